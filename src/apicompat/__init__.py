@@ -1,0 +1,1 @@
+"""Guards a library's public API with golden files."""

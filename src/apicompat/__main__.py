@@ -1,0 +1,3 @@
+from apicompat.cli import main
+
+main()

@@ -1,0 +1,21 @@
+"""Every rule, by id. `apicompat rules`, the rules page and SARIF all come from here."""
+
+from apicompat.rules import (
+    attributes,
+    calls,
+    classes,
+    comparison,
+    flattened,
+    functions,
+    members,
+    presence,
+    protos,
+    types,
+)
+from apicompat.rules.rule import declared_in
+
+API_RULES = declared_in(
+    presence, members, comparison, calls, functions, types, attributes, classes, protos, flattened
+)
+RULES = API_RULES
+SECTIONS = {"API changes": list(API_RULES.values())}

@@ -1,0 +1,45 @@
+"""The command line: parse, call, print."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from apicompat.errors import ApicompatError
+
+CANNOT_RUN, INTERRUPTED = 2, 130
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the probe is cleaned up
+    try:
+        code = _run()
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    sys.exit(code)
+
+
+def _run() -> int:
+    import click
+
+    from apicompat.cli.commands import apicompat
+    from apicompat.cli.terminal import complain
+
+    try:
+        return int(apicompat.main(prog_name="apicompat", standalone_mode=False) or 0)
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        error.show()
+    except ApicompatError as error:
+        complain(str(error))
+    except OSError as error:
+        complain(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+    except Exception as error:
+        if os.environ.get("APICOMPAT_DEBUG"):
+            raise
+        # Exit code 1 means findings, so a bug must not end the usual way.
+        complain(f"internal error, {type(error).__name__}: {error}; APICOMPAT_DEBUG=1 shows where")
+    return CANNOT_RUN

@@ -1,0 +1,132 @@
+"""The commands. Each imports its work only when it runs, to keep `check` quick to start."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+import click
+
+from apicompat.cli.options import (
+    command_line,
+    configured,
+    format_option,
+    hook_option,
+    package_option,
+    packages_argument,
+    project_options,
+)
+from apicompat.cli.terminal import TerminalProgress, emit
+from apicompat.errors import ApicompatError
+from apicompat.outcome import Outcome
+from apicompat.project.config import Config, suggestion
+from apicompat.report import render
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="apicompat", message="%(prog)s %(version)s")
+def apicompat() -> None:
+    """Guard a library's public API with golden files.
+
+    \b
+    Examples:
+      apicompat update                             record the API in goldens/
+      apicompat check                              fail if the code and goldens/ differ
+      apicompat diff httpx==0.27.2 httpx==0.28.0   compare two releases
+
+    Exit codes: 0 nothing to act on, 1 findings, 2 could not run.
+    """
+
+
+def _finish(outcome: Outcome, format_name: str) -> int:
+    emit(render(outcome, format_name), is_document=format_name != "text")
+    return int(bool(outcome.failing))
+
+
+@apicompat.command()
+@packages_argument
+@format_option
+@hook_option
+@project_options
+def update(format_name: str, hook: bool, **options: Any) -> int:
+    """Write the goldens from the code, and say what changed.
+
+    \b
+    Examples:
+      apicompat update
+      apicompat update mylib --optional 'mylib.contrib.*'
+    """
+    from apicompat.commands import goldens
+
+    return _finish(
+        goldens.update(configured(options), TerminalProgress(), in_hook=hook), format_name
+    )
+
+
+@apicompat.command()
+@packages_argument
+@format_option
+@hook_option
+@project_options
+def check(format_name: str, hook: bool, **options: Any) -> int:
+    """Fail if the code and the goldens differ in any way.
+
+    \b
+    Examples:
+      apicompat check
+      apicompat check --format json --python .tox/py312/bin/python
+    """
+    from apicompat.commands import goldens
+
+    outcome = goldens.check(
+        configured(options), TerminalProgress(), command_line("update", options), in_hook=hook
+    )
+    return _finish(outcome, format_name)
+
+
+def _for_sides(options: dict[str, Any]) -> Config:
+    """OLD and NEW may be any library, so the current project's packages don't narrow them."""
+    return dataclasses.replace(configured(options), packages=options["packages"])
+
+
+@apicompat.command()
+@click.argument("old")
+@click.argument("new")
+@package_option
+@format_option
+@project_options
+def diff(old: str, new: str, format_name: str, **options: Any) -> int:
+    """Compare two versions of an API; fail on a breaking change.
+
+    OLD and NEW are each a goldens directory, git:REF, a wheel or name==version. A wheel or a
+    release is installed into an environment of its own and then imported, which runs its code.
+
+    \b
+    Examples:
+      apicompat diff git:v1.2.0 goldens
+      apicompat diff click==8.1.7 click==8.2.0 --format markdown
+    """
+    from apicompat.commands.diff import diff
+
+    return _finish(diff(old, new, _for_sides(options), TerminalProgress()), format_name)
+
+
+@apicompat.command()
+@click.argument("rule", required=False)
+@click.option("--page", is_flag=True, help="Print every rule in full, as Markdown.")
+def rules(rule: str | None, page: bool) -> None:
+    """List the rules, or explain one.
+
+    \b
+    Example:
+      apicompat rules parameter-removed
+    """
+    from apicompat.catalogue import RULES, SECTIONS
+    from apicompat.report import rules as report
+
+    if rule is None:
+        emit(report.page(SECTIONS) if page else report.listing(RULES.values()))
+    elif rule in RULES:
+        emit(report.explanation(RULES[rule]))
+    else:
+        raise ApicompatError(f"unknown rule {rule!r}{suggestion(rule, RULES)}")

@@ -1,0 +1,68 @@
+"""Writing to a terminal, a pipe or a log, each as it prefers."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+import click
+
+from apicompat.progress import Progress
+from apicompat.report.escaping import visible
+
+_QUIET_SECONDS = 1.0
+_LOG_INTERVAL = 5.0
+
+
+def emit(text: str, *, is_document: bool = False) -> None:
+    """A document, such as JSON or XML, is UTF-8 whatever the terminal's encoding."""
+    colour = (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        if is_document:
+            click.echo(text.encode(errors="backslashreplace"), nl=False)
+        else:
+            click.echo(
+                text.encode(encoding, "backslashreplace").decode(encoding), nl=False, color=colour
+            )
+    except BrokenPipeError:
+        # The reader has seen enough. Keep the exit code, and spare the last flush its complaint.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def complain(message: str) -> None:
+    keep_lines = os.environ.get("APICOMPAT_DEBUG")
+    click.echo(f"apicompat: error: {message if keep_lines else visible(message)}", err=True)
+
+
+class TerminalProgress(Progress):
+    """One changing line on a terminal; a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty()
+        self._next = time.monotonic() + (_QUIET_SECONDS if self._is_terminal else _LOG_INTERVAL)
+        self._shown = ""
+
+    def working(self, activity: str) -> None:
+        if time.monotonic() < self._next or not activity or activity == self._shown:
+            return
+        if self._is_terminal:
+            self.done()
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            self._shown = visible(activity)[: width - 1]
+            click.echo(self._shown, err=True, nl=False)
+        else:
+            self._shown, self._next = activity, time.monotonic() + _LOG_INTERVAL
+            self.note(activity)
+
+    def note(self, text: str) -> None:
+        self.done()
+        click.echo(f"apicompat: {visible(text)}", err=True)
+
+    def done(self) -> None:
+        if self._is_terminal and self._shown:
+            click.echo(f"\r{' ' * len(self._shown)}\r", err=True, nl=False)
+            self._shown = ""

@@ -1,0 +1,199 @@
+"""`check` and `update`: two uses of one comparison between the code and its goldens."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from apicompat.errors import ApicompatError
+from apicompat.files import TEMPORARY_SUFFIX, replace_files, shown
+from apicompat.golden.folder import MANIFEST, MANIFEST_TEXT, Folder, ManifestError, read_folder
+from apicompat.live.snapshot import Snapshot, take_snapshot
+from apicompat.model import Finding
+from apicompat.outcome import Outcome, counted, tally, with_short_files
+from apicompat.probe.request import matcher, within
+from apicompat.progress import Progress
+from apicompat.project import git
+from apicompat.project.config import Config, declared_version
+from apicompat.project.packages import find_packages, outermost
+from apicompat.semver import needed_bump
+
+if TYPE_CHECKING:
+    from apicompat.golden.store import Drift
+
+
+def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
+    """Those named, or else those that the project has or that the goldens hold."""
+    recorded = folder.packages() if folder and config.dialect == "apicompat" else []
+    for package in config.packages:
+        if outer := next((each for each in recorded if package.startswith(each + ".")), None):
+            raise ApicompatError(f"the goldens of {outer} include {package}; run this for {outer}")
+    found = [] if config.packages else find_packages(config)
+    packages = outermost(
+        [*config.packages]
+        or [*recorded, *(p for p in found if not any(within(r, p) for r in recorded))]
+    )
+    if not packages:
+        raise ApicompatError(
+            f"found no package in {config.root}; name one, as in `apicompat update mypackage`, "
+            "or set `packages` in [tool.apicompat]"
+        )
+    if excluded := next(filter(matcher(config.exclude), packages), None):
+        raise ApicompatError(f"`exclude` covers all of {excluded}, which leaves nothing to check")
+    return packages
+
+
+def check(
+    config: Config,
+    progress: Progress,
+    update_command: str = "apicompat update",
+    *,
+    in_hook: bool = False,
+) -> Outcome:
+    folder = read_folder(config.goldens)
+    _require_dialect(folder, config)
+    packages = choose_packages(config, folder)
+    for package in packages:
+        if not folder.of_packages([package]):
+            raise ApicompatError(
+                f"no goldens of {package} in {folder.label}; run `{update_command}` to write them"
+            )
+    snapshot = take_snapshot(config, packages, progress)
+    drift = _drift(folder, snapshot, packages, progress, repair=False)
+    findings = _judge(drift)
+    if findings:
+        bump = needed_bump(findings, declared_version(config.pyproject))
+        summary = [
+            f"{tally(findings)}: needs a {bump} release.",
+            f"If this is intended, run `{update_command}` and commit {folder.label}/.",
+        ]
+        return Outcome("check", findings, findings, bump, snapshot.skipped, summary)
+    if in_hook and (left_out := _untracked(config, packages)):
+        return Outcome(
+            "check",
+            left_out,
+            left_out,
+            "none",
+            snapshot.skipped,
+            [f"Run `git add {folder.label}`."],
+        )
+    count = counted(len(folder.of_packages(packages)), "golden")
+    summary = [f"The API of {snapshot.origins()} matches {count} in {folder.label}/."]
+    return Outcome("check", bump="none", skipped=snapshot.skipped, summary=summary)
+
+
+def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outcome:
+    folder = read_folder(config.goldens)
+    with contextlib.suppress(ManifestError):
+        _require_dialect(folder, config)
+    packages = choose_packages(config, folder)
+    snapshot = take_snapshot(config, packages, progress)
+    with _locked(config.goldens):
+        folder = read_folder(config.goldens)  # another run may have written meanwhile
+        drift = _drift(folder, snapshot, packages, progress, repair=True)
+        wrote_manifest = _write(config, folder, drift)
+    added = drift.write.keys() - folder.files.keys()
+    counts = {
+        "added": len(added),
+        "changed": len(drift.write) - len(added),
+        "removed": len(drift.delete),
+    }
+    done = ", ".join(
+        f"{counted(count, 'golden')} {verb}" for verb, count in counts.items() if count
+    )
+    done = done or ("manifest rewritten" if wrote_manifest else "")
+    is_comparable = drift.old.namespaces() and not drift.repaired
+    findings = _judge(drift) if is_comparable else []
+    summary = [f"Repaired {folder.label}/{name}." for name in drift.repaired]
+    if done:
+        summary.append(f"Updated {folder.label}/ from {snapshot.origins()}: {done}.")
+    else:
+        summary.append(f"{folder.label}/ is up to date with {snapshot.origins()}.")
+    failing: list[Finding] = []
+    if in_hook and (done or (failing := _untracked(config, packages))):
+        failing = (
+            failing or findings or [_housekeeping(packages[0], f"{folder.label}/ was rewritten")]
+        )
+        summary.append(f"Review the changes, run `git add {folder.label}`, and commit again.")
+    bump = needed_bump(findings, declared_version(config.pyproject))
+    return Outcome("update", findings or failing, failing, bump, snapshot.skipped, summary)
+
+
+def _require_dialect(folder: Folder, config: Config) -> None:
+    found = folder.dialect()
+    if found not in (None, config.dialect):
+        clue = f"has no {MANIFEST}, so it holds" if found == "tensorflow" else "holds"
+        raise ApicompatError(
+            f"{folder.label} {clue} goldens in the {found} dialect, but the configured one is "
+            f"{config.dialect}; pass --dialect {found}, or use another folder"
+        )
+
+
+def _drift(
+    folder: Folder, snapshot: Snapshot, packages: Sequence[str], progress: Progress, *, repair: bool
+) -> Drift:
+    from apicompat.golden.store import find_drift
+
+    drift = find_drift(folder, snapshot.api, packages, snapshot.config.exclude, repair=repair)
+    for name in drift.strangers:
+        progress.note(f"{folder.label}/{name} is not a golden, and is left alone")
+    return drift
+
+
+def _judge(drift: Drift) -> list[Finding]:
+    if not drift.write and not drift.delete:
+        return []
+    from apicompat.rules.judge import compare
+
+    names = ", ".join([*drift.write, *drift.delete][:3])
+    misnamed = [_housekeeping(next(iter(drift.new.modules), ""), f"{names} must be renamed")]
+    return with_short_files(compare(drift.old, drift.new)) or misnamed
+
+
+def _housekeeping(path: str, message: str) -> Finding:
+    from apicompat.rules.members import GOLDENS_UNSETTLED
+
+    return Finding(GOLDENS_UNSETTLED.id, GOLDENS_UNSETTLED.severity, path, message)
+
+
+def _untracked(config: Config, packages: Sequence[str]) -> list[Finding]:
+    listed = Folder("", dict.fromkeys(git.untracked(config.goldens), b""), None)
+    names = [*listed.of_packages(packages), *(name for name in listed.files if name == MANIFEST)]
+    message = "this golden is not tracked by git, so the commit would leave it out"
+    return [
+        dataclasses.replace(
+            _housekeeping(packages[0], message), file=shown(config.goldens / name), line=1
+        )
+        for name in names
+    ]
+
+
+def _write(config: Config, folder: Folder, drift: Drift) -> bool:
+    """Whether the manifest was written. It goes first, to mark a half-filled folder as ours."""
+    try:
+        needs_manifest = config.dialect == "apicompat" and folder.dialect() is None
+    except ManifestError:
+        needs_manifest = True
+    for leftover in config.goldens.glob(f".*{TEMPORARY_SUFFIX}"):
+        leftover.unlink(missing_ok=True)
+    contents = {config.goldens / MANIFEST: MANIFEST_TEXT} if needs_manifest else {}
+    replace_files(contents | {config.goldens / name: text for name, text in drift.write.items()})
+    for name in drift.delete:
+        (config.goldens / name).unlink(missing_ok=True)
+    return needs_manifest
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """One writer at a time. The lock lives elsewhere, so that the folder holds goldens alone."""
+    from filelock import FileLock
+
+    name = hashlib.sha256(os.fsencode(f"{Path.home()}{folder.resolve()}")).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir(), f"apicompat-{name}.lock")):
+        yield

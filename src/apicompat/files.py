@@ -1,0 +1,82 @@
+"""Reading text as people save it, and replacing files whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import os
+import re
+import stat
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from apicompat.errors import ApicompatError
+
+TEMPORARY_SUFFIX = ".apicompat-tmp"
+_CONFLICT = re.compile(r"^(<{7}|>{7})( |$)|^={7}$", re.MULTILINE)
+
+
+def decode(data: bytes, label: str) -> str:
+    """The text of a file with any BOM and any line ends. Refuses an unfinished merge."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ApicompatError(f"{label}:{line}: not UTF-8 text") from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if conflict := _CONFLICT.search(text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise ApicompatError(f"{label}:{line}: merge-conflict markers")
+    return text
+
+
+def read_bytes(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise ApicompatError(f"can't read {shown(file)}: {error.strerror}") from None
+
+
+def parse_toml(data: bytes, label: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(data, label))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ApicompatError(f"{label}: not valid TOML: {error}") from None
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    return parse_toml(read_bytes(file), shown(file))
+
+
+def shown(path: str | Path) -> str:
+    """A path as the user would type it from here."""
+    try:
+        relative = os.path.relpath(path)
+    except ValueError:  # another drive
+        return str(path)
+    return Path(path if relative.count("..") > 2 else relative).as_posix()
+
+
+def replace_files(contents: Mapping[Path, bytes]) -> None:
+    """Write every file aside before replacing any, so that a full disk changes nothing."""
+    staged: dict[Path, Path] = {}
+    try:
+        for count, (link, data) in enumerate(contents.items()):
+            file = link.resolve() if link.is_symlink() else link
+            staged[file] = aside = file.with_name(f".{os.getpid()}-{count}{TEMPORARY_SUFFIX}")
+            file.parent.mkdir(parents=True, exist_ok=True)
+            aside.write_bytes(data)
+            with contextlib.suppress(FileNotFoundError):
+                aside.chmod(stat.S_IMODE(file.stat().st_mode))
+        for file, aside in staged.items():
+            os.replace(aside, file)
+    except BaseException as error:
+        for aside in staged.values():
+            with contextlib.suppress(OSError):
+                aside.unlink()
+        if isinstance(error, OSError):
+            raise ApicompatError(f"can't write {shown(file)}: {error.strerror}") from None
+        raise

@@ -1,0 +1,1 @@
+"""Golden files: their schema, their text, their names and their folder."""

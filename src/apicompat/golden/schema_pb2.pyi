@@ -1,0 +1,178 @@
+from google.protobuf import descriptor_pb2 as _descriptor_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Object(_message.Message):
+    __slots__ = ("path", "tf_module", "tf_class", "tf_proto")
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    TF_MODULE_FIELD_NUMBER: _ClassVar[int]
+    TF_CLASS_FIELD_NUMBER: _ClassVar[int]
+    TF_PROTO_FIELD_NUMBER: _ClassVar[int]
+    path: str
+    tf_module: Module
+    tf_class: Class
+    tf_proto: Proto
+    def __init__(self, path: _Optional[str] = ..., tf_module: _Optional[_Union[Module, _Mapping]] = ..., tf_class: _Optional[_Union[Class, _Mapping]] = ..., tf_proto: _Optional[_Union[Proto, _Mapping]] = ...) -> None: ...
+
+class Module(_message.Message):
+    __slots__ = ("has_all", "deprecated", "member", "member_method")
+    HAS_ALL_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
+    has_all: bool
+    deprecated: bool
+    member: _containers.RepeatedCompositeFieldContainer[Member]
+    member_method: _containers.RepeatedCompositeFieldContainer[Method]
+    def __init__(self, has_all: bool = ..., deprecated: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+
+class Class(_message.Message):
+    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "member", "member_method")
+    IS_INSTANCE_FIELD_NUMBER: _ClassVar[int]
+    PASSES_FOR_FIELD_NUMBER: _ClassVar[int]
+    FORM_FIELD_NUMBER: _ClassVar[int]
+    CLASS_OPTION_FIELD_NUMBER: _ClassVar[int]
+    TYPE_PARAMETER_FIELD_NUMBER: _ClassVar[int]
+    MATCH_ARG_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_FIELD_NUMBER: _ClassVar[int]
+    UNSTABLE_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_FIELD_NUMBER: _ClassVar[int]
+    MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
+    is_instance: _containers.RepeatedScalarFieldContainer[str]
+    passes_for: _containers.RepeatedScalarFieldContainer[str]
+    form: str
+    class_option: _containers.RepeatedScalarFieldContainer[str]
+    type_parameter: _containers.RepeatedScalarFieldContainer[str]
+    match_arg: _containers.RepeatedScalarFieldContainer[str]
+    deprecated: bool
+    unstable: bool
+    member: _containers.RepeatedCompositeFieldContainer[Member]
+    member_method: _containers.RepeatedCompositeFieldContainer[Method]
+    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+
+class Proto(_message.Message):
+    __slots__ = ("descriptor",)
+    DESCRIPTOR_FIELD_NUMBER: _ClassVar[int]
+    descriptor: _descriptor_pb2.DescriptorProto
+    def __init__(self, descriptor: _Optional[_Union[_descriptor_pb2.DescriptorProto, _Mapping]] = ...) -> None: ...
+
+class Member(_message.Message):
+    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted")
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        VALUE: _ClassVar[Member.Kind]
+        INSTANCE: _ClassVar[Member.Kind]
+        FIELD: _ClassVar[Member.Kind]
+        KEY: _ClassVar[Member.Kind]
+        ENUM_MEMBER: _ClassVar[Member.Kind]
+        TYPE_ALIAS: _ClassVar[Member.Kind]
+        TYPE_VARIABLE: _ClassVar[Member.Kind]
+    VALUE: Member.Kind
+    INSTANCE: Member.Kind
+    FIELD: Member.Kind
+    KEY: Member.Kind
+    ENUM_MEMBER: Member.Kind
+    TYPE_ALIAS: Member.Kind
+    TYPE_VARIABLE: Member.Kind
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    MTYPE_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    ALIAS_OF_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    WIRE_NAME_FIELD_NUMBER: _ClassVar[int]
+    REQUIRED_FIELD_NUMBER: _ClassVar[int]
+    READ_ONLY_FIELD_NUMBER: _ClassVar[int]
+    DELETABLE_FIELD_NUMBER: _ClassVar[int]
+    IS_ABSTRACT_FIELD_NUMBER: _ClassVar[int]
+    ATTRIBUTE_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_FIELD_NUMBER: _ClassVar[int]
+    UNSTABLE_FIELD_NUMBER: _ClassVar[int]
+    UNLISTED_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    mtype: str
+    kind: Member.Kind
+    alias_of: str
+    annotation: str
+    value: str
+    wire_name: str
+    required: bool
+    read_only: bool
+    deletable: bool
+    is_abstract: bool
+    attribute: _containers.RepeatedScalarFieldContainer[str]
+    deprecated: bool
+    unstable: bool
+    unlisted: bool
+    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[str] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ...) -> None: ...
+
+class Method(_message.Message):
+    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted")
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = ()
+        INSTANCE: _ClassVar[Method.Kind]
+        CLASS: _ClassVar[Method.Kind]
+        STATIC: _ClassVar[Method.Kind]
+    INSTANCE: Method.Kind
+    CLASS: Method.Kind
+    STATIC: Method.Kind
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    ARGSPEC_FIELD_NUMBER: _ClassVar[int]
+    METHOD_KIND_FIELD_NUMBER: _ClassVar[int]
+    POSITIONAL_ONLY_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
+    KWONLYARG_FIELD_NUMBER: _ClassVar[int]
+    RETURNS_FIELD_NUMBER: _ClassVar[int]
+    TYPE_PARAMETER_FIELD_NUMBER: _ClassVar[int]
+    OVERLOAD_FIELD_NUMBER: _ClassVar[int]
+    IS_ASYNC_FIELD_NUMBER: _ClassVar[int]
+    IS_GENERATOR_FIELD_NUMBER: _ClassVar[int]
+    IS_CONTEXT_MANAGER_FIELD_NUMBER: _ClassVar[int]
+    IS_ABSTRACT_FIELD_NUMBER: _ClassVar[int]
+    MTYPE_FIELD_NUMBER: _ClassVar[int]
+    ATTRIBUTE_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_FIELD_NUMBER: _ClassVar[int]
+    UNSTABLE_FIELD_NUMBER: _ClassVar[int]
+    UNLISTED_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    path: str
+    argspec: str
+    method_kind: Method.Kind
+    positional_only: int
+    annotation: _containers.RepeatedScalarFieldContainer[str]
+    kwonlyarg: _containers.RepeatedScalarFieldContainer[str]
+    returns: str
+    type_parameter: _containers.RepeatedScalarFieldContainer[str]
+    overload: _containers.RepeatedCompositeFieldContainer[Overload]
+    is_async: bool
+    is_generator: bool
+    is_context_manager: bool
+    is_abstract: bool
+    mtype: str
+    attribute: _containers.RepeatedScalarFieldContainer[str]
+    deprecated: bool
+    unstable: bool
+    unlisted: bool
+    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ...) -> None: ...
+
+class Overload(_message.Message):
+    __slots__ = ("argspec", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter")
+    ARGSPEC_FIELD_NUMBER: _ClassVar[int]
+    POSITIONAL_ONLY_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
+    KWONLYARG_FIELD_NUMBER: _ClassVar[int]
+    RETURNS_FIELD_NUMBER: _ClassVar[int]
+    TYPE_PARAMETER_FIELD_NUMBER: _ClassVar[int]
+    argspec: str
+    positional_only: int
+    annotation: _containers.RepeatedScalarFieldContainer[str]
+    kwonlyarg: _containers.RepeatedScalarFieldContainer[str]
+    returns: str
+    type_parameter: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, argspec: _Optional[str] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ...) -> None: ...

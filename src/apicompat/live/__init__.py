@@ -1,0 +1,1 @@
+"""Getting the API of live code, by running the probe."""

@@ -1,0 +1,154 @@
+"""Running the probe so that nothing the package does can hang the tool or outlive it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+from apicompat import probe
+from apicompat.errors import ApicompatError
+from apicompat.probe.request import Request
+from apicompat.progress import Progress
+
+_ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
+_RUN_MARK = "APICOMPAT_RUN"
+# Each would change what an import does, or keep the interpreter from ending.
+_DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
+
+
+def run_probe(
+    request: Request, python: str, cwd: Path, timeout: float, progress: Progress
+) -> list[bytes]:
+    """The lines of the probe's result."""
+    with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name)
+        request = request._replace(
+            facts_folder=request.facts_folder or name,
+            status_file=str(scratch / "status"),
+            result_file=str(scratch / "result"),
+        )
+        (scratch / "request").write_text(json.dumps(request._asdict()), encoding="utf-8")
+        try:
+            code = _supervise(
+                python, cwd, _environment(request, scratch), scratch, timeout, progress
+            )
+        except OSError as error:
+            raise ApicompatError(f"can't run {python}: {error.strerror}") from None
+        finally:
+            progress.done()
+        result = _contents(scratch / "result")
+        lines = result.splitlines() if result.endswith(b"\n") else []
+        problem = json.loads(lines[0]).get("error") if lines else None
+        if problem is None and (code != 0 or len(lines) < 3):
+            problem = _explain_death(code, scratch, timeout)
+        if problem:
+            raise ApicompatError(f"{problem} [{python}]")
+        return lines
+
+
+def _environment(request: Request, scratch: Path) -> dict[str, str]:
+    dropped = (*_DROPPED, "PYTHONPATH") if request.isolated else _DROPPED
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
+    return environment | {"PYTHONHASHSEED": "0", _RUN_MARK: scratch.name}
+
+
+def _supervise(
+    python: str,
+    cwd: Path,
+    environment: dict[str, str],
+    scratch: Path,
+    timeout: float,
+    progress: Progress,
+) -> int | None:
+    """The probe's exit code, or None if it was stuck on one step for too long."""
+
+    def start(job: str, group: int, **streams: Any) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [python, _ENTRY, job, str(scratch / "request")],
+            cwd=cwd,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            process_group=None if sys.platform == "win32" else group,
+            **streams,
+        )
+
+    processes = [start("read", 0, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)]
+    try:
+        with (scratch / "stderr").open("wb") as stderr:
+            worker = start("snapshot", processes[0].pid, stdin=subprocess.DEVNULL, stderr=stderr)
+        processes.append(worker)
+        waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
+        waiter.start()
+        seen, since = None, time.monotonic()
+        while True:
+            waiter.join(min(0.2, timeout))
+            if not waiter.is_alive():
+                return worker.returncode
+            with contextlib.suppress(OSError):
+                if (changed := (scratch / "status").stat().st_mtime_ns) != seen:
+                    seen, since = changed, time.monotonic()
+            if time.monotonic() - since > timeout:
+                return None
+            progress.working(_activity(scratch))
+    finally:
+        _end(processes, scratch.name)
+
+
+def _end(processes: list[subprocess.Popen[bytes]], mark: str) -> None:
+    if sys.platform == "win32":
+        for process in processes:
+            if process.poll() is None:
+                subprocess.run(
+                    ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True
+                )
+    else:
+        with contextlib.suppress(OSError):
+            os.killpg(processes[0].pid, signal.SIGKILL)
+        _end_escaped(f"{_RUN_MARK}={mark}".encode())
+    for process in processes:
+        process.kill()
+        process.wait()
+        if process.stdin:
+            process.stdin.close()
+
+
+def _end_escaped(mark: bytes) -> None:
+    """A child that left the process group still carries the run's mark in its environment."""
+    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+        if name.isdigit():
+            with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb") as environ:
+                if mark in environ.read():
+                    os.kill(int(name), signal.SIGKILL)
+
+
+def _explain_death(code: int | None, scratch: Path, timeout: float) -> str:
+    activity = _activity(scratch)
+    if code is None:
+        doing = activity or "starting the interpreter"
+        return f"{doing} took more than {timeout:g} s; if it needs longer, raise --timeout"
+    if not activity:
+        said = _contents(scratch / "stderr").decode(errors="replace").strip().rpartition("\n")[2]
+        return f"the interpreter could not run the probe: {said or f'exit code {code}'}"
+    if code < 0:
+        return f"{activity} crashed the interpreter: {signal.strsignal(-code)} (signal {-code})"
+    return f"{activity} made the interpreter exit with code {code}"
+
+
+def _activity(scratch: Path) -> str:
+    return _contents(scratch / "status").partition(b"\n")[0].decode(errors="replace")
+
+
+def _contents(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return b""

@@ -1,0 +1,42 @@
+"""What a command found, ready for any report format."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from apicompat.files import shown
+from apicompat.model import Finding, Severity
+from apicompat.semver import Bump
+
+
+@dataclass(frozen=True)
+class Outcome:
+    command: str
+    findings: Sequence[Finding] = ()
+    failing: Sequence[Finding] = ()  # those that make the exit code 1
+    bump: Bump | None = None
+    skipped: Mapping[str, str] = field(default_factory=dict)  # path to reason
+    summary: Sequence[str] = ()  # the closing sentences: the verdict, and what to do
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    counts = Counter(each.severity for each in findings)
+    nouns = (Severity.ERROR, Severity.WARNING)
+    return ", ".join(
+        counted(counts[each], each) if each in nouns else f"{counts[each]} {each}"
+        for each in Severity
+        if counts[each]
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def with_short_files(findings: Iterable[Finding]) -> list[Finding]:
+    return [
+        dataclasses.replace(each, file=shown(each.file)) if each.file else each for each in findings
+    ]

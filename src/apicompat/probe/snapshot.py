@@ -1,0 +1,58 @@
+"""The probe's main job: import the package, describe it, write the result, and leave at once.
+
+The result is three lines of JSON: a header, the API, and hints. The tool can then tell that the
+API is unchanged from the second line's digest, without parsing it.
+"""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import sys
+import traceback
+import warnings
+from typing import Any
+
+from .factcache import FactCache
+from .loading import Loader, ProbeError, folders_of
+from .objects import instance_dict
+from .request import Request, load_request
+from .source import Source
+from .walk import Walk
+
+
+def main(request_file: str) -> None:
+    request, process = load_request(request_file), os.getpid()
+    gc.disable()  # nearly all that an import allocates stays alive
+    warnings.simplefilter("ignore")
+    try:
+        parts = _describe(request)
+    except ProbeError as error:
+        parts = [{"error": str(error)}]
+    except BaseException as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+        parts = [{"error": f"reading {request.package} failed: {type(error).__name__} at {place}"}]
+        if os.environ.get("APICOMPAT_DEBUG"):
+            parts[0]["error"] += "\n" + traceback.format_exc()
+    if os.getpid() == process:  # not in a copy that the package forked
+        with open(request.result_file, "w", encoding="ascii", newline="\n") as stream:
+            for part in parts:
+                stream.write(json.dumps(part, check_circular=False, separators=(",", ":")) + "\n")
+    os._exit(0)  # the package's threads and exit handlers get no say
+
+
+def _describe(request: Request) -> list[dict[str, Any]]:
+    loader, cache = Loader(request), FactCache(request.facts_folder)
+    root = loader.load_root()
+    loader.load_submodules(request.package)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))
+    walk = Walk(loader, Source(request.package, cache))
+    walk.run()
+    header = {
+        "origin": folders_of(root) or [instance_dict(root).get("__file__") or ""],
+        "skipped": loader.skipped,
+        "notices": loader.notices,
+    }
+    return [header, walk.api, walk.hints()]

@@ -1,0 +1,169 @@
+"""`[tool.apicompat]`, checked key by key."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from apicompat.errors import ApicompatError
+from apicompat.files import read_toml, shown
+from apicompat.model import Dialect
+
+
+@dataclass(frozen=True)
+class Config:
+    root: Path  # the folder that relative paths start from
+    goldens: Path
+    pyproject: Mapping[str, Any] = field(default_factory=dict)
+    packages: tuple[str, ...] = ()
+    python: str | None = None
+    search_paths: tuple[Path, ...] | None = None
+    exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    no_skip: bool = False
+    setup: tuple[str, ...] = ()
+    timeout: float = 120.0
+    dialect: Dialect = "apicompat"
+    unstable_decorators: tuple[str, ...] = ()
+    cache: Path | None = None
+
+
+class _WrongValueError(Exception):
+    """Its argument says what the value should have been."""
+
+
+Reader = Callable[[Any, Path], Any]
+
+
+def _text(value: Any, root: Path) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise _WrongValueError("a string")
+    return value.strip()
+
+
+def _texts(value: Any, root: Path) -> tuple[str, ...]:
+    try:
+        return tuple(_text(each, root) for each in (value if isinstance(value, list) else [value]))
+    except _WrongValueError:
+        raise _WrongValueError("a list of strings") from None
+
+
+def _path(value: Any, root: Path) -> Path:
+    return Path(os.path.normpath(root / os.path.expanduser(_text(value, root))))
+
+
+def _paths(value: Any, root: Path) -> tuple[Path, ...]:
+    return tuple(_path(each, root) for each in _texts(value, root))
+
+
+def _program(value: Any, root: Path) -> str:
+    name = _text(value, root)
+    return str(_path(name, root)) if os.path.dirname(name) or (root / name).is_dir() else name
+
+
+def _seconds(value: Any, root: Path) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not value > 0:
+        raise _WrongValueError("a positive number of seconds")
+    return float(value)
+
+
+def _one_of(*choices: str) -> Reader:
+    def read(value: Any, root: Path) -> str:
+        if value not in choices:
+            raise _WrongValueError(" or ".join(f'"{choice}"' for choice in choices))
+        return str(value)
+
+    return read
+
+
+_KEYS: dict[str, Reader] = {
+    "packages": _texts,
+    "goldens": _path,
+    "python": _program,
+    "search-paths": _paths,
+    "exclude": _texts,
+    "include": _texts,
+    "optional": _texts,
+    "setup": _texts,
+    "timeout": _seconds,
+    "dialect": _one_of("apicompat", "tensorflow"),
+    "unstable-decorators": _texts,
+}
+
+
+def load_config(file: Path | None = None, *, cache: bool = True, **flags: Any) -> Config:
+    """Read the project's configuration. Flags that were given override its keys."""
+    home = find_root(Path.cwd())
+    root = Path(os.path.abspath(file)).parent if file else home
+    pyproject = read_toml(root / "pyproject.toml") if (root / "pyproject.toml").exists() else {}
+    table = lookup(read_toml(file) if file else pyproject, "tool", "apicompat")
+    label = shown(file or root / "pyproject.toml")
+    if file and table is None and file.name != "pyproject.toml":
+        raise ApicompatError(f"{label} has no [tool.apicompat] table")
+    try:
+        values = _table({} if table is None else table, _KEYS, root, "tool.apicompat")
+    except ApicompatError as error:
+        raise ApicompatError(f"{label}: {error}") from None
+    for name, value in flags.items():
+        key = name.replace("_", "-")
+        if value not in (None, (), False):
+            given = {key: list(value) if isinstance(value, tuple) else value}
+            values |= _table(given, _KEYS, Path.cwd(), "") if key in _KEYS else {name: value}
+    config = Config(
+        root, root / "goldens", pyproject, cache=home / ".apicompat_cache" if cache else None
+    )
+    return dataclasses.replace(config, **values)
+
+
+def _table(table: Any, keys: Mapping[str, Reader], root: Path, title: str) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise ApicompatError(f"{title} must be a table")
+    values = {}
+    for key, value in table.items():
+        if key not in keys:
+            raise ApicompatError(f"unknown key {key!r} in [{title}]{suggestion(key, keys)}")
+        try:
+            values[key.replace("-", "_")] = keys[key](value, root)
+        except _WrongValueError as error:
+            raise ApicompatError(f"{key} must be {error}, not {value!r}") from None
+    return values
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    import difflib
+
+    nearest = difflib.get_close_matches(word, list(known), n=1, cutoff=0.3)
+    return f"; did you mean {nearest[0]!r}?" if nearest else ""
+
+
+def find_root(start: Path) -> Path:
+    """The nearest folder at or above `start` that looks like a project's top."""
+    for folder in (start, *start.parents):
+        if any((folder / mark).exists() for mark in ("pyproject.toml", "setup.cfg", ".git")):
+            return folder
+        if (folder / "setup.py").exists() and not (folder / "__init__.py").exists():
+            return folder
+        if (folder / "goldens" / "apicompat-manifest.toml").exists():
+            return folder
+    return start
+
+
+def lookup(table: Any, *keys: str) -> Any:
+    for key in keys:
+        table = table.get(key) if isinstance(table, Mapping) else None
+    return table
+
+
+def declared_version(pyproject: Mapping[str, Any]) -> str | None:
+    """None where the build backend computes it."""
+    if "version" in (lookup(pyproject, "project", "dynamic") or ()):
+        return None
+    version = lookup(pyproject, "project", "version") or lookup(
+        pyproject, "tool", "poetry", "version"
+    )
+    return version if isinstance(version, str) else None

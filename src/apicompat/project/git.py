@@ -1,0 +1,35 @@
+"""Asking git. Nothing here changes a repository, so it is safe inside a hook."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from pathlib import Path
+
+from apicompat.errors import ApicompatError
+
+
+def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
+    """The command's output, or None if it failed."""
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    # In a hook these are relative to the top of the work tree, which `folder` need not be.
+    if "GIT_INDEX_FILE" in environment:
+        environment["GIT_INDEX_FILE"] = os.path.abspath(environment["GIT_INDEX_FILE"])
+    environment.pop("GIT_DIR", None)
+    try:
+        result = subprocess.run(
+            ["git", *arguments], cwd=folder, input=stdin, capture_output=True, env=environment
+        )
+    except FileNotFoundError:
+        raise ApicompatError("this needs git, which is not on PATH") from None
+    return result.stdout if result.returncode == 0 else None
+
+
+def lines(folder: Path, *arguments: str) -> list[str]:
+    return os.fsdecode(run(folder, *arguments) or b"").splitlines()
+
+
+def untracked(folder: Path) -> list[str]:
+    """The files in the folder that the next commit would leave out, ignored ones too."""
+    listing = run(folder, "ls-files", "--others", "-z") or b""
+    return [os.fsdecode(name) for name in listing.split(b"\0") if name]

@@ -1,0 +1,46 @@
+"""The catalogue of rules, for the terminal and as the rules page."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable
+
+from apicompat.rules.rule import Rule, rank
+
+_PAGE_HEAD = """\
+# Rules
+
+`make rules-page` writes this page from the rules themselves; `apicompat rules RULE` prints one.
+[Verdicts](verdicts.md) explains the severities.
+"""
+
+
+def listing(rules: Iterable[Rule]) -> str:
+    ordered = sorted(rules, key=lambda rule: (rank(rule.severity), rule.id))
+    return "".join(
+        f"{rule.id:32}{rule.severity:12}{textwrap.shorten(rule.why, 75, placeholder='...')}\n"
+        for rule in ordered
+    )
+
+
+def explanation(rule: Rule) -> str:
+    paragraphs = [
+        f"{rule.id} ({rule.severity})",
+        rule.why,
+        *([f"Safely: {rule.safely}"] if rule.safely else []),
+    ]
+    return "\n\n".join(textwrap.fill(each, 88) for each in paragraphs) + "\n"
+
+
+def page(sections: dict[str, list[Rule]]) -> str:
+    lines = [_PAGE_HEAD]
+    for title, rules in sections.items():
+        lines += [
+            f"## {title}\n",
+            "| Rule | Severity | Why | How to do it safely |",
+            "|---|---|---|---|",
+        ]
+        for rule in sorted(rules, key=lambda rule: (rank(rule.severity), rule.id)):
+            lines.append(f"| `{rule.id}` | {rule.severity} | {rule.why} | {rule.safely} |")
+        lines.append("")
+    return "\n".join(lines)

@@ -1,0 +1,434 @@
+"""Walking two APIs side by side, so that each cause is met once."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+
+from apicompat.model import Api, Attribute, Class, Finding, Function, Member, Module
+from apicompat.rules import classes, presence, protos
+from apicompat.rules.findings import Findings, Found, one_per_field
+from apicompat.rules.functions import Site, compare_functions
+from apicompat.rules.members import (
+    DEPRECATION_ADDED,
+    DETAIL_CHANGED,
+    KIND_CHANGED,
+    Thing,
+    compare_marks,
+    compare_members,
+    noun,
+    show,
+    unclaimed,
+)
+from apicompat.rules.rule import BREAKING, WARNING, Change, Rule, quoted
+from apicompat.rules.subtyping import Subtyping
+from apicompat.rules.versions import Versions
+from apicompat.rules.view import CONSTRUCTORS, Inherited, Target
+
+ALIAS_INCOMPATIBLE = Rule(
+    "alias-incompatible",
+    BREAKING,
+    "The name now stands for another class or module, which lacks something that the old one had.",
+    "Point it at a subclass of the old class, or leave it and add a new name.",
+)
+ALIAS_RETARGETED = Rule(
+    "alias-retargeted",
+    WARNING,
+    "The name now stands for another class or module. It offers as much, but `isinstance` may "
+    "answer otherwise.",
+    "Leave the alias, and add a new name.",
+)
+IMPLEMENTERS_OUTDATED = Rule(
+    "implementers-outdated",
+    WARNING,
+    "An abstract or Protocol method takes a new argument, which users' implementations don't.",
+    "Pass the argument only to implementations that ask for it.",
+)
+_ORDERINGS = ("__lt__", "__le__", "__gt__", "__ge__")
+
+
+class Comparison:
+    def __init__(self, old: Api, new: Api) -> None:
+        self.versions = Versions(old, new)
+        self.subtyping = Subtyping(self.versions)
+        self.old, self.new = self.versions.old, self.versions.new
+        self._findings = Findings(self.versions)
+        self._record = self._findings.add
+        self._retargeting: set[tuple[str, str]] = set()  # pairs under way, since aliases can loop
+
+    def run(self) -> list[Finding]:
+        self._modules()
+        changed = {
+            path
+            for path, cls in self.old.api.classes.items()
+            if self.new.api.classes.get(path) != cls
+        }
+        for old in sorted(
+            self.old.api.classes.values(),
+            key=lambda cls: (len(cls.bases), cls.path.count("."), cls.path),
+        ):
+            new = self.versions.successors.get(old.path)
+            if new and (old.path in changed or not changed.isdisjoint(old.bases)):
+                for found in self._class(
+                    old, new, old.path if self.new.resolve(old.path) else new.path
+                ):
+                    self._findings.add_in_class(found, old)
+        return self._findings.all()
+
+    def _modules(self) -> None:
+        old, new = self.old.api, self.new.api
+        for path, reason in new.skipped.items():
+            if path in old.modules and old.hints.importable and path not in old.skipped:
+                self._record(
+                    Found(
+                        path,
+                        Change(presence.MODULE_UNIMPORTABLE, f"it no longer imports: {reason}"),
+                    )
+                )
+        gone, come = (
+            _outermost(old.modules.keys() - new.modules.keys()),
+            _outermost(new.modules.keys() - old.modules.keys()),
+        )
+        for path in gone:
+            siblings = {
+                p.rpartition(".")[2]: new.modules[p]
+                for p in come
+                if p.rpartition(".")[0] == path.rpartition(".")[0]
+            }
+            change = Change(presence.MODULE_REMOVED, f"module {path!r} was removed")
+            self._record(
+                Found(
+                    path,
+                    presence.with_rename_hint(
+                        change, path.rpartition(".")[2], old.modules[path], siblings, len(gone)
+                    ),
+                ),
+                ("removed", path, True),
+            )
+        for path in come:
+            self._record(
+                Found(path, Change(presence.NAME_ADDED, f"module {path!r} was added")),
+                ("added", path, True),
+            )
+        compared: set[object] = set()
+        for path in sorted(
+            old.modules.keys() & new.modules.keys(), key=lambda each: (each.count("."), each)
+        ):
+            if old.modules[path] != new.modules[path]:
+                for found, cause in self._module(
+                    old.modules[path], new.modules[path], path, compared
+                ):
+                    self._record(found, cause)
+
+    def _module(
+        self, old: Module, new: Module, path: str, compared: set[object]
+    ) -> Iterator[tuple[Found, object]]:
+        for change in (*compare_marks(old, new, path), *unclaimed(old, new)):
+            yield Found(path, change), None
+        if old.has_all != new.has_all:
+            yield (
+                Found(
+                    path,
+                    Change(
+                        DETAIL_CHANGED,
+                        f"it {'now has an' if new.has_all else 'no longer has an'} __all__",
+                    ),
+                ),
+                None,
+            )
+        arrivals = {
+            name: self.new.follow(new.path, each)
+            for name, each in new.members.items()
+            if name not in old.members
+        }
+        things = {name: target.thing for name, target in arrivals.items()}
+        departures = len(old.members.keys() - new.members.keys())
+        for name, member in old.members.items():
+            here, before = f"{path}.{name}", self.old.follow(old.path, member)
+            if name not in new.members:
+                if not (
+                    isinstance(before.thing, Module)
+                    and here == before.path
+                    and here not in self.new.api.modules
+                ):
+                    change = presence.removed_name(old, member, before.thing, self.versions)
+                    change = presence.with_rename_hint(
+                        change, name, before.thing, things, departures
+                    )
+                    yield (
+                        Found(here, change, show(before.thing)),
+                        (change.rule, self._identity(before), name),
+                    )
+            elif member != new.members[name]:
+                after = self.new.follow(new.path, new.members[name])
+                for found in self._name(here, member, new.members[name], before, after, compared):
+                    is_shared = self.old.flat or found.change.rule in (
+                        DEPRECATION_ADDED,
+                        presence.NAME_MOVED,
+                    )
+                    yield (
+                        found,
+                        (found.change.rule, found.change.message, self._identity(before), found.new)
+                        if is_shared
+                        else None,
+                    )
+        for name, after in arrivals.items():
+            if not (
+                isinstance(after.thing, Module)
+                and after.path == f"{path}.{name}"
+                and after.path not in self.old.api.modules
+            ):
+                change = Change(presence.NAME_ADDED, f"{noun(after.thing)} {name!r} was added")
+                yield (
+                    Found(f"{path}.{name}", change, None, show(after.thing)),
+                    (change.rule, self._identity(after), name),
+                )
+
+    def _identity(self, target: Target) -> object:
+        """Flattened goldens have no aliases: a name with the same description stands for one."""
+        if self.old.flat:
+            return (
+                target.path.rpartition(".")[2],
+                show(target.thing),
+                getattr(target.thing, "bases", None),
+            )
+        return target.path
+
+    def _name(
+        self,
+        path: str,
+        old: Member,
+        new: Member,
+        before: Target,
+        after: Target,
+        compared: set[object],
+    ) -> Iterator[Found]:
+        changes = list(compare_marks(_marked(old, before), _marked(new, after), old.name))
+        if before.path == path != after.path and not isinstance(after.thing, Attribute):
+            changes.append(
+                Change(presence.NAME_MOVED, f"{old.name!r} is now an alias of {after.path}")
+            )
+        yield from (Found(path, change) for change in changes)
+        key = (before.path, after.path)
+        if key not in compared and (
+            before.path == path or self._path_now(before.path) != after.path
+        ):
+            compared.add(key)
+            yield from self._things(
+                before,
+                after,
+                Site(path, self.subtyping),
+                quiet=bool(changes) or before.path != after.path,
+            )
+
+    def _path_now(self, path: str) -> str | None:
+        target = self.new.resolve(path)
+        return target.path if target else None
+
+    def _things(self, before: Target, after: Target, site: Site, *, quiet: bool) -> Iterator[Found]:
+        old, new = before.thing, after.thing
+        if isinstance(old, Class) and isinstance(new, Class):
+            if (
+                self.versions.successors.get(old.path) is not new
+                and (old.path, new.path) not in self._retargeting
+            ):
+                self._retargeting.add((old.path, new.path))
+                yield self._retargeted(site.path, before, after, self._class(old, new, site.path))
+                self._retargeting.discard((old.path, new.path))
+        elif isinstance(old, Module) and isinstance(new, Module):
+            if old.path != new.path and (old.path, new.path) not in self._retargeting:
+                self._retargeting.add((old.path, new.path))
+                yield self._retargeted(
+                    site.path,
+                    before,
+                    after,
+                    (found for found, _ in self._module(old, new, site.path, set())),
+                )
+                self._retargeting.discard((old.path, new.path))
+        else:
+            changes = list(compare_members(old, new, site))
+            if not changes and not quiet and old != new:
+                changes = [
+                    Change(
+                        DETAIL_CHANGED,
+                        f"{site.path.rpartition('.')[2]!r} changed in a way that callers can't "
+                        "notice",
+                    )
+                ]
+            yield from (Found(site.path, change, show(old), show(new)) for change in changes)
+
+    def _retargeted(
+        self, path: str, before: Target, after: Target, inside: Iterable[Found]
+    ) -> Found:
+        message = f"it now stands for {after.path}, not {before.path}"
+        for found in inside:
+            if found.change.rule.severity is BREAKING:
+                return Found(
+                    path,
+                    Change(
+                        ALIAS_INCOMPATIBLE,
+                        f"{message}: {found.change.message}",
+                        found.change.example,
+                    ),
+                )
+        return Found(path, Change(ALIAS_RETARGETED, message))
+
+    def _class(self, old: Class, new: Class, path: str) -> Iterator[Found]:
+        if old.descriptor is not None and new.descriptor is not None:
+            for below, change in protos.compare_descriptors(
+                old.descriptor, new.descriptor, with_nested=not self.old.flat
+            ):
+                yield Found(path + below, change)
+            return
+        if old.descriptor is not None or new.descriptor is not None:
+            if not self.old.flat:  # TensorFlow's oldest goldens describe messages as classes
+                yield Found(
+                    path,
+                    Change(
+                        KIND_CHANGED,
+                        f"it is {'now' if new.descriptor else 'no longer'} a protobuf message",
+                    ),
+                )
+            return
+        name = path.rpartition(".")[2]
+        whole = [
+            *classes.compare_bases(old, new, self.versions),
+            *classes.compare_options(old, new),
+            *classes.compare_type_parameters(old, new, self.subtyping),
+            *compare_marks(old, new, name),
+            *unclaimed(old, new),
+        ]
+        parts = [*self._members(old, new, path), *self._constructor(old, new, path)]
+        explained = any(
+            each.change.rule.severity is BREAKING and each.path == path for each in parts
+        )
+        whole += [each for each in classes.compare_positions(old, new) if not explained]
+        found = [
+            Found(f"{path}.__hash__" if each.rule is classes.HASH_REMOVED else path, each)
+            for each in whole
+        ]
+        yield from one_per_field([*found, *parts]) if old.form or new.form else [*found, *parts]
+
+    def _constructor(self, old: Class, new: Class, path: str) -> Iterator[Found]:
+        site = Site(path, self.subtyping, old.path, new.path, is_constructor=True)
+        told = set()
+        for before, after in zip(
+            self.old.constructors(old), self.new.constructors(new), strict=False
+        ):
+            if before.member == after.member or not self._is_news(
+                old, new, before.member.name, after.member.name
+            ):
+                continue
+            assert isinstance(before.member, Function) and isinstance(after.member, Function)
+            for change in compare_functions(before.member, after.member, site):
+                if change.message not in told:
+                    told.add(change.message)
+                    yield Found(path, change, _show_call(before.member), _show_call(after.member))
+
+    def _is_news(self, old: Class, new: Class, *names: str) -> bool:
+        """False if a base shows the very same change, so that it is told there."""
+        had, has = self.old.members(old), self.new.members(new)
+        owners = [side[name].owner for side in (had, has) for name in names if name in side]
+        for path in () if self.old.flat else (*owners, *old.bases[:1]):
+            base, successor = self.old.api.classes.get(path), self.versions.successors.get(path)
+            if base and successor and path in old.bases and successor.path in new.bases:
+                above = self.old.members(base), self.new.members(successor)
+                if all(
+                    (had.get(n), has.get(n)) == (above[0].get(n), above[1].get(n)) for n in names
+                ):
+                    return False
+        return True
+
+    def _members(self, old: Class, new: Class, path: str) -> Iterator[Found]:
+        had, has = self.old.members(old), self.new.members(new)
+        lost = classes.lost_bases(old, new, self.versions)
+        gained = classes.gained_bases(old, new, self.versions)
+        arrivals = {
+            name: each.member
+            for name, each in has.items()
+            if name not in had and name not in CONSTRUCTORS
+        }
+        departures = [name for name in had if name not in has and name not in CONSTRUCTORS]
+
+        orderings = [name for name in departures if name in _ORDERINGS]
+        for name in departures:
+            if (
+                had[name].owner not in lost
+                and self._is_news(old, new, name)
+                and name not in orderings[1:]
+            ):
+                member = had[name].member
+                change = presence.removed_member(old, new, member, self.versions)
+                if (
+                    name in orderings
+                    and len(orderings) > 1
+                    and change.rule is presence.MEMBER_REMOVED
+                ):
+                    change = change._replace(message=f"methods {quoted(orderings)} were removed")
+                change = presence.with_rename_hint(change, name, member, arrivals, len(departures))
+                yield Found(f"{path}.{name}", change, show(member))
+        for name, member in arrivals.items():
+            change = presence.added_member(new, member)
+            if (
+                has[name].owner not in gained or change.rule.severity is BREAKING
+            ) and self._is_news(old, new, name):
+                yield Found(f"{path}.{name}", change, None, show(member))
+        for name, before in had.items():
+            after = has.get(name)
+            if (
+                after
+                and name not in CONSTRUCTORS
+                and before.member != after.member
+                and self._is_news(old, new, name)
+            ):
+                yield from self._member(
+                    before, after, new, Site(f"{path}.{name}", self.subtyping, old.path, new.path)
+                )
+
+    def _member(
+        self, before: Inherited, after: Inherited, cls: Class, site: Site
+    ) -> Iterator[Found]:
+        old, new = before.member, after.member
+        marks = list(compare_marks(old, new, old.name))
+        if new.is_abstract and not old.is_abstract:
+            marks.append(presence.added_member(cls, new))
+        yield from (Found(site.path, change) for change in marks)
+        if _is_duty(old) or _is_duty(new):
+            if _is_duty(old):
+                yield Found(
+                    site.path, Change(presence.NAME_ADDED, f"{old.name!r} is now implemented")
+                )
+            return
+        targets = self.old.follow(*before), self.new.follow(*after)
+        for found in self._things(*targets, site, quiet=bool(marks)):
+            if found.change.rule.id == "parameter-added" and (
+                new.is_abstract or cls.form == "protocol"
+            ):
+                message = f"{found.change.message}, which implementations must now accept"
+                found = found._replace(change=Change(IMPLEMENTERS_OUTDATED, message))
+            yield found
+
+
+def _is_duty(member: Member) -> bool:
+    return member == Function(member.name, is_abstract=True)
+
+
+def _marked(member: Member, target: Target) -> Thing:
+    """A name is deprecated if it is itself, or the function or value that it stands for."""
+    if isinstance(target.thing, Class | Module) or target.thing is member:
+        return member
+    return dataclasses.replace(
+        target.thing, deprecated=member.deprecated or target.thing.deprecated
+    )
+
+
+def _show_call(constructor: Function) -> str | None:
+    signature = constructor.signature
+    if signature is None:
+        return show(constructor)
+    return str(dataclasses.replace(signature, parameters=signature.parameters[1:], returns=None))
+
+
+def _outermost(paths: Iterable[str]) -> list[str]:
+    found = set(paths)
+    return sorted(path for path in found if path.rpartition(".")[0] not in found)
