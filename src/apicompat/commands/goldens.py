@@ -44,7 +44,7 @@ def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
             f"found no package in {config.root}; name one, as in `apicompat update mypackage`, "
             "or set `packages` in [tool.apicompat]"
         )
-    if excluded := next(filter(matcher(config.exclude), packages), None):
+    if excluded := next(filter(matcher(config.exclude), config.published(packages)), None):
         raise ApicompatError(f"`exclude` covers all of {excluded}, which leaves nothing to check")
     return packages
 
@@ -59,13 +59,14 @@ def check(
     folder = read_folder(config.goldens)
     _require_dialect(folder, config)
     packages = choose_packages(config, folder)
-    for package in packages:
+    published = config.published(packages)
+    for package in published:
         if not folder.of_packages([package]):
             raise ApicompatError(
                 f"no goldens of {package} in {folder.label}; run `{update_command}` to write them"
             )
     snapshot = take_snapshot(config, packages, progress)
-    drift = _drift(folder, snapshot, packages, progress, repair=False)
+    drift = _drift(folder, snapshot, published, progress, repair=False)
     findings = _judge(drift)
     if findings:
         bump = needed_bump(findings, declared_version(config.pyproject))
@@ -74,7 +75,7 @@ def check(
             f"If this is intended, run `{update_command}` and commit {folder.label}/.",
         ]
         return Outcome("check", findings, findings, bump, snapshot.skipped, summary)
-    if in_hook and (left_out := _untracked(config, packages)):
+    if in_hook and (left_out := _untracked(config, published)):
         return Outcome(
             "check",
             left_out,
@@ -83,7 +84,7 @@ def check(
             snapshot.skipped,
             [f"Run `git add {folder.label}`."],
         )
-    count = counted(len(folder.of_packages(packages)), "golden")
+    count = counted(len(folder.of_packages(published)), "golden")
     summary = [f"The API of {snapshot.origins()} matches {count} in {folder.label}/."]
     return Outcome("check", bump="none", skipped=snapshot.skipped, summary=summary)
 
@@ -93,10 +94,11 @@ def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outc
     with contextlib.suppress(ManifestError):
         _require_dialect(folder, config)
     packages = choose_packages(config, folder)
+    published = config.published(packages)
     snapshot = take_snapshot(config, packages, progress)
     with _locked(config.goldens):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
-        drift = _drift(folder, snapshot, packages, progress, repair=True)
+        drift = _drift(folder, snapshot, published, progress, repair=True)
         wrote_manifest = _write(config, folder, drift)
     added = drift.write.keys() - folder.files.keys()
     counts = {
@@ -116,7 +118,7 @@ def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outc
     else:
         summary.append(f"{folder.label}/ is up to date with {snapshot.origins()}.")
     failing: list[Finding] = []
-    if in_hook and (done or (failing := _untracked(config, packages))):
+    if in_hook and (done or (failing := _untracked(config, published))):
         failing = (
             failing or findings or [_housekeeping(packages[0], f"{folder.label}/ was rewritten")]
         )
@@ -132,6 +134,13 @@ def _require_dialect(folder: Folder, config: Config) -> None:
         raise ApicompatError(
             f"{folder.label} {clue} goldens in the {found} dialect, but the configured one is "
             f"{config.dialect}; pass --dialect {found}, or use another folder"
+        )
+    if found == "tensorflow" and (name := folder.first_with_method_kinds()):
+        raise ApicompatError(
+            f"{folder.label}/{name} is from TensorFlow's newest era (d4: method_kind and "
+            "dunders), whose "
+            "rules are still changing upstream; `apicompat diff` reads it, but check and update "
+            "don't"
         )
 
 

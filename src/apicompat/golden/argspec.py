@@ -67,8 +67,8 @@ def read_signature(message: Any) -> Signature:
     if match[3] != "None":
         parameters.append(Parameter(match[3], "var_keyword"))
     places = {parameter.name: index for index, parameter in enumerate(parameters)}
-    if len(places) != len(parameters) or "" in places:
-        raise ValueError("the argspec repeats a parameter, or has one with no name")
+    if "" in places:
+        raise ValueError("the argspec has a parameter with no name")
     for line in message.annotation:
         name, _, annotation = (part.strip() for part in line.partition(":"))
         if name not in places or not annotation:

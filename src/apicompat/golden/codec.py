@@ -89,7 +89,7 @@ def _write_attribute(attribute: Attribute, message: Any, dialect: Dialect) -> No
     if mtype := attribute.mtype or _MTYPE_OF_KIND.get(attribute.kind):
         message.mtype = _type_text(mtype, dialect)
     if attribute.kind not in ("value", *_MTYPE_OF_KIND) or attribute.mtype in _KIND_OF_MTYPE:
-        message.kind = attribute.kind.upper()
+        message.kind = schema_pb2.Member.Kind.Value(attribute.kind.upper())
     _write_plain(attribute, message)
 
 
@@ -99,7 +99,7 @@ def _write_function(function: Function, message: Any, dialect: Dialect) -> None:
     for overload in function.overloads:
         write_signature(overload, message.overload.add())
     if function.binding != "instance":
-        message.method_kind = function.binding.upper()
+        message.method_kind = schema_pb2.Method.Kind.Value(function.binding.upper())
     if function.mtype:
         message.mtype = _type_text(function.mtype, dialect)
     _write_plain(function, message)

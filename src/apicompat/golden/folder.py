@@ -22,6 +22,9 @@ dialect = "apicompat"
 """.encode()
 MAX_GOLDEN_BYTES = 32 * 2**20
 MAX_GOLDENS = 200_000
+_NEWEST_ERA = re.compile(
+    rb"""\n\s*method_kind\s*:|member_method\s*{\s*name\s*:\s*["']__(?!init__)"""
+)
 _PATH_LINE = re.compile(r"""^\s*path\s*:\s*["']([^"'\n]+)["']""", re.MULTILINE)
 
 
@@ -61,6 +64,10 @@ class Folder:
             text = data.decode(errors="replace")
         paths = _PATH_LINE.findall(text)
         return next((path for path in paths if name in names.names_for(path)), None)
+
+    def first_with_method_kinds(self) -> str | None:
+        """A golden with what only TensorFlow's newest era writes."""
+        return next((name for name, data in self.files.items() if _NEWEST_ERA.search(data)), None)
 
     def packages(self) -> list[str]:
         """The paths that have a golden while none of their parents has."""

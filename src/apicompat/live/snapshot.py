@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from apicompat.errors import ApicompatError
@@ -64,7 +64,7 @@ def take_snapshot(
         request = _request(config, package)._replace(**extras)
         result = Result(package, run_probe(request, python, config.root, config.timeout, progress))
         refuse_shadowed(package, result.header["origin"], config)
-        for notice in result.header["notices"]:
+        for notice in () if request.isolated else result.header["notices"]:
             progress.note(notice)
         results.append(result)
     return Snapshot(config, results)
@@ -81,7 +81,7 @@ def _request(config: Config, package: str) -> Request:
         skip_any=False,
         setup=list(config.setup),
         unstable_decorators=list(config.unstable_decorators),
-        tensorflow=None,
+        tensorflow=asdict(config.tensorflow) if config.dialect == "tensorflow" else None,
         docstrings=False,
         resolve=[],
     )

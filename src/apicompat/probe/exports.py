@@ -55,19 +55,21 @@ class _Finder:
             names = set(listed)
         if self.loader.request.include:
             names.update(filter(self.is_included, _identifiers(self.vars)))
-        found = {}
+        found, absent = {}, []
         for name in sorted(names | self.served()):
             if self.loader.excluded(f"{self.path}.{name}"):
                 continue
             value, deprecated = self.read(name)
             if value is MISSING:
                 if name in (listed or ()) and f"{self.path}.{name}" not in self.loader.skipped:
-                    self.loader.notices.append(
-                        f"{self.path}.__all__ lists {name!r}, which is absent"
-                    )
+                    absent.append(name)
             elif name in names or deprecated or not self.is_submodule(name, value):
                 unlisted = listed is not None and name not in listed
                 found[name] = Export(value, self.origin(name, value), deprecated, unlisted)
+        if absent:
+            self.loader.notices.append(
+                f"{self.path}.__all__ lists names that are absent: {', '.join(absent)}"
+            )
         return Exports(self.module, self.file, listed is not None, found)
 
     def listed(self) -> set[str] | None:
@@ -88,7 +90,8 @@ class _Finder:
     def is_included(self, name: str) -> bool:
         """Named by `include` itself, rather than by lying in a module that is."""
         included = self.loader.included
-        return included(f"{self.path}.{name}") and not included(self.path)
+        is_named = included(f"{self.path}.{name}") and not included(self.path)
+        return is_named and not self.is_submodule(name, self.vars[name])
 
     def is_submodule(self, name: str, value: object) -> bool:
         return value is sys.modules.get(f"{self.name}.{name}", MISSING)
@@ -136,9 +139,32 @@ class _Finder:
             names.update(_identifiers(dir(self.module)))
         if self.ask("no_such_name_in_any_module") is MISSING:
             names.update(_identifiers(_strings_near(self.getter, set(), 3)))
-            if self.file:
-                names.update(self.bindings)  # those imported for type checkers only
+            names.update(self.bindings)  # some are imported for type checkers only
+            names.update(self.forwarded())
         return {name for name in names if name[0] != "_" and self.is_served(name)}
+
+    def forwarded(self) -> Iterator[str]:
+        """The names of the modules to which `__getattr__` hands its question."""
+        used = self.getter.__code__.co_names if type(self.getter) is types.FunctionType else ()
+        if "getattr" not in used:
+            return
+        near = [self.getter.__globals__.get(name) for name in used]
+        mentioned = {
+            *(name.rpartition(".")[2] for name in used),
+            *_strings_near(self.getter.__code__, set(), 0),
+        }
+        for path in sorted(filter(self.source.owns, list(sys.modules))):
+            module = sys.modules[path]
+            if path.rpartition(".")[2] in mentioned or any(each is module for each in near):
+                names = instance_dict(module)
+                if "__all__" in names:
+                    yield from _identifiers(names["__all__"])
+                else:
+                    yield from (
+                        name
+                        for name in _identifiers(names)
+                        if name[0] != "_" and self.came_by_star(path, name)
+                    )
 
     def is_served(self, name: str) -> bool:
         """Absent from the module, or there only because `__getattr__` has cached it."""

@@ -15,8 +15,13 @@ def is_message(cls: type) -> bool:
 
 def descriptor(cls: Any) -> str:
     """The message's DescriptorProto, serialised, in base64."""
-    proto = importlib.import_module("google.protobuf.descriptor_pb2").DescriptorProto()
-    cls.DESCRIPTOR.CopyToProto(proto)
+    file = cls.DESCRIPTOR.file
+    schema = importlib.import_module("google.protobuf.descriptor_pb2")
+    # From the file's own bytes, which are the same under every protobuf backend.
+    proto = schema.FileDescriptorProto.FromString(file.serialized_pb)
+    for name in cls.DESCRIPTOR.full_name.removeprefix(file.package + ".").split("."):
+        messages = proto.nested_type if hasattr(proto, "nested_type") else proto.message_type
+        proto = next(each for each in messages if each.name == name)
     return base64.b64encode(proto.SerializeToString()).decode()
 
 

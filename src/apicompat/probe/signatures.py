@@ -315,9 +315,8 @@ def _by_convention(parameters: list[Parameter]) -> list[Parameter]:
     for index in reversed(range(len(parameters))):
         name, kind, *_ = parameters[index]
         if kind == POSITIONAL and name.startswith("__") and not name.endswith("__"):
-            if all(each.name.startswith("__") for each in parameters[1:index]):
-                leading = [each._replace(kind=POSITIONAL_ONLY) for each in parameters[: index + 1]]
-                return leading + parameters[index + 1 :]
+            leading = [each._replace(kind=POSITIONAL_ONLY) for each in parameters[: index + 1]]
+            return leading + parameters[index + 1 :]
     return parameters
 
 

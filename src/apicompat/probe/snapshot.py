@@ -46,9 +46,15 @@ def main(request_file: str) -> None:
 def _describe(request: Request) -> list[dict[str, Any]]:
     loader, cache = Loader(request), FactCache(request.facts_folder)
     root = loader.load_root()
-    loader.load_submodules(request.package)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))
-    walk = Walk(loader, Source(request.package, cache))
+    walk: Walk | TensorFlowWalk
+    if request.tensorflow is None:
+        loader.load_submodules(request.package)
+        walk = Walk(loader, Source(request.package, cache))
+    else:
+        from .tensorflow import TensorFlowWalk
+
+        walk = TensorFlowWalk(loader, root, request.tensorflow)
     walk.run()
     header = {
         "origin": folders_of(root) or [instance_dict(root).get("__file__") or ""],

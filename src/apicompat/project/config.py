@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,14 @@ from typing import Any
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml, shown
 from apicompat.model import Dialect
+
+
+@dataclass(frozen=True)
+class TensorFlowSettings:
+    publish_as: str | None = None
+    owned: tuple[str, ...] = ()
+    rename: Mapping[str, str] = field(default_factory=dict)
+    type_names: str = "python2"
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,15 @@ class Config:
     timeout: float = 120.0
     dialect: Dialect = "apicompat"
     unstable_decorators: tuple[str, ...] = ()
+    tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     cache: Path | None = None
+
+    def published(self, packages: Sequence[str]) -> list[str]:
+        """The names under which these packages appear in the goldens."""
+        name = self.tensorflow.publish_as if self.dialect == "tensorflow" else None
+        if name and len(packages) > 1:
+            raise ApicompatError(f"publish-as names one package, but there are {len(packages)}")
+        return [name] if name else list(packages)
 
 
 class _WrongValueError(Exception):
@@ -81,6 +97,35 @@ def _one_of(*choices: str) -> Reader:
     return read
 
 
+def _dotted(value: Any, root: Path) -> str:
+    if not isinstance(value, str) or not all(map(str.isidentifier, value.split("."))):
+        raise _WrongValueError("a dotted name")
+    return value
+
+
+def _text_table(value: Any, root: Path) -> dict[str, str]:
+    """An unquoted dotted key is a nested table to TOML, and one name to whoever wrote it."""
+    if not isinstance(value, dict):
+        raise _WrongValueError("a table of strings")
+    table = {}
+    for key, each in value.items():
+        if isinstance(each, str) and key:
+            table[key] = each
+        else:
+            table |= {f"{key}.{rest}": text for rest, text in _text_table(each, root).items()}
+    return table
+
+
+def _tensorflow(value: Any, root: Path) -> TensorFlowSettings:
+    keys: dict[str, Reader] = {
+        "publish-as": _dotted,
+        "owned": _texts,
+        "rename": _text_table,
+        "type-names": _one_of("python2", "python3"),
+    }
+    return TensorFlowSettings(**_table(value, keys, root, "tool.apicompat.tensorflow"))
+
+
 _KEYS: dict[str, Reader] = {
     "packages": _texts,
     "goldens": _path,
@@ -93,6 +138,7 @@ _KEYS: dict[str, Reader] = {
     "timeout": _seconds,
     "dialect": _one_of("apicompat", "tensorflow"),
     "unstable-decorators": _texts,
+    "tensorflow": _tensorflow,
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -75,36 +76,44 @@ def others(finding: Finding) -> str:
 
 
 def _focused(finding: Finding) -> list[str | None]:
-    """Long signatures are cut down to the parameters that the message is about."""
+    """Long signatures are cut down to the parameters in the message, and their neighbours."""
     texts = [finding.old, finding.new]
     if max(len(text or "") for text in texts) <= _WIDEST_SIGNATURE:
         return texts
-    return [text and _abridged(text, finding.message) for text in texts]
+    sides = [_parameters(text or "") for text in texts]
+    mentioned = set(re.findall(r"'(\w+)'", finding.message))
+    near = {"*", "/"}
+    for parameters, _ in sides:
+        names = list(parameters)
+        near.update(
+            name
+            for index, name in enumerate(names)
+            if name[:1] == "*" or not mentioned.isdisjoint(names[max(index - 1, 0) : index + 2])
+        )
+    for index, (parameters, rest) in enumerate(sides):
+        kept = (
+            text if name in mentioned else name if name in near else "..."
+            for name, text in parameters.items()
+        )
+        if parameters:
+            abridged = ", ".join(text for text, _ in itertools.groupby(kept))
+            texts[index] = f"({abridged})" + (rest if "return" in finding.message else "")
+    return texts
 
 
-def _abridged(signature: str, message: str) -> str:
-    parts, depth, start = [], 0, 0
-    for token in _TOKENS.finditer(signature):
+def _parameters(signature: str) -> tuple[dict[str, str], str]:
+    """Each parameter's text by its name, and what follows the closing bracket."""
+    parameters, depth, start = {}, 0, 0
+    for token in _TOKENS.finditer(signature) if signature[:1] in "([" else ():
         if depth == 0 and token[0] == "(":
             start = token.end()
         depth += (token[0] in "([{") - (token[0] in ")]}")
         if start and (depth, token[0]) in ((1, ","), (0, ")")):
-            parts.append(signature[start : token.start()].strip())
-            start = token.end()
+            text, start = signature[start : token.start()].strip(), token.end()
+            parameters[re.split("[:=]", text)[0]] = text
             if depth == 0:
                 break
-    if not parts or signature[0] not in "([":
-        return signature
-    names = [re.split("[:=]", part)[0] for part in parts]
-    whole = [f"'{name}'" in message for name in names]
-    is_long = len(", ".join(names)) > _WIDEST_SIGNATURE // 2
-    kept: list[str] = []
-    for index, (part, name) in enumerate(zip(parts, names, strict=True)):
-        is_near = any(whole[max(index - 1, 0) : index + 2]) or name[:1] in "*/" or index == 0
-        text = part if whole[index] else name if is_near or not is_long else "..."
-        if text != "..." or kept[-1:] != [text]:
-            kept.append(text)
-    return f"({', '.join(kept)})" + (signature[start:] if "return" in message else "")
+    return parameters, signature[start:]
 
 
 def _styled(text: str, code: str) -> str:

@@ -69,15 +69,20 @@ def smallest_call(parameters: Parameters, count: int | None = None, keyword: str
     if count is None:
         required = [each.name for each in slots if each.default is None]
         count = required.index(keyword) if keyword in required else len(required)
+    count = max(count, _fewest_positional(slots))
     given = tuple(each.name for each in slots[:count])
     rest = (p for p in parameters if p.is_keyword and p.name not in given)
     return Call(given, tuple(p.name for p in rest if p.default is None or p.name == keyword))
 
 
+def _fewest_positional(slots: Parameters) -> int:
+    return sum(each.kind == "positional_only" and each.default is None for each in slots)
+
+
 def call_shapes(parameters: Parameters) -> Iterator[Call]:
     """Enough calls that a signature which binds them all binds every call by named parameters."""
     slots = positional(parameters)
-    fewest = sum(each.kind == "positional_only" and each.default is None for each in slots)
+    fewest = _fewest_positional(slots)
     usual = sum(each.default is None for each in slots)
     for count in (usual, *(each for each in range(fewest, len(slots) + 1) if each != usual)):
         yield smallest_call(parameters, count)

@@ -134,14 +134,16 @@ def compare_bases(old: Class, new: Class, versions: Versions) -> Iterator[Change
         if old.form in _FORMS:
             yield Change(
                 KIND_CHANGED,
-                f"it is no longer a {old.form} class, so {_FORMS[old.form]} no longer work with it",
+                f"it is no longer of the form {old.form!r}, so {_FORMS[old.form]} no longer work "
+                "with it",
             )
         elif new.form in ("typeddict", "protocol", "enum"):
             yield Change(
-                KIND_CHANGED, f"it is now a {new.form} class, which can't be instantiated as before"
+                KIND_CHANGED,
+                f"it is now of the form {new.form!r}, which can't be instantiated as before",
             )
         else:
-            yield Change(DETAIL_CHANGED, f"it is now a {new.form or 'plain'} class")
+            yield Change(DETAIL_CHANGED, f"it is now of the form {new.form!r}")
 
 
 def compare_options(old: Class, new: Class) -> Iterator[Change]:
@@ -173,7 +175,7 @@ def compare_positions(old: Class, new: Class) -> Iterator[Change]:
             f"it now has {len(after)} items, not {len(before)}",
             about=("presence", added),
         )
-    elif after[: len(before)] != before:
+    elif after[: len(before)] != before and (old.form == new.form or old.form is None):
         yield Change(
             MATCH_ARGS_CHANGED,
             f"positional patterns matched ({', '.join(before)}) and now match ({', '.join(after)})",

@@ -299,15 +299,24 @@ class Comparison:
             *unclaimed(old, new),
         ]
         parts = [*self._members(old, new, path), *self._constructor(old, new, path)]
-        explained = any(
+        is_explained = any(
             each.change.rule.severity is BREAKING and each.path == path for each in parts
         )
-        whole += [each for each in classes.compare_positions(old, new) if not explained]
+        if not is_explained and self._is_news_of_positions(old, new):
+            whole += classes.compare_positions(old, new)
         found = [
             Found(f"{path}.__hash__" if each.rule is classes.HASH_REMOVED else path, each)
             for each in whole
         ]
         yield from one_per_field([*found, *parts]) if old.form or new.form else [*found, *parts]
+
+    def _is_news_of_positions(self, old: Class, new: Class) -> bool:
+        """A record's patterns follow its constructor, whose change a base may already have told."""
+        return (
+            not (old.form and new.match_args)
+            or self._is_news(old, new, "__init__")
+            or old.form == "namedtuple"
+        )
 
     def _constructor(self, old: Class, new: Class, path: str) -> Iterator[Found]:
         site = Site(path, self.subtyping, old.path, new.path, is_constructor=True)
@@ -319,6 +328,12 @@ class Comparison:
                 old, new, before.member.name, after.member.name
             ):
                 continue
+            if (
+                not before.owner
+                and not self.old.flat
+                and classes.lost_bases(old, new, self.versions)
+            ):
+                continue  # it came from another package's base, whose loss is the finding
             assert isinstance(before.member, Function) and isinstance(after.member, Function)
             for change in compare_functions(before.member, after.member, site):
                 if change.message not in told:

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: check update test lint corpus proto rules-page test-oldest
+
+check: $(READY)  ## Check apicompat against its own goldens
+	$(BIN)/apicompat check
+
+update: $(READY)  ## Rewrite apicompat's own goldens
+	$(BIN)/apicompat update
+
+test: $(READY)
+	$(BIN)/pytest -n auto --dist loadgroup
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+corpus: $(READY)  ## Real packages, on several Pythons
+	$(BIN)/python tools/corpus.py
+
+rules-page: $(READY)
+	$(BIN)/apicompat rules --page > docs/rules.md
+
+# The goldens' tests under the lowest protobuf that pyproject.toml allows.
+test-oldest: $(READY)
+	$(BIN)/pip install -q --upgrade --target .work/oldest protobuf==4.25.9
+	PYTHONPATH=$(CURDIR)/.work/oldest $(BIN)/pytest -n auto tests/test_goldens.py tests/test_protobuf.py
+
+# An old generator, because generated code runs on newer protobufs and not on older ones.
+proto:
+	$(PYTHON) -m venv .work/protoc
+	.work/protoc/bin/pip install -q grpcio-tools==1.62.3 'setuptools<80'
+	.work/protoc/bin/python -m grpc_tools.protoc -Isrc --python_out=src --pyi_out=src src/apicompat/golden/schema.proto
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@

@@ -1,0 +1,52 @@
+"""A package that can't be imported gives one clear line, and costs no golden."""
+
+import sys
+
+import pytest
+
+BROKEN = {
+    "def f(:": "SyntaxError",
+    "raise ValueError('two\\nlines')": "ValueError: two lines",
+    "import missing_extra": "No module named 'missing_extra'",
+    "import sys\nsys.exit(0)": "it exited",
+    "import os\nos._exit(0)": "exit with code 0",
+    "import time\ntime.sleep(600)": "took more than 2 s",
+    "import ctypes\nctypes.string_at(0)": "crashed the interpreter",
+    "raise KeyboardInterrupt": "KeyboardInterrupt",
+}
+
+
+@pytest.mark.parametrize(("source", "cause"), BROKEN.items())
+def test_a_failed_import_names_the_module_and_the_interpreter(library, source, cause):
+    before = library.goldens()
+    library.module("from . import _inner")
+    library.module(source, "_inner")
+    message = library.error("update", "--timeout", "2" if "sleep" in source else "60")
+    assert cause in message and "_inner" in message and sys.executable in message
+    assert library.goldens() == before
+
+
+def test_an_optional_module_keeps_its_goldens(library):
+    library.module("class Plot: ...", "extra")
+    library.run("update")
+    before = library.goldens()
+    library.module("import missing_extra", "extra")
+    assert "--optional pkg.extra" in library.error("check")
+    library.configure('optional = ["pkg.ex*"]')
+    assert library.report("check", code=0)["skipped"] == ["pkg.extra"]
+    library.run("update")
+    assert library.goldens() == before
+    assert "--no-skip" in library.error("check", "--no-skip")
+
+
+def test_optional_covers_neither_the_root_nor_a_syntax_error(library):
+    library.module("def f(:", "extra")
+    assert "SyntaxError" in library.error("check", "--optional", "*")
+    library.module("import missing_extra")
+    assert "importing pkg failed" in library.error("check", "--optional", "*")
+
+
+def test_a_program_that_is_not_python(library):
+    library.write({"fake": "#!/bin/sh\necho not python >&2\nexit 3\n"})
+    (library.root / "fake").chmod(0o755)
+    assert "not python" in library.error("check", "--python", "./fake")
