@@ -57,8 +57,16 @@ def _describe(request: Request) -> list[dict[str, Any]]:
         walk = TensorFlowWalk(loader, root, request.tensorflow)
     walk.run()
     header = {
-        "origin": folders_of(root) or [instance_dict(root).get("__file__") or ""],
+        "origin": _origin(root),
         "skipped": loader.skipped,
         "notices": loader.notices,
     }
     return [header, walk.api, walk.hints()]
+
+
+def _origin(root: object) -> list[str]:
+    """The package's folder, the module's file, or a namespace package's folders."""
+    file = instance_dict(root).get("__file__")
+    if type(file) is not str:
+        return folders_of(root) or [""]
+    return [os.path.dirname(file) if os.path.basename(file).startswith("__init__.") else file]

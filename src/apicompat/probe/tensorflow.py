@@ -204,7 +204,7 @@ def _is_routine(value: Any) -> bool:
 
 
 def _full_argspec(routine: Any) -> inspect.FullArgSpec:
-    """Honours `__signature__`, ignores `__wrapped__`, and keeps a bound method's first parameter."""
+    """Honours `__signature__`, ignores `__wrapped__`, and keeps a bound method's `self`."""
     try:
         return inspect.getfullargspec(routine)
     except TypeError:  # Python 3.14 evaluates the annotations here, and one of them failed

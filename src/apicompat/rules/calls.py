@@ -187,10 +187,13 @@ class _Calls:
         arrivals = [name for name in self.new_place if name not in settled]
         pushed = [(a, b) for a, b in shifted if self.old_place[a.name] < self.new_place[b.name]]
         if places != sorted(places):
-            names = [before.name for before, _ in shifted]
+            names = [
+                before.name
+                for before, _ in sorted(shifted, key=lambda each: self.new_place[each[1].name])
+            ]
             yield Change(
                 PARAMETER_MOVED,
-                f"{quoted(names)} changed position",
+                f"{quoted(names)} changed position, and now come in that order",
                 self.by_position(shifted[0][0]),
             )
         elif pushed:

@@ -20,7 +20,7 @@ from apicompat.rules.members import (
     show,
     unclaimed,
 )
-from apicompat.rules.rule import BREAKING, WARNING, Change, Rule, quoted
+from apicompat.rules.rule import BREAKING, RENAME_HINT, WARNING, Change, Rule, quoted
 from apicompat.rules.subtyping import Subtyping
 from apicompat.rules.versions import Versions
 from apicompat.rules.view import CONSTRUCTORS, Inherited, Target
@@ -58,6 +58,7 @@ class Comparison:
 
     def run(self) -> list[Finding]:
         self._modules()
+        self._orphans()
         changed = {
             path
             for path, cls in self.old.api.classes.items()
@@ -119,6 +120,17 @@ class Comparison:
                     old.modules[path], new.modules[path], path, compared
                 ):
                     self._record(found, cause)
+
+    def _orphans(self) -> None:
+        """Classes whose parent has no golden to list them, as in a part of TensorFlow's folder."""
+        for api, other, rule, verb in (
+            (self.old.api, self.new.api, presence.NAME_REMOVED, "removed"),
+            (self.new.api, self.old.api, presence.NAME_ADDED, "added"),
+        ):
+            for path in sorted(api.classes.keys() - other.classes.keys()) if self.old.flat else ():
+                parent, _, name = path.rpartition(".")
+                if parent not in api.modules and parent not in api.classes:
+                    self._record(Found(path, Change(rule, f"class {name!r} was {verb}")))
 
     def _module(
         self, old: Module, new: Module, path: str, compared: set[object]
@@ -261,17 +273,15 @@ class Comparison:
         self, path: str, before: Target, after: Target, inside: Iterable[Found]
     ) -> Found:
         message = f"it now stands for {after.path}, not {before.path}"
-        for found in inside:
-            if found.change.rule.severity is BREAKING:
-                return Found(
-                    path,
-                    Change(
-                        ALIAS_INCOMPATIBLE,
-                        f"{message}: {found.change.message}",
-                        found.change.example,
-                    ),
-                )
-        return Found(path, Change(ALIAS_RETARGETED, message))
+        breaks = [found.change for found in inside if found.change.rule.severity is BREAKING]
+        if not breaks:
+            return Found(path, Change(ALIAS_RETARGETED, message))
+        causes = [each.message.partition(RENAME_HINT)[0] for each in breaks[:5]]
+        more = f", and {len(breaks) - 5} more" if len(breaks) > 5 else ""
+        return Found(
+            path,
+            Change(ALIAS_INCOMPATIBLE, f"{message}: {', '.join(causes)}{more}", breaks[0].example),
+        )
 
     def _class(self, old: Class, new: Class, path: str) -> Iterator[Found]:
         if old.descriptor is not None and new.descriptor is not None:

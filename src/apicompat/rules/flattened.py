@@ -44,6 +44,7 @@ _PROPERTIES = (
     "_tuplegetter",
     "cached_property",
 )
+_METACLASS = re.compile(r"type|EnumType|\w*(Meta|Meta[cC]lass|ProtocolMessageType)")
 _SCAFFOLDING = ("ABC", "Generic", "Protocol")
 _FROM_ENUM_BASES = frozenset({*dir(int), *dir(str), "is_integer", "bit_count"})
 _ABOUT_DEFAULTS = (PARAMETER_MADE_REQUIRED, PARAMETER_RELAXED, REQUIRED_PARAMETER_ADDED)
@@ -160,15 +161,10 @@ class _Reading:
         own = [name for name in names if not stdlib.stdlib_class(name)]
         kin = tuple(f"_{name.rpartition('.')[2]}" for name in own)
         is_enum = bool(cls.bases) and cls.bases[0].startswith(("<enum", "<flag"))
-        members = self.members(cls.path, cls.members, cls)
-        if is_enum:
-            members = {name: each for name, each in members.items() if name not in _FROM_ENUM_BASES}
-        elif stdlib.is_subclass(last, "BaseException"):
-            members = {
-                name: each
-                for name, each in members.items()
-                if name not in ("args", "add_note", "message")
-            }
+        dropped = _FROM_ENUM_BASES if is_enum else _dropped_by_later_eras(last)
+        members = self.members(
+            cls.path, {n: m for n, m in cls.members.items() if n not in dropped}, cls
+        )
         return dataclasses.replace(
             cls,
             members=members,
@@ -199,7 +195,7 @@ class _Reading:
     def attribute(self, path: str, member: Attribute, cls: Class | None) -> Attribute:
         name = _type_name(member.mtype or "").rpartition(".")[2]
         kind: AttributeKind = "value"
-        if path in self.source.classes or name in ("type", "ABCMeta", "EnumMeta", "EnumType"):
+        if path in self.source.classes or _METACLASS.fullmatch(name):
             kind = "class"
         elif path in self.source.modules or name == "module":
             kind = "module"
@@ -223,3 +219,10 @@ def _guess_binding(method: Function) -> Binding:
     ):
         return "instance"
     return "class" if first and first[0].name == "cls" else "static"
+
+
+def _dropped_by_later_eras(base: str) -> frozenset[str]:
+    if stdlib.is_subclass(base, "BaseException"):
+        return frozenset({"args", "add_note", "message"})
+    known = stdlib.describe(base) if base == "inspect.Signature" else None
+    return known.members if known else frozenset()

@@ -225,7 +225,7 @@ def _overloads(old: Function, new: Function, site: Site) -> Iterator[Change]:
     candidates = [(each, _called(new, each, site.new_owner)) for each in new_forms]
     body = _called(new, new.signature, site.new_owner) if new.signature else None
     old_body = _called(old, old.signature, site.old_owner) if old.signature else None
-    narrowed = None
+    narrowed, is_broken = None, False
     for form in old_forms:
         parameters = _called(old, form, site.old_owner)
         if form in new_forms and body == old_body:
@@ -243,12 +243,13 @@ def _overloads(old: Function, new: Function, site: Site) -> Iterator[Change]:
                     f"no overload takes this call of {form} any more",
                     example,
                 )
-                return
+                is_broken = True
+                break
             if not narrowed and not _is_typed_alike(form, parameters, takers, call, site):
                 narrowed = Change(OVERLOAD_NARROWED, f"no overload keeps the types of {form}", None)
     if narrowed:
         yield narrowed
-    elif old.overloads != new.overloads:
+    elif old.overloads != new.overloads and not is_broken:
         yield Change(OVERLOAD_ADDED, "the overloads changed, and still take every old call")
 
 
