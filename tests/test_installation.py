@@ -4,6 +4,7 @@ import shutil
 import sys
 
 import pytest
+import yaml
 
 from support import REPOSITORY, Project, make_environment
 
@@ -56,7 +57,7 @@ def hooked(source, project):
         config = f"repos:\n- repo: {source.root}\n  rev: v1\n  hooks:\n  - id: {hook}\n"
         project.write({".pre-commit-config.yaml": config})
         make_environment(project.root / ".venv", {"dependency.py": ""})
-        project.run("update")
+        project.run("init")
         project.commit("v1.0.0")
         project.call(sys.executable, "-m", "pre_commit", "install")
         return project
@@ -96,3 +97,39 @@ def test_the_update_hook_rewrites_and_fails(hooked):
     assert "not tracked by git" in project.git("commit", "-am", "Add", code=1).stderr
     project.git("add", "goldens")
     project.git("commit", "-am", "Add")
+
+
+def test_the_life_of_a_release(hooked):
+    project = hooked("apicompat-check")
+    gate = ("check", "--against", "latest-tag")
+    project.module("import dependency\ndef f(): ...")
+    assert "pkg.f(a=a)" in project.git("commit", "-am", "Break", code=1).stderr
+    project.run("update")
+    project.git("commit", "-am", "Break")
+    project.run(*gate, code=1)
+
+    project.run("accept", "--against", "latest-tag", "--reason", "Nobody passes it")
+    project.run(*gate)
+    (project.root / "apicompat-accepted.toml").unlink()
+    project.run(*gate, code=1)
+    project.write({"pyproject.toml": project.read("pyproject.toml").replace("1.0.0", "2.0.0")})
+    project.run(*gate)
+    project.commit("v2.0.0")
+    assert "No change since v2.0.0" in project.run(*gate).stdout
+
+
+def test_the_actions_script(source, library, tmp_path):
+    library.commit("v1.0.0")
+    library.module("")
+    library.run("update")
+    step = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]
+    variables = dict.fromkeys(step["env"], "") | {
+        "TOOL_PYTHON": sys.executable,
+        "PROJECT_PYTHON": sys.executable,
+        "AGAINST": "latest-tag",
+        "ARGS": "--exclude pkg.f*",
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_ACTION_PATH": str(source.root),
+    }
+    said = library.call("bash", "-eo", "pipefail", "-c", step["run"], code=1, **variables).stdout
+    assert said.count("::error ") == 1 and "pkg.Client" in said

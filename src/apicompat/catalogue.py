@@ -19,3 +19,12 @@ API_RULES = declared_in(
 )
 RULES = API_RULES
 SECTIONS = {"API changes": list(API_RULES.values())}
+
+
+def levels_for(rule: str) -> tuple[str, ...]:
+    """What a project may set a rule to. A change of the API can't be ignored, only excluded."""
+    return (
+        ("breaking", "warning", "compatible")
+        if rule in API_RULES
+        else ("error", "warning", "ignore")
+    )

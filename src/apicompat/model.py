@@ -165,7 +165,11 @@ class Hints:
 
 @dataclass(frozen=True, slots=True)
 class Api:
-    """The public API of one or more packages. A path can name both a module and a class."""
+    """The public API of one or more packages, from `snapshot` or `load`.
+
+    `modules` and `classes` are keyed by public path; one path can name both. `skipped` gives the
+    reason for each optional module that could not be imported.
+    """
 
     modules: Mapping[str, Module] = field(default_factory=dict)
     classes: Mapping[str, Class] = field(default_factory=dict)
@@ -174,6 +178,7 @@ class Api:
     hints: Hints = field(default_factory=Hints, compare=False, repr=False)
 
     def namespaces(self) -> list[Namespace]:
+        """Every module and class: one for each golden file."""
         return [*self.modules.values(), *self.classes.values()]
 
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from apicompat.files import shown
 from apicompat.model import Finding, Severity
@@ -20,6 +22,7 @@ class Outcome:
     bump: Bump | None = None
     skipped: Mapping[str, str] = field(default_factory=dict)  # path to reason
     summary: Sequence[str] = ()  # the closing sentences: the verdict, and what to do
+    accepted: Sequence[Finding] = ()  # breaks that the project has recorded as intended
 
 
 def tally(findings: Iterable[Finding]) -> str:
@@ -40,3 +43,20 @@ def with_short_files(findings: Iterable[Finding]) -> list[Finding]:
     return [
         dataclasses.replace(each, file=shown(each.file)) if each.file else each for each in findings
     ]
+
+
+def from_repository_top(outcome: Outcome) -> Outcome:
+    """Review tools look files up from the top of the repository, wherever the command ran."""
+    here = Path.cwd()
+    top = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
+
+    def moved(finding: Finding) -> Finding:
+        file = Path(os.path.abspath(finding.file or ""))
+        is_inside = finding.file and file.is_relative_to(top) and file.exists()
+        return (
+            dataclasses.replace(finding, file=file.relative_to(top).as_posix())
+            if is_inside
+            else finding
+        )
+
+    return dataclasses.replace(outcome, findings=list(map(moved, outcome.findings)))

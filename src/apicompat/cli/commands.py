@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from typing import Any
 
 import click
@@ -18,7 +19,7 @@ from apicompat.cli.options import (
 )
 from apicompat.cli.terminal import TerminalProgress, emit
 from apicompat.errors import ApicompatError
-from apicompat.outcome import Outcome
+from apicompat.outcome import Outcome, from_repository_top
 from apicompat.project.config import Config, suggestion
 from apicompat.report import render
 
@@ -30,8 +31,9 @@ def apicompat() -> None:
 
     \b
     Examples:
-      apicompat update                             record the API in goldens/
+      apicompat init                               set up, and record the API in goldens/
       apicompat check                              fail if the code and goldens/ differ
+      apicompat update                             record an intended change
       apicompat diff httpx==0.27.2 httpx==0.28.0   compare two releases
 
     Exit codes: 0 nothing to act on, 1 findings, 2 could not run.
@@ -39,8 +41,31 @@ def apicompat() -> None:
 
 
 def _finish(outcome: Outcome, format_name: str) -> int:
+    if format_name in ("github", "sarif"):
+        outcome = from_repository_top(outcome)
     emit(render(outcome, format_name), is_document=format_name != "text")
+    if format_name == "github" and (summary_file := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from apicompat.report.github import job_summary
+
+        with open(summary_file, "a", encoding="utf-8") as summary:
+            summary.write(job_summary(outcome))
     return int(bool(outcome.failing))
+
+
+@apicompat.command()
+@packages_argument
+@project_options
+def init(**options: Any) -> None:
+    """Configure a project, write its first goldens, and print the hook and CI snippets.
+
+    \b
+    Examples:
+      apicompat init
+      apicompat init mylib --search-path lib
+    """
+    from apicompat.commands.init import init
+
+    emit(init(configured(options), options["config"], TerminalProgress()))
 
 
 @apicompat.command()
@@ -65,21 +90,66 @@ def update(format_name: str, hook: bool, **options: Any) -> int:
 
 @apicompat.command()
 @packages_argument
+@click.option(
+    "--against", metavar="REF", help="Also fail on a break since this git ref, or `latest-tag`."
+)
+@click.option(
+    "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
+)
 @format_option
 @hook_option
 @project_options
-def check(format_name: str, hook: bool, **options: Any) -> int:
+def check(
+    against: str | None, release_version: str | None, format_name: str, hook: bool, **options: Any
+) -> int:
     """Fail if the code and the goldens differ in any way.
+
+    With --against, also fail on a breaking change since the goldens committed at REF, unless the
+    version has been bumped enough or the break is accepted.
 
     \b
     Examples:
       apicompat check
-      apicompat check --format json --python .tox/py312/bin/python
+      apicompat check --against latest-tag --format github
     """
-    from apicompat.commands import goldens
+    config, progress = configured(options), TerminalProgress()
+    if against is not None:
+        from apicompat.commands.gate import check_against
 
-    outcome = goldens.check(
-        configured(options), TerminalProgress(), command_line("update", options), in_hook=hook
+        outcome = check_against(
+            config,
+            against,
+            release_version,
+            progress,
+            lambda verb: command_line(verb, options),
+            in_hook=hook,
+        )
+    elif release_version is not None:
+        raise ApicompatError("--release-version has a meaning only with --against")
+    else:
+        from apicompat.commands import goldens
+
+        outcome = goldens.check(config, progress, command_line("update", options), in_hook=hook)
+    return _finish(outcome, format_name)
+
+
+@apicompat.command()
+@packages_argument
+@click.option("--against", metavar="REF", required=True, help="A git ref, or `latest-tag`.")
+@click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
+@format_option
+@project_options
+def accept(against: str, reason: str, format_name: str, **options: Any) -> int:
+    """Record today's breaks as intended, so that `check --against` passes.
+
+    \b
+    Example:
+      apicompat accept --against latest-tag --reason "proxies= never worked"
+    """
+    from apicompat.commands import gate
+
+    outcome = gate.accept(
+        configured(options), against, reason, TerminalProgress(), command_line("update", options)
     )
     return _finish(outcome, format_name)
 

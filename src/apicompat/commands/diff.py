@@ -8,6 +8,7 @@ from pathlib import Path
 from apicompat.commands.sides import load_sides
 from apicompat.model import Finding, Severity
 from apicompat.outcome import Outcome, tally
+from apicompat.policy import Policy
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.rules.judge import compare
@@ -16,7 +17,10 @@ from apicompat.semver import needed_bump
 
 def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
     before, after = load_sides(old, new, config, progress)
-    findings = [_within(after.home, each) for each in compare(before.api, after.api)]
+    findings = [
+        _within(after.home, each)
+        for each in Policy(config, before.api).apply(compare(before.api, after.api))
+    ]
     bump = needed_bump(findings, before.version)
     summary = (
         f"{tally(findings)}: needs a {bump} release." if findings else "The two APIs are the same."

@@ -7,15 +7,15 @@ import dataclasses
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.files import TEMPORARY_SUFFIX, replace_files, shown
 from apicompat.golden.folder import MANIFEST, MANIFEST_TEXT, Folder, ManifestError, read_folder
 from apicompat.live.snapshot import Snapshot, take_snapshot
-from apicompat.model import Finding
+from apicompat.model import Api, Finding
 from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.probe.request import matcher, within
 from apicompat.progress import Progress
@@ -49,6 +49,13 @@ def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
     return packages
 
 
+class Checked(NamedTuple):
+    outcome: Outcome
+    folder: Folder
+    packages: list[str]  # as the goldens name them
+    api: Callable[[], Api]  # the code's, with whatever is ignored as the goldens have it
+
+
 def check(
     config: Config,
     progress: Progress,
@@ -56,6 +63,12 @@ def check(
     *,
     in_hook: bool = False,
 ) -> Outcome:
+    return compare_with_goldens(config, progress, update_command, in_hook=in_hook).outcome
+
+
+def compare_with_goldens(
+    config: Config, progress: Progress, update_command: str, *, in_hook: bool
+) -> Checked:
     folder = read_folder(config.goldens)
     _require_dialect(folder, config)
     packages = choose_packages(config, folder)
@@ -67,26 +80,20 @@ def check(
             )
     snapshot = take_snapshot(config, packages, progress)
     drift = _drift(folder, snapshot, published, progress, repair=False)
-    findings = _judge(drift)
+    findings = _judge_drift(drift, config)
+    bump = needed_bump(findings, declared_version(config.pyproject))
     if findings:
-        bump = needed_bump(findings, declared_version(config.pyproject))
         summary = [
             f"{tally(findings)}: needs a {bump} release.",
             f"If this is intended, run `{update_command}` and commit {folder.label}/.",
         ]
-        return Outcome("check", findings, findings, bump, snapshot.skipped, summary)
-    if in_hook and (left_out := _untracked(config, published)):
-        return Outcome(
-            "check",
-            left_out,
-            left_out,
-            "none",
-            snapshot.skipped,
-            [f"Run `git add {folder.label}`."],
-        )
-    count = counted(len(folder.of_packages(published)), "golden")
-    summary = [f"The API of {snapshot.origins()} matches {count} in {folder.label}/."]
-    return Outcome("check", bump="none", skipped=snapshot.skipped, summary=summary)
+    elif in_hook and (findings := _untracked(config, published)):
+        summary = [f"Run `git add {folder.label}`."]
+    else:
+        count = counted(len(folder.of_packages(published)), "golden")
+        summary = [f"The API of {snapshot.origins()} matches {count} in {folder.label}/."]
+    outcome = Outcome("check", findings, findings, bump, snapshot.skipped, summary)
+    return Checked(outcome, folder, published, lambda: drift.new)
 
 
 def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outcome:
@@ -111,7 +118,7 @@ def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outc
     )
     done = done or ("manifest rewritten" if wrote_manifest else "")
     is_comparable = drift.old.namespaces() and not drift.repaired
-    findings = _judge(drift) if is_comparable else []
+    findings = _judge_drift(drift, config) if is_comparable else []
     summary = [f"Repaired {folder.label}/{name}." for name in drift.repaired]
     if done:
         summary.append(f"Updated {folder.label}/ from {snapshot.origins()}: {done}.")
@@ -155,14 +162,19 @@ def _drift(
     return drift
 
 
-def _judge(drift: Drift) -> list[Finding]:
-    if not drift.write and not drift.delete:
-        return []
+def judge(old: Api, new: Api, config: Config) -> list[Finding]:
+    from apicompat.policy import Policy
     from apicompat.rules.judge import compare
 
+    return with_short_files(Policy(config, old).apply(compare(old, new)))
+
+
+def _judge_drift(drift: Drift, config: Config) -> list[Finding]:
+    if not drift.write and not drift.delete:
+        return []
     names = ", ".join([*drift.write, *drift.delete][:3])
-    misnamed = [_housekeeping(next(iter(drift.new.modules), ""), f"{names} must be renamed")]
-    return with_short_files(compare(drift.old, drift.new)) or misnamed
+    misnamed = _housekeeping(next(iter(drift.new.modules), ""), f"{names} must be renamed")
+    return judge(drift.old, drift.new, config) or [misnamed]
 
 
 def _housekeeping(path: str, message: str) -> Finding:

@@ -38,6 +38,10 @@ class Config:
     timeout: float = 120.0
     dialect: Dialect = "apicompat"
     unstable_decorators: tuple[str, ...] = ()
+    unstable: tuple[str, ...] = ()
+    severity: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # rule, glob, level
+    require_deprecation: bool = False
+    accepted: Path = Path("apicompat-accepted.toml")
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     cache: Path | None = None
 
@@ -116,6 +120,31 @@ def _text_table(value: Any, root: Path) -> dict[str, str]:
     return table
 
 
+def _flag(value: Any, root: Path) -> bool:
+    if not isinstance(value, bool):
+        raise _WrongValueError("true or false")
+    return value
+
+
+def _severity(value: Any, root: Path) -> dict[str, dict[str, str]]:
+    from apicompat.catalogue import RULES, levels_for
+
+    if not isinstance(value, dict):
+        raise _WrongValueError("a table of rule ids")
+    table = {}
+    for rule, setting in value.items():
+        if rule not in RULES:
+            raise ApicompatError(
+                f"unknown rule {rule!r} in [tool.apicompat.severity]{suggestion(rule, RULES)}"
+            )
+        table[rule] = {"*": setting} if isinstance(setting, str) else _text_table(setting, root)
+        for level in set(table[rule].values()) - set(allowed := levels_for(rule)):
+            raise ApicompatError(
+                f"the severity of {rule} must be {' or '.join(allowed)}, not {level!r}"
+            )
+    return table
+
+
 def _tensorflow(value: Any, root: Path) -> TensorFlowSettings:
     keys: dict[str, Reader] = {
         "publish-as": _dotted,
@@ -138,13 +167,19 @@ _KEYS: dict[str, Reader] = {
     "timeout": _seconds,
     "dialect": _one_of("apicompat", "tensorflow"),
     "unstable-decorators": _texts,
+    "unstable": _texts,
+    "severity": _severity,
+    "require-deprecation": _flag,
+    "accepted": _path,
     "tensorflow": _tensorflow,
 }
 
 
-def load_config(file: Path | None = None, *, cache: bool = True, **flags: Any) -> Config:
+def load_config(
+    file: Path | None = None, *, start: Path | None = None, cache: bool = True, **flags: Any
+) -> Config:
     """Read the project's configuration. Flags that were given override its keys."""
-    home = find_root(Path.cwd())
+    home = find_root(start or Path.cwd())
     root = Path(os.path.abspath(file)).parent if file else home
     pyproject = read_toml(root / "pyproject.toml") if (root / "pyproject.toml").exists() else {}
     table = lookup(read_toml(file) if file else pyproject, "tool", "apicompat")

@@ -6,7 +6,7 @@ import importlib
 
 from apicompat.outcome import Outcome
 
-FORMATS = ("text", "json", "markdown")
+FORMATS = ("text", "json", "github", "markdown", "sarif", "junit")
 
 
 def render(outcome: Outcome, format_name: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from apicompat.model import Finding
 from apicompat.outcome import Outcome
 
 SCHEMA = 1
@@ -15,10 +16,12 @@ def render(outcome: Outcome) -> str:
         "bump": outcome.bump,
         "skipped": list(outcome.skipped),
         "skip_reasons": dict(outcome.skipped),
-        "findings": [
-            {name: getattr(each, name) for name in each.__dataclass_fields__}
-            for each in outcome.findings
-        ],
+        "findings": [_fields(each) for each in outcome.findings],
+        "accepted": [_fields(each) for each in outcome.accepted],
         "summary": " ".join(outcome.summary),
     }
     return json.dumps(report, indent=2) + "\n"
+
+
+def _fields(finding: Finding) -> dict[str, object]:
+    return {name: getattr(finding, name) for name in finding.__dataclass_fields__}

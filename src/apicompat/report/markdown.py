@@ -27,6 +27,11 @@ def render(outcome: Outcome) -> str:
             _item(each, outcome) for each in outcome.findings if each.severity is severity
         ]:
             blocks += [f"### {title}", "\n".join(items)]
+    if outcome.accepted:
+        blocks += [
+            "### Accepted breaks",
+            "\n".join(_item(each, outcome) for each in outcome.accepted),
+        ]
     if outcome.skipped:
         blocks += [
             "### Skipped",

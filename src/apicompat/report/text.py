@@ -38,10 +38,15 @@ def render(outcome: Outcome) -> str:
                 ),
                 "",
             ]
-    lines += [visible(f"skipped  {path}: {reason}") for path, reason in outcome.skipped.items()]
-    lines += map(visible, outcome.summary)
+    lines += closing_lines(outcome)
     # A CI runner would obey this mark anywhere in a line of the log.
     return "\n".join(lines).replace("##[", "##\\[") + "\n"
+
+
+def closing_lines(outcome: Outcome) -> list[str]:
+    accepted = [f"accepted  {each.path}: {each.message}" for each in outcome.accepted]
+    skipped = [f"skipped  {path}: {reason}" for path, reason in outcome.skipped.items()]
+    return [visible(line) for line in (*accepted, *skipped, *outcome.summary)]
 
 
 def place(finding: Finding) -> str:

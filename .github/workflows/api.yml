@@ -1,0 +1,16 @@
+name: API
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  goldens:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install .
+      - uses: ./
+        with:
+          args: --no-cache

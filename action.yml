@@ -1,0 +1,54 @@
+name: apicompat
+description: Fail if a Python library's public API differs from its goldens, or breaks its last release.
+
+inputs:
+  against:
+    description: "A git ref or `latest-tag`, for the release gate. Check out with `fetch-depth: 0`."
+    default: ""
+  release-version:
+    description: The version being released, if the project's is dynamic.
+    default: ""
+  python:
+    description: The interpreter that has the project's dependencies. By default the project's environment, else `python`.
+    default: ""
+  working-directory:
+    description: The folder that holds pyproject.toml.
+    default: .
+  args:
+    description: More arguments for `apicompat check`, separated by spaces.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - id: tool-python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    # Inputs arrive as variables, never as text spliced into the script.
+    - shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        TOOL_PYTHON: ${{ steps.tool-python.outputs.python-path }}
+        AGAINST: ${{ inputs.against }}
+        RELEASE_VERSION: ${{ inputs.release-version }}
+        PROJECT_PYTHON: ${{ inputs.python }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        tool="$RUNNER_TEMP/apicompat"
+        "$TOOL_PYTHON" -m venv "$tool"
+        bin="$tool/bin"
+        [ -d "$bin" ] || bin="$tool/Scripts"
+        "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
+
+        if [ -z "$PROJECT_PYTHON" ] && [ ! -d .venv ] && [ ! -d "$GITHUB_WORKSPACE/.venv" ]; then
+          PROJECT_PYTHON=python
+        fi
+        read -r -a extra <<< "$ARGS"
+        "$bin/apicompat" check --format github \
+          ${PROJECT_PYTHON:+"--python=$PROJECT_PYTHON"} \
+          ${AGAINST:+"--against=$AGAINST"} \
+          ${RELEASE_VERSION:+"--release-version=$RELEASE_VERSION"} \
+          "${extra[@]}"

@@ -1,0 +1,72 @@
+"""The functions that `apicompat` exports."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from apicompat.commands.goldens import choose_packages
+from apicompat.golden import store
+from apicompat.golden.folder import read_folder
+from apicompat.live.snapshot import take_snapshot
+from apicompat.model import Api, Finding
+from apicompat.probe.request import matcher
+from apicompat.progress import Progress
+from apicompat.project.config import load_config
+from apicompat.rules import judge
+
+
+def snapshot(
+    *packages: str,
+    python: str | os.PathLike[str] | None = None,
+    search_paths: Sequence[str | os.PathLike[str]] = (),
+    config: str | os.PathLike[str] | None = None,
+) -> Api:
+    """Import packages in a child process, and describe their public API.
+
+    Whatever is left out is found as the command line finds it, from the current directory.
+
+    Args:
+        *packages: Import names.
+        python: The interpreter that has the packages' dependencies.
+        search_paths: Folders to look in first.
+        config: A TOML file with a `[tool.apicompat]` table.
+
+    Raises:
+        ApicompatError: If a package can't be imported, or the configuration is wrong.
+    """
+    folders = [search_paths] if isinstance(search_paths, str) else search_paths
+    settings = load_config(
+        Path(config) if config else None,
+        cache=False,
+        packages=packages,
+        python=os.fspath(python) if python else None,
+        search_paths=tuple(map(os.fspath, folders)),
+    )
+    return take_snapshot(settings, choose_packages(settings), Progress()).api
+
+
+def load(goldens: str | os.PathLike[str]) -> Api:
+    """Read a folder of goldens, in either dialect.
+
+    Args:
+        goldens: The folder.
+
+    Raises:
+        ApicompatError: If it holds no goldens, or a malformed one.
+    """
+    return store.load(read_folder(Path(goldens)))
+
+
+def compare(old: Api, new: Api) -> list[Finding]:
+    """List every difference between two APIs, worst first, with the rules' own severities.
+
+    Args:
+        old: The API that callers were written against.
+        new: The API that they will meet. A module that either side skipped is left out.
+
+    Raises:
+        ApicompatError: If the two are in different dialects.
+    """
+    return judge.compare(old, store.carry_over(old, new, matcher([*old.skipped, *new.skipped])))

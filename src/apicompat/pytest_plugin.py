@@ -1,0 +1,66 @@
+"""`pytest --apicompat`. Every pytest run loads this module, so the work is imported on demand."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("apicompat")
+    group.addoption(
+        "--apicompat",
+        action="store_true",
+        help="add a test that the public API matches its goldens",
+    )
+    group.addoption(
+        "--apicompat-update", action="store_true", help="rewrite the goldens from the public API"
+    )
+
+
+@pytest.hookimpl(trylast=True)  # after -k and -m: the flag asks for this test by name
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    if session.config.option.apicompat or session.config.option.apicompat_update:
+        items.append(GoldensItem.from_parent(session, name="goldens", nodeid="apicompat::goldens"))
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    for report in terminalreporter.stats.get("passed", ()):
+        for title, text in report.sections:
+            if title == "Captured apicompat call":
+                terminalreporter.section("apicompat")
+                terminalreporter.write(text)
+
+
+class GoldensItem(pytest.Item):
+    def runtest(self) -> None:
+        import dataclasses
+
+        import click
+
+        from apicompat.commands import goldens
+        from apicompat.errors import ApicompatError
+        from apicompat.progress import Progress
+        from apicompat.project.config import load_config
+        from apicompat.report import render
+
+        try:
+            config = load_config(start=self.config.rootpath)
+            # The environment under test is the one that runs pytest.
+            config = dataclasses.replace(config, python=config.python or sys.executable)
+            if self.config.option.apicompat_update:
+                outcome = goldens.update(config, Progress())
+            else:
+                outcome = goldens.check(config, Progress(), "pytest --apicompat-update")
+        except ApicompatError as error:
+            raise pytest.fail.Exception(f"apicompat: error: {error}", pytrace=False) from None
+        text = click.unstyle(render(outcome, "text"))
+        if outcome.failing:
+            pytest.fail(text, pytrace=False)
+        if outcome.command == "update" or outcome.skipped:
+            self.add_report_section("call", "apicompat", text)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, "the public API and its goldens"

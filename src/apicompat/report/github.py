@@ -1,0 +1,51 @@
+"""Annotations for GitHub Actions, and the job summary."""
+
+from __future__ import annotations
+
+from apicompat.model import Finding, Severity
+from apicompat.outcome import Outcome
+from apicompat.report import markdown
+from apicompat.report.escaping import visible
+from apicompat.report.text import closing_lines, details
+
+_LEVELS = {
+    Severity.BREAKING: "error",
+    Severity.ERROR: "error",
+    Severity.WARNING: "warning",
+    Severity.COMPATIBLE: "notice",
+}
+_LONGEST_SUMMARY = 900_000  # GitHub drops a step's summary of over 1 MiB
+
+
+def render(outcome: Outcome) -> str:
+    # The prefix keeps a line from opening with `::`, whatever a user's text holds.
+    closing = (f"apicompat: {line}".replace("##[", "##\\[") for line in closing_lines(outcome))
+    return "\n".join([*map(_annotation, outcome.findings), *closing]) + "\n"
+
+
+def job_summary(outcome: Outcome) -> str:
+    text = f"## apicompat {outcome.command}\n\n{markdown.render(outcome)}".encode()
+    if len(text) > _LONGEST_SUMMARY:
+        text = (
+            text[: text.rindex(b"\n", 0, _LONGEST_SUMMARY)] + b"\n\nThe rest is in the job's log.\n"
+        )
+    return text.decode()
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {
+        "file": finding.file,
+        "line": finding.line,
+        "title": f"{finding.severity}: {finding.path} [{finding.rule}]",
+    }
+    listed = ",".join(
+        f"{key}={_escaped(visible(str(value))).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+        if value
+    )
+    message = f"{visible(finding.path)}: " + "\n".join(details(finding))
+    return f"::{_LEVELS[finding.severity]} {listed}::{_escaped(message)}"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,46 @@
+"""JUnit XML: a test case for each finding, failed if the finding fails the run."""
+
+from __future__ import annotations
+
+from xml.etree import ElementTree
+
+from apicompat.outcome import Outcome
+from apicompat.report.escaping import visible
+from apicompat.report.text import details
+
+
+def render(outcome: Outcome) -> str:
+    title, failing = f"apicompat {outcome.command}", set(outcome.failing)
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(root, "testsuite", name=title)
+    for finding in outcome.findings:
+        name = visible(f"{finding.rule}: {finding.message}")
+        case = ElementTree.SubElement(suite, "testcase", classname=visible(finding.path), name=name)
+        if finding.file:
+            case.attrib.update(file=visible(finding.file), line=str(finding.line or 1))
+        if finding in failing:
+            body = ElementTree.SubElement(
+                case, "failure", type=finding.severity, message=visible(finding.message)
+            )
+        else:
+            body = ElementTree.SubElement(case, "system-out")
+        body.text = f"{finding.severity}: " + "\n".join(details(finding))
+    for path, reason in outcome.skipped.items():
+        case = ElementTree.SubElement(suite, "testcase", classname=visible(path), name="import")
+        ElementTree.SubElement(case, "skipped", message=visible(reason))
+    failures = len(suite.findall("testcase/failure"))
+    if not failures:  # the verdict itself, so that a run is never an empty suite
+        case = ElementTree.SubElement(
+            suite, "testcase", classname="apicompat", name=outcome.command
+        )
+        if failing:
+            ElementTree.SubElement(case, "failure", message=visible(" ".join(outcome.summary)))
+            failures = 1
+    for element in (root, suite):
+        element.attrib.update(tests=str(len(suite)), failures=str(failures), errors="0")
+    suite.set("skipped", str(len(outcome.skipped)))
+    ElementTree.indent(root)
+    return (
+        '<?xml version="1.0" '
+        f'encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+    )
