@@ -6,6 +6,7 @@ READY := .venv/.ready
 
 check: $(READY)  ## Check apicompat against its own goldens
 	$(BIN)/apicompat check
+	$(BIN)/apicompat docs
 
 update: $(READY)  ## Rewrite apicompat's own goldens
 	$(BIN)/apicompat update

@@ -173,7 +173,7 @@ def test_an_accepted_break_excuses_no_other(released):
         ("format = 2", "upgrade apicompat"),
         ("mine = 1", "nothing else"),
         ('format = 1\n[[break]]\nrule = "x"', "entry 1"),
-        ("=======", "merge-conflict"),
+        ("<<<<<<< HEAD", "merge-conflict"),
     ],
 )
 def test_a_damaged_list_of_accepted_breaks_is_not_overwritten(released, text, expected):

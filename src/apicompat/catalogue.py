@@ -1,5 +1,6 @@
 """Every rule, by id. `apicompat rules`, the rules page and SARIF all come from here."""
 
+from apicompat.docs import rules as docs
 from apicompat.rules import (
     attributes,
     calls,
@@ -17,8 +18,9 @@ from apicompat.rules.rule import declared_in
 API_RULES = declared_in(
     presence, members, comparison, calls, functions, types, attributes, classes, protos, flattened
 )
-RULES = API_RULES
-SECTIONS = {"API changes": list(API_RULES.values())}
+DOCS_RULES = declared_in(docs)
+RULES = API_RULES | DOCS_RULES
+SECTIONS = {"API changes": list(API_RULES.values()), "`apicompat docs`": list(DOCS_RULES.values())}
 
 
 def levels_for(rule: str) -> tuple[str, ...]:

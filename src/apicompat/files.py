@@ -15,7 +15,7 @@ from typing import Any
 from apicompat.errors import ApicompatError
 
 TEMPORARY_SUFFIX = ".apicompat-tmp"
-_CONFLICT = re.compile(r"^(<{7}|>{7})( |$)|^={7}$", re.MULTILINE)
+_CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 
 
 def decode(data: bytes, label: str) -> str:

@@ -182,6 +182,44 @@ def diff(old: str, new: str, format_name: str, **options: Any) -> int:
 
 
 @apicompat.command()
+@packages_argument
+@click.option(
+    "--listing",
+    metavar="PATH",
+    multiple=True,
+    help="The API reference: a file or a folder. Repeats.",
+)
+@click.option(
+    "--docstring-style",
+    metavar="NAME",
+    help="google, numpy, sphinx or huggingface.  [default: detected]",
+)
+@click.option(
+    "--update-baseline", is_flag=True, help="Record today's findings, so that only new ones show."
+)
+@click.option(
+    "--print-listing", metavar="MODULE", help="Print a Sphinx page that lists this module."
+)
+@format_option
+@project_options
+def docs(update_baseline: bool, print_listing: str | None, format_name: str, **options: Any) -> int:
+    """Check docstrings and the API reference against the API; fail on an error.
+
+    \b
+    Examples:
+      apicompat docs --listing docs/
+      apicompat docs --print-listing mylib.io > docs/io.rst
+    """
+    from apicompat.commands.docs import check_docs, listing_page
+
+    config, progress = configured(options), TerminalProgress()
+    if print_listing is not None:
+        emit(listing_page(config, print_listing, progress), is_document=True)
+        return 0
+    return _finish(check_docs(config, progress, update_baseline=update_baseline), format_name)
+
+
+@apicompat.command()
 @click.argument("rule", required=False)
 @click.option("--page", is_flag=True, help="Print every rule in full, as Markdown.")
 def rules(rule: str | None, page: bool) -> None:

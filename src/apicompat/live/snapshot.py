@@ -31,6 +31,10 @@ class Result:
     def header(self) -> dict[str, Any]:
         return dict(json.loads(self.lines[0]))
 
+    @functools.cached_property
+    def hints(self) -> dict[str, Any]:
+        return dict(json.loads(self.lines[2]))
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -41,6 +45,10 @@ class Snapshot:
     def skipped(self) -> dict[str, str]:
         return {path: why for each in self.results for path, why in each.header["skipped"].items()}
 
+    def extra(self, name: str) -> dict[str, Any]:
+        """A table that the probe adds on request."""
+        return {key: value for each in self.results for key, value in each.hints[name].items()}
+
     def origins(self) -> str:
         """Each package, with where it was imported from."""
         return ", ".join(
@@ -49,7 +57,7 @@ class Snapshot:
 
     @functools.cached_property
     def api(self) -> Api:
-        parts = [(json.loads(each.lines[1]), json.loads(each.lines[2])) for each in self.results]
+        parts = [(json.loads(each.lines[1]), each.hints) for each in self.results]
         return decode_api(parts, self.config.dialect, self.skipped)
 
 

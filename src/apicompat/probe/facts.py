@@ -34,7 +34,6 @@ class Binding(TypedDict, total=False):
     typing_only: bool
     expression: str
     annotation: str
-    documented: bool  # an attribute with a string below it or a `#:` comment
     # import
     module: str  # with its leading dots
     attribute: str
@@ -155,7 +154,7 @@ class _Reader:
         self, body: list[ast.stmt], names: dict[str, list[Binding]], context: Binding, prefix: str
     ) -> None:
         """Bind the names of a module's or a class's body. Each binding inherits `context`."""
-        for index, node in enumerate(body):
+        for node in body:
             if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
                 self.definition(node, names, context, prefix)
                 continue
@@ -163,15 +162,9 @@ class _Reader:
             for binding in self.bindings(node):
                 binding.update(context)
                 binding["line"] = node.lineno
-                if self.is_documented(node, body[index + 1 : index + 2]):
-                    binding["documented"] = True
                 names.setdefault(binding["name"], []).append(binding)
             for inner, block in self.branches(node, context):
                 self.block(block, names, inner, prefix)
-
-    def is_documented(self, node: ast.stmt, following: list[ast.stmt]) -> bool:
-        above = self.lines[max(node.lineno - 2, 0)].lstrip().startswith(b"#:")
-        return above or any(map(_is_string, following))
 
     def branches(
         self, node: ast.stmt, context: Binding

@@ -61,7 +61,12 @@ def _describe(request: Request) -> list[dict[str, Any]]:
         "skipped": loader.skipped,
         "notices": loader.notices,
     }
-    return [header, walk.api, walk.hints()]
+    hints = walk.hints()
+    if request.docstrings and isinstance(walk, Walk):
+        from .docstrings import docstrings, resolve_names
+
+        hints |= {"docstrings": docstrings(walk), "resolved": resolve_names(walk)}
+    return [header, walk.api, hints]
 
 
 def _origin(root: object) -> list[str]:

@@ -42,6 +42,9 @@ class Config:
     severity: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # rule, glob, level
     require_deprecation: bool = False
     accepted: Path = Path("apicompat-accepted.toml")
+    listing: tuple[Path, ...] = ()
+    docstring_style: str = "auto"
+    docs_baseline: Path = Path("apicompat-docs-baseline.toml")
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     cache: Path | None = None
 
@@ -171,6 +174,9 @@ _KEYS: dict[str, Reader] = {
     "severity": _severity,
     "require-deprecation": _flag,
     "accepted": _path,
+    "listing": _paths,
+    "docstring-style": _one_of("auto", "google", "numpy", "sphinx", "huggingface"),
+    "docs-baseline": _path,
     "tensorflow": _tensorflow,
 }
 

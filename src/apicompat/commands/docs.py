@@ -1,0 +1,106 @@
+"""`docs`: docstrings, the API reference, and the baseline of old debts."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+
+from apicompat import ledger
+from apicompat.commands.goldens import choose_packages
+from apicompat.docs.listing import in_module_docstring, read_listing
+from apicompat.docs.reference import Reference
+from apicompat.docs.subjects import Docstring, Subjects
+from apicompat.errors import ApicompatError
+from apicompat.files import shown
+from apicompat.ledger import Ledger
+from apicompat.live.snapshot import Snapshot, take_snapshot
+from apicompat.model import Severity
+from apicompat.outcome import Outcome, counted, tally, with_short_files
+from apicompat.policy import Policy
+from apicompat.probe.request import matcher, within
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.rules.view import View
+
+
+def _inspect(
+    config: Config, packages: Sequence[str], names: Sequence[str], progress: Progress
+) -> tuple[Snapshot, Subjects]:
+    # Whatever the goldens' dialect, only the default one knows what is public.
+    snapshot = take_snapshot(
+        dataclasses.replace(config, dialect="apicompat"),
+        packages,
+        progress,
+        docstrings=True,
+        resolve=list(names),
+    )
+    docstrings = {
+        path: Docstring(**fields) for path, fields in snapshot.extra("docstrings").items()
+    }
+    return snapshot, Subjects(View(snapshot.api), docstrings, config.docstring_style)
+
+
+def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> Outcome:
+    packages = choose_packages(config)
+    baseline = Ledger(
+        config.root / config.docs_baseline,
+        "finding",
+        "Known faults in the docs. `apicompat docs --update-baseline` writes this file.",
+    )
+    known = baseline.read()
+    entries = read_listing(config.listing, packages)
+    excluded = matcher(config.exclude)
+    names = sorted({name for entry in entries for name in entry.candidates if not excluded(name)})
+    snapshot, subjects = _inspect(config, packages, names, progress)
+    for page in [each for each in entries if each.is_page and each.is_required]:
+        if (docstring := subjects.docstrings.get(f"module {page.name}")) and docstring.text:
+            entries += in_module_docstring(page, docstring.text, packages)
+    is_ignored = matcher([*config.exclude, *snapshot.skipped])
+    reference = Reference(subjects.view, subjects.is_hidden)
+    found = [
+        *subjects.findings(),
+        *reference.check(entries, packages, snapshot.extra("resolved"), is_ignored),
+    ]
+    findings = with_short_files(Policy(config).apply(found))
+    # An entry about something that this run didn't look at is not stale.
+    in_scope = [
+        entry
+        for entry in known
+        if any(within(entry.path, each) for each in packages)
+        and not is_ignored(entry.path)
+        and (config.listing or not entry.rule.startswith("listing-"))
+    ]
+    stale, label = ledger.stale(in_scope, findings), shown(baseline.file)
+    if update_baseline:
+        kept = {entry: known[entry] for entry in known.keys() - set(stale)}
+        baseline.write({entry: "" for each in findings for entry in ledger.entries_of(each)} | kept)
+        return Outcome(
+            "docs",
+            skipped=snapshot.skipped,
+            summary=[f"Recorded {counted(len(findings), 'finding')} in {label}; commit it."],
+        )
+    fresh = [each for each in findings if not ledger.is_listed(each, known)]
+    errors = [each for each in fresh if each.severity is Severity.ERROR]
+    scope = counted(len(subjects.docstrings), "object") + (
+        f" and {len(entries):,} listed names" if entries else ""
+    )
+    summary = [f"{tally(fresh) or 'No findings'} in {scope}."]
+    if len(fresh) < len(findings):
+        summary.append(f"{counted(len(findings) - len(fresh), 'finding')} more in {label}.")
+    if stale:
+        summary.append(
+            f"{len(stale):,} in {label} no longer occur; `apicompat docs --update-baseline` "
+            "drops them."
+        )
+    elif errors and not known:
+        summary.append("To fail on new ones only, run `apicompat docs --update-baseline`.")
+    return Outcome("docs", fresh, errors, None, snapshot.skipped, summary)
+
+
+def listing_page(config: Config, module: str, progress: Progress) -> str:
+    try:
+        packages = [each for each in choose_packages(config) if within(module, each)]
+    except ApicompatError:
+        packages = []
+    _, subjects = _inspect(config, packages or [module.partition(".")[0]], [], progress)
+    return Reference(subjects.view, subjects.is_hidden).page(module)

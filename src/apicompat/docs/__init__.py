@@ -1,0 +1,1 @@
+"""`apicompat docs`: docstrings and the API reference, checked against the true public API."""
