@@ -297,7 +297,111 @@ RULE_CASES = {
 # An old source, a new one, and every finding that is not compatible.
 _FIELDS = "@dataclass;;class A:;; x: int;;{};;@dataclass;;class B(A): ..."
 _FAKE = "class _M(type):;; def __subclasscheck__(c, s): return issubclass(s, Cmd);;class Cmd: ...;;class Base(Cmd, metaclass=_M): ..."
+_DATA = ";; def __init__(self, **data): super().__init__(**data)"
+_OBJECT = "class {0}:;; def add(self, {1}): ...;;r = {0}()"
+_CALLED = "class _M(type):;; def __call__(cls, {}): ...;;class C(metaclass=_M): ..."
+_UNPACKED = (
+    "from typing import Unpack;;class _O(TypedDict):;; a: int{};;def f(**options: Unpack[_O]): ..."
+)
 CAUSE_CASES = {
+    "a model with an __init__ of its own gains a required field": (
+        _MODEL.format("", _DATA),
+        _MODEL.format("", ";; b: int" + _DATA),
+        ["required-parameter-added C"],
+    ),
+    "one of a field's keys dropped": (
+        _MODEL.format("", " = pydantic.Field(validation_alias=pydantic.AliasChoices('a', 'b'))"),
+        _MODEL.format("", ""),
+        ["field-alias-removed C.a"],
+    ),
+    "an override that only passes its arguments on": (
+        "class A:;; def m(self, a): ...;;class B(A): ...",
+        "class A:;; def m(self, a): ...;;class B(A):;; def m(self, *a, **k): return super().m(*a, **k)",
+        [],
+    ),
+    "a property became async": (
+        _PROPERTY,
+        _PROPERTY.replace("def", "async def"),
+        ["call-result-changed C.x"],
+    ),
+    "a method of a public object of a private class": (
+        _OBJECT.format("_R", "a"),
+        _OBJECT.format("_S", "a, b"),
+        ["required-parameter-added r.add"],
+    ),
+    "that class made public": (_OBJECT.format("_R", "a"), _OBJECT.format("R", "a"), []),
+    "an operator switched off": (
+        "class A:;; def __iter__(self): ...;;class B(A): ...;;class D(dict): ...",
+        "class A:;; def __iter__(self): ...;;class B(A):;; __iter__ = None;;class D(dict):;; __setitem__ = None",
+        ["member-removed B.__iter__", "member-removed D.__setitem__"],
+    ),
+    "an operator switched on": (
+        "class A:;; __iter__ = None",
+        "class A:;; def __iter__(self): ...",
+        [],
+    ),
+    "a metaclass's call": (_CALLED.format("a, b=1"), _CALLED.format("a"), ["parameter-removed C"]),
+    "a stricter __new__ beside __init__": (
+        "class C:;; def __init__(self, a, b=1): ...",
+        "class C:;; def __new__(cls, a): ...;; def __init__(self, a, b=1): ...",
+        ["parameter-removed C"],
+    ),
+    "an attrs field frozen": (
+        "@attrs.define;;class C:;; a: int",
+        "@attrs.define;;class C:;; a: int = attrs.field(on_setattr=attrs.setters.frozen)",
+        ["attribute-made-read-only C.a"],
+    ),
+    "a module's property removed": (
+        "import sys;;class _M(type(sys)):;; @property;; def x(self): ...;;sys.modules[__name__].__class__ = _M",
+        "",
+        ["name-removed x"],
+    ),
+    "a key of a private TypedDict behind **kwargs": (
+        _UNPACKED.format(";; b: int"),
+        _UNPACKED.format(""),
+        ["parameter-absorbed f"],
+    ),
+    "__exit__ spelled out": (
+        "class C:;; def __exit__(self, *exc): ...",
+        "class C:;; def __exit__(self, a, b, c): ...",
+        [],
+    ),
+    "__exit__ no longer spelled out": (
+        "class C:;; def __exit__(self, a, b, c): ...",
+        "class C:;; def __exit__(self, *exc): ...",
+        [],
+    ),
+    "subclasses must now give an argument": (
+        "class C: ...",
+        "class C:;; def __init_subclass__(cls, *, name): ...",
+        ["required-parameter-added C.__init_subclass__"],
+    ),
+    "an override that takes less than the standard method": (
+        "class C(dict): ...",
+        "class C(dict):;; def get(self, name): ...;; def setdefault(self, k, v=0): ...",
+        ["parameter-removed C.get"],
+    ),
+    "a function became singledispatch": (
+        "def f(a): ...",
+        "@functools.singledispatch;;def f(a): ...",
+        ["parameter-made-positional-only f"],
+    ),
+    "an enum became a plain class": (
+        "class E(enum.Enum):;; A = 1;; B = 2",
+        "class E:;; A = 1;; B = 2",
+        ["base-removed E"],
+    ),
+    "an object became None": (
+        "class C: ...;;x = C()",
+        "class C: ...;;x = None",
+        ["value-changed x"],
+    ),
+    "a loop's leftovers": ("for _n in 'ab':;; upper = _n.upper()", "", []),
+    "a class's type variables swapped": (
+        "class C(Generic[_T, _U]):;; def get(self) -> _T: ...",
+        "class C(Generic[_U, _T]):;; def get(self) -> _T: ...",
+        ["type-undecided C.get"],
+    ),
     "a field removed from a base": (
         _FIELDS.format(" y: int = 0"),
         _FIELDS.format(""),

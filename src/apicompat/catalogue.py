@@ -4,6 +4,7 @@ from apicompat.docs import rules as docs
 from apicompat.rules import (
     attributes,
     calls,
+    class_members,
     classes,
     comparison,
     flattened,
@@ -16,7 +17,17 @@ from apicompat.rules import (
 from apicompat.rules.rule import declared_in
 
 API_RULES = declared_in(
-    presence, members, comparison, calls, functions, types, attributes, classes, protos, flattened
+    presence,
+    members,
+    comparison,
+    calls,
+    functions,
+    types,
+    attributes,
+    classes,
+    class_members,
+    protos,
+    flattened,
 )
 DOCS_RULES = declared_in(docs)
 RULES = API_RULES | DOCS_RULES

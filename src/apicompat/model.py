@@ -108,10 +108,11 @@ class Attribute:
     annotation: str | None = None
     value: str | None = None
     alias_of: str | None = None
-    wire_name: str | None = None  # another key under which a model takes the field
+    wire_names: tuple[str, ...] = ()  # other keys under which a model takes the field
     required: bool = False
     read_only: bool = False
     deletable: bool = False
+    is_async: bool = False  # a property that must be awaited
     is_abstract: bool = False
     attributes: tuple[str, ...] = ()
     deprecated: bool = False

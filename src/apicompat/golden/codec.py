@@ -25,18 +25,20 @@ from apicompat.model import (
 
 MAX_NESTING = 64
 # The model's fields that are stored as they are, with their names in the schema.
-_FLAGS = {name: name for name in ("is_abstract", "deprecated", "unstable", "unlisted")}
+_MEMBER = {
+    name: name for name in ("is_async", "is_abstract", "deprecated", "unstable", "unlisted")
+} | {"attributes": "attribute"}
 _PLAIN: dict[type, dict[str, str]] = {
     Module: {"has_all": "has_all", "deprecated": "deprecated"},
     Class: {name: name for name in ("passes_for", "form", "deprecated", "unstable")}
     | {"options": "class_option", "type_parameters": "type_parameter", "match_args": "match_arg"},
-    Attribute: {
-        name: name
-        for name in "alias_of annotation value wire_name required read_only deletable".split()
-    }
-    | {**_FLAGS, "attributes": "attribute"},
-    Function: {name: name for name in ("is_async", "is_generator", "is_context_manager")}
-    | {**_FLAGS, "attributes": "attribute"},
+    Attribute: {name: name for name in "alias_of annotation value required read_only".split()}
+    | {"deletable": "deletable", "wire_names": "wire_name", **_MEMBER},
+    Function: {
+        "is_generator": "is_generator",
+        "is_context_manager": "is_context_manager",
+        **_MEMBER,
+    },
 }
 # TensorFlow's mtype tells these kinds, so they need no line of their own.
 _MTYPE_OF_KIND = {

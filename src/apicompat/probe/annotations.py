@@ -213,6 +213,8 @@ class Annotations:
         origin = self.source.resolve(context.scope, parts, typing=True)
         definition = origin.definition
         if definition is None and not self.source.owns(origin.dotted):
+            if re.search(r"\._[^._]\w*$", origin.dotted):
+                return [PRIVATE_CLASS]
             return self._applied(_foreign(origin.dotted), arguments, context)
         if definition and (mark := self._variable(definition)):
             return [".".join([mark, *origin.rest])]

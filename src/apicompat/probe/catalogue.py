@@ -28,6 +28,7 @@ from .objects import (
     qualname,
 )
 from .protos import is_message
+from .request import within
 from .source import Definition, Origin, Source
 
 MAX_CLASS_NESTING = 50
@@ -184,6 +185,8 @@ class Catalogue:
         if origin.definition is None and parent in self.modules:  # a lazy export
             if export := self.modules[parent].names.get(name):
                 return self.paths.get(identity(export, origin.dotted))
+        if "._" not in origin.dotted and any(within(parent, each) for each in self.loader.skipped):
+            return origin.dotted  # as it is spelled where the optional module imports
         return None
 
     def foreign_export(self, export: Export) -> str | None:

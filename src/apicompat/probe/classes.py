@@ -18,6 +18,7 @@ from .objects import (
     class_attribute,
     class_dict,
     inherits,
+    instance_dict,
     is_a,
     is_class,
     is_function,
@@ -25,7 +26,7 @@ from .objects import (
     module_of,
     mro,
 )
-from .signatures import Parameter, Signature, text_signature
+from .parameters import Parameter, Signature, is_open_ended, parameters_of, text_signature
 from .source import Definition, Origin
 from .stubs import member_stub, module_stub
 
@@ -73,20 +74,32 @@ class Classes:
             names.append("object")
         listed = self.listed(cls)
         constructors = [m for n, m in listed.items() if n in ("__init__", "__new__")]
+        typed = module_stub(self.source, self._stub_paths(cls))
+        typed = typed if typed and typed.binding["kind"] == "class" else definition
         match_args = class_attribute(cls, "__match_args__")
         data = {
             "bases": names,
             "passes_for": sorted(set(self._virtual.get(id(cls), ())) - set(names)),
             "form": form,
             "options": sorted(self._options(cls, form, definition)),
-            "type_parameters": definition
-            and self.members.annotations.class_parameters(definition.body),
+            "type_parameters": typed and self.members.annotations.class_parameters(typed.body),
             "match_args": [str(each) for each in match_args] if type(match_args) is tuple else (),
             "deprecated": "__deprecated__" in class_dict(cls)
             or any(each.data.get("deprecated") for each in constructors),
             "unstable": self.members.is_unstable(definition),
         }
         return {key: fact for key, fact in data.items() if fact}, listed
+
+    def describe_object(self, cls: type) -> tuple[dict[str, Any], dict[str, Member]]:
+        """A private class, as the users of a public instance of it see it."""
+        data, members = self.describe(cls)
+        options = [each for each in data.get("options", ()) if each in ("frozen", "unhashable")]
+        return {"bases": data.get("bases", []), "form": "object", "options": options}, {
+            name: member
+            for name, member in members.items()
+            if name not in ("__init__", "__new__", "__init_subclass__", "__class_getitem__")
+            and not name.startswith("__class__.")
+        }
 
     def ancestors(self, cls: type) -> list[type]:
         if form_of(cls) == "typeddict":
@@ -120,7 +133,9 @@ class Classes:
         for base in reversed(mro(cls)):
             if self.catalogue.owns(base):
                 defined, assigned = self._own_members(base)
-                on_class.update(defined)
+                on_class.update(
+                    {n: m for n, m in defined.items() if not (n in on_class and _delegates(m))}
+                )
                 for name, member in assigned.items():
                     if name not in found or "annotation" in member.data:
                         found[name] = member
@@ -153,7 +168,7 @@ class Classes:
             is_fixed = form in ("typeddict", "pydantic")
             self._own[id(cls)] = (
                 defined,
-                {} if is_fixed else self._assigned(definition or stub, form),
+                {} if is_fixed else self._assigned(definition) | self._assigned(stub),
             )
         return self._own[id(cls)]
 
@@ -165,7 +180,7 @@ class Classes:
     def _is_listed(self, name: object, value: Any, form: str) -> bool:
         if is_public(name):
             return form != "pydantic" or name not in _MODEL_INTERNALS
-        if name not in DUNDERS or value is None:
+        if name not in DUNDERS:
             return False
         if form == "enum" and name in ("__new__", "__init__"):
             return False  # they build the members; callers never meet them
@@ -191,6 +206,8 @@ class Classes:
         stub = member_stub(self.source, stubs, name)
         origin = self._origin(body, name)
         definition = origin.definition if origin and not origin.rest else None
+        if value is None and name in DUNDERS:  # the way to switch a protocol off
+            return Member(attribute(name, "value", value="None"), value, definition)
         if is_class(value):
             target = self.catalogue.paths.get(id(value))
             foreign = None if target else self.catalogue.foreign_name(value)
@@ -203,7 +220,9 @@ class Classes:
                 "attr",
             ):
                 return _generated(name, value, body)
-        if self.members.is_routine(value, definition) and not is_a(value, property):
+        if (self.members.is_routine(value, definition) or _wraps_a_method(value)) and not is_a(
+            value, property
+        ):
             member = self.members.function(name, value, definition, stub)
             self._as_method(cls, member)
         elif class_attribute(type(value), "__get__") is not None:
@@ -213,7 +232,7 @@ class Classes:
         if is_a(cls, abc.ABCMeta) and is_abstract(value):
             member.data["is_abstract"] = True
         if member.data.get("kind") == "instance" and body and "annotation" not in member.data:
-            return self._assigned(body, "").get(name, member)  # a slot
+            return self._assigned(body).get(name, member)  # a slot
         return member
 
     def _as_method(self, cls: type, member: Member) -> None:
@@ -241,7 +260,7 @@ class Classes:
             return Origin(name, Definition(body.module, bindings[0]), certain=False)
         return self.source.resolve(body.body, [name])
 
-    def _assigned(self, body: Definition | None, form: str) -> dict[str, Member]:
+    def _assigned(self, body: Definition | None) -> dict[str, Member]:
         if body is None or body.binding["kind"] != "class":
             return {}
         bindings = dict(body.binding["attributes"])
@@ -261,7 +280,8 @@ class Classes:
         for base in mro(metaclass):
             if self.catalogue.owns(base):
                 for name, member in self._own_members(base)[0].items():
-                    if name in ("__init__", "__new__", "__call__", "__init_subclass__"):
+                    is_open = name == "__call__" and is_open_ended(member.data.get("signature"))
+                    if is_open or name in ("__init__", "__new__", "__init_subclass__"):
                         continue
                     if name == "__getitem__":
                         name = "__class_getitem__"
@@ -313,6 +333,22 @@ class Classes:
                     ):
                         found.setdefault(id(cls), []).append(str(self.catalogue.type_name(base)))
         return found
+
+
+def _delegates(member: Member) -> bool:
+    """Callers of an override that only passes its arguments on meet the base's signature."""
+    place = member.definition
+    return (
+        place is not None
+        and "delegates" in place.binding
+        and member.data.keys() == {"name", "signature"}
+    )
+
+
+def _wraps_a_method(value: Any) -> bool:
+    """A descriptor around a function of more than `self` can't be a property."""
+    wrapped = instance_dict(value).get("__wrapped__")
+    return is_function(wrapped) and len(parameters_of(wrapped)) > 1
 
 
 def _registered(base: type) -> set[int]:

@@ -11,7 +11,16 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .loading import Loader, ProbeError, causes
-from .objects import MISSING, attempt, class_attribute, instance_dict, is_a, is_module
+from .objects import (
+    MISSING,
+    attempt,
+    class_attribute,
+    class_dict,
+    instance_dict,
+    is_a,
+    is_module,
+    mro,
+)
 from .source import Origin, Source, SourceModule, effective
 
 DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
@@ -51,6 +60,7 @@ class _Finder:
         listed = self.listed()
         if listed is None:
             names = {name for name in _identifiers(self.vars) if self.is_public(name)}
+            names.update(self.properties())
         else:
             names = set(listed)
         if self.loader.request.include:
@@ -79,6 +89,13 @@ class _Finder:
         if len(listed) > MAX_NAMES:
             raise ProbeError(f"{self.path}.__all__ has more names than the limit of {MAX_NAMES:,}")
         return {str(name) for name in listed if is_a(name, str) and name.isidentifier()}
+
+    def properties(self) -> Iterator[str]:
+        """What a module that has replaced its own `__class__` computes."""
+        for base in mro(type(self.module)):
+            for name, value in class_dict(base).items():
+                if is_a(value, property) and name[0] != "_":
+                    yield name
 
     def is_shim(self) -> bool:
         return not any(
@@ -184,6 +201,8 @@ class _Finder:
             value = self.loader.first_seen.get(self.path, {}).get(name, value)
         if value is not MISSING and (self.getter is None or not self.is_served(name)):
             return value, False
+        if name == "__version__" and self.getter is not None:
+            return "", False  # looked up on demand, which fails unless the project is installed
         loaded = len(sys.modules)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")

@@ -11,15 +11,15 @@ import warnings
 import zlib
 from importlib.util import decode_source
 
-from . import facts
+from . import facts, syntax
 from .facts import Facts
 
 
 class FactCache:
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        with open(facts.__file__, "rb") as extractor:
-            self.salt = hashlib.sha256(extractor.read() + sys.version.encode()).digest()
+        extractor = _read(facts.__file__) + _read(syntax.__file__)
+        self.salt = hashlib.sha256(extractor + sys.version.encode()).digest()
         self.files_read: set[str] = set()
 
     def load(self, file: str) -> Facts:

@@ -9,6 +9,19 @@ import ast
 from collections.abc import Iterator
 from typing import TypedDict
 
+from .syntax import (
+    FUNCTIONS,
+    assigned_attributes,
+    blocks_of,
+    delegates,
+    flatten,
+    forwards,
+    is_string,
+    last_name,
+    statements_in,
+    targets_of,
+)
+
 POSITIONAL_ONLY = "positional_only"
 POSITIONAL = "positional"
 VAR_POSITIONAL = "var_positional"
@@ -20,7 +33,6 @@ _MUTATORS = frozenset(
         "add append clear discard extend insert pop popitem remove reverse setdefault sort update"
     ).split()
 )
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LONGEST_EXPRESSION = 100_000
 
 
@@ -32,6 +44,7 @@ class Binding(TypedDict, total=False):
     line: int
     conditional: bool
     typing_only: bool
+    in_loop: bool
     expression: str
     annotation: str
     # import
@@ -51,6 +64,7 @@ class Binding(TypedDict, total=False):
     overloads: list[Binding]
     warns: str  # the category of a warning that every call raises
     converts: bool  # a wrapper that returns something made from the wrapped call's result
+    delegates: bool  # it hands its `*args, **kwargs` to the same method of `super()`
     # class
     qualname: str
     last_line: int
@@ -85,55 +99,6 @@ def is_decorated(binding: Binding, *names: str) -> bool:
     return any(text.partition("(")[0].rpartition(".")[2] in names for text in decorators)
 
 
-def _last_name(node: ast.expr) -> str:
-    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
-
-
-def _blocks(node: ast.stmt) -> Iterator[list[ast.stmt]]:
-    for field in ("body", "orelse", "finalbody"):
-        yield getattr(node, field, [])
-    for part in getattr(node, "handlers", None) or getattr(node, "cases", ()):
-        yield part.body
-
-
-def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Every statement of one scope, at any depth."""
-    for node in body:
-        yield node
-        compound = hasattr(node, "body") or isinstance(node, ast.Match)
-        if compound and not isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-            for block in _blocks(node):
-                yield from _statements(block)
-
-
-def _flatten(target: ast.expr) -> Iterator[ast.expr]:
-    if isinstance(target, (ast.Tuple, ast.List)):
-        for element in target.elts:
-            yield from _flatten(element)
-    else:
-        yield target.value if isinstance(target, ast.Starred) else target
-
-
-def _targets(node: ast.stmt) -> list[ast.expr]:
-    if isinstance(node, ast.Assign):
-        found = node.targets
-    elif isinstance(node, (ast.AnnAssign, ast.AugAssign, ast.For, ast.AsyncFor)):
-        found = [node.target]
-    elif isinstance(node, (ast.With, ast.AsyncWith)):
-        found = [item.optional_vars for item in node.items if item.optional_vars]
-    else:
-        return []
-    return [leaf for target in found for leaf in _flatten(target)]
-
-
-def _is_string(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
-
-
-def _forwards(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and any(isinstance(arg, ast.Starred) for arg in node.args)
-
-
 class _Reader:
     def __init__(self, source: str) -> None:
         self.lines = source.encode("utf-8", "surrogatepass").split(b"\n")
@@ -155,13 +120,15 @@ class _Reader:
     ) -> None:
         """Bind the names of a module's or a class's body. Each binding inherits `context`."""
         for node in body:
-            if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+            if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
                 self.definition(node, names, context, prefix)
                 continue
             self.note_mutation(node)
             for binding in self.bindings(node):
                 binding.update(context)
                 binding["line"] = node.lineno
+                if binding.pop("in_loop", False) and binding["kind"] == "assign":
+                    binding["kind"] = "loop"
                 names.setdefault(binding["name"], []).append(binding)
             for inner, block in self.branches(node, context):
                 self.block(block, names, inner, prefix)
@@ -173,11 +140,13 @@ class _Reader:
             test, taken, other = node.test, node.body, node.orelse
             if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
                 test, taken, other = test.operand, other, taken
-            if _last_name(test).lstrip("_") == "TYPE_CHECKING":
+            if last_name(test).lstrip("_") == "TYPE_CHECKING":
                 yield {**context, "typing_only": True}, taken
                 yield context, other
                 return
-        for block in _blocks(node):
+        if isinstance(node, (ast.For, ast.While)):
+            context = {**context, "in_loop": True}
+        for block in blocks_of(node):
             if block:
                 yield (
                     context if isinstance(node, ast.With) else {**context, "conditional": True},
@@ -223,7 +192,7 @@ class _Reader:
             )
         else:
             kind = "assign" if isinstance(node, ast.AugAssign) else "loop"
-            for target in _targets(node):
+            for target in targets_of(node):
                 if isinstance(target, ast.Name):
                     yield Binding(kind=kind, name=target.id)
 
@@ -243,7 +212,7 @@ class _Reader:
                 for element, part in zip(target.elts, value.elts, strict=True):
                     yield from self.assignments(element, part)
                 return
-            for index, leaf in enumerate(_flatten(target)):
+            for index, leaf in enumerate(flatten(target)):
                 if isinstance(leaf, ast.Name):
                     binding = Binding(kind="assign", name=leaf.id)
                     yield (
@@ -261,7 +230,7 @@ class _Reader:
             if isinstance(called, ast.Attribute) and called.attr in _MUTATORS:
                 changed = [called.value]
         else:
-            targets = node.targets if isinstance(node, ast.Delete) else _targets(node)
+            targets = node.targets if isinstance(node, ast.Delete) else targets_of(node)
             changed = [target for target in targets if isinstance(target, ast.Subscript)]
         for target in changed:
             while isinstance(target, ast.Subscript):
@@ -281,7 +250,7 @@ class _Reader:
             binding["decorators"] = [self.text(each) for each in node.decorator_list]
         if parameters := self.type_parameters(node):
             binding["type_parameters"] = parameters
-        if _is_string(node.body[0]):
+        if is_string(node.body[0]):
             binding["docstring_line"] = node.body[0].lineno
         siblings = names.setdefault(node.name, [])
         if isinstance(node, ast.ClassDef):
@@ -317,22 +286,24 @@ class _Reader:
             binding["warns"] = category
         first = node.decorator_list[0] if node.decorator_list else node
         self.facts["functions"][first.lineno] = binding
-        statements = list(_statements(node.body))
+        statements = list(statements_in(node.body))
         nested = []
         for statement in statements:
-            if isinstance(statement, (*_FUNCTIONS, ast.ClassDef)):
+            if isinstance(statement, (*FUNCTIONS, ast.ClassDef)):
                 nested.append(statement)
             elif not isinstance(statement, ast.Return):
                 self.note_mutation(statement)
             elif node.args.vararg and isinstance(statement.value, ast.Call):
-                call = statement.value
-                if any(map(_forwards, call.args)) and _last_name(call.func) != "cast":
+                result = statement.value
+                if any(map(forwards, result.args)) and last_name(result.func) != "cast":
                     binding["converts"] = True
+        if len(binding["parameters"]) == 3 and delegates(node):
+            binding["delegates"] = True
         self.instance_attributes(node, statements, binding)
         if nested:
             local = [name for name, *_ in binding["parameters"]]
             local += [
-                t.id for each in statements for t in _targets(each) if isinstance(t, ast.Name)
+                t.id for each in statements for t in targets_of(each) if isinstance(t, ast.Name)
             ]
             context = Binding(enclosed=[*binding.get("enclosed", ()), *local])
             scope: dict[str, list[Binding]] = {}
@@ -353,7 +324,7 @@ class _Reader:
             selves = {value.id for value in returned if isinstance(value, ast.Name)}
         attributes = self.facts["classes"][method["owner"]]["attributes"]
         for statement in body:
-            for name in _assigned_attributes(statement, selves):
+            for name in assigned_attributes(statement, selves):
                 found = attributes.setdefault(name, Binding(line=statement.lineno))
                 if isinstance(statement, ast.AnnAssign):
                     found.setdefault("annotation", self.text(statement.annotation))
@@ -386,27 +357,12 @@ class _Reader:
     def unconditional_warning(self, body: list[ast.stmt]) -> str:
         for node in body:
             if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-                if _last_name(call.func) == "warn":
+                if last_name(call.func) == "warn":
                     named = [each.value for each in call.keywords if each.arg == "category"]
                     instances = [each.func for each in call.args[:1] if isinstance(each, ast.Call)]
                     for category in (*named, *call.args[1:2], *instances):
                         return self.text(category)
             elif not isinstance(node, (ast.Expr, ast.Assign, ast.Import, ast.ImportFrom)):
-                if any(isinstance(each, ast.Return) for each in _statements([node])):
+                if any(isinstance(each, ast.Return) for each in statements_in([node])):
                     break
         return ""
-
-
-def _assigned_attributes(node: ast.stmt, selves: set[str]) -> Iterator[str]:
-    if isinstance(node, ast.Expr):
-        call = node.value
-        if isinstance(call, ast.Call) and _last_name(call.func) in ("setattr", "__setattr__"):
-            match call.args:
-                case [ast.Name(id=receiver), ast.Constant(value=str(name)), _] if (
-                    receiver in selves
-                ):
-                    yield name
-    elif not isinstance(node, ast.AugAssign):
-        for target in _targets(node):
-            if isinstance(target, ast.Attribute) and getattr(target.value, "id", None) in selves:
-                yield target.attr

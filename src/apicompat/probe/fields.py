@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .expressions import UNKNOWN
-from .facts import KEYWORD_ONLY, POSITIONAL, Binding
+from .facts import KEYWORD_ONLY, POSITIONAL, VAR_KEYWORD, Binding
 from .members import Member, Members, attribute, is_public
 from .objects import (
     attempt,
@@ -15,11 +15,12 @@ from .objects import (
     class_dict,
     inherits,
     is_class,
+    is_function,
     module_of,
     mro,
     qualname,
 )
-from .signatures import Parameter, Signature, parameters_of
+from .parameters import Parameter, Signature, parameters_of
 from .source import Definition, Scope, dotted_parts, parse, runtime_value
 
 _FIELD_MAKERS = ("field", "Field", "ib", "attrib", "attr")
@@ -70,7 +71,14 @@ class Fields:
             aliases = {
                 attempt(a, "alias") or a.name.lstrip("_"): a.name for a in names["__attrs_attrs__"]
             }
-            return self._record(cls, aliases, "__init__")
+            found = self._record(cls, aliases, "__init__")
+            for each in names["__attrs_attrs__"]:
+                if (
+                    each.name in found
+                    and attempt(attempt(each, "on_setattr"), "__name__") == "frozen"
+                ):
+                    found[each.name].data["read_only"] = True
+            return found
         if form == "dataclass" and "__dataclass_fields__" in names:
             kinds = {
                 name: field._field_type.name
@@ -232,13 +240,12 @@ class Fields:
         found, parameters = {}, []
         for name, field in fields.items() if type(fields) is dict else ():
             required = field.is_required() if hasattr(field, "is_required") else field.required
-            alias = attempt(field, "validation_alias")
-            alias = alias if type(alias) is str else attempt(field, "alias") or name
+            alias, *others = _aliases(field) or [name]
             keyword = alias if alias.isidentifier() and not by_name else name
             found[name] = self._field(
                 name,
                 declared.get(name),
-                wire_name=alias if alias != keyword else None,
+                wire_names=sorted({alias, *others} - {keyword}),
                 read_only=bool(attempt(field, "frozen")),
                 deprecated=bool(attempt(field, "deprecated")),
             )
@@ -246,9 +253,8 @@ class Fields:
             parameters.append(
                 Parameter(keyword, KEYWORD_ONLY, default, self._annotation(declared.get(name)))
             )
-        if not any(
-            "__init__" in class_dict(base) for base in mro(cls) if self.catalogue.owns(base)
-        ):
+        owned = (class_dict(base) for base in mro(cls) if self.catalogue.owns(base))
+        if all(_takes_only_keywords(each["__init__"]) for each in owned if "__init__" in each):
             unique = {each.name: each for each in parameters}
             found["__init__"] = self._constructor(cls, "__init__", list(unique.values()))
         return found
@@ -284,6 +290,19 @@ def is_generated(function: Any) -> bool:
         and code.co_filename.startswith("<")
         and "frozen" not in code.co_filename[:8]
     )
+
+
+def _takes_only_keywords(initializer: Any) -> bool:
+    """`__init__(self, **data)`, which leaves it to the fields to say what a model takes."""
+    kinds = [each.kind for each in parameters_of(initializer)] if is_function(initializer) else []
+    return kinds[1:] == [VAR_KEYWORD]
+
+
+def _aliases(field: Any) -> list[str]:
+    """The keys under which a pydantic field is given, if not its name."""
+    alias = attempt(field, "validation_alias")
+    choices = [each for each in attempt(alias, "choices", [alias]) if type(each) is str]
+    return choices or list(filter(None, [attempt(field, "alias")]))
 
 
 def _model_config(cls: type) -> dict[str, Any]:

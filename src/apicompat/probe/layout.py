@@ -32,8 +32,8 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
             return list(entries)
-    except OSError:
-        return []
+    except (FileNotFoundError, NotADirectoryError):
+        return []  # any other error must stop the run, or the modules inside would look removed
 
 
 def _is_package(folder: os.DirEntry[str]) -> bool:

@@ -172,6 +172,7 @@ class Members:
             annotation=returns or self.annotation(stub or definition),
             read_only=read_only,
             deletable=deletable,
+            is_async=shape.is_async and not shape.is_generator and not shape.is_context_manager,
             deprecated=shape.deprecated,
             unstable=self.is_unstable(shape.definition),
         )

@@ -6,7 +6,7 @@ import ast
 import functools
 import re
 import types
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .annotations import Annotations
@@ -15,11 +15,7 @@ from .exports import DEPRECATIONS
 from .expressions import UNKNOWN
 from .facts import (
     KEYWORD_ONLY,
-    POSITIONAL,
-    POSITIONAL_ONLY,
     VAR_KEYWORD,
-    VAR_POSITIONAL,
-    extract,
     is_decorated,
 )
 from .objects import (
@@ -33,25 +29,27 @@ from .objects import (
     is_stdlib,
     module_of,
 )
-from .source import Definition, Scope, parse, runtime_value
+from .parameters import (
+    KINDS,
+    Parameter,
+    Signature,
+    applied,
+    by_convention,
+    defaults_of,
+    dispatching,
+    filled,
+    is_open_ended,
+    parameters_of,
+    passes_through,
+    text_signature,
+    with_keywords_of,
+    without_first,
+)
+from .source import Definition, Scope, dotted_parts, parse, runtime_value
 from .stubs import declared_overloads
 
-_VARARGS, _VARKEYWORDS, _GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x4, 0x8, 0x20, 0x80, 0x200
-_KINDS = (POSITIONAL_ONLY, POSITIONAL, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD)
+_GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x20, 0x80, 0x200
 _MOST_WRAPPERS = 100
-
-
-class Parameter(NamedTuple):
-    name: str
-    kind: str
-    default: str | None = None
-    annotation: str | None = None
-
-
-class Signature(NamedTuple):
-    parameters: Sequence[Parameter]
-    returns: str | None = None
-    type_parameters: Sequence[str] = ()
 
 
 class Shape(NamedTuple):
@@ -81,14 +79,16 @@ class Signatures:
         if type(value) in (staticmethod, classmethod):
             return self.shape(value.__func__, made_by, depth)
         if type(value) is types.MethodType:
-            return _each_signature(self.shape(value.__func__, None, depth), _without_first)
+            return _each_signature(self.shape(value.__func__, None, depth), without_first)
         if is_a(value, (functools.partial, functools.partialmethod)):
             return self._partial(value, made_by, depth)
         if type(value) is functools.singledispatchmethod:
-            return self.shape(value.func, None, depth)
+            count = 1 if type(value.func) is staticmethod else 2
+            shape = self.shape(value.func, None, depth)
+            return _each_signature(shape, lambda each: dispatching(each, count))
         if is_class(value):
             initializer = self.shape(class_attribute(value, "__init__"), None, depth)
-            return _each_signature(initializer, _without_first)
+            return _each_signature(initializer, without_first)
         if is_a(value, NATIVE_ROUTINES):
             return self._native(value)
         call = class_attribute(type(value), "__call__")
@@ -96,7 +96,7 @@ class Signatures:
             return Shape()
         outer = Shape()
         if is_function(call) and self.source.owns(module_of(type(value))):
-            outer = _each_signature(self.shape(call, None, depth), _without_first)
+            outer = _each_signature(self.shape(call, None, depth), without_first)
         return self._through_wrapper(value, outer, depth)
 
     def declared(self, definition: Definition) -> Shape:
@@ -157,7 +157,8 @@ class Signatures:
         )
         if definition:
             binding = definition.binding
-            signature = _filled(signature, self._written(definition))
+            signature = filled(signature, self._written(definition))
+            signature = self._with_unpacked_keys(signature, definition)
             shape = shape._replace(
                 signature=self._factory_defaults(signature, function, made_by),
                 overloads=[
@@ -166,7 +167,41 @@ class Signatures:
                 ],
                 deprecated=self.warns(binding.get("warns"), definition.scope),
             )
-        return self._through_wrapper(function, shape, depth)
+        shape = self._through_wrapper(function, shape, depth)
+        if home == "functools" and "dispatch" in instance_dict(function):
+            return _each_signature(shape, lambda each: dispatching(each, 1))
+        return shape
+
+    def _with_unpacked_keys(self, signature: Signature, definition: Definition) -> Signature:
+        """`**options: Unpack[_Options]` names keywords that no golden of a class would show."""
+        rows = definition.binding["parameters"]
+        if not rows or rows[-1][1] != VAR_KEYWORD or "Unpack[" not in (rows[-1][2] or ""):
+            return signature
+        keys = self._keys(
+            parse(str(rows[-1][2]).strip("'\"").partition("[")[2][:-1]), definition.scope
+        )
+        return with_keywords_of(signature, Signature(list(keys.values()))) or signature
+
+    def _keys(self, node: ast.expr, scope: Scope, depth: int = 0) -> dict[str, Parameter]:
+        parts = dotted_parts(
+            parse(node.value)
+            if isinstance(node, ast.Constant) and isinstance(node.value, str)
+            else node
+        )
+        origin = self.source.resolve(scope, parts, typing=True) if parts else None
+        cls = origin.definition if origin else None
+        if not origin or not cls or cls.binding["kind"] != "class" or depth > _MOST_WRAPPERS:
+            return {}
+        if not depth and self.catalogue.path_of(origin):
+            return {}
+        keys = {}
+        for base in cls.binding["bases"]:
+            keys.update(self._keys(parse(base), cls.scope, depth + 1))
+        for name, (binding, *_) in cls.binding["names"].items():
+            if "annotation" in binding:
+                annotation = self.annotations.spell(binding["annotation"], cls.body)
+                keys[name] = Parameter(name, KEYWORD_ONLY, UNKNOWN, annotation)
+        return keys
 
     def _definition(self, code: Any, home: str) -> Definition | None:
         if is_stdlib(home) and not self.source.owns(home):
@@ -189,14 +224,14 @@ class Signatures:
             shape = shape._replace(deprecated=True)
         has_own = class_attribute(type(wrapper), "__signature__") is not None
         stated: Any = attempt(wrapper, "__signature__") if has_own else names.get("__signature__")
-        if module_of(type(stated)) == "inspect" and _is_open(outer.signature):
+        if module_of(type(stated)) == "inspect" and is_open_ended(outer.signature):
             stated_signature = Signature(
                 [
-                    Parameter(p.name, _KINDS[p.kind], None if p.default is p.empty else UNKNOWN)
+                    Parameter(p.name, KINDS[p.kind], None if p.default is p.empty else UNKNOWN)
                     for p in stated.parameters.values()
                 ]
             )
-            shape = shape._replace(signature=_filled(stated_signature, shape.signature))
+            shape = shape._replace(signature=filled(stated_signature, shape.signature))
         return shape
 
     def _written(self, definition: Definition) -> Signature:
@@ -217,7 +252,7 @@ class Signatures:
             )
             for (name, kind, _, default), text in zip(rows, texts, strict=False)
         ]
-        return Signature(_by_convention(parameters), texts[-1], variables)
+        return Signature(by_convention(parameters), texts[-1], variables)
 
     def _factory_defaults(
         self, signature: Signature, function: Any, made_by: Definition | None
@@ -235,7 +270,7 @@ class Signatures:
         plain = [each for each in given if type(each) in (str, bytes, int, float, bool, type(None))]
         texts = {
             name: shorten(spell(constant))
-            for name, value in _defaults(function).items()
+            for name, value in defaults_of(function).items()
             for constant in plain
             if type(constant) is type(value) and constant == value
         }
@@ -255,7 +290,7 @@ class Signatures:
                     texts[keyword.arg] = self.expressions.spell(keyword.value, made_by.scope, line)
         start = int(is_a(partial, functools.partialmethod))
         shape = self.shape(partial.func, None, depth)
-        return _each_signature(shape, lambda each: _applied(each, start, len(partial.args), texts))
+        return _each_signature(shape, lambda each: applied(each, start, len(partial.args), texts))
 
     def _native(self, routine: Any) -> Shape:
         owner = attempt(routine, "__objclass__") or attempt(routine, "__self__")
@@ -266,95 +301,12 @@ class Signatures:
         return Shape(text_signature(attempt(routine, "__text_signature__")))
 
 
-def text_signature(text: object) -> Signature | None:
-    if type(text) is not str:
-        return None
-    text = (
-        re.sub(r"^\(\$module(, /)?(, )?", "(", text)
-        .replace("$", "")
-        .replace("<unrepresentable>", "...")
-    )
-    try:
-        (binding,) = extract(f"def f{text}: pass")["functions"].values()
-    except (SyntaxError, ValueError):
-        return None
-    return Signature(
-        [Parameter(name, kind, default) for name, kind, _, default in binding["parameters"]]
-    )
-
-
-def _defaults(function: Any) -> dict[str, Any]:
-    code = function.__code__
-    positional = reversed(code.co_varnames[: code.co_argcount])
-    found = dict(zip(positional, reversed(function.__defaults__ or ()), strict=False))
-    return found | (function.__kwdefaults__ or {})
-
-
-def parameters_of(function: Any) -> list[Parameter]:
-    """From the code object: unlike `inspect.signature`, it evaluates no annotation."""
-    code, defaults = function.__code__, _defaults(function)
-    named = code.co_argcount + code.co_kwonlyargcount
-    kinds = [POSITIONAL_ONLY] * code.co_posonlyargcount
-    kinds += [POSITIONAL] * (code.co_argcount - len(kinds)) + [
-        KEYWORD_ONLY
-    ] * code.co_kwonlyargcount
-    found = [
-        Parameter(name, kind, UNKNOWN if name in defaults else None)
-        for name, kind in zip(code.co_varnames, kinds, strict=False)
-    ]
-    variadic = iter(code.co_varnames[named:])
-    if code.co_flags & _VARARGS:
-        found.insert(code.co_argcount, Parameter(next(variadic, "args"), VAR_POSITIONAL))
-    if code.co_flags & _VARKEYWORDS:
-        found.append(Parameter(next(variadic, "kwargs"), VAR_KEYWORD))
-    return found
-
-
-def _by_convention(parameters: list[Parameter]) -> list[Parameter]:
-    """`__x` is the older spelling of a positional-only parameter."""
-    for index in reversed(range(len(parameters))):
-        name, kind, *_ = parameters[index]
-        if kind == POSITIONAL and name.startswith("__") and not name.endswith("__"):
-            leading = [each._replace(kind=POSITIONAL_ONLY) for each in parameters[: index + 1]]
-            return leading + parameters[index + 1 :]
-    return parameters
-
-
-def _filled(real: Signature, written: Signature | None) -> Signature:
-    """The real parameters, with the defaults and types that the source gives those names."""
-    if written is None:
-        return real
-    by_name = {each.name: each for each in written.parameters}
-    parameters = []
-    for each in real.parameters:
-        twin = by_name.get(each.name) or by_name.get("__" + each.name.partition("__")[2])
-        if twin:
-            default = each.default and (twin.default or UNKNOWN)
-            each = Parameter(twin.name, each.kind, default, twin.annotation)
-        parameters.append(each)
-    return written._replace(parameters=_by_convention(parameters))
-
-
-def _is_open(signature: Signature | None) -> bool:
-    kinds = {each.kind for each in signature.parameters} if signature else None
-    return kinds is None or {VAR_POSITIONAL, VAR_KEYWORD} <= kinds
-
-
-def _passes_through(outer: Signature | None, inner: Signature | None) -> bool:
-    """`(*args, **kwargs)`, perhaps after the wrapped function's own first parameters."""
-    if outer is None:
-        return True
-    leading = [p.name for p in outer.parameters if p.kind in (POSITIONAL_ONLY, POSITIONAL)]
-    wrapped = [p.name for p in inner.parameters] if inner else []
-    return _is_open(outer) and leading == wrapped[: len(leading)]
-
-
 def _wrapping(outer: Shape, inner: Shape) -> Shape:
     signature, overloads = outer.signature, outer.overloads
-    if _passes_through(signature, inner.signature):
-        signature, overloads = _with_keywords_of(inner.signature, outer.signature), inner.overloads
+    if passes_through(signature, inner.signature):
+        signature, overloads = with_keywords_of(inner.signature, outer.signature), inner.overloads
     elif signature and outer.definition is None:  # generated to match what it wraps
-        signature, overloads = _filled(signature, inner.signature), inner.overloads
+        signature, overloads = filled(signature, inner.signature), inner.overloads
     is_async, is_generator = outer.is_async, outer.is_generator
     converts = outer.definition is not None and outer.definition.binding.get("converts")
     if not (is_async or is_generator or converts):
@@ -371,42 +323,6 @@ def _wrapping(outer: Shape, inner: Shape) -> Shape:
     )
 
 
-def _with_keywords_of(inner: Signature | None, outer: Signature | None) -> Signature | None:
-    if inner is None or outer is None:
-        return inner
-    known = {each.name for each in inner.parameters}
-    extra = [
-        p
-        for p in outer.parameters
-        if p.kind == KEYWORD_ONLY and p.name[0] != "_" and p.name not in known
-    ]
-    merged = sorted([*inner.parameters, *extra], key=lambda each: _KINDS.index(each.kind))
-    return inner._replace(parameters=merged)
-
-
 def _each_signature(shape: Shape, change: Any) -> Shape:
     signature = shape.signature and change(shape.signature)
     return shape._replace(signature=signature, overloads=[change(each) for each in shape.overloads])
-
-
-def _without_first(signature: Signature) -> Signature:
-    return _applied(signature, 0, 1, {})
-
-
-def _applied(
-    signature: Signature, start: int, count: int, keywords: Mapping[str, str]
-) -> Signature:
-    """What is left to pass once some arguments are given."""
-    parameters = []
-    by_keyword = False
-    for index, each in enumerate(signature.parameters):
-        if each.kind in (POSITIONAL_ONLY, POSITIONAL) and start <= index < start + count:
-            continue
-        if each.name in keywords and each.kind in (POSITIONAL, KEYWORD_ONLY):
-            by_keyword = by_keyword or each.kind == POSITIONAL
-            each = each._replace(default=keywords[each.name])
-        if by_keyword and each.kind == POSITIONAL:
-            each = each._replace(kind=KEYWORD_ONLY)
-        if not (by_keyword and each.kind == VAR_POSITIONAL):
-            parameters.append(each)
-    return signature._replace(parameters=parameters)

@@ -30,6 +30,8 @@ def main(request_file: str) -> None:
         parts = _describe(request)
     except ProbeError as error:
         parts = [{"error": str(error)}]
+    except PermissionError as error:
+        parts = [{"error": f"can't read {error.filename}: {error.strerror}"}]
     except BaseException as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{os.path.basename(frame.filename)}:{frame.lineno}"

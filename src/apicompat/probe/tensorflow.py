@@ -15,7 +15,7 @@ from . import protos
 from .facts import POSITIONAL, VAR_KEYWORD, VAR_POSITIONAL
 from .loading import Loader, ProbeError
 from .objects import attempt, class_dict, is_a, is_module, is_stdlib, module_of, mro
-from .signatures import Parameter, Signature
+from .parameters import Parameter, Signature
 
 MAX_MODULE_PARTS = 10
 MAX_PATH_PARTS = 50

@@ -11,6 +11,7 @@ from .classes import Classes
 from .constants import Constants
 from .exports import Export, Exports
 from .expressions import Expressions
+from .fields import form_of
 from .loading import Loader
 from .members import Member, Members, attribute
 from .objects import instance_dict, is_class, is_module, mro, offered
@@ -112,7 +113,17 @@ class Walk:
             return Member(attribute(name, "class"))
         homes = [origin.dotted] if origin and not origin.rest else []
         stub = module_stub(self.source, [*self.catalogue.aliases[key], *homes])
-        return self.members.describe(name, value, origin, stub)
+        member = self.members.describe(name, value, origin, stub)
+        cls = type(value)
+        if "kind" in member.data and "attributes" in member.data and form_of(cls) != "enum":
+            data, members = self.classes.describe_object(cls)
+            if members:
+                self.api["classes"].append(
+                    {"path": path, **data, "members": self._listing(path, members)}
+                )
+                del member.data["attributes"]
+                member.data["mtype"] = path
+        return member
 
     def _export_place(self, path: str) -> Definition | None:
         parent, _, name = path.rpartition(".")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from apicompat.model import Api, Attribute, Function, Member
-from apicompat.rules.functions import Site
+from apicompat.rules.functions import CALL_RESULT_CHANGED, Site
 from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule, quoted
 from apicompat.rules.types import ATTRIBUTE_TYPE_CHANGED, TYPE_ALIAS_CHANGED, verdict
 
@@ -83,10 +83,13 @@ def compare_attributes(old: Attribute, new: Attribute, site: Site) -> Iterator[C
             KEY_REQUIREMENT_CHANGED,
             f"key {old.name!r} became {'required' if new.required else 'optional'}",
         )
-    if old.wire_name and old.wire_name != new.wire_name:
+    if lost := [name for name in old.wire_names if name not in new.wire_names]:
         yield Change(
-            FIELD_ALIAS_REMOVED, f"field {old.name!r} is no longer taken as {old.wire_name!r}"
+            FIELD_ALIAS_REMOVED, f"field {old.name!r} is no longer taken as {quoted(lost)}"
         )
+    if old.is_async != new.is_async:
+        change = "must now" if new.is_async else "can no longer"
+        yield Change(CALL_RESULT_CHANGED, f"{old.name!r} {change} be awaited")
     if old.kind == new.kind:
         yield from _value(old, new, site)
     if not site.subtyping.versions.same(old.annotation, new.annotation):
@@ -122,7 +125,9 @@ def _access(old: Attribute, new: Attribute, site: Site) -> Iterator[Change]:
 
 def _value(old: Attribute, new: Attribute, site: Site) -> Iterator[Change]:
     versions = site.subtyping.versions
-    if old.value is None or versions.same(old.value, new.value):
+    if old.kind == "value" and old.value is None and old.mtype and new.value == "None":
+        yield Change(VALUE_CHANGED, f"{old.name!r} was an instance of {old.mtype} and is now None")
+    elif old.value is None or versions.same(old.value, new.value):
         if old.mtype and new.mtype and not versions.same(old.mtype, new.mtype):
             fits = site.typing().promises(old.mtype, new.mtype)
             yield verdict(

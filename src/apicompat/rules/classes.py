@@ -130,7 +130,7 @@ def compare_bases(old: Class, new: Class, versions: Versions) -> Iterator[Change
         )
     elif gained := gained_bases(old, new, versions):
         yield Change(BASE_ADDED, f"it is now a subclass of {quoted(gained)}")
-    if old.form != new.form and not certain:
+    if old.form != new.form and not certain and "object" not in (old.form, new.form):
         if old.form in _FORMS:
             yield Change(
                 KIND_CHANGED,

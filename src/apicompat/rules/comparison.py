@@ -5,14 +5,14 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Iterator
 
-from apicompat.model import Api, Attribute, Class, Finding, Function, Member, Module
-from apicompat.rules import classes, presence, protos
-from apicompat.rules.findings import Findings, Found, one_per_field
-from apicompat.rules.functions import Site, compare_functions
+from apicompat.model import Api, Attribute, Class, Finding, Member, Module
+from apicompat.rules import presence
+from apicompat.rules.class_members import ClassComparison
+from apicompat.rules.findings import Findings, Found
+from apicompat.rules.functions import Site
 from apicompat.rules.members import (
     DEPRECATION_ADDED,
     DETAIL_CHANGED,
-    KIND_CHANGED,
     Thing,
     compare_marks,
     compare_members,
@@ -20,10 +20,10 @@ from apicompat.rules.members import (
     show,
     unclaimed,
 )
-from apicompat.rules.rule import BREAKING, RENAME_HINT, WARNING, Change, Rule, quoted
+from apicompat.rules.rule import BREAKING, RENAME_HINT, WARNING, Change, Rule
 from apicompat.rules.subtyping import Subtyping
 from apicompat.rules.versions import Versions
-from apicompat.rules.view import CONSTRUCTORS, Inherited, Target
+from apicompat.rules.view import Target
 
 ALIAS_INCOMPATIBLE = Rule(
     "alias-incompatible",
@@ -38,13 +38,6 @@ ALIAS_RETARGETED = Rule(
     "answer otherwise.",
     "Leave the alias, and add a new name.",
 )
-IMPLEMENTERS_OUTDATED = Rule(
-    "implementers-outdated",
-    WARNING,
-    "An abstract or Protocol method takes a new argument, which users' implementations don't.",
-    "Pass the argument only to implementations that ask for it.",
-)
-_ORDERINGS = ("__lt__", "__le__", "__gt__", "__ge__")
 
 
 class Comparison:
@@ -52,6 +45,7 @@ class Comparison:
         self.versions = Versions(old, new)
         self.subtyping = Subtyping(self.versions)
         self.old, self.new = self.versions.old, self.versions.new
+        self._classes = ClassComparison(self.subtyping, self._things)
         self._findings = Findings(self.versions)
         self._record = self._findings.add
         self._retargeting: set[tuple[str, str]] = set()  # pairs under way, since aliases can loop
@@ -70,7 +64,7 @@ class Comparison:
         ):
             new = self.versions.successors.get(old.path)
             if new and (old.path in changed or not changed.isdisjoint(old.bases)):
-                for found in self._class(
+                for found in self._classes.compare(
                     old, new, old.path if self.new.resolve(old.path) else new.path
                 ):
                     self._findings.add_in_class(found, old)
@@ -245,7 +239,9 @@ class Comparison:
                 and (old.path, new.path) not in self._retargeting
             ):
                 self._retargeting.add((old.path, new.path))
-                yield self._retargeted(site.path, before, after, self._class(old, new, site.path))
+                yield self._retargeted(
+                    site.path, before, after, self._classes.compare(old, new, site.path)
+                )
                 self._retargeting.discard((old.path, new.path))
         elif isinstance(old, Module) and isinstance(new, Module):
             if old.path != new.path and (old.path, new.path) not in self._retargeting:
@@ -283,160 +279,6 @@ class Comparison:
             Change(ALIAS_INCOMPATIBLE, f"{message}: {', '.join(causes)}{more}", breaks[0].example),
         )
 
-    def _class(self, old: Class, new: Class, path: str) -> Iterator[Found]:
-        if old.descriptor is not None and new.descriptor is not None:
-            for below, change in protos.compare_descriptors(
-                old.descriptor, new.descriptor, with_nested=not self.old.flat
-            ):
-                yield Found(path + below, change)
-            return
-        if old.descriptor is not None or new.descriptor is not None:
-            if not self.old.flat:  # TensorFlow's oldest goldens describe messages as classes
-                yield Found(
-                    path,
-                    Change(
-                        KIND_CHANGED,
-                        f"it is {'now' if new.descriptor else 'no longer'} a protobuf message",
-                    ),
-                )
-            return
-        name = path.rpartition(".")[2]
-        whole = [
-            *classes.compare_bases(old, new, self.versions),
-            *classes.compare_options(old, new),
-            *classes.compare_type_parameters(old, new, self.subtyping),
-            *compare_marks(old, new, name),
-            *unclaimed(old, new),
-        ]
-        parts = [*self._members(old, new, path), *self._constructor(old, new, path)]
-        is_explained = any(
-            each.change.rule.severity is BREAKING and each.path == path for each in parts
-        )
-        if not is_explained and self._is_news_of_positions(old, new):
-            whole += classes.compare_positions(old, new)
-        found = [
-            Found(f"{path}.__hash__" if each.rule is classes.HASH_REMOVED else path, each)
-            for each in whole
-        ]
-        yield from one_per_field([*found, *parts]) if old.form or new.form else [*found, *parts]
-
-    def _is_news_of_positions(self, old: Class, new: Class) -> bool:
-        """A record's patterns follow its constructor, whose change a base may already have told."""
-        return (
-            not (old.form and new.match_args)
-            or self._is_news(old, new, "__init__")
-            or old.form == "namedtuple"
-        )
-
-    def _constructor(self, old: Class, new: Class, path: str) -> Iterator[Found]:
-        site = Site(path, self.subtyping, old.path, new.path, is_constructor=True)
-        told = set()
-        for before, after in zip(
-            self.old.constructors(old), self.new.constructors(new), strict=False
-        ):
-            if before.member == after.member or not self._is_news(
-                old, new, before.member.name, after.member.name
-            ):
-                continue
-            if (
-                not before.owner
-                and not self.old.flat
-                and classes.lost_bases(old, new, self.versions)
-            ):
-                continue  # it came from another package's base, whose loss is the finding
-            assert isinstance(before.member, Function) and isinstance(after.member, Function)
-            for change in compare_functions(before.member, after.member, site):
-                if change.message not in told:
-                    told.add(change.message)
-                    yield Found(path, change, _show_call(before.member), _show_call(after.member))
-
-    def _is_news(self, old: Class, new: Class, *names: str) -> bool:
-        """False if a base shows the very same change, so that it is told there."""
-        had, has = self.old.members(old), self.new.members(new)
-        owners = [side[name].owner for side in (had, has) for name in names if name in side]
-        for path in () if self.old.flat else (*owners, *old.bases[:1]):
-            base, successor = self.old.api.classes.get(path), self.versions.successors.get(path)
-            if base and successor and path in old.bases and successor.path in new.bases:
-                above = self.old.members(base), self.new.members(successor)
-                if all(
-                    (had.get(n), has.get(n)) == (above[0].get(n), above[1].get(n)) for n in names
-                ):
-                    return False
-        return True
-
-    def _members(self, old: Class, new: Class, path: str) -> Iterator[Found]:
-        had, has = self.old.members(old), self.new.members(new)
-        lost = classes.lost_bases(old, new, self.versions)
-        gained = classes.gained_bases(old, new, self.versions)
-        arrivals = {
-            name: each.member
-            for name, each in has.items()
-            if name not in had and name not in CONSTRUCTORS
-        }
-        departures = [name for name in had if name not in has and name not in CONSTRUCTORS]
-
-        orderings = [name for name in departures if name in _ORDERINGS]
-        for name in departures:
-            if (
-                had[name].owner not in lost
-                and self._is_news(old, new, name)
-                and name not in orderings[1:]
-            ):
-                member = had[name].member
-                change = presence.removed_member(old, new, member, self.versions)
-                if (
-                    name in orderings
-                    and len(orderings) > 1
-                    and change.rule is presence.MEMBER_REMOVED
-                ):
-                    change = change._replace(message=f"methods {quoted(orderings)} were removed")
-                change = presence.with_rename_hint(change, name, member, arrivals, len(departures))
-                yield Found(f"{path}.{name}", change, show(member))
-        for name, member in arrivals.items():
-            change = presence.added_member(new, member)
-            if (
-                has[name].owner not in gained or change.rule.severity is BREAKING
-            ) and self._is_news(old, new, name):
-                yield Found(f"{path}.{name}", change, None, show(member))
-        for name, before in had.items():
-            after = has.get(name)
-            if (
-                after
-                and name not in CONSTRUCTORS
-                and before.member != after.member
-                and self._is_news(old, new, name)
-            ):
-                yield from self._member(
-                    before, after, new, Site(f"{path}.{name}", self.subtyping, old.path, new.path)
-                )
-
-    def _member(
-        self, before: Inherited, after: Inherited, cls: Class, site: Site
-    ) -> Iterator[Found]:
-        old, new = before.member, after.member
-        marks = list(compare_marks(old, new, old.name))
-        if new.is_abstract and not old.is_abstract:
-            marks.append(presence.added_member(cls, new))
-        yield from (Found(site.path, change) for change in marks)
-        if _is_duty(old) or _is_duty(new):
-            if _is_duty(old):
-                yield Found(
-                    site.path, Change(presence.NAME_ADDED, f"{old.name!r} is now implemented")
-                )
-            return
-        targets = self.old.follow(*before), self.new.follow(*after)
-        for found in self._things(*targets, site, quiet=bool(marks)):
-            if found.change.rule.id == "parameter-added" and (
-                new.is_abstract or cls.form == "protocol"
-            ):
-                message = f"{found.change.message}, which implementations must now accept"
-                found = found._replace(change=Change(IMPLEMENTERS_OUTDATED, message))
-            yield found
-
-
-def _is_duty(member: Member) -> bool:
-    return member == Function(member.name, is_abstract=True)
-
 
 def _marked(member: Member, target: Target) -> Thing:
     """A name is deprecated if it is itself, or the function or value that it stands for."""
@@ -445,13 +287,6 @@ def _marked(member: Member, target: Target) -> Thing:
     return dataclasses.replace(
         target.thing, deprecated=member.deprecated or target.thing.deprecated
     )
-
-
-def _show_call(constructor: Function) -> str | None:
-    signature = constructor.signature
-    if signature is None:
-        return show(constructor)
-    return str(dataclasses.replace(signature, parameters=signature.parameters[1:], returns=None))
 
 
 def _outermost(paths: Iterable[str]) -> list[str]:

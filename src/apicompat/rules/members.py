@@ -54,10 +54,8 @@ DETAIL_CHANGED = Rule(
 _CLAIMED = frozenset(
     "alias_of annotation attributes bases binding deletable deprecated descriptor form has_all "
     "is_abstract is_async is_context_manager is_generator kind match_args members mtype name "
-    "options "
-    "overloads passes_for path read_only required signature type_parameters unlisted unstable "
-    "value "
-    "wire_name".split()
+    "options overloads passes_for path read_only required signature type_parameters unlisted "
+    "unstable value wire_names".split()
 )
 Thing = Namespace | Member
 
@@ -122,6 +120,8 @@ def _opaque(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
             )
     elif noun(old) != noun(new):
         yield from _kind(old, new, site)
+    elif type(old) is not type(new):
+        yield Change(TARGET_UNDECIDED, f"one side lacks the golden of this {noun(old)}")
 
 
 def _kind(old: Thing, new: Thing, site: Site) -> Iterator[Change]:

@@ -108,7 +108,7 @@ def removed_member(old: Class, new: Class, member: Member, versions: Versions) -
     if (name == "__class_getitem__" and new.type_parameters) or name == "__init_subclass__":
         return Change(MEMBER_INHERITED, f"{subject} is now the standard one")
     unseen = []
-    for base in () if _is_data(member) else view.foreign_bases(new):
+    for base in () if _is_data(member) or name in new.members else view.foreign_bases(new):
         known = view.foreign(base)
         if known is None and not view.flat:
             unseen.append(base)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 import importlib
 import sys
+import types
 import warnings
 
-from apicompat.model import ForeignClass
+from apicompat.model import ForeignClass, Parameter
 from apicompat.probe.objects import offered
 
 # A name in a golden is data. These modules act when imported, or hold no base class.
@@ -69,3 +70,22 @@ def is_subclass(name: str, base: str) -> bool | None:
         return issubclass(cls, other)
     except TypeError:
         return other in cls.__mro__
+
+
+def positional_parameters(base: str, name: str) -> tuple[Parameter, ...] | None:
+    """What a standard class's method takes by position, after `self`; None if that is unknown."""
+    import inspect
+
+    method = inspect.getattr_static(stdlib_class(base), name, None)
+    try:
+        is_plain = inspect.isfunction(method) or isinstance(method, types.MethodDescriptorType)
+        parameters = list(inspect.signature(method).parameters.values()) if is_plain else []  # type: ignore[arg-type]
+    except ValueError:
+        return None
+    if not parameters or any(each.kind is each.VAR_POSITIONAL for each in parameters):
+        return None
+    return tuple(
+        Parameter(each.name, "positional_only", None if each.default is each.empty else "...")
+        for each in parameters[1:]
+        if each.kind < each.VAR_POSITIONAL
+    )

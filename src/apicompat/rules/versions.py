@@ -20,9 +20,10 @@ class Versions:
     def successors(self) -> dict[str, Class]:
         """Each old class's new self, found under any name that it had."""
         found = {}
-        for path in self.old.api.classes:
+        for path, old in self.old.api.classes.items():
+            find = self.new.class_of if old.form == "object" else self.new.resolve_class
             for name in (path, *self.old.aliases.get(path, ())):
-                if cls := self.new.api.classes.get(name) or self.new.resolve_class(name):
+                if cls := self.new.api.classes.get(name) or find(name):
                     found[path] = cls
                     break
         return found

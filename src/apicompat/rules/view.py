@@ -20,7 +20,8 @@ from apicompat.model import (
 )
 from apicompat.rules import stdlib
 
-CONSTRUCTORS = ("__init__", "__new__")
+METACLASS_CALL = "__class__.__call__"
+CONSTRUCTORS = ("__init__", "__new__", METACLASS_CALL)
 CUT_SHORT = "_cut"  # stands for the ancestors that a flattened golden doesn't list
 _BY_KEYWORD = (*CONSTRUCTORS, "__call__", "__init_subclass__")
 
@@ -84,13 +85,23 @@ class View:
             else self.api.classes.get(path)
         )
 
+    def class_of(self, path: str) -> Class | None:
+        """The class of the object that this path names."""
+        target = self.resolve(path)
+        return self.api.classes.get(getattr(target and target.thing, "mtype", None) or "")
+
     def members(self, cls: Class) -> dict[str, Inherited]:
         if cls.path not in self._members:
             found: dict[str, Inherited] = {}
             for base in () if self.flat else reversed(cls.bases):
                 if base in self.api.classes:
                     found.update(self._own(self.api.classes[base]))
-            self._members[cls.path] = found | self._own(cls)
+            found |= self._own(cls)
+            self._members[cls.path] = {
+                name: each
+                for name, each in found.items()
+                if name[0] != "_" or not is_switched_off(each.member)
+            }
         return self._members[cls.path]
 
     def _own(self, cls: Class) -> dict[str, Inherited]:
@@ -156,14 +167,16 @@ class View:
         return needed <= self.members(cls).keys() | hashable
 
     def constructors(self, cls: Class) -> Iterator[Inherited]:
-        """What a call of the class goes through, the most telling first; always at least one."""
+        """What a call of the class goes through, less what tells nothing; always at least one."""
         members = self.members(cls)
         found = [
             members[n]
             for n in CONSTRUCTORS
             if n in members and isinstance(members[n].member, Function)
         ]
-        yield from sorted(found, key=lambda each: _tells_nothing(each.member))
+        if found and found[-1].member.name == METACLASS_CALL:
+            del found[:-1]
+        yield from [each for each in found if not _tells_nothing(each.member)] or found[:1]
         if not found:
             foreign = self.foreign_bases(cls)
             parameters: tuple[Parameter, ...] | None = None
@@ -179,6 +192,11 @@ class View:
         return cls is not None and not any(
             n in vars(each) for each in cls.__mro__[:-1] for n in CONSTRUCTORS
         )
+
+
+def is_switched_off(member: Member) -> bool:
+    """`__iter__ = None`."""
+    return isinstance(member, Attribute) and member.value == "None" and member.name[:2] == "__"
 
 
 def _tells_nothing(member: Member) -> bool:
@@ -200,6 +218,9 @@ def as_called(
     if is_method and function.binding != "static" and parameters and parameters[0].is_positional:
         parameters = parameters[1:]
     name = function.name.rpartition(".")[2]
+    if name in ("__exit__", "__aexit__") and any(p.kind == "var_positional" for p in parameters):
+        named = [each for each in parameters if each.is_positional]  # `with` passes three
+        parameters = (*named, *map(Parameter, ("exc_type", "exc", "traceback")[len(named) :]))
     if is_method and name.startswith("__") and name.endswith("__") and name not in _BY_KEYWORD:
         return tuple(
             Parameter(each.name, "positional_only", each.default, each.annotation)
