@@ -106,6 +106,8 @@ def test_paths_in_a_config_file_are_relative_to_it_and_flags_win(project):
         ("exlude = []", "unknown key 'exlude' in [tool.apicompat]; did you mean 'exclude'?"),
         ("search_paths = []", "did you mean 'search-paths'?"),
         ("exclude = 3", "exclude must be a list of strings"),
+        ('exclude = ["pkg/internal"]', "exclude must be dotted paths"),
+        ('exclude = ["pkg.*"]', "leaves nothing to check"),
         ("timeout = 0", "positive number"),
         ('dialect = "tf"', '"apicompat" or "tensorflow"'),
         ("goldens = ", "not valid TOML"),

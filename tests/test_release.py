@@ -252,3 +252,28 @@ def test_require_deprecation_holds_even_in_a_major_release(project):
     )
     project.run(*ACCEPT, "unused")
     project.run(*GATE)
+
+
+def test_latest_tag_passes_over_the_tag_being_released_and_tags_of_other_things(released):
+    released.configure(version="0.0.0")
+    released.commit("v1.1.0")
+    released.commit("docs-2024.1")
+    change(released, CLIENT)
+    released.commit("v1.2.0")
+    released.git("tag", "20240101")
+    assert "v1.2.0 is the current commit" in released.run(*GATE).stdout
+    said = released.run(*GATE, "--release-version", "1.2.0", code=1).stdout
+    assert "Going from 1.1.0 to 1.2.0 allows no breaks" in said
+    released.run(*GATE, code=1, GITHUB_REF_TYPE="tag", GITHUB_REF_NAME="v1.2.0")
+    released.run("check", "--against", "git:v1.1.0", code=1)
+
+
+def test_a_package_deleted_and_dropped_from_the_configuration_is_a_break(library):
+    library.write({"src/other.py": FETCH})
+    library.configure('packages = ["pkg", "other"]')
+    library.run("update")
+    library.commit("v1.0.0")
+    library.run("check", "pkg", "--against", "latest-tag")
+    (library.root / "src/other.py").unlink()
+    library.configure('packages = ["pkg"]')
+    assert library.findings(*GATE) == [("module-removed", "other")]

@@ -16,8 +16,9 @@ from apicompat.outcome import Outcome, counted, tally
 from apicompat.policy import Policy
 from apicompat.probe.request import matcher
 from apicompat.progress import Progress
-from apicompat.project.config import Config, declared_version
+from apicompat.project.config import Config, declared_version, lookup
 from apicompat.project.history import Revision
+from apicompat.project.packages import has_source
 from apicompat.rules.findings import in_order
 from apicompat.semver import allows_breaks, needed_bump
 
@@ -33,9 +34,10 @@ class _SinceRelease:
         update_command: str,
         *,
         in_hook: bool = False,
+        upcoming: str | None = None,
     ) -> None:
         self.config = config
-        self.revision = Revision(config, ref)
+        self.revision = Revision(config, ref, upcoming)
         released = self.revision.goldens()
         self.ledger = Ledger(
             config.root / config.accepted,
@@ -44,8 +46,7 @@ class _SinceRelease:
         )
         self.entries = self.ledger.read()
         self.checked = compare_with_goldens(config, progress, update_command, in_hook=in_hook)
-        # A package whose goldens were deleted along with it is the biggest break of all.
-        gone = [each for each in released.packages() if not self.checked.folder.of_packages([each])]
+        gone = list(filter(self._is_gone, released.packages()))
         self.packages = [*self.checked.packages, *gone]
         self.old = load(released, self.packages)
         new = self.checked.api()
@@ -54,16 +55,28 @@ class _SinceRelease:
             self.old, carry_over(self.old, new, matcher([*config.exclude, *unknown])), config
         )
         policy = Policy(config, self.old)
-        self.unannounced = [
+        self.unannounced = {
             each
             for each in self.findings
             if config.require_deprecation and policy.lacks_deprecation(each)
-        ]
+        }
         self.breaks = [
             each
             for each in self.findings
             if each.severity is Severity.BREAKING or each in self.unannounced
         ]
+
+    def _is_gone(self, package: str) -> bool:
+        """A package that was deleted, with its goldens or its place in `packages`."""
+        if not self.checked.folder.of_packages([package]):
+            return True
+        listed = lookup(self.config.pyproject, "tool", "apicompat", "packages")
+        return (
+            listed == list(self.config.packages)
+            and package not in self.checked.packages
+            and self.config.search_paths != ()
+            and not has_source(self.config, package)
+        )
 
     def stale(self) -> list[Entry]:
         is_checked = matcher(self.packages)
@@ -82,7 +95,9 @@ def check_against(
     in_hook: bool = False,
 ) -> Outcome:
     """`command` gives another verb's command line, for the advice."""
-    since = _SinceRelease(config, ref, progress, command("update"), in_hook=in_hook)
+    since = _SinceRelease(
+        config, ref, progress, command("update"), in_hook=in_hook, upcoming=release_version
+    )
     name, drift = since.revision.name, since.checked.outcome
     released, version = (
         since.revision.version(),
@@ -90,7 +105,7 @@ def check_against(
     )
     is_bumped = allows_breaks(released, version)
     accepted = {each for each in since.breaks if ledger.is_listed(each, since.entries)}
-    unannounced = set(since.unannounced) - accepted
+    unannounced = since.unannounced - accepted
     findings = [
         dataclasses.replace(
             each,
@@ -115,14 +130,16 @@ def check_against(
     summary = [
         f"Since {name}: {counts}: needs a {bump} release." if counts else f"No change since {name}."
     ]
+    if not counts and since.revision.is_head():
+        summary.append(f"{name} is the current commit; to check that release, name the one before.")
     accept = f"`{command('accept')} --against {ref} --reason TEXT`"
     if unannounced:
         summary.append(
             f"require-deprecation is set: deprecate for a release before removing, or run {accept}."
         )
-    if breaking and is_bumped:
+    elif breaking and is_bumped:
         summary.append(f"Going from {released} to {version} allows breaking changes.")
-    elif breaking:
+    if len(breaking) > len(unannounced) and not is_bumped:
         summary.append(
             f"{_version_advice(released, version, name)} Or, if the breaks are intended in this "
             f"release, run {accept}."
@@ -131,13 +148,17 @@ def check_against(
         since.stale(), since.ledger, "no longer matches; `apicompat accept` prunes it"
     )
     summary += ["The goldens differ from the code.", drift.summary[-1]] if drift.failing else []
-    findings = in_order(
-        [*findings, *(each for each in drift.findings if each not in unchanged or each in accepted)]
-    )
+    drifted = [
+        dataclasses.replace(each, message=f"{each.message} (accepted, but not yet in the goldens)")
+        if each in accepted
+        else each
+        for each in drift.findings
+        if each not in unchanged or each in accepted
+    ]
     return Outcome(
         "check",
-        findings,
-        [*blocking, *drift.failing],
+        in_order([*findings, *drifted]),
+        [*blocking, *drift.failing, *(drifted if drift.failing else ())],
         bump,
         drift.skipped,
         summary,
@@ -152,6 +173,8 @@ def _version_advice(released: str | None, version: str | None, ref: str) -> str:
         return (
             "The project's version is dynamic: give the one being released with --release-version."
         )
+    if released == version:
+        return f"The version is still {version}: undo the breaks, or bump it."
     return f"Going from {released} to {version} allows no breaks: undo them, or bump the version."
 
 

@@ -20,8 +20,8 @@ from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.probe.request import matcher, within
 from apicompat.progress import Progress
 from apicompat.project import git
-from apicompat.project.config import Config, declared_version
-from apicompat.project.packages import find_packages, outermost
+from apicompat.project.config import Config, declared_version, suggestion
+from apicompat.project.packages import find_packages, outermost, require_import_name
 from apicompat.semver import needed_bump
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
     """Those named, or else those that the project has or that the goldens hold."""
     recorded = folder.packages() if folder and config.dialect == "apicompat" else []
     for package in config.packages:
+        require_import_name(package)
         if outer := next((each for each in recorded if package.startswith(each + ".")), None):
             raise ApicompatError(f"the goldens of {outer} include {package}; run this for {outer}")
     found = [] if config.packages else find_packages(config)
@@ -44,8 +45,11 @@ def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
             f"found no package in {config.root}; name one, as in `apicompat update mypackage`, "
             "or set `packages` in [tool.apicompat]"
         )
-    if excluded := next(filter(matcher(config.exclude), config.published(packages)), None):
-        raise ApicompatError(f"`exclude` covers all of {excluded}, which leaves nothing to check")
+    for package in config.published(packages):
+        if matcher(config.exclude)(package) or f"{package}.*" in config.exclude:
+            raise ApicompatError(
+                f"`exclude` covers all of {package}, which leaves nothing to check"
+            )
     return packages
 
 
@@ -77,6 +81,7 @@ def compare_with_goldens(
         if not folder.of_packages([package]):
             raise ApicompatError(
                 f"no goldens of {package} in {folder.label}; run `{update_command}` to write them"
+                + suggestion(package, folder.packages()).replace("; did", ", or did")
             )
     snapshot = take_snapshot(config, packages, progress)
     drift = _drift(folder, snapshot, published, progress, repair=False)
@@ -138,9 +143,10 @@ def _require_dialect(folder: Folder, config: Config) -> None:
     found = folder.dialect()
     if found not in (None, config.dialect):
         clue = f"has no {MANIFEST}, so it holds" if found == "tensorflow" else "holds"
+        restore = "restore that file if it was deleted, " if found == "tensorflow" else ""
         raise ApicompatError(
             f"{folder.label} {clue} goldens in the {found} dialect, but the configured one is "
-            f"{config.dialect}; pass --dialect {found}, or use another folder"
+            f"{config.dialect}; {restore}pass --dialect {found}, or use another folder"
         )
     if found == "tensorflow" and (name := folder.first_with_method_kinds()):
         raise ApicompatError(

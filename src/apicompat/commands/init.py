@@ -75,7 +75,11 @@ def init(config: Config, file: Path | None, progress: Progress) -> str:
             "These can't be imported here, so they are `optional`, and unguarded until they can:"
         )
         lines += [f"  {path}: {reason}" for path, reason in failing.items()]
-    lines.append(f"Commit {folder.label}/ and {shown(file)}.")
+    if config.python and not lookup(config.pyproject, "tool", "apicompat", "python"):
+        lines.append("--python is not saved, since it differs by machine: pass it to each command.")
+    changed = [f"{folder.label}/"] * (not has_goldens) + [shown(file)] * (after != before)
+    if changed:
+        lines.append(f"Commit {' and '.join(changed)}.")
     url, revision = _own_source()
     return "\n".join(map(visible, lines)) + "\n" + _SNIPPETS.format(url=url, revision=revision)
 

@@ -51,7 +51,7 @@ def _load(name: str, config: Config, progress: Progress) -> Side:
     if kind == "folder":
         return Side(load(read_folder(Path(name)), config.packages))
     if kind == "git":
-        revision = Revision(config, name.removeprefix("git:"))
+        revision = Revision(config, name)
         return Side(load(revision.goldens(), config.packages), revision.version())
     from apicompat.live.releases import installed
     from apicompat.live.snapshot import take_snapshot

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -17,7 +18,7 @@ from apicompat.probe.request import Request
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
-from apicompat.project.packages import refuse_shadowed, search_paths
+from apicompat.project.packages import refuse_shadowed, require_import_name, search_paths
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,17 @@ def take_snapshot(
     """Each package gets its own process, so that its goldens don't depend on its company."""
     python, results = find_python(config), []
     for package in packages:
-        if not all(part.isidentifier() for part in package.split(".")):
-            raise ApicompatError(f"{package!r} is not an import name, such as 'requests'")
+        require_import_name(package)
         request = _request(config, package)._replace(**extras)
-        result = Result(package, run_probe(request, python, config.root, config.timeout, progress))
+        try:
+            lines = run_probe(request, python, config.root, config.timeout, progress)
+        except ApicompatError as error:
+            if config.python or python != sys.executable or "No module named" not in str(error):
+                raise
+            raise ApicompatError(
+                f"{error}; that is apicompat's own interpreter: name the project's with --python"
+            ) from None
+        result = Result(package, lines)
         refuse_shadowed(package, result.header["origin"], config)
         for notice in () if request.isolated else result.header["notices"]:
             progress.note(notice)

@@ -14,7 +14,7 @@ def start() -> None:
     if sys.path and os.path.realpath(sys.path[0]) == os.path.realpath(folder):
         del sys.path[0]
     if sys.version_info < (3, 10):  # noqa: UP036
-        sys.exit("apicompat needs Python 3.10 or later in the project's environment")
+        sys.exit("apicompat needs Python 3.10 or later in the project's environment; see --python")
     spec = importlib.util.spec_from_file_location(PACKAGE, os.path.join(folder, "__init__.py"))
     assert spec is not None
     sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)

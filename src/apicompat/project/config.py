@@ -76,6 +76,13 @@ def _texts(value: Any, root: Path) -> tuple[str, ...]:
         raise _WrongValueError("a list of strings") from None
 
 
+def _globs(value: Any, root: Path) -> tuple[str, ...]:
+    globs = _texts(value, root)
+    if any("/" in each or "\\" in each for each in globs):
+        raise _WrongValueError('dotted paths, such as "mylib.internal"')
+    return globs
+
+
 def _path(value: Any, root: Path) -> Path:
     return Path(os.path.normpath(root / os.path.expanduser(_text(value, root))))
 
@@ -163,14 +170,14 @@ _KEYS: dict[str, Reader] = {
     "goldens": _path,
     "python": _program,
     "search-paths": _paths,
-    "exclude": _texts,
-    "include": _texts,
-    "optional": _texts,
+    "exclude": _globs,
+    "include": _globs,
+    "optional": _globs,
     "setup": _texts,
     "timeout": _seconds,
     "dialect": _one_of("apicompat", "tensorflow"),
     "unstable-decorators": _texts,
-    "unstable": _texts,
+    "unstable": _globs,
     "severity": _severity,
     "require-deprecation": _flag,
     "accepted": _path,
@@ -190,6 +197,10 @@ def load_config(
     pyproject = read_toml(root / "pyproject.toml") if (root / "pyproject.toml").exists() else {}
     table = lookup(read_toml(file) if file else pyproject, "tool", "apicompat")
     label = shown(file or root / "pyproject.toml")
+    tools = pyproject.get("tool")
+    for name in tools if table is None and isinstance(tools, dict) else ():
+        if name.lower().replace("-", "").replace("_", "") == "apicompat":
+            raise ApicompatError(f"{label}: [tool.{name}] should be [tool.apicompat]")
     if file and table is None and file.name != "pyproject.toml":
         raise ApicompatError(f"{label} has no [tool.apicompat] table")
     try:
@@ -224,7 +235,7 @@ def _table(table: Any, keys: Mapping[str, Reader], root: Path, title: str) -> di
 def suggestion(word: str, known: Iterable[str]) -> str:
     import difflib
 
-    nearest = difflib.get_close_matches(word, list(known), n=1, cutoff=0.3)
+    nearest = difflib.get_close_matches(word, list(known), n=1, cutoff=0.5)
     return f"; did you mean {nearest[0]!r}?" if nearest else ""
 
 
@@ -246,11 +257,18 @@ def lookup(table: Any, *keys: str) -> Any:
     return table
 
 
+def declared_name(pyproject: Mapping[str, Any]) -> str:
+    return _declared(pyproject, "name") or ""
+
+
 def declared_version(pyproject: Mapping[str, Any]) -> str | None:
-    """None where the build backend computes it."""
-    if "version" in (lookup(pyproject, "project", "dynamic") or ()):
-        return None
-    version = lookup(pyproject, "project", "version") or lookup(
-        pyproject, "tool", "poetry", "version"
-    )
-    return version if isinstance(version, str) else None
+    """None where the build computes it, or replaces a placeholder."""
+    dynamic = lookup(pyproject, "project", "dynamic")
+    version = _declared(pyproject, "version")
+    is_dynamic = isinstance(dynamic, list) and "version" in dynamic
+    return None if is_dynamic or version in ("0", "0.0", "0.0.0") else version
+
+
+def _declared(pyproject: Mapping[str, Any], key: str) -> str | None:
+    value = lookup(pyproject, "project", key) or lookup(pyproject, "tool", "poetry", key)
+    return value if isinstance(value, str) else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import subprocess
 from pathlib import Path
@@ -22,6 +23,11 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
         )
     except FileNotFoundError:
         raise ApicompatError("this needs git, which is not on PATH") from None
+    if result.returncode and b"dubious ownership" in result.stderr:
+        raise ApicompatError(
+            f"git refuses {folder}, which another user owns; list the repository in git's "
+            "safe.directory setting"
+        )
     return result.stdout if result.returncode == 0 else None
 
 
@@ -33,3 +39,14 @@ def untracked(folder: Path) -> list[str]:
     """The files in the folder that the next commit would leave out, ignored ones too."""
     listing = run(folder, "ls-files", "--others", "-z") or b""
     return [os.fsdecode(name) for name in listing.split(b"\0") if name]
+
+
+def main_checkout(repository: Path) -> Path | None:
+    """The checkout that a linked worktree was made from."""
+    if not (repository / ".git").is_file():
+        return None
+    with contextlib.suppress(ApicompatError):
+        for common in lines(repository, "rev-parse", "--git-common-dir"):
+            if (folder := (repository / common).resolve()).name == ".git":
+                return folder.parent
+    return None

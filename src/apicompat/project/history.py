@@ -11,20 +11,22 @@ from apicompat.files import parse_toml
 from apicompat.golden.folder import MANIFEST, Folder, check_limits
 from apicompat.golden.names import SUFFIX
 from apicompat.project import git
-from apicompat.project.config import Config, declared_version
+from apicompat.project.config import Config, declared_name, declared_version
 
 LATEST_TAG = "latest-tag"
 _FETCH = "run `git fetch --tags --unshallow`, or check out with `fetch-depth: 0`"
 
 
 class Revision:
-    def __init__(self, config: Config, ref: str) -> None:
-        self.config = config
+    """`upcoming` is the version being released: its own tag is never the latest release."""
+
+    def __init__(self, config: Config, ref: str, upcoming: str | None = None) -> None:
+        self.config, ref = config, ref.removeprefix("git:")
         top = git.lines(config.root, "rev-parse", "--show-toplevel")
         if not top:
             raise ApicompatError(f"{ref} can't be read: {config.root} is not in a git repository")
         self.top = Path(top[0])
-        self.name = self._latest_tag() if ref == LATEST_TAG else ref
+        self.name = self._latest_tag(upcoming) if ref == LATEST_TAG else ref
         found = git.lines(
             self.top,
             "rev-parse",
@@ -45,26 +47,50 @@ class Revision:
     def _is_shallow(self) -> bool:
         return git.lines(self.top, "rev-parse", "--is-shallow-repository") == ["true"]
 
-    def _latest_tag(self) -> str:
+    def is_head(self) -> bool:
+        return git.lines(self.top, "rev-parse", "HEAD") == [self.commit]
+
+    def _latest_tag(self, upcoming: str | None) -> str:
         """The highest release tagged in HEAD's history; else the nearest tag of any name."""
         from packaging.version import Version
 
+        tags = git.lines(self.top, "tag", "--merged", "HEAD")
+        pushed = os.environ.get("GITHUB_REF_TYPE") == "tag" and os.environ.get("GITHUB_REF_NAME")
+        releasing = {
+            tag
+            for tag in git.lines(self.top, "tag", "--points-at", "HEAD")
+            if tag == pushed or (upcoming and tag_version(tag) == tag_version(upcoming))
+        }
         versions = {
             tag: Version(text)
-            for tag in git.lines(self.top, "tag", "--merged", "HEAD")
+            for tag in self._release_tags([tag for tag in tags if tag not in releasing])
             if (text := tag_version(tag))
         }
         finals = [tag for tag, version in versions.items() if not version.is_prerelease]
         if versions:
             return max(finals or versions, key=versions.__getitem__)
-        if nearest := git.lines(self.top, "describe", "--tags", "--abbrev=0"):
+        if nearest := git.lines(
+            self.top, "describe", "--tags", "--abbrev=0", *(f"--exclude={t}" for t in releasing)
+        ):
             return nearest[0]
         fix = (
             f"this clone is shallow: {_FETCH}"
             if self._is_shallow()
             else "tag a release, or run `git fetch --tags`"
         )
-        raise ApicompatError(f"HEAD has no tags in its history; {fix}")
+        but = f" but {min(releasing)}, which is being released" if releasing else ""
+        raise ApicompatError(f"HEAD has no tags in its history{but}; {fix}")
+
+    def _release_tags(self, tags: list[str]) -> list[str]:
+        """Other things get tags too (`docs-2024.1`, `20240101`): the likeliest kind wins."""
+        name = re.sub(
+            r"[-_.]+", "[-_.]", re.sub(r"[^\w.-]", "", declared_name(self.config.pyproject))
+        )
+        versioned = list(filter(tag_version, tags))
+        for pattern in (rf"{name}[-_/@]v?\d", r"(release[-_/])?v?(\d+\.|\d{1,3}$)"):
+            if found := [tag for tag in versioned if re.match(pattern, tag, re.IGNORECASE)]:
+                return found
+        return versioned
 
     def _object(self, path: Path) -> str:
         try:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
+from apicompat.project import git
 from apicompat.project.config import Config
 
 
@@ -46,6 +47,8 @@ def _environments(root: Path) -> Iterator[Path]:
     if conda and os.environ.get("CONDA_DEFAULT_ENV") != "base":
         yield Path(conda)
     yield root / "venv"
+    if checkout := git.main_checkout(repository):
+        yield from (checkout / root.relative_to(repository) / ".venv", checkout / ".venv")
     if conda:
         yield Path(conda)
 

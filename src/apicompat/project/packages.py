@@ -10,7 +10,7 @@ from typing import Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.project.config import Config, lookup
+from apicompat.project.config import Config, declared_name, lookup
 
 _NOT_THE_LIBRARY = frozenset(
     "bench benchmark benchmarks build ci conftest dist doc docs env example examples fabfile "
@@ -65,6 +65,15 @@ def find_packages(config: Config) -> list[str]:
             names = [*likely, *regular] or (names if len(names) == 1 else [])
         found += [each for name in names for each in _concrete(folder, name)]
     return outermost(found)
+
+
+def require_import_name(package: str) -> None:
+    if not all(part.isidentifier() for part in package.split(".")):
+        raise ApicompatError(f"{package!r} is not an import name, such as 'requests'")
+
+
+def has_source(config: Config, package: str) -> bool:
+    return any(_holds(folder, package) for folder in search_paths(config))
 
 
 def outermost(names: list[str]) -> list[str]:
@@ -131,12 +140,7 @@ def _declared(config: Config) -> list[str]:
 
 
 def _likely_names(config: Config) -> list[str]:
-    name = lookup(config.pyproject, "project", "name") or lookup(
-        config.pyproject, "tool", "poetry", "name"
-    )
-    if not isinstance(name, str) or not name:
-        return []
-    words = re.split(r"[-_.]+", name.lower())
+    words = re.split(r"[-_.]+", declared_name(config.pyproject).lower())
     return [name for name in dict.fromkeys(["_".join(words), ".".join(words)]) if all(words)]
 
 

@@ -77,9 +77,10 @@ def positional_parameters(base: str, name: str) -> tuple[Parameter, ...] | None:
     import inspect
 
     method = inspect.getattr_static(stdlib_class(base), name, None)
+    if not isinstance(method, types.FunctionType | types.MethodDescriptorType):
+        return None
     try:
-        is_plain = inspect.isfunction(method) or isinstance(method, types.MethodDescriptorType)
-        parameters = list(inspect.signature(method).parameters.values()) if is_plain else []  # type: ignore[arg-type]
+        parameters = list(inspect.signature(method).parameters.values())
     except ValueError:
         return None
     if not parameters or any(each.kind is each.VAR_POSITIONAL for each in parameters):

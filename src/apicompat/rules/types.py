@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -44,6 +45,8 @@ TYPE_RELAXED = Rule(
     "A parameter takes more, a result promises more, or an annotation was added or dropped.",
 )
 
+_CLASS_VARIABLE = re.compile(r"(?<![\w.])T\d+\b")
+
 
 class Typing(NamedTuple):
     """Judges the types of one member, whose variables have these bounds."""
@@ -56,13 +59,14 @@ class Typing(NamedTuple):
         """Whether the new type takes every value of the old."""
         if old is None or new is None:
             return True
-        return self.subtyping.fits(*self._both(old, new))
+        return None if _swaps_variables(old, new) else self.subtyping.fits(*self._both(old, new))
 
     def promises(self, old: str | None, new: str | None) -> Answer:
         """Whether every value of the new type is one of the old."""
         if old is None or new is None or self.subtyping.versions.same(old, new):
             return True
-        return self.subtyping.fits(*reversed(self._both(old, new)))  # type: ignore[arg-type]
+        before, after = self._both(old, new)
+        return None if _swaps_variables(old, new) else self.subtyping.fits(after, before)
 
     def _both(self, old: str, new: str) -> tuple[Type, Type]:
         return self.subtyping.old(old, self.old_variables), self.subtyping.new(
@@ -83,6 +87,11 @@ class Typing(NamedTuple):
     def result(self, old: str | None, new: str | None) -> Iterator[Change]:
         if not self.subtyping.versions.same(old, new):
             yield verdict(self.promises(old, new), RETURN_TYPE_WIDENED, "the return type", old, new)
+
+
+def _swaps_variables(old: str, new: str) -> bool:
+    """One of the class's type variables stands where another did."""
+    return old != new and _CLASS_VARIABLE.sub("T", old) == _CLASS_VARIABLE.sub("T", new)
 
 
 def _bound_changed(typing: Typing, variable: str) -> bool:
