@@ -23,6 +23,7 @@ class Outcome:
     skipped: Mapping[str, str] = field(default_factory=dict)  # path to reason
     summary: Sequence[str] = ()  # the closing sentences: the verdict, and what to do
     accepted: Sequence[Finding] = ()  # breaks that the project has recorded as intended
+    patch: bytes | None = None  # what `impact --fix` would change
 
 
 def tally(findings: Iterable[Finding]) -> str:

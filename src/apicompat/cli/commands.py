@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -179,6 +180,51 @@ def diff(old: str, new: str, format_name: str, **options: Any) -> int:
     from apicompat.commands.diff import diff
 
     return _finish(diff(old, new, _for_sides(options), TerminalProgress()), format_name)
+
+
+@apicompat.command()
+@click.argument("old")
+@click.argument("new")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--fix", is_flag=True, help="Rewrite the uses whose fix is certain.")
+@click.option(
+    "--diff", "preview", is_flag=True, help="Print what --fix would change; write nothing."
+)
+@package_option
+@format_option
+@project_options
+def impact(
+    old: str,
+    new: str,
+    paths: tuple[Path, ...],
+    fix: bool,
+    preview: bool,
+    format_name: str,
+    **options: Any,
+) -> int:
+    """Show which lines of a codebase an API change breaks; fail on a broken use.
+
+    OLD and NEW are what `diff` takes. The code in PATH is read, never imported or run.
+
+    \b
+    Examples:
+      apicompat impact httpx==0.27.2 httpx==0.28.0 src/
+      apicompat impact git:v1.2.0 goldens examples/ --fix --diff
+    """
+    from apicompat.commands.impact import Mode, impact
+    from apicompat.report.text import closing_lines
+
+    mode: Mode = "preview" if preview else "fix" if fix else "report"
+    progress = TerminalProgress()
+    outcome = impact(old, new, paths, mode, _for_sides(options), progress)
+    if outcome.patch is None or format_name != "text":
+        return _finish(outcome, format_name)
+    emit(outcome.patch)  # alone on stdout, for `git apply`
+    for line in closing_lines(outcome):
+        progress.note(line)
+    return int(bool(outcome.failing))
 
 
 @apicompat.command()

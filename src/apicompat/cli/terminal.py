@@ -15,14 +15,16 @@ _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0
 
 
-def emit(text: str, *, is_document: bool = False) -> None:
+def emit(text: str | bytes, *, is_document: bool = False) -> None:
     """A document, such as JSON or XML, is UTF-8 whatever the terminal's encoding."""
     colour = (
         sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     )
     encoding = sys.stdout.encoding or "utf-8"
     try:
-        if is_document:
+        if isinstance(text, bytes):
+            click.echo(text, nl=False)
+        elif is_document:
             click.echo(text.encode(errors="backslashreplace"), nl=False)
         else:
             click.echo(

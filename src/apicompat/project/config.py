@@ -6,6 +6,7 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from keyword import iskeyword
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,7 @@ class Config:
     listing: tuple[Path, ...] = ()
     docstring_style: str = "auto"
     docs_baseline: Path = Path("apicompat-docs-baseline.toml")
+    renames: Mapping[str, str] = field(default_factory=dict)
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     cache: Path | None = None
 
@@ -130,6 +132,14 @@ def _text_table(value: Any, root: Path) -> dict[str, str]:
     return table
 
 
+def _renames(value: Any, root: Path) -> dict[str, str]:
+    table = _text_table(value, root)
+    for name in (*table, *table.values()):
+        if not all(part.isidentifier() and not iskeyword(part) for part in name.split(".")):
+            raise _WrongValueError("a table of dotted names")
+    return table
+
+
 def _flag(value: Any, root: Path) -> bool:
     if not isinstance(value, bool):
         raise _WrongValueError("true or false")
@@ -184,6 +194,7 @@ _KEYS: dict[str, Reader] = {
     "listing": _paths,
     "docstring-style": _one_of("auto", "google", "numpy", "sphinx", "huggingface"),
     "docs-baseline": _path,
+    "renames": _renames,
     "tensorflow": _tensorflow,
 }
 

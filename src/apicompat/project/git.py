@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from apicompat.errors import ApicompatError
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """The command's output, or None if it failed."""
-    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
     # In a hook these are relative to the top of the work tree, which `folder` need not be.
     if "GIT_INDEX_FILE" in environment:
         environment["GIT_INDEX_FILE"] = os.path.abspath(environment["GIT_INDEX_FILE"])
@@ -39,6 +40,16 @@ def untracked(folder: Path) -> list[str]:
     """The files in the folder that the next commit would leave out, ignored ones too."""
     listing = run(folder, "ls-files", "--others", "-z") or b""
     return [os.fsdecode(name) for name in listing.split(b"\0") if name]
+
+
+def ignored(folder: Path) -> set[Path]:
+    """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
+    if shutil.which("git") is None or run(folder, "check-ignore", "-q", ".") is not None:
+        return set()
+    listing = run(
+        folder, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"
+    )
+    return {folder / os.fsdecode(name) for name in (listing or b"").split(b"\0") if name}
 
 
 def main_checkout(repository: Path) -> Path | None:

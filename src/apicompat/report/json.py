@@ -20,6 +20,8 @@ def render(outcome: Outcome) -> str:
         "accepted": [_fields(each) for each in outcome.accepted],
         "summary": " ".join(outcome.summary),
     }
+    if outcome.patch is not None:
+        report["patch"] = outcome.patch.decode(errors="replace")
     return json.dumps(report, indent=2) + "\n"
 
 

@@ -76,7 +76,7 @@ _PROMISED_BY = {
     "a context manager": ("contextlib.AbstractContextManager",),
     "an async context manager": ("contextlib.AbstractAsyncContextManager",),
 }
-_PLAIN = "a plain value"
+PLAIN = "a plain value"
 
 
 class Site(NamedTuple):
@@ -105,7 +105,7 @@ def _variables(declared: tuple[str, ...], owner: str | None) -> dict[str, Type]:
 
 
 def compare_functions(old: Function, new: Function, site: Site) -> Iterator[Change]:
-    results = list(_results(old, new, site))
+    results = list(compare_results(old, new, site))
     yield from results
     if site.old_owner and site.new_owner and not site.is_constructor:
         yield from _binding(old, new, site)
@@ -139,16 +139,16 @@ def result_of(function: Function) -> str:
         return "an async context manager" if function.is_async else "a context manager"
     if function.is_generator:
         return "an async generator" if function.is_async else "a generator"
-    return "a coroutine" if function.is_async else _PLAIN
+    return "a coroutine" if function.is_async else PLAIN
 
 
-def _results(old: Function, new: Function, site: Site) -> Iterator[Change]:
+def compare_results(old: Function, new: Function, site: Site) -> Iterator[Change]:
     before, after = result_of(old), result_of(new)
     if before == after:
         return
     rule = CALL_RESULT_CHANGED
-    if _PLAIN in (before, after):
-        plain, special = (old, after) if before == _PLAIN else (new, before)
+    if PLAIN in (before, after):
+        plain, special = (old, after) if before == PLAIN else (new, before)
         returns = plain.signature.returns if plain.signature else None
         promised = parse_type(returns).name if returns else None
         if promised and _is_kept(promised, special, old, site):
@@ -164,7 +164,7 @@ def _is_kept(promised: str, special: str, old: Function, site: Site) -> bool:
     """Whether the plain side's return type shows that callers get what they got."""
     view = site.subtyping.view
     if any(view.is_subclass(promised, each) for each in _PROMISED_BY[special]):
-        return result_of(old) != _PLAIN or promised in _PROMISED_BY[special]
+        return result_of(old) != PLAIN or promised in _PROMISED_BY[special]
     old_returns = parse_type(old.signature.returns or "?").name if old.signature else ""
     is_iterable = old_returns in ("Iterable", "AsyncIterable") and "generator" in special
     same_colour = old_returns.startswith("Async") == ("async" in special)
