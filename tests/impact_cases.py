@@ -26,6 +26,7 @@ def narrow(value, scale=1): return value, scale
 def need(a): return a
 def pad(text, width=8): return text.ljust(width) + "|"
 def log(message, *args): return message, args
+def column(*args, **kwargs): return args
 def load(): return "loaded"
 async def flush(): return "flushed"
 def rows(): return [1, 2]
@@ -98,6 +99,7 @@ def narrow(value, /, scale=1): return value, scale
 def need(a, b): return a
 def pad(text, width=4): return text.ljust(width) + "|"
 def log(message, level=0, *args): return message, args
+def column(name, *args, **kwargs): return name, *args
 async def load(): return "loaded"
 def flush(): return "flushed"
 def rows(): yield from [1, 2]
@@ -236,7 +238,7 @@ PROGRAMS = {
         pkg.narrow(value=1)  # call-rejected
         pkg.need(1)  # call-rejected
         print(pkg.pad("t"))  # default-relied-on
-        print(pkg.pad("t", 3), pkg.log("m"))
+        print(pkg.pad("t", 3), pkg.log("m"), pkg.column("c", 1))
         print(pkg.log("m", 1))  # call-misdirected
         options = {}
         pkg.fetch("u", **options)  # use-undecided

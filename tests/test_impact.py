@@ -204,3 +204,20 @@ def test_a_rule_can_be_ignored(project, sides):
     project.configure('[tool.apicompat.severity]\ndefault-relied-on = "ignore"')
     project.write({"app.py": "import pkg\npkg.pad('t')\n"})
     assert project.findings(*sides, "app.py", code=0) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import os, pkg as p\nh = p\nh.gone",
+        "import pkg\n(pkg  # why\n  .gone)",
+        "def f():\n  try: ...\n  finally:\n    from pkg import tools as t\n    t.tidy",
+        "from pkg import session\nwith session() as c: c.close",
+        "from pkg import default\ndefault.get('u').text",
+        "from pkg import default\nlen(default)",
+        "from pkg import Headers\nHeaders().keys",
+    ],
+)
+def test_the_quick_test_passes_over_no_broken_use(project, sides, source):
+    project.write({"app.py": source})
+    assert [rule for rule, _ in project.findings(*sides, "app.py")] == ["use-removed"]

@@ -44,7 +44,8 @@ def impact(
     before, after = load_sides(old, new, config, progress)
     survey = _Survey(Library(before.api, after.api, config.renames), config, mode)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))  # libcst recurses on a long sum
-    gc.freeze()  # else each of the parser's collections walks both APIs
+    gc.freeze()
+    gc.set_threshold(200_000)  # collecting costs the parsers more than parsing does
     try:
         for file in files:
             progress.working(f"reading {shown(file)}")
@@ -84,12 +85,13 @@ class _Survey:
             raise _UnreadableError(error.strerror) from None
         except (SyntaxError, ValueError, LookupError) as error:
             raise _UnreadableError(f"wrong encoding: {error}") from None
-        is_user = self.suspects.mentions_library(source.text)
-        problem = _syntax_error(source.text)
-        if problem or (is_user and self.suspects.mentions_change(source.text)):
+        parsed = _parse(source.text)
+        problem = parsed if isinstance(parsed, str) else None
+        imports = {} if isinstance(parsed, str) else self.suspects.imports(source.text, parsed)
+        if problem or (imports and self.suspects.may_be_affected(source.text, imports)):
             self._search(file, source, problem)
         self.read += 1
-        self.users += is_user
+        self.users += bool(imports)
 
     def _search(self, file: Path, source: Source, problem: str | None) -> None:
         """libcst knows newer syntax than this interpreter may, so it has the last word."""
@@ -113,7 +115,7 @@ class _Survey:
             raise _UnreadableError("it is nested too deeply") from None
         text = apply(source.text, (edit for use in uses for edit in use.fix))
         data = _encoded(text, source) if text != source.text else None
-        if data is None or _syntax_error(text) not in (None, problem):
+        if data is None or (not problem and isinstance(_parse(text), str)):
             uses = [use._replace(fix=()) for use in uses]
         else:
             self.fixable += sum(bool(use.fix) for use in uses)
@@ -128,7 +130,7 @@ class _Survey:
 
     def summary(self) -> list[str]:
         packages = ", ".join(sorted(self.library.tops))
-        scope = f"{counted(self.read, 'file')} read, {self.users:,} with a mention of {packages}"
+        scope = f"{counted(self.read, 'file')} read, {self.users:,} importing {packages}"
         lines = [f"{tally(self.findings) or 'No broken uses'}; {scope}."]
         fixes = f"{counted(self.fixable, 'use')} in {counted(len(self.rewritten), 'file')}"
         if self.fixable and self.mode == "fix":
@@ -156,11 +158,12 @@ class _Survey:
         )
 
 
-def _syntax_error(text: str) -> str | None:
+def _parse(text: str) -> ast.Module | str:
+    """The tree, or the syntax error."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            ast.parse(text)
+            return ast.parse(text)
     except SyntaxError as error:
         if "too many nested" not in error.msg:
             return f"SyntaxError: {error.msg} (line {error.lineno or 1})"
@@ -168,8 +171,6 @@ def _syntax_error(text: str) -> str | None:
         raise _UnreadableError(str(error)) from None
     except (RecursionError, MemoryError):
         pass
-    else:
-        return None
     raise _UnreadableError("it is nested too deeply")
 
 

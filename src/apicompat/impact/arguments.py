@@ -9,7 +9,9 @@ from typing import NamedTuple
 from apicompat.impact import rules
 from apicompat.model import Parameter
 from apicompat.rules.binding import Bound, Parameters, bind, pair, positional, renames, variadic
+from apicompat.rules.calls import shown_default
 from apicompat.rules.rule import Change, quoted
+from apicompat.rules.view import is_bare
 
 Key = int | str  # an argument's position, or its keyword
 Respelling = Mapping[Key, str]  # the keyword that each argument needs; "" for none
@@ -88,7 +90,8 @@ class CallCheck:
     def _is_misdirected(self, key: Key, meant: Parameter, fed: Parameter) -> bool:
         successor = self.successors.get(meant.name)
         if meant.is_variadic:  # a name may be given to what it used to take
-            return isinstance(key, int) and successor is not None and not fed.is_variadic
+            is_pushed = isinstance(key, int) and successor is not None and not fed.is_variadic
+            return is_pushed and not is_bare(tuple(self.old))
         return fed is not successor and (successor is not None or not fed.is_variadic)
 
     def doubts(self, is_same: Callable[[str | None, str | None], bool]) -> Iterator[Change]:
@@ -120,7 +123,7 @@ class CallCheck:
                     yield Change(
                         rules.DEFAULT_RELIED_ON,
                         f"this call {verb} on the default of {each.name!r}, which changed from "
-                        f"{each.default} to {successor.default}",
+                        f"{each.default} to {shown_default(successor.default)}",
                     )
 
     def _at_risk(self, given: set[str]) -> Iterator[str]:

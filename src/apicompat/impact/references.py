@@ -62,8 +62,9 @@ def undescribed_absence(library: Library, holder: Ref, name: str) -> Change | No
                 )
     if isinstance(old, Module) and isinstance(new, Module) and name in unexported(library.old, old):
         left = unexported(library.new, new)
-        if left and name not in left and not library.new.resolve(f"{new.path}.{name}"):
-            if "__getattr__" in left or "__path__" in left:  # it may be served, or a submodule
+        may_exist = not left or name in left or "__getattr__" in left
+        if not may_exist and not library.new.resolve(f"{new.path}.{name}"):
+            if "__path__" in left:  # it may be a submodule that is no longer imported at once
                 return Change(
                     rules.USE_UNDECIDED, f"{name!r} was never public, and seems to be gone"
                 )
