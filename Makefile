@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: check update test lint corpus proto rules-page test-oldest
+.PHONY: check update test lint bench corpus proto rules-page test-oldest
 
 check: $(READY)  ## Check apicompat against its own goldens
 	$(BIN)/apicompat check
@@ -19,6 +19,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(READY)  ## The tables of docs/performance.md
+	PYTHONPATH=tools $(BIN)/python benchmarks/real_packages.py
+	PYTHONPATH=tools $(BIN)/python benchmarks/scaling.py
 
 corpus: $(READY)  ## Real packages, on several Pythons
 	$(BIN)/python tools/corpus.py

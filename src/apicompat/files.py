@@ -33,9 +33,10 @@ def decode(data: bytes, label: str) -> str:
     return text
 
 
-def read_bytes(file: Path) -> bytes:
+def read_bytes(file: str | Path) -> bytes:
     try:
-        return file.read_bytes()
+        with open(file, "rb", buffering=0) as stream:
+            return stream.readall()
     except OSError as error:
         raise ApicompatError(f"can't read {shown(file)}: {error.strerror}") from None
 

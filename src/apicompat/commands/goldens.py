@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
-import hashlib
+import functools
 import os
-import tempfile
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from apicompat.commands.hook import unsettled, untracked
 from apicompat.errors import ApicompatError
-from apicompat.files import TEMPORARY_SUFFIX, replace_files, shown
+from apicompat.files import TEMPORARY_SUFFIX, replace_files
 from apicompat.golden.folder import MANIFEST, MANIFEST_TEXT, Folder, ManifestError, read_folder
+from apicompat.live.cache import digest, open_cache
 from apicompat.live.snapshot import Snapshot, take_snapshot
 from apicompat.model import Api, Finding
 from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.probe.request import matcher, within
 from apicompat.progress import Progress
-from apicompat.project import git
 from apicompat.project.config import Config, declared_version, suggestion
 from apicompat.project.packages import find_packages, outermost, require_import_name
 from apicompat.semver import needed_bump
@@ -84,21 +84,59 @@ def compare_with_goldens(
                 + suggestion(package, folder.packages()).replace("; did", ", or did")
             )
     snapshot = take_snapshot(config, packages, progress)
-    drift = _drift(folder, snapshot, published, progress, repair=False)
-    findings = _judge_drift(drift, config)
+    matches = _Matches(snapshot, published)
+    find = functools.cache(lambda: _drift(folder, snapshot, published, progress, repair=False))
+    findings, strangers = [], 0
+    if not matches.is_known(folder):
+        findings, strangers = _judge_drift(find(), config), len(find().strangers)
+        if not findings and not strangers:
+            matches.keep(folder)
     bump = needed_bump(findings, declared_version(config.pyproject))
     if findings:
         summary = [
             f"{tally(findings)}: needs a {bump} release.",
             f"If this is intended, run `{update_command}` and commit {folder.label}/.",
         ]
-    elif in_hook and (findings := _untracked(config, published)):
-        summary = [f"Run `git add {folder.label}`."]
+    elif in_hook and (findings := untracked(snapshot, published)):
+        summary = [f"Run `{_git_add(folder, findings)}`."]
     else:
-        count = counted(len(folder.of_packages(published)), "golden")
+        count = counted(len(folder.of_packages(published)) - strangers, "golden")
         summary = [f"The API of {snapshot.origins()} matches {count} in {folder.label}/."]
     outcome = Outcome("check", findings, findings, bump, snapshot.skipped, summary)
-    return Checked(outcome, folder, published, lambda: drift.new)
+    return Checked(outcome, folder, published, lambda: find().new)
+
+
+class _Matches:
+    """The memory that an API agreed with its goldens, which spares building either again."""
+
+    def __init__(self, snapshot: Snapshot, packages: Sequence[str]) -> None:
+        self._snapshot, self._packages, config = snapshot, packages, snapshot.config
+        self._cache = open_cache(config.cache)
+        self._subject = digest([repr((config.goldens, packages)).encode()])[:32]
+
+    def is_known(self, folder: Folder) -> bool:
+        return bool(self._cache and self._cache.has_matched(self._subject, self._state(folder)))
+
+    def keep(self, folder: Folder) -> None:
+        if self._cache:
+            self._cache.keep_match(self._subject, self._state(folder))
+
+    def _state(self, folder: Folder) -> str:
+        snapshot, files = self._snapshot, folder.of_packages(self._packages)
+        config = snapshot.config
+        settings = (
+            snapshot.digest(),
+            config.dialect,
+            config.exclude,
+            [*snapshot.skipped],
+            [*files],
+        )
+        return digest([repr(settings).encode(), *files.values()])
+
+
+def _git_add(folder: Folder, findings: Sequence[Finding]) -> str:
+    modules = [each.file for each in findings if each.file and each.file.endswith(".py")]
+    return shlex.join(["git", "add", folder.label, *modules])
 
 
 def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outcome:
@@ -108,6 +146,8 @@ def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outc
     packages = choose_packages(config, folder)
     published = config.published(packages)
     snapshot = take_snapshot(config, packages, progress)
+    for notice in snapshot.notices:
+        progress.note(notice)
     with _locked(config.goldens):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
         drift = _drift(folder, snapshot, published, progress, repair=True)
@@ -122,19 +162,17 @@ def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outc
         f"{counted(count, 'golden')} {verb}" for verb, count in counts.items() if count
     )
     done = done or ("manifest rewritten" if wrote_manifest else "")
-    is_comparable = drift.old.namespaces() and not drift.repaired
-    findings = _judge_drift(drift, config) if is_comparable else []
+    findings = _judge_drift(drift, config) if drift.old.namespaces() else []
     summary = [f"Repaired {folder.label}/{name}." for name in drift.repaired]
     if done:
         summary.append(f"Updated {folder.label}/ from {snapshot.origins()}: {done}.")
     else:
         summary.append(f"{folder.label}/ is up to date with {snapshot.origins()}.")
     failing: list[Finding] = []
-    if in_hook and (done or (failing := _untracked(config, published))):
-        failing = (
-            failing or findings or [_housekeeping(packages[0], f"{folder.label}/ was rewritten")]
-        )
-        summary.append(f"Review the changes, run `git add {folder.label}`, and commit again.")
+    if in_hook and (done or (failing := untracked(snapshot, published))):
+        command = _git_add(folder, failing)
+        failing = failing or findings or [unsettled(packages[0], f"{folder.label}/ was rewritten")]
+        summary.append(f"Review the changes, run `{command}`, and commit again.")
     bump = needed_bump(findings, declared_version(config.pyproject))
     return Outcome("update", findings or failing, failing, bump, snapshot.skipped, summary)
 
@@ -179,26 +217,8 @@ def _judge_drift(drift: Drift, config: Config) -> list[Finding]:
     if not drift.write and not drift.delete:
         return []
     names = ", ".join([*drift.write, *drift.delete][:3])
-    misnamed = _housekeeping(next(iter(drift.new.modules), ""), f"{names} must be renamed")
-    return judge(drift.old, drift.new, config) or [misnamed]
-
-
-def _housekeeping(path: str, message: str) -> Finding:
-    from apicompat.rules.members import GOLDENS_UNSETTLED
-
-    return Finding(GOLDENS_UNSETTLED.id, GOLDENS_UNSETTLED.severity, path, message)
-
-
-def _untracked(config: Config, packages: Sequence[str]) -> list[Finding]:
-    listed = Folder("", dict.fromkeys(git.untracked(config.goldens), b""), None)
-    names = [*listed.of_packages(packages), *(name for name in listed.files if name == MANIFEST)]
-    message = "this golden is not tracked by git, so the commit would leave it out"
-    return [
-        dataclasses.replace(
-            _housekeeping(packages[0], message), file=shown(config.goldens / name), line=1
-        )
-        for name in names
-    ]
+    misnamed = unsettled(next(iter(drift.new.modules), ""), f"{names} must be renamed")
+    return judge(drift.old, drift.new, config) or ([] if drift.repaired else [misnamed])
 
 
 def _write(config: Config, folder: Folder, drift: Drift) -> bool:
@@ -219,8 +239,10 @@ def _write(config: Config, folder: Folder, drift: Drift) -> bool:
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """One writer at a time. The lock lives elsewhere, so that the folder holds goldens alone."""
+    import tempfile
+
     from filelock import FileLock
 
-    name = hashlib.sha256(os.fsencode(f"{Path.home()}{folder.resolve()}")).hexdigest()[:16]
+    name = digest([os.fsencode(f"{Path.home()}{folder.resolve()}")])[:16]
     with FileLock(Path(tempfile.gettempdir(), f"apicompat-{name}.lock")):
         yield

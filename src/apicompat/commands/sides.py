@@ -59,7 +59,11 @@ def _load(name: str, config: Config, progress: Progress) -> Side:
     with installed(name, config, progress) as release:
         # Nothing of the current project may stand in for the release.
         isolated = dataclasses.replace(
-            config, root=release.folder, python=release.python, search_paths=()
+            config,
+            root=release.folder,
+            python=release.python,
+            search_paths=(),
+            cache=config.cache and release.cache,
         )
         packages = config.packages or release.packages
         snapshot = take_snapshot(

@@ -108,7 +108,7 @@ def read_folder(path: Path) -> Folder:
         raise ApicompatError(f"can't read the folder {shown(path)}: {error.strerror}") from None
     label = shown(path)
     check_limits(label, {entry.name: entry.stat().st_size for entry in entries})
-    files = {entry.name: read_bytes(path / entry.name) for entry in entries}
+    files = {entry.name: read_bytes(entry.path) for entry in entries}
     manifest = read_bytes(path / MANIFEST) if (path / MANIFEST).exists() else None
     return Folder(label, dict(sorted(files.items())), manifest)
 

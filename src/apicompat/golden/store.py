@@ -63,7 +63,9 @@ def find_drift(
             stored[name] = _parse(
                 folder, name, path, live.dialect, repair=repair and not ignored(path)
             )
-    old = _api(filter(None, stored.values()), live.dialect)
+    # What a malformed golden held is unknown, so it is not reported as a change.
+    known = (each or expected.get(name) for name, each in stored.items())
+    old = _api(filter(None, known), live.dialect)
     new = carry_over(old, live, ignored) if exclude or live.skipped else live
     wanted = {names.file_name(each, new.modules): each for each in new.namespaces()}
     write = {

@@ -48,7 +48,7 @@ def run_probe(
         result = _contents(scratch / "result")
         lines = result.splitlines() if result.endswith(b"\n") else []
         problem = json.loads(lines[0]).get("error") if lines else None
-        if problem is None and (code != 0 or len(lines) < 3):
+        if problem is None and (code != 0 or len(lines) < 4):
             problem = _explain_death(code, scratch, timeout)
         if problem:
             raise ApicompatError(f"{problem} [{python}]")

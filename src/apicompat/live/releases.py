@@ -38,6 +38,10 @@ class Release(NamedTuple):
     version: str
     packages: list[str]
 
+    @property
+    def cache(self) -> Path:
+        return self.folder / "apicompat-cache"
+
 
 @contextlib.contextmanager
 def installed(name: str, config: Config, progress: Progress) -> Iterator[Release]:

@@ -32,6 +32,7 @@ class Loader:
         self.first_seen: dict[str, dict[str, Any]] = {}  # each package before its submodules load
         self.skipped: dict[str, str] = {}
         self.notices: list[str] = []
+        self.files_run: set[str] = set()  # even by an import that failed
         self._doing = ""
 
     def announce(self, activity: str) -> None:
@@ -139,6 +140,7 @@ class Loader:
 
         def announcing(load: Any) -> Any:
             def announced(loader: Any, subject: Any) -> Any:
+                self.files_run.add(loader.path)
                 if not within(loader.name, top):
                     return load(loader, subject)
                 outer = self._doing

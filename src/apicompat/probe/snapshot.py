@@ -1,7 +1,7 @@
 """The probe's main job: import the package, describe it, write the result, and leave at once.
 
-The result is three lines of JSON: a header, the API, and hints. The tool can then tell that the
-API is unchanged from the second line's digest, without parsing it.
+The result is four lines of JSON: a header, the API, hints, and what was read. The tool can then
+tell that the API is unchanged from the second line's digest, without parsing it.
 """
 
 from __future__ import annotations
@@ -9,15 +9,17 @@ from __future__ import annotations
 import gc
 import json
 import os
+import site
 import sys
 import traceback
 import warnings
+from collections.abc import Iterable
 from typing import Any
 
 from .factcache import FactCache
 from .loading import Loader, ProbeError, folders_of
 from .objects import instance_dict
-from .request import Request, load_request
+from .request import Request, load_request, within
 from .source import Source
 from .walk import Walk
 
@@ -68,7 +70,31 @@ def _describe(request: Request) -> list[dict[str, Any]]:
         from .docstrings import docstrings, resolve_names
 
         hints |= {"docstrings": docstrings(walk), "resolved": resolve_names(walk)}
-    return [header, walk.api, hints]
+    return [header, walk.api, hints, _inputs(loader, cache)]
+
+
+def _inputs(loader: Loader, cache: FactCache) -> dict[str, Any]:
+    """What was read, and each folder in which a new module could change an import."""
+    modules = {name: module for name, module in list(sys.modules.items()) if type(name) is str}
+    files = {instance_dict(each).get("__file__") for each in modules.values()}
+    files |= loader.files_run | cache.files_read | {os.path.join(sys.prefix, "pyvenv.cfg")}
+    places = [*sys.path, *sys.path_importer_cache, *filter(None, [site.USER_SITE])]
+    top = loader.request.package.partition(".")[0]
+    trees = {f for name, each in modules.items() if within(name, top) for f in folders_of(each)}
+
+    def absolute(paths: Iterable[object]) -> list[str]:
+        return [os.path.abspath(each) for each in paths if type(each) is str]
+
+    return {
+        "python": sys.executable,
+        # A file that was run and has gone since must count, though some modules never had one.
+        "files": [
+            *filter(os.path.isfile, absolute([*files, *places])),
+            *absolute(loader.files_run),
+        ],
+        "folders": absolute(places),
+        "trees": sorted(absolute(trees)),
+    }
 
 
 def _origin(root: object) -> list[str]:

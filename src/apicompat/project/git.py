@@ -36,9 +36,9 @@ def lines(folder: Path, *arguments: str) -> list[str]:
     return os.fsdecode(run(folder, *arguments) or b"").splitlines()
 
 
-def untracked(folder: Path) -> list[str]:
+def untracked(folder: Path, *options: str) -> list[str]:
     """The files in the folder that the next commit would leave out, ignored ones too."""
-    listing = run(folder, "ls-files", "--others", "-z") or b""
+    listing = run(folder, "ls-files", "--others", "-z", *options) or b""
     return [os.fsdecode(name) for name in listing.split(b"\0") if name]
 
 

@@ -107,12 +107,12 @@ def compare_calls(old: Parameters, new: Parameters, callee: str) -> Iterator[Cha
         yield from _Calls(old, new, callee).changes()
 
 
-def changed_default(old: Parameter, new: str) -> Change:
+def changed_default(old: Parameter, new: str | None) -> Change:
     message = f"the default of {old.name!r} changed from {old.default} to {shown_default(new)}"
     return Change(DEFAULT_CHANGED, message)
 
 
-def shown_default(default: str) -> str:
+def shown_default(default: str | None) -> str | None:
     return "one that the source doesn't show" if default == "..." else default
 
 

@@ -1,0 +1,56 @@
+"""Timing whole processes, and adding up their memory."""
+
+import contextlib
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+APICOMPAT = [Path(sys.executable).with_name("apicompat")]
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "CI")}
+
+
+def run(command, cwd, code=0):
+    """The seconds that the command takes."""
+    started = time.perf_counter()
+    result = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
+    seconds = time.perf_counter() - started
+    if result.returncode != code:
+        sys.exit(f"{command} exited {result.returncode}\n{result.stdout[-2000:]}{result.stderr}")
+    return seconds
+
+
+def median_time(command, cwd, code=0, before=lambda: None):
+    """Of seven runs, or of three for a command that takes longer than three seconds."""
+    times = []
+    while len(times) < (3 if times and times[0] > 3 else 7):
+        before()
+        times.append(run(command, cwd, code))
+    return statistics.median(times)
+
+
+def peak_memory(command, cwd):
+    """In MiB: the largest sum over the command and all its children. It needs Linux's /proc."""
+    peak = 0
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, **quiet) as process:
+        while process.poll() is None:
+            peak = max(peak, _resident(process.pid))
+            time.sleep(0.005)
+    return peak / 2**20
+
+
+def _resident(pid):
+    total = 0
+    with contextlib.suppress(OSError):
+        total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+        total += sum(map(_resident, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    return total
+
+
+def table(head, rows):
+    for row in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(map(str, row))} |")
+    print(flush=True)

@@ -1,0 +1,99 @@
+"""How time and memory grow with the API, and what `impact` costs on a large codebase."""
+
+import shutil
+import sys
+
+from environments import WORK
+from measure import APICOMPAT, median_time, peak_memory, run, table
+
+PARSE_ALL = (
+    "import ast, pathlib\nfor f in pathlib.Path('app').glob('*.py'): ast.parse(f.read_bytes())"
+)
+
+
+def function(name, first, changed):
+    return f"def {name}({first}, size: int = 1{'' if changed else ', *, mode: str = None'}) -> int: ..."
+
+
+def wide(members, changed):
+    """Modules of 200 members: 100 functions, and 10 classes of 9 methods."""
+    lines = [function(f"f{i}", "data", changed) for i in range(100)]
+    for cls in range(10):
+        lines += [
+            f"class C{cls}:",
+            *(f"    {function(f'm{i}', 'self', changed)}" for i in range(9)),
+        ]
+    return {f"m{i}": lines for i in range(members // 200)} | {"__init__": []}
+
+
+def deep(depth, changed):
+    """One chain of classes, each with 100 methods of its own."""
+    lines = []
+    for level in range(depth):
+        lines.append(f"class C{level}({f'C{level - 1}' if level else 'object'}):")
+        lines += [f"    {function(f'm{level}_{i}', 'self', changed)}" for i in range(100)]
+    return {"__init__": lines}
+
+
+def project(make, size):
+    """With goldens `old` and `new`, between which every function lost a parameter."""
+    root = WORK / "bench" / f"{make.__name__}-{size}"
+    shutil.rmtree(root, ignore_errors=True)
+    (root / "pkg").mkdir(parents=True)
+    (root / "pyproject.toml").touch()
+    for goldens in ("old", "new"):
+        for name, lines in make(size, goldens == "new").items():
+            (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
+        run([*APICOMPAT, "update", "--goldens", goldens, "--python", sys.executable], root)
+    return root
+
+
+def growth():
+    commands = [
+        ([*APICOMPAT, "check", "--goldens", "new", "--no-cache", "--python", sys.executable], 0),
+        ([*APICOMPAT, "diff", "old", "new"], 1),
+    ]
+    for label, make, size in (
+        ("10,000 members", wide, 10_000),
+        ("100,000 members", wide, 100_000),
+        ("10,000 members in a 100-deep hierarchy", deep, 100),
+    ):
+        root = project(make, size)
+        yield [
+            label,
+            *(
+                f"{median_time(c, root, code):.2f} s, {peak_memory(c, root):.0f} MiB"
+                for c, code in commands
+            ),
+        ]
+
+
+def impact():
+    """500 files of 300 lines. One in ten imports the package, and three have a broken call."""
+    root = project(wide, 1000)
+    (root / "pkg/stable.py").write_text("def name(): ...")
+    (root / "app").mkdir()
+    for goldens in ("new", "old"):
+        for name, lines in wide(1000, goldens == "new").items():
+            (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
+        run([*APICOMPAT, "update", "--goldens", goldens, "--python", sys.executable], root)
+    body = "".join(
+        f"def work{i}(items, limit=10):\n"
+        "    kept = [each for each in items if each.size < limit]\n"
+        "    if not kept:\n"
+        "        raise ValueError(f'none of {len(items)} fits')\n"
+        "    return sorted(kept, key=str)[0]\n\n"
+        for i in range(50)
+    )
+    for index in range(500):
+        use = "import pkg.stable\npkg.stable.name()\n" if index % 10 == 0 else ""
+        broken = "import pkg.m0\npkg.m0.f0(1, mode='r')\n" if index < 3 else ""
+        (root / "app" / f"f{index}.py").write_text(use + broken + body)
+    ours = median_time([*APICOMPAT, "impact", "old", "new", "app"], root, code=1)
+    floor = median_time([sys.executable, "-c", PARSE_ALL], root)
+    return ["150,000 lines", f"{floor:.2f} s", f"{ours:.2f} s ({ours / floor:.1f} times as long)"]
+
+
+if __name__ == "__main__":
+    table(["", "`check --no-cache`", "`diff` with every function changed"], growth())
+    table(["", "`ast.parse`", "`impact`"], [impact()])
