@@ -44,7 +44,7 @@ def editor(file):
 def measure(package, python):
     root = repository(package, python)
     modules = list(apicompat.load(root / "goldens").modules)
-    floor = f"import contextlib\nfor m in {modules}:\n with contextlib.suppress(ImportError): __import__(m)"
+    floor = f"for name in {modules}: __import__(name)"
     griffe = [python.with_name("griffe"), "check", package, "--search", "src", "--against", "HEAD"]
     check = [*APICOMPAT, "check"]
     theirs = median_time(griffe, root)

@@ -12,7 +12,8 @@ PARSE_ALL = (
 
 
 def function(name, first, changed):
-    return f"def {name}({first}, size: int = 1{'' if changed else ', *, mode: str = None'}) -> int: ..."
+    last = "" if changed else ", *, mode: str = 'r'"
+    return f"def {name}({first}, size: int = 1{last}) -> int: ..."
 
 
 def wide(members, changed):

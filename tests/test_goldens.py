@@ -167,3 +167,17 @@ def test_the_hook_flag_sees_an_untracked_golden(library):
     library.git("rm", "-q", "--cached", "goldens/pkg.pbtxt")
     assert library.findings("check", "--hook") == [("goldens-unsettled", "pkg")]
     library.run("check")
+
+
+def test_the_hook_flag_sees_an_untracked_module_whose_golden_is_staged(library):
+    library.commit()
+    library.module("def f(): ...", "fresh")
+    library.run("update")
+    library.git("add", "goldens")
+    assert "git add goldens src/pkg/fresh.py" in library.run("check", "--hook", code=1).stdout
+
+
+def test_update_tells_of_other_changes_as_it_repairs(library):
+    library.write({"goldens/pkg.-client.pbtxt": "<<<<<<< HEAD\n"})
+    library.module("class Client: ...")
+    assert library.findings("update", code=0) == [("name-removed", "pkg.fetch")]
