@@ -16,9 +16,8 @@ from apicompat.project import git
 def unsettled(path: str, message: str, file: Path | None = None) -> Finding:
     from apicompat.rules.members import GOLDENS_UNSETTLED as RULE
 
-    return Finding(
-        RULE.id, RULE.severity, path, message, file=file and shown(file), line=file and 1
-    )
+    name, line = (shown(file), 1) if file else (None, None)
+    return Finding(RULE.id, RULE.severity, path, message, file=name, line=line)
 
 
 def untracked(snapshot: Snapshot, packages: Sequence[str]) -> list[Finding]:
