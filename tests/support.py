@@ -76,6 +76,7 @@ class Project:
             capture_output=True,
             encoding="utf-8",
             stdin=subprocess.DEVNULL,
+            timeout=300,  # a hang fails one test, not the suite
         )
         assert code in (None, result.returncode), (
             f"exit {result.returncode}\n{result.stdout}\n{result.stderr}"

@@ -152,8 +152,9 @@ def test_a_mangled_golden_is_read_or_refused_with_its_line(api, data, dialect):
 def test_a_mangled_argspec_is_read_or_refused(argspec):
     message = codec.schema_pb2.Object(path="m")
     message.tf_module.member_method.add(name="f", argspec=argspec)
+    text = codec.text_format.MessageToString(message, as_utf8=True)
     try:
-        read = codec.parse(codec.text_format.MessageToBytes(message), "golden", "apicompat")
+        read = codec.parse(text.encode(), "golden", "apicompat")
     except ApicompatError as error:
         assert str(error).startswith("golden:4: malformed golden: the argspec")
     else:

@@ -16,11 +16,12 @@ from typing import Any
 
 from apicompat import probe
 from apicompat.errors import ApicompatError
-from apicompat.probe.request import Request
+from apicompat.files import replace_files
+from apicompat.probe.ending import RUN_MARK, end_all
+from apicompat.probe.request import CANNOT_WRITE, Request
 from apicompat.progress import Progress
 
 _ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
-_RUN_MARK = "APICOMPAT_RUN"
 # Each would change what an import does, or keep the interpreter from ending.
 _DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
 
@@ -36,7 +37,7 @@ def run_probe(
             status_file=str(scratch / "status"),
             result_file=str(scratch / "result"),
         )
-        (scratch / "request").write_text(json.dumps(request._asdict()), encoding="utf-8")
+        replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
             code = _supervise(
                 python, cwd, _environment(request, scratch), scratch, timeout, progress
@@ -45,6 +46,8 @@ def run_probe(
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
+        if code == CANNOT_WRITE:
+            raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
         result = _contents(scratch / "result")
         lines = result.splitlines() if result.endswith(b"\n") else []
         problem = json.loads(lines[0]).get("error") if lines else None
@@ -58,7 +61,7 @@ def run_probe(
 def _environment(request: Request, scratch: Path) -> dict[str, str]:
     dropped = (*_DROPPED, "PYTHONPATH") if request.isolated else _DROPPED
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
-    return environment | {"PYTHONHASHSEED": "0", _RUN_MARK: scratch.name}
+    return environment | {"PYTHONHASHSEED": "0", RUN_MARK: scratch.name}
 
 
 def _supervise(
@@ -111,23 +114,12 @@ def _end(processes: list[subprocess.Popen[bytes]], mark: str) -> None:
                     ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True
                 )
     else:
-        with contextlib.suppress(OSError):
-            os.killpg(processes[0].pid, signal.SIGKILL)
-        _end_escaped(f"{_RUN_MARK}={mark}".encode())
+        end_all(processes[0].pid, mark)
     for process in processes:
         process.kill()
         process.wait()
         if process.stdin:
             process.stdin.close()
-
-
-def _end_escaped(mark: bytes) -> None:
-    """A child that left the process group still carries the run's mark in its environment."""
-    for name in os.listdir("/proc") if sys.platform == "linux" else ():
-        if name.isdigit():
-            with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb") as environ:
-                if mark in environ.read():
-                    os.kill(int(name), signal.SIGKILL)
 
 
 def _explain_death(code: int | None, scratch: Path, timeout: float) -> str:

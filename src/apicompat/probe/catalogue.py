@@ -11,7 +11,7 @@ from typing import Any
 
 from .exports import Export, Exports, find_exports
 from .facts import Binding
-from .loading import Loader, ProbeError
+from .loading import Loader, ProbeError, require_shallow
 from .objects import (
     NATIVE_ROUTINES,
     attempt,
@@ -31,7 +31,7 @@ from .protos import is_message
 from .request import within
 from .source import Definition, Origin, Source
 
-MAX_CLASS_NESTING = 50
+MAX_EXPOSED_MODULES = 10_000
 _PUBLIC_TWINS = {
     "_collections_abc": "collections.abc",
     "_frozen_importlib": "importlib.machinery",
@@ -65,13 +65,19 @@ class Catalogue:
         for path, module in pending:
             if instance_dict(module).get("__name__") == path:
                 self.module_paths[id(module)] = path
-        for path, module in sorted(sys.modules.items()):  # old names kept alive in sys.modules
+        for path, module in self.source.loaded().items():  # old names kept alive in sys.modules
             parent, _, name = path.rpartition(".")
             is_alias = self.module_paths.get(id(module), path) != path and name[0] != "_"
             is_new = path not in self.loader.modules and not self.loader.excluded(path)
             if is_alias and is_new and parent in self.loader.modules:
                 pending.append((path, module))
         for path, module in pending:
+            require_shallow(path)
+            if len(pending) > len(self.loader.modules) + MAX_EXPOSED_MODULES:
+                raise ProbeError(
+                    f"{self.loader.request.package} exposes, as attributes, more modules than "
+                    f"the limit of {MAX_EXPOSED_MODULES:,}"
+                )
             self.loader.announce(f"reading {path}")
             self.module_paths.setdefault(id(module), path)
             self.modules[path] = exports = find_exports(path, module, self.loader, self.source)
@@ -90,7 +96,7 @@ class Catalogue:
 
     def _find_class_definitions(self) -> None:
         """Match classes to statements through their modules: `__module__` is often rewritten."""
-        for name in sorted(filter(self.source.owns, list(sys.modules))):
+        for name in self.source.loaded():
             module = self.source.module(name)
             if module and not module.is_stub and module.name == name:
                 for binding in module.facts["classes"].values():
@@ -130,10 +136,7 @@ class Catalogue:
             if export.origin and export.origin.definition:
                 self._named.setdefault(export.origin.dotted, self.paths[key])
             if is_first and is_class(export.value):
-                if path.count(".") > MAX_CLASS_NESTING:
-                    raise ProbeError(
-                        f"{path} is nested deeper than the limit of {MAX_CLASS_NESTING}"
-                    )
+                require_shallow(path)
                 self.classes[path] = export.value
                 for name, nested in self._nested_classes(export.value):
                     inner, entry = f"{path}.{name}", Export(nested, None, export.deprecated)

@@ -170,8 +170,7 @@ class _Finder:
             *(name.rpartition(".")[2] for name in used),
             *_strings_near(self.getter.__code__, set(), 0),
         }
-        for path in sorted(filter(self.source.owns, list(sys.modules))):
-            module = sys.modules[path]
+        for path, module in self.source.loaded().items():
             if path.rpartition(".")[2] in mentioned or any(each is module for each in near):
                 names = instance_dict(module)
                 if "__all__" in names:
@@ -236,8 +235,8 @@ class _Finder:
         found = self.source.lookup(self.file, name) if self.file else None
         if found or self.getter is None or is_module(value):
             return found
-        for other in sorted(filter(self.source.owns, list(sys.modules))):  # a lazy export's home
-            if instance_dict(sys.modules[other]).get(name, MISSING) is value:
+        for other, module in self.source.loaded().items():  # a lazy export's home
+            if instance_dict(module).get(name, MISSING) is value:
                 file = self.source.module(other)
                 if file and (found := self.source.lookup(file, name)):
                     return found

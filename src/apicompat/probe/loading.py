@@ -15,11 +15,16 @@ from .layout import submodules
 from .objects import instance_dict, is_module
 from .request import Request, matcher, within
 
-MAX_MODULE_DEPTH = 50
+MAX_DEPTH = 50
 
 
 class ProbeError(Exception):
     """The package can't be described; the message says why."""
+
+
+def require_shallow(path: str) -> None:
+    if path.count(".") > MAX_DEPTH:
+        raise ProbeError(f"{path} is nested deeper than the limit of {MAX_DEPTH}")
 
 
 class Loader:
@@ -33,7 +38,7 @@ class Loader:
         self.skipped: dict[str, str] = {}
         self.notices: list[str] = []
         self.files_run: set[str] = set()  # even by an import that failed
-        self._doing = ""
+        self._doing, self._folder = "", os.getcwd()
 
     def announce(self, activity: str) -> None:
         """Leave word of what runs next, for the tool to quote if this process hangs or dies."""
@@ -54,7 +59,7 @@ class Loader:
             self._run_setup(setup)
         self.announce(f"importing {package}")
         try:
-            root = importlib.import_module(package)
+            root = self._import(package)
         except BaseException as error:
             if isinstance(error, ModuleNotFoundError) and within(package, error.name or ""):
                 places = ", ".join(self.request.search_paths)
@@ -65,8 +70,7 @@ class Loader:
         return root
 
     def load_submodules(self, parent: str) -> None:
-        if parent.count(".") > MAX_MODULE_DEPTH:
-            raise ProbeError(f"{parent} is nested deeper than the limit of {MAX_MODULE_DEPTH}")
+        require_shallow(parent)
         for name in submodules(folders_of(sys.modules.get(parent))):
             path = f"{parent}.{name}"
             public = self.included(path) or (parent in self.modules and name[0] != "_")
@@ -74,7 +78,7 @@ class Loader:
                 continue
             self.announce(f"importing {path}")
             try:
-                module = importlib.import_module(path)
+                module = self._import(path)
             except BaseException as error:
                 self.skip_or_fail(path, error)
                 continue
@@ -99,7 +103,8 @@ class Loader:
     def explain(self, error: BaseException) -> str:
         """One line: the exception, and the last place in the package that it passed through."""
         if isinstance(error, SyntaxError) and error.filename:
-            return f"SyntaxError: {error.msg} ({_short(error.filename)}:{error.lineno})"
+            file = error.filename.removeprefix(self._folder + os.sep)
+            return f"SyntaxError: {error.msg} ({file}:{error.lineno})"
         try:
             message = _without_secrets(" ".join(str(error).split()))[:300]
         except Exception:
@@ -113,6 +118,15 @@ class Loader:
             if within(name, top):
                 return f"{text} (in {name}, line {line})"
         return text
+
+    def _import(self, name: str) -> Any:
+        try:
+            return importlib.import_module(name)
+        finally:
+            try:
+                os.getcwd()
+            except OSError:  # it moved to a folder that has gone, where no path can be resolved
+                os.chdir(self._folder)
 
     def _keep(self, path: str, module: Any) -> None:
         self.modules[path] = module
@@ -186,16 +200,23 @@ def _distrust_stale_bytecode() -> None:
     read = SourceFileLoader.get_data
 
     def get_data(self: SourceFileLoader, path: str) -> bytes:
-        if str(path).endswith(".pyc") and "site-packages" not in str(path):
-            try:
-                source = os.stat(source_from_cache(path))
-            except ValueError:
-                return read(self, path)
-            if os.stat(path).st_mtime_ns <= max(source.st_ctime_ns, source.st_mtime_ns):
-                raise OSError("stale bytecode")
+        if str(path).endswith(".pyc") and _is_stale(str(path)):
+            raise OSError("stale bytecode")
         return read(self, path)
 
     SourceFileLoader.get_data = get_data  # type: ignore[method-assign,assignment]
+
+
+def _is_stale(bytecode: str) -> bool:
+    try:
+        file = source_from_cache(bytecode)
+    except ValueError:
+        return False
+    source, compiled = os.stat(file), os.stat(bytecode)
+    if "site-packages" not in file:
+        return compiled.st_mtime_ns <= max(source.st_ctime_ns, source.st_mtime_ns)
+    # An unpacked image has its files in any order, so only a change after its folder's counts.
+    return compiled.st_ctime_ns < source.st_ctime_ns > os.stat(os.path.dirname(file)).st_ctime_ns
 
 
 def _without_secrets(message: str) -> str:
@@ -203,7 +224,3 @@ def _without_secrets(message: str) -> str:
         if len(value) >= 8 and value in message and not os.path.exists(value):
             message = message.replace(value, f"${name}")
     return message
-
-
-def _short(file: str) -> str:
-    return file.removeprefix(os.getcwd() + os.sep)

@@ -112,6 +112,11 @@ def attempt(value: object, name: str, default: Any = None) -> Any:
         return default
 
 
+def loaded_modules() -> dict[str, Any]:
+    """A copy of `sys.modules`, which may hold any key and may change as it is read."""
+    return {name: module for name, module in list(sys.modules.items()) if type(name) is str}
+
+
 def loaded(dotted: str) -> Any:
     """The object of this name if it is already imported, else MISSING."""
     parts = dotted.split(".")

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
 import sys
 import threading
 from collections.abc import Iterator
 from importlib.util import find_spec
 
+from .ending import RUN_MARK, end_all
 from .factcache import FactCache
 from .layout import submodules
 from .request import Request, load_request
@@ -33,8 +33,7 @@ def main(request_file: str) -> None:
 
 def _end_with_the_tool() -> None:
     os.read(0, 1)  # the tool holds the other end of this pipe and never writes
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
+    end_all(0, os.environ[RUN_MARK])
     os._exit(0)
 
 

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+CANNOT_WRITE = 174  # the probe's exit code when there is no room for its result
+
 
 class Request(NamedTuple):
     package: str

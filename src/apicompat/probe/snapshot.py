@@ -18,8 +18,8 @@ from typing import Any
 
 from .factcache import FactCache
 from .loading import Loader, ProbeError, folders_of
-from .objects import instance_dict
-from .request import Request, load_request, within
+from .objects import instance_dict, loaded_modules
+from .request import CANNOT_WRITE, Request, load_request, within
 from .source import Source
 from .walk import Walk
 
@@ -41,9 +41,14 @@ def main(request_file: str) -> None:
         if os.environ.get("APICOMPAT_DEBUG"):
             parts[0]["error"] += "\n" + traceback.format_exc()
     if os.getpid() == process:  # not in a copy that the package forked
-        with open(request.result_file, "w", encoding="ascii", newline="\n") as stream:
-            for part in parts:
-                stream.write(json.dumps(part, check_circular=False, separators=(",", ":")) + "\n")
+        try:
+            with open(request.result_file, "w", encoding="ascii", newline="\n") as stream:
+                for part in parts:
+                    print(
+                        json.dumps(part, check_circular=False, separators=(",", ":")), file=stream
+                    )
+        except OSError:
+            os._exit(CANNOT_WRITE)
     os._exit(0)  # the package's threads and exit handlers get no say
 
 
@@ -75,7 +80,7 @@ def _describe(request: Request) -> list[dict[str, Any]]:
 
 def _inputs(loader: Loader, cache: FactCache) -> dict[str, Any]:
     """What was read, and each folder in which a new module could change an import."""
-    modules = {name: module for name, module in list(sys.modules.items()) if type(name) is str}
+    modules = loaded_modules()
     files = {instance_dict(each).get("__file__") for each in modules.values()}
     files |= loader.files_run | cache.files_read | {os.path.join(sys.prefix, "pyvenv.cfg")}
     places = [*sys.path, *sys.path_importer_cache, *filter(None, [site.USER_SITE])]

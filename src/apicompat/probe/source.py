@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from .factcache import FactCache
 from .facts import Binding, Facts, no_facts
 from .loading import folders_of
-from .objects import MISSING, instance_dict, loaded
+from .objects import MISSING, instance_dict, loaded, loaded_modules
 from .request import within
 
 
@@ -85,10 +85,19 @@ class Source:
         self._modules: dict[tuple[str, bool], SourceModule | None] = {}
         self._files: dict[str, SourceModule] = {}
         self._origins: dict[tuple[SourceModule, str, bool], Origin | None] = {}
+        self._loaded: tuple[int, dict[str, Any]] = (0, {})
 
     def owns(self, module: str) -> bool:
         """`_pytest` is part of `pytest`, and a mere namespace part of nothing."""
         return within(module, self.root) or within(module, "_" + self.root)
+
+    def loaded(self) -> dict[str, Any]:
+        """The package's modules that are imported so far, in order of name."""
+        if self._loaded[0] != len(sys.modules):
+            modules = loaded_modules()
+            owned = {name: modules[name] for name in sorted(filter(self.owns, modules))}
+            self._loaded = len(sys.modules), owned
+        return self._loaded[1]
 
     def module(self, name: str, stubs: bool = False) -> SourceModule | None:
         if (name, stubs) not in self._modules:

@@ -1,0 +1,23 @@
+"""Ending every process that a run has started. Both sides import this module."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import sys
+
+RUN_MARK = "APICOMPAT_RUN"  # a variable that every process of the run inherits
+
+
+def end_all(group: int, run: str) -> None:
+    """Kill the process group, and on Linux each child that has left it."""
+    mark = f"{RUN_MARK}={run}".encode()
+    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+        if name.isdigit() and int(name) != os.getpid():
+            with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb") as environ:
+                if mark in environ.read().split(b"\0"):
+                    os.kill(int(name), signal.SIGKILL)
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
