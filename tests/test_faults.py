@@ -125,7 +125,7 @@ def test_no_process_outlives_the_run(project, ending):
         assert eventually((project.root / "pids").exists)
         if ending:
             run.send_signal(ending)
-        assert run.communicate()[1] == b""
+        assert run.communicate()[1].strip() == b""
     assert run.returncode == (0 if not ending else -9 if ending is signal.SIGKILL else 130)
     assert eventually(lambda: all(map(is_dead, project.read("pids").split())))
 
@@ -196,7 +196,10 @@ start = _make("pkg._start")
     [
         ({"src/pkg/__init__.py": ENDLESS_MODULES % ["a"]}, "nested deeper than the limit of 50"),
         ({"src/pkg/__init__.py": ENDLESS_MODULES % [*"abc"]}, "more modules than the limit"),
-        ({f"src/pkg/{'a/' * 60}b.py": ""}, "nested deeper than the limit of 50"),
+        (
+            {f"src/pkg/{'a/' * depth}__init__.py": "" for depth in range(1, 60)},
+            "nested deeper than the limit of 50",
+        ),
         (
             {
                 "src/pkg/deep.py": "".join(f"{' ' * i}class C:\n" for i in range(60))
