@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -14,10 +15,12 @@ CANNOT_RUN, INTERRUPTED = 2, 130
 
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the probe is cleaned up
+    gc.set_threshold(200_000)  # an API is many small objects, and all of them stay
     try:
         code = _run()
     except KeyboardInterrupt:
         code = INTERRUPTED
+    gc.freeze()  # spares the exit a last collection
     sys.exit(code)
 
 

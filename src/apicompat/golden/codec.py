@@ -53,13 +53,25 @@ _STRINGS_AND_COMMENTS = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#
 
 
 def render(namespace: Namespace, dialect: Dialect) -> bytes:
+    message = _message(namespace, dialect)
+    return text_format.MessageToString(message, as_utf8=dialect != "tensorflow").encode()
+
+
+def is_rendering(data: bytes, namespace: Namespace, dialect: Dialect) -> bool:
+    """Whether the bytes are the namespace's golden, found without parsing them."""
+    # `str` is much the quicker, but how it escapes depends on protobuf's version and backend.
+    quick = str(_message(namespace, dialect)).encode()
+    return data == quick or data == render(namespace, dialect)
+
+
+def _message(namespace: Namespace, dialect: Dialect) -> schema_pb2.Object:
     message = schema_pb2.Object(path=namespace.path)
     body: Any
     if isinstance(namespace, Module):
         body = message.tf_module
     elif namespace.descriptor is not None:
         message.tf_proto.descriptor.ParseFromString(namespace.descriptor)
-        return _print(message, dialect)
+        return message
     else:
         body = message.tf_class
         body.is_instance.extend(_type_text(base, dialect) for base in namespace.bases)
@@ -71,11 +83,7 @@ def render(namespace: Namespace, dialect: Dialect) -> bytes:
             _write_function(member, body.member_method.add(name=name), dialect)
         else:
             _write_attribute(member, body.member.add(name=name), dialect)
-    return _print(message, dialect)
-
-
-def _print(message: schema_pb2.Object, dialect: Dialect) -> bytes:
-    return text_format.MessageToString(message, as_utf8=dialect != "tensorflow").encode()
+    return message
 
 
 def _write_plain(source: object, message: Any) -> None:

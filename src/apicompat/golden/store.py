@@ -48,12 +48,10 @@ def find_drift(
     """With `repair`, a malformed golden counts as absent instead of being an error."""
     ignored = matcher([*exclude, *live.skipped])
     expected = {names.file_name(each, live.modules): each for each in live.namespaces()}
-    texts = {name: codec.render(each, live.dialect) for name, each in expected.items()}
-    check_limits(folder.label, {name: len(text) for name, text in texts.items()})
     stored: dict[str, Namespace | None] = {}
     strangers = []
     for name, data in folder.of_packages(packages).items():
-        if texts.get(name) == data:  # equal bytes need no parsing
+        if name in expected and codec.is_rendering(data, expected[name], live.dialect):
             stored[name] = expected[name]
         elif (
             path := expected[name].path if name in expected else folder.claimed_path(name)
@@ -69,10 +67,11 @@ def find_drift(
     new = carry_over(old, live, ignored) if exclude or live.skipped else live
     wanted = {names.file_name(each, new.modules): each for each in new.namespaces()}
     write = {
-        name: texts[name] if expected.get(name) is each else codec.render(each, live.dialect)
+        name: codec.render(each, live.dialect)
         for name, each in wanted.items()
         if stored.get(name) is not each and stored.get(name) != each
     }
+    check_limits(folder.label, {name: len(write.get(name, b"")) for name in wanted})
     repaired = [name for name, each in stored.items() if each is None]
     return Drift(old, new, write, sorted(stored.keys() - wanted.keys()), strangers, repaired)
 

@@ -63,7 +63,7 @@ class Annotations:
         self.catalogue, self.source = expressions.constants.catalogue, expressions.source
         self._variables: list[Variable] = []
         self._marks: dict[object, str] = {}
-        self._texts: dict[tuple[Context, str], str] = {}
+        self._texts: dict[object, str] = {}
         self._contexts: dict[Scope, Context] = {}
         self._class_variables: dict[Scope, dict[str, str]] = {}
         self._aliases: dict[int, list[str]] = {}
@@ -95,7 +95,7 @@ class Annotations:
 
     def template(self, text: str, context: Context) -> str:
         """The type's text, its type variables not yet named."""
-        key = (context, text)
+        key = (context.scope.around(text), context.local, text)
         if key not in self._texts:
             self._texts[key] = self._text(parse(text), context)
         return self._texts[key]

@@ -6,7 +6,7 @@ import heapq
 import importlib
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .exports import Export, Exports, find_exports
@@ -22,9 +22,11 @@ from .objects import (
     is_class,
     is_function,
     is_module,
+    is_public,
     is_stdlib,
     module_of,
     mro,
+    per_class,
     qualname,
 )
 from .protos import is_message
@@ -159,15 +161,19 @@ class Catalogue:
         return export.deprecated, optional, borrowed, path.count("."), renamed, path, id(export)
 
     def _nested_classes(self, cls: type) -> Iterator[tuple[str, type]]:
-        seen = set()
+        nearer: list[Mapping[str, Any]] = []
         for base in () if is_message(cls) else mro(cls):
             if base is not cls and (id(base) in self.paths or not self.owns(base)):
                 continue
-            for name, value in class_dict(base).items():
-                if type(name) is str and name[:1] != "_" and name not in seen:
-                    seen.add(name)
-                    if is_class(value) and self.owns(value) and name.isidentifier():
-                        yield name, value
+            for name, value in self._held_classes(base):
+                if self.owns(value) and not any(name in each for each in nearer):
+                    yield name, value
+            nearer.append(class_dict(base))
+
+    @per_class
+    def _held_classes(self, cls: type) -> list[tuple[str, type]]:
+        held = class_dict(cls).items()
+        return [(name, value) for name, value in held if is_class(value) and is_public(name)]
 
     def owns(self, cls: type) -> bool:
         """Whether the class's members are this package's to describe."""
@@ -216,24 +222,21 @@ class Catalogue:
             self._foreign[id(value)] = _public_name(value, module, name)
         return self._foreign[id(value)]
 
+    @per_class
     def type_name(self, cls: type) -> str | None:
         name = self.paths.get(id(cls)) or self.foreign_name(cls)
         return name and name.removeprefix("builtins.")
 
+    @per_class
     def ancestors(self, cls: type) -> list[type]:
         """The public bases in MRO order, as far as the first foreign one of each branch."""
         found: set[int] = set()
-        seen: set[int] = set()
-        pending = list(bases(cls))
-        while pending:
-            base = pending.pop()
-            if id(base) not in seen:
-                seen.add(id(base))
-                named = self.type_name(base)
-                if named and not _is_scaffolding(named):
-                    found.add(id(base))
-                if not named or id(base) in self.paths:
-                    pending.extend(bases(base))
+        for base in bases(cls):
+            named = self.type_name(base)
+            if named and not _is_scaffolding(named):
+                found.add(id(base))
+            if not named or id(base) in self.paths:
+                found.update(map(id, self.ancestors(base)))
         return [base for base in mro(cls)[1:] if id(base) in found]
 
 

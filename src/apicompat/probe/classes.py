@@ -12,7 +12,7 @@ from . import protos
 from .enums import enum_members
 from .facts import POSITIONAL, is_decorated
 from .fields import Fields, form_of, is_generated
-from .members import Member, Members, attribute, binding_of, is_abstract, is_public
+from .members import Member, Members, attribute, binding_of, is_abstract
 from .objects import (
     attempt,
     class_attribute,
@@ -22,9 +22,11 @@ from .objects import (
     is_a,
     is_class,
     is_function,
+    is_public,
     is_stdlib,
     module_of,
     mro,
+    per_class,
 )
 from .parameters import Parameter, Signature, is_open_ended, parameters_of, text_signature
 from .source import Definition, Origin
@@ -61,7 +63,6 @@ class Classes:
         self.members, self.catalogue, self.source = members, members.catalogue, members.source
         self.fields = Fields(members)
         self._own: dict[int, tuple[dict[str, Member], dict[str, Member]]] = {}
-        self._listed: dict[int, dict[str, Member]] = {}
         self._virtual = self._virtual_bases()
 
     def describe(self, cls: type) -> tuple[dict[str, Any], dict[str, Member]]:
@@ -101,6 +102,7 @@ class Classes:
             and not name.startswith("__class__.")
         }
 
+    @per_class
     def ancestors(self, cls: type) -> list[type]:
         if form_of(cls) == "typeddict":
             return [
@@ -108,20 +110,19 @@ class Classes:
             ]
         return self.catalogue.ancestors(cls)
 
+    @per_class
     def listed(self, cls: type) -> dict[str, Member]:
         """Those members that a reader of the bases' goldens would not already expect."""
-        if id(cls) not in self._listed:
-            inherited: dict[str, Member] = {}
-            for base in reversed(self.ancestors(cls)):
-                if id(base) in self.catalogue.paths:
-                    inherited.update(self.listed(base))
-            fresh = {n: m for n, m in self.complete(cls).items() if inherited.get(n) is not m}
-            self._listed[id(cls)] = {
-                name: member
-                for name, member in fresh.items()
-                if name not in inherited or inherited[name].data != member.data
-            }
-        return self._listed[id(cls)]
+        inherited: dict[str, Member] = {}
+        for base in reversed(self.ancestors(cls)):
+            if id(base) in self.catalogue.paths:
+                inherited.update(self.listed(base))
+        return {
+            name: member
+            for name, member in self.complete(cls).items()
+            if (known := inherited.get(name)) is not member
+            and (known is None or known.data != member.data)
+        }
 
     def defined(self, cls: type) -> dict[str, Member]:
         """The members of its own body, even the overrides that change nothing."""
@@ -134,7 +135,7 @@ class Classes:
             if self.catalogue.owns(base):
                 defined, assigned = self._own_members(base)
                 on_class.update(
-                    {n: m for n, m in defined.items() if not (n in on_class and _delegates(m))}
+                    defined | {n: on_class[n] for n in self._delegating(base) if n in on_class}
                 )
                 for name, member in assigned.items():
                     if name not in found or "annotation" in member.data:
@@ -150,6 +151,10 @@ class Classes:
             if name not in found and name != "__hash__":
                 found[name] = Member({"name": name, "is_abstract": True})
         return found
+
+    @per_class
+    def _delegating(self, cls: type) -> list[str]:
+        return [name for name, member in self._own_members(cls)[0].items() if _delegates(member)]
 
     def _own_members(self, cls: type) -> tuple[dict[str, Member], dict[str, Member]]:
         """What the class's own body defines, and what it only assigns on instances."""
@@ -318,6 +323,7 @@ class Classes:
         """What each class passes for through `register` or a metaclass's `__subclasscheck__`."""
         found: dict[int, list[str]] = {}
         classes = list(self.catalogue.classes.values())
+        ancestries = [set(map(id, mro(cls))) for cls in classes]
         for base in (*_REGISTRIES, *classes):
             judged = any(
                 "__subclasscheck__" in class_dict(m)
@@ -326,8 +332,7 @@ class Classes:
             )
             registered = _registered(base)
             if judged or registered:
-                for cls in classes:
-                    ancestry = set(map(id, mro(cls)))
+                for cls, ancestry in zip(classes, ancestries, strict=True):
                     if id(base) not in ancestry and (
                         ancestry & registered or (judged and _passes(cls, base))
                     ):

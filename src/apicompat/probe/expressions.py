@@ -22,6 +22,8 @@ class Expressions:
     def default(self, text: str, scope: Scope, line: int = 0) -> str:
         if text in ("None", "True", "False"):
             return text
+        if (scope := scope.around(text)).owner:  # there a name's meaning depends on the line
+            return self.spell(parse(text), scope, line)
         if (scope, text) not in self._texts:
             self._texts[scope, text] = self.spell(parse(text), scope, line)
         return self._texts[scope, text]

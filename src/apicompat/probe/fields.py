@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from .expressions import UNKNOWN
 from .facts import KEYWORD_ONLY, POSITIONAL, VAR_KEYWORD, Binding
-from .members import Member, Members, attribute, is_public
+from .members import Member, Members, attribute
 from .objects import (
     attempt,
     class_attribute,
@@ -16,6 +16,7 @@ from .objects import (
     inherits,
     is_class,
     is_function,
+    is_public,
     module_of,
     mro,
     qualname,

@@ -18,6 +18,7 @@ from .objects import (
     is_a,
     is_class,
     is_function,
+    is_public,
     module_of,
     mro,
 )
@@ -55,10 +56,6 @@ class Member(NamedTuple):
 
 def attribute(name: str, kind: str, **facts: Any) -> dict[str, Any]:
     return {"name": name, "kind": kind, **{key: fact for key, fact in facts.items() if fact}}
-
-
-def is_public(name: object) -> bool:
-    return type(name) is str and name.isidentifier() and name[0] != "_"
 
 
 class Members:

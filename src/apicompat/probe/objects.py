@@ -9,10 +9,11 @@ from __future__ import annotations
 import sys
 import types
 import typing
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 MISSING: Any = object()
+T = TypeVar("T")
 
 _MRO = type.__dict__["__mro__"].__get__
 _VARS = type.__dict__["__dict__"].__get__
@@ -27,6 +28,19 @@ NATIVE_ROUTINES = (
     types.WrapperDescriptorType,
     types.MethodWrapperType,
 )
+
+
+def per_class(compute: Callable[[Any, type], T]) -> Callable[[Any, type], T]:
+    """Remember a method's answers by identity: a metaclass may redefine hashing and equality."""
+    known: dict[tuple[int, int], tuple[T, object]] = {}
+
+    def remembered(self: object, cls: type) -> T:
+        key = id(self), id(cls)
+        if key not in known:
+            known[key] = compute(self, cls), (self, cls)  # kept alive, so that no id is reused
+        return known[key][0]
+
+    return remembered
 
 
 def mro(cls: type) -> tuple[type, ...]:
@@ -58,7 +72,7 @@ def is_a(value: object, kinds: type | tuple[type, ...]) -> bool:
 
 
 def is_class(value: object) -> bool:
-    return is_a(value, type) and value is not typing.Any  # a class from 3.11 on
+    return issubclass(type(value), type) and value is not typing.Any  # a class from 3.11 on
 
 
 def is_module(value: object) -> bool:
@@ -73,14 +87,19 @@ def is_function(value: object) -> bool:
     )
 
 
+def is_public(name: object) -> bool:
+    return type(name) is str and name.isidentifier() and name[0] != "_"
+
+
 def is_stdlib(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
 def inherits(cls: type, module: str, name: str) -> bool:
     """Whether a base has this name, in this top-level package."""
-    return any(
-        qualname(base) == name and module_of(base).partition(".")[0] == module for base in mro(cls)
+    ancestry = mro(cls)
+    return name in map(_QUALNAME, ancestry) and any(
+        qualname(base) == name and module_of(base).partition(".")[0] == module for base in ancestry
     )
 
 
@@ -92,6 +111,8 @@ def class_attribute(cls: type, name: str, default: Any = None) -> Any:
 
 
 def instance_dict(value: object) -> Mapping[str, Any]:
+    if type(value) is types.FunctionType or type(value) is types.ModuleType:
+        return value.__dict__
     if is_a(value, type):
         return _VARS(value)  # type: ignore[no-any-return]
     slot = class_attribute(type(value), "__dict__")

@@ -73,8 +73,8 @@ def parameters_of(function: Any) -> list[Parameter]:
 def by_convention(parameters: list[Parameter]) -> list[Parameter]:
     """`__x` is the older spelling of a positional-only parameter."""
     for index in reversed(range(len(parameters))):
-        name, kind, *_ = parameters[index]
-        if kind == POSITIONAL and name.startswith("__") and not name.endswith("__"):
+        name, kind, _, _ = parameters[index]
+        if name.startswith("__") and kind == POSITIONAL and not name.endswith("__"):
             leading = [each._replace(kind=POSITIONAL_ONLY) for each in parameters[: index + 1]]
             return leading + parameters[index + 1 :]
     return parameters
@@ -84,6 +84,8 @@ def filled(real: Signature, written: Signature | None) -> Signature:
     """The real parameters, with the defaults and types that the source gives those names."""
     if written is None:
         return real
+    if _outline(real) == _outline(written):
+        return written
     by_name = {each.name: each for each in written.parameters}
     parameters = []
     for each in real.parameters:
@@ -93,6 +95,10 @@ def filled(real: Signature, written: Signature | None) -> Signature:
             each = Parameter(twin.name, each.kind, default, twin.annotation)
         parameters.append(each)
     return written._replace(parameters=by_convention(parameters))
+
+
+def _outline(signature: Signature) -> list[tuple[str, str, bool]]:
+    return [(name, kind, not default) for name, kind, default, _ in signature.parameters]
 
 
 def is_open_ended(signature: Signature | None) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import re
 import types
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -147,26 +146,26 @@ class Signatures:
         if not is_wrapper and not self.source.owns(home):
             if is_stdlib(home) or self.catalogue.foreign_name(function):
                 return Shape()  # it changes with Python or with a dependency, not with this package
-        signature = Signature(parameters_of(function))
-        shape = Shape(
-            signature,
-            is_async=bool(code.co_flags & (_COROUTINE | _ASYNC_GENERATOR)),
-            is_generator=bool(code.co_flags & (_GENERATOR | _ASYNC_GENERATOR)),
-            is_context_manager=home == "contextlib" and code.co_name == "helper",
-            definition=definition,
-        )
+        signature, overloads, deprecated = Signature(parameters_of(function)), [], False
         if definition:
             binding = definition.binding
             signature = filled(signature, self._written(definition))
             signature = self._with_unpacked_keys(signature, definition)
-            shape = shape._replace(
-                signature=self._factory_defaults(signature, function, made_by),
-                overloads=[
-                    self._written(Definition(definition.module, b))
-                    for b in binding.get("overloads", ())
-                ],
-                deprecated=self.warns(binding.get("warns"), definition.scope),
-            )
+            signature = self._factory_defaults(signature, function, made_by)
+            for overload in binding.get("overloads", ()):
+                overloads.append(self._written(Definition(definition.module, overload)))
+            deprecated = "warns" in binding and self.warns(binding["warns"], definition.scope)
+        shape = Shape(
+            signature,
+            overloads,
+            is_async=bool(code.co_flags & (_COROUTINE | _ASYNC_GENERATOR)),
+            is_generator=bool(code.co_flags & (_GENERATOR | _ASYNC_GENERATOR)),
+            is_context_manager=home == "contextlib" and code.co_name == "helper",
+            deprecated=deprecated,
+            definition=definition,
+        )
+        if not instance_dict(function) and type(function) is types.FunctionType:
+            return shape
         shape = self._through_wrapper(function, shape, depth)
         if home == "functools" and "dispatch" in instance_dict(function):
             return _each_signature(shape, lambda each: dispatching(each, 1))
@@ -208,7 +207,7 @@ class Signatures:
             return None
         # Bytecode that was moved or copied still names the file that it was compiled from.
         module = self.source.module(home)
-        if module is None or not module.file.endswith(re.split(r"[/\\]", code.co_filename)[-1]):
+        if module is None or not module.file.endswith(_base_name(code.co_filename)):
             if not code.co_filename.endswith(".py"):
                 return None
             module = self.source.file(code.co_filename, home)
@@ -299,6 +298,10 @@ class Signatures:
         if is_slot or routine.__name__ == "__new__" or not self.source.owns(home):
             return Shape()  # CPython's own texts come and go between versions
         return Shape(text_signature(attempt(routine, "__text_signature__")))
+
+
+def _base_name(file: str) -> str:
+    return file.rpartition("/")[2].rpartition("\\")[2]
 
 
 def _wrapping(outer: Shape, inner: Shape) -> Shape:

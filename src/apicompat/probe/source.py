@@ -6,7 +6,9 @@ import ast
 import builtins
 import functools
 import os
+import re
 import sys
+import unicodedata
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -49,6 +51,17 @@ class Scope(NamedTuple):
     def names(self) -> dict[str, list[Binding]]:
         return self.cls["names"] if self.owner else self.module.facts["names"]
 
+    def around(self, text: str) -> Scope:
+        """The outermost scope in which the text means the same, so that classes share work."""
+        if self.owner and self.names.keys().isdisjoint(_words(text)):
+            return Scope(self.module, 0, self.enclosed)
+        return self
+
+
+@functools.cache
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text))
+
 
 class Definition(NamedTuple):
     module: SourceModule
@@ -63,7 +76,7 @@ class Definition(NamedTuple):
     @property
     def body(self) -> Scope:
         """The scope inside a class."""
-        return self.scope._replace(owner=self.binding["line"])
+        return Scope(self.module, self.binding["line"], tuple(self.binding.get("enclosed", ())))
 
 
 class Origin(NamedTuple):
@@ -82,6 +95,7 @@ class Source:
     def __init__(self, package: str, cache: FactCache) -> None:
         self.cache = cache
         self.root = _owning_package(package)
+        self._prefixes = (f"{self.root}.", f"_{self.root}.")
         self._modules: dict[tuple[str, bool], SourceModule | None] = {}
         self._files: dict[str, SourceModule] = {}
         self._origins: dict[tuple[SourceModule, str, bool], Origin | None] = {}
@@ -89,7 +103,7 @@ class Source:
 
     def owns(self, module: str) -> bool:
         """`_pytest` is part of `pytest`, and a mere namespace part of nothing."""
-        return within(module, self.root) or within(module, "_" + self.root)
+        return (module + ".").startswith(self._prefixes)
 
     def loaded(self) -> dict[str, Any]:
         """The package's modules that are imported so far, in order of name."""
@@ -137,12 +151,12 @@ class Source:
         A class's body sees only what it has bound `before` the given line.
         """
         name, *rest = parts
-        local = scope.names.get(name, []) if scope.owner else []
-        if typing:
-            local = [b for b in local if b["kind"] in ("class", "type") or _is_plain(b)]
-        if before:
-            local = [binding for binding in local if binding["line"] < before]
-        local = [binding for binding in local if binding["kind"] != "declare"]
+        local = scope.owner and [
+            binding
+            for binding in scope.names.get(name, ())
+            if (_is_type(binding) if typing else binding["kind"] != "declare")
+            and (not before or binding["line"] < before)
+        ]
         origin: Origin | None
         if local:
             dotted = f"{scope.module.name}.{scope.cls['qualname']}.{name}"
@@ -201,7 +215,7 @@ class Source:
         origin = Origin(module.absolute(binding["module"]))
         if "attribute" in binding:
             origin = self._attribute(origin, binding["attribute"], module.is_stub, typing)
-        return origin._replace(certain=certain and origin.certain)
+        return origin if certain else origin._replace(certain=False)
 
     def _attribute(self, origin: Origin, name: str, stubs: bool, typing: bool) -> Origin:
         if origin.definition:
@@ -210,7 +224,7 @@ class Source:
         found = self.lookup(module, name, typing) if module else None
         if found is None:
             return origin._replace(dotted=f"{origin.dotted}.{name}")
-        return found._replace(certain=origin.certain and found.certain)
+        return found if origin.certain else found._replace(certain=False)
 
 
 def effective(bindings: list[Binding]) -> list[Binding]:
@@ -234,10 +248,10 @@ def choose(bindings: list[Binding], typing: bool = False) -> tuple[Binding, bool
     return live[0], once and not live[0].get("conditional")
 
 
-def _is_plain(binding: Binding) -> bool:
-    return binding["kind"] == "assign" and binding.get("annotation", "TypeAlias").endswith(
-        "TypeAlias"
-    )
+def _is_type(binding: Binding) -> bool:
+    if binding["kind"] == "assign":
+        return binding.get("annotation", "TypeAlias").endswith("TypeAlias")
+    return binding["kind"] in ("class", "type")
 
 
 def _owning_package(package: str) -> str:
