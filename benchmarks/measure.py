@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -45,7 +46,9 @@ def peak_memory(command, cwd):
 def _resident(pid):
     total = 0
     with contextlib.suppress(OSError):
-        total += int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+        # The proportional set size, which counts a page that several processes share just once.
+        sizes = re.findall(r"^Pss: +(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M)
+        total += sum(map(int, sizes)) * 1024
         total += sum(map(_resident, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
     return total
 

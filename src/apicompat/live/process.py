@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import json
 import os
 import signal
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +41,10 @@ def run_probe(
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
-            code = _supervise(
-                python, cwd, _environment(request, scratch), scratch, timeout, progress
-            )
+            with _started(python, cwd, _environment(request, scratch), scratch) as worker:
+                if request.facts_folder == name:  # with no cache, the goldens' codec is needed next
+                    importlib.import_module("apicompat.golden.codec")
+                code = _wait(worker, scratch, timeout, progress)
         except OSError as error:
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
@@ -64,16 +67,10 @@ def _environment(request: Request, scratch: Path) -> dict[str, str]:
     return environment | {"PYTHONHASHSEED": "0", RUN_MARK: scratch.name}
 
 
-def _supervise(
-    python: str,
-    cwd: Path,
-    environment: dict[str, str],
-    scratch: Path,
-    timeout: float,
-    progress: Progress,
-) -> int | None:
-    """The probe's exit code, or None if it was stuck on one step for too long."""
-
+@contextlib.contextmanager
+def _started(
+    python: str, cwd: Path, environment: dict[str, str], scratch: Path
+) -> Iterator[subprocess.Popen[bytes]]:
     def start(job: str, group: int, **streams: Any) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [python, _ENTRY, job, str(scratch / "request")],
@@ -89,21 +86,28 @@ def _supervise(
         with (scratch / "stderr").open("wb") as stderr:
             worker = start("snapshot", processes[0].pid, stdin=subprocess.DEVNULL, stderr=stderr)
         processes.append(worker)
-        waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
-        waiter.start()
-        seen, since = None, time.monotonic()
-        while True:
-            waiter.join(min(0.2, timeout))
-            if not waiter.is_alive():
-                return worker.returncode
-            with contextlib.suppress(OSError):
-                if (changed := (scratch / "status").stat().st_mtime_ns) != seen:
-                    seen, since = changed, time.monotonic()
-            if time.monotonic() - since > timeout:
-                return None
-            progress.working(_activity(scratch))
+        yield worker
     finally:
         _end(processes, scratch.name)
+
+
+def _wait(
+    worker: subprocess.Popen[bytes], scratch: Path, timeout: float, progress: Progress
+) -> int | None:
+    """The probe's exit code, or None if it was stuck on one step for too long."""
+    waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
+    waiter.start()
+    seen, since = None, time.monotonic()
+    while True:
+        waiter.join(min(0.2, timeout))
+        if not waiter.is_alive():
+            return worker.returncode
+        with contextlib.suppress(OSError):
+            if (changed := (scratch / "status").stat().st_mtime_ns) != seen:
+                seen, since = changed, time.monotonic()
+        if time.monotonic() - since > timeout:
+            return None
+        progress.working(_activity(scratch))
 
 
 def _end(processes: list[subprocess.Popen[bytes]], mark: str) -> None:

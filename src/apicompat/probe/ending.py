@@ -21,3 +21,14 @@ def end_all(group: int, run: str) -> None:
     if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.killpg(group, signal.SIGKILL)
+
+
+def main() -> None:
+    """Wait until the tool has gone, and take its processes along."""
+    os.read(0, 1)  # the tool holds the other end of this pipe and never writes
+    end_all(0, os.environ[RUN_MARK])
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

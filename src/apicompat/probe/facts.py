@@ -6,6 +6,7 @@ Expressions are kept as text and parsed again only if they turn out to matter.
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterator
 from typing import TypedDict
 
@@ -107,7 +108,7 @@ class _Reader:
     def text(self, node: ast.expr) -> str:
         first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
         if first == last:
-            return self.lines[first][node.col_offset : node.end_col_offset].decode()
+            return sys.intern(self.lines[first][node.col_offset : node.end_col_offset].decode())
         lines = self.lines[first : last + 1]
         lines[0], lines[-1] = lines[0][node.col_offset :], lines[-1][: node.end_col_offset]
         return b"\n".join(lines).decode()

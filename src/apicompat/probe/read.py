@@ -12,14 +12,14 @@ import threading
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from .ending import RUN_MARK, end_all
+from . import ending
 from .factcache import FactCache
 from .layout import submodules
 from .request import Request, load_request
 
 
 def main(request_file: str) -> None:
-    watchdog = threading.Thread(target=_end_with_the_tool)
+    watchdog = threading.Thread(target=ending.main)
     watchdog.start()
     request = load_request(request_file)
     if request.tensorflow is None:
@@ -28,13 +28,9 @@ def main(request_file: str) -> None:
         # Backwards: the probe works forwards through what is left when its imports are done.
         for file in reversed(list(_source_files(request))):
             cache.prepare(file)
+    if sys.platform != "win32":  # a fresh interpreter gives back the memory that parsing took
+        os.execv(sys.executable, [sys.executable, "-I", "-S", ending.__file__])
     watchdog.join()
-
-
-def _end_with_the_tool() -> None:
-    os.read(0, 1)  # the tool holds the other end of this pipe and never writes
-    end_all(0, os.environ[RUN_MARK])
-    os._exit(0)
 
 
 def _source_files(request: Request) -> Iterator[str]:

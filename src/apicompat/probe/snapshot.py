@@ -13,7 +13,7 @@ import site
 import sys
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from .factcache import FactCache
@@ -44,12 +44,20 @@ def main(request_file: str) -> None:
         try:
             with open(request.result_file, "w", encoding="ascii", newline="\n") as stream:
                 for part in parts:
-                    print(
-                        json.dumps(part, check_circular=False, separators=(",", ":")), file=stream
-                    )
+                    stream.writelines(_json(part))
         except OSError:
             os._exit(CANNOT_WRITE)
     os._exit(0)  # the package's threads and exit handlers get no say
+
+
+def _json(part: dict[str, Any]) -> Iterator[str]:
+    """One line, in pieces: encoding a large API at once would take several times its size."""
+    encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+    yield "{"
+    for index, (key, value) in enumerate(part.items()):
+        yield f"{',' if index else ''}{encode(key)}:"
+        yield f"[{','.join(map(encode, value))}]" if type(value) is list else encode(value)
+    yield "}\n"
 
 
 def _describe(request: Request) -> list[dict[str, Any]]:
