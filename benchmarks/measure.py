@@ -24,9 +24,9 @@ def run(command, cwd, code=0):
 
 
 def median_time(command, cwd, code=0, before=lambda: None):
-    """Of seven runs, or of three for a command that takes longer than three seconds."""
+    """Of as many runs as fit in ten seconds, but of three at least."""
     times = []
-    while len(times) < (3 if times and times[0] > 3 else 7):
+    while len(times) < 3 or sum(times) < 10:
         before()
         times.append(run(command, cwd, code))
     return statistics.median(times)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.golden.folder import read_folder
-from apicompat.golden.store import carry_over, load
+from apicompat.golden.store import Parsed, carry_over, load
 from apicompat.model import Api
 from apicompat.probe.request import matcher
 from apicompat.progress import Progress
@@ -27,7 +27,8 @@ def load_sides(old: str, new: str, config: Config, progress: Progress) -> tuple[
     """Both sides, less what is excluded and what either could not import."""
     for name in (old, new):
         _kind(name)  # a slip in the second shouldn't wait for the first to install
-    before, after = (_load(name, config, progress) for name in (old, new))
+    known: Parsed = {}
+    before, after = (_load(name, config, progress, known) for name in (old, new))
     ignored = matcher([*config.exclude, *before.api.skipped, *after.api.skipped])
     return before, after._replace(api=carry_over(before.api, after.api, ignored))
 
@@ -46,13 +47,13 @@ def _kind(name: str) -> str:
     )
 
 
-def _load(name: str, config: Config, progress: Progress) -> Side:
+def _load(name: str, config: Config, progress: Progress, known: Parsed) -> Side:
     kind = _kind(name)
     if kind == "folder":
-        return Side(load(read_folder(Path(name)), config.packages))
+        return Side(load(read_folder(Path(name)), config.packages, known))
     if kind == "git":
         revision = Revision(config, name)
-        return Side(load(revision.goldens(), config.packages), revision.version())
+        return Side(load(revision.goldens(), config.packages, known), revision.version())
     from apicompat.live.releases import installed
     from apicompat.live.snapshot import take_snapshot
 

@@ -12,6 +12,8 @@ from apicompat.golden.folder import Folder, check_limits
 from apicompat.model import Api, Class, Dialect, Module, Namespace
 from apicompat.probe.request import matcher
 
+Parsed = dict[tuple[bytes, Dialect | None], Namespace]
+
 
 @dataclass(frozen=True)
 class Drift:
@@ -25,13 +27,16 @@ class Drift:
     repaired: Sequence[str]
 
 
-def load(folder: Folder, packages: Sequence[str] = ()) -> Api:
+def load(folder: Folder, packages: Sequence[str] = (), known: Parsed | None = None) -> Api:
+    """Loads that share `known` parse a golden once, though both folders hold it."""
+    known = {} if known is None else known
     dialect = folder.dialect()
     files = folder.of_packages(packages) if packages else folder.files
-    parsed = [
-        codec.parse(data, f"{folder.label}/{name}", dialect or "apicompat")
-        for name, data in files.items()
-    ]
+    for name, data in files.items():
+        if (data, dialect) not in known:
+            label = f"{folder.label}/{name}"
+            known[data, dialect] = codec.parse(data, label, dialect or "apicompat")
+    parsed = [known[data, dialect] for data in files.values()]
     if dialect is None or not parsed:
         of = f" of {', '.join(packages)}" if packages else ""
         raise ApicompatError(f"no goldens{of} in {folder.label}")

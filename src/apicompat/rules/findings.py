@@ -57,6 +57,8 @@ class Findings:
             return not set(cls.passes_for).isdisjoint(other.passes_for)
         # From one private base: the member, or any member if that is gone, is one statement.
         places = self._versions.new.api.hints.locations
+        if not places:
+            return False
         is_gone = name in cls.members and f"{cls.path}.{name}" not in places
         return any(
             places[f"{cls.path}.{each}"] == places.get(f"{other.path}.{each}")
