@@ -120,6 +120,18 @@ def test_a_likely_rename_is_suggested(library):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "hint"), [("retries", ""), ("colours", "; renamed to 'colours'?")]
+)
+def test_only_its_name_can_suggest_that_an_attribute_was_renamed(project, name, hint):
+    source = "class C:\n    def __init__(self): self.{} = 1"
+    project.module(source.format("colour"))
+    project.run("update")
+    project.module(source.format(name))
+    message = project.report("check")["findings"][0]["message"]
+    assert message == f"attribute 'colour' was removed{hint}"
+
+
 def rules_between(old, new):
     return [
         each.rule

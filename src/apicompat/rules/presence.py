@@ -162,7 +162,8 @@ def with_rename_hint(
         return change
     alike = [other for other, new in arrivals.items() if _outline(new) == _outline(thing)]
     similar = [other for other in alike if are_similar(name, other)]
-    likely = similar or (alike if departures == len(arrivals) == 1 else [])
+    is_featureless = isinstance(thing, Attribute) and thing.value is None  # any two are alike
+    likely = similar or (alike if departures == len(arrivals) == 1 and not is_featureless else [])
     if len(likely) != 1:
         return change
     return change._replace(message=f"{change.message}{RENAME_HINT}{likely[0]!r}?")
