@@ -181,3 +181,22 @@ def test_update_tells_of_other_changes_as_it_repairs(library):
     library.write({"goldens/pkg.-client.pbtxt": "<<<<<<< HEAD\n"})
     library.module("class Client: ...")
     assert library.findings("update", code=0) == [("name-removed", "pkg.fetch")]
+
+
+@pytest.mark.parametrize("is_emptied", [False, True])
+def test_losing_the_top_golden_does_not_narrow_the_check(project, is_emptied):
+    project.module("def f(): ...")
+    project.module("def g(): ...", "sub")
+    project.run("update")
+    before = project.goldens()
+    top = project.root / "goldens/pkg.pbtxt"
+    top.write_text("") if is_emptied else top.unlink()
+    project.run("check", code=2 if is_emptied else 1)
+    project.run("update")
+    assert project.goldens() == before
+
+
+def test_a_config_file_without_the_table_is_refused(library):
+    library.configure("timeout = 60")
+    library.write({"other.toml": ""})
+    assert "other.toml has no [tool.apicompat]" in library.error("check", "--config", "other.toml")

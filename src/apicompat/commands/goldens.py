@@ -18,7 +18,7 @@ from apicompat.live.cache import digest, open_cache
 from apicompat.live.snapshot import Snapshot, take_snapshot
 from apicompat.model import Api, Finding
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.probe.request import matcher, within
+from apicompat.probe.request import matcher
 from apicompat.progress import Progress
 from apicompat.project.config import Config, declared_version, suggestion
 from apicompat.project.packages import find_packages, outermost, require_import_name
@@ -36,10 +36,7 @@ def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
         if outer := next((each for each in recorded if package.startswith(each + ".")), None):
             raise ApicompatError(f"the goldens of {outer} include {package}; run this for {outer}")
     found = [] if config.packages else find_packages(config)
-    packages = outermost(
-        [*config.packages]
-        or [*recorded, *(p for p in found if not any(within(r, p) for r in recorded))]
-    )
+    packages = outermost([*config.packages] or [*recorded, *found])
     if not packages:
         raise ApicompatError(
             f"found no package in {config.root}; name one, as in `apicompat update mypackage`, "

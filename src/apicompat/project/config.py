@@ -206,9 +206,10 @@ def load_config(
     home = find_root(start or Path.cwd())
     root = Path(os.path.abspath(file)).parent if file else home
     pyproject = read_toml(root / "pyproject.toml") if (root / "pyproject.toml").exists() else {}
-    table = lookup(read_toml(file) if file else pyproject, "tool", "apicompat")
+    document = read_toml(file) if file else pyproject
+    table = lookup(document, "tool", "apicompat")
     label = shown(file or root / "pyproject.toml")
-    tools = pyproject.get("tool")
+    tools = document.get("tool")
     for name in tools if table is None and isinstance(tools, dict) else ():
         if name.lower().replace("-", "").replace("_", "") == "apicompat":
             raise ApicompatError(f"{label}: [tool.{name}] should be [tool.apicompat]")
