@@ -200,3 +200,7 @@ def test_a_config_file_without_the_table_is_refused(library):
     library.configure("timeout = 60")
     library.write({"other.toml": ""})
     assert "other.toml has no [tool.apicompat]" in library.error("check", "--config", "other.toml")
+
+
+def test_a_timeout_of_zero_is_refused(library):
+    assert "timeout must be a positive number" in library.error("check", "--timeout", "0")

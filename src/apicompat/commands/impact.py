@@ -44,8 +44,7 @@ def impact(
     before, after = load_sides(old, new, config, progress)
     survey = _Survey(Library(before.api, after.api, config.renames), config, mode)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))  # libcst recurses on a long sum
-    gc.freeze()
-    gc.set_threshold(200_000)  # collecting costs the parsers more than parsing does
+    gc.freeze()  # each collection would walk both APIs again
     try:
         for file in files:
             progress.working(f"reading {shown(file)}")

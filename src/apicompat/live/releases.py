@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import importlib.metadata
 import os
 import re
@@ -18,6 +17,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from apicompat.errors import ApicompatError
+from apicompat.live.cache import digest
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python, python_in
@@ -70,9 +70,7 @@ def _cached_folder(name: str, python: str, stack: contextlib.ExitStack) -> Path 
     sources = sorted(
         item for item in os.environ.items() if re.match(r"(PIP|UV)_.*(INDEX|LINKS)", item[0])
     )
-    key = hashlib.sha256(os.fsencode(f"{name} {os.path.realpath(python)} {sources}")).hexdigest()[
-        :12
-    ]
+    key = digest([os.fsencode(f"{name} {os.path.realpath(python)} {sources}")])[:12]
     folder = home / "releases" / f"{re.sub(r'[^A-Za-z0-9.]+', '-', name)}-{key}"
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

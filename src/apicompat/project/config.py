@@ -221,7 +221,7 @@ def load_config(
         raise ApicompatError(f"{label}: {error}") from None
     for name, value in flags.items():
         key = name.replace("_", "-")
-        if value not in (None, (), False):
+        if value not in (None, ()) and value is not False:
             given = {key: list(value) if isinstance(value, tuple) else value}
             values |= _table(given, _KEYS, Path.cwd(), "") if key in _KEYS else {name: value}
     config = Config(

@@ -40,7 +40,5 @@ def render(outcome: Outcome) -> str:
         element.attrib.update(tests=str(len(suite)), failures=str(failures), errors="0")
     suite.set("skipped", str(len(outcome.skipped)))
     ElementTree.indent(root)
-    return (
-        '<?xml version="1.0" '
-        f'encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
-    )
+    document = ElementTree.tostring(root, encoding="unicode")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'

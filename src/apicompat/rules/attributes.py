@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from apicompat.model import Api, Attribute, Function, Member
+from apicompat.model import Attribute, Function, Member
 from apicompat.rules.functions import CALL_RESULT_CHANGED, Site
 from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule, quoted
 from apicompat.rules.types import ATTRIBUTE_TYPE_CHANGED, TYPE_ALIAS_CHANGED, verdict
@@ -140,27 +139,13 @@ def _value(old: Attribute, new: Attribute, site: Site) -> Iterator[Change]:
             and new.value is not None
             and typing.accepts(old.value, new.value)
         )
-        if fits and _is_given_out(site.path, versions.new.api):
+        if fits and site.path in versions.new.given_out:
             fits = typing.promises(old.value, new.value)
         yield verdict(fits, TYPE_ALIAS_CHANGED, repr(old.name), old.value, new.value)
     else:
         rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
         value = new.value or "one that is computed at run time"
         yield Change(rule, f"the value of {old.name!r} changed from {old.value} to {value}")
-
-
-def _is_given_out(alias: str, api: Api) -> bool:
-    """Whether any result or attribute has this alias in its type."""
-    mention = re.compile(rf"{re.escape(alias)}\b")
-    for namespace in api.namespaces():
-        for member in namespace.members.values():
-            if isinstance(member, Function):
-                texts = [each.returns for each in (member.signature, *member.overloads) if each]
-            else:
-                texts = [member.annotation]
-            if any(text and mention.search(text) for text in texts):
-                return True
-    return False
 
 
 def compare_object_attributes(old: Member, new: Member, site: Site) -> Iterator[Change]:

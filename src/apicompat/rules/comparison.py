@@ -74,32 +74,23 @@ class Comparison:
         old, new = self.old.api, self.new.api
         for path, reason in new.skipped.items():
             if path in old.modules and old.hints.importable and path not in old.skipped:
-                self._record(
-                    Found(
-                        path,
-                        Change(presence.MODULE_UNIMPORTABLE, f"it no longer imports: {reason}"),
-                    )
-                )
+                change = Change(presence.MODULE_UNIMPORTABLE, f"it no longer imports: {reason}")
+                self._record(Found(path, change))
         gone, come = (
             _outermost(old.modules.keys() - new.modules.keys()),
             _outermost(new.modules.keys() - old.modules.keys()),
         )
+        arrivals: dict[str, dict[str, Module]] = {}
+        for path in come:
+            parent, _, name = path.rpartition(".")
+            arrivals.setdefault(parent, {})[name] = new.modules[path]
         for path in gone:
-            siblings = {
-                p.rpartition(".")[2]: new.modules[p]
-                for p in come
-                if p.rpartition(".")[0] == path.rpartition(".")[0]
-            }
+            parent, _, name = path.rpartition(".")
             change = Change(presence.MODULE_REMOVED, f"module {path!r} was removed")
-            self._record(
-                Found(
-                    path,
-                    presence.with_rename_hint(
-                        change, path.rpartition(".")[2], old.modules[path], siblings, len(gone)
-                    ),
-                ),
-                ("removed", path, True),
+            change = presence.with_rename_hint(
+                change, name, old.modules[path], arrivals.get(parent, {}), len(gone)
             )
+            self._record(Found(path, change), ("removed", path, True))
         for path in come:
             self._record(
                 Found(path, Change(presence.NAME_ADDED, f"module {path!r} was added")),
@@ -132,16 +123,8 @@ class Comparison:
         for change in (*compare_marks(old, new, path), *unclaimed(old, new)):
             yield Found(path, change), None
         if old.has_all != new.has_all:
-            yield (
-                Found(
-                    path,
-                    Change(
-                        DETAIL_CHANGED,
-                        f"it {'now has an' if new.has_all else 'no longer has an'} __all__",
-                    ),
-                ),
-                None,
-            )
+            message = f"it {'now' if new.has_all else 'no longer'} has an __all__"
+            yield Found(path, Change(DETAIL_CHANGED, message)), None
         arrivals = {
             name: self.new.follow(new.path, each)
             for name, each in new.members.items()

@@ -128,6 +128,8 @@ def _kind(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
     in_class = site.old_owner is not None
     was, now = noun(old, in_class=in_class), noun(new, in_class=in_class)
     message = f"the {was} is now {'an' if now[0] in 'aeiou' else 'a'} {now}"
+    is_alias_made_class = getattr(old, "kind", None) == "type_alias" and isinstance(new, Class)
+    may_be_callable = _may_be_callable(new if isinstance(new, Attribute) else old)
     if isinstance(old, Function) and isinstance(new, Class):
         constructor = next(site.subtyping.view.constructors(new)).member
         assert isinstance(constructor, Function)
@@ -136,14 +138,7 @@ def _kind(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
         yield from compare_functions(
             as_plain, constructor, site._replace(new_owner=new.path, is_constructor=True)
         )
-    elif (isinstance(old, Attribute) and old.kind == "type_alias" and isinstance(new, Class)) or (
-        _may_be_callable(new if isinstance(new, Attribute) else old)
-        and Module
-        not in (
-            type(old),
-            type(new),
-        )
-    ):
+    elif is_alias_made_class or (may_be_callable and Module not in (type(old), type(new))):
         yield Change(TARGET_UNDECIDED, f"{message}; can't tell whether that breaks callers")
     else:
         yield Change(KIND_CHANGED, message)

@@ -26,9 +26,8 @@ class Change(NamedTuple):
     rule: Rule
     message: str
     example: str | None = None
-    about: tuple[str, str] | None = (
-        None  # a topic and a name, where a field and a parameter are one
-    )
+    # A topic and a name, where a field and a parameter are one.
+    about: tuple[str, str] | None = None
 
 
 def declared_in(*modules: ModuleType) -> dict[str, Rule]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -121,6 +122,19 @@ class View:
                 if isinstance(member, Attribute) and member.alias_of:
                     found.setdefault(member.alias_of, []).append(f"{module.path}.{name}")
         return found
+
+    @functools.cached_property
+    def given_out(self) -> set[str]:
+        """The names in the type of any result or attribute."""
+        texts: set[str | None] = set()
+        for namespace in self.api.namespaces():
+            for member in namespace.members.values():
+                if isinstance(member, Function):
+                    forms = (member.signature, *member.overloads)
+                    texts.update(each.returns for each in forms if each)
+                else:
+                    texts.add(member.annotation)
+        return {name for text in texts for name in re.findall(r"[\w.]+", text or "")}
 
     def foreign_bases(self, cls: Class) -> list[str]:
         return [base for base in cls.bases if base not in self.api.classes and base != "object"]
