@@ -23,13 +23,12 @@ def run(command, cwd, code=0):
     return seconds
 
 
-def median_time(command, cwd, code=0, before=lambda: None):
-    """Of as many runs as fit in ten seconds, but of three at least."""
-    times = []
-    while len(times) < 3 or sum(times) < 10:
-        before()
-        times.append(run(command, cwd, code))
-    return statistics.median(times)
+def median_times(*timers):
+    """They take turns, so that a busy spell slows them all: three rounds, or twenty seconds."""
+    rounds = []
+    while len(rounds) < 3 or sum(map(sum, rounds)) < 20:
+        rounds.append([timer() for timer in timers])
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
 
 
 def peak_memory(command, cwd):

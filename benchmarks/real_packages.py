@@ -7,7 +7,7 @@ import sys
 
 import apicompat
 from environments import PINS, WORK, environment
-from measure import APICOMPAT, median_time, peak_memory, run, table
+from measure import APICOMPAT, median_times, peak_memory, run, table
 
 # Each package, with the file whose first function is edited.
 PACKAGES = {
@@ -47,15 +47,22 @@ def measure(package, python):
     floor = f"for name in {modules}: __import__(name)"
     griffe = [python.with_name("griffe"), "check", package, "--search", "src", "--against", "HEAD"]
     check = [*APICOMPAT, "check"]
-    theirs = median_time(griffe, root)
-    ours = [
-        median_time([*check, "--no-cache"], root),
-        median_time(check, root, before=editor(root / "src" / package / PACKAGES[package])),
-        median_time(check, root),
-    ]
+    edit = editor(root / "src" / package / PACKAGES[package])
+
+    def check_after_edit():
+        edit()
+        return run(check, root)
+
+    theirs, imports, *ours = median_times(
+        lambda: run(griffe, root),
+        lambda: run([python, "-c", floor], root / "src"),
+        lambda: run([*check, "--no-cache"], root),
+        check_after_edit,
+        lambda: run(check, root),
+    )
     return [
         f"{theirs:.2f} s",
-        f"{median_time([python, '-c', floor], root / 'src'):.2f} s",
+        f"{imports:.2f} s",
         *(f"{each:.2f} s ({theirs / each:.1f}x)" for each in ours),
         f"{peak_memory(griffe, root):.0f} MiB",
         f"{peak_memory([*check, '--no-cache'], root):.0f} MiB",

@@ -2,9 +2,10 @@
 
 import shutil
 import sys
+from functools import partial
 
 from environments import WORK
-from measure import APICOMPAT, median_time, peak_memory, run, table
+from measure import APICOMPAT, median_times, peak_memory, run, table
 
 PARSE_ALL = (
     "import ast, pathlib\nfor f in pathlib.Path('app').glob('*.py'): ast.parse(f.read_bytes())"
@@ -60,13 +61,9 @@ def growth():
         ("10,000 members in a 100-deep hierarchy", deep, 100),
     ):
         root = project(make, size)
-        yield [
-            label,
-            *(
-                f"{median_time(c, root, code):.2f} s, {peak_memory(c, root):.0f} MiB"
-                for c, code in commands
-            ),
-        ]
+        times = median_times(*(partial(run, each, root, code) for each, code in commands))
+        sizes = [peak_memory(each, root) for each, _ in commands]
+        yield [label, *map("{:.2f} s, {:.0f} MiB".format, times, sizes)]
 
 
 def impact():
@@ -90,8 +87,10 @@ def impact():
         use = "import pkg.stable\npkg.stable.name()\n" if index % 10 == 0 else ""
         broken = "import pkg.m0\npkg.m0.f0(1, mode='r')\n" if index < 3 else ""
         (root / "app" / f"f{index}.py").write_text(use + broken + body)
-    ours = median_time([*APICOMPAT, "impact", "old", "new", "app"], root, code=1)
-    floor = median_time([sys.executable, "-c", PARSE_ALL], root)
+    ours, floor = median_times(
+        lambda: run([*APICOMPAT, "impact", "old", "new", "app"], root, code=1),
+        lambda: run([sys.executable, "-c", PARSE_ALL], root),
+    )
     return ["150,000 lines", f"{floor:.2f} s", f"{ours:.2f} s ({ours / floor:.1f} times as long)"]
 
 

@@ -113,15 +113,10 @@ class Reference:
         """A Sphinx page that lists a module, to start from."""
         if path not in self.view.api.modules:
             raise ApicompatError(f"{path} is not a public module")
+        titles: dict[type, str] = {Class: "Classes", Function: "Functions"}
         groups: dict[str, list[str]] = {"Classes": [], "Functions": [], "Data": []}
         for name, target in self.listable(self.view.api.modules[path]):
-            title = (
-                "Classes"
-                if isinstance(target.thing, Class)
-                else "Functions"
-                if isinstance(target.thing, Function)
-                else "Data"
-            )
+            title = titles.get(type(target.thing), "Data")
             groups[title].append(name)
         lines = [f"``{path}``", "=" * (len(path) + 4), "", f".. automodule:: {path}"]
         for title, names in groups.items():

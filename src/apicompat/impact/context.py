@@ -9,6 +9,7 @@ import libcst as cst
 
 from apicompat.impact.tree import Tree, dotted, last_name
 
+IN_ANNOTATION, FOR_TYPE_CHECKERS = "it is only in an annotation", "it is only for type checkers"
 _RUNNERS = frozenset(
     "create_task ensure_future gather run_coroutine_threadsafe run_until_complete shield "
     "wait_for".split()
@@ -87,13 +88,13 @@ def guard(tree: Tree, node: cst.CSTNode, name: str, errors: tuple[str, ...]) -> 
     for parent in tree.ancestors(node):
         match parent:
             case cst.Annotation() if _is_unevaluated(tree, parent):
-                return "it is only in an annotation"
+                return IN_ANNOTATION
             case cst.If(test=test) | cst.IfExp(test=test) | cst.BooleanOperation(left=test) if (
                 below is not test
             ):
                 code = tree.code(test)
                 if last_name(test) == "TYPE_CHECKING" and below is getattr(parent, "body", None):
-                    return "it is only for type checkers"
+                    return FOR_TYPE_CHECKERS
                 if re.search(rf"""(hasattr|getattr)\(.*["']{re.escape(name)}["']""", code):
                     return "the code tests for it first"
                 if _VERSION.search(code) and "sys.version" not in code and re.search("[<>]", code):

@@ -6,7 +6,7 @@ from apicompat.impact import rules
 from apicompat.impact.library import Library, Ref
 from apicompat.model import Attribute, Class, Function, Module
 from apicompat.rules import presence
-from apicompat.rules.members import noun
+from apicompat.rules.members import noun, with_article
 from apicompat.rules.rule import Change
 from apicompat.rules.view import View
 
@@ -105,8 +105,9 @@ def other_kind(ref: Ref, *, is_called: bool, needs_class: bool) -> Change | None
     if new is None or ref.is_instance:
         return None
     in_class = ref.access != "module"
-    message = f"the {noun(old, in_class=in_class)} {ref.name!r} is now"
-    change = Change(rules.USE_OF_OTHER_KIND, f"{message} {_article(noun(new, in_class=in_class))}")
+    was, now = (noun(each, in_class=in_class) for each in (old, new))
+    message = f"the {was} {ref.name!r} is now"
+    change = Change(rules.USE_OF_OTHER_KIND, f"{message} {with_article(now)}")
     if isinstance(old, Attribute) and isinstance(new, Attribute):
         if ref.access == "class" and old.kind == "value" and new.kind in ("instance", "property"):
             return change._replace(message=f"{ref.name!r} can now be read from instances only")
@@ -127,10 +128,6 @@ def other_kind(ref: Ref, *, is_called: bool, needs_class: bool) -> Change | None
     ):
         return change
     return None
-
-
-def _article(word: str) -> str:
-    return f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
 
 
 def assignment(library: Library, owner: Ref, name: str, *, is_deletion: bool) -> Change | None:

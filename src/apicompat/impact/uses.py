@@ -72,7 +72,7 @@ class _Search:
         if reason := context.guard(self.tree, node, path.rpartition(".")[2], errors):
             if change.rule.severity is BREAKING:
                 change = Change(rules.USE_GUARDED, f"{change.message}, but {reason}")
-            fix = fix if "only for" in reason or "annotation" in reason else ()
+            fix = fix if reason in (context.IN_ANNOTATION, context.FOR_TYPE_CHECKERS) else ()
         formatted = self.tree.enclosing(node, cst.FormattedStringExpression)
         if formatted and formatted.equal:
             fix = ()  # f"{call()=}" prints its own source

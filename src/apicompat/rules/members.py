@@ -68,6 +68,10 @@ def noun(thing: Thing, *, in_class: bool = False) -> str:
     return "method" if in_class and isinstance(thing, Function) else type(thing).__name__.lower()
 
 
+def with_article(word: str) -> str:
+    return f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
+
+
 def show(thing: Thing) -> str | None:
     """The thing as a Python programmer would write it, for a report's old and new lines."""
     if isinstance(thing, Function):
@@ -111,8 +115,8 @@ def _opaque(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
             yield Change(DETAIL_CHANGED, f"it was None and is now {after}")
         else:
             was, now = (
-                before or f"a {noun(old)} of this package",
-                after or f"a {noun(new)} of this package",
+                before or f"{with_article(noun(old))} of this package",
+                after or f"{with_article(noun(new))} of this package",
             )
             yield Change(
                 TARGET_UNDECIDED,
@@ -127,7 +131,7 @@ def _opaque(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
 def _kind(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
     in_class = site.old_owner is not None
     was, now = noun(old, in_class=in_class), noun(new, in_class=in_class)
-    message = f"the {was} is now {'an' if now[0] in 'aeiou' else 'a'} {now}"
+    message = f"the {was} is now {with_article(now)}"
     is_alias_made_class = getattr(old, "kind", None) == "type_alias" and isinstance(new, Class)
     may_be_callable = _may_be_callable(new if isinstance(new, Attribute) else old)
     if isinstance(old, Function) and isinstance(new, Class):

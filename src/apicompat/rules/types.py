@@ -69,9 +69,8 @@ class Typing(NamedTuple):
         return None if _swaps_variables(old, new) else self.subtyping.fits(after, before)
 
     def _both(self, old: str, new: str) -> tuple[Type, Type]:
-        return self.subtyping.old(old, self.old_variables), self.subtyping.new(
-            new, self.new_variables
-        )
+        before = self.subtyping.old(old, self.old_variables)
+        return before, self.subtyping.new(new, self.new_variables)
 
     def parameter(self, name: str, old: str | None, new: str | None) -> Iterator[Change]:
         subject, about = f"the type of {name!r}", ("type", name)
