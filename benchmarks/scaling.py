@@ -28,6 +28,10 @@ def wide(members, changed):
     return {f"m{i}": lines for i in range(members // 200)} | {"__init__": []}
 
 
+def with_stable_module(members, changed):
+    return wide(members, changed) | {"stable": ["def name(): ..."]}
+
+
 def deep(depth, changed):
     """One chain of classes, each with 100 methods of its own."""
     lines = []
@@ -68,13 +72,8 @@ def growth():
 
 def impact():
     """500 files of 300 lines. One in ten imports the package, and three have a broken call."""
-    root = project(wide, 1000)
-    (root / "pkg/stable.py").write_text("def name(): ...")
+    root = project(with_stable_module, 1000)
     (root / "app").mkdir()
-    for goldens in ("new", "old"):
-        for name, lines in wide(1000, goldens == "new").items():
-            (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
-        run([*APICOMPAT, "update", "--goldens", goldens, "--python", sys.executable], root)
     body = "".join(
         f"def work{i}(items, limit=10):\n"
         "    kept = [each for each in items if each.size < limit]\n"

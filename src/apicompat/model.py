@@ -97,6 +97,11 @@ class Function:
     unstable: bool = False
     unlisted: bool = False  # served by a module whose `__all__` leaves it out
 
+    @property
+    def forms(self) -> tuple[Signature, ...]:
+        """Its own signature if it has one, then its overloads."""
+        return (self.signature, *self.overloads) if self.signature else self.overloads
+
 
 @dataclass(frozen=True, slots=True)
 class Attribute:

@@ -81,13 +81,13 @@ def compare_with_goldens(
                 + suggestion(package, folder.packages()).replace("; did", ", or did")
             )
     snapshot = take_snapshot(config, packages, progress)
-    matches = _Matches(snapshot, published)
+    match = _Match(snapshot, folder, published)
     find = functools.cache(lambda: _drift(folder, snapshot, published, progress, repair=False))
     findings, strangers = [], 0
-    if not matches.is_known(folder):
+    if not match.is_known():
         findings, strangers = _judge_drift(find(), config), len(find().strangers)
         if not findings and not strangers:
-            matches.keep(folder)
+            match.keep()
     bump = needed_bump(findings, declared_version(config.pyproject))
     if findings:
         summary = [
@@ -103,23 +103,24 @@ def compare_with_goldens(
     return Checked(outcome, folder, published, lambda: find().new)
 
 
-class _Matches:
+class _Match:
     """The memory that an API agreed with its goldens, which spares building either again."""
 
-    def __init__(self, snapshot: Snapshot, packages: Sequence[str]) -> None:
-        self._snapshot, self._packages, config = snapshot, packages, snapshot.config
-        self._cache = open_cache(config.cache)
-        self._subject = digest([repr((config.goldens, packages)).encode()])[:32]
+    def __init__(self, snapshot: Snapshot, folder: Folder, packages: Sequence[str]) -> None:
+        self._snapshot, self._folder, self._packages = snapshot, folder, packages
+        self._cache = open_cache(snapshot.config.cache)
+        self._subject = digest([repr((snapshot.config.goldens, packages)).encode()])[:32]
 
-    def is_known(self, folder: Folder) -> bool:
-        return bool(self._cache and self._cache.has_matched(self._subject, self._state(folder)))
+    def is_known(self) -> bool:
+        return bool(self._cache and self._cache.has_matched(self._subject, self._state))
 
-    def keep(self, folder: Folder) -> None:
+    def keep(self) -> None:
         if self._cache:
-            self._cache.keep_match(self._subject, self._state(folder))
+            self._cache.keep_match(self._subject, self._state)
 
-    def _state(self, folder: Folder) -> str:
-        snapshot, files = self._snapshot, folder.of_packages(self._packages)
+    @functools.cached_property
+    def _state(self) -> str:
+        snapshot, files = self._snapshot, self._folder.of_packages(self._packages)
         config = snapshot.config
         settings = (
             snapshot.digest(),

@@ -105,7 +105,7 @@ class Subjects:
             as_called(function, signature, is_method=is_method)
             for function in callables
             if isinstance(function, Function)
-            for signature in filter(None, (function.signature, *function.overloads))
+            for signature in function.forms
         ]
         if not forms or (cls and cls.form in ("enum", "typeddict", "protocol")):
             return

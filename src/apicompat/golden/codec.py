@@ -53,15 +53,18 @@ _STRINGS_AND_COMMENTS = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#
 
 
 def render(namespace: Namespace, dialect: Dialect) -> bytes:
-    message = _message(namespace, dialect)
-    return text_format.MessageToString(message, as_utf8=dialect != "tensorflow").encode()
+    return _print(_message(namespace, dialect), dialect)
 
 
 def is_rendering(data: bytes, namespace: Namespace, dialect: Dialect) -> bool:
     """Whether the bytes are the namespace's golden, found without parsing them."""
+    message = _message(namespace, dialect)
     # `str` is much the quicker, but how it escapes depends on protobuf's version and backend.
-    quick = str(_message(namespace, dialect)).encode()
-    return data == quick or data == render(namespace, dialect)
+    return data == str(message).encode() or data == _print(message, dialect)
+
+
+def _print(message: schema_pb2.Object, dialect: Dialect) -> bytes:
+    return text_format.MessageToString(message, as_utf8=dialect != "tensorflow").encode()
 
 
 def _message(namespace: Namespace, dialect: Dialect) -> schema_pb2.Object:

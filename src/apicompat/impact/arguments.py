@@ -10,7 +10,7 @@ from apicompat.impact import rules
 from apicompat.model import Parameter
 from apicompat.rules.binding import Bound, Parameters, bind, pair, positional, renames, variadic
 from apicompat.rules.calls import shown_default
-from apicompat.rules.rule import Change, quoted
+from apicompat.rules.rule import RENAME_HINT, Change, quoted
 from apicompat.rules.view import is_bare
 
 Key = int | str  # an argument's position, or its keyword
@@ -77,7 +77,7 @@ class CallCheck:
                 k for k in self.call.keywords if k not in self.after.fed and k in self.successors
             ]
             renamed = lost and self.successors[lost[0]].name != lost[0]
-            hint = f"; renamed to {self.successors[lost[0]].name!r}?" if renamed else ""
+            hint = f"{RENAME_HINT}{self.successors[lost[0]].name!r}?" if renamed else ""
             return Change(rules.CALL_REJECTED, f"this call fails: {error}{hint}")
         for key, meant in () if self.before.error else self.before.fed.items():
             if self._is_misdirected(key, meant, self.after.fed[key]):

@@ -101,7 +101,7 @@ def _functions(view: View, thing: Thing | None, callee: Ref) -> dict[str, list[P
 def _forms(function: Function, access: str) -> list[Parameters]:
     """What runs, unless that tells nothing and the overloads do."""
     forms = []
-    for signature in filter(None, (function.signature, *function.overloads)):
+    for signature in function.forms:
         parameters = as_called(function, signature, is_method=access != "module")
         if function.binding == "instance" and access == "class":
             parameters = (Parameter("self", "positional_only"), *parameters)

@@ -27,18 +27,14 @@ def absence(library: Library, ref: Ref) -> Change | None:
             return None
         is_certain = change.rule is presence.MEMBER_REMOVED
         return Change(
-            rules.USE_REMOVED if is_certain else rules.USE_UNDECIDED, change.message + _advice(ref)
+            rules.USE_REMOVED if is_certain else rules.USE_UNDECIDED, change.message + advice(ref)
         )
-    if isinstance(after, Module) and ref.name in unexported(library.new, after):
+    if isinstance(after, Module) and ref.name in library.new.unexported(after):
         return Change(
             rules.USE_DEPRECATED,
-            f"{ref.name!r} still imports, but is no longer exported{_advice(ref)}",
+            f"{ref.name!r} still imports, but is no longer exported{advice(ref)}",
         )
-    return Change(rules.USE_REMOVED, f"{noun(ref.old)} {ref.name!r} was removed{_advice(ref)}")
-
-
-def unexported(view: View, module: Module) -> list[str]:
-    return view.api.hints.importable.get(module.path, "").split()
+    return Change(rules.USE_REMOVED, f"{noun(ref.old)} {ref.name!r} was removed{advice(ref)}")
 
 
 def undescribed_absence(library: Library, holder: Ref, name: str) -> Change | None:
@@ -60,8 +56,8 @@ def undescribed_absence(library: Library, holder: Ref, name: str) -> Change | No
                 return Change(
                     rules.USE_REMOVED, f"{name!r} came from {had[0]}, which is no longer a base"
                 )
-    if isinstance(old, Module) and isinstance(new, Module) and name in unexported(library.old, old):
-        left = unexported(library.new, new)
+    if isinstance(old, Module) and isinstance(new, Module) and name in library.old.unexported(old):
+        left = library.new.unexported(new)
         may_exist = not left or name in left or "__getattr__" in left
         if not may_exist and not library.new.resolve(f"{new.path}.{name}"):
             if "__path__" in left:  # it may be a submodule that is no longer imported at once
@@ -93,10 +89,10 @@ def deprecated_thing(ref: Ref) -> Change | None:
 
 
 def _deprecation(ref: Ref) -> Change:
-    return Change(rules.USE_DEPRECATED, f"{ref.name!r} is now deprecated{_advice(ref)}")
+    return Change(rules.USE_DEPRECATED, f"{ref.name!r} is now deprecated{advice(ref)}")
 
 
-def _advice(ref: Ref) -> str:
+def advice(ref: Ref) -> str:
     return f"; use {ref.replacement}" if ref.replacement else ""
 
 

@@ -9,7 +9,6 @@ import libcst as cst
 from apicompat.impact.edits import Edit, inserting_before, replacing
 from apicompat.impact.library import Ref
 from apicompat.impact.names import Names
-from apicompat.impact.references import unexported
 from apicompat.impact.tree import dotted
 from apicompat.model import Class, Module
 
@@ -72,9 +71,7 @@ def _spelled_in_full(names: Names, node: cst.Attribute, path: str) -> list[Edit]
     edits = [replacing(tree, node, path)]
     parent, _, last = module.rpartition(".")
     package = view.api.modules.get(parent) if parent == top else None
-    is_loaded = module == top or (
-        package and last in (*package.members, *unexported(view, package))
-    )
+    is_loaded = module == top or (package and last in (*package.members, *view.unexported(package)))
     if not (is_bound and is_loaded):
         edits += [inserting_before(tree, each, f"import {module}") for each in imports]
     return edits

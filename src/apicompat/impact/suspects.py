@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from apicompat.impact.library import Library
-from apicompat.impact.references import abstract_members, unexported
+from apicompat.impact.references import abstract_members
 from apicompat.model import Attribute, Class, Function, Member, Module
 from apicompat.rules.members import Thing
-from apicompat.rules.view import Target
+from apicompat.rules.view import Target, given_types
 
 _WORD = re.compile(r"\w+")
 _DOTTED = re.compile(r"[\w.]+")
@@ -90,10 +90,7 @@ class Suspects:
 
     def _mentioned(self, member: Member) -> set[str]:
         """The library's names in the type that a member gives."""
-        texts = [member.mtype, getattr(member, "annotation", None)]
-        if isinstance(member, Function):
-            texts += [each.returns for each in (member.signature, *member.overloads) if each]
-        names = _DOTTED.findall(" ".join(filter(None, texts)))
+        names = _DOTTED.findall(" ".join(filter(None, [member.mtype, *given_types(member)])))
         return {name for name in names if name.partition(".")[0] in self._library.tops}
 
     def _changed_names(self) -> Iterator[str]:
@@ -107,7 +104,7 @@ class Suspects:
                 yield path.rpartition(".")[2]
                 continue
             yield from successor.members.keys() - module.members.keys()
-            yield from set(unexported(old, module)) - set(unexported(new, successor))
+            yield from old.unexported(module) - new.unexported(successor)
             for name, member in module.members.items():
                 now = successor.members.get(name)
                 if (
@@ -158,8 +155,7 @@ class Suspects:
         """Without annotations, but for the classes that the thing gives."""
         if isinstance(thing, Function):
             forms = [
-                [replace(each, annotation=None) for each in form.parameters]
-                for form in filter(None, (thing.signature, *thing.overloads))
+                [replace(each, annotation=None) for each in form.parameters] for form in thing.forms
             ]
             return replace(thing, signature=None, overloads=()), forms, self._mentioned(thing)
         if isinstance(thing, Attribute):

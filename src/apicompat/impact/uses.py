@@ -156,10 +156,10 @@ class _Search:
                 return None
             if ref.name in module.members and not module.members[ref.name].unlisted:
                 return None
-            if not module.has_all and ref.name in references.unexported(self.library.new, module):
+            if not module.has_all and ref.name in self.library.new.unexported(module):
                 return None
-        advice = f"; use {ref.replacement}" if ref.replacement else ""
-        return Change(rules.USE_REMOVED, f"`import *` no longer gives {ref.name!r}{advice}")
+        message = f"`import *` no longer gives {ref.name!r}{references.advice(ref)}"
+        return Change(rules.USE_REMOVED, message)
 
     def _attribute(self, node: cst.Attribute) -> None:
         holder, name = self.names.value(node.value), node.attr.value

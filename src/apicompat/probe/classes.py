@@ -62,7 +62,6 @@ class Classes:
     def __init__(self, members: Members) -> None:
         self.members, self.catalogue, self.source = members, members.catalogue, members.source
         self.fields = Fields(members)
-        self._own: dict[int, tuple[dict[str, Member], dict[str, Member]]] = {}
         self._virtual = self._virtual_bases()
 
     def describe(self, cls: type) -> tuple[dict[str, Any], dict[str, Member]]:
@@ -126,7 +125,7 @@ class Classes:
 
     def defined(self, cls: type) -> dict[str, Member]:
         """The members of its own body, even the overrides that change nothing."""
-        return self._own_members(cls)[0] if id(cls) in self._own else {}
+        return {} if protos.is_message(cls) else self._own_members(cls)[0]
 
     def complete(self, cls: type) -> dict[str, Member]:
         found: dict[str, Member] = {}
@@ -156,26 +155,20 @@ class Classes:
     def _delegating(self, cls: type) -> list[str]:
         return [name for name, member in self._own_members(cls)[0].items() if _delegates(member)]
 
+    @per_class
     def _own_members(self, cls: type) -> tuple[dict[str, Member], dict[str, Member]]:
         """What the class's own body defines, and what it only assigns on instances."""
-        if id(cls) not in self._own:
-            form, definition = form_of(cls), self.catalogue.definition(cls)
-            stub = module_stub(self.source, self._stub_paths(cls))
-            defined = (
-                enum_members(cls, self.fields)
-                if form == "enum"
-                else self.fields.describe(cls, form)
-            )
-            for name, value in list(class_dict(cls).items()):
-                if name not in defined and self._is_listed(name, value, form):
-                    if member := self._member(cls, name, value, definition, stub):
-                        defined[name] = member
-            is_fixed = form in ("typeddict", "pydantic")
-            self._own[id(cls)] = (
-                defined,
-                {} if is_fixed else self._assigned(definition) | self._assigned(stub),
-            )
-        return self._own[id(cls)]
+        form, definition = form_of(cls), self.catalogue.definition(cls)
+        stub = module_stub(self.source, self._stub_paths(cls))
+        defined = (
+            enum_members(cls, self.fields) if form == "enum" else self.fields.describe(cls, form)
+        )
+        for name, value in list(class_dict(cls).items()):
+            if name not in defined and self._is_listed(name, value, form):
+                if member := self._member(cls, name, value, definition, stub):
+                    defined[name] = member
+        is_fixed = form in ("typeddict", "pydantic")
+        return defined, {} if is_fixed else self._assigned(definition) | self._assigned(stub)
 
     def _stub_paths(self, cls: type) -> list[str]:
         home = self.catalogue.definition(cls)

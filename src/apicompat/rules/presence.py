@@ -89,7 +89,7 @@ _OPERATORS = {"__eq__": "; == now compares by identity"}
 
 def removed_name(module: Module, member: Member, thing: Thing, versions: Versions) -> Change:
     name, api = member.name, versions.new.api
-    if f" {name} " in f" {api.hints.importable.get(module.path, '')} ":
+    if name in versions.new.unexported(module):
         if module.has_all and not member.unlisted:
             return Change(NAME_LEFT_ALL, f"{name!r} is no longer in __all__")
         return Change(NAME_UNEXPORTED, f"{name!r} still imports, but is no longer exported")

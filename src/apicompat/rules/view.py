@@ -42,6 +42,7 @@ class View:
         self.api = api
         self.flat = api.dialect == "tensorflow"  # its classes list what they inherit
         self._members: dict[str, dict[str, Inherited]] = {}
+        self._unexported: dict[str, frozenset[str]] = {}
 
     def follow(self, parent: str, member: Member) -> Target:
         """What a member stands for. An alias of something unrecorded stands for itself."""
@@ -126,15 +127,16 @@ class View:
     @functools.cached_property
     def given_out(self) -> set[str]:
         """The names in the type of any result or attribute."""
-        texts: set[str | None] = set()
-        for namespace in self.api.namespaces():
-            for member in namespace.members.values():
-                if isinstance(member, Function):
-                    forms = (member.signature, *member.overloads)
-                    texts.update(each.returns for each in forms if each)
-                else:
-                    texts.add(member.annotation)
+        members = (member for each in self.api.namespaces() for member in each.members.values())
+        texts = {text for member in members for text in given_types(member)}
         return {name for text in texts for name in re.findall(r"[\w.]+", text or "")}
+
+    def unexported(self, module: Module) -> frozenset[str]:
+        """The names that import from a module without being its API. Only live code tells."""
+        if module.path not in self._unexported:
+            names = self.api.hints.importable.get(module.path, "")
+            self._unexported[module.path] = frozenset(names.split())
+        return self._unexported[module.path]
 
     def foreign_bases(self, cls: Class) -> list[str]:
         return [base for base in cls.bases if base not in self.api.classes and base != "object"]
@@ -206,6 +208,13 @@ class View:
         return cls is not None and not any(
             n in vars(each) for each in cls.__mro__[:-1] for n in CONSTRUCTORS
         )
+
+
+def given_types(member: Member) -> list[str | None]:
+    """The declared types of what reading or calling it gives."""
+    if isinstance(member, Function):
+        return [each.returns for each in member.forms]
+    return [member.annotation]
 
 
 def is_switched_off(member: Member) -> bool:
