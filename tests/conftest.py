@@ -1,6 +1,6 @@
 import pytest
 
-from support import Project
+from tests.support.projects import Project
 
 
 @pytest.fixture

@@ -5,16 +5,26 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from apicompat.api import compare, load, snapshot
     from apicompat.errors import ApicompatError
-    from apicompat.model import Api, Finding, Severity
+    from apicompat.model.api import Api
+    from apicompat.model.findings import Finding, Severity
 
 __all__ = ["Api", "ApicompatError", "Finding", "Severity", "compare", "load", "snapshot"]
+
+_HOMES = {
+    "Api": "model.api",
+    "ApicompatError": "errors",
+    "Finding": "model.findings",
+    "Severity": "model.findings",
+    "compare": "api",
+    "load": "api",
+    "snapshot": "api",
+}
 
 
 def __getattr__(name: str) -> object:
     # Lazy, because the command line and every pytest run import this package.
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    home = "errors" if name == "ApicompatError" else "api" if name.islower() else "model"
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

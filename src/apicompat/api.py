@@ -9,12 +9,13 @@ from pathlib import Path
 from apicompat.commands.goldens import choose_packages
 from apicompat.golden import store
 from apicompat.golden.folder import read_folder
-from apicompat.live.snapshot import take_snapshot
-from apicompat.model import Api, Finding
-from apicompat.probe.request import matcher
+from apicompat.model.api import Api
+from apicompat.model.findings import Finding
+from apicompat.model.paths import matcher
 from apicompat.progress import Progress
 from apicompat.project.config import load_config
 from apicompat.rules import judge
+from apicompat.sides.live.snapshot import take_snapshot
 
 
 def snapshot(

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from apicompat.files import shown
-from apicompat.model import Finding, Severity
-from apicompat.semver import Bump
+from apicompat.model.findings import Finding, Severity
+from apicompat.release.semver import Bump
 
 
 @dataclass(frozen=True)

@@ -275,8 +275,8 @@ def rules(rule: str | None, page: bool) -> None:
     Example:
       apicompat rules parameter-removed
     """
-    from apicompat.catalogue import RULES, SECTIONS
     from apicompat.report import rules as report
+    from apicompat.rulebook import RULES, SECTIONS
 
     if rule is None:
         emit(report.page(SECTIONS) if page else report.listing(RULES.values()))

@@ -5,14 +5,14 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-from apicompat.commands.sides import load_sides
-from apicompat.model import Finding, Severity
+from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome, tally
-from apicompat.policy import Policy
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.release.policy import Policy
+from apicompat.release.semver import needed_bump
 from apicompat.rules.judge import compare
-from apicompat.semver import needed_bump
+from apicompat.sides.loading import load_sides
 
 
 def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:

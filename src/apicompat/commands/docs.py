@@ -5,22 +5,22 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from apicompat import ledger
 from apicompat.commands.goldens import choose_packages
 from apicompat.docs.listing import in_module_docstring, read_listing
 from apicompat.docs.reference import Reference
 from apicompat.docs.subjects import Docstring, Subjects
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.ledger import Ledger
-from apicompat.live.snapshot import Snapshot, take_snapshot
-from apicompat.model import Severity
+from apicompat.ledger import file as ledger
+from apicompat.ledger.file import Ledger
+from apicompat.model.findings import Severity
+from apicompat.model.paths import matcher, within
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.policy import Policy
-from apicompat.probe.request import matcher, within
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.rules.view import View
+from apicompat.release.policy import Policy
+from apicompat.resolve.view import View
+from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
 
 def _inspect(

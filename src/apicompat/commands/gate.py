@@ -5,22 +5,22 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Sequence
 
-from apicompat import ledger
 from apicompat.commands.goldens import compare_with_goldens, judge
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.golden.store import carry_over, load
-from apicompat.ledger import Entry, Ledger
-from apicompat.model import Severity
+from apicompat.ledger import file as ledger
+from apicompat.ledger.file import Entry, Ledger
+from apicompat.model.findings import Severity
+from apicompat.model.paths import matcher
 from apicompat.outcome import Outcome, counted, tally
-from apicompat.policy import Policy
-from apicompat.probe.request import matcher
 from apicompat.progress import Progress
 from apicompat.project.config import Config, declared_version, lookup
 from apicompat.project.history import Revision
 from apicompat.project.packages import has_source
+from apicompat.release.policy import Policy
+from apicompat.release.semver import allows_breaks, needed_bump
 from apicompat.rules.findings import in_order
-from apicompat.semver import allows_breaks, needed_bump
 
 
 class _SinceRelease:

@@ -14,15 +14,16 @@ from apicompat.commands.hook import unsettled, untracked
 from apicompat.errors import ApicompatError
 from apicompat.files import TEMPORARY_SUFFIX, replace_files
 from apicompat.golden.folder import MANIFEST, MANIFEST_TEXT, Folder, ManifestError, read_folder
-from apicompat.live.cache import digest, open_cache
-from apicompat.live.snapshot import Snapshot, take_snapshot
-from apicompat.model import Api, Finding
+from apicompat.model.api import Api
+from apicompat.model.findings import Finding
+from apicompat.model.paths import matcher
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.probe.request import matcher
 from apicompat.progress import Progress
 from apicompat.project.config import Config, declared_version, suggestion
 from apicompat.project.packages import find_packages, outermost, require_import_name
-from apicompat.semver import needed_bump
+from apicompat.release.semver import needed_bump
+from apicompat.sides.live.cache import digest, open_cache
+from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:
     from apicompat.golden.store import Drift
@@ -205,7 +206,7 @@ def _drift(
 
 
 def judge(old: Api, new: Api, config: Config) -> list[Finding]:
-    from apicompat.policy import Policy
+    from apicompat.release.policy import Policy
     from apicompat.rules.judge import compare
 
     return with_short_files(Policy(config, old).apply(compare(old, new)))

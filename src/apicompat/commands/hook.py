@@ -8,9 +8,9 @@ from pathlib import Path
 from apicompat.files import shown
 from apicompat.golden import names
 from apicompat.golden.folder import MANIFEST, Folder
-from apicompat.live.snapshot import Snapshot
-from apicompat.model import Finding
+from apicompat.model.findings import Finding
 from apicompat.project import git
+from apicompat.sides.live.snapshot import Snapshot
 
 
 def unsettled(path: str, message: str, file: Path | None = None) -> Finding:

@@ -13,17 +13,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from apicompat.commands.sides import load_sides
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files, shown
 from apicompat.impact.library import Library
 from apicompat.impact.suspects import Suspects
-from apicompat.model import Finding, Severity
+from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome, counted, tally
-from apicompat.policy import Policy
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.sources import Source, find_sources, read_source
+from apicompat.release.policy import Policy
+from apicompat.sides.loading import load_sides
 
 Mode = Literal["report", "preview", "fix"]
 _UNSEEN = (

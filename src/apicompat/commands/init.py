@@ -17,12 +17,12 @@ from apicompat.commands.goldens import choose_packages, update
 from apicompat.errors import ApicompatError
 from apicompat.files import decode, read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
-from apicompat.ledger import toml_string
-from apicompat.live.snapshot import take_snapshot
+from apicompat.ledger.file import toml_string
 from apicompat.progress import Progress
 from apicompat.project import git
 from apicompat.project.config import Config, lookup
 from apicompat.report.escaping import visible
+from apicompat.sides.live.snapshot import take_snapshot
 
 _HEADER = re.compile(
     rb"^[ \t]*\[[ \t]*tool[ \t]*\.[ \t]*apicompat[ \t]*\][^\n]*(\n|\Z)", re.MULTILINE

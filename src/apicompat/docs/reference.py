@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from apicompat.docs import rules
 from apicompat.docs.listing import Entry
 from apicompat.errors import ApicompatError
-from apicompat.model import Attribute, Class, Finding, Function, Module
-from apicompat.probe.request import within
+from apicompat.model.api import Attribute, Class, Function, Module
+from apicompat.model.findings import Finding
+from apicompat.model.paths import within
+from apicompat.resolve.view import Target, View
 from apicompat.rules.members import noun
-from apicompat.rules.view import Target, View
 
 
 class Reference:

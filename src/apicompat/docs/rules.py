@@ -1,6 +1,6 @@
 """The rules of `apicompat docs`."""
 
-from apicompat.model import Severity
+from apicompat.model.findings import Severity
 from apicompat.rules.rule import WARNING, Rule
 
 DOCUMENTED_PARAMETER_UNKNOWN = Rule(

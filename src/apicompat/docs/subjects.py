@@ -10,11 +10,12 @@ from typing import NamedTuple
 from apicompat.docs import rules
 from apicompat.docs.defaults import contradiction
 from apicompat.docs.sections import Entry, documented_parameters
-from apicompat.model import Class, Finding, Function, Parameter
-from apicompat.rules.binding import are_similar
+from apicompat.model.api import Class, Function, Parameter
+from apicompat.model.findings import Finding
+from apicompat.resolve.binding import are_similar
+from apicompat.resolve.view import CONSTRUCTORS, View, as_called
 from apicompat.rules.members import noun
 from apicompat.rules.rule import RENAME_HINT, Rule
-from apicompat.rules.view import CONSTRUCTORS, View, as_called
 
 _CODE = re.compile(r"```.*?```|``.*?``|`[^`\n]*`|^\s*(>>>|\.\.\.) [^\n]*", re.DOTALL | re.MULTILINE)
 _TEMPLATE_MARK = re.compile(r"<fill_\w+>")

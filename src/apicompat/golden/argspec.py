@@ -8,7 +8,7 @@ import re
 import warnings
 from typing import Any
 
-from apicompat.model import Parameter, ParameterKind, Signature
+from apicompat.model.api import Parameter, ParameterKind, Signature
 
 _ARGSPEC = re.compile(
     r"\s*args\s*=\s*(\[.*?\])\s*,\s*varargs\s*=\s*([^\s,]+)\s*,\s*keywords\s*=\s*([^\s,]+)\s*,"

@@ -11,7 +11,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import decode
 from apicompat.golden import schema_pb2
 from apicompat.golden.argspec import read_signature, write_signature
-from apicompat.model import (
+from apicompat.model.api import (
     Attribute,
     AttributeKind,
     Binding,

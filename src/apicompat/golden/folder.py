@@ -11,7 +11,7 @@ from pathlib import Path
 from apicompat.errors import ApicompatError
 from apicompat.files import decode, parse_toml, read_bytes, shown
 from apicompat.golden import names
-from apicompat.model import Dialect
+from apicompat.model.api import Dialect
 
 FORMAT = 1
 MANIFEST = "apicompat-manifest.toml"

@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Container
 
-from apicompat.model import Class, Namespace
+from apicompat.model.api import Class, Namespace
 
 SUFFIX = ".pbtxt"
 _LONGEST_STEM = 180

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from apicompat.errors import ApicompatError
 from apicompat.golden import codec, names
 from apicompat.golden.folder import Folder, check_limits
-from apicompat.model import Api, Class, Dialect, Module, Namespace
-from apicompat.probe.request import matcher
+from apicompat.model.api import Api, Class, Dialect, Module, Namespace
+from apicompat.model.paths import matcher
 
 Parsed = dict[tuple[bytes, Dialect | None], Namespace]
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from apicompat.impact import rules
-from apicompat.model import Parameter
-from apicompat.rules.binding import Bound, Parameters, bind, pair, positional, renames, variadic
+from apicompat.model.api import Parameter
+from apicompat.resolve.binding import Bound, Parameters, bind, pair, positional, renames, variadic
+from apicompat.resolve.view import is_bare
 from apicompat.rules.calls import shown_default
 from apicompat.rules.rule import RENAME_HINT, Change, quoted
-from apicompat.rules.view import is_bare
 
 Key = int | str  # an argument's position, or its keyword
 Respelling = Mapping[Key, str]  # the keyword that each argument needs; "" for none

@@ -11,11 +11,11 @@ from apicompat.impact import rules
 from apicompat.impact.arguments import Arguments, CallCheck, Respelling
 from apicompat.impact.library import Library, Ref
 from apicompat.impact.tree import dotted
-from apicompat.model import Class, Function, Parameter
+from apicompat.model.api import Class, Function, Parameter
+from apicompat.resolve.view import View, as_called, is_bare
 from apicompat.rules.functions import CALL_RESULT_CHANGED, PLAIN, Site, compare_results, result_of
 from apicompat.rules.members import Thing
 from apicompat.rules.rule import Change
-from apicompat.rules.view import View, as_called, is_bare
 
 Parameters = tuple[Parameter, ...]
 Verdict = tuple[Change, Respelling | None]

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from apicompat.errors import ApicompatError
-from apicompat.model import Api, Attribute, Class, Function, Module
+from apicompat.model.api import Api, Attribute, Class, Function, Module
+from apicompat.resolve.subtyping import Subtyping, Type, parse_type
+from apicompat.resolve.versions import Versions
+from apicompat.resolve.view import Target, View
 from apicompat.rules import flattened
 from apicompat.rules.members import Thing
-from apicompat.rules.subtyping import Subtyping, Type, parse_type
-from apicompat.rules.versions import Versions
-from apicompat.rules.view import Target, View
 
 
 @dataclass(frozen=True, eq=False)

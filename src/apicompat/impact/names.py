@@ -11,7 +11,7 @@ import libcst as cst
 from apicompat.impact.flow import Flow
 from apicompat.impact.library import Library, Ref
 from apicompat.impact.tree import Tree, dotted, last_name
-from apicompat.model import Class, Module
+from apicompat.model.api import Class, Module
 
 _EMPTY_BASES = ("object", "ABC", "Generic", "Protocol")
 _SAME_AS_FIRST = ("Annotated", "ClassVar", "Final")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from apicompat.impact import rules
 from apicompat.impact.library import Library, Ref
-from apicompat.model import Attribute, Class, Function, Module
+from apicompat.model.api import Attribute, Class, Function, Module
+from apicompat.resolve.view import View
 from apicompat.rules import presence
 from apicompat.rules.members import noun, with_article
 from apicompat.rules.rule import Change
-from apicompat.rules.view import View
 
 
 def absence(library: Library, ref: Ref) -> Change | None:

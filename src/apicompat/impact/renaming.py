@@ -10,7 +10,7 @@ from apicompat.impact.edits import Edit, inserting_before, replacing
 from apicompat.impact.library import Ref
 from apicompat.impact.names import Names
 from apicompat.impact.tree import dotted
-from apicompat.model import Class, Module
+from apicompat.model.api import Class, Module
 
 
 def renaming_attribute(names: Names, node: cst.Attribute, ref: Ref) -> list[Edit]:

@@ -12,7 +12,7 @@ from apicompat.impact.library import Ref
 from apicompat.impact.names import Names, Own
 from apicompat.impact.references import abstract_members
 from apicompat.impact.tree import Tree, dotted, last_name
-from apicompat.model import Class
+from apicompat.model.api import Class
 from apicompat.rules.rule import Change, quoted
 
 

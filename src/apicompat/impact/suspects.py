@@ -12,9 +12,9 @@ from dataclasses import replace
 
 from apicompat.impact.library import Library
 from apicompat.impact.references import abstract_members
-from apicompat.model import Attribute, Class, Function, Member, Module
+from apicompat.model.api import Attribute, Class, Function, Member, Module
+from apicompat.resolve.view import Target, given_types
 from apicompat.rules.members import Thing
-from apicompat.rules.view import Target, given_types
 
 _WORD = re.compile(r"\w+")
 _DOTTED = re.compile(r"[\w.]+")

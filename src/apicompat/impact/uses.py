@@ -13,7 +13,8 @@ from apicompat.impact.edits import Edit
 from apicompat.impact.library import Library, Ref
 from apicompat.impact.names import Names, Own, Value
 from apicompat.impact.tree import Tree, last_name
-from apicompat.model import Attribute, Class, Finding, Function, Module
+from apicompat.model.api import Attribute, Class, Function, Module
+from apicompat.model.findings import Finding
 from apicompat.rules.rule import BREAKING, Change, quoted
 
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")

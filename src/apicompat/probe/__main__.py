@@ -6,7 +6,7 @@ import os
 import sys
 
 # Not "apicompat": the package under inspection may be apicompat itself.
-PACKAGE = "_apicompat_probe"
+PACKAGE = "_probing_apicompat"
 
 
 def start() -> None:
@@ -15,12 +15,14 @@ def start() -> None:
         del sys.path[0]
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit("apicompat needs Python 3.10 or later in the project's environment; see --python")
-    spec = importlib.util.spec_from_file_location(PACKAGE, os.path.join(folder, "__init__.py"))
+    # The tool's folder becomes a package whose `__init__.py` is never run.
+    init_file = os.path.join(os.path.dirname(folder), "__init__.py")
+    spec = importlib.util.spec_from_file_location(PACKAGE, init_file)
     assert spec is not None
     sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
     job, request = sys.argv[1:]
     del sys.argv[1:]
-    importlib.import_module(PACKAGE + "." + job).main(request)
+    importlib.import_module(PACKAGE + ".probe." + job).main(request)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import types
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ..model.paths import within
 from .exports import Export, Exports, find_exports
 from .facts import Binding
 from .loading import Loader, ProbeError, require_shallow
@@ -30,7 +31,6 @@ from .objects import (
     qualname,
 )
 from .protos import is_message
-from .request import within
 from .source import Definition, Origin, Source
 
 MAX_EXPOSED_MODULES = 10_000

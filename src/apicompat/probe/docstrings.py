@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
+from ..model.paths import within
 from .loading import folders_of
 from .members import Member
 from .objects import (
@@ -18,7 +19,6 @@ from .objects import (
     mro,
     offered,
 )
-from .request import within
 from .walk import Walk
 
 _HIDDEN = "_tf_docs_do_not_document"

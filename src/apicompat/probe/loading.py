@@ -11,9 +11,10 @@ from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from importlib.util import source_from_cache
 from typing import Any
 
+from ..model.paths import matcher, within
 from .layout import submodules
 from .objects import instance_dict, is_module
-from .request import Request, matcher, within
+from .request import Request
 
 MAX_DEPTH = 50
 

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import fnmatch
 import json
-import re
-from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 CANNOT_WRITE = 174  # the probe's exit code when there is no room for its result
@@ -33,16 +30,3 @@ class Request(NamedTuple):
 def load_request(file: str) -> Request:
     with open(file, encoding="utf-8") as stream:
         return Request(**json.load(stream))
-
-
-def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
-    """A test for dotted paths that match one of the globs, or lie below a path that does."""
-    patterns = [fnmatch.translate(glob + below) for glob in globs for below in ("", ".*")]
-    if not patterns:
-        return lambda path: False
-    pattern = re.compile("|".join(patterns))
-    return lambda path: pattern.match(path) is not None
-
-
-def within(path: str, parent: str) -> bool:
-    return path == parent or path.startswith(parent + ".")

@@ -16,10 +16,11 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ..model.paths import within
 from .factcache import FactCache
 from .loading import Loader, ProbeError, folders_of
 from .objects import instance_dict, loaded_modules
-from .request import CANNOT_WRITE, Request, load_request, within
+from .request import CANNOT_WRITE, Request, load_request
 from .source import Source
 from .walk import Walk
 

@@ -13,11 +13,11 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..model.paths import within
 from .factcache import FactCache
 from .facts import Binding, Facts, no_facts
 from .loading import folders_of
 from .objects import MISSING, instance_dict, loaded, loaded_modules
-from .request import within
 
 
 class SourceModule:

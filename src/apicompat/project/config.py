@@ -12,7 +12,7 @@ from typing import Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml, shown
-from apicompat.model import Dialect
+from apicompat.model.api import Dialect
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def _flag(value: Any, root: Path) -> bool:
 
 
 def _severity(value: Any, root: Path) -> dict[str, dict[str, str]]:
-    from apicompat.catalogue import RULES, levels_for
+    from apicompat.rulebook import RULES, levels_for
 
     if not isinstance(value, dict):
         raise _WrongValueError("a table of rule ids")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apicompat.model import Finding, Severity
+from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome
 from apicompat.report import markdown
 from apicompat.report.escaping import visible

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from apicompat.model import Finding
+from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
 
 SCHEMA = 1

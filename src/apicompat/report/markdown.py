@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from apicompat.model import Finding, Severity
+from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
 from apicompat.report.text import others, place

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from apicompat.catalogue import RULES
-from apicompat.ledger import entries_of
-from apicompat.model import Finding, Severity
+from apicompat.ledger.file import entries_of
+from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
 from apicompat.report.text import details
+from apicompat.rulebook import RULES
 from apicompat.rules.rule import Rule
 
 _LEVELS = {

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from apicompat.model import Finding, Severity
+from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
 

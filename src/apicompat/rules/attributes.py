@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from apicompat.model import Attribute, Function, Member
+from apicompat.model.api import Attribute, Function, Member
 from apicompat.rules.functions import CALL_RESULT_CHANGED, Site
 from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule, quoted
 from apicompat.rules.types import ATTRIBUTE_TYPE_CHANGED, TYPE_ALIAS_CHANGED, verdict

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from apicompat.model import Parameter
-from apicompat.rules.binding import (
+from apicompat.model.api import Parameter
+from apicompat.resolve.binding import (
     Call,
     Parameters,
     pair,
@@ -14,8 +14,8 @@ from apicompat.rules.binding import (
     smallest_call,
     variadic,
 )
+from apicompat.resolve.view import is_bare
 from apicompat.rules.rule import BREAKING, COMPATIBLE, RENAME_HINT, WARNING, Change, Rule, quoted
-from apicompat.rules.view import is_bare
 
 PARAMETER_REMOVED = Rule(
     "parameter-removed",

@@ -5,16 +5,17 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Iterator
 
-from apicompat.model import Class, Function, Member
-from apicompat.rules import classes, presence, protos, stdlib
+from apicompat.model.api import Class, Function, Member
+from apicompat.resolve import stdlib
+from apicompat.resolve.subtyping import Subtyping
+from apicompat.resolve.view import CONSTRUCTORS, Inherited, as_called, is_switched_off
+from apicompat.rules import classes, presence, protos
 from apicompat.rules.attributes import ENUM_MEMBER_DEMOTED
 from apicompat.rules.calls import PARAMETER_ADDED, compare_calls
 from apicompat.rules.findings import Found, one_per_field
 from apicompat.rules.functions import Site, compare_functions
 from apicompat.rules.members import KIND_CHANGED, compare_marks, show, unclaimed
 from apicompat.rules.rule import BREAKING, WARNING, Change, Rule, quoted
-from apicompat.rules.subtyping import Subtyping
-from apicompat.rules.view import CONSTRUCTORS, Inherited, as_called, is_switched_off
 
 IMPLEMENTERS_OUTDATED = Rule(
     "implementers-outdated",

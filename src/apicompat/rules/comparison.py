@@ -5,7 +5,11 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Iterator
 
-from apicompat.model import Api, Attribute, Class, Finding, Member, Module
+from apicompat.model.api import Api, Attribute, Class, Member, Module
+from apicompat.model.findings import Finding
+from apicompat.resolve.subtyping import Subtyping
+from apicompat.resolve.versions import Versions
+from apicompat.resolve.view import Target
 from apicompat.rules import presence
 from apicompat.rules.class_members import ClassComparison
 from apicompat.rules.findings import Findings, Found
@@ -21,9 +25,6 @@ from apicompat.rules.members import (
     unclaimed,
 )
 from apicompat.rules.rule import BREAKING, RENAME_HINT, WARNING, Change, Rule
-from apicompat.rules.subtyping import Subtyping
-from apicompat.rules.versions import Versions
-from apicompat.rules.view import Target
 
 ALIAS_INCOMPATIBLE = Rule(
     "alias-incompatible",

@@ -6,9 +6,10 @@ import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from apicompat.model import Class, Finding
+from apicompat.model.api import Class
+from apicompat.model.findings import Finding
+from apicompat.resolve.versions import Versions
 from apicompat.rules.rule import Change, rank
-from apicompat.rules.versions import Versions
 
 _MOST_RELATIVES = 200
 

@@ -6,7 +6,7 @@ import dataclasses
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from apicompat.model import (
+from apicompat.model.api import (
     Api,
     Attribute,
     AttributeKind,
@@ -16,8 +16,9 @@ from apicompat.model import (
     Member,
     Parameter,
 )
-from apicompat.rules import stdlib
-from apicompat.rules.binding import pair, positional, renames, smallest_call
+from apicompat.resolve import stdlib
+from apicompat.resolve.binding import pair, positional, renames, smallest_call
+from apicompat.resolve.view import CUT_SHORT
 from apicompat.rules.calls import (
     PARAMETER_ADDED,
     PARAMETER_MADE_REQUIRED,
@@ -27,7 +28,6 @@ from apicompat.rules.calls import (
     compare_calls,
 )
 from apicompat.rules.rule import BREAKING, WARNING, Change, Rule
-from apicompat.rules.view import CUT_SHORT
 
 DEFAULTS_AMBIGUOUS = Rule(
     "defaults-ambiguous",

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from apicompat.model import Function, Parameter, Signature
+from apicompat.model.api import Function, Parameter, Signature
+from apicompat.resolve.binding import Call, bind, call_shapes, pair, renames, smallest_call
+from apicompat.resolve.subtyping import Subtyping, Type, bounds_of, parse_type
+from apicompat.resolve.view import as_called
 from apicompat.rules import flattened
-from apicompat.rules.binding import Call, bind, call_shapes, pair, renames, smallest_call
 from apicompat.rules.calls import (
     PARAMETER_ABSORBED,
     SIGNATURE_SPECIFIED,
@@ -16,9 +18,7 @@ from apicompat.rules.calls import (
     compare_calls,
 )
 from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule
-from apicompat.rules.subtyping import Subtyping, Type, bounds_of, parse_type
 from apicompat.rules.types import Typing
-from apicompat.rules.view import as_called
 
 CALL_RESULT_CHANGED = Rule(
     "call-result-changed",

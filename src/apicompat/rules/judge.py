@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from apicompat.errors import ApicompatError
-from apicompat.model import Api, Finding
+from apicompat.model.api import Api
+from apicompat.model.findings import Finding
 from apicompat.rules import flattened
 from apicompat.rules.comparison import Comparison
 from apicompat.rules.members import DETAIL_CHANGED

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
-from apicompat.model import Attribute, Class, Function, Member, Module, Namespace
+from apicompat.model.api import Attribute, Class, Function, Member, Module, Namespace
 from apicompat.rules.attributes import compare_attributes, compare_object_attributes
 from apicompat.rules.functions import Site, compare_functions
 from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule

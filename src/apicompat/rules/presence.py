@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from apicompat.model import Attribute, Class, Function, Member, Module
-from apicompat.rules.binding import are_similar
+from apicompat.model.api import Attribute, Class, Function, Member, Module
+from apicompat.resolve.binding import are_similar
+from apicompat.resolve.versions import Versions
 from apicompat.rules.members import Thing, noun
 from apicompat.rules.rule import BREAKING, COMPATIBLE, RENAME_HINT, WARNING, Change, Rule
-from apicompat.rules.versions import Versions
 
 MODULE_REMOVED = Rule(
     "module-removed",

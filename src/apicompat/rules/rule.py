@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import NamedTuple
 
-from apicompat.model import Severity
+from apicompat.model.findings import Severity
 
 BREAKING, WARNING, COMPATIBLE = Severity.BREAKING, Severity.WARNING, Severity.COMPATIBLE
 RENAME_HINT = "; renamed to "

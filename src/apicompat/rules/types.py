@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from apicompat.resolve.subtyping import Answer, Subtyping, Type
 from apicompat.rules.rule import COMPATIBLE, WARNING, Change, Rule
-from apicompat.rules.subtyping import Answer, Subtyping, Type
 
 PARAMETER_TYPE_NARROWED = Rule(
     "parameter-type-narrowed",

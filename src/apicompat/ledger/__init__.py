@@ -1,0 +1,1 @@
+"""Committed lists of the findings that a project has decided to live with."""

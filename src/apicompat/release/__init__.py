@@ -1,0 +1,1 @@
+"""The release gate: its baseline, versions, policy and accepted breaks."""

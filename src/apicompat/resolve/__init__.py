@@ -1,0 +1,1 @@
+"""Questions about an API as its users meet it: aliases, inheritance, subtyping and calls."""

@@ -1,0 +1,1 @@
+"""Getting an `Api` from any side: goldens, live code, a git ref, a wheel or a release."""

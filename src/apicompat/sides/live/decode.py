@@ -1,0 +1,73 @@
+"""The probe's JSON as model objects. Its keys are the model's field names."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from apicompat.model.api import (
+    Api,
+    Attribute,
+    Class,
+    Dialect,
+    ForeignClass,
+    Function,
+    Hints,
+    Member,
+    Module,
+    Parameter,
+    Signature,
+)
+
+Json = dict[str, Any]
+
+
+def decode_api(
+    parts: Iterable[tuple[Json, Json]], dialect: Dialect, skipped: Mapping[str, str]
+) -> Api:
+    """`parts` holds each package's API and hints."""
+    modules, classes, locations, importable, foreign = {}, {}, {}, {}, {}
+    for api, hints in parts:
+        modules.update({each["path"]: Module(**_fields(each)) for each in api["modules"]})
+        classes.update({each["path"]: Class(**_fields(each)) for each in api["classes"]})
+        for file, lines in hints["locations"].items():
+            locations.update({path: (file, line) for path, line in lines.items()})
+        importable.update(hints["importable"])
+        for name, each in hints["foreign"].items():
+            foreign[name] = ForeignClass(tuple(each["ancestors"]), frozenset(each["members"]))
+    return Api(modules, classes, dialect, skipped, Hints(locations, importable, foreign))
+
+
+def _fields(data: Json) -> Json:
+    for key, value in data.items():
+        if key in _DECODERS:
+            data[key] = _DECODERS[key](value)
+        elif type(value) is list:
+            data[key] = tuple(value)
+    return data
+
+
+def _member(data: Json) -> Member:
+    return Attribute(**_fields(data)) if "kind" in data else Function(**_fields(data))
+
+
+def _signature(data: list[Any]) -> Signature:
+    parameters, returns, type_parameters = data
+    return Signature(
+        tuple([Parameter(*each) for each in parameters]), returns, tuple(type_parameters)
+    )
+
+
+def _descriptor(text: str) -> bytes:
+    from apicompat.golden.codec import canonical_descriptor
+
+    return canonical_descriptor(base64.b64decode(text))
+
+
+_DECODERS: dict[str, Any] = {
+    "members": lambda members: {each["name"]: _member(each) for each in members},
+    "signature": _signature,
+    "overloads": lambda overloads: tuple(map(_signature, overloads)),
+    "descriptor": _descriptor,
+}

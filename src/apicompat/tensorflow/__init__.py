@@ -1,0 +1,1 @@
+"""Judging goldens in TensorFlow's dialect, by restating them for the rules."""

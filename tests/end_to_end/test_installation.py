@@ -1,0 +1,135 @@
+"""apicompat as users get it: from a wheel, from a git URL, and through pre-commit."""
+
+import shutil
+import sys
+
+import pytest
+import yaml
+
+from tests.support.projects import REPOSITORY, Project, make_environment
+
+pytestmark = pytest.mark.xdist_group("installation")
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A git repository of apicompat as it is in the work tree."""
+    copy = Project(tmp_path_factory.mktemp("source") / "apicompat")
+    shutil.copytree(
+        REPOSITORY / "src", copy.root / "src", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+        shutil.copy(REPOSITORY / name, copy.root)
+    copy.commit("v1")
+    return copy
+
+
+def test_a_wheel_and_a_git_url_guard_a_project_that_has_neither(source, project, tmp_path):
+    source.call(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ".")
+    make_environment(tmp_path / "tool")
+    make_environment(project.root / ".venv", {"dependency.py": ""})
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        tmp_path / "tool",
+        "install",
+        "-q",
+        "--no-compile",
+    ]
+    program = tmp_path / "tool/bin/apicompat"
+    project.module("import dependency\ndef f(a): ...")
+    project.call(*install, *tmp_path.glob("*.whl"))
+    project.call(program, "update")
+    project.call(*install, "--force-reinstall", "--no-deps", f"git+{source.root.as_uri()}")
+    project.call(program, "check")
+    project.module("def f(): ...")
+    assert "parameter-removed" in project.call(program, "check", code=1).stdout
+
+
+@pytest.fixture
+def hooked(source, project):
+    def install(hook):
+        project.environment["PRE_COMMIT_HOME"] = str(source.root.parent / "pre-commit")
+        project.module("import dependency\ndef f(a): ...")
+        project.module("def g(): ...", "extra")
+        config = f"repos:\n- repo: {source.root}\n  rev: v1\n  hooks:\n  - id: {hook}\n"
+        project.write({".pre-commit-config.yaml": config})
+        make_environment(project.root / ".venv", {"dependency.py": ""})
+        project.run("init")
+        project.commit("v1.0.0")
+        project.call(sys.executable, "-m", "pre_commit", "install")
+        return project
+
+    return install
+
+
+def test_the_check_hook(hooked, tmp_path):
+    project = hooked("apicompat-check")
+    project.git("rm", "-q", "src/pkg/extra.py")
+    assert "module-removed" in project.git("commit", "-m", "Delete", code=1).stderr
+    project.git("reset", "-q", "--hard")
+
+    project.module("import dependency\ndef f(a): ...\nclass New: ...")
+    project.run("update")
+    assert "not tracked by git" in project.git("commit", "-am", "Add", code=1).stderr
+    project.git("add", "goldens")
+    project.git("commit", "-am", "Add")
+
+    elsewhere = shutil.move(project.root / ".venv", tmp_path / "activated")
+    assert (
+        "No module named 'dependency'"
+        in project.git("commit", "--allow-empty", "-m", "No", code=1).stderr
+    )
+    activated = {
+        "VIRTUAL_ENV": str(elsewhere),
+        "PATH": f"{elsewhere}/bin:{project.environment['PATH']}",
+    }
+    project.git("commit", "--allow-empty", "-m", "Yes", **activated)
+
+
+def test_the_update_hook_rewrites_and_fails(hooked):
+    project = hooked("apicompat-update")
+    project.module("import dependency\ndef f(a): ...\nclass New: ...")
+    project.git("commit", "-am", "Add", code=1)
+    assert "pkg.-new.pbtxt" in project.goldens()
+    assert "not tracked by git" in project.git("commit", "-am", "Add", code=1).stderr
+    project.git("add", "goldens")
+    project.git("commit", "-am", "Add")
+
+
+def test_the_life_of_a_release(hooked):
+    project = hooked("apicompat-check")
+    gate = ("check", "--against", "latest-tag")
+    project.module("import dependency\ndef f(): ...")
+    assert "pkg.f(a=a)" in project.git("commit", "-am", "Break", code=1).stderr
+    project.run("update")
+    project.git("commit", "-am", "Break")
+    project.run(*gate, code=1)
+
+    project.run("accept", "--against", "latest-tag", "--reason", "Nobody passes it")
+    project.run(*gate)
+    (project.root / "apicompat-accepted.toml").unlink()
+    project.run(*gate, code=1)
+    project.write({"pyproject.toml": project.read("pyproject.toml").replace("1.0.0", "2.0.0")})
+    project.run(*gate)
+    project.commit("v2.0.0")
+    assert "No change since v2.0.0" in project.run(*gate).stdout
+
+
+def test_the_actions_script(source, library, tmp_path):
+    library.commit("v1.0.0")
+    library.module("")
+    library.run("update")
+    step = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]
+    variables = dict.fromkeys(step["env"], "") | {
+        "TOOL_PYTHON": sys.executable,
+        "PROJECT_PYTHON": sys.executable,
+        "AGAINST": "latest-tag",
+        "ARGS": "--exclude pkg.f*",
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_ACTION_PATH": str(source.root),
+    }
+    said = library.call("bash", "-eo", "pipefail", "-c", step["run"], code=1, **variables).stdout
+    assert said.count("::error ") == 1 and "pkg.Client" in said

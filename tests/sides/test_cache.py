@@ -1,0 +1,163 @@
+"""The cache spares the import, and no change to code can fool it."""
+
+import os
+import random
+import shutil
+import sys
+
+import pytest
+
+from tests.support.projects import REPOSITORY, make_environment
+
+NOTE_IMPORT = "open('imports.log', 'a').write('x')\n"
+
+
+@pytest.fixture
+def site(project):
+    return make_environment(project.root / ".venv", {"dep.py": "def base(aaa): ..."})
+
+
+@pytest.fixture
+def cached(project, site):
+    """A project whose last check was answered from the cache."""
+    project.module(
+        NOTE_IMPORT
+        + "import dep\nfrom ._impl import run as run\n"
+        + "def made(): ...\nmade.__code__ = dep.base.__code__\n"
+        + "try: import extra\nexcept ImportError: ...\nelse:\n    def bonus(): ...\n"
+    )
+    project.module("def run(aaa): ...", "_impl")
+    project.module("def f(): ...", "sub")
+    project.write({"src/pkg/sub.pyi": "def f() -> int: ..."})
+    project.run("update")
+    project.run("check")
+    assert imports(project) == 1
+    return project
+
+
+def imports(project):
+    return len(project.read("imports.log"))
+
+
+def sneak(file, old, new):
+    """Edit a file in place, keeping its size and its mtime."""
+    before = file.stat()
+    file.write_text(file.read_text().replace(old, new))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert file.stat().st_size == before.st_size
+
+
+CHANGES = {
+    "private module": lambda root, site: sneak(root / "src/pkg/_impl.py", "aaa", "bbb"),
+    "stub": lambda root, site: sneak(root / "src/pkg/sub.pyi", "int", "str"),
+    "dependency": lambda root, site: sneak(site / "dep.py", "aaa", "bbb"),
+    "dependency added": lambda root, site: (site / "extra.py").touch(),
+    "path file": lambda root, site: (site / "a.pth").write_text(
+        "import sys; sys.modules['extra'] = sys"
+    ),
+    "module added": lambda root, site: (root / "src/pkg/more.py").touch(),
+    "module deleted": lambda root, site: (root / "src/pkg/sub.py").unlink(),
+    "golden": lambda root, site: sneak(root / "goldens/pkg.pbtxt", "made", "mode"),
+    "golden deleted": lambda root, site: (root / "goldens/pkg.sub.pbtxt").unlink(),
+    "configuration": lambda root, site: (root / "pyproject.toml").write_text(
+        '[tool.apicompat]\ninclude = ["pkg._impl"]'
+    ),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_it_notices(cached, site, change):
+    CHANGES[change](cached.root, site)
+    assert cached.findings("check")
+
+
+def test_another_interpreter_or_apicompat_imports_again(cached, tmp_path):
+    make_environment(tmp_path / "other", {"dep.py": "def base(bbb): ..."})
+    cached.run("check", "--python", str(tmp_path / "other"), code=1)
+    shutil.copytree(REPOSITORY / "src/apicompat", tmp_path / "tool/apicompat")
+    for expected in (3, 3):
+        cached.run("check", PYTHONPATH=str(tmp_path / "tool"))
+        assert imports(cached) == expected
+    sneak(tmp_path / "tool/apicompat/probe/walk.py", "The default", "Our default")
+    cached.run("check", PYTHONPATH=str(tmp_path / "tool"))
+    assert imports(cached) == 4
+
+
+def test_a_launcher_may_start_another_interpreter_each_time(cached):
+    cached.write({"shim": '#!/bin/sh\nexec .venv/bin/python "$@"\n'})
+    (cached.root / "shim").chmod(0o755)
+    for _ in range(2):
+        cached.run("check", "--python", "./shim")
+    assert imports(cached) == 3
+
+
+def test_an_edit_made_while_the_package_imports_is_not_missed(project):
+    project.module("def f(aaa): ...", "a")
+    project.module("import pathlib\n_a = pathlib.Path(__file__).with_name('a.py')\n", "z")
+    project.run("update")
+    project.module(
+        project.read("src/pkg/z.py") + "if 'aaa' in _a.read_text(): _a.write_text('')", "z"
+    )
+    project.run("check", code=None)
+    assert project.findings("check") == [("name-removed", "pkg.a.f")]
+
+
+def test_ci_and_no_cache_always_import(cached):
+    cached.run("check", CI="true")
+    shutil.rmtree(cached.root / ".apicompat_cache")
+    cached.run("check", "--no-cache")
+    assert imports(cached) == 3 and not (cached.root / ".apicompat_cache").exists()
+
+
+def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
+    cached.commit()
+    assert "apicompat_cache" not in cached.git("ls-files").stdout
+    loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "apicompat.live.cache" in loaded and "protobuf" not in loaded
+
+
+@pytest.mark.parametrize("damage", ["flipped", "cut", "folders", "file"])
+def test_a_damaged_or_unwritable_cache_costs_only_time(cached, damage):
+    folder = cached.root / ".apicompat_cache"
+    for file in [each for each in folder.rglob("*") if each.is_file()]:
+        data = file.read_bytes()
+        file.write_bytes(
+            data.replace(b"aaa", b"bbb")[:-1] + b"!" if damage == "flipped" else data[:99]
+        )
+        if damage == "folders":  # these stop even root from writing
+            file.unlink()
+            file.mkdir()
+    if damage == "file":
+        shutil.rmtree(folder)
+        folder.touch()
+    assert cached.run("check").stderr == ""
+    cached.module("", "sub")
+    assert cached.findings("check") == [("name-removed", "pkg.sub.f")]
+
+
+def test_random_edits_give_what_no_cache_gives(project):
+    chance, source = random.Random(7), project.root / "src/pkg"
+    project.module("try: from ._a import *\nexcept ImportError: ...\n")
+    project.run("update")
+    codes = set()
+    for _ in range(25):
+        file = source / chance.choice(["_a.py", "b.py", "b.pyi", "c/d.py", "c/__init__.py"])
+        action = chance.choice(["write", "sneak", "sneak", "delete", "move", "update"])
+        if action == "update":
+            project.run("update")
+        elif action == "write" or not file.exists():
+            text = "\n" * chance.randrange(3) + f"def f(aaa={chance.randrange(3)}): ..."
+            project.write({file: text})
+        elif action == "sneak":
+            sneak(file, *(("aaa", "bbb") if "aaa" in file.read_text() else ("bbb", "aaa")))
+        elif action == "delete":
+            file.unlink()
+        else:
+            file.replace(source / "_a.py")
+        kept, fresh = (
+            project.run("check", "--python", sys.executable, *flag, code=None)
+            for flag in ([], ["--no-cache"])
+        )
+        assert (kept.returncode, kept.stdout) == (fresh.returncode, fresh.stdout)
+        codes.add(kept.returncode)
+    assert codes == {0, 1}

@@ -1,0 +1,155 @@
+"""Real projects on disk, and the real command line run in them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import venv
+import zipfile
+from pathlib import Path
+
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.sides.live.snapshot import take_snapshot
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+COMMAND = [sys.executable, "-m", "apicompat"]
+_AMBIENT = (
+    "CI",
+    "VIRTUAL_ENV",
+    "CONDA_PREFIX",
+    "PRE_COMMIT",
+    "NO_COLOR",
+    "GITHUB_",
+    "GIT_",
+    "APICOMPAT_",
+)
+_GIT = {
+    **{
+        f"GIT_{role}_{field}": value
+        for role in ("AUTHOR", "COMMITTER")
+        for field, value in (("NAME", "Test"), ("EMAIL", "test@example.com"))
+    },
+    "GIT_CONFIG_GLOBAL": os.devnull,
+}
+
+
+class Project:
+    def __init__(self, root, version="1.0.0"):
+        self.root = root
+        ambient = {
+            name: value for name, value in os.environ.items() if not name.startswith(_AMBIENT)
+        }
+        self.environment = {**ambient, **_GIT, "XDG_CACHE_HOME": str(root.parent / "cache")}
+        self.configure(version=version)
+
+    def write(self, files):
+        for name, text in files.items():
+            file = self.root / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(
+                text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode()
+            )
+
+    def read(self, name):
+        return (self.root / name).read_text(encoding="utf-8")
+
+    def module(self, source, name="__init__"):
+        self.write({f"src/pkg/{name}.py": source})
+
+    def configure(self, table="", version="1.0.0"):
+        head = f'[project]\nname = "pkg"\nversion = "{version}"\n'
+        self.write(
+            {
+                "pyproject.toml": head
+                + (f"[tool.apicompat]\n{textwrap.dedent(table)}\n" if table else "")
+            }
+        )
+
+    def call(self, *command, code=0, cwd=".", **variables):
+        result = subprocess.run(
+            command,
+            cwd=self.root / cwd,
+            env=self.environment | variables,
+            capture_output=True,
+            encoding="utf-8",
+            stdin=subprocess.DEVNULL,
+            timeout=300,  # a hang fails one test, not the suite
+        )
+        assert code in (None, result.returncode), (
+            f"exit {result.returncode}\n{result.stdout}\n{result.stderr}"
+        )
+        return result
+
+    def run(self, *words, **options):
+        result = self.call(*COMMAND, *words, **options)
+        assert "Traceback" not in result.stderr
+        assert "internal error" not in result.stderr
+        return result
+
+    def error(self, *words, **options):
+        """The one line with which the command refuses."""
+        result = self.run(*words, code=2, **options)
+        assert not result.stdout
+        (line,) = [
+            line for line in result.stderr.splitlines() if "error" in line.partition(" ")[2][:6]
+        ]
+        assert result.stderr.splitlines()[-1] == line
+        return line
+
+    def report(self, *words, code=1, **options):
+        return json.loads(self.run(*words, "--format", "json", code=code, **options).stdout)
+
+    def findings(self, *words, **options):
+        return [(each["rule"], each["path"]) for each in self.report(*words, **options)["findings"]]
+
+    def goldens(self):
+        return {file.name: file.read_bytes() for file in sorted(self.root.glob("goldens/*"))}
+
+    def git(self, *words, **options):
+        return self.call("git", *words, **options)
+
+    def commit(self, tag=None):
+        if not (self.root / ".git").exists():
+            self.git("init", "-q", "-b", "main")
+            self.write({".gitignore": "__pycache__/\n.venv/\n"})
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "Change")
+        if tag:
+            self.git("tag", tag)
+
+    def api(self, package="pkg", **settings):
+        settings.setdefault("python", sys.executable)
+        config = Config(self.root, self.root / "goldens", **settings)
+        return take_snapshot(config, [package], Progress()).api
+
+    def copy_fixture(self, name):
+        shutil.copytree(REPOSITORY / "tests/fixtures" / name, self.root / "src" / name)
+
+
+def make_environment(folder, modules=()):
+    """A virtual environment that holds these one-file modules and nothing else."""
+    venv.create(folder, symlinks=os.name != "nt")
+    (site,) = folder.glob("[Ll]ib/**/site-packages")
+    for name, source in dict(modules).items():
+        (site / name).parent.mkdir(exist_ok=True)
+        (site / name).write_text(source)
+    return site
+
+
+def make_wheel(folder, name, version, files, requires=None):
+    folder.mkdir(exist_ok=True)
+    info = f"{name}-{version}.dist-info"
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+    files = files | {
+        f"{info}/METADATA": metadata + (f"Requires-Dist: {requires}\n" if requires else ""),
+        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    }
+    files[f"{info}/RECORD"] = "".join(f"{each},,\n" for each in [*files, f"{info}/RECORD"])
+    wheel = folder / f"{name}-{version}-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return str(wheel)
