@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from apicompat import verdicts
 from apicompat.commands.goldens import choose_packages
 from apicompat.golden import store
 from apicompat.golden.folder import read_folder
@@ -14,7 +15,6 @@ from apicompat.model.findings import Finding
 from apicompat.model.paths import matcher
 from apicompat.progress import Progress
 from apicompat.project.config import load_config
-from apicompat.rules import judge
 from apicompat.sides.live.snapshot import take_snapshot
 
 
@@ -70,4 +70,4 @@ def compare(old: Api, new: Api) -> list[Finding]:
     Raises:
         ApicompatError: If the two are in different dialects.
     """
-    return judge.compare(old, store.carry_over(old, new, matcher([*old.skipped, *new.skipped])))
+    return verdicts.compare(old, store.carry_over(old, new, matcher([*old.skipped, *new.skipped])))

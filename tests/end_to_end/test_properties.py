@@ -11,7 +11,7 @@ from apicompat.docs.sections import documented_parameters
 from apicompat.errors import ApicompatError
 from apicompat.golden import codec
 from apicompat.model.api import Api, Attribute, Class, Function, Module, Parameter, Signature
-from apicompat.rules.judge import compare
+from apicompat.verdicts import compare
 
 seeded = settings(
     derandomize=True,

@@ -170,7 +170,7 @@ def test_an_accepted_break_excuses_no_other(released):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("format = 2", "upgrade apicompat"),
+        ("format = 3", "upgrade apicompat"),
         ("mine = 1", "nothing else"),
         ('format = 1\n[[break]]\nrule = "x"', "entry 1"),
         ("<<<<<<< HEAD", "merge-conflict"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from apicompat.model.api import Api, Function, Module, Parameter, Signature
 from apicompat.model.findings import Severity
 from apicompat.probe.signatures import parameters_of
-from apicompat.rules.judge import compare
+from apicompat.verdicts import compare
 
 
 @st.composite

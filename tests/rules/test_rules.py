@@ -6,10 +6,9 @@ from collections import defaultdict
 import pytest
 
 from apicompat.model.api import Api, Class
-from apicompat.model.findings import Severity
+from apicompat.model.findings import Severity, rank
 from apicompat.rulebook import API_RULES
-from apicompat.rules.judge import compare
-from apicompat.rules.rule import rank
+from apicompat.verdicts import compare
 from tests.rules.rule_cases import CAUSE_CASES, PRELUDE, RULE_CASES, TYPE_CASES, TYPES
 from tests.support.projects import REPOSITORY, Project
 

@@ -113,7 +113,7 @@ def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
     cached.commit()
     assert "apicompat_cache" not in cached.git("ls-files").stdout
     loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "apicompat.live.cache" in loaded and "protobuf" not in loaded
+    assert "apicompat.sides.live.cache" in loaded and "protobuf" not in loaded
 
 
 @pytest.mark.parametrize("damage", ["flipped", "cut", "folders", "file"])

@@ -11,8 +11,8 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
-from apicompat.rules.judge import compare
 from apicompat.sides.loading import load_sides
+from apicompat.verdicts import compare
 
 
 def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:

@@ -11,7 +11,6 @@ from apicompat.docs.reference import Reference
 from apicompat.docs.subjects import Docstring, Subjects
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.ledger import file as ledger
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Severity
 from apicompat.model.paths import matcher, within
@@ -47,7 +46,6 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
         "finding",
         "Known faults in the docs. `apicompat docs --update-baseline` writes this file.",
     )
-    known = baseline.read()
     entries = read_listing(config.listing, packages)
     excluded = matcher(config.exclude)
     names = sorted({name for entry in entries for name in entry.candidates if not excluded(name)})
@@ -63,23 +61,22 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
     ]
     findings = with_short_files(Policy(config).apply(found))
     # An entry about something that this run didn't look at is not stale.
-    in_scope = [
+    stale = [
         entry
-        for entry in known
+        for entry in baseline.stale(findings)
         if any(within(entry.path, each) for each in packages)
         and not is_ignored(entry.path)
         and (config.listing or not entry.rule.startswith("listing-"))
     ]
-    stale, label = ledger.stale(in_scope, findings), shown(baseline.file)
+    label = shown(baseline.file)
     if update_baseline:
-        kept = {entry: known[entry] for entry in known.keys() - set(stale)}
-        baseline.write({entry: "" for each in findings for entry in ledger.entries_of(each)} | kept)
+        baseline.write(findings, drop=stale)
         return Outcome(
             "docs",
             skipped=snapshot.skipped,
             summary=[f"Recorded {counted(len(findings), 'finding')} in {label}; commit it."],
         )
-    fresh = [each for each in findings if not ledger.is_listed(each, known)]
+    fresh = [each for each in findings if not baseline.lists(each)]
     errors = [each for each in fresh if each.severity is Severity.ERROR]
     scope = counted(len(subjects.docstrings), "object") + (
         f" and {len(entries):,} listed names" if entries else ""
@@ -92,7 +89,7 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
             f"{len(stale):,} in {label} no longer occur; `apicompat docs --update-baseline` "
             "drops them."
         )
-    elif errors and not known:
+    elif errors and not baseline.entries:
         summary.append("To fail on new ones only, run `apicompat docs --update-baseline`.")
     return Outcome("docs", fresh, errors, None, snapshot.skipped, summary)
 

@@ -9,9 +9,9 @@ from apicompat.commands.goldens import compare_with_goldens, judge
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.golden.store import carry_over, load
-from apicompat.ledger import file as ledger
-from apicompat.ledger.file import Entry, Ledger
-from apicompat.model.findings import Severity
+from apicompat.ledger.entries import LedgerEntry
+from apicompat.ledger.file import Ledger
+from apicompat.model.findings import Severity, worst_first
 from apicompat.model.paths import matcher
 from apicompat.outcome import Outcome, counted, tally
 from apicompat.progress import Progress
@@ -20,7 +20,6 @@ from apicompat.project.history import Revision
 from apicompat.project.packages import has_source
 from apicompat.release.policy import Policy
 from apicompat.release.semver import allows_breaks, needed_bump
-from apicompat.rules.findings import in_order
 
 
 class _SinceRelease:
@@ -44,7 +43,6 @@ class _SinceRelease:
             "break",
             "Breaks that are intended. `apicompat accept` writes this file.",
         )
-        self.entries = self.ledger.read()
         self.checked = compare_with_goldens(config, progress, update_command, in_hook=in_hook)
         gone = list(filter(self._is_gone, released.packages()))
         self.packages = [*self.checked.packages, *gone]
@@ -78,11 +76,9 @@ class _SinceRelease:
             and not has_source(self.config, package)
         )
 
-    def stale(self) -> list[Entry]:
+    def stale(self) -> list[LedgerEntry]:
         is_checked = matcher(self.packages)
-        return ledger.stale(
-            (entry for entry in self.entries if is_checked(entry.path)), self.breaks
-        )
+        return [entry for entry in self.ledger.stale(self.breaks) if is_checked(entry.path)]
 
 
 def check_against(
@@ -104,7 +100,7 @@ def check_against(
         release_version or declared_version(config.pyproject),
     )
     is_bumped = allows_breaks(released, version)
-    accepted = {each for each in since.breaks if ledger.is_listed(each, since.entries)}
+    accepted = {each for each in since.breaks if since.ledger.lists(each)}
     unannounced = since.unannounced - accepted
     findings = [
         dataclasses.replace(
@@ -157,12 +153,12 @@ def check_against(
     ]
     return Outcome(
         "check",
-        in_order([*findings, *drifted]),
+        worst_first([*findings, *drifted]),
         [*blocking, *drift.failing, *(drifted if drift.failing else ())],
         bump,
         drift.skipped,
         summary,
-        accepted=in_order(list(accepted)),
+        accepted=worst_first(list(accepted)),
     )
 
 
@@ -184,14 +180,12 @@ def accept(
     if not reason.strip():
         raise ApicompatError("--reason must say why the breaks are intended")
     since = _SinceRelease(config, ref, progress, update_command)
-    fresh = [each for each in since.breaks if not ledger.is_listed(each, since.entries)]
+    fresh = [each for each in since.breaks if not since.ledger.lists(each)]
     pruned = since.stale()
-    entries = {entry: reason.strip() for each in fresh for entry in ledger.entries_of(each)}
-    entries |= {entry: since.entries[entry] for entry in since.entries.keys() - set(pruned)}
     label = shown(since.ledger.file)
     summary = _stale_lines(pruned, since.ledger, "no longer matches, and was pruned")
     if fresh or pruned:
-        since.ledger.write(entries)
+        since.ledger.write(since.breaks, reason=reason.strip(), drop=pruned)
         summary.append(
             f"Accepted {counted(len(fresh), 'break')} since {since.revision.name}. Commit {label}."
         )
@@ -200,7 +194,7 @@ def accept(
     return Outcome("accept", fresh, skipped=since.checked.outcome.skipped, summary=summary)
 
 
-def _stale_lines(entries: Sequence[Entry], where: Ledger, fate: str) -> list[str]:
+def _stale_lines(entries: Sequence[LedgerEntry], where: Ledger, fate: str) -> list[str]:
     return [
         f"{shown(where.file)}: the entry for {entry.path} ({entry.change}) {fate}."
         for entry in entries

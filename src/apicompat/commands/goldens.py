@@ -207,7 +207,7 @@ def _drift(
 
 def judge(old: Api, new: Api, config: Config) -> list[Finding]:
     from apicompat.release.policy import Policy
-    from apicompat.rules.judge import compare
+    from apicompat.verdicts import compare
 
     return with_short_files(Policy(config, old).apply(compare(old, new)))
 

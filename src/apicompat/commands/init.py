@@ -17,7 +17,6 @@ from apicompat.commands.goldens import choose_packages, update
 from apicompat.errors import ApicompatError
 from apicompat.files import decode, read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
-from apicompat.ledger.file import toml_string
 from apicompat.progress import Progress
 from apicompat.project import git
 from apicompat.project.config import Config, lookup
@@ -127,6 +126,10 @@ def _with_settings(
             f"{' '.join(text.split())}"
         ) from None
     return result
+
+
+def toml_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _assignment(key: str, value: str | tuple[str, ...], reasons: Mapping[str, str]) -> str:

@@ -8,7 +8,7 @@ from apicompat.docs import rules
 from apicompat.docs.listing import Entry
 from apicompat.errors import ApicompatError
 from apicompat.model.api import Attribute, Class, Function, Module
-from apicompat.model.findings import Finding
+from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import within
 from apicompat.resolve.view import Target, View
 from apicompat.rules.members import noun
@@ -69,6 +69,7 @@ class Reference:
                         rule.severity,
                         (inside or entry.candidates)[0],
                         message,
+                        subject=Subject(new=message),
                         file=str(entry.file),
                         line=entry.line,
                     )
@@ -103,6 +104,7 @@ class Reference:
                         rule.severity,
                         f"{path}.{name}",
                         message,
+                        subject=Subject(new=message),
                         file=str(covered[path].file),
                         line=covered[path].line,
                     )

@@ -1,7 +1,6 @@
 """The rules of `apicompat docs`."""
 
-from apicompat.model.findings import Severity
-from apicompat.rules.rule import WARNING, Rule
+from apicompat.model.findings import WARNING, Rule, Severity
 
 DOCUMENTED_PARAMETER_UNKNOWN = Rule(
     "documented-parameter-unknown",

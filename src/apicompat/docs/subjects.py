@@ -11,11 +11,11 @@ from apicompat.docs import rules
 from apicompat.docs.defaults import contradiction
 from apicompat.docs.sections import Entry, documented_parameters
 from apicompat.model.api import Class, Function, Parameter
-from apicompat.model.findings import Finding
+from apicompat.model.findings import Finding, Rule, Subject
 from apicompat.resolve.binding import are_similar
 from apicompat.resolve.view import CONSTRUCTORS, View, as_called
 from apicompat.rules.members import noun
-from apicompat.rules.rule import RENAME_HINT, Rule
+from apicompat.rules.rule import RENAME_HINT
 
 _CODE = re.compile(r"```.*?```|``.*?``|`[^`\n]*`|^\s*(>>>|\.\.\.) [^\n]*", re.DOTALL | re.MULTILINE)
 _TEMPLATE_MARK = re.compile(r"<fill_\w+>")
@@ -203,4 +203,12 @@ def _finding(rule: Rule, path: str, message: str, docstring: Docstring, name: st
         )
     ):
         line += text.count("\n", 0, entry.start())
-    return Finding(rule.id, rule.severity, path, message, file=docstring.file, line=line)
+    return Finding(
+        rule.id,
+        rule.severity,
+        path,
+        message,
+        file=docstring.file,
+        line=line,
+        subject=Subject(new=message.partition(RENAME_HINT)[0]),
+    )

@@ -8,79 +8,91 @@ import re
 import warnings
 from typing import Any
 
+from apicompat.golden.lines import read_lines, write_lines
 from apicompat.model.api import Parameter, ParameterKind, Signature
+from apicompat.model.parsing import parse_type, parse_value, split_declaration
 
 _ARGSPEC = re.compile(
-    r"\s*args\s*=\s*(\[.*?\])\s*,\s*varargs\s*=\s*([^\s,]+)\s*,\s*keywords\s*=\s*([^\s,]+)\s*,"
-    r"\s*defaults\s*=\s*(None|\[.*\])\s*,?\s*",
+    r"\s*args\s*=\s*(?P<args>\[.*?\])\s*,"
+    r"\s*varargs\s*=\s*(?P<varargs>[^\s,]+)\s*,"
+    r"\s*keywords\s*=\s*(?P<keywords>[^\s,]+)\s*,"
+    r"\s*defaults\s*=\s*(?P<defaults>None|\[.*\])\s*,?\s*",
     re.DOTALL,
 )
-_TOKENS = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[][(){}]| = """)
+_PLAIN_STRINGS = re.compile(r"""\[('[^'"\\]*'(, '[^'"\\]*')*)?\]""")
 
 
 def write_signature(signature: Signature, message: Any) -> None:
-    names, defaults, variadic = [], [], {}
-    for parameter in signature.parameters:
-        name, kind, annotation = parameter.name, parameter.kind, parameter.annotation
-        if kind == "keyword_only":
-            typed = name if annotation is None else f"{name}: {annotation}"
-            message.kwonlyarg.append(
-                typed if parameter.default is None else f"{typed} = {parameter.default}"
-            )
-            continue
-        if annotation is not None:
-            message.annotation.append(f"{name}: {annotation}")
-        if parameter.is_variadic:
-            variadic[kind] = name
-            continue
-        names.append(name)
-        if parameter.default is not None:
-            defaults.append(parameter.default)
-        if kind == "positional_only":
-            message.positional_only = len(names)
-    message.argspec = (
+    message.argspec = _argspec(signature.parameters)
+    for index, parameter in enumerate(signature.parameters):
+        if parameter.kind == "keyword_only":
+            message.kwonlyarg.append(_declaration(parameter))
+        elif parameter.annotation is not None:
+            message.annotation.append(f"{parameter.name}: {parameter.annotation}")
+        if parameter.kind == "positional_only":
+            message.positional_only = index + 1
+    write_lines(signature, message)
+
+
+def _argspec(parameters: tuple[Parameter, ...]) -> str:
+    names = []
+    defaults = []
+    variadic = {}
+    for parameter in parameters:
+        if parameter.is_positional:
+            names.append(parameter.name)
+            if parameter.default is not None:
+                defaults.append(str(parameter.default))
+        else:
+            variadic[parameter.kind] = parameter.name
+    return (
         f"args={names}, varargs={variadic.get('var_positional')}, "
         f"keywords={variadic.get('var_keyword')}, defaults={f'{defaults}, ' if defaults else None}"
     )
-    if signature.returns is not None:
-        message.returns = signature.returns
-    message.type_parameter.extend(signature.type_parameters)
+
+
+def _declaration(parameter: Parameter) -> str:
+    text = parameter.name
+    if parameter.annotation is not None:
+        text += f": {parameter.annotation}"
+    if parameter.default is not None:
+        text += f" = {parameter.default}"
+    return text
 
 
 def read_signature(message: Any) -> Signature:
     """Raises ValueError for lines that make no signature."""
-    match = _ARGSPEC.fullmatch(message.argspec)
-    if match is None:
+    argspec = _ARGSPEC.fullmatch(message.argspec)
+    if argspec is None:
         raise ValueError("the argspec is not 'args=[...], varargs=..., keywords=..., defaults=...'")
-    names = _strings(match[1])
-    defaults: list[str | None] = [] if match[4] == "None" else [*_strings(match[4])]
-    if len(defaults) > len(names) or message.positional_only > len(names):
-        raise ValueError("the argspec has fewer parameters than it describes")
-    defaults[:0] = [None] * (len(names) - len(defaults))
-    parameters = []
-    for index, (name, default) in enumerate(zip(names, defaults, strict=True)):
-        kind: ParameterKind = "positional_only" if index < message.positional_only else "positional"
-        parameters.append(Parameter(name, kind, default))
-    if match[2] != "None":
-        parameters.append(Parameter(match[2], "var_positional"))
+    parameters = _positional(argspec["args"], argspec["defaults"], message.positional_only)
+    if argspec["varargs"] != "None":
+        parameters.append(Parameter(argspec["varargs"], "var_positional"))
     parameters += map(_keyword_only, message.kwonlyarg)
-    if match[3] != "None":
-        parameters.append(Parameter(match[3], "var_keyword"))
-    places = {parameter.name: index for index, parameter in enumerate(parameters)}
-    if "" in places:
+    if argspec["keywords"] != "None":
+        parameters.append(Parameter(argspec["keywords"], "var_keyword"))
+    _annotate(parameters, message.annotation)
+    return Signature(tuple(parameters), **read_lines(Signature, message))
+
+
+def _positional(args: str, defaults: str, positional_only: int) -> list[Parameter]:
+    names = _strings(args)
+    texts = [] if defaults == "None" else _strings(defaults)
+    if len(texts) > len(names) or positional_only > len(names):
+        raise ValueError("the argspec has fewer parameters than it describes")
+    if "" in names:
         raise ValueError("the argspec has a parameter with no name")
-    for line in message.annotation:
-        name, _, annotation = (part.strip() for part in line.partition(":"))
-        if name not in places or not annotation:
-            raise ValueError(f"annotation {line!r} is not 'parameter: type'")
-        parameters[places[name]] = dataclasses.replace(
-            parameters[places[name]], annotation=annotation
-        )
-    return Signature(tuple(parameters), message.returns or None, tuple(message.type_parameter))
+    required = len(names) - len(texts)
+    parameters = []
+    for index, name in enumerate(names):
+        kind: ParameterKind = "positional_only" if index < positional_only else "positional"
+        default = None if index < required else parse_value(texts[index - required])
+        parameters.append(Parameter(name, kind, default))
+    return parameters
 
 
 def _strings(text: str) -> list[str]:
-    if "\\" not in text and '"' not in text and re.fullmatch(r"\[('[^']*'(, '[^']*')*)?\]", text):
+    if _PLAIN_STRINGS.fullmatch(text):  # nearly all are, and this is much the quicker
         return text.split("'")[1::2]
     try:
         with warnings.catch_warnings():
@@ -94,13 +106,24 @@ def _strings(text: str) -> list[str]:
 
 
 def _keyword_only(line: str) -> Parameter:
-    typed, default, depth = line, None, 0
-    for token in _TOKENS.finditer(line):
-        depth += (token[0] in "[({") - (token[0] in "])}")
-        if token[0] == " = " and depth == 0:
-            typed, default = line[: token.start()], line[token.end() :]
-            break
-    name, _, annotation = (part.strip() for part in typed.partition(":"))
+    name, annotation, default = split_declaration(line)
     if not name.isidentifier():
         raise ValueError(f"kwonlyarg {line!r} is not 'name: type = default'")
-    return Parameter(name, "keyword_only", default, annotation or None)
+    return Parameter(
+        name,
+        "keyword_only",
+        None if default is None else parse_value(default),
+        None if annotation is None else parse_type(annotation),
+    )
+
+
+def _annotate(parameters: list[Parameter], lines: list[str]) -> None:
+    places = {parameter.name: index for index, parameter in enumerate(parameters)}
+    for line in lines:
+        name, _, annotation = map(str.strip, line.partition(":"))
+        if name not in places or not annotation:
+            raise ValueError(f"annotation {line!r} is not 'parameter: type'")
+        place = places[name]
+        parameters[place] = dataclasses.replace(
+            parameters[place], annotation=parse_type(annotation)
+        )

@@ -103,7 +103,7 @@ def _forms(function: Function, access: str) -> list[Parameters]:
     forms = []
     for signature in function.forms:
         parameters = as_called(function, signature, is_method=access != "module")
-        if function.binding == "instance" and access == "class":
+        if function.method_kind == "instance" and access == "class":
             parameters = (Parameter("self", "positional_only"), *parameters)
         forms.append(parameters)
     if function.signature and function.overloads:

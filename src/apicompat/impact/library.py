@@ -196,5 +196,5 @@ def _is_self(member: Thing, returned: str) -> bool:
     """`-> Self`, or `(self: T) -> T`."""
     signature = member.signature if isinstance(member, Function) else None
     first = signature.parameters[0].annotation if signature and signature.parameters else None
-    is_bound = isinstance(member, Function) and member.binding != "static"
+    is_bound = isinstance(member, Function) and member.method_kind != "static"
     return returned == "Self" or (is_bound and first in (returned, f"type[{returned}]"))

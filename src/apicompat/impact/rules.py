@@ -1,6 +1,6 @@
 """The rules of `apicompat impact`. Each is about one line of a caller's code."""
 
-from apicompat.rules.rule import BREAKING, WARNING, Rule
+from apicompat.model.findings import BREAKING, WARNING, Rule
 
 USE_REMOVED = Rule(
     "use-removed",

@@ -14,8 +14,8 @@ from apicompat.impact.library import Library, Ref
 from apicompat.impact.names import Names, Own, Value
 from apicompat.impact.tree import Tree, last_name
 from apicompat.model.api import Attribute, Class, Function, Module
-from apicompat.model.findings import Finding
-from apicompat.rules.rule import BREAKING, Change, quoted
+from apicompat.model.findings import BREAKING, Finding
+from apicompat.rules.rule import Change, quoted
 
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 

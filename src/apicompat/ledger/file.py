@@ -1,89 +1,85 @@
-"""Committed, readable lists of findings that a project has decided to live with."""
+"""A ledger: the file of accepted breaks, or the docs baseline."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml, replace_files, shown
+from apicompat.ledger.entries import LedgerEntry, entries_for, read_entry, write_entry
 from apicompat.model.findings import Finding
-from apicompat.rules.rule import RENAME_HINT
 
-FORMAT = 1
-
-
-class Entry(NamedTuple):
-    """By what changed, so that a later and different finding on the path still counts."""
-
-    path: str
-    rule: str
-    change: str
+FORMAT = 2
 
 
-def entries_of(finding: Finding) -> list[Entry]:
-    # The hint is a guess that later additions can change.
-    change = finding.message.partition(RENAME_HINT)[0]
-    return [Entry(path, finding.rule, change) for path in (finding.path, *finding.also)]
-
-
-@dataclass(frozen=True)
 class Ledger:
-    file: Path
-    table: str  # the name of each entry's table
-    heading: str
+    def __init__(self, file: Path, table: str, heading: str) -> None:
+        """Reads the file, if it exists. Each entry is a `[[table]]`, below a comment `heading`."""
+        self.file = file
+        self._table = table
+        self._heading = heading
+        self.entries = self._read() if file.exists() else []
+        self._by_key = {entry.key(): entry for entry in self.entries}
 
-    def read(self) -> dict[Entry, str]:
-        """Each entry, with its reason if it has one."""
-        if not self.file.exists():
-            return {}
-        label, data = shown(self.file), read_toml(self.file)
-        version, rows = data.pop("format", None), data.pop(self.table, [])
+    def lists(self, finding: Finding) -> bool:
+        """Whether it has the finding at every path where that shows."""
+        return all(self._match(entry) for entry in entries_for(finding))
+
+    def stale(self, findings: Iterable[Finding]) -> list[LedgerEntry]:
+        """The entries that match none of these findings."""
+        current = {
+            key for each in findings for entry in entries_for(each) for key in entry.possible_keys()
+        }
+        return [entry for entry in self.entries if entry.key() not in current]
+
+    def write(
+        self, findings: Iterable[Finding], *, reason: str = "", drop: Iterable[LedgerEntry] = ()
+    ) -> None:
+        """Add the findings that it lacks, with this reason, and leave out the `drop` entries."""
+        import tomlkit
+
+        entries = dict(self._by_key)
+        for entry in drop:
+            entries.pop(entry.key(), None)
+        for finding in findings:
+            for entry in entries_for(finding):
+                earlier = self._match(entry)
+                if earlier:  # written afresh, which gives a format 1 entry its subject
+                    entries.pop(earlier.key(), None)
+                entries[entry.key()] = entry.with_reason(earlier.reason if earlier else reason)
+        document = tomlkit.document()
+        document.add(tomlkit.comment(self._heading))
+        document["format"] = FORMAT
+        ordered = sorted(entries.values(), key=lambda each: (each.path, each.rule, each.change))
+        if ordered:
+            document[self._table] = [write_entry(entry) for entry in ordered]
+        replace_files({self.file: tomlkit.dumps(document).encode()})
+
+    def _match(self, entry: LedgerEntry) -> LedgerEntry | None:
+        return next(
+            (self._by_key[key] for key in entry.possible_keys() if key in self._by_key), None
+        )
+
+    def _read(self) -> list[LedgerEntry]:
+        label = shown(self.file)
+        document = read_toml(self.file)
+        version = document.pop("format", None)
+        rows = document.pop(self._table, [])
         if type(version) is int and version > FORMAT:
             raise ApicompatError(
                 f"{label} is in format {version}, newer than this apicompat reads; upgrade "
                 "apicompat"
             )
-        if version != FORMAT or data or not isinstance(rows, list):
+        if version not in (1, FORMAT) or document or not isinstance(rows, list):
             raise ApicompatError(
-                f"{label} should hold `format = {FORMAT}` and [[{self.table}]] tables, and "
+                f"{label} should hold `format = {FORMAT}` and [[{self._table}]] tables, and "
                 "nothing else"
             )
-        entries = {}
+        entries = []
         for number, row in enumerate(rows, 1):
-            is_text = isinstance(row, dict) and all(isinstance(each, str) for each in row.values())
-            if not is_text or row.keys() - {"reason"} != set(Entry._fields):
-                raise ApicompatError(
-                    f"{label}: entry {number} needs rule, path and change as strings, and at "
-                    "most a reason besides"
-                )
-            entries[Entry(row["path"], row["rule"], row["change"])] = row.get("reason", "")
+            try:
+                entries.append(read_entry(row))
+            except ValueError as error:
+                raise ApicompatError(f"{label}: entry {number} {error}") from None
         return entries
-
-    def write(self, entries: Mapping[Entry, str]) -> None:
-        blocks = [f"# {self.heading}\nformat = {FORMAT}\n"]
-        for entry, reason in sorted(entries.items()):
-            fields = {**entry._asdict(), **({"reason": reason} if reason else {})}
-            blocks.append(
-                f"[[{self.table}]]\n"
-                + "".join(f"{key} = {toml_string(text)}\n" for key, text in fields.items())
-            )
-        replace_files({self.file: "\n".join(blocks).encode()})
-
-
-def is_listed(finding: Finding, entries: Mapping[Entry, str]) -> bool:
-    return all(entry in entries for entry in entries_of(finding))
-
-
-def stale(entries: Iterable[Entry], findings: Iterable[Finding]) -> list[Entry]:
-    current = {entry for finding in findings for entry in entries_of(finding)}
-    return [entry for entry in entries if entry not in current]
-
-
-def toml_string(text: str) -> str:
-    """JSON's escapes are TOML's too, but for DEL and lone surrogates."""
-    clean = text.encode(errors="backslashreplace").decode()
-    return json.dumps(clean, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,15 +1,24 @@
-"""The data that everything else passes around: an API, and the findings about it."""
+"""A public API: its modules and classes, and their members.
 
-from __future__ import annotations
+The probe builds these objects, goldens store them, and the rules compare them.
+"""
 
+# No `from __future__ import annotations`: each field's format is read from its annotation.
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
+
+from .formats import Format1, as_recorded, newest_format
+from .trees import listed
+from .types import Type, TypeParameter
+from .values import Value
 
 Dialect = Literal["apicompat", "tensorflow"]
 ParameterKind = Literal[
     "positional_only", "positional", "var_positional", "keyword_only", "var_keyword"
 ]
+MethodKind = Literal["instance", "class", "static"]
 AttributeKind = Literal[
     "value",  # bound in a module's or a class's body
     "property",
@@ -23,15 +32,15 @@ AttributeKind = Literal[
     "module",
     "function",
 ]
-Binding = Literal["instance", "class", "static"]
+_STARS = {"var_positional": "*", "var_keyword": "**"}
 
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
-    name: str
-    kind: ParameterKind = "positional"
-    default: str | None = None
-    annotation: str | None = None
+    name: Format1[str]
+    kind: Format1[ParameterKind] = "positional"
+    default: Format1[Value | None] = None  # None if it is required
+    annotation: Format1[Type | None] = None
 
     @property
     def is_positional(self) -> bool:
@@ -43,58 +52,64 @@ class Parameter:
 
     @property
     def is_variadic(self) -> bool:
-        return self.kind in ("var_positional", "var_keyword")
+        return self.kind in _STARS
+
+    @property
+    def starred_name(self) -> str:
+        return _STARS.get(self.kind, "") + self.name
 
     def __str__(self) -> str:
-        text = {"var_positional": "*", "var_keyword": "**"}.get(self.kind, "") + self.name
+        text = self.starred_name
         if self.annotation is not None:
             text += f": {self.annotation}"
         if self.default is not None:
-            text += f"={self.default}" if self.annotation is None else f" = {self.default}"
+            text += "=" if self.annotation is None else " = "
+            text += str(self.default)
         return text
 
 
 @dataclass(frozen=True, slots=True)
 class Signature:
-    parameters: tuple[Parameter, ...] = ()
-    returns: str | None = None
-    type_parameters: tuple[str, ...] = ()
+    parameters: Format1[tuple[Parameter, ...]] = ()
+    returns: Format1[Type | None] = None
+    type_parameters: Format1[tuple[TypeParameter, ...]] = ()
+
+    def with_separators(self) -> list[Parameter | str]:
+        """The parameters, with `/` and `*` where Python needs them."""
+        parts: list[Parameter | str] = list(self.parameters)
+        kinds = [each.kind for each in self.parameters]
+        if "keyword_only" in kinds and "var_positional" not in kinds:
+            parts.insert(kinds.index("keyword_only"), "*")
+        if "positional_only" in kinds:
+            parts.insert(kinds.count("positional_only"), "/")
+        return parts
 
     def __str__(self) -> str:
-        parts, previous = [], ""
-        for parameter in self.parameters:
-            if previous == "positional_only" != parameter.kind:
-                parts.append("/")
-            if parameter.kind == "keyword_only" and previous not in (
-                "var_positional",
-                "keyword_only",
-            ):
-                parts.append("*")
-            parts.append(str(parameter))
-            previous = parameter.kind
-        if previous == "positional_only":
-            parts.append("/")
-        generic = f"[{', '.join(self.type_parameters)}]" if self.type_parameters else ""
-        return f"{generic}({', '.join(parts)})" + (f" -> {self.returns}" if self.returns else "")
+        text = f"({', '.join(map(str, self.with_separators()))})"
+        if self.type_parameters:
+            text = f"[{listed(self.type_parameters)}]{text}"
+        if self.returns is not None:
+            text += f" -> {self.returns}"
+        return text
 
 
 @dataclass(frozen=True, slots=True)
 class Function:
     """A function, method or callable object. With no signature or overload, it is opaque."""
 
-    name: str
-    signature: Signature | None = None
-    overloads: tuple[Signature, ...] = ()
-    binding: Binding = "instance"
-    is_async: bool = False
-    is_generator: bool = False
-    is_context_manager: bool = False
-    is_abstract: bool = False
-    mtype: str | None = None  # a callable object's class
-    attributes: tuple[str, ...] = ()
-    deprecated: bool = False
-    unstable: bool = False
-    unlisted: bool = False  # served by a module whose `__all__` leaves it out
+    name: Format1[str]
+    signature: Format1[Signature | None] = None
+    overloads: Format1[tuple[Signature, ...]] = ()
+    method_kind: Format1[MethodKind] = "instance"
+    is_async: Format1[bool] = False
+    is_generator: Format1[bool] = False
+    is_context_manager: Format1[bool] = False
+    is_abstract: Format1[bool] = False
+    mtype: Format1[str | None] = None  # a callable object's class
+    attributes: Format1[tuple[str, ...]] = ()
+    deprecated: Format1[bool] = False
+    unstable: Format1[bool] = False
+    unlisted: Format1[bool] = False  # served by a module whose `__all__` leaves it out
 
     @property
     def forms(self) -> tuple[Signature, ...]:
@@ -106,22 +121,24 @@ class Function:
 class Attribute:
     """Any member that isn't a function written in place."""
 
-    name: str
-    kind: AttributeKind = "value"
-    mtype: str | None = None
-    annotation: str | None = None
-    value: str | None = None
-    alias_of: str | None = None
-    wire_names: tuple[str, ...] = ()  # other keys under which a model takes the field
-    required: bool = False
-    read_only: bool = False
-    deletable: bool = False
-    is_async: bool = False  # a property that must be awaited
-    is_abstract: bool = False
-    attributes: tuple[str, ...] = ()
-    deprecated: bool = False
-    unstable: bool = False
-    unlisted: bool = False
+    name: Format1[str]
+    kind: Format1[AttributeKind] = "value"
+    mtype: Format1[str | None] = None  # the value's class, where the source leaves no choice
+    annotation: Format1[Type | None] = None
+    value: Format1[Value | None] = None  # None if it is computed at run time
+    aliased_type: Format1[Type | None] = None  # what a type alias stands for
+    type_parameter: Format1[TypeParameter | None] = None  # how a type variable is declared
+    alias_of: Format1[str | None] = None  # the path at which the object is written
+    wire_names: Format1[tuple[str, ...]] = ()  # other keys under which a model takes the field
+    required: Format1[bool] = False
+    read_only: Format1[bool] = False
+    deletable: Format1[bool] = False
+    is_async: Format1[bool] = False  # a property that must be awaited
+    is_abstract: Format1[bool] = False
+    attributes: Format1[tuple[str, ...]] = ()
+    deprecated: Format1[bool] = False
+    unstable: Format1[bool] = False
+    unlisted: Format1[bool] = False
 
 
 Member = Attribute | Function
@@ -129,43 +146,53 @@ Member = Attribute | Function
 
 @dataclass(frozen=True, slots=True)
 class Module:
-    path: str
-    members: Mapping[str, Member] = field(default_factory=dict)
-    has_all: bool = False
-    deprecated: bool = False
+    path: Format1[str]
+    members: Format1[Mapping[str, Member]] = field(default_factory=dict)
+    has_all: Format1[bool] = False
+    deprecated: Format1[bool] = False
 
 
 @dataclass(frozen=True, slots=True)
 class Class:
-    path: str
-    members: Mapping[str, Member] = field(default_factory=dict)
-    bases: tuple[str, ...] = ()  # every ancestor, nearest first
-    passes_for: tuple[str, ...] = ()  # `issubclass` says yes, but nothing is inherited
-    form: str | None = None
-    options: tuple[str, ...] = ()
-    type_parameters: tuple[str, ...] = ()
-    match_args: tuple[str, ...] = ()
-    deprecated: bool = False
-    unstable: bool = False
-    descriptor: bytes | None = None  # a protobuf message's serialised DescriptorProto
+    path: Format1[str]
+    members: Format1[Mapping[str, Member]] = field(default_factory=dict)  # less what it inherits
+    bases: Format1[tuple[str, ...]] = ()  # every ancestor, nearest first
+    passes_for: Format1[tuple[str, ...]] = ()  # `issubclass` says yes, but nothing is inherited
+    form: Format1[str | None] = None
+    options: Format1[tuple[str, ...]] = ()
+    type_parameters: Format1[tuple[TypeParameter, ...]] = ()
+    match_args: Format1[tuple[str, ...]] = ()
+    deprecated: Format1[bool] = False
+    unstable: Format1[bool] = False
+    descriptor: Format1[bytes | None] = None  # a protobuf message's serialised DescriptorProto
 
 
 Namespace = Module | Class
+ApiObject = Namespace | Member
+
+NEWEST_FORMAT = newest_format(Module, Class, Attribute, Function, Signature, Parameter)
+
+Location = tuple[str, int]  # a file and a line
 
 
 @dataclass(frozen=True, slots=True)
 class ForeignClass:
+    """Another package's class, which goldens name but don't describe."""
+
     ancestors: tuple[str, ...]
     members: frozenset[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Hints:
-    """What live code tells beyond its goldens. It sharpens findings and is never stored."""
+    """What is known of an API beyond its goldens. It sharpens findings and is never stored."""
 
-    locations: Mapping[str, tuple[str, int]] = field(default_factory=dict)
-    importable: Mapping[str, str] = field(default_factory=dict)  # unexported names, by module
+    locations: Mapping[str, Location] = field(default_factory=dict)  # of classes and members
+    module_files: Mapping[str, str] = field(default_factory=dict)
+    # By module: the names that import from it though they are not its API.
+    unexported: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     foreign: Mapping[str, ForeignClass] = field(default_factory=dict)
+    partial_ancestry: frozenset[str] = frozenset()  # classes with more bases than are listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,15 +200,26 @@ class Api:
     """The public API of one or more packages, from `snapshot` or `load`.
 
     `modules` and `classes` are keyed by public path; one path can name both. `skipped` gives the
-    reason for each optional module that could not be imported.
+    reason for each optional module that could not be imported. `format` is that of the goldens
+    that it was read from, or the newest for live code.
     """
 
     modules: Mapping[str, Module] = field(default_factory=dict)
     classes: Mapping[str, Class] = field(default_factory=dict)
     dialect: Dialect = "apicompat"
-    skipped: Mapping[str, str] = field(default_factory=dict, compare=False)  # path to reason
+    skipped: Mapping[str, str] = field(default_factory=dict, compare=False)
     hints: Hints = field(default_factory=Hints, compare=False, repr=False)
+    format: int = field(default=NEWEST_FORMAT, compare=False)
 
     def namespaces(self) -> list[Namespace]:
         """Every module and class: one for each golden file."""
         return [*self.modules.values(), *self.classes.values()]
+
+
+def in_format(api: Api, format: int) -> Api:
+    """The API as goldens of an older format would record it."""
+    if api.format <= format:
+        return api
+    modules = as_recorded(api.modules, format)
+    classes = as_recorded(api.classes, format)
+    return dataclasses.replace(api, modules=modules, classes=classes, format=format)

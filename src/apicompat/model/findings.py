@@ -1,9 +1,14 @@
-"""Findings."""
+"""Rules, and what they find. The probe doesn't load this file, which needs Python 3.11."""
 
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import Signature
 
 
 class Severity(enum.StrEnum):
@@ -13,6 +18,38 @@ class Severity(enum.StrEnum):
     ERROR = "error"
     WARNING = "warning"
     COMPATIBLE = "compatible"
+
+
+BREAKING = Severity.BREAKING
+ERROR = Severity.ERROR
+WARNING = Severity.WARNING
+COMPATIBLE = Severity.COMPATIBLE
+_RANKS = {severity: index for index, severity in enumerate(Severity)}
+
+
+def rank(severity: Severity) -> int:
+    """Lower is worse."""
+    return _RANKS[severity]
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What a finding is about. Ledgers store it, so unlike a message it can't be reworded."""
+
+    kind: str = ""  # such as "parameter", "base" or "return type"
+    names: tuple[str, ...] = ()  # which ones
+    old: str | None = None
+    new: str | None = None
+    causes: tuple[Fingerprint, ...] = ()  # the findings that this one sums up
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    """What makes a finding the same one on another day."""
+
+    rule: str
+    path: str
+    subject: Subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +66,32 @@ class Finding:
     file: str | None = None
     line: int | None = None
     also: tuple[str, ...] = ()
+    subject: Subject = field(default=Subject(), compare=False, repr=False)
+    # What `old` and `new` were printed from, if they are signatures.
+    old_signature: Signature | None = field(default=None, compare=False, repr=False)
+    new_signature: Signature | None = field(default=None, compare=False, repr=False)
+
+
+def fingerprints(finding: Finding) -> list[Fingerprint]:
+    """One for each path where it shows, its own first."""
+    paths = (finding.path, *finding.also)
+    return [Fingerprint(finding.rule, path, finding.subject) for path in paths]
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: (rank(each.severity), each.path))
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """Declared once, beside the code that fires it."""
+
+    id: str
+    severity: Severity
+    why: str
+    safely: str = ""  # how to make the change without the harm
+
+    def finding(
+        self, path: str, message: str, subject: Subject, example: str | None = None
+    ) -> Finding:
+        return Finding(self.id, self.severity, path, message, example=example, subject=subject)

@@ -7,13 +7,11 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from apicompat.model.api import Api, Class, Module
-from apicompat.model.findings import Finding, Severity
+from apicompat.model.findings import Finding, Severity, rank, worst_first
 from apicompat.model.paths import matcher
 from apicompat.project.config import Config
 from apicompat.resolve.view import View
 from apicompat.rules import presence
-from apicompat.rules.findings import in_order
-from apicompat.rules.rule import rank
 
 _NAME_REMOVALS = {
     rule.id for rule in (presence.MODULE_REMOVED, presence.NAME_REMOVED, presence.NAME_LEFT_ALL)
@@ -33,7 +31,7 @@ class Policy:
         }
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
-        return in_order([judged for each in findings if (judged := self._judge(each))])
+        return worst_first([judged for each in findings if (judged := self._judge(each))])
 
     def _judge(self, finding: Finding) -> Finding | None:
         if finding.rule in self.levels:

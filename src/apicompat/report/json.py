@@ -8,6 +8,7 @@ from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
 
 SCHEMA = 1
+_FIELDS = "rule severity path message old new example file line also".split()
 
 
 def render(outcome: Outcome) -> str:
@@ -26,4 +27,4 @@ def render(outcome: Outcome) -> str:
 
 
 def _fields(finding: Finding) -> dict[str, object]:
-    return {name: getattr(finding, name) for name in finding.__dataclass_fields__}
+    return {name: getattr(finding, name) for name in _FIELDS}

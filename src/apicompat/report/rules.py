@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable
 
-from apicompat.rules.rule import Rule, rank
+from apicompat.model.findings import Rule, rank
 
 _PAGE_HEAD = """\
 # Rules

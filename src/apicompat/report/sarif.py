@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from apicompat.ledger.file import entries_of
-from apicompat.model.findings import Finding, Severity
+from apicompat.ledger.format1 import format1_wording
+from apicompat.model.findings import Finding, Rule, Severity
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
 from apicompat.report.text import details
 from apicompat.rulebook import RULES
-from apicompat.rules.rule import Rule
 
 _LEVELS = {
     Severity.BREAKING: "error",
@@ -78,7 +77,9 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "locations": [location],
         "partialFingerprints": {
             "apicompat/v1": hashlib.sha256(
-                ascii(tuple(entries_of(finding)[0])).encode()
+                ascii(
+                    (finding.path, finding.rule, format1_wording(finding.rule, finding.subject))
+                ).encode()
             ).hexdigest()
         },
     }

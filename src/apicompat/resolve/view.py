@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import re
 from collections.abc import Iterator
@@ -13,12 +14,14 @@ from apicompat.model.api import (
     Class,
     ForeignClass,
     Function,
+    Hints,
     Member,
     Module,
     Namespace,
     Parameter,
     Signature,
 )
+from apicompat.model.trees import Tree
 from apicompat.resolve import stdlib
 
 METACLASS_CALL = "__class__.__call__"
@@ -37,9 +40,27 @@ class Inherited(NamedTuple):
     member: Member
 
 
+def _as_text(part):
+    """The rules still judge types and values by their text."""
+    if isinstance(part, Tree):
+        return str(part)
+    if isinstance(part, tuple):
+        return tuple(map(_as_text, part))
+    if isinstance(part, dict):
+        return {name: _as_text(each) for name, each in part.items()}
+    if isinstance(part, Hints) or not dataclasses.is_dataclass(part):
+        return part
+    fields = {each.name: _as_text(getattr(part, each.name)) for each in dataclasses.fields(part)}
+    if "value" in fields:
+        fields["value"] = (
+            fields.pop("aliased_type") or fields.pop("type_parameter") or fields["value"]
+        )
+    return type(part)(**fields)
+
+
 class View:
     def __init__(self, api: Api) -> None:
-        self.api = api
+        self.api = _as_text(api)
         self.flat = api.dialect == "tensorflow"  # its classes list what they inherit
         self._members: dict[str, dict[str, Inherited]] = {}
         self._unexported: dict[str, frozenset[str]] = {}
@@ -134,8 +155,8 @@ class View:
     def unexported(self, module: Module) -> frozenset[str]:
         """The names that import from a module without being its API. Only live code tells."""
         if module.path not in self._unexported:
-            names = self.api.hints.importable.get(module.path, "")
-            self._unexported[module.path] = frozenset(names.split())
+            names = self.api.hints.unexported.get(module.path, ())
+            self._unexported[module.path] = frozenset(names)
         return self._unexported[module.path]
 
     def foreign_bases(self, cls: Class) -> list[str]:
@@ -238,7 +259,12 @@ def as_called(
 ) -> tuple[Parameter, ...]:
     """The parameters that a caller fills: no `self`, and no keywords for an operator."""
     parameters = signature.parameters
-    if is_method and function.binding != "static" and parameters and parameters[0].is_positional:
+    if (
+        is_method
+        and function.method_kind != "static"
+        and parameters
+        and parameters[0].is_positional
+    ):
         parameters = parameters[1:]
     name = function.name.rpartition(".")[2]
     if name in ("__exit__", "__aexit__") and any(p.kind == "var_positional" for p in parameters):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from apicompat.model.api import Attribute, Function, Member
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
 from apicompat.rules.functions import CALL_RESULT_CHANGED, Site
-from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule, quoted
+from apicompat.rules.rule import Change, quoted
 from apicompat.rules.types import ATTRIBUTE_TYPE_CHANGED, TYPE_ALIAS_CHANGED, verdict
 
 ATTRIBUTE_MADE_READ_ONLY = Rule(

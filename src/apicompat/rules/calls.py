@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from apicompat.model.api import Parameter
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
 from apicompat.resolve.binding import (
     Call,
     Parameters,
@@ -15,7 +16,7 @@ from apicompat.resolve.binding import (
     variadic,
 )
 from apicompat.resolve.view import is_bare
-from apicompat.rules.rule import BREAKING, COMPATIBLE, RENAME_HINT, WARNING, Change, Rule, quoted
+from apicompat.rules.rule import RENAME_HINT, Change, quoted
 
 PARAMETER_REMOVED = Rule(
     "parameter-removed",

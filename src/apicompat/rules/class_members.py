@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Callable, Iterator
 
 from apicompat.model.api import Class, Function, Member
+from apicompat.model.findings import BREAKING, WARNING, Rule
 from apicompat.resolve import stdlib
 from apicompat.resolve.subtyping import Subtyping
 from apicompat.resolve.view import CONSTRUCTORS, Inherited, as_called, is_switched_off
@@ -15,7 +16,7 @@ from apicompat.rules.calls import PARAMETER_ADDED, compare_calls
 from apicompat.rules.findings import Found, one_per_field
 from apicompat.rules.functions import Site, compare_functions
 from apicompat.rules.members import KIND_CHANGED, compare_marks, show, unclaimed
-from apicompat.rules.rule import BREAKING, WARNING, Change, Rule, quoted
+from apicompat.rules.rule import Change, quoted
 
 IMPLEMENTERS_OUTDATED = Rule(
     "implementers-outdated",
@@ -193,7 +194,7 @@ class ClassComparison:
             for index, each in enumerate(before)
         )
         changes = compare_calls(
-            before, after, f"{path}(self, " if added.binding == "instance" else f"{path}("
+            before, after, f"{path}(self, " if added.method_kind == "instance" else f"{path}("
         )
         return next((each for each in changes if each.rule.severity is BREAKING), None)
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from apicompat.model.api import Class
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
 from apicompat.resolve.subtyping import Subtyping, bounds_of
 from apicompat.resolve.versions import Versions
 from apicompat.rules.members import DETAIL_CHANGED, KIND_CHANGED, UNCLASSIFIED_CHANGE
-from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule, quoted
+from apicompat.rules.rule import Change, quoted
 
 BASE_REMOVED = Rule(
     "base-removed",

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 
 from apicompat.model.api import Api, Attribute, Class, Member, Module
-from apicompat.model.findings import Finding
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule
 from apicompat.resolve.subtyping import Subtyping
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import Target
@@ -24,7 +24,7 @@ from apicompat.rules.members import (
     show,
     unclaimed,
 )
-from apicompat.rules.rule import BREAKING, RENAME_HINT, WARNING, Change, Rule
+from apicompat.rules.rule import RENAME_HINT, Change
 
 ALIAS_INCOMPATIBLE = Rule(
     "alias-incompatible",
@@ -74,7 +74,7 @@ class Comparison:
     def _modules(self) -> None:
         old, new = self.old.api, self.new.api
         for path, reason in new.skipped.items():
-            if path in old.modules and old.hints.importable and path not in old.skipped:
+            if path in old.modules and old.hints.unexported and path not in old.skipped:
                 change = Change(presence.MODULE_UNIMPORTABLE, f"it no longer imports: {reason}")
                 self._record(Found(path, change))
         gone, come = (

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Class
-from apicompat.model.findings import Finding
+from apicompat.model.findings import Finding, Subject, rank, worst_first
 from apicompat.resolve.versions import Versions
-from apicompat.rules.rule import Change, rank
+from apicompat.rules.rule import Change
 
 _MOST_RELATIVES = 200
 
@@ -81,11 +81,12 @@ class Findings:
                 new,
                 change.example,
                 also=others,
+                subject=Subject(new=change.message.partition("; renamed to ")[0]),
             )
             if place := self._place(path, is_call=bool(old and old[0] in "([")):
                 finding = dataclasses.replace(finding, file=place[0], line=place[1])
             findings.append(finding)
-        return in_order(findings)
+        return worst_first(findings)
 
     def _place(self, path: str, *, is_call: bool) -> tuple[str, int] | None:
         view = self._versions.new
@@ -99,10 +100,6 @@ class Findings:
                     return places[key]
             path, is_call = path.rpartition(".")[0], False
         return None
-
-
-def in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda each: (rank(each.severity), each.path))
 
 
 def one_per_field(found: list[Found]) -> Iterator[Found]:

@@ -10,12 +10,13 @@ from apicompat.model.api import (
     Api,
     Attribute,
     AttributeKind,
-    Binding,
     Class,
     Function,
     Member,
+    MethodKind,
     Parameter,
 )
+from apicompat.model.findings import BREAKING, WARNING, Rule
 from apicompat.resolve import stdlib
 from apicompat.resolve.binding import pair, positional, renames, smallest_call
 from apicompat.resolve.view import CUT_SHORT
@@ -27,7 +28,7 @@ from apicompat.rules.calls import (
     changed_default,
     compare_calls,
 )
-from apicompat.rules.rule import BREAKING, WARNING, Change, Rule
+from apicompat.rules.rule import Change
 
 DEFAULTS_AMBIGUOUS = Rule(
     "defaults-ambiguous",
@@ -115,7 +116,8 @@ def comparable(old: Api, new: Api) -> tuple[Api, Api]:
 def _has_method_kinds(api: Api) -> bool:
     members = (member for cls in api.classes.values() for member in cls.members.values())
     return any(
-        isinstance(each, Function) and (each.binding != "instance" or _is_extra_dunder(each.name))
+        isinstance(each, Function)
+        and (each.method_kind != "instance" or _is_extra_dunder(each.name))
         for each in members
     )
 
@@ -188,7 +190,7 @@ class _Reading:
                 found[name] = (
                     member
                     if self.has_method_kinds
-                    else dataclasses.replace(member, binding=_guess_binding(member))
+                    else dataclasses.replace(member, method_kind=_guess_binding(member))
                 )
         return found
 
@@ -209,7 +211,7 @@ class _Reading:
         return Attribute(member.name, kind, mtype if kind == "value" and mtype else None)
 
 
-def _guess_binding(method: Function) -> Binding:
+def _guess_binding(method: Function) -> MethodKind:
     """Before `method_kind`, only the first parameter's name tells."""
     first = method.signature.parameters[:1] if method.signature else None
     if (

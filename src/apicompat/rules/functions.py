@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Function, Parameter, Signature
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
 from apicompat.resolve.binding import Call, bind, call_shapes, pair, renames, smallest_call
 from apicompat.resolve.subtyping import Subtyping, Type, bounds_of, parse_type
 from apicompat.resolve.view import as_called
@@ -17,7 +18,7 @@ from apicompat.rules.calls import (
     changed_default,
     compare_calls,
 )
-from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule
+from apicompat.rules.rule import Change
 from apicompat.rules.types import Typing
 
 CALL_RESULT_CHANGED = Rule(
@@ -95,7 +96,7 @@ class Site(NamedTuple):
 
     def callee(self, function: Function) -> str:
         explicit_self = (
-            self.old_owner and not self.is_constructor and function.binding == "instance"
+            self.old_owner and not self.is_constructor and function.method_kind == "instance"
         )
         return f"{self.path}(self, " if explicit_self else f"{self.path}("
 
@@ -172,15 +173,17 @@ def _is_kept(promised: str, special: str, old: Function, site: Site) -> bool:
 
 
 def _binding(old: Function, new: Function, site: Site) -> Iterator[Change]:
-    if old.binding != "instance" == new.binding:
+    if old.method_kind != "instance" == new.method_kind:
         parameters = as_called(old, old.signature, is_method=True) if old.signature else ()
         example = smallest_call(parameters).spelled(site.callee(old))
         yield Change(
-            METHOD_NEEDS_INSTANCE, f"the {old.binding} method became an instance method", example
+            METHOD_NEEDS_INSTANCE,
+            f"the {old.method_kind} method became an instance method",
+            example,
         )
-    elif old.binding == "instance" != new.binding:
+    elif old.method_kind == "instance" != new.method_kind:
         message = (
-            f"it became a {new.binding} method; a call on the class must no longer pass the "
+            f"it became a {new.method_kind} method; a call on the class must no longer pass the "
             "instance"
         )
         yield Change(METHOD_DROPPED_INSTANCE, message)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from apicompat.model.api import Attribute, Class, Function, Member, Module, Namespace
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
 from apicompat.rules.attributes import compare_attributes, compare_object_attributes
 from apicompat.rules.functions import Site, compare_functions
-from apicompat.rules.rule import BREAKING, COMPATIBLE, WARNING, Change, Rule
+from apicompat.rules.rule import Change
 
 KIND_CHANGED = Rule(
     "kind-changed",
@@ -55,7 +56,7 @@ _CLAIMED = frozenset(
     "alias_of annotation attributes bases binding deletable deprecated descriptor form has_all "
     "is_abstract is_async is_context_manager is_generator kind match_args members mtype name "
     "options overloads passes_for path read_only required signature type_parameters unlisted "
-    "unstable value wire_names".split()
+    "unstable value wire_names method_kind".split()
 )
 Thing = Namespace | Member
 

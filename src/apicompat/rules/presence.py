@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from apicompat.model.api import Attribute, Class, Function, Member, Module
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
 from apicompat.resolve.binding import are_similar
 from apicompat.resolve.versions import Versions
 from apicompat.rules.members import Thing, noun
-from apicompat.rules.rule import BREAKING, COMPATIBLE, RENAME_HINT, WARNING, Change, Rule
+from apicompat.rules.rule import RENAME_HINT, Change
 
 MODULE_REMOVED = Rule(
     "module-removed",
@@ -94,7 +95,7 @@ def removed_name(module: Module, member: Member, thing: Thing, versions: Version
             return Change(NAME_LEFT_ALL, f"{name!r} is no longer in __all__")
         return Change(NAME_UNEXPORTED, f"{name!r} still imports, but is no longer exported")
     if isinstance(thing, Module) and f"{module.path}.{name}" in api.modules:
-        if not api.hints.importable and not module.has_all:
+        if not api.hints.unexported and not module.has_all:
             return Change(NAME_UNEXPORTED, f"submodule {name!r} may now need an import of its own")
         return Change(NAME_REMOVED, f"submodule {name!r} now needs an import of its own")
     return Change(NAME_REMOVED, f"{noun(thing)} {name!r} was removed")

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from apicompat.model.findings import BREAKING, COMPATIBLE, Rule
 from apicompat.rules.members import DEPRECATION_ADDED, differences
-from apicompat.rules.rule import BREAKING, COMPATIBLE, RENAME_HINT, Change, Rule
+from apicompat.rules.rule import RENAME_HINT, Change
 
 PROTO_FIELD_REMOVED = Rule(
     "proto-field-removed",

@@ -2,22 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from types import ModuleType
 from typing import NamedTuple
 
-from apicompat.model.findings import Severity
+from apicompat.model.findings import Rule
 
-BREAKING, WARNING, COMPATIBLE = Severity.BREAKING, Severity.WARNING, Severity.COMPATIBLE
 RENAME_HINT = "; renamed to "
-
-
-@dataclass(frozen=True)
-class Rule:
-    id: str
-    severity: Severity
-    why: str
-    safely: str = ""  # how to make the change without the harm
 
 
 class Change(NamedTuple):
@@ -38,11 +28,3 @@ def declared_in(*modules: ModuleType) -> dict[str, Rule]:
 def quoted(names: list[str]) -> str:
     texts = [repr(name) for name in names]
     return " and ".join(filter(None, [", ".join(texts[:-1]), texts[-1]]))
-
-
-def rank(severity: Severity) -> int:
-    """Lower is worse."""
-    return _RANKS[severity]
-
-
-_RANKS = {severity: index for index, severity in enumerate(Severity)}

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from apicompat.model.findings import COMPATIBLE, WARNING, Rule
 from apicompat.resolve.subtyping import Answer, Subtyping, Type
-from apicompat.rules.rule import COMPATIBLE, WARNING, Change, Rule
+from apicompat.rules.rule import Change
 
 PARAMETER_TYPE_NARROWED = Rule(
     "parameter-type-narrowed",

@@ -19,6 +19,7 @@ from apicompat.model.api import (
     Parameter,
     Signature,
 )
+from apicompat.model.parsing import parse_type, parse_type_parameter, parse_value
 
 Json = dict[str, Any]
 
@@ -27,16 +28,17 @@ def decode_api(
     parts: Iterable[tuple[Json, Json]], dialect: Dialect, skipped: Mapping[str, str]
 ) -> Api:
     """`parts` holds each package's API and hints."""
-    modules, classes, locations, importable, foreign = {}, {}, {}, {}, {}
+    modules, classes, locations, files, unexported, foreign = {}, {}, {}, {}, {}, {}
     for api, hints in parts:
         modules.update({each["path"]: Module(**_fields(each)) for each in api["modules"]})
         classes.update({each["path"]: Class(**_fields(each)) for each in api["classes"]})
         for file, lines in hints["locations"].items():
             locations.update({path: (file, line) for path, line in lines.items()})
-        importable.update(hints["importable"])
+            files.update({path[7:]: file for path in lines if path.startswith("module ")})
+        unexported.update({path: tuple(each.split()) for path, each in hints["importable"].items()})
         for name, each in hints["foreign"].items():
             foreign[name] = ForeignClass(tuple(each["ancestors"]), frozenset(each["members"]))
-    return Api(modules, classes, dialect, skipped, Hints(locations, importable, foreign))
+    return Api(modules, classes, dialect, skipped, Hints(locations, files, unexported, foreign))
 
 
 def _fields(data: Json) -> Json:
@@ -49,13 +51,26 @@ def _fields(data: Json) -> Json:
 
 
 def _member(data: Json) -> Member:
+    if "binding" in data:
+        data["method_kind"] = data.pop("binding")
+    if "value" in data and data["kind"] in ("type_alias", "type_variable"):
+        data["aliased_type" if data["kind"] == "type_alias" else "type_parameter"] = data.pop(
+            "value"
+        )
     return Attribute(**_fields(data)) if "kind" in data else Function(**_fields(data))
 
 
 def _signature(data: list[Any]) -> Signature:
     parameters, returns, type_parameters = data
     return Signature(
-        tuple([Parameter(*each) for each in parameters]), returns, tuple(type_parameters)
+        tuple(
+            [
+                Parameter(n, k, None if d is None else parse_value(d), a and parse_type(a))
+                for n, k, d, a in parameters
+            ]
+        ),
+        returns and parse_type(returns),
+        tuple(map(parse_type_parameter, type_parameters)),
     )
 
 
@@ -70,4 +85,9 @@ _DECODERS: dict[str, Any] = {
     "signature": _signature,
     "overloads": lambda overloads: tuple(map(_signature, overloads)),
     "descriptor": _descriptor,
+    "annotation": parse_type,
+    "aliased_type": parse_type,
+    "value": parse_value,
+    "type_parameter": parse_type_parameter,
+    "type_parameters": lambda texts: tuple(map(parse_type_parameter, texts)),
 }
