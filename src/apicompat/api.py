@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from apicompat import verdicts
-from apicompat.commands.goldens import choose_packages
-from apicompat.golden import store
-from apicompat.golden.folder import read_folder
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
-from apicompat.model.paths import matcher
 from apicompat.progress import Progress
-from apicompat.project.config import load_config
-from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.project.config import Config
+from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.packages import choose_packages
+from apicompat.sides.descriptions import GoldensFolder, LiveCode
+from apicompat.sides.left_out import leave_out
+from apicompat.sides.loading import load_side
 
 
 def snapshot(
@@ -37,15 +37,17 @@ def snapshot(
     Raises:
         ApicompatError: If a package can't be imported, or the configuration is wrong.
     """
-    folders = [search_paths] if isinstance(search_paths, str) else search_paths
-    settings = load_config(
-        Path(config) if config else None,
-        cache=False,
+    if isinstance(search_paths, str):
+        search_paths = [search_paths]
+    flags = Flags(
         packages=packages,
         python=os.fspath(python) if python else None,
-        search_paths=tuple(map(os.fspath, folders)),
+        search_paths=tuple(os.fspath(folder) for folder in search_paths),
+        config=Path(config) if config else None,
+        no_cache=True,
     )
-    return take_snapshot(settings, choose_packages(settings), Progress()).api
+    settings = load_config(flags)
+    return load_side(LiveCode(), choose_packages(settings), settings, Progress()).api
 
 
 def load(goldens: str | os.PathLike[str]) -> Api:
@@ -57,7 +59,9 @@ def load(goldens: str | os.PathLike[str]) -> Api:
     Raises:
         ApicompatError: If it holds no goldens, or a malformed one.
     """
-    return store.load(read_folder(Path(goldens)))
+    folder = Path(goldens)
+    defaults = Config(root=folder.parent, goldens=folder)  # no project's settings apply
+    return load_side(GoldensFolder(folder), (), defaults, Progress()).api
 
 
 def compare(old: Api, new: Api) -> list[Finding]:
@@ -70,4 +74,4 @@ def compare(old: Api, new: Api) -> list[Finding]:
     Raises:
         ApicompatError: If the two are in different dialects.
     """
-    return verdicts.compare(old, store.carry_over(old, new, matcher([*old.skipped, *new.skipped])))
+    return verdicts.compare(old, leave_out(old, new))

@@ -20,9 +20,11 @@ _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 
 def decode(data: bytes, label: str) -> str:
     """The text of a file with any BOM and any line ends. Refuses an unfinished merge."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encoding = "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ApicompatError(f"{label}:{line}: not UTF-8 text") from None
@@ -58,20 +60,20 @@ def shown(path: str | Path) -> str:
         relative = os.path.relpath(path)
     except ValueError:  # another drive
         return str(path)
-    return Path(path if relative.count("..") > 2 else relative).as_posix()
+    if relative.count("..") > 2:
+        return Path(path).as_posix()
+    return Path(relative).as_posix()
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:
     """Write every file aside before replacing any, so that a full disk changes nothing."""
     staged: dict[Path, Path] = {}
     try:
-        for count, (link, data) in enumerate(contents.items()):
-            file = link.resolve() if link.is_symlink() else link
-            staged[file] = aside = file.with_name(f".{os.getpid()}-{count}{TEMPORARY_SUFFIX}")
-            file.parent.mkdir(parents=True, exist_ok=True)
-            aside.write_bytes(data)
-            with contextlib.suppress(FileNotFoundError):
-                aside.chmod(stat.S_IMODE(file.stat().st_mode))
+        for count, (file, data) in enumerate(contents.items()):
+            if file.is_symlink():
+                file = file.resolve()
+            staged[file] = file.with_name(f".{os.getpid()}-{count}{TEMPORARY_SUFFIX}")
+            _write_aside(file, staged[file], data)
         for file, aside in staged.items():
             os.replace(aside, file)
     except BaseException as error:
@@ -81,3 +83,10 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
         if isinstance(error, OSError):
             raise ApicompatError(f"can't write {shown(file)}: {error.strerror}") from None
         raise
+
+
+def _write_aside(file: Path, aside: Path, data: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    aside.write_bytes(data)
+    with contextlib.suppress(FileNotFoundError):
+        aside.chmod(stat.S_IMODE(file.stat().st_mode))

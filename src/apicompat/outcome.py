@@ -11,6 +11,7 @@ from pathlib import Path
 
 from apicompat.files import shown
 from apicompat.model.findings import Finding, Severity
+from apicompat.project.git import repository_top
 from apicompat.release.semver import Bump
 
 
@@ -27,37 +28,51 @@ class Outcome:
 
 
 def tally(findings: Iterable[Finding]) -> str:
+    """Such as "1 breaking, 2 warnings"."""
     counts = Counter(each.severity for each in findings)
-    nouns = (Severity.ERROR, Severity.WARNING)
-    return ", ".join(
-        counted(counts[each], each) if each in nouns else f"{counts[each]} {each}"
-        for each in Severity
-        if counts[each]
-    )
+    parts = []
+    for severity in Severity:
+        if not counts[severity]:
+            continue
+        if severity in (Severity.ERROR, Severity.WARNING):  # the two that are nouns
+            parts.append(counted(counts[severity], severity))
+        else:
+            parts.append(f"{counts[severity]} {severity}")
+    return ", ".join(parts)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}s"
 
 
 def with_short_files(findings: Iterable[Finding]) -> list[Finding]:
-    return [
-        dataclasses.replace(each, file=shown(each.file)) if each.file else each for each in findings
-    ]
+    """The findings, with each file as the user would type it from here."""
+    shortened = []
+    for finding in findings:
+        if finding.file:
+            finding = dataclasses.replace(finding, file=shown(finding.file))
+        shortened.append(finding)
+    return shortened
+
+
+def with_file_below(folder: Path, finding: Finding) -> Finding:
+    """The finding, with its file named from this folder if it lies there."""
+    if not finding.file:
+        return finding
+    file = Path(os.path.abspath(finding.file))
+    if not file.is_relative_to(folder):
+        return finding
+    return dataclasses.replace(finding, file=file.relative_to(folder).as_posix())
 
 
 def from_repository_top(outcome: Outcome) -> Outcome:
     """Review tools look files up from the top of the repository, wherever the command ran."""
-    here = Path.cwd()
-    top = next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
-
-    def moved(finding: Finding) -> Finding:
-        file = Path(os.path.abspath(finding.file or ""))
-        is_inside = finding.file and file.is_relative_to(top) and file.exists()
-        return (
-            dataclasses.replace(finding, file=file.relative_to(top).as_posix())
-            if is_inside
-            else finding
-        )
-
-    return dataclasses.replace(outcome, findings=list(map(moved, outcome.findings)))
+    top = repository_top(Path.cwd())
+    findings = []
+    for finding in outcome.findings:
+        if finding.file and os.path.exists(finding.file):
+            finding = with_file_below(top, finding)
+        findings.append(finding)
+    return dataclasses.replace(outcome, findings=findings)

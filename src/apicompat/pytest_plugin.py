@@ -40,20 +40,22 @@ class GoldensItem(pytest.Item):
 
         import click
 
-        from apicompat.commands import goldens
+        from apicompat.commands.check import check
         from apicompat.errors import ApicompatError
         from apicompat.progress import Progress
-        from apicompat.project.config import load_config
+        from apicompat.project.config_loading import Flags, load_config
         from apicompat.report import render
 
         try:
-            config = load_config(start=self.config.rootpath)
+            config = load_config(Flags(), start=self.config.rootpath)
             # The environment under test is the one that runs pytest.
             config = dataclasses.replace(config, python=config.python or sys.executable)
             if self.config.option.apicompat_update:
-                outcome = goldens.update(config, Progress())
+                from apicompat.commands.update import update
+
+                outcome = update(config, Progress())
             else:
-                outcome = goldens.check(config, Progress(), "pytest --apicompat-update")
+                outcome = check(config, Progress(), "pytest --apicompat-update")
         except ApicompatError as error:
             raise pytest.fail.Exception(f"apicompat: error: {error}", pytrace=False) from None
         text = click.unstyle(render(outcome, "text"))

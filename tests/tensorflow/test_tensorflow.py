@@ -148,7 +148,7 @@ def test_the_newest_era_is_read_but_not_checked(project, written):
     )
     before = project.goldens()
     for command in ("check", "update"):
-        assert "d4" in project.error(command)
+        assert "`method_kind` lines or dunder methods" in project.error(command)
     assert project.goldens() == before
     project.run("diff", "goldens", "d3")
 

@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from apicompat.errors import ApicompatError
 
-CANNOT_RUN, INTERRUPTED = 2, 130
+CANNOT_RUN = 2
+INTERRUPTED = 130
 
 
 def main() -> NoReturn:
@@ -39,10 +40,17 @@ def _run() -> int:
     except ApicompatError as error:
         complain(str(error))
     except OSError as error:
-        complain(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}")
+        complain(_describe(error))
     except Exception as error:
         if os.environ.get("APICOMPAT_DEBUG"):
             raise
         # Exit code 1 means findings, so a bug must not end the usual way.
         complain(f"internal error, {type(error).__name__}: {error}; APICOMPAT_DEBUG=1 shows where")
     return CANNOT_RUN
+
+
+def _describe(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    if error.filename:
+        return f"{reason}: {error.filename}"
+    return reason

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import dataclasses
+import functools
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from apicompat.project.config import Config, load_config
+from apicompat.project.config_loading import Flags
+from apicompat.project.pyproject import as_list
 from apicompat.report import FORMATS
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
+_FLAG_NAMES = {field.name for field in dataclasses.fields(Flags)}
+_OPTION_OF_KEY = {"search-paths": "--search-path"}  # the others have the same name
 _PROJECT_OPTIONS = [
     click.option("--goldens", metavar="DIR", help="The goldens folder.  [default: goldens]"),
     click.option(
@@ -86,26 +89,29 @@ hook_option = click.option(
 )
 
 
-def project_options(command: Command) -> Command:
+def project_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Add the shared options. The command gets them, and its packages, as one `flags` argument."""
+
+    @functools.wraps(command)
+    def with_flags(**arguments: Any) -> int:
+        names = arguments.keys() & _FLAG_NAMES
+        flags = Flags(**{name: arguments.pop(name) for name in names})
+        return command(flags=flags, **arguments)
+
+    decorated: Callable[..., int] = with_flags
     for option in reversed(_PROJECT_OPTIONS):
-        command = option(command)
-    return command
+        decorated = option(decorated)
+    return decorated
 
 
-def configured(options: dict[str, Any]) -> Config:
-    flags = {name: value for name, value in options.items() if name not in ("config", "no_cache")}
-    return load_config(options["config"], cache=not options["no_cache"], **flags)
-
-
-def command_line(name: str, options: dict[str, Any]) -> str:
+def command_line(verb: str, flags: Flags) -> str:
     """Another command with the options that this one was given, for advice that can be pasted."""
-    words = ["apicompat", name, *options["packages"]]
-    for option, value in options.items():
-        if option not in ("packages", "no_cache", "no_skip") and value:
-            flag = "--search-path" if option == "search_paths" else f"--{option}"
-            words += [
-                word
-                for each in (value if isinstance(value, tuple) else [value])
-                for word in (flag, str(each))
-            ]
+    keys = flags.as_keys()
+    words = ["apicompat", verb, *keys.pop("packages", ())]
+    for key, values in keys.items():
+        option = _OPTION_OF_KEY.get(key, f"--{key}")
+        for value in as_list(values):
+            words += [option, str(value)]
+    if flags.config:
+        words += ["--config", str(flags.config)]
     return shlex.join(words)

@@ -17,27 +17,30 @@ _LOG_INTERVAL = 5.0
 
 def emit(text: str | bytes, *, is_document: bool = False) -> None:
     """A document, such as JSON or XML, is UTF-8 whatever the terminal's encoding."""
-    colour = (
-        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
-    encoding = sys.stdout.encoding or "utf-8"
     try:
         if isinstance(text, bytes):
             click.echo(text, nl=False)
         elif is_document:
             click.echo(text.encode(errors="backslashreplace"), nl=False)
         else:
-            click.echo(
-                text.encode(encoding, "backslashreplace").decode(encoding), nl=False, color=colour
-            )
+            encoding = sys.stdout.encoding or "utf-8"
+            printable = text.encode(encoding, "backslashreplace").decode(encoding)
+            click.echo(printable, nl=False, color=_wants_colour())
     except BrokenPipeError:
         # The reader has seen enough. Keep the exit code, and spare the last flush its complaint.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _wants_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return sys.stdout.isatty()
+
+
 def complain(message: str) -> None:
-    keep_lines = os.environ.get("APICOMPAT_DEBUG")
-    click.echo(f"apicompat: error: {message if keep_lines else visible(message)}", err=True)
+    if not os.environ.get("APICOMPAT_DEBUG"):  # a traceback needs its line breaks
+        message = visible(message)
+    click.echo(f"apicompat: error: {message}", err=True)
 
 
 class TerminalProgress(Progress):
@@ -45,11 +48,12 @@ class TerminalProgress(Progress):
 
     def __init__(self) -> None:
         self._is_terminal = sys.stderr.isatty()
-        self._next = time.monotonic() + (_QUIET_SECONDS if self._is_terminal else _LOG_INTERVAL)
+        delay = _QUIET_SECONDS if self._is_terminal else _LOG_INTERVAL
+        self._quiet_until = time.monotonic() + delay
         self._shown = ""
 
     def working(self, activity: str) -> None:
-        if time.monotonic() < self._next or not activity or activity == self._shown:
+        if time.monotonic() < self._quiet_until or not activity or activity == self._shown:
             return
         if self._is_terminal:
             self.done()
@@ -57,7 +61,8 @@ class TerminalProgress(Progress):
             self._shown = visible(activity)[: width - 1]
             click.echo(self._shown, err=True, nl=False)
         else:
-            self._shown, self._next = activity, time.monotonic() + _LOG_INTERVAL
+            self._shown = activity
+            self._quiet_until = time.monotonic() + _LOG_INTERVAL
             self.note(activity)
 
     def note(self, text: str) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from apicompat.commands.goldens import choose_packages
 from apicompat.docs.listing import in_module_docstring, read_listing
 from apicompat.docs.reference import Reference
 from apicompat.docs.subjects import Docstring, Subjects
@@ -17,6 +16,7 @@ from apicompat.model.paths import matcher, within
 from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.packages import choose_packages
 from apicompat.release.policy import Policy
 from apicompat.resolve.view import View
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot

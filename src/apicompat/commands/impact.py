@@ -21,9 +21,10 @@ from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome, counted, tally
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.sources import Source, find_sources, read_source
+from apicompat.project.sources import CallerFile, find_sources, read_source
+from apicompat.release.baseline import choose_side
 from apicompat.release.policy import Policy
-from apicompat.sides.loading import load_sides
+from apicompat.sides.pairs import load_pair
 
 Mode = Literal["report", "preview", "fix"]
 _UNSEEN = (
@@ -41,7 +42,7 @@ def impact(
 ) -> Outcome:
     skipped: dict[str, str] = {}
     files = find_sources(paths, skipped)
-    before, after = load_sides(old, new, config, progress)
+    before, after = load_pair(choose_side(old, config), choose_side(new, config), config, progress)
     survey = _Survey(Library(before.api, after.api, config.renames), config, mode)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))  # libcst recurses on a long sum
     gc.freeze()  # each collection would walk both APIs again
@@ -92,7 +93,7 @@ class _Survey:
         self.read += 1
         self.users += bool(imports)
 
-    def _search(self, file: Path, source: Source, problem: str | None) -> None:
+    def _search(self, file: Path, source: CallerFile, problem: str | None) -> None:
         """libcst knows newer syntax than this interpreter may, so it has the last word."""
         import libcst
 
@@ -173,7 +174,7 @@ def _parse(text: str) -> ast.Module | str:
     raise _UnreadableError("it is nested too deeply")
 
 
-def _encoded(text: str, source: Source) -> bytes | None:
+def _encoded(text: str, source: CallerFile) -> bytes | None:
     """None where the encoding would change other bytes, or lacks a character of a new name."""
     try:
         is_faithful = source.text.encode(source.encoding) == source.data

@@ -1,4 +1,4 @@
-"""A folder of goldens as bytes, wherever they came from, and its manifest."""
+"""A folder of goldens as bytes, wherever they came from. Nothing here needs protobuf."""
 
 from __future__ import annotations
 
@@ -9,22 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
-from apicompat.files import decode, parse_toml, read_bytes, shown
+from apicompat.files import decode, read_bytes, shown
 from apicompat.golden import names
-from apicompat.model.api import Dialect
 
-FORMAT = 1
 MANIFEST = "apicompat-manifest.toml"
-MANIFEST_TEXT = f"""\
-# This folder is written by `apicompat update` and read by `apicompat check`.
-format = {FORMAT}
-dialect = "apicompat"
-""".encode()
 MAX_GOLDEN_BYTES = 32 * 2**20
 MAX_GOLDENS = 200_000
-_NEWEST_ERA = re.compile(
-    rb"""\n\s*method_kind\s*:|member_method\s*{\s*name\s*:\s*["']__(?!init__)"""
-)
 _PATH_LINE = re.compile(r"""^\s*path\s*:\s*["']([^"'\n]+)["']""", re.MULTILINE)
 
 
@@ -34,26 +24,12 @@ class Folder:
     files: Mapping[str, bytes]  # the .pbtxt files, by name
     manifest: bytes | None
 
-    def dialect(self) -> Dialect | None:
-        """None for a folder that holds nothing of ours."""
-        if self.manifest is None:
-            return "tensorflow" if self.packages() else None
-        label = f"{self.label}/{MANIFEST}"
-        versions = re.findall(rb"^\s*format\s*=\s*(\d{1,9})", self.manifest, re.MULTILINE)
-        newest = max(map(int, versions), default=0)  # found even amid conflict markers
-        if newest <= FORMAT:
-            table = _read_manifest(self.manifest, label)
-            newest = table["format"]
-        if newest > FORMAT:
-            raise ApicompatError(
-                f"{label}: these goldens are in format {newest}, newer than format {FORMAT}, "
-                "which this apicompat reads; upgrade apicompat"
-            )
-        return "apicompat"
-
     def of_packages(self, packages: Iterable[str]) -> dict[str, bytes]:
         prefixes = tuple(map(names.prefix, packages))
         return {name: data for name, data in self.files.items() if name.startswith(prefixes)}
+
+    def has_package(self, package: str) -> bool:
+        return bool(self.of_packages([package]))
 
     def claimed_path(self, name: str) -> str | None:
         """The path that a file declares, if that gives its name: proof that it is a golden."""
@@ -62,55 +38,44 @@ class Folder:
             text = decode(data, name)
         except ApicompatError:
             text = data.decode(errors="replace")
-        paths = _PATH_LINE.findall(text)
-        return next((path for path in paths if name in names.names_for(path)), None)
-
-    def first_with_method_kinds(self) -> str | None:
-        """A golden with what only TensorFlow's newest era writes."""
-        return next((name for name, data in self.files.items() if _NEWEST_ERA.search(data)), None)
+        for path in _PATH_LINE.findall(text):
+            if names.is_named_for(name, path):
+                return str(path)
+        return None
 
     def packages(self) -> list[str]:
         """The paths that have a golden while none of their parents has."""
-        found: list[str] = []
+        packages = []
         prefixes: tuple[str, ...] = ()
         for name in sorted(self.files, key=len):
-            if not name.startswith(prefixes) and (path := self.claimed_path(name)):
-                found.append(path)
+            if name.startswith(prefixes):
+                continue
+            if path := self.claimed_path(name):
+                packages.append(path)
                 prefixes += (names.prefix(path),)
-        return sorted(found)
-
-
-class ManifestError(ApicompatError):
-    """The manifest is damaged, which `update` can repair."""
-
-
-def _read_manifest(data: bytes, label: str) -> dict[str, int]:
-    try:
-        table = parse_toml(data, label)
-    except ApicompatError as error:
-        raise ManifestError(f"{error}; `apicompat update` rewrites it") from None
-    if type(table.get("format")) is not int or table["format"] < 1:
-        raise ManifestError(f"{label}:1: no format number; `apicompat update` rewrites it")
-    if table["format"] <= FORMAT and table.get("dialect") != "apicompat":
-        raise ApicompatError(f"{label}: unknown dialect {table.get('dialect')!r}")
-    return table
+        return sorted(packages)
 
 
 def read_folder(path: Path) -> Folder:
-    try:
-        with os.scandir(path) as listing:
-            entries = [
-                each for each in listing if each.name.endswith(names.SUFFIX) and each.is_file()
-            ]
-    except FileNotFoundError:
-        entries = []
-    except OSError as error:
-        raise ApicompatError(f"can't read the folder {shown(path)}: {error.strerror}") from None
+    """A folder that doesn't exist is an empty one."""
     label = shown(path)
+    entries = _pbtxt_entries(path)
     check_limits(label, {entry.name: entry.stat().st_size for entry in entries})
     files = {entry.name: read_bytes(entry.path) for entry in entries}
-    manifest = read_bytes(path / MANIFEST) if (path / MANIFEST).exists() else None
+    manifest = None
+    if (path / MANIFEST).exists():
+        manifest = read_bytes(path / MANIFEST)
     return Folder(label, dict(sorted(files.items())), manifest)
+
+
+def _pbtxt_entries(path: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(path) as listing:
+            return [each for each in listing if each.name.endswith(names.SUFFIX) and each.is_file()]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise ApicompatError(f"can't read the folder {shown(path)}: {error.strerror}") from None
 
 
 def check_limits(label: str, sizes: Mapping[str, int]) -> None:

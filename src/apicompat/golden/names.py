@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Container
-
-from apicompat.model.api import Class, Namespace
 
 SUFFIX = ".pbtxt"
 _LONGEST_STEM = 180
@@ -22,17 +19,22 @@ def stem(path: str) -> str:
 
 def _escape(match: re.Match[str]) -> str:
     char = match[0]
-    return f"-{char.lower()}" if "A" <= char <= "Z" else f"+{ord(char):x}+"
+    if "A" <= char <= "Z":
+        return f"-{char.lower()}"
+    return f"+{ord(char):x}+"
 
 
-def file_name(namespace: Namespace, modules: Container[str]) -> str:
-    """A class that shares its path with a module gives way to it."""
-    clashes = isinstance(namespace, Class) and namespace.path in modules
-    return stem(namespace.path) + (".class" if clashes else "") + SUFFIX
+def file_name(path: str) -> str:
+    return stem(path) + SUFFIX
 
 
-def names_for(path: str) -> tuple[str, str]:
-    return stem(path) + SUFFIX, f"{stem(path)}.class{SUFFIX}"
+def class_file_name(path: str) -> str:
+    """For a class that shares its path with a module, and so gives way to it."""
+    return f"{stem(path)}.class{SUFFIX}"
+
+
+def is_named_for(name: str, path: str) -> bool:
+    return name in (file_name(path), class_file_name(path))
 
 
 def prefix(package: str) -> str:

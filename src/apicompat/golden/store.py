@@ -1,121 +1,123 @@
-"""Loading a folder of goldens, and working out what would bring it up to date."""
+"""From a folder of goldens to an `Api`."""
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from apicompat.errors import ApicompatError
 from apicompat.golden import codec, names
-from apicompat.golden.folder import Folder, check_limits
+from apicompat.golden.dialects import dialect_of, format_of
+from apicompat.golden.folder import Folder
 from apicompat.model.api import Api, Class, Dialect, Module, Namespace
-from apicompat.model.paths import matcher
 
-Parsed = dict[tuple[bytes, Dialect | None], Namespace]
+# Loads that share one of these parse a golden once, though both folders hold it.
+ParsedGoldens = dict[tuple[bytes, Dialect], Namespace]
 
 
 @dataclass(frozen=True)
-class Drift:
-    """`check` passes exactly when there is nothing to write and nothing to delete."""
+class StoredGoldens:
+    """What a folder holds of some packages, file by file."""
 
-    old: Api
-    new: Api
-    write: Mapping[str, bytes]
-    delete: Sequence[str]
-    strangers: Sequence[str]  # named like the package's goldens, but not goldens
-    repaired: Sequence[str]
+    api: Api
+    by_file: Mapping[str, Namespace]
+    malformed: Sequence[str]
+    other_files: Sequence[str]  # named like the packages' goldens, but not goldens
 
 
-def load(folder: Folder, packages: Sequence[str] = (), known: Parsed | None = None) -> Api:
-    """Loads that share `known` parse a golden once, though both folders hold it."""
-    known = {} if known is None else known
-    dialect = folder.dialect()
-    files = folder.of_packages(packages) if packages else folder.files
+def load(folder: Folder, packages: Sequence[str], parsed: ParsedGoldens) -> Api:
+    """The API that the folder records of these packages, or of all if none is named."""
+    dialect = dialect_of(folder)
+    format = format_of(folder)
+    files = folder.files
+    if packages:
+        files = folder.of_packages(packages)
+    strays, goldens = [], []
     for name, data in files.items():
-        if (data, dialect) not in known:
-            label = f"{folder.label}/{name}"
-            known[data, dialect] = codec.parse(data, label, dialect or "apicompat")
-    parsed = [known[data, dialect] for data in files.values()]
-    if dialect is None or not parsed:
-        of = f" of {', '.join(packages)}" if packages else ""
-        raise ApicompatError(f"no goldens{of} in {folder.label}")
-    # A stray copy of a golden must not take the place of the real one.
-    ranked = sorted(
-        zip(files, parsed, strict=True), key=lambda pair: pair[0] in names.names_for(pair[1].path)
-    )
-    return _api((namespace for _, namespace in ranked), dialect)
-
-
-def find_drift(
-    folder: Folder, live: Api, packages: Sequence[str], exclude: Sequence[str], *, repair: bool
-) -> Drift:
-    """With `repair`, a malformed golden counts as absent instead of being an error."""
-    ignored = matcher([*exclude, *live.skipped])
-    expected = {names.file_name(each, live.modules): each for each in live.namespaces()}
-    stored: dict[str, Namespace | None] = {}
-    strangers = []
-    for name, data in folder.of_packages(packages).items():
-        if name in expected and codec.is_rendering(data, expected[name], live.dialect):
-            stored[name] = expected[name]
-        elif (
-            path := expected[name].path if name in expected else folder.claimed_path(name)
-        ) is None:
-            strangers.append(name)
+        namespace = _parse_once(data, f"{folder.label}/{name}", dialect or "apicompat", parsed)
+        if names.is_named_for(name, namespace.path):
+            goldens.append(namespace)
         else:
-            stored[name] = _parse(
-                folder, name, path, live.dialect, repair=repair and not ignored(path)
-            )
-    # What a malformed golden held is unknown, so it is not reported as a change.
-    known = (each or expected.get(name) for name, each in stored.items())
-    old = _api(filter(None, known), live.dialect)
-    new = carry_over(old, live, ignored) if exclude or live.skipped else live
-    wanted = {names.file_name(each, new.modules): each for each in new.namespaces()}
-    write = {
-        name: codec.render(each, live.dialect)
-        for name, each in wanted.items()
-        if stored.get(name) is not each and stored.get(name) != each
-    }
-    check_limits(folder.label, {name: len(write.get(name, b"")) for name in wanted})
-    repaired = [name for name, each in stored.items() if each is None]
-    return Drift(old, new, write, sorted(stored.keys() - wanted.keys()), strangers, repaired)
+            strays.append(namespace)
+    if dialect is None or not files:
+        raise ApicompatError(_nothing_to_load(folder, packages))
+    # Strays go first: a stray copy of a golden must not take the place of the real one.
+    return _api_of([*strays, *goldens], dialect, format)
 
 
-def _parse(
-    folder: Folder, name: str, path: str, dialect: Dialect, *, repair: bool
-) -> Namespace | None:
-    label = f"{folder.label}/{name}"
-    try:
-        namespace = codec.parse(folder.files[name], label, dialect)
-        if namespace.path != path:
-            raise ApicompatError(f"{label}:1: malformed golden: its path should be {path!r}")
-    except ApicompatError as error:
-        if repair:
-            return None
-        raise ApicompatError(f"{error}; `apicompat update` rewrites it") from None
+def _parse_once(data: bytes, label: str, dialect: Dialect, parsed: ParsedGoldens) -> Namespace:
+    if (data, dialect) not in parsed:
+        parsed[data, dialect] = codec.parse(data, label, dialect)
+    return parsed[data, dialect]
+
+
+def _nothing_to_load(folder: Folder, packages: Sequence[str]) -> str:
+    if packages:
+        return f"no goldens of {', '.join(packages)} in {folder.label}"
+    return f"no goldens in {folder.label}"
+
+
+def load_expecting(
+    expected: Api,
+    folder: Folder,
+    packages: Sequence[str],
+    format: int,
+    may_repair: Callable[[str], bool],
+) -> StoredGoldens:
+    """Load goldens that probably record this API. Those whose bytes are right are not parsed.
+
+    A malformed golden is an error, unless `may_repair` says yes to its path.
+    """
+    expected_by_file = by_file_name(expected)
+    by_file: dict[str, Namespace] = {}
+    malformed, other_files = [], []
+    for name, data in folder.of_packages(packages).items():
+        namespace = expected_by_file.get(name)
+        if namespace and codec.is_rendering(data, namespace, expected.dialect):
+            by_file[name] = namespace
+            continue
+        path = namespace.path if namespace else folder.claimed_path(name)
+        if path is None:
+            other_files.append(name)
+            continue
+        try:
+            by_file[name] = _parse_as(path, data, f"{folder.label}/{name}", expected.dialect)
+        except ApicompatError as error:
+            if not may_repair(path):
+                raise ApicompatError(f"{error}; `apicompat update` rewrites it") from None
+            malformed.append(name)
+    # What a malformed golden held is unknown, so it is taken to be as expected: no change.
+    assumed = filter(None, map(expected_by_file.get, malformed))
+    api = _api_of([*by_file.values(), *assumed], expected.dialect, format)
+    return StoredGoldens(api, by_file, malformed, other_files)
+
+
+def _parse_as(path: str, data: bytes, label: str, dialect: Dialect) -> Namespace:
+    namespace = codec.parse(data, label, dialect)
+    if namespace.path != path:
+        raise ApicompatError(f"{label}:1: malformed golden: its path should be {path!r}")
     return namespace
 
 
-def carry_over(old: Api, new: Api, ignored: Callable[[str], bool]) -> Api:
-    """The new API, with every ignored path just as the old one has it."""
-
-    def merge(before: Mapping[str, Namespace], after: Mapping[str, Namespace]) -> list[Namespace]:
-        merged = [each for path, each in before.items() if ignored(path)]
-        for path, each in after.items():
-            if not ignored(path):
-                earlier = before[path].members if path in before else {}
-                members = {n: m for n, m in each.members.items() if not ignored(f"{path}.{n}")}
-                members |= {n: m for n, m in earlier.items() if ignored(f"{path}.{n}")}
-                merged.append(
-                    each if members == each.members else dataclasses.replace(each, members=members)
-                )
-        return merged
-
-    kept = _api([*merge(old.modules, new.modules), *merge(old.classes, new.classes)], new.dialect)
-    return dataclasses.replace(new, modules=kept.modules, classes=kept.classes)
+def by_file_name(api: Api) -> dict[str, Namespace]:
+    """Each module and class, under the name of its golden."""
+    by_file: dict[str, Namespace] = {}
+    for path, module in api.modules.items():
+        by_file[names.file_name(path)] = module
+    for path, cls in api.classes.items():
+        if path in api.modules:
+            by_file[names.class_file_name(path)] = cls
+        else:
+            by_file[names.file_name(path)] = cls
+    return by_file
 
 
-def _api(namespaces: Iterable[Namespace], dialect: Dialect) -> Api:
-    found = list(namespaces)
-    modules = {each.path: each for each in found if isinstance(each, Module)}
-    return Api(modules, {each.path: each for each in found if isinstance(each, Class)}, dialect)
+def _api_of(namespaces: Iterable[Namespace], dialect: Dialect, format: int) -> Api:
+    modules: dict[str, Module] = {}
+    classes: dict[str, Class] = {}
+    for namespace in namespaces:
+        if isinstance(namespace, Module):
+            modules[namespace.path] = namespace
+        else:
+            classes[namespace.path] = namespace
+    return Api(modules, classes, dialect, format=format)

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
@@ -13,6 +10,8 @@ from apicompat.errors import ApicompatError
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """The command's output, or None if it failed."""
+    import subprocess  # `check` seldom needs git, and this import is slow
+
     environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
     # In a hook these are relative to the top of the work tree, which `folder` need not be.
     if "GIT_INDEX_FILE" in environment:
@@ -24,40 +23,60 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
         )
     except FileNotFoundError:
         raise ApicompatError("this needs git, which is not on PATH") from None
-    if result.returncode and b"dubious ownership" in result.stderr:
+    if result.returncode == 0:
+        return result.stdout
+    if b"safe.directory" in result.stderr:  # the setting's name is the same in every language
         raise ApicompatError(
             f"git refuses {folder}, which another user owns; list the repository in git's "
             "safe.directory setting"
         )
-    return result.stdout if result.returncode == 0 else None
+    return None
 
 
 def lines(folder: Path, *arguments: str) -> list[str]:
+    """The command's lines, or none if it failed."""
     return os.fsdecode(run(folder, *arguments) or b"").splitlines()
+
+
+def records(folder: Path, *arguments: str) -> list[str]:
+    """The same for a command with `-z`, which ends each record with a NUL."""
+    return os.fsdecode(run(folder, *arguments) or b"").split("\0")[:-1]
 
 
 def untracked(folder: Path, *options: str) -> list[str]:
     """The files in the folder that the next commit would leave out, ignored ones too."""
-    listing = run(folder, "ls-files", "--others", "-z", *options) or b""
-    return [os.fsdecode(name) for name in listing.split(b"\0") if name]
+    return records(folder, "ls-files", "--others", "-z", *options)
 
 
 def ignored(folder: Path) -> set[Path]:
     """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
+    import shutil
+
     if shutil.which("git") is None or run(folder, "check-ignore", "-q", ".") is not None:
         return set()
-    listing = run(
-        folder, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"
-    )
-    return {folder / os.fsdecode(name) for name in (listing or b"").split(b"\0") if name}
+    names = untracked(folder, "--ignored", "--exclude-standard", "--directory")
+    return {folder / name for name in names}
+
+
+def repository_top(start: Path) -> Path:
+    """The nearest folder at or above `start` with a `.git`, or else `start`. It runs no git."""
+    for folder in (start, *start.parents):
+        if (folder / ".git").exists():
+            return folder
+    return start
 
 
 def main_checkout(repository: Path) -> Path | None:
     """The checkout that a linked worktree was made from."""
     if not (repository / ".git").is_file():
         return None
-    with contextlib.suppress(ApicompatError):
-        for common in lines(repository, "rev-parse", "--git-common-dir"):
-            if (folder := (repository / common).resolve()).name == ".git":
-                return folder.parent
-    return None
+    try:
+        common = lines(repository, "rev-parse", "--git-common-dir")
+    except ApicompatError:
+        return None
+    if not common:
+        return None
+    git_folder = (repository / common[0]).resolve()
+    if git_folder.name != ".git":  # a bare repository, or a submodule's
+        return None
+    return git_folder.parent

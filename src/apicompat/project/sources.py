@@ -6,27 +6,29 @@ import io
 import os
 import tokenize
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.project import git
+from apicompat.project.layout import is_environment
 
 _NEVER = (".git", ".hg", "__pycache__", "node_modules", "site-packages")
 
 
-class Source(NamedTuple):
+@dataclass(frozen=True)
+class CallerFile:
     data: bytes
     encoding: str
     text: str  # with its own line ends
 
 
-def read_source(file: Path) -> Source:
+def read_source(file: Path) -> CallerFile:
     """Raises OSError, or SyntaxError or ValueError for a wrong encoding."""
     data = file.read_bytes()
     encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
-    return Source(data, encoding, data.decode(encoding))
+    return CallerFile(data, encoding, data.decode(encoding))
 
 
 def find_sources(paths: Sequence[Path], unreadable: dict[str, str]) -> list[Path]:
@@ -35,7 +37,10 @@ def find_sources(paths: Sequence[Path], unreadable: dict[str, str]) -> list[Path
     for path in paths:
         if not path.exists():
             raise ApicompatError(f"{shown(path)} doesn't exist")
-        for file in _below(path, unreadable) if path.is_dir() else [path]:
+        files = [path]
+        if path.is_dir():
+            files = list(_below(path, unreadable))
+        for file in files:
             found.setdefault(os.path.realpath(file), file)
     if not found:
         raise ApicompatError(f"no Python files in {', '.join(map(shown, paths))}")
@@ -49,18 +54,14 @@ def _below(top: Path, unreadable: dict[str, str]) -> Iterator[Path]:
     ignored = git.ignored(top)
     for folder, folders, files in os.walk(top, onerror=note):
         here = Path(folder)
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name not in _NEVER
-            and here / name not in ignored
-            and not _is_environment(here / name)
-        )
+        folders[:] = [name for name in sorted(folders) if _is_entered(here / name, ignored)]
         for name in sorted(files):
-            if name.endswith((".py", ".pyw")) and (file := here / name) not in ignored:
-                if file.is_file():
-                    yield file
+            file = here / name
+            if name.endswith((".py", ".pyw")) and file not in ignored and file.is_file():
+                yield file
 
 
-def _is_environment(folder: Path) -> bool:
-    return any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
+def _is_entered(folder: Path, ignored: set[Path]) -> bool:
+    if folder.name in _NEVER or folder in ignored:
+        return False
+    return not is_environment(folder)

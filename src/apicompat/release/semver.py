@@ -4,33 +4,45 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from apicompat.errors import ApicompatError
 from apicompat.model.findings import Finding, Severity
 
+if TYPE_CHECKING:
+    from packaging.version import Version
+
 Bump = Literal["none", "patch", "minor", "major"]
+_BEFORE_1_0 = re.compile(r"v?0+(\.|$)")
 
 
 def needed_bump(findings: Sequence[Finding], released: str | None) -> Bump:
     """Before 1.0, each kind of change moves the next number down."""
     if not findings:
         return "none"
-    is_early = re.match(r"v?0+(\.|$)", released or "") is not None
-    if any(each.severity is Severity.BREAKING for each in findings):
-        return "minor" if is_early else "major"
-    return "patch" if is_early else "minor"
+    is_breaking = any(each.severity is Severity.BREAKING for each in findings)
+    if _BEFORE_1_0.match(released or ""):
+        return "minor" if is_breaking else "patch"
+    return "major" if is_breaking else "minor"
 
 
 def allows_breaks(released: str | None, upcoming: str | None) -> bool:
     """Whether the step between two versions tells users to expect breaks."""
-    from packaging.version import InvalidVersion, Version
-
-    try:
-        old, new = (Version(text) if text else None for text in (released, upcoming))
-    except InvalidVersion as error:
-        raise ApicompatError(f"{error}; a version looks like 1.2.0") from None
+    old = _parse_version(released)
+    new = _parse_version(upcoming)
     if old is None or new is None:
         return False
-    width = 2 if old.major else 3
-    return (new.epoch, new.major, new.minor)[:width] > (old.epoch, old.major, old.minor)[:width]
+    if old.major == 0:
+        return (new.epoch, new.major, new.minor) > (old.epoch, old.major, old.minor)
+    return (new.epoch, new.major) > (old.epoch, old.major)
+
+
+def _parse_version(text: str | None) -> Version | None:
+    from packaging.version import InvalidVersion, Version
+
+    if not text:
+        return None
+    try:
+        return Version(text)
+    except InvalidVersion as error:
+        raise ApicompatError(f"{error}; a version looks like 1.2.0") from None

@@ -1,73 +1,132 @@
-"""OLD and NEW: a goldens directory, `git:REF`, a wheel or `name==version`."""
+"""The one way from the description of a side to its API.
+
+Each kind imports its work only when it is loaded, to keep `check` quick to start.
+"""
 
 from __future__ import annotations
 
 import dataclasses
-import re
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, overload
 
-from apicompat.errors import ApicompatError
-from apicompat.golden.folder import read_folder
-from apicompat.golden.store import Parsed, carry_over, load
-from apicompat.model.api import Api
-from apicompat.model.paths import matcher
+from apicompat.golden.folder import Folder, read_folder
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.history import Revision
+from apicompat.project.pyproject import declared_version
+from apicompat.sides.descriptions import (
+    GitRef,
+    GoldensFolder,
+    LiveCode,
+    PublishedRelease,
+    SideDescription,
+    Wheel,
+)
+from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+
+if TYPE_CHECKING:
+    from apicompat.golden.store import ParsedGoldens
+    from apicompat.model.api import Api
 
 
-class Side(NamedTuple):
-    api: Api
-    version: str | None = None
-    home: Path | None = None  # where a release's files lie
+@dataclass(frozen=True)
+class Side:
+    label: str  # how a report names it
+    version: str | None
+    home: Path | None  # where its files lie, if that is not in the project
+    build_api: Callable[[], Api]
+
+    @functools.cached_property
+    def api(self) -> Api:
+        """Built on first use, since `check` often needs only to know that nothing changed."""
+        return self.build_api()
 
 
-def load_sides(old: str, new: str, config: Config, progress: Progress) -> tuple[Side, Side]:
-    """Both sides, less what is excluded and what either could not import."""
-    for name in (old, new):
-        _kind(name)  # a slip in the second shouldn't wait for the first to install
-    known: Parsed = {}
-    before, after = (_load(name, config, progress, known) for name in (old, new))
-    ignored = matcher([*config.exclude, *before.api.skipped, *after.api.skipped])
-    return before, after._replace(api=carry_over(before.api, after.api, ignored))
+@dataclass(frozen=True)
+class LiveSide(Side):
+    snapshot: Snapshot
 
 
-def _kind(name: str) -> str:
-    if Path(name).is_dir():
-        return "folder"
-    if name.startswith("git:"):
-        return "git"
-    if name.endswith(".whl") and Path(name).is_file():
-        return "release"
-    if re.fullmatch(r"\w[\w.-]*(\[[\w.,-]+\])?==\w[\w.!+-]*", name):
-        return "release"
-    raise ApicompatError(
-        f"{name!r} is not a goldens directory, git:REF, a wheel file or name==version"
-    )
+@overload
+def load_side(
+    side: LiveCode, packages: Sequence[str], config: Config, progress: Progress
+) -> LiveSide: ...
 
 
-def _load(name: str, config: Config, progress: Progress, known: Parsed) -> Side:
-    kind = _kind(name)
-    if kind == "folder":
-        return Side(load(read_folder(Path(name)), config.packages, known))
-    if kind == "git":
-        revision = Revision(config, name)
-        return Side(load(revision.goldens(), config.packages, known), revision.version())
-    from apicompat.sides.live.snapshot import take_snapshot
-    from apicompat.sides.releases import installed
+@overload
+def load_side(
+    side: SideDescription,
+    packages: Sequence[str],
+    config: Config,
+    progress: Progress,
+    parsed: ParsedGoldens | None = None,
+) -> Side: ...
 
-    with installed(name, config, progress) as release:
+
+def load_side(
+    side: SideDescription,
+    packages: Sequence[str],
+    config: Config,
+    progress: Progress,
+    parsed: ParsedGoldens | None = None,
+) -> Side:
+    """The side's API of these packages. Any side but live code gives all of its own for none."""
+    if parsed is None:
+        parsed = {}
+    match side:
+        case LiveCode():
+            return _load_live_code(packages, config, progress)
+        case GoldensFolder():
+            return _load_goldens(read_folder(side.path), None, packages, parsed)
+        case GitRef():
+            from apicompat.sides.committed import committed_goldens
+
+            return _load_goldens(committed_goldens(side, config), side.version, packages, parsed)
+        case Wheel() | PublishedRelease():
+            return _load_release(side, packages, config, progress)
+
+
+def _load_live_code(packages: Sequence[str], config: Config, progress: Progress) -> LiveSide:
+    snapshot = take_snapshot(config, packages, progress)
+    version = declared_version(config.pyproject)
+    return LiveSide(snapshot.origins(), version, None, lambda: _api_in(snapshot), snapshot)
+
+
+def _load_goldens(
+    folder: Folder, version: str | None, packages: Sequence[str], parsed: ParsedGoldens
+) -> Side:
+    from apicompat.golden import store
+
+    api = store.load(folder, packages, parsed)
+    return Side(folder.label, version, None, lambda: api)
+
+
+def _load_release(
+    side: Wheel | PublishedRelease, packages: Sequence[str], config: Config, progress: Progress
+) -> Side:
+    from apicompat.sides.installed import installed
+
+    with installed(side, config, progress) as release:
         # Nothing of the current project may stand in for the release.
         isolated = dataclasses.replace(
-            config,
-            root=release.folder,
-            python=release.python,
-            search_paths=(),
-            cache=config.cache and release.cache,
+            config, root=release.environment, python=release.python, search_paths=()
         )
-        packages = config.packages or release.packages
+        if config.cache:
+            isolated = dataclasses.replace(isolated, cache=release.environment / "apicompat-cache")
         snapshot = take_snapshot(
-            isolated, packages, progress, skip_any=not config.no_skip, isolated=True
+            isolated,
+            packages or release.public_packages(),
+            progress,
+            skip_any=not config.no_skip,
+            isolated=True,
         )
-        return Side(snapshot.api, release.version, release.site)
+    return Side(release.label, release.version, release.site, lambda: _api_in(snapshot))
+
+
+def _api_in(snapshot: Snapshot) -> Api:
+    from apicompat.golden.dialects import newest_format_in
+    from apicompat.model.api import in_format
+
+    return in_format(snapshot.api, newest_format_in(snapshot.api.dialect))

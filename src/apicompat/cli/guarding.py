@@ -1,0 +1,121 @@
+"""The commands that guard a project with its goldens: init, update, check and accept."""
+
+from __future__ import annotations
+
+import click
+
+from apicompat.cli.options import (
+    command_line,
+    format_option,
+    hook_option,
+    packages_argument,
+    project_options,
+)
+from apicompat.cli.reporting import print_report
+from apicompat.cli.terminal import TerminalProgress, emit
+from apicompat.errors import ApicompatError
+from apicompat.project.config_loading import Flags, load_config
+
+
+@click.command()
+@packages_argument
+@project_options
+def init(flags: Flags) -> int:
+    """Configure a project, write its first goldens, and print the hook and CI snippets.
+
+    \b
+    Examples:
+      apicompat init
+      apicompat init mylib --search-path lib
+    """
+    from apicompat.commands.init import init
+
+    emit(init(load_config(flags), flags.config, TerminalProgress()))
+    return 0
+
+
+@click.command()
+@packages_argument
+@format_option
+@hook_option
+@project_options
+def update(format_name: str, hook: bool, flags: Flags) -> int:
+    """Write the goldens from the code, and say what changed.
+
+    \b
+    Examples:
+      apicompat update
+      apicompat update mylib --optional 'mylib.contrib.*'
+    """
+    from apicompat.commands.update import update
+
+    outcome = update(load_config(flags), TerminalProgress(), in_hook=hook)
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@packages_argument
+@click.option(
+    "--against", metavar="REF", help="Also fail on a break since this git ref, or `latest-tag`."
+)
+@click.option(
+    "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
+)
+@format_option
+@hook_option
+@project_options
+def check(
+    against: str | None, release_version: str | None, format_name: str, hook: bool, flags: Flags
+) -> int:
+    """Fail if the code and the goldens differ in any way.
+
+    With --against, also fail on a breaking change since the goldens committed at REF, unless the
+    version has been bumped enough or the break is accepted.
+
+    \b
+    Examples:
+      apicompat check
+      apicompat check --against latest-tag --format github
+    """
+    config = load_config(flags)
+    progress = TerminalProgress()
+    update_command = command_line("update", flags)
+    if against is None:
+        if release_version is not None:
+            raise ApicompatError("--release-version has a meaning only with --against")
+        from apicompat.commands.check import check
+
+        return print_report(check(config, progress, update_command, in_hook=hook), format_name)
+
+    from apicompat.commands.check_against import check_against
+
+    outcome = check_against(
+        against,
+        release_version,
+        config,
+        progress,
+        update_command=update_command,
+        accept_command=command_line("accept", flags),
+        in_hook=hook,
+    )
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@packages_argument
+@click.option("--against", metavar="REF", required=True, help="A git ref, or `latest-tag`.")
+@click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
+@format_option
+@project_options
+def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
+    """Record today's breaks as intended, so that `check --against` passes.
+
+    \b
+    Example:
+      apicompat accept --against latest-tag --reason "proxies= never worked"
+    """
+    from apicompat.commands.accept import accept
+
+    update_command = command_line("update", flags)
+    outcome = accept(against, reason, load_config(flags), TerminalProgress(), update_command)
+    return print_report(outcome, format_name)

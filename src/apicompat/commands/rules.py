@@ -1,0 +1,17 @@
+"""`rules`: list the rules, or explain one."""
+
+from __future__ import annotations
+
+from apicompat.errors import ApicompatError, suggestion
+from apicompat.report import rules as report
+from apicompat.rulebook import RULES, SECTIONS
+
+
+def rules(rule: str | None, *, as_page: bool) -> str:
+    if rule is None:
+        if as_page:
+            return report.page(SECTIONS)
+        return report.listing(RULES.values())
+    if rule not in RULES:
+        raise ApicompatError(f"unknown rule {rule!r}{suggestion(rule, RULES)}")
+    return report.explanation(RULES[rule])

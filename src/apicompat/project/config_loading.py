@@ -1,0 +1,104 @@
+"""Finding the project's root, and making its `Config` from its file and the flags."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from apicompat.errors import ApicompatError
+from apicompat.files import read_toml, shown
+from apicompat.golden.folder import MANIFEST
+from apicompat.project.config import Config
+from apicompat.project.config_keys import read_keys
+from apicompat.project.pyproject import lookup
+
+_ROOT_MARKS = ("pyproject.toml", "setup.cfg", ".git", f"goldens/{MANIFEST}")
+_FLAGS_WITHOUT_A_KEY = ("config", "no_skip", "no_cache")
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What the caller says on top of the file. Each overrides the key of the same name."""
+
+    packages: tuple[str, ...] = ()
+    goldens: str | None = None
+    python: str | None = None
+    search_paths: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+    setup: tuple[str, ...] = ()
+    timeout: float | None = None
+    dialect: str | None = None
+    listing: tuple[str, ...] = ()
+    docstring_style: str | None = None
+    config: Path | None = None
+    no_skip: bool = False
+    no_cache: bool = False
+
+    def as_keys(self) -> dict[str, Any]:
+        """The flags that were given, as `[tool.apicompat]` would hold them."""
+        table = {}
+        for name, value in dataclasses.asdict(self).items():
+            if name in _FLAGS_WITHOUT_A_KEY or value in (None, ()):
+                continue
+            if isinstance(value, tuple):
+                value = list(value)
+            table[name.replace("_", "-")] = value
+        return table
+
+
+def load_config(flags: Flags, start: Path | None = None) -> Config:
+    """The configuration of the project at or above `start`, or else the current folder."""
+    top = find_root(start or Path.cwd())
+    root = top
+    if flags.config:
+        root = Path(os.path.abspath(flags.config)).parent
+    pyproject = {}
+    if (root / "pyproject.toml").exists():
+        pyproject = read_toml(root / "pyproject.toml")
+    if flags.config:
+        values = _values_in(read_toml(flags.config), flags.config, root)
+    else:
+        values = _values_in(pyproject, root / "pyproject.toml", root)
+    values |= read_keys(flags.as_keys(), Path.cwd())
+    if not flags.no_cache:
+        values["cache"] = top / ".apicompat_cache"
+    defaults = Config(root, root / "goldens", pyproject, no_skip=flags.no_skip)
+    return dataclasses.replace(defaults, **values)
+
+
+def _values_in(document: Mapping[str, Any], file: Path, root: Path) -> dict[str, Any]:
+    table = lookup(document, "tool", "apicompat")
+    if table is None:
+        _refuse_misspelled_table(document, file)
+        if file.name != "pyproject.toml":
+            raise ApicompatError(f"{shown(file)} has no [tool.apicompat] table")
+        return {}
+    try:
+        return read_keys(table, root)
+    except ApicompatError as error:
+        raise ApicompatError(f"{shown(file)}: {error}") from None
+
+
+def _refuse_misspelled_table(document: Mapping[str, Any], file: Path) -> None:
+    tools = document.get("tool")
+    if not isinstance(tools, dict):
+        return
+    for name in tools:
+        if name.lower().replace("-", "").replace("_", "") == "apicompat":
+            raise ApicompatError(f"{shown(file)}: [tool.{name}] should be [tool.apicompat]")
+
+
+def find_root(start: Path) -> Path:
+    """The nearest folder at or above `start` that looks like a project's top."""
+    for folder in (start, *start.parents):
+        if any((folder / mark).exists() for mark in _ROOT_MARKS):
+            return folder
+        if (folder / "setup.py").exists() and not (folder / "__init__.py").exists():
+            return folder
+    return start

@@ -1,0 +1,76 @@
+"""The gate's decision: which changes since a release stand in the way of the next one."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+from apicompat.ledger.entries import LedgerEntry
+from apicompat.ledger.file import Ledger
+from apicompat.model.findings import Finding, Severity, worst_first
+from apicompat.release.accepted import stale_entries
+from apicompat.release.semver import Bump, allows_breaks, needed_bump
+
+
+@dataclass(frozen=True)
+class ReleaseChanges:
+    """How the code differs from a release."""
+
+    packages: Sequence[str]  # those that were compared
+    findings: Sequence[Finding]
+    unannounced: Set[Finding] = frozenset()  # removals that `require-deprecation` forbids
+
+    def breaks(self) -> list[Finding]:
+        """The findings that need a big enough bump, or to be accepted."""
+        return [
+            each
+            for each in self.findings
+            if each.severity is Severity.BREAKING or each in self.unannounced
+        ]
+
+
+@dataclass(frozen=True)
+class GateVerdict:
+    released: str | None
+    upcoming: str | None
+    is_bumped: bool  # whether the step between those versions allows breaks
+    findings: Sequence[Finding]  # all but the accepted; the unannounced are now breaking
+    accepted: Sequence[Finding]
+    unannounced: Set[Finding]  # of `findings`: those that no bump allows
+    blocking: Sequence[Finding]  # of `findings`: those that fail the gate
+    bump: Bump
+    stale: Sequence[LedgerEntry]
+
+
+def decide(
+    changes: ReleaseChanges, ledger: Ledger, released: str | None, upcoming: str | None
+) -> GateVerdict:
+    is_bumped = allows_breaks(released, upcoming)
+    breaks = changes.breaks()
+    accepted = dict.fromkeys(filter(ledger.lists, breaks))
+    findings, blocking = [], []
+    unannounced = set()
+    for finding in changes.findings:
+        if finding in accepted:
+            continue
+        if finding in changes.unannounced:
+            finding = dataclasses.replace(finding, severity=Severity.BREAKING)
+            unannounced.add(finding)
+            blocking.append(finding)
+        elif finding.severity is Severity.BREAKING and not is_bumped:
+            blocking.append(finding)
+        findings.append(finding)
+    # An accepted break is still a change, but no longer one that needs the biggest bump.
+    softened = [dataclasses.replace(each, severity=Severity.WARNING) for each in accepted]
+    return GateVerdict(
+        released=released,
+        upcoming=upcoming,
+        is_bumped=is_bumped,
+        findings=findings,
+        accepted=worst_first(accepted),
+        unannounced=unannounced,
+        blocking=blocking,
+        bump=needed_bump([*findings, *softened], released),
+        stale=stale_entries(ledger, breaks, changes.packages),
+    )

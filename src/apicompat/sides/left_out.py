@@ -1,0 +1,77 @@
+"""What a comparison of two sides leaves out: excluded paths, and those that a side skipped.
+
+A path is left out by giving the new API whatever the old one has there. So nothing is reported at
+that path, whatever refers to it still resolves, and `update` keeps its goldens as they are.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from apicompat.model.api import Api, Class, Member, Module
+from apicompat.model.paths import matcher
+
+NamespaceT = TypeVar("NamespaceT", Module, Class)
+
+
+def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:
+    """As globs, each of which also covers what lies below it."""
+    paths = list(exclude)
+    for api in apis:
+        paths += api.skipped
+    return paths
+
+
+def leave_out(old: Api, new: Api, exclude: Sequence[str] = ()) -> Api:
+    """The new API, ready to be compared with the old one."""
+    return _carry_over(old, new, left_out_paths(exclude, old, new))
+
+
+def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Sequence[str]) -> Api:
+    """The code's API, ready to be compared with a release.
+
+    The gate can leave out less, because a skipped module's goldens stand in for it: a break that
+    was recorded on a machine where the module imports must count on every machine.
+    """
+    current = leave_out(goldens, code, exclude)
+    unknown = [path for path in code.skipped if path not in current.modules]
+    return _carry_over(released, current, [*exclude, *unknown])
+
+
+def _carry_over(old: Api, new: Api, paths: Sequence[str]) -> Api:
+    if not paths:
+        return new
+    is_left_out = matcher(paths)
+    return dataclasses.replace(
+        new,
+        modules=_merge_namespaces(old.modules, new.modules, is_left_out),
+        classes=_merge_namespaces(old.classes, new.classes, is_left_out),
+    )
+
+
+def _merge_namespaces(
+    old: Mapping[str, NamespaceT], new: Mapping[str, NamespaceT], is_left_out: Callable[[str], bool]
+) -> dict[str, NamespaceT]:
+    merged = {path: namespace for path, namespace in old.items() if is_left_out(path)}
+    for path, namespace in new.items():
+        if not is_left_out(path):
+            merged[path] = _merge_members(old.get(path), namespace, is_left_out)
+    return merged
+
+
+def _merge_members(
+    old: NamespaceT | None, new: NamespaceT, is_left_out: Callable[[str], bool]
+) -> NamespaceT:
+    members: dict[str, Member] = {}
+    for name, member in new.members.items():
+        if not is_left_out(f"{new.path}.{name}"):
+            members[name] = member
+    if old is not None:
+        for name, member in old.members.items():
+            if is_left_out(f"{new.path}.{name}"):
+                members[name] = member
+    if members == new.members:
+        return new  # the very object, which later comparisons can pass over by identity
+    return dataclasses.replace(new, members=members)

@@ -1,0 +1,60 @@
+"""The two sides that a project has of itself: its live code, and its goldens."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from apicompat.errors import ApicompatError, nearest_word
+from apicompat.golden.folder import Folder, read_folder
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.project.packages import choose_packages
+from apicompat.sides import matches
+from apicompat.sides.descriptions import LiveCode
+from apicompat.sides.loading import LiveSide, load_side
+
+
+@dataclass(frozen=True)
+class WorkingTree:
+    config: Config
+    packages: Sequence[str]  # as the goldens name them
+    code: LiveSide
+    folder: Folder
+    has_older_format: bool = False
+
+
+def read_working_tree(config: Config, progress: Progress, update_command: str) -> WorkingTree:
+    """For checking: goldens that can't be checked are refused before anything is imported."""
+    folder = read_folder(config.goldens)
+    has_older_format = _vet_format(folder, config)
+    import_names = choose_packages(config, folder)
+    packages = config.published(import_names)
+    for package in packages:
+        _require_goldens_of(package, folder, update_command)
+    code = load_side(LiveCode(), import_names, config, progress)
+    return WorkingTree(config, packages, code, folder, has_older_format)
+
+
+def _vet_format(folder: Folder, config: Config) -> bool:
+    """Refuse another dialect or a newer format, and tell whether the format is an older one."""
+    # Only the model knows the newest format, and it is slow to import: so the answer is kept.
+    if matches.is_known_newest_format(folder, config):
+        return False
+    from apicompat.golden.dialects import format_of, newest_format_in, require_dialect
+
+    require_dialect(folder, config.dialect)
+    if format_of(folder) < newest_format_in(config.dialect):
+        return True
+    if folder.files:  # a run in the wrong place should leave no cache there
+        matches.keep_newest_format(folder, config)
+    return False
+
+
+def _require_goldens_of(package: str, folder: Folder, update_command: str) -> None:
+    if folder.has_package(package):
+        return
+    message = f"no goldens of {package} in {folder.label}; run `{update_command}` to write them"
+    if nearest := nearest_word(package, folder.packages()):
+        message += f", or did you mean {nearest!r}?"
+    raise ApicompatError(message)
