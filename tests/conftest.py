@@ -12,6 +12,17 @@ def project(tmp_path):
 @pytest.fixture
 def library(project):
     """A project with one function and one class, and goldens that match them."""
-    project.module("def fetch(url, timeout=10): ...\nclass Client:\n    def get(self): ...\n")
+    project.module("""
+        def fetch(url, timeout=10): ...
+        class Client:
+            def get(self): ...
+    """)
     project.run("update", code=0)
     return project
+
+
+@pytest.fixture
+def released(library):
+    """The library, committed and tagged as v1.0.0."""
+    library.commit("v1.0.0")
+    return library

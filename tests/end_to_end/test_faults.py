@@ -131,16 +131,50 @@ def test_no_process_outlives_the_run(project, ending):
 
 
 MISBEHAVIOURS = {
-    "thread": "import threading, time\nthreading.Thread(target=time.sleep, args=[600]).start()",
-    "exit handler": "import atexit, time\natexit.register(time.sleep, 600)",
-    "closed streams": "import os, sys\nsys.stdout.close()\nos.closerange(0, 256)",
-    "noise": "import os\nprint('{' * 10**6)\nos.write(2, b'\\xff' * 10**6)",
-    "stdin": "import sys\nsys.stdin.read()",
-    "directory": "import os\nos.chdir('/')",
-    "deleted directory": "import os\nos.mkdir('gone')\nos.chdir('gone')\nos.rmdir('../gone')",
-    "cleared path": "import sys\nsys.path.clear()",
-    "fork": "import os\nif os.fork(): os.wait()",
-    "odd modules": "import sys\nsys.modules[1] = sys.modules['none'] = None",
+    "thread": """
+        import threading, time
+        threading.Thread(target=time.sleep, args=[600]).start()
+    """,
+    "exit handler": """
+        import atexit, time
+        atexit.register(time.sleep, 600)
+    """,
+    "closed streams": """
+        import os, sys
+        sys.stdout.close()
+        os.closerange(0, 256)
+    """,
+    "noise": r"""
+        import os
+        print('{' * 10**6)
+        os.write(2, b'\xff' * 10**6)
+    """,
+    "stdin": """
+        import sys
+        sys.stdin.read()
+    """,
+    "directory": """
+        import os
+        os.chdir('/')
+    """,
+    "deleted directory": """
+        import os
+        os.mkdir('gone')
+        os.chdir('gone')
+        os.rmdir('../gone')
+    """,
+    "cleared path": """
+        import sys
+        sys.path.clear()
+    """,
+    "fork": """
+        import os
+        if os.fork(): os.wait()
+    """,
+    "odd modules": """
+        import sys
+        sys.modules[1] = sys.modules['none'] = None
+    """,
 }
 
 
@@ -221,16 +255,24 @@ def test_past_a_limit_the_refusal_is_clear(library, files, expected):
     assert expected in library.error("check")
 
 
+LATIN_1 = """# coding: latin-1
+def café(naïve='{default}'): ...
+"""
+
+
 def test_unusual_names_and_encodings(project):
     long = "L" + "o" * 400
-    project.module(
-        f"class {long}A: ...\nclass {long}B: ...\nclass Größe:\n    def 高さ(self, é='ü'): ..."
-    )
-    project.module("# coding: latin-1\ndef café(naïve='é'): ...\n".encode("latin-1"), "älter")
+    project.module(f"""
+        class {long}A: ...
+        class {long}B: ...
+        class Größe:
+            def 高さ(self, é='ü'): ...
+    """)
+    project.module(LATIN_1.format(default="é").encode("latin-1"), "älter")
     project.run("update")
     project.run("check", "--no-cache")
     assert len(project.goldens()) == 6 and all(len(os.fsencode(n)) < 255 for n in project.goldens())
-    project.module("# coding: latin-1\ndef café(naïve='è'): ...\n".encode("latin-1"), "älter")
+    project.module(LATIN_1.format(default="è").encode("latin-1"), "älter")
     (finding,) = project.report("check")["findings"]
     assert finding["message"] == "the default of 'naïve' changed from 'é' to 'è'"
     assert "\\xe4lter" in project.run("check", code=1, PYTHONIOENCODING="ascii").stdout

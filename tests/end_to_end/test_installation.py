@@ -39,7 +39,10 @@ def test_a_wheel_and_a_git_url_guard_a_project_that_has_neither(source, project,
         "--no-compile",
     ]
     program = tmp_path / "tool/bin/apicompat"
-    project.module("import dependency\ndef f(a): ...")
+    project.module("""
+        import dependency
+        def f(a): ...
+    """)
     project.call(*install, *tmp_path.glob("*.whl"))
     project.call(program, "update")
     project.call(*install, "--force-reinstall", "--no-deps", f"git+{source.root.as_uri()}")
@@ -52,9 +55,18 @@ def test_a_wheel_and_a_git_url_guard_a_project_that_has_neither(source, project,
 def hooked(source, project):
     def install(hook):
         project.environment["PRE_COMMIT_HOME"] = str(source.root.parent / "pre-commit")
-        project.module("import dependency\ndef f(a): ...")
+        project.module("""
+            import dependency
+            def f(a): ...
+        """)
         project.module("def g(): ...", "extra")
-        config = f"repos:\n- repo: {source.root}\n  rev: v1\n  hooks:\n  - id: {hook}\n"
+        config = f"""
+            repos:
+            - repo: {source.root}
+              rev: v1
+              hooks:
+              - id: {hook}
+        """
         project.write({".pre-commit-config.yaml": config})
         make_environment(project.root / ".venv", {"dependency.py": ""})
         project.run("init")
@@ -71,7 +83,11 @@ def test_the_check_hook(hooked, tmp_path):
     assert "module-removed" in project.git("commit", "-m", "Delete", code=1).stderr
     project.git("reset", "-q", "--hard")
 
-    project.module("import dependency\ndef f(a): ...\nclass New: ...")
+    project.module("""
+        import dependency
+        def f(a): ...
+        class New: ...
+    """)
     project.run("update")
     assert "not tracked by git" in project.git("commit", "-am", "Add", code=1).stderr
     project.git("add", "goldens")
@@ -91,7 +107,11 @@ def test_the_check_hook(hooked, tmp_path):
 
 def test_the_update_hook_rewrites_and_fails(hooked):
     project = hooked("apicompat-update")
-    project.module("import dependency\ndef f(a): ...\nclass New: ...")
+    project.module("""
+        import dependency
+        def f(a): ...
+        class New: ...
+    """)
     project.git("commit", "-am", "Add", code=1)
     assert "pkg.-new.pbtxt" in project.goldens()
     assert "not tracked by git" in project.git("commit", "-am", "Add", code=1).stderr
@@ -102,7 +122,10 @@ def test_the_update_hook_rewrites_and_fails(hooked):
 def test_the_life_of_a_release(hooked):
     project = hooked("apicompat-check")
     gate = ("check", "--against", "latest-tag")
-    project.module("import dependency\ndef f(): ...")
+    project.module("""
+        import dependency
+        def f(): ...
+    """)
     assert "pkg.f(a=a)" in project.git("commit", "-am", "Break", code=1).stderr
     project.run("update")
     project.git("commit", "-am", "Break")

@@ -151,5 +151,5 @@ def make_wheel(folder, name, version, files, requires=None):
     wheel = folder / f"{name}-{version}-py3-none-any.whl"
     with zipfile.ZipFile(wheel, "w") as archive:
         for path, text in files.items():
-            archive.writestr(path, text)
+            archive.writestr(path, textwrap.dedent(text))
     return str(wheel)

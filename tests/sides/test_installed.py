@@ -1,39 +1,6 @@
-"""`diff` between folders, git refs, wheels and releases."""
-
-import shutil
-
-import pytest
+"""Wheels and releases, each in an environment of its own."""
 
 from tests.support.projects import make_wheel
-
-
-def test_folders_and_refs(library):
-    library.commit("v1.0.0")
-    shutil.copytree(library.root / "goldens", library.root / "before")
-    assert library.report("diff", "before", "git:v1.0.0", code=0)["findings"] == []
-    library.module("def more(): ...", "extra")
-    library.run("update")
-    assert library.report("diff", "git:v1.0.0", "goldens", code=0)["bump"] == "minor"
-    assert library.findings("diff", "goldens", "before") == [("module-removed", "pkg.extra")]
-    library.run("diff", "goldens", "before", "--exclude", "pkg.extra")
-    assert library.run(
-        "diff", "goldens", "before", "--format", "markdown", code=1
-    ).stdout.startswith("### Breaking changes\n\n- `pkg.extra`: module 'pkg.extra' was removed\n")
-
-
-@pytest.mark.parametrize(
-    ("side", "expected"),
-    [
-        ("nowhere", "not a goldens directory"),
-        ("src", "no goldens in src"),
-        ("git:v9", "unknown git ref"),
-        ("git:--help", "unknown git ref"),
-        ("six>=1", "name==version"),
-    ],
-)
-def test_a_side_that_cannot_be_read(library, side, expected):
-    library.commit()
-    assert expected in library.error("diff", "goldens", side)
 
 
 def test_wheels_and_releases(library):
@@ -44,7 +11,13 @@ def test_wheels_and_releases(library):
         wheels,
         "my_lib",
         "0.1",
-        {"lib/__init__.py": "import helper\ndef f(a): ...", **extras},
+        {
+            "lib/__init__.py": """
+            import helper
+            def f(a): ...
+        """,
+            **extras,
+        },
         "helper",
     )
     make_wheel(

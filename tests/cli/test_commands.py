@@ -1,0 +1,10 @@
+"""The `apicompat` command itself."""
+
+
+def test_version_and_help(project):
+    assert project.run("--version").stdout.startswith("apicompat 0.")
+    for command in ("init", "update", "check", "accept", "diff", "docs", "rules"):
+        assert (
+            f"  apicompat {command}"
+            in project.run(command, "--help").stdout.partition("Example")[2]
+        )

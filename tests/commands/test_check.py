@@ -1,0 +1,79 @@
+"""`check`: the code against its goldens."""
+
+import pytest
+
+
+def test_check_explains_a_difference_and_update_settles_it(library):
+    library.module("""
+        # moved
+        def fetch(url): ...
+        class Client:
+            def get(self): ...
+    """)
+    assert library.run("check", "pkg", code=1).stdout == (
+        "breaking  pkg.fetch  src/pkg/__init__.py:2  [parameter-removed]\n"
+        "    parameter 'timeout' was removed\n"
+        "    old: (url, timeout=10)\n"
+        "    new: (url)\n"
+        "    this call no longer works:  pkg.fetch(url, timeout=timeout)\n"
+        "\n"
+        "1 breaking: needs a major release.\n"
+        "If this is intended, run `apicompat update pkg` and commit goldens/.\n"
+    )
+    report = library.report("check")
+    assert (report["schema"], report["bump"], report["skipped"]) == (1, "major", [])
+    assert {"file": "src/pkg/__init__.py", "line": 2, "new": "(url)"}.items() <= report["findings"][
+        0
+    ].items()
+    said = library.run("update").stdout
+    assert "parameter 'timeout' was removed" in said and "1 golden changed" in said
+    library.run("check")
+
+
+def test_the_bump_before_1_0(library):
+    library.configure(version="0.4.1")
+    library.module("def added(): ...", "more")
+    assert library.report("check")["bump"] == "patch"
+    library.module("")
+    assert library.report("check")["bump"] == "minor"
+
+
+@pytest.mark.parametrize("is_emptied", [False, True])
+def test_losing_the_top_golden_does_not_narrow_the_check(project, is_emptied):
+    project.module("def f(): ...")
+    project.module("def g(): ...", "sub")
+    project.run("update")
+    before = project.goldens()
+    top = project.root / "goldens/pkg.pbtxt"
+    top.write_text("") if is_emptied else top.unlink()
+    project.run("check", code=2 if is_emptied else 1)
+    project.run("update")
+    assert project.goldens() == before
+
+
+def imported_by(project, *words):
+    lines = project.run(*words, PYTHONPROFILEIMPORTTIME="1").stderr.splitlines()
+    return {line.rpartition("|")[2].strip() for line in lines}
+
+
+def test_a_passing_check_imports_only_what_it_needs(library):
+    first = imported_by(library, "check")
+    assert "google.protobuf" in first and "apicompat.rules" not in first
+    again = imported_by(library, "check")
+    assert not again & {"google.protobuf", "apicompat.rules", "apicompat.model.api", "tomlkit"}
+
+
+def test_a_remembered_match_does_not_outlive_its_manifest(library):
+    library.run("check")
+    library.write({"goldens/apicompat-manifest.toml": "format = 999"})
+    assert "upgrade apicompat" in library.error("check")
+
+
+def test_the_advice_repeats_the_flags(library):
+    library.module("")
+    said = library.run("check", "--search-path", "src", "--exclude", "*.x", "--no-cache", code=1)
+    assert "`apicompat update --search-path src --exclude '*.x'`" in said.stdout
+
+
+def test_a_misspelled_package_gets_a_suggestion(library):
+    assert library.error("check", "pkgg").endswith("to write them, or did you mean 'pkg'?")
