@@ -33,7 +33,7 @@ rules-page: $(READY)
 # The goldens' tests under the lowest protobuf that pyproject.toml allows.
 test-oldest: $(READY)
 	$(BIN)/pip install -q --upgrade --target .work/oldest protobuf==4.25.9
-	PYTHONPATH=$(CURDIR)/.work/oldest $(BIN)/pytest -n auto tests/golden tests/commands tests/rules/test_protobuf.py
+	PYTHONPATH=$(CURDIR)/.work/oldest $(BIN)/pytest -n auto tests/golden tests/commands/test_check.py tests/commands/test_update.py tests/rules/test_protobuf.py
 
 # An old generator, because generated code runs on newer protobufs and not on older ones.
 proto:

@@ -51,6 +51,7 @@ def test_an_accepted_break_excuses_no_other(released):
 )
 def test_a_damaged_list_of_accepted_breaks_is_not_overwritten(released, text, expected):
     released.write({"apicompat-accepted.toml": text})
+    before = released.read("apicompat-accepted.toml")
     change(released, FETCH)
     assert expected in released.error(*ACCEPT, "why")
-    assert released.read("apicompat-accepted.toml") == text
+    assert released.read("apicompat-accepted.toml") == before
