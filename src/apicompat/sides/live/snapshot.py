@@ -8,11 +8,10 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.model.api import Api
 from apicompat.probe.request import Request
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -20,6 +19,9 @@ from apicompat.project.interpreter import find_python
 from apicompat.project.packages import refuse_shadowed, require_import_name, search_paths
 from apicompat.sides.live.cache import digest, open_cache
 from apicompat.sides.live.inputs import gather
+
+if TYPE_CHECKING:
+    from apicompat.model.api import Api
 
 _IMPORT_VARIABLES = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_")
 
