@@ -43,7 +43,7 @@ def test_an_accepted_break_excuses_no_other(released):
             format = 1
             [[break]]
             rule = "x"
-        """,
+            """,
             "entry 1",
         ),
         ("<<<<<<< HEAD", "merge-conflict"),

@@ -72,7 +72,7 @@ def test_require_deprecation_holds_even_in_a_major_release(project):
         def fetch(url, timeout=10): ...
         class Client:
             def get(self): ...
-    """,
+        """,
     )
     project.commit("v1.0.0")
     project.configure("require-deprecation = true", version="2.0.0")

@@ -34,7 +34,7 @@ def test_a_golden_that_means_the_same_passes_and_is_not_rewritten(library, respe
             tf_class {
               colour: 1
             }
-        """,
+            """,
             "pkg.-client.pbtxt:3: malformed",
         ),
         (
@@ -52,7 +52,7 @@ def test_a_golden_that_means_the_same_passes_and_is_not_rewritten(library, respe
             """
             path: "pkg.Other"
             tf_class {}
-        """,
+            """,
             "its path should be",
         ),
         (b"", "pkg.-client.pbtxt:1: malformed"),

@@ -22,7 +22,7 @@ LAYOUTS = {
         """
         [tool.setuptools]
         package-dir = {"" = "lib"}
-    """,
+        """,
         ["x"],
     ),
     "hatch": (

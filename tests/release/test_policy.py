@@ -36,7 +36,7 @@ def test_unstable_api_is_recorded_and_never_breaking(project):
         class Base:
             def a(self): ...
         def trial(): ...
-    """,
+        """,
         "lab",
     )
     change(
@@ -49,7 +49,7 @@ def test_unstable_api_is_recorded_and_never_breaking(project):
         def fetch(url, timeout=10): ...
         from .lab import Base as _Base
         class Stable(_Base): ...
-    """,
+        """,
     )
     assert b"unstable: true" in project.goldens()["pkg.-client.pbtxt"]
     project.commit("v1.0.0")
