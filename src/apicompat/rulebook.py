@@ -1,37 +1,31 @@
 """Every rule, by id. `apicompat rules`, the rules page and SARIF all come from here."""
 
-from apicompat.docs import rules as docs
-from apicompat.impact import rules as impact
-from apicompat.rules import (
-    attributes,
-    calls,
-    class_members,
-    classes,
-    comparison,
-    flattened,
-    functions,
-    members,
-    presence,
-    protos,
-    types,
-)
-from apicompat.rules.rule import declared_in
+from __future__ import annotations
 
-API_RULES = declared_in(
-    presence,
-    members,
-    comparison,
-    calls,
-    functions,
-    types,
-    attributes,
-    classes,
-    class_members,
-    protos,
-    flattened,
-)
-DOCS_RULES = declared_in(docs)
-IMPACT_RULES = declared_in(impact)
+import importlib
+import pkgutil
+from types import ModuleType
+
+from apicompat import rules
+from apicompat.docs import rules as docs_rules
+from apicompat.impact import rules as impact_rules
+from apicompat.model.findings import Rule
+from apicompat.tensorflow import argspecs
+
+
+def _declared_in(*modules: ModuleType) -> dict[str, Rule]:
+    values = (value for module in modules for value in vars(module).values())
+    return {each.id: each for each in values if isinstance(each, Rule)}
+
+
+def _modules_of(package: ModuleType) -> list[ModuleType]:
+    listing = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    return [importlib.import_module(each.name) for each in listing]
+
+
+API_RULES = _declared_in(*_modules_of(rules), argspecs)
+DOCS_RULES = _declared_in(docs_rules)
+IMPACT_RULES = _declared_in(impact_rules)
 RULES = API_RULES | DOCS_RULES | IMPACT_RULES
 SECTIONS = {
     "API changes": list(API_RULES.values()),
@@ -44,4 +38,6 @@ def levels_for(rule: str) -> tuple[str, ...]:
     """What a project may set a rule to. A change of the API can't be ignored, only excluded."""
     if rule in API_RULES:
         return ("breaking", "warning", "compatible")
-    return ("error" if rule in DOCS_RULES else "breaking", "warning", "ignore")
+    if rule in DOCS_RULES:
+        return ("error", "warning", "ignore")
+    return ("breaking", "warning", "ignore")

@@ -2,11 +2,32 @@
 
 from __future__ import annotations
 
-from apicompat.model.api import Api
+from apicompat.errors import ApicompatError
+from apicompat.model.api import Api, in_format
 from apicompat.model.findings import Finding
-from apicompat.rules import judge
+from apicompat.rules.comparison import compare_apis
+from apicompat.tensorflow.comparison import compare_tensorflow_apis
+from apicompat.tensorflow.restating import restate
 
 
 def compare(old: Api, new: Api) -> list[Finding]:
     """Every difference between two APIs, worst first. Empty only if they are equal."""
-    return judge.compare(old, new)
+    old, new = _in_one_format(old, new)
+    if old.dialect == "tensorflow":
+        return compare_tensorflow_apis(old, new)
+    return compare_apis(old, new)
+
+
+def comparable(old: Api, new: Api) -> tuple[Api, Api]:
+    """Both APIs as the rules see them."""
+    old, new = _in_one_format(old, new)
+    return restate(old, new) if old.dialect == "tensorflow" else (old, new)
+
+
+def _in_one_format(old: Api, new: Api) -> tuple[Api, Api]:
+    if old.dialect != new.dialect:
+        raise ApicompatError(
+            f"can't compare an API in the {old.dialect} dialect with one in the {new.dialect} "
+            "dialect"
+        )
+    return in_format(old, new.format), in_format(new, old.format)

@@ -25,6 +25,7 @@ from apicompat.project.sources import CallerFile, find_sources, read_source
 from apicompat.release.baseline import choose_side
 from apicompat.release.policy import Policy
 from apicompat.sides.pairs import load_pair
+from apicompat.verdicts import comparable
 
 Mode = Literal["report", "preview", "fix"]
 _UNSEEN = (
@@ -43,7 +44,7 @@ def impact(
     skipped: dict[str, str] = {}
     files = find_sources(paths, skipped)
     before, after = load_pair(choose_side(old, config), choose_side(new, config), config, progress)
-    survey = _Survey(Library(before.api, after.api, config.renames), config, mode)
+    survey = _Survey(Library(*comparable(before.api, after.api), config.renames), config, mode)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))  # libcst recurses on a long sum
     gc.freeze()  # each collection would walk both APIs again
     try:

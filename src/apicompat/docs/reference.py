@@ -11,7 +11,7 @@ from apicompat.model.api import Attribute, Class, Function, Module
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import within
 from apicompat.resolve.view import Target, View
-from apicompat.rules.members import noun
+from apicompat.resolve.wording import noun
 
 
 class Reference:
@@ -22,7 +22,7 @@ class Reference:
         """The names that a module's page should have."""
         for name, member in module.members.items():
             target = self.view.follow(module.path, member)
-            thing = target.thing
+            thing = target.object
             is_noise = isinstance(thing, Module) or (
                 isinstance(thing, Attribute) and thing.kind in ("module", "type_variable")
             )
@@ -69,14 +69,14 @@ class Reference:
                         rule.severity,
                         (inside or entry.candidates)[0],
                         message,
-                        subject=Subject(new=message),
+                        subject=Subject("listed name", (entry.name,), new=", ".join(packages)),
                         file=str(entry.file),
                         line=entry.line,
                     )
                 continue
             target = self._resolve(name) or self._resolve(existing[name])
             listed.add(target.path if target else name)
-            module = modules.get(name) if entry.is_page else target.thing if target else None
+            module = modules.get(name) if entry.is_page else target.object if target else None
             if isinstance(module, Module):
                 chosen = module.members if entry.has_all_members else entry.excused
                 listed.update(
@@ -97,14 +97,14 @@ class Reference:
                     listed.add(target.path)
                     rule, message = (
                         rules.LISTING_ENTRY_MISSING,
-                        f"{noun(target.thing)} {name!r} is not in the listing",
+                        f"{noun(target.object)} {name!r} is not in the listing",
                     )
                     yield Finding(
                         rule.id,
                         rule.severity,
                         f"{path}.{name}",
                         message,
-                        subject=Subject(new=message),
+                        subject=Subject(noun(target.object), (name,)),
                         file=str(covered[path].file),
                         line=covered[path].line,
                     )
@@ -119,7 +119,7 @@ class Reference:
         titles: dict[type, str] = {Class: "Classes", Function: "Functions"}
         groups: dict[str, list[str]] = {"Classes": [], "Functions": [], "Data": []}
         for name, target in self.listable(self.view.api.modules[path]):
-            title = titles.get(type(target.thing), "Data")
+            title = titles.get(type(target.object), "Data")
             groups[title].append(name)
         lines = [f"``{path}``", "=" * (len(path) + 4), "", f".. automodule:: {path}"]
         for title, names in groups.items():

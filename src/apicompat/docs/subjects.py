@@ -12,10 +12,11 @@ from apicompat.docs.defaults import contradiction
 from apicompat.docs.sections import Entry, documented_parameters
 from apicompat.model.api import Class, Function, Parameter
 from apicompat.model.findings import Finding, Rule, Subject
-from apicompat.resolve.binding import are_similar
-from apicompat.resolve.view import CONSTRUCTORS, View, as_called
-from apicompat.rules.members import noun
-from apicompat.rules.rule import RENAME_HINT
+from apicompat.resolve.binding import CONSTRUCTORS, as_called
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.pairing import are_similar
+from apicompat.resolve.view import View
+from apicompat.resolve.wording import noun, rename_hint
 
 _CODE = re.compile(r"```.*?```|``.*?``|`[^`\n]*`|^\s*(>>>|\.\.\.) [^\n]*", re.DOTALL | re.MULTILINE)
 _TEMPLATE_MARK = re.compile(r"<fill_\w+>")
@@ -60,7 +61,7 @@ class Subjects:
         for key in sorted(self.docstrings, key=lambda each: (each.count("."), each)):
             for finding in self._check(key, self.docstrings[key]):
                 place = (finding.file, finding.line) if finding.file else finding.path
-                found.setdefault((place, finding.rule, finding.message), []).append(finding)
+                found.setdefault((place, finding.rule, finding.subject), []).append(finding)
         return [
             dataclasses.replace(first, also=tuple(each.path for each in rest))
             for first, *rest in found.values()
@@ -76,7 +77,7 @@ class Subjects:
         yield from _placeholders(parent if name in CONSTRUCTORS else path, docstring)
         if key != path or (owner and name in CONSTRUCTORS):
             return
-        thing = self.view.api.classes.get(path) or target.thing
+        thing = self.view.api.classes.get(path) or target.object
         texts = [docstring]
         if isinstance(thing, Class):
             texts += filter(None, (self.docstrings.get(f"{path}.{each}") for each in CONSTRUCTORS))
@@ -86,9 +87,15 @@ class Subjects:
             )
             if not docstring.is_inherited and not is_exempt:
                 message = f"{noun(thing, in_class=owner is not None)} {name!r} has no docstring"
-                yield _finding(rules.DOCSTRING_MISSING, path, message, docstring)
+                yield _finding(
+                    rules.DOCSTRING_MISSING,
+                    path,
+                    message,
+                    Subject(noun(thing, in_class=owner is not None), (name,)),
+                    docstring,
+                )
         elif isinstance(thing, Class):
-            callables = [each.member for each in self.view.constructors(thing)]
+            callables = [each.function for each in constructors_of(self.view, thing)]
             yield from self._parameters(path, texts, callables, thing, is_method=True)
         elif isinstance(thing, Function) and not thing.mtype:
             yield from self._parameters(path, texts, [thing], None, is_method=owner is not None)
@@ -125,6 +132,7 @@ class Subjects:
                     rules.DOCSTRING_UNPARSED,
                     path,
                     "its parameters section can't be read, so it was not checked",
+                    Subject("docstring"),
                     docstring,
                 )
                 return
@@ -135,11 +143,12 @@ class Subjects:
                     yield from _default(path, entry, real[entry.name], docstring)
                 elif entry.name not in known and entry.name not in attributes and not is_open:
                     heirs = [name for name in unmentioned if are_similar(name, entry.name)]
-                    hint = f"{RENAME_HINT}{heirs[0]!r}?" if heirs else ""
+                    hint = rename_hint(heirs[0] if heirs else None)
                     yield _finding(
                         rules.DOCUMENTED_PARAMETER_UNKNOWN,
                         path,
                         f"it documents {entry.name!r}, which is not a parameter{hint}",
+                        Subject("parameter", (entry.name,)),
                         docstring,
                         entry.name,
                     )
@@ -159,6 +168,7 @@ class Subjects:
                     rules.PARAMETER_UNDOCUMENTED,
                     path,
                     f"parameter {name!r} is not documented, though others are",
+                    Subject("parameter", (name,)),
                     described[0],
                 )
 
@@ -168,12 +178,20 @@ def _default(
 ) -> Iterator[Finding]:
     if entry.is_shared or parameter.is_variadic:
         return
-    if stated := contradiction(entry.description, parameter.default):
+    actual = None if parameter.default is None else str(parameter.default)
+    if stated := contradiction(entry.description, actual):
         truth = (
             "it is required" if parameter.default is None else f"the default is {parameter.default}"
         )
         message = f"it says that {entry.name!r} defaults to {stated}, but {truth}"
-        yield _finding(rules.DOCUMENTED_DEFAULT_WRONG, path, message, docstring, entry.name)
+        yield _finding(
+            rules.DOCUMENTED_DEFAULT_WRONG,
+            path,
+            message,
+            Subject("default", (entry.name,), stated, actual),
+            docstring,
+            entry.name,
+        )
 
 
 def _placeholders(path: str, docstring: Docstring) -> Iterator[Finding]:
@@ -186,11 +204,14 @@ def _placeholders(path: str, docstring: Docstring) -> Iterator[Finding]:
             rules.DOCSTRING_PLACEHOLDER,
             path,
             f"it holds the placeholder {mark}",
+            Subject("placeholder", new=mark),
             docstring._replace(line=line),
         )
 
 
-def _finding(rule: Rule, path: str, message: str, docstring: Docstring, name: str = "") -> Finding:
+def _finding(
+    rule: Rule, path: str, message: str, subject: Subject, docstring: Docstring, name: str = ""
+) -> Finding:
     line, text = docstring.line, docstring.text or ""
     if (
         line
@@ -210,5 +231,5 @@ def _finding(rule: Rule, path: str, message: str, docstring: Docstring, name: st
         message,
         file=docstring.file,
         line=line,
-        subject=Subject(new=message.partition(RENAME_HINT)[0]),
+        subject=subject,
     )

@@ -87,8 +87,8 @@ def _write_attribute(attribute: Attribute, message: Any, dialect: Dialect) -> No
         message.mtype = _class_text(mtype, dialect)
     if attribute.kind not in ("value", *_MTYPE_OF_KIND) or attribute.mtype in _KIND_OF_MTYPE:
         message.kind = schema_pb2.Member.Kind.Value(attribute.kind.upper())
-    if value := attribute.value or attribute.aliased_type or attribute.type_parameter:
-        message.value = str(value)
+    if attribute.content:
+        message.value = str(attribute.content)
     write_lines(attribute, message)
 
 

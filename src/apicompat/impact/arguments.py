@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from apicompat.impact import rules
+from apicompat.impact.change import Change
 from apicompat.model.api import Parameter
-from apicompat.resolve.binding import Bound, Parameters, bind, pair, positional, renames, variadic
-from apicompat.resolve.view import is_bare
-from apicompat.rules.calls import shown_default
-from apicompat.rules.rule import RENAME_HINT, Change, quoted
+from apicompat.model.trees import Tree
+from apicompat.model.values import UNKNOWN
+from apicompat.resolve.binding import BoundCall, Parameters, bind, is_bare, positional, variadic
+from apicompat.resolve.pairing import kept_parameters, renamed_parameters
+from apicompat.resolve.wording import quoted, rename_hint, shown_default
 
 Key = int | str  # an argument's position, or its keyword
 Respelling = Mapping[Key, str]  # the keyword that each argument needs; "" for none
@@ -39,14 +41,14 @@ class CallCheck:
     ) -> None:
         self.old, self.new, self.call = old, new, call
         self.before, self.after = self._bind(old, call), self._bind(new, call)
-        self.pairs = pair(old, new)
+        self.pairs = kept_parameters(old, new)
         vouched = {
             name: each
             for name, after in told.items()
             for each in new
             if each.name == after and name not in self.pairs
         }
-        likely = renames(old, new)
+        likely = renamed_parameters(old, new)
         self.successors = self.pairs | likely | vouched
         self.certain = self.pairs | vouched
         for each in old:
@@ -54,7 +56,7 @@ class CallCheck:
                 self.certain.setdefault(each.name, likely[each.name])
 
     @staticmethod
-    def _bind(parameters: Parameters, call: Arguments) -> Bound:
+    def _bind(parameters: Parameters, call: Arguments) -> BoundCall:
         """A required parameter that a star could fill is no error."""
         bound = bind(parameters, call.positional, call.keywords)
         lacking = [
@@ -77,7 +79,7 @@ class CallCheck:
                 k for k in self.call.keywords if k not in self.after.fed and k in self.successors
             ]
             renamed = lost and self.successors[lost[0]].name != lost[0]
-            hint = f"{RENAME_HINT}{self.successors[lost[0]].name!r}?" if renamed else ""
+            hint = rename_hint(self.successors[lost[0]].name) if renamed else ""
             return Change(rules.CALL_REJECTED, f"this call fails: {error}{hint}")
         for key, meant in () if self.before.error else self.before.fed.items():
             if self._is_misdirected(key, meant, self.after.fed[key]):
@@ -94,7 +96,7 @@ class CallCheck:
             return is_pushed and not is_bare(tuple(self.old))
         return fed is not successor and (successor is not None or not fed.is_variadic)
 
-    def doubts(self, is_same: Callable[[str | None, str | None], bool]) -> Iterator[Change]:
+    def doubts(self, is_same: Callable[[Tree | None, Tree | None], bool]) -> Iterator[Change]:
         """The warnings about a call that has no certain fault."""
         if self.before.error or self.after.error:
             return
@@ -115,7 +117,7 @@ class CallCheck:
             )
         for each in self.old:
             successor = self.successors.get(each.name)
-            if each.name in given or each.default in (None, "...") or successor is None:
+            if each.name in given or each.default in (None, UNKNOWN) or successor is None:
                 continue
             if successor.default is not None and not is_same(each.default, successor.default):
                 if successor not in self.after.fed.values():

@@ -9,13 +9,14 @@ import libcst as cst
 
 from apicompat.impact import rules
 from apicompat.impact.arguments import Arguments, CallCheck, Respelling
+from apicompat.impact.change import Change
 from apicompat.impact.library import Library, Ref
 from apicompat.impact.tree import dotted
-from apicompat.model.api import Class, Function, Parameter
-from apicompat.resolve.view import View, as_called, is_bare
-from apicompat.rules.functions import CALL_RESULT_CHANGED, PLAIN, Site, compare_results, result_of
-from apicompat.rules.members import Thing
-from apicompat.rules.rule import Change
+from apicompat.model.api import ApiObject, Class, Function, Parameter
+from apicompat.resolve.binding import as_called, is_bare
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.results import CallResult, keeps_result, result_of
+from apicompat.resolve.view import View
 
 Parameters = tuple[Parameter, ...]
 Verdict = tuple[Change, Respelling | None]
@@ -57,7 +58,7 @@ def judge_arguments(library: Library, callee: Ref, call: Arguments) -> Iterator[
     told = {
         path.rpartition(".")[2]: name.rpartition(".")[2]
         for path, name in library.renames.items()
-        if (found := library.old.resolve(path.rpartition(".")[0])) and found.thing is callee.old
+        if (found := library.old.resolve(path.rpartition(".")[0])) and found.object is callee.old
     }
     for name, new_forms in _functions(library.new, callee.new, callee).items() if before else ():
         old_forms = before.get(name, next(iter(before.values())))
@@ -86,12 +87,12 @@ def judge_arguments(library: Library, callee: Ref, call: Arguments) -> Iterator[
 _ANYTHING = (Parameter("args", "var_positional"), Parameter("kwargs", "var_keyword"))
 
 
-def _functions(view: View, thing: Thing | None, callee: Ref) -> dict[str, list[Parameters]]:
+def _functions(view: View, thing: ApiObject | None, callee: Ref) -> dict[str, list[Parameters]]:
     """Each function that the call goes through, with the forms that it takes."""
     if isinstance(thing, Class):
-        members = [each.member for each in view.constructors(thing)]
+        members = [each.function for each in constructors_of(view, thing)]
         return {
-            each.name: _forms(replace(each, binding="instance"), "instance")
+            each.name: _forms(replace(each, method_kind="instance"), "instance")
             for each in members
             if isinstance(each, Function)
         }
@@ -116,14 +117,19 @@ def judge_result(library: Library, callee: Ref, usage: str) -> Change | None:
     old, new = callee.old, callee.new
     if not (isinstance(old, Function) and isinstance(new, Function)):
         return None
-    change = next(compare_results(old, new, Site(callee.path, library.subtyping)), None)
+    is_kept = keeps_result(library.new, old, new)
     before, after = result_of(old), result_of(new)
-    if change is None or usage == after:
+    message = f"a call now gives {after}, not {before}"
+    if is_kept or usage == after:
         return None
-    if after == PLAIN and usage in ("nothing", "a generator", PLAIN):
+    if after == CallResult.PLAIN and usage in ("nothing", "a generator", CallResult.PLAIN):
         return None
-    may_work = "a generator" in (before, after) and PLAIN in (before, after) and usage == "anything"
-    if change.rule is not CALL_RESULT_CHANGED or may_work:
-        return Change(rules.USE_UNDECIDED, f"{change.message}; can't tell whether that works here")
+    may_work = (
+        "a generator" in (before, after)
+        and CallResult.PLAIN in (before, after)
+        and usage == "anything"
+    )
+    if is_kept is None or may_work:
+        return Change(rules.USE_UNDECIDED, f"{message}; can't tell whether that works here")
     advice = {after: ": `await` is missing", usage: ": it can't be awaited"}.get("a coroutine", "")
-    return Change(rules.RESULT_MISUSED, change.message + advice)
+    return Change(rules.RESULT_MISUSED, message + advice)

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from apicompat.errors import ApicompatError
-from apicompat.model.api import Api, Attribute, Class, Function, Module
-from apicompat.resolve.subtyping import Subtyping, Type, parse_type
+from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
+from apicompat.model.types import ANY, NONE_TYPE, Named, Type, alternatives
+from apicompat.resolve.expansion import SELF
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import Target, View
-from apicompat.rules import flattened
-from apicompat.rules.members import Thing
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +19,8 @@ class Ref:
     """What one expression stands for under each version."""
 
     path: str  # as the caller reached it
-    old: Thing
-    new: Thing | None  # for something that is gone, its replacement if it has one
+    old: ApiObject
+    new: ApiObject | None  # for something that is gone, its replacement if it has one
     holder: Ref | None = None  # what it was read from
     is_instance: bool = False  # an instance of the classes `old` and `new`
     is_gone: bool = False
@@ -40,11 +39,7 @@ class Ref:
 
 class Library:
     def __init__(self, old: Api, new: Api, renames: Mapping[str, str]) -> None:
-        if old.dialect != new.dialect:
-            raise ApicompatError("OLD and NEW are in different dialects")
-        sides = flattened.comparable(old, new) if old.dialect == "tensorflow" else (old, new)
-        self.versions = Versions(*sides)
-        self.subtyping = Subtyping(self.versions)
+        self.versions = Versions(old, new)
         self.old, self.new = self.versions.old, self.versions.new
         self.unimportable = {
             path: why for path, why in new.skipped.items() if path not in old.skipped
@@ -82,16 +77,16 @@ class Library:
         old = _inside(self.old, holder.old, name) or (new and self._predecessor(path, new))
         if old is None:
             return self.module(path) if isinstance(holder.old, Module) else None
-        ref = Ref(path, old.thing, new and new.thing, holder, is_gone=new is None)
+        ref = Ref(path, old.object, new and new.object, holder, is_gone=new is None)
         if new is None or self.is_deprecated_name(holder.new, name):
             replacement = self._replacement(path, old, new)
             successor = new or self.new.resolve(replacement or "")
-            return replace(ref, new=successor and successor.thing, replacement=replacement)
-        is_deprecated = new.thing.deprecated and not old.thing.deprecated
+            return replace(ref, new=successor and successor.object, replacement=replacement)
+        is_deprecated = new.object.deprecated and not old.object.deprecated
         return replace(ref, replacement=self.renames.get(path)) if is_deprecated else ref
 
     @staticmethod
-    def is_deprecated_name(holder: Thing | None, name: str) -> bool:
+    def is_deprecated_name(holder: ApiObject | None, name: str) -> bool:
         """The name is deprecated, as opposed to the thing that it is an alias of."""
         member = holder.members.get(name) if isinstance(holder, Module) else None
         return isinstance(member, Attribute) and member.deprecated and bool(member.alias_of)
@@ -122,7 +117,7 @@ class Library:
         for each in (target.path, *view.aliases.get(target.path, ())):
             parent, _, name = each.rpartition(".")
             home, found = self.new.api.modules.get(parent), self.new.resolve(each)
-            if home and found and not found.thing.deprecated and not home.deprecated:
+            if home and found and not found.object.deprecated and not home.deprecated:
                 if not self.is_deprecated_name(home, name):
                     names.append(each)
         beside = [each for each in names if each.rpartition(".")[0] == path.rpartition(".")[0]]
@@ -131,7 +126,7 @@ class Library:
     def value(self, ref: Ref) -> Ref | None:
         """The instance that an attribute or a callable object holds."""
         sides = [
-            parse_type(getattr(each, "annotation", None) or getattr(each, "mtype", None) or "Any")
+            getattr(each, "annotation", None) or Named(getattr(each, "mtype", None) or "Any")
             for each in (ref.old, ref.new)
         ]
         return self._instance(ref, *sides)
@@ -152,8 +147,8 @@ class Library:
         return self.result(method, "awaited" if method.old.is_async else "called")
 
     def _instance(self, source: Ref, old: Type, new: Type) -> Ref | None:
-        before, after = _without_none(old).name, _without_none(new).name
-        if source.holder and source.access != "module" and _is_self(source.old, before):
+        before, after = (getattr(_without_none(each), "name", "") for each in (old, new))
+        if source.holder and source.access != "module" and _is_self(source.old, _without_none(old)):
             return replace(source.holder, is_instance=True)
         cls = self.old.api.classes.get(before)
         # A result that is now of an unknown class may well have all that the old one had.
@@ -161,7 +156,7 @@ class Library:
         return Ref(before, cls, successor, is_instance=True) if cls and successor else None
 
 
-def _inside(view: View, holder: Thing | None, name: str) -> Target | None:
+def _inside(view: View, holder: ApiObject | None, name: str) -> Target | None:
     if isinstance(holder, Class):
         found = view.members(holder).get(name)
         return view.follow(*found) if found else None
@@ -176,25 +171,29 @@ def _function_attribute(holder: Ref, name: str) -> Ref | None:
     return None
 
 
-def _returned(function: Thing | None, how: str) -> Type:
+def _returned(function: ApiObject | None, how: str) -> Type:
     if not isinstance(function, Function):
-        return Type("Any")
+        return ANY
     forms = function.overloads or filter(None, [function.signature])
     texts = {each.returns for each in forms}
-    found = parse_type((len(texts) == 1 and texts.pop()) or "Any")
+    found = (len(texts) == 1 and texts.pop()) or ANY
     if function.is_context_manager:
-        return found.arguments[0] if how == "entered" and found.arguments else Type("Any")
-    return found if how == ("awaited" if function.is_async else "called") else Type("Any")
+        return (
+            found.arguments[0]
+            if how == "entered" and isinstance(found, Named) and found.arguments
+            else ANY
+        )
+    return found if how == ("awaited" if function.is_async else "called") else ANY
 
 
 def _without_none(found: Type) -> Type:
-    parts = [each for each in found.arguments if each.name != "None"]
-    return parts[0] if found.name == "|" and len(parts) == 1 else found
+    parts = [each for each in alternatives(found) if each != NONE_TYPE]
+    return parts[0] if len(parts) == 1 else found
 
 
-def _is_self(member: Thing, returned: str) -> bool:
+def _is_self(member: ApiObject, returned: Type) -> bool:
     """`-> Self`, or `(self: T) -> T`."""
     signature = member.signature if isinstance(member, Function) else None
     first = signature.parameters[0].annotation if signature and signature.parameters else None
     is_bound = isinstance(member, Function) and member.method_kind != "static"
-    return returned == "Self" or (is_bound and first in (returned, f"type[{returned}]"))
+    return returned == SELF or (is_bound and first in (returned, Named("type", (returned,))))

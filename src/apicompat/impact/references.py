@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from apicompat.impact import rules
+from apicompat.impact.change import Change
 from apicompat.impact.library import Library, Ref
 from apicompat.model.api import Attribute, Class, Function, Module
+from apicompat.resolve.fates import fate_of
 from apicompat.resolve.view import View
-from apicompat.rules import presence
-from apicompat.rules.members import noun, with_article
-from apicompat.rules.rule import Change
+from apicompat.resolve.wording import fate_in_words, noun, with_article
 
 
 def absence(library: Library, ref: Ref) -> Change | None:
@@ -22,12 +22,13 @@ def absence(library: Library, ref: Ref) -> Change | None:
     before, after = (ref.holder.old, ref.holder.new) if ref.holder else (None, None)
     if isinstance(before, Class) and isinstance(after, Class):
         member = library.old.members(before)[ref.name].member
-        change = presence.removed_member(before, after, member, library.versions)
-        if change.rule is presence.MEMBER_INHERITED:
+        fate = fate_of(library.versions, before, after, member)
+        if fate.kind in ("no_longer_a_duty", "standard", "inherited"):
             return None
-        is_certain = change.rule is presence.MEMBER_REMOVED
+        is_certain = fate.kind == "removed"
         return Change(
-            rules.USE_REMOVED if is_certain else rules.USE_UNDECIDED, change.message + advice(ref)
+            rules.USE_REMOVED if is_certain else rules.USE_UNDECIDED,
+            fate_in_words(member, fate) + advice(ref),
         )
     if isinstance(after, Module) and ref.name in library.new.unexported(after):
         return Change(
@@ -113,7 +114,7 @@ def other_kind(ref: Ref, *, is_called: bool, needs_class: bool) -> Change | None
             return change._replace(message=f"{change.message}, which must be called")
     elif isinstance(new, Attribute) and (is_called or needs_class):
         is_data = new.kind == "property" or (new.value is not None and new.kind != "type_alias")
-        if is_data and "Callable" not in (new.annotation or ""):
+        if is_data and "Callable" not in str(new.annotation):
             return change
         return Change(
             rules.USE_UNDECIDED,

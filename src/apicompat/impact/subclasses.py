@@ -8,12 +8,13 @@ from dataclasses import replace
 import libcst as cst
 
 from apicompat.impact import rules
+from apicompat.impact.change import Change
 from apicompat.impact.library import Ref
 from apicompat.impact.names import Names, Own
 from apicompat.impact.references import abstract_members
 from apicompat.impact.tree import Tree, dotted, last_name
 from apicompat.model.api import Class
-from apicompat.rules.rule import Change, quoted
+from apicompat.resolve.wording import quoted
 
 
 def _in_body(names: Names, cls: cst.ClassDef) -> dict[str, cst.CSTNode]:

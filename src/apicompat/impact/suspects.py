@@ -12,9 +12,9 @@ from dataclasses import replace
 
 from apicompat.impact.library import Library
 from apicompat.impact.references import abstract_members
-from apicompat.model.api import Attribute, Class, Function, Member, Module
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module
+from apicompat.resolve.constructors import constructors_of
 from apicompat.resolve.view import Target, given_types
-from apicompat.rules.members import Thing
 
 _WORD = re.compile(r"\w+")
 _DOTTED = re.compile(r"[\w.]+")
@@ -30,11 +30,11 @@ class Suspects:
         self._library, self._old, self._new = library, library.old, library.new
         self._changed = set(self._changed_names())
         self._modules = {path.rpartition(".")[2] for path in self._old.api.modules}
-        self._things: dict[str, list[Thing]] = {}  # by the name that a module gives them
+        self._things: dict[str, list[ApiObject]] = {}  # by the name that a module gives them
         for path, module in self._old.api.modules.items():
             for name, member in module.members.items():
                 self._things.setdefault(name, []).append(
-                    thing := self._old.follow(path, member).thing
+                    thing := self._old.follow(path, member).object
                 )
                 self._modules.update([name] if isinstance(thing, Module) else [])
         self._members: dict[str, set[str]] = {}
@@ -66,7 +66,9 @@ class Suspects:
                     changed, members = self._changed_members(cls), self._old.members(cls)
                     if changed is None or not changed.isdisjoint(words):
                         return True
-                    pending += [self._old.follow(*members[n]).thing for n in words & members.keys()]
+                    pending += [
+                        self._old.follow(*members[n]).object for n in words & members.keys()
+                    ]
         return False
 
     def _named(self, text: str, imports: dict[str, str]) -> set[str] | None:
@@ -81,7 +83,7 @@ class Suspects:
             named.update(chain)
         return named
 
-    def _classes_of(self, thing: Thing) -> Iterator[Class]:
+    def _classes_of(self, thing: ApiObject) -> Iterator[Class]:
         """The thing itself, or what reading or calling it gives."""
         if isinstance(thing, Class):
             yield thing
@@ -90,7 +92,9 @@ class Suspects:
 
     def _mentioned(self, member: Member) -> set[str]:
         """The library's names in the type that a member gives."""
-        names = _DOTTED.findall(" ".join(filter(None, [member.mtype, *given_types(member)])))
+        names = _DOTTED.findall(
+            " ".join(filter(None, [member.mtype, *map(str, given_types(member))]))
+        )
         return {name for name in names if name.partition(".")[0] in self._library.tops}
 
     def _changed_names(self) -> Iterator[str]:
@@ -135,7 +139,7 @@ class Suspects:
 
     def _differs(self, before: Target, after: Target | None) -> bool:
         """In a way that shows where it is named, as opposed to where a member of it is."""
-        old, new = before.thing, after and after.thing
+        old, new = before.object, after and after.object
         if isinstance(old, Module) and isinstance(new, Module):
             return old.path != new.path
         if isinstance(old, Class) and isinstance(new, Class):
@@ -143,7 +147,7 @@ class Suspects:
                 (
                     cls.path,
                     cls.deprecated,
-                    [self._outline(each.member) for each in view.constructors(cls)],
+                    [self._outline(each.function) for each in constructors_of(view, cls)],
                     abstract_members(view, cls),
                 )
                 for view, cls in ((self._old, old), (self._new, new))
@@ -151,7 +155,7 @@ class Suspects:
             return sides[0] != sides[1]
         return old != new and (new is None or self._outline(old) != self._outline(new))
 
-    def _outline(self, thing: Thing) -> object:
+    def _outline(self, thing: ApiObject) -> object:
         """Without annotations, but for the classes that the thing gives."""
         if isinstance(thing, Function):
             forms = [

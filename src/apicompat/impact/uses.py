@@ -9,13 +9,14 @@ import libcst as cst
 
 from apicompat.impact import calls, context, edits, references, renaming, rules, subclasses
 from apicompat.impact.arguments import Arguments
+from apicompat.impact.change import Change
 from apicompat.impact.edits import Edit
 from apicompat.impact.library import Library, Ref
 from apicompat.impact.names import Names, Own, Value
 from apicompat.impact.tree import Tree, last_name
 from apicompat.model.api import Attribute, Class, Function, Module
 from apicompat.model.findings import BREAKING, Finding
-from apicompat.rules.rule import Change, quoted
+from apicompat.resolve.wording import quoted
 
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 

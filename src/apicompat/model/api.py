@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .formats import Format1, as_recorded, newest_format
-from .trees import listed
+from .trees import Tree, listed
 from .types import Type, TypeParameter
 from .values import Value
 
@@ -139,6 +139,11 @@ class Attribute:
     deprecated: Format1[bool] = False
     unstable: Format1[bool] = False
     unlisted: Format1[bool] = False
+
+    @property
+    def content(self) -> Tree | None:
+        """What stands after the equals sign, whichever kind of attribute it is."""
+        return self.value or self.aliased_type or self.type_parameter
 
 
 Member = Attribute | Function

@@ -6,101 +6,95 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
 
-from apicompat.model.api import Api, Class, Module
-from apicompat.model.findings import Finding, Severity, rank, worst_first
-from apicompat.model.paths import matcher
+from apicompat.model.api import Api, ApiObject, Class, Module
+from apicompat.model.findings import BREAKING, WARNING, Finding, Severity, rank, worst_first
+from apicompat.model.paths import matcher, name_of, parent_of, upwards_from
 from apicompat.project.config import Config
 from apicompat.resolve.view import View
 from apicompat.rules import presence
 
-_NAME_REMOVALS = {
-    rule.id for rule in (presence.MODULE_REMOVED, presence.NAME_REMOVED, presence.NAME_LEFT_ALL)
-}
+_NAME_REMOVALS = {presence.MODULE_REMOVED.id, presence.NAME_REMOVED.id, presence.NAME_LEFT_ALL.id}
 _REMOVALS = {*_NAME_REMOVALS, presence.MEMBER_REMOVED.id}
 
 
 class Policy:
-    """Marks are read from the old API, so that marking a thing can't excuse breaking it."""
+    """Marks are read from the old API, so that marking an object can't excuse breaking it."""
 
     def __init__(self, config: Config, old: Api | None = None) -> None:
-        self.view = View(old or Api())
-        self.is_under_glob = matcher(config.unstable)
-        self.levels = {
-            rule: [(matcher([glob]), level) for glob, level in reversed([*globs.items()])]
+        self._view = View(old or Api())
+        self._is_under_glob = matcher(config.unstable)
+        self._levels = {
+            rule: [(matcher([glob]), level) for glob, level in globs.items()]
             for rule, globs in config.severity.items()
         }
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
-        return worst_first([judged for each in findings if (judged := self._judge(each))])
+        return worst_first(filter(None, map(self._judge, findings)))
 
     def _judge(self, finding: Finding) -> Finding | None:
-        if finding.rule in self.levels:
-            levels = [self._level(finding, path) for path in (finding.path, *finding.also)]
-            if not (kept := [Severity(level) for level in levels if level != "ignore"]):
+        if finding.rule in self._levels:
+            levels = {self._level(finding, path) for path in (finding.path, *finding.also)}
+            severities = [Severity(level) for level in levels - {"ignore"}]
+            if not severities:
                 return None
-            finding = dataclasses.replace(finding, severity=min(kept, key=rank))
-        if finding.severity is Severity.BREAKING and self.is_unstable(finding):
-            return dataclasses.replace(
-                finding, severity=Severity.WARNING, message=f"{finding.message} (unstable API)"
-            )
+            finding = dataclasses.replace(finding, severity=min(severities, key=rank))
+        if finding.severity is BREAKING and self.is_unstable(finding):
+            message = f"{finding.message} (unstable API)"
+            return dataclasses.replace(finding, severity=WARNING, message=message)
         return finding
 
     def _level(self, finding: Finding, path: str) -> str:
-        return next(
-            (level for matches, level in self.levels[finding.rule] if matches(path)),
-            finding.severity,
-        )
+        """The last glob that matches wins."""
+        for matches, level in reversed(self._levels[finding.rule]):
+            if matches(path):
+                return level
+        return finding.severity
 
     def is_unstable(self, finding: Finding) -> bool:
         """Not if a stable name that is as prominent, or a stable subclass, shows the same thing."""
         if not self._is_marked(finding.path):
             return False
         depth = finding.path.count(".")
-        names = [
-            path for path in (*finding.also, *self._aliases(finding)) if path.count(".") <= depth
-        ]
-        return all(map(self._is_marked, (*names, *self._heirs(finding))))
+        names = [*finding.also, *self._aliases(finding)]
+        prominent = [path for path in names if path.count(".") <= depth]
+        return all(map(self._is_marked, [*prominent, *self._heirs(finding)]))
 
     def _is_marked(self, path: str) -> bool:
-        return self.is_under_glob(path) or any(
-            getattr(thing, "unstable", False) for thing in self._along(path)
-        )
+        if self._is_under_glob(path):
+            return True
+        return any(not isinstance(each, Module) and each.unstable for each in self._along(path))
 
-    def _along(self, path: str) -> Iterator[object]:
-        """What the path names, and each thing that holds it."""
-        while path:
-            parent, _, name = path.rpartition(".")
-            if parent in self.view.api.modules and name in self.view.api.modules[parent].members:
-                yield self.view.api.modules[parent].members[name]
-            if target := self.view.resolve(path):
-                yield target.thing
-            path = parent
+    def _along(self, path: str) -> Iterator[ApiObject]:
+        """What the path names, and each object that holds it."""
+        for each in upwards_from(path):
+            module = self._view.api.modules.get(parent_of(each))
+            if module and name_of(each) in module.members:
+                yield module.members[name_of(each)]
+            if target := self._view.resolve(each):
+                yield target.object
 
     def _aliases(self, finding: Finding) -> Iterator[str]:
-        for holder in (
-            ()
-            if finding.rule in _NAME_REMOVALS
-            else (finding.path, finding.path.rpartition(".")[0])
-        ):
-            yield from (
-                alias + finding.path.removeprefix(holder)
-                for alias in self.view.aliases.get(holder, ())
-            )
+        if finding.rule in _NAME_REMOVALS:
+            return  # the other names are still there
+        for holder in (finding.path, parent_of(finding.path)):
+            for alias in self._view.aliases.get(holder, ()):
+                yield alias + finding.path.removeprefix(holder)
 
     @functools.cached_property
     def _subclasses(self) -> dict[str, list[Class]]:
-        found: dict[str, list[Class]] = {}
-        for cls in self.view.api.classes.values():
-            for base in cls.bases:
-                found.setdefault(base, []).append(cls)
-        return found
+        subclasses: dict[str, list[Class]] = {path: [] for path in self._view.api.classes}
+        for cls in self._view.api.classes.values():
+            for base in subclasses.keys() & cls.bases:
+                subclasses[base].append(cls)
+        return subclasses
 
     def _heirs(self, finding: Finding) -> Iterator[str]:
+        """The paths at which subclasses inherit what the finding is about."""
         owner, _, name = finding.path.rpartition(".")
-        if finding.path in self.view.api.classes and finding.rule not in _NAME_REMOVALS:
+        if finding.path in self._subclasses and finding.rule not in _NAME_REMOVALS:
             owner, name = finding.path, "__init__"
-        for cls in self._subclasses.get(owner, ()) if owner in self.view.api.classes else ():
-            inherited = self.view.members(cls).get(name)
+        for cls in self._subclasses.get(owner, ()):
+            inherited = self._view.members(cls).get(name)
             if inherited is None or inherited.owner == owner:
                 yield f"{cls.path}.{name}"
 
@@ -111,12 +105,11 @@ class Policy:
         return not all(map(self._was_deprecated, (finding.path, *finding.also)))
 
     def _was_deprecated(self, path: str) -> bool:
-        module = self.view.api.modules.get(path)
-        if isinstance(module, Module) and module.members:
-            inside = [f"{path}.{name}" for name in module.members]
-            if all(
-                any(getattr(thing, "deprecated", False) for thing in self._along(each))
-                for each in inside
-            ):
-                return True
-        return any(getattr(thing, "deprecated", False) for thing in self._along(path))
+        """A module also was if all of its names were."""
+        if any(each.deprecated for each in self._along(path)):
+            return True
+        module = self._view.api.modules.get(path)
+        if module is None or not module.members:
+            return False
+        inside = (self._along(f"{path}.{name}") for name in module.members)
+        return all(any(each.deprecated for each in objects) for objects in inside)

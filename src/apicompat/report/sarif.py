@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
 import json
 import re
@@ -11,7 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from apicompat.ledger.format1 import format1_wording
-from apicompat.model.findings import Finding, Rule, Severity
+from apicompat.model.findings import Finding, Rule, Severity, fingerprints
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
 from apicompat.report.text import details
@@ -75,14 +76,18 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "level": _LEVELS[finding.severity],
         "message": _message(f"{visible(finding.path)}: " + "\n".join(details(finding))),
         "locations": [location],
-        "partialFingerprints": {
-            "apicompat/v1": hashlib.sha256(
-                ascii(
-                    (finding.path, finding.rule, format1_wording(finding.rule, finding.subject))
-                ).encode()
-            ).hexdigest()
-        },
+        "partialFingerprints": _fingerprints(finding),
     }
+
+
+def _fingerprints(finding: Finding) -> dict[str, str]:
+    """A service follows a result by the newest version that both of its runs have."""
+    wording = format1_wording(finding.rule, finding.subject) or finding.message
+    versions = {
+        "apicompat/v1": (finding.path, finding.rule, wording),
+        "apicompat/v2": dataclasses.astuple(fingerprints(finding)[0]),
+    }
+    return {name: hashlib.sha256(ascii(key).encode()).hexdigest() for name, key in versions.items()}
 
 
 def _message(text: str) -> dict[str, str]:

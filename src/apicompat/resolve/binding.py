@@ -1,14 +1,20 @@
-"""How a call's arguments meet parameters, and which new parameter continues which old one."""
+"""How a call's arguments meet a signature's parameters."""
 
 from __future__ import annotations
 
-import difflib
+import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from apicompat.model.api import Parameter
+from apicompat.model.api import Function, Parameter, ParameterKind, Signature
+from apicompat.model.paths import name_of
 
 Parameters = Sequence[Parameter]
+
+METACLASS_CALL = "__class__.__call__"
+CONSTRUCTORS = ("__init__", "__new__", METACLASS_CALL)
+_DUNDERS_WITH_KEYWORDS = (*CONSTRUCTORS, "__call__", "__init_subclass__")
+_EXIT_PARAMETERS = (Parameter("exc_type"), Parameter("exc"), Parameter("traceback"))
 
 
 class Call(NamedTuple):
@@ -17,13 +23,14 @@ class Call(NamedTuple):
     positional: tuple[str, ...]
     keywords: tuple[str, ...]
 
-    def spelled(self, callee: str) -> str:
-        """`callee` ends with the opening bracket, or with a first argument and its comma."""
+    def spelled(self, callee: str, receiver: str | None = None) -> str:
         arguments = [*self.positional, *(f"{name}={name}" for name in self.keywords)]
-        return (callee + ", ".join(arguments)).removesuffix(", ") + ")"
+        if receiver:
+            arguments.insert(0, receiver)
+        return f"{callee}({', '.join(arguments)})"
 
 
-class Bound(NamedTuple):
+class BoundCall(NamedTuple):
     """Where each argument went, by position or keyword; or why the call fails."""
 
     fed: dict[int | str, Parameter]
@@ -35,44 +42,100 @@ def positional(parameters: Parameters) -> list[Parameter]:
     return [each for each in parameters if each.is_positional]
 
 
-def variadic(parameters: Parameters, kind: str) -> Parameter | None:
+def variadic(parameters: Parameters, kind: ParameterKind) -> Parameter | None:
     return next((each for each in parameters if each.kind == kind), None)
 
 
-def bind(parameters: Parameters, count: int, keywords: Sequence[str]) -> Bound:
+def is_required(parameter: Parameter) -> bool:
+    return parameter.default is None and not parameter.is_variadic
+
+
+def is_bare(parameters: Parameters) -> bool:
+    """`(*args, **kwargs)`."""
+    return [each.kind for each in parameters] == ["var_positional", "var_keyword"]
+
+
+def receiver_of(function: Function, signature: Signature, *, is_method: bool) -> Parameter | None:
+    """A method's `self` or `cls`."""
+    if not is_method or function.method_kind == "static" or not signature.parameters:
+        return None
+    first = signature.parameters[0]
+    return first if first.is_positional else None
+
+
+def as_called(
+    function: Function, signature: Signature, *, is_method: bool
+) -> tuple[Parameter, ...]:
+    """The parameters that a caller fills: no `self`, and no keywords for an operator."""
+    parameters = signature.parameters
+    if receiver_of(function, signature, is_method=is_method):
+        parameters = parameters[1:]
+    name = name_of(function.name)
+    if name in ("__exit__", "__aexit__") and variadic(parameters, "var_positional"):
+        named = positional(parameters)  # `with` passes three
+        parameters = (*named, *_EXIT_PARAMETERS[len(named) :])
+    if is_method and _is_operator(name):
+        return tuple(map(_without_keyword, parameters))
+    return parameters
+
+
+def _is_operator(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__") and name not in _DUNDERS_WITH_KEYWORDS
+
+
+def _without_keyword(parameter: Parameter) -> Parameter:
+    if parameter.kind == "positional":
+        return dataclasses.replace(parameter, kind="positional_only")
+    return parameter
+
+
+def bind(parameters: Parameters, count: int, keywords: Sequence[str]) -> BoundCall:
+    """Try a call with `count` positional arguments and these keywords."""
     slots = positional(parameters)
-    named = {each.name: each for each in parameters if each.is_keyword}
     fed: dict[int | str, Parameter] = dict(enumerate(slots[:count]))
     filled = {each.name for each in slots[:count]}
     for index in range(len(slots), count):
-        if (rest := variadic(parameters, "var_positional")) is None:
-            return Bound(fed, f"it takes at most {len(slots)} positional arguments, not {count}")
+        rest = variadic(parameters, "var_positional")
+        if rest is None:
+            error = f"it takes at most {len(slots)} positional arguments, not {count}"
+            return BoundCall(fed, error)
         fed[index] = rest
+    named = {each.name: each for each in parameters if each.is_keyword}
     for name in keywords:
         if name in named and name in filled:
-            return Bound(fed, f"{name!r} gets two values")
-        if (parameter := named.get(name) or variadic(parameters, "var_keyword")) is None:
-            return Bound(fed, f"it takes no keyword {name!r}")
+            return BoundCall(fed, f"{name!r} gets two values")
+        parameter = named.get(name) or variadic(parameters, "var_keyword")
+        if parameter is None:
+            return BoundCall(fed, f"it takes no keyword {name!r}")
         fed[name] = parameter
         filled.add(parameter.name)
-    missing = tuple(
-        p.name
-        for p in parameters
-        if p.default is None and not p.is_variadic and p.name not in filled
-    )
-    return Bound(fed, f"{missing[0]!r} is required" if missing else None, missing)
+    return _check_complete(fed, [each for each in parameters if each.name not in filled])
+
+
+def _check_complete(fed: dict[int | str, Parameter], unfilled: Parameters) -> BoundCall:
+    missing = tuple(each.name for each in unfilled if is_required(each))
+    if missing:
+        return BoundCall(fed, f"{missing[0]!r} is required", missing)
+    return BoundCall(fed)
 
 
 def smallest_call(parameters: Parameters, count: int | None = None, keyword: str = "") -> Call:
     """A valid call with `count` positional arguments, or this keyword, and nothing needless."""
     slots = positional(parameters)
     if count is None:
-        required = [each.name for each in slots if each.default is None]
-        count = required.index(keyword) if keyword in required else len(required)
-    count = max(count, _fewest_positional(slots))
-    given = tuple(each.name for each in slots[:count])
-    rest = (p for p in parameters if p.is_keyword and p.name not in given)
-    return Call(given, tuple(p.name for p in rest if p.default is None or p.name == keyword))
+        count = _required_before(slots, keyword)
+    given = tuple(each.name for each in slots[: max(count, _fewest_positional(slots))])
+    keywords = []
+    for each in parameters:
+        is_wanted = each.default is None or each.name == keyword
+        if is_wanted and each.is_keyword and each.name not in given:
+            keywords.append(each.name)
+    return Call(given, tuple(keywords))
+
+
+def _required_before(slots: Parameters, keyword: str) -> int:
+    required = [each.name for each in slots if each.default is None]
+    return required.index(keyword) if keyword in required else len(required)
 
 
 def _fewest_positional(slots: Parameters) -> int:
@@ -82,61 +145,11 @@ def _fewest_positional(slots: Parameters) -> int:
 def call_shapes(parameters: Parameters) -> Iterator[Call]:
     """Enough calls that a signature which binds them all binds every call by named parameters."""
     slots = positional(parameters)
-    fewest = _fewest_positional(slots)
     usual = sum(each.default is None for each in slots)
-    for count in (usual, *(each for each in range(fewest, len(slots) + 1) if each != usual)):
+    counts = range(_fewest_positional(slots), len(slots) + 1)
+    for count in dict.fromkeys([usual, *counts]):  # the usual call makes the best example
         yield smallest_call(parameters, count)
         given = {each.name for each in slots[:count]}
         for each in parameters:
             if each.is_keyword and each.default is not None and each.name not in given:
                 yield smallest_call(parameters, count, each.name)
-
-
-def pair(old: Parameters, new: Parameters) -> dict[str, Parameter]:
-    """The new parameter that is each old one, by the old one's name."""
-    old_names = {each.name for each in old if not each.is_variadic}
-    named = {each.name: each for each in new if not each.is_variadic}
-    pairs = {name: named[name] for name in old_names if name in named}
-    for before, after in zip(positional(old), positional(new), strict=False):
-        namesake = pairs.get(before.name)
-        if before.kind == "positional_only" and after.name not in old_names:
-            if namesake is None or not namesake.is_positional:
-                pairs[before.name] = after
-    for each in old:
-        if each.is_variadic and (same_kind := variadic(new, each.kind)):
-            pairs[each.name] = same_kind
-    return pairs
-
-
-def renames(old: Parameters, new: Parameters) -> dict[str, Parameter]:
-    """Parameters that are gone, each with the one that plainly took its place."""
-    pairs = pair(old, new)
-    taken = {each.name for each in pairs.values()}
-    places = list(zip(positional(old), positional(new), strict=False))
-    gone = [each for each in old if each.kind == "keyword_only" and each.name not in pairs]
-    come = [each for each in new if each.kind == "keyword_only" and each.name not in taken]
-    if len(gone) == len(come) == 1:
-        places.append((gone[0], come[0]))
-    return {
-        before.name: after
-        for before, after in places
-        if before.name not in pairs and after.name not in taken and _is_same_role(before, after)
-    }
-
-
-def _is_same_role(old: Parameter, new: Parameter) -> bool:
-    if old.default != new.default:
-        return False
-    if are_similar(old.name, new.name) or (old.default is None and old.is_positional):
-        return True
-    # Flags and unset options all look alike, so one in another's place proves nothing.
-    is_telling = old.default not in ("True", "False") and (
-        old.is_positional or old.default != "None"
-    )
-    return is_telling and old.annotation == new.annotation
-
-
-def are_similar(one: str, other: str) -> bool:
-    one, other = (name.lower().replace("_", "") for name in (one, other))
-    contained = min(len(one), len(other)) > 2 and (one in other or other in one)
-    return contained or difflib.SequenceMatcher(None, one, other).ratio() >= 0.7

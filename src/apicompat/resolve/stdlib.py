@@ -1,92 +1,75 @@
-"""The standard library's classes, which goldens name but don't describe."""
+"""The standard library's classes, which goldens name but don't describe.
+
+They come from a table of what holds on every supported Python, written by `make stdlib`. So no
+verdict depends on the Python that runs apicompat, and no name in a golden gets anything imported.
+"""
 
 from __future__ import annotations
 
 import functools
-import importlib
-import sys
-import types
-import warnings
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
-from apicompat.model.api import ForeignClass, Parameter
-from apicompat.probe.objects import offered
+from apicompat.model.api import Parameter
+from apicompat.model.values import UNKNOWN
 
-# A name in a golden is data. These modules act when imported, or hold no base class.
-_NEVER = frozenset(
-    "antigravity ensurepip idlelib pydoc_data site test this turtle turtledemo venv".split()
-)
+_TABLE = Path(__file__).with_name("stdlib_classes.jsonl")
+_UNQUALIFIED_MODULES = ("builtins", "collections.abc", "typing")
+
+
+@dataclass(frozen=True)
+class StdlibClass:
+    name: str
+    ancestors: frozenset[str]  # with the abstract classes that it passes for
+    # For a method, its positional parameters as in "key default="; for anything else, None.
+    members: Mapping[str, str | None]
+    recognised_by: frozenset[str]  # the methods that make any class pass for it, if some do
 
 
 @functools.cache
-def stdlib_class(name: str) -> type | None:
-    parts = name.split(".")
-    if len(parts) == 1:
-        homes = [["builtins", name], ["collections", "abc", name], ["typing", name]]
-        return next(filter(None, (stdlib_class(".".join(each)) for each in homes)), None)
-    if parts[0] not in sys.stdlib_module_names or parts[0] in _NEVER:
+def find(name: str) -> StdlibClass | None:
+    if "." not in name:
+        candidates = (find(f"{module}.{name}") for module in _UNQUALIFIED_MODULES)
+        return next(filter(None, candidates), None)
+    if name not in _lines():
         return None
-    if not all(
-        part.isidentifier() and part[0] != "_" and part not in ("test", "tests") for part in parts
-    ):
-        return None
-    module = ".".join(parts[:-1])
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            found = (
-                vars(importlib.import_module(module)).get(parts[-1])
-                if _is_stdlib(parts[0])
-                else None
-            )
-    except Exception:
-        return None
-    return found if isinstance(found, type) else None
-
-
-def _is_stdlib(top: str) -> bool:
-    """Not a file of the same name in the current folder, which `python -m` puts on the path."""
-    import importlib.util
-    import sysconfig
-
-    spec = importlib.util.find_spec(top)
-    home = sysconfig.get_path("stdlib", vars={"base": sys.base_prefix})
-    return spec is not None and (
-        not spec.has_location or str(spec.origin).startswith((home, sys.base_prefix))
+    _, row = json.loads(_lines()[name])
+    if isinstance(row, str):  # its usual name
+        return find(row)
+    similar = find(row["like"]) if "like" in row else None
+    members = dict(similar.members) if similar else {}
+    members |= dict.fromkeys(row.get("attributes", "").split())
+    members |= row.get("methods", {})
+    return StdlibClass(
+        name, frozenset(row.get("ancestors", ())), members, frozenset(row.get("recognised_by", ()))
     )
 
 
 @functools.cache
-def describe(name: str) -> ForeignClass | None:
-    cls = stdlib_class(name)
-    return None if cls is None else ForeignClass((), frozenset(offered(cls)))
+def _lines() -> dict[str, str]:
+    """By class. A run needs a few, so the rest are never parsed."""
+    lines = _TABLE.read_text(encoding="ascii").splitlines()
+    return {line.split('"', 2)[1]: line for line in lines}
 
 
 def is_subclass(name: str, base: str) -> bool | None:
     """None unless both are the standard library's."""
-    cls, other = stdlib_class(name), stdlib_class(base)
+    cls = find(name)
+    other = find(base)
     if cls is None or other is None:
         return None
-    try:
-        return issubclass(cls, other)
-    except TypeError:
-        return other in cls.__mro__
+    return other.name in (cls.name, "builtins.object") or other.name in cls.ancestors
 
 
-def positional_parameters(base: str, name: str) -> tuple[Parameter, ...] | None:
-    """What a standard class's method takes by position, after `self`; None if that is unknown."""
-    import inspect
-
-    method = inspect.getattr_static(stdlib_class(base), name, None)
-    if not isinstance(method, types.FunctionType | types.MethodDescriptorType):
-        return None
-    try:
-        parameters = list(inspect.signature(method).parameters.values())
-    except ValueError:
-        return None
-    if not parameters or any(each.kind is each.VAR_POSITIONAL for each in parameters):
+def positional_parameters(name: str, method: str) -> tuple[Parameter, ...] | None:
+    """What a class's method takes by position, after `self`; None if that is unknown."""
+    cls = find(name)
+    words = cls.members.get(method) if cls else None
+    if words is None:
         return None
     return tuple(
-        Parameter(each.name, "positional_only", None if each.default is each.empty else "...")
-        for each in parameters[1:]
-        if each.kind < each.VAR_POSITIONAL
+        Parameter(word.removesuffix("="), "positional_only", UNKNOWN if "=" in word else None)
+        for word in words.split()
     )

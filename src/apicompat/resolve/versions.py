@@ -1,52 +1,68 @@
-"""The two sides of a comparison, and which thing on the new side continues which on the old."""
+"""The two sides of a comparison, and which object on the new side continues which on the old."""
 
 from __future__ import annotations
 
 import functools
-import re
+from typing import TypeVar
 
 from apicompat.model.api import Api, Class
+from apicompat.model.paths import upwards_from
+from apicompat.model.trees import Tree, transformed
+from apicompat.model.types import Named
+from apicompat.model.values import Reference
 from apicompat.resolve.view import View
 
-_NAME_OR_STRING = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\w+(?:\.\w+)+""")
+T = TypeVar("T", bound=Tree)
 
 
 class Versions:
     def __init__(self, old: Api, new: Api) -> None:
-        self.old, self.new = View(old), View(new)
-        self._names: dict[str, str] = {}
+        self.old = View(old)
+        self.new = View(new)
+        self._paths: dict[str, str] = {}
 
     @functools.cached_property
     def successors(self) -> dict[str, Class]:
         """Each old class's new self, found under any name that it had."""
-        found = {}
+        successors = {}
         for path, old in self.old.api.classes.items():
             find = self.new.class_of if old.form == "object" else self.new.resolve_class
             for name in (path, *self.old.aliases.get(path, ())):
                 if cls := self.new.api.classes.get(name) or find(name):
-                    found[path] = cls
+                    successors[path] = cls
                     break
-        return found
+        return successors
 
-    def translate(self, text: str) -> str:
-        """An old type or value, spelled with the paths that its names have now."""
-        return (
-            _NAME_OR_STRING.sub(lambda match: self._name(match[0]), text) if "." in text else text
-        )
+    def path_now(self, path: str) -> str:
+        """Where the object that had this path, or the nearest that held it, is written now."""
+        if path not in self._paths:
+            self._paths[path] = self._find_path_now(path)
+        return self._paths[path]
 
-    def same(self, old: str | None, new: str | None) -> bool:
+    def _find_path_now(self, path: str) -> str:
+        for holder in upwards_from(path):
+            below = path.removeprefix(holder)
+            if holder in self.successors:
+                return self.successors[holder].path + below
+            if target := self.new.resolve(holder):
+                return target.path + below
+        return path
+
+    def translate(self, tree: T) -> T:
+        """An old type or value, with the paths that its names have now."""
+        translated: T = transformed(tree, self._translate_node)
+        return translated
+
+    def _translate_node(self, node: Tree) -> Tree:
+        if isinstance(node, Named):
+            return Named(self.path_now(node.name), node.arguments)
+        if isinstance(node, Reference):
+            return Reference(self.path_now(node.path))
+        return node
+
+    def same(self, old: Tree | None, new: Tree | None) -> bool:
+        """Whether an old type or value and a new one differ at most in where their names live."""
         return old == new or (old is not None and self.translate(old) == new)
 
-    def _name(self, name: str) -> str:
-        if name[0] in "'\"" or "." not in name:
-            return name
-        if name not in self._names:
-            parent, _, last = name.rpartition(".")
-            if name in self.successors:
-                found = self.successors[name].path
-            elif target := self.new.resolve(name):
-                found = target.path
-            else:
-                found = f"{self._name(parent)}.{last}" if name.count(".") < 100 else name
-            self._names[name] = found
-        return self._names[name]
+    def same_path(self, old: str | None, new: str | None) -> bool:
+        return old == new or (old is not None and self.path_now(old) == new)

@@ -1,14 +1,17 @@
-"""Attributes, properties, fields, constants, enum members and type aliases."""
+"""How attributes, properties, fields and keys are read and written, and their types."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from apicompat.model.api import Attribute, Function, Member
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
-from apicompat.rules.functions import CALL_RESULT_CHANGED, Site
-from apicompat.rules.rule import Change, quoted
-from apicompat.rules.types import ATTRIBUTE_TYPE_CHANGED, TYPE_ALIAS_CHANGED, verdict
+from apicompat.model.api import Attribute
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
+from apicompat.model.values import NONE
+from apicompat.resolve.wording import quoted
+from apicompat.rules.annotations import ATTRIBUTE_TYPE_CHANGED, change_of, verdict
+from apicompat.rules.functions import CALL_RESULT_CHANGED
+from apicompat.rules.pair import Pair
+from apicompat.rules.values import ATTRIBUTE_RELAXED, VALUE_CHANGED
 
 ATTRIBUTE_MADE_READ_ONLY = Rule(
     "attribute-made-read-only",
@@ -28,13 +31,6 @@ ENUM_MEMBER_DEMOTED = Rule(
     "The name is no longer a member, so it has no `.value` and iteration skips it.",
     "Keep it as a member, or as an alias of one.",
 )
-OBJECT_ATTRIBUTE_REMOVED = Rule(
-    "object-attribute-removed",
-    BREAKING,
-    "A function or object lost an attribute, such as `cache_clear` or `register`, that callers "
-    "use.",
-    "Keep the decorator, or set the attribute by hand.",
-)
 KEY_REQUIREMENT_CHANGED = Rule(
     "key-requirement-changed",
     BREAKING,
@@ -48,20 +44,12 @@ FIELD_ALIAS_REMOVED = Rule(
     "The model no longer takes the field under that key.",
     "Accept both keys for a release.",
 )
-VALUE_CHANGED = Rule(
-    "value-changed",
+TARGET_UNDECIDED = Rule(
+    "target-undecided",
     WARNING,
-    "Code that uses the constant still runs, with another value.",
-    "Add a new constant, and deprecate the old one.",
-)
-ENUM_VALUE_CHANGED = Rule(
-    "enum-value-changed",
-    WARNING,
-    "Values that users have stored or sent now mean another member, or none.",
-    "Write the values out, and add new members with new values.",
-)
-ATTRIBUTE_RELAXED = Rule(
-    "attribute-relaxed", COMPATIBLE, "It is provided in another way, and allows all that it did."
+    "The name now stands for something that the goldens don't describe, such as another package's "
+    "object, so apicompat can't tell whether it does all that it did.",
+    "Check by hand that the new object takes the old one's place.",
 )
 
 _KINDS = {
@@ -74,87 +62,117 @@ _KINDS = {
     "type_alias": "a type alias",
     "type_variable": "a type variable",
 }
+_READ_ALIKE = {"value", "property", "instance", "field", "key"}
+# Each has a meaning for some kinds only, so it changes along with the kind.
+_OF_THE_KIND = ("kind", "mtype", "value", "aliased_type", "type_parameter", "required")
 
 
-def compare_attributes(old: Attribute, new: Attribute, site: Site) -> Iterator[Change]:
-    yield from _access(old, new, site)
-    if old.kind == new.kind == "key" and old.required != new.required:
-        yield Change(
-            KEY_REQUIREMENT_CHANGED,
-            f"key {old.name!r} became {'required' if new.required else 'optional'}",
-        )
-    if lost := [name for name in old.wire_names if name not in new.wire_names]:
-        yield Change(
-            FIELD_ALIAS_REMOVED, f"field {old.name!r} is no longer taken as {quoted(lost)}"
-        )
-    if old.is_async != new.is_async:
-        change = "must now" if new.is_async else "can no longer"
-        yield Change(CALL_RESULT_CHANGED, f"{old.name!r} {change} be awaited")
-    if old.kind == new.kind:
-        yield from _value(old, new, site)
-    if not site.subtyping.versions.same(old.annotation, new.annotation):
-        typing = site.typing()
-        fits = typing.promises(old.annotation, new.annotation)
-        if fits and old.kind == "key" and not old.read_only:  # callers write these as well
-            fits = typing.accepts(old.annotation, new.annotation)
-        subject, about = f"the type of {old.name!r}", ("type", old.name)
-        yield verdict(fits, ATTRIBUTE_TYPE_CHANGED, subject, old.annotation, new.annotation, about)
+def _compare_access(pair: Pair[Attribute]) -> Iterator[Finding]:
+    """One finding at most, since a new kind brings new ways of access with it."""
+    if pair.old.kind != pair.new.kind:
+        pair.claim(*_OF_THE_KIND)
+    pair.claim("read_only", "deletable")
+    if finding := _lost_access(pair) or _new_kind(pair) or _gained_access(pair):
+        yield finding
 
 
-def _access(old: Attribute, new: Attribute, site: Site) -> Iterator[Change]:
-    was, now = _KINDS.get(old.kind, old.kind), _KINDS.get(new.kind, new.kind)
-    owner = site.subtyping.versions.old.api.classes.get(site.old_owner or "")
-    was_fixed = owner is not None and ("frozen" in owner.options or owner.form == "namedtuple")
-    if new.read_only and not old.read_only and not was_fixed:
-        yield Change(ATTRIBUTE_MADE_READ_ONLY, f"{old.name!r} can no longer be assigned")
-    elif old.deletable and not new.deletable and new.kind == "property":
-        yield Change(ATTRIBUTE_MADE_READ_ONLY, f"{old.name!r} can no longer be deleted")
-    elif old.kind == "enum_member" != new.kind:
-        yield Change(ENUM_MEMBER_DEMOTED, f"{old.name!r} is now {now}, not an enum member")
-    elif old.kind == "value" and new.kind == "instance" and old.value != "None":
-        yield Change(
-            ATTRIBUTE_LEFT_CLASS, f"{old.name!r} is now set on instances only, not on the class"
-        )
-    elif old.kind == "value" and new.kind == "property" and old.value not in (None, "None"):
-        yield Change(VALUE_CHANGED, f"{old.name!r} was {old.value} and is now a property")
-    elif old.kind != new.kind:
-        yield Change(ATTRIBUTE_RELAXED, f"{old.name!r} is now {now}, not {was}")
-    elif old.read_only and not new.read_only:
-        yield Change(ATTRIBUTE_RELAXED, f"{old.name!r} can now be assigned")
-
-
-def _value(old: Attribute, new: Attribute, site: Site) -> Iterator[Change]:
-    versions = site.subtyping.versions
-    if old.kind == "value" and old.value is None and old.mtype and new.value == "None":
-        yield Change(VALUE_CHANGED, f"{old.name!r} was an instance of {old.mtype} and is now None")
-    elif old.value is None or versions.same(old.value, new.value):
-        if old.mtype and new.mtype and not versions.same(old.mtype, new.mtype):
-            fits = site.typing().promises(old.mtype, new.mtype)
-            yield verdict(
-                fits, ATTRIBUTE_TYPE_CHANGED, f"the class of {old.name!r}", old.mtype, new.mtype
+def _lost_access(pair: Pair[Attribute]) -> Finding | None:
+    old, new = pair.old, pair.new
+    if new.read_only and not old.read_only:
+        if not _was_frozen(pair):
+            return _access(
+                pair, ATTRIBUTE_MADE_READ_ONLY, "assignment", "can no longer be assigned"
             )
-    elif old.kind in ("type_alias", "type_variable"):
-        typing = site.typing()
-        fits = (
-            old.kind == "type_alias"
-            and new.value is not None
-            and typing.accepts(old.value, new.value)
+        pair.excuse(f"{old.name!r} is now read-only, as its whole class already was")
+    if old.deletable and not new.deletable and new.kind in ("property", old.kind):
+        return _access(pair, ATTRIBUTE_MADE_READ_ONLY, "deletion", "can no longer be deleted")
+    return None
+
+
+def _was_frozen(pair: Pair[Attribute]) -> bool:
+    cls = pair.setting.old_class
+    return cls is not None and ("frozen" in cls.options or cls.form == "namedtuple")
+
+
+def _gained_access(pair: Pair[Attribute]) -> Finding | None:
+    if pair.old.read_only and not pair.new.read_only:
+        return _access(pair, ATTRIBUTE_RELAXED, "assignment", "can now be assigned")
+    if pair.new.deletable and not pair.old.deletable:
+        return _access(pair, ATTRIBUTE_RELAXED, "deletion", "can now be deleted")
+    return None
+
+
+def _access(pair: Pair[Attribute], rule: Rule, kind: str, change: str) -> Finding:
+    name = pair.old.name
+    return rule.finding(pair.path, f"{name!r} {change}", Subject(kind, (name,)))
+
+
+def _new_kind(pair: Pair[Attribute]) -> Finding | None:
+    old, new = pair.old, pair.new
+    if old.kind == new.kind:
+        return None
+    subject = Subject("kind", (old.name,), old.kind, new.kind)
+    now = f"{old.name!r} is now {_KINDS[new.kind]}, not {_KINDS[old.kind]}"
+    if old.kind == "enum_member":
+        return ENUM_MEMBER_DEMOTED.finding(pair.path, now, subject)
+    if (old.kind, new.kind) == ("value", "instance"):
+        message = f"{old.name!r} is now set on instances only, not on the class"
+        return ATTRIBUTE_LEFT_CLASS.finding(pair.path, message, subject)
+    if (old.kind, new.kind) == ("value", "property") and old.value not in (None, NONE):
+        message = f"{old.name!r} was {old.value} and is now a property"
+        return VALUE_CHANGED.finding(
+            pair.path, message, change_of("kind", old.name, old.value, None)
         )
-        if fits and site.path in versions.new.given_out:
-            fits = typing.promises(old.value, new.value)
-        yield verdict(fits, TYPE_ALIAS_CHANGED, repr(old.name), old.value, new.value)
-    else:
-        rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
-        value = new.value or "one that is computed at run time"
-        yield Change(rule, f"the value of {old.name!r} changed from {old.value} to {value}")
+    if {old.kind, new.kind} <= _READ_ALIKE:
+        return ATTRIBUTE_RELAXED.finding(pair.path, now, subject)
+    message = f"{now}; can't tell whether that breaks callers"
+    return TARGET_UNDECIDED.finding(pair.path, message, subject)
 
 
-def compare_object_attributes(old: Member, new: Member, site: Site) -> Iterator[Change]:
-    view = site.subtyping.view
-    cls = view.api.classes.get(new.mtype or "")
-    kept = {*new.attributes, *(view.members(cls) if cls else ())}
-    is_known = isinstance(new, Function) or new.attributes or cls or new.value
-    if (lost := [name for name in old.attributes if name not in kept]) and is_known:
-        yield Change(OBJECT_ATTRIBUTE_REMOVED, f"{old.name!r} lost {quoted(lost)}")
-    elif gained := [name for name in new.attributes if name not in old.attributes]:
-        yield Change(ATTRIBUTE_RELAXED, f"{old.name!r} gained {quoted(gained)}")
+def _compare_requirement(pair: Pair[Attribute]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    if old.kind == new.kind == "key" and old.required != new.required:
+        pair.claim("required")
+        now = "required" if new.required else "optional"
+        subject = Subject("key", (old.name,), new=now)
+        yield KEY_REQUIREMENT_CHANGED.finding(pair.path, f"key {old.name!r} became {now}", subject)
+
+
+def _compare_wire_names(pair: Pair[Attribute]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    if lost := [name for name in old.wire_names if name not in new.wire_names]:
+        pair.claim("wire_names")
+        message = f"field {old.name!r} is no longer taken as {quoted(lost)}"
+        yield FIELD_ALIAS_REMOVED.finding(pair.path, message, Subject("field", (old.name, *lost)))
+    elif gained := [name for name in new.wire_names if name not in old.wire_names]:
+        pair.excuse(f"field {old.name!r} is now also taken as {quoted(gained)}", "wire_names")
+
+
+def _compare_awaiting(pair: Pair[Attribute]) -> Iterator[Finding]:
+    pair.claim("is_async")
+    if pair.new.is_async and not pair.old.is_async:
+        yield _access(pair, CALL_RESULT_CHANGED, "async property", "must now be awaited")
+    elif pair.old.is_async and not pair.new.is_async:
+        yield _access(pair, CALL_RESULT_CHANGED, "plain property", "can no longer be awaited")
+
+
+def _compare_type(pair: Pair[Attribute]) -> Iterator[Finding]:
+    old, new = pair.old.annotation, pair.new.annotation
+    if pair.versions.same(old, new):
+        return
+    pair.claim("annotation")
+    fits = pair.setting.types.promises(old, new)
+    if fits and pair.old.kind == "key" and not pair.old.read_only:  # callers write these as well
+        fits = pair.setting.types.accepts(old, new)
+    yield verdict(
+        pair.path, fits, ATTRIBUTE_TYPE_CHANGED, change_of("type", pair.old.name, old, new)
+    )
+
+
+ATTRIBUTE_CHECKS = (
+    _compare_access,
+    _compare_requirement,
+    _compare_wire_names,
+    _compare_awaiting,
+    _compare_type,
+)

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from apicompat.model.api import Parameter
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.resolve.binding import (
     Call,
     Parameters,
-    pair,
+    is_bare,
     positional,
-    renames,
     smallest_call,
     variadic,
 )
-from apicompat.resolve.view import is_bare
-from apicompat.rules.rule import RENAME_HINT, Change, quoted
+from apicompat.resolve.pairing import kept_parameters, renamed_parameters
+from apicompat.resolve.wording import quoted, rename_hint
+from apicompat.rules.pair import Pair
 
 PARAMETER_REMOVED = Rule(
     "parameter-removed",
@@ -84,12 +84,6 @@ SIGNATURE_SPECIFIED = Rule(
     "A bare `(*args, **kwargs)` told nothing of which calls worked, so some may now fail.",
     "Make sure that the new signature takes all that the function really accepted.",
 )
-DEFAULT_CHANGED = Rule(
-    "default-changed",
-    WARNING,
-    "Calls that leave the argument out still run, and do something else.",
-    "Default to a sentinel for a release, and warn that the value will change.",
-)
 PARAMETER_ADDED = Rule("parameter-added", COMPATIBLE, "Existing calls don't pass it, and needn't.")
 PARAMETER_RELAXED = Rule(
     "parameter-relaxed",
@@ -98,187 +92,187 @@ PARAMETER_RELAXED = Rule(
 )
 
 
-def compare_calls(old: Parameters, new: Parameters, callee: str) -> Iterator[Change]:
-    if is_bare(tuple(old)) and not is_bare(tuple(new)):
-        yield Change(
-            SIGNATURE_SPECIFIED,
-            "(*args, **kwargs) became a real signature; calls outside it now fail",
-        )
-    else:
-        yield from _Calls(old, new, callee).changes()
+def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
+    """It judges the parameters' names, kinds and order, and which of them are required."""
+    if is_bare(pair.old) and not is_bare(pair.new):
+        message = "(*args, **kwargs) became a real signature; calls outside it now fail"
+        yield SIGNATURE_SPECIFIED.finding(pair.path, message, Subject("signature"))
+        return
+    calls = _Calls(pair)
+    yield from calls.departures()
+    yield from calls.order()
+    yield from calls.restrictions()
+    yield from calls.arrivals()
+    yield from calls.relaxations()
 
 
-def changed_default(old: Parameter, new: str | None) -> Change:
-    message = f"the default of {old.name!r} changed from {old.default} to {shown_default(new)}"
-    return Change(DEFAULT_CHANGED, message)
-
-
-def shown_default(default: str | None) -> str | None:
-    return "one that the source doesn't show" if default == "..." else default
+def _about(*names: str) -> Subject:
+    return Subject("parameter", names)
 
 
 class _Calls:
-    def __init__(self, old: Parameters, new: Parameters, callee: str) -> None:
-        self.old, self.new, self.callee = old, new, callee
-        self.pairs, self.renamed = pair(old, new), renames(old, new)
-        self.kept = [(each, self.pairs[each.name]) for each in old if each.name in self.pairs]
-        self.old_place = {each.name: index for index, each in enumerate(positional(old))}
-        self.new_place = {each.name: index for index, each in enumerate(positional(new))}
-        self.told = {each.name for each in self.pairs.values()}  # new ones that need no finding
+    def __init__(self, pair: Pair[Parameters]) -> None:
+        self.old = pair.old
+        self.new = pair.new
+        self.path = pair.path
+        self.receiver = pair.setting.receiver
+        self.kept = kept_parameters(self.old, self.new)
+        self.renamed = renamed_parameters(self.old, self.new)
+        self.staying = [(each, self.kept[each.name]) for each in self.old if each.name in self.kept]
+        self.old_place = {each.name: index for index, each in enumerate(positional(self.old))}
+        self.new_place = {each.name: index for index, each in enumerate(positional(self.new))}
+        # The new parameters that need no finding of their own.
+        self.explained = {each.name for each in self.kept.values()}
 
-    def changes(self) -> Iterator[Change]:
-        for each in self.old:
-            if each.name not in self.pairs:
-                yield self.variadic_gone(each) if each.is_variadic else self.gone(each)
-        yield from self.order()
-        yield from self.restrictions()
-        for each in self.new:
-            if each.name not in self.told:
-                yield self.added(each)
-        yield from self.relaxations()
+    def example(self, call: Call) -> str:
+        return call.spelled(self.path, self.receiver)
 
     def by_position(self, parameter: Parameter) -> str:
-        return smallest_call(self.old, self.old_place[parameter.name] + 1).spelled(self.callee)
+        return self.example(smallest_call(self.old, self.old_place[parameter.name] + 1))
 
     def by_keyword(self, parameter: Parameter) -> str:
-        return smallest_call(self.old, keyword=parameter.name).spelled(self.callee)
+        return self.example(smallest_call(self.old, keyword=parameter.name))
 
     def with_extras(self, count: int) -> str:
         call = smallest_call(self.old, len(self.old_place))
         extras = (f"extra{index + 1}" for index in range(count))
-        return Call((*call.positional, *extras), call.keywords).spelled(self.callee)
+        return self.example(Call((*call.positional, *extras), call.keywords))
 
-    def gone(self, parameter: Parameter) -> Change:
-        name, place = parameter.name, self.old_place.get(parameter.name)
-        about = ("presence", name)
-        if parameter.is_keyword and not variadic(self.new, "var_keyword"):
-            example = self.by_keyword(parameter)
-        elif place is not None and (
-            place < len(self.new_place) or not variadic(self.new, "var_positional")
-        ):
-            example = self.by_position(parameter)
-        else:
-            return Change(
-                PARAMETER_ABSORBED,
-                f"parameter {name!r} is gone; a variadic now takes it",
-                about=about,
-            )
-        if successor := self.renamed.get(name):
-            self.told.add(successor.name)
-            message = f"parameter {name!r} is gone{RENAME_HINT}{successor.name!r}?"
-            return Change(PARAMETER_RENAMED, message, example, about)
-        return Change(PARAMETER_REMOVED, f"parameter {name!r} was removed", example, about)
-
-    def variadic_gone(self, parameter: Parameter) -> Change:
-        if parameter.kind == "var_positional":
-            example = self.with_extras(max(len(self.new_place) - len(self.old_place), 0) + 1)
-            return Change(VARIADIC_REMOVED, f"*{parameter.name} was removed", example)
-        extra, names = "extra", {each.name for each in (*self.old, *self.new)}
+    def with_extra_keyword(self) -> str:
+        names = {each.name for each in (*self.old, *self.new)}
+        extra = "extra"
         while extra in names:
             extra += "_"
         call = smallest_call(self.old)
-        example = call._replace(keywords=(*call.keywords, extra)).spelled(self.callee)
-        return Change(VARIADIC_REMOVED, f"**{parameter.name} was removed", example)
+        return self.example(Call(call.positional, (*call.keywords, extra)))
 
-    def order(self) -> Iterator[Change]:
-        staying = [(a, b) for a, b in self.kept if a.is_positional and b.is_positional]
-        shifted = [(a, b) for a, b in staying if self.old_place[a.name] != self.new_place[b.name]]
-        places = [self.new_place[after.name] for _, after in staying]
-        settled = {after.name for _, after in staying} | {
-            each.name for each in self.renamed.values()
-        }
-        arrivals = [name for name in self.new_place if name not in settled]
-        pushed = [(a, b) for a, b in shifted if self.old_place[a.name] < self.new_place[b.name]]
-        if places != sorted(places):
-            names = [
-                before.name
-                for before, _ in sorted(shifted, key=lambda each: self.new_place[each[1].name])
-            ]
-            yield Change(
-                PARAMETER_MOVED,
-                f"{quoted(names)} changed position, and now come in that order",
-                self.by_position(shifted[0][0]),
-            )
+    def departures(self) -> Iterator[Finding]:
+        for each in self.old:
+            if each.name in self.kept:
+                continue
+            yield self.variadic_gone(each) if each.is_variadic else self.gone(each)
+
+    def gone(self, parameter: Parameter) -> Finding:
+        name = parameter.name
+        example = self.failing_use_of(parameter)
+        if example is None:
+            message = f"parameter {name!r} is gone; a variadic now takes it"
+            return PARAMETER_ABSORBED.finding(self.path, message, _about(name))
+        if successor := self.renamed.get(name):
+            self.explained.add(successor.name)
+            message = f"parameter {name!r} is gone{rename_hint(successor.name)}"
+            return PARAMETER_RENAMED.finding(self.path, message, _about(name), example)
+        message = f"parameter {name!r} was removed"
+        return PARAMETER_REMOVED.finding(self.path, message, _about(name), example)
+
+    def failing_use_of(self, parameter: Parameter) -> str | None:
+        """None if a variadic takes the argument, however it is passed."""
+        if parameter.is_keyword and not variadic(self.new, "var_keyword"):
+            return self.by_keyword(parameter)
+        if not parameter.is_positional:
+            return None
+        feeds_another = self.old_place[parameter.name] < len(self.new_place)
+        if feeds_another or not variadic(self.new, "var_positional"):
+            return self.by_position(parameter)
+        return None
+
+    def variadic_gone(self, parameter: Parameter) -> Finding:
+        if parameter.kind == "var_positional":
+            example = self.with_extras(max(len(self.new_place) - len(self.old_place), 0) + 1)
+        else:
+            example = self.with_extra_keyword()
+        name = parameter.starred_name
+        subject = Subject("variadic", (name,))
+        return VARIADIC_REMOVED.finding(self.path, f"{name} was removed", subject, example)
+
+    def order(self) -> Iterator[Finding]:
+        places = {}  # each old positional parameter that still is one, with its new place
+        for before, after in self.staying:
+            if before.is_positional and after.is_positional:
+                places[before] = self.new_place[after.name]
+        pushed = [each for each in places if places[each] > self.old_place[each.name]]
+        rest = variadic(self.old, "var_positional")
+        if list(places.values()) != sorted(places.values()):
+            yield self.moved(places)
         elif pushed:
-            before, _ = pushed[0]
-            inserted = [
-                n for n in arrivals if self.new_place[n] < self.new_place[pushed[-1][1].name]
-            ]
-            yield self.inserted(
-                inserted or arrivals or [before.name], repr(before.name), self.by_position(before)
-            )
-        elif (rest := variadic(self.old, "var_positional")) and rest.name in self.pairs:
-            if inserted := list(self.new_place)[len(self.old_place) :]:
-                yield self.inserted(inserted, f"*{rest.name}", self.with_extras(1))
+            yield self.pushed_back(pushed, places)
+        elif rest and rest.name in self.kept and len(self.new_place) > len(self.old_place):
+            inserted = list(self.new_place)[len(self.old_place) :]
+            yield self.inserted(inserted, rest, self.with_extras(1))
 
-    def inserted(self, names: list[str], before: str, example: str) -> Change:
-        self.told.update(names)
-        subject = (
-            f"parameter {names[0]!r} was" if len(names) == 1 else f"parameters {quoted(names)} were"
-        )
-        return Change(
-            PARAMETER_INSERTED,
-            f"{subject} inserted before {before}",
-            example,
-            ("presence", names[0]),
-        )
+    def moved(self, places: dict[Parameter, int]) -> Finding:
+        shifted = [each for each in places if places[each] != self.old_place[each.name]]
+        names = [each.name for each in sorted(shifted, key=places.__getitem__)]
+        message = f"{quoted(names)} changed position, and now come in that order"
+        example = self.by_position(shifted[0])
+        return PARAMETER_MOVED.finding(self.path, message, _about(*names), example)
 
-    def restrictions(self) -> Iterator[Change]:
-        for rule, kind, example, changed in (
-            (
-                PARAMETER_MADE_KEYWORD_ONLY,
-                "keyword-only",
-                self.by_position,
-                [a for a, b in self.kept if a.is_positional and not b.is_positional],
-            ),
-            (
-                PARAMETER_MADE_POSITIONAL_ONLY,
-                "positional-only",
-                self.by_keyword,
-                [a for a, b in self.kept if a.is_keyword and not b.is_keyword],
-            ),
-        ):
-            if changed:
-                yield Change(
-                    rule,
-                    f"{quoted([each.name for each in changed])} became {kind}",
-                    example(changed[0]),
-                )
-        for before, after in self.kept:
+    def pushed_back(self, pushed: list[Parameter], places: dict[Parameter, int]) -> Finding:
+        settled = {self.kept[each.name].name for each in places}
+        settled.update(each.name for each in self.renamed.values())
+        arrivals = [name for name in self.new_place if name not in settled]
+        in_front = [name for name in arrivals if self.new_place[name] < places[pushed[-1]]]
+        inserted = in_front or arrivals or [pushed[0].name]
+        return self.inserted(inserted, pushed[0], self.by_position(pushed[0]))
+
+    def inserted(self, names: list[str], before: Parameter, example: str) -> Finding:
+        self.explained.update(names)
+        place = before.starred_name if before.is_variadic else repr(before.name)
+        if len(names) == 1:
+            message = f"parameter {names[0]!r} was inserted before {place}"
+        else:
+            message = f"parameters {quoted(names)} were inserted before {place}"
+        subject = Subject("parameter", tuple(names), old=before.starred_name)
+        return PARAMETER_INSERTED.finding(self.path, message, subject, example)
+
+    def restrictions(self) -> Iterator[Finding]:
+        lost_place = [old for old, new in self.staying if old.is_positional > new.is_positional]
+        if lost_place:
+            example = self.by_position(lost_place[0])
+            yield self.became(PARAMETER_MADE_KEYWORD_ONLY, "keyword-only", lost_place, example)
+        lost_name = [old for old, new in self.staying if old.is_keyword > new.is_keyword]
+        if lost_name:
+            example = self.by_keyword(lost_name[0])
+            yield self.became(PARAMETER_MADE_POSITIONAL_ONLY, "positional-only", lost_name, example)
+        for before, after in self.staying:
             if before.default is not None and after.default is None:
-                example_text = smallest_call(self.old).spelled(self.callee)
-                yield Change(
-                    PARAMETER_MADE_REQUIRED,
-                    f"parameter {before.name!r} lost its default",
-                    example_text,
+                message = f"parameter {before.name!r} lost its default"
+                example = self.example(smallest_call(self.old))
+                yield PARAMETER_MADE_REQUIRED.finding(
+                    self.path, message, _about(before.name), example
                 )
 
-    def added(self, parameter: Parameter) -> Change:
-        about = ("presence", parameter.name)
+    def became(self, rule: Rule, kind: str, parameters: Parameters, example: str) -> Finding:
+        names = [each.name for each in parameters]
+        return rule.finding(self.path, f"{quoted(names)} became {kind}", _about(*names), example)
+
+    def arrivals(self) -> Iterator[Finding]:
+        for each in self.new:
+            if each.name not in self.explained:
+                yield self.added(each)
+
+    def added(self, parameter: Parameter) -> Finding:
+        name = parameter.starred_name
         if parameter.is_variadic:
-            return Change(PARAMETER_ADDED, f"{Parameter(parameter.name, parameter.kind)} was added")
+            subject = Subject("variadic", (name,))
+            return PARAMETER_ADDED.finding(self.path, f"{name} was added", subject)
         if parameter.default is not None:
-            return Change(
-                PARAMETER_ADDED, f"optional parameter {parameter.name!r} was added", about=about
-            )
-        example = smallest_call(self.old).spelled(self.callee)
-        return Change(
-            REQUIRED_PARAMETER_ADDED,
-            f"required parameter {parameter.name!r} was added",
-            example,
-            about,
-        )
+            message = f"optional parameter {name!r} was added"
+            return PARAMETER_ADDED.finding(self.path, message, _about(name))
+        message = f"required parameter {name!r} was added"
+        example = self.example(smallest_call(self.old))
+        return REQUIRED_PARAMETER_ADDED.finding(self.path, message, _about(name), example)
 
-    def relaxations(self) -> Iterator[Change]:
-        for before, after in self.kept:
-            if before.name != after.name:
-                yield Change(
-                    PARAMETER_RELAXED,
-                    f"{before.name!r}, which no call names, is now {after.name!r}",
-                )
-            if before.kind != after.kind == "positional":
-                yield Change(
-                    PARAMETER_RELAXED, f"{after.name!r} can now be passed by position or keyword"
-                )
+    def relaxations(self) -> Iterator[Finding]:
+        for before, after in self.staying:
+            name = after.name
+            if before.name != name:
+                message = f"{before.name!r}, which no call names, is now {name!r}"
+                subject = Subject("name", (before.name,), new=name)
+                yield PARAMETER_RELAXED.finding(self.path, message, subject)
+            if before.kind != "positional" and after.kind == "positional":
+                message = f"{name!r} can now be passed by position or keyword"
+                yield PARAMETER_RELAXED.finding(self.path, message, Subject("kind", (name,)))
             if before.default is None and after.default is not None:
-                yield Change(PARAMETER_RELAXED, f"parameter {after.name!r} became optional")
+                message = f"parameter {name!r} became optional"
+                yield PARAMETER_RELAXED.finding(self.path, message, Subject("default", (name,)))

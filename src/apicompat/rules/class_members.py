@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from apicompat.model.api import Class, Function, Member
-from apicompat.model.findings import BREAKING, WARNING, Rule
+from apicompat.model.api import Class, Function, Member, Parameter
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
 from apicompat.resolve import stdlib
-from apicompat.resolve.subtyping import Subtyping
-from apicompat.resolve.view import CONSTRUCTORS, Inherited, as_called, is_switched_off
-from apicompat.rules import classes, presence, protos
-from apicompat.rules.attributes import ENUM_MEMBER_DEMOTED
+from apicompat.resolve.binding import CONSTRUCTORS, as_called, positional, variadic
+from apicompat.resolve.hierarchy import gained_bases, lost_bases
+from apicompat.resolve.view import Inherited, is_switched_off
+from apicompat.resolve.wording import quoted
+from apicompat.rules import presence
+from apicompat.rules.backstop import DETAIL_CHANGED, judge
 from apicompat.rules.calls import PARAMETER_ADDED, compare_calls
-from apicompat.rules.findings import Found, one_per_field
-from apicompat.rules.functions import Site, compare_functions
-from apicompat.rules.members import KIND_CHANGED, compare_marks, show, unclaimed
-from apicompat.rules.rule import Change, quoted
+from apicompat.rules.display import with_sides
+from apicompat.rules.functions import with_receiver
+from apicompat.rules.inheritance import is_told_at_a_base, setting_inside
+from apicompat.rules.marks import MARK_CHECKS
+from apicompat.rules.names import compare_name
+from apicompat.rules.pair import Pair
 
 IMPLEMENTERS_OUTDATED = Rule(
     "implementers-outdated",
@@ -24,208 +28,154 @@ IMPLEMENTERS_OUTDATED = Rule(
     "An abstract or Protocol method takes a new argument, which users' implementations don't.",
     "Pass the argument only to implementations that ask for it.",
 )
+
 _ORDERINGS = ("__lt__", "__le__", "__gt__", "__ge__")
 
+Members = dict[str, Inherited]
 
-class ClassComparison:
-    def __init__(self, subtyping: Subtyping, things: Callable[..., Iterator[Found]]) -> None:
-        """`things` compares what two members stand for, which may be classes in their turn."""
-        self.subtyping, self.versions, self._things = subtyping, subtyping.versions, things
-        self.old, self.new = self.versions.old, self.versions.new
 
-    def compare(self, old: Class, new: Class, path: str) -> Iterator[Found]:
-        if old.descriptor is not None and new.descriptor is not None:
-            for below, change in protos.compare_descriptors(
-                old.descriptor, new.descriptor, with_nested=not self.old.flat
-            ):
-                yield Found(path + below, change)
-            return
-        if old.descriptor is not None or new.descriptor is not None:
-            if not self.old.flat:  # TensorFlow's oldest goldens describe messages as classes
-                yield Found(
-                    path,
-                    Change(
-                        KIND_CHANGED,
-                        f"it is {'now' if new.descriptor else 'no longer'} a protobuf message",
-                    ),
-                )
-            return
-        name = path.rpartition(".")[2]
-        whole = [
-            *classes.compare_bases(old, new, self.versions),
-            *classes.compare_options(old, new),
-            *classes.compare_type_parameters(old, new, self.subtyping),
-            *compare_marks(old, new, name),
-            *unclaimed(old, new),
-        ]
-        parts = [*self._members(old, new, path), *self._constructor(old, new, path)]
-        is_explained = any(
-            each.change.rule.severity is BREAKING and each.path == path for each in parts
-        )
-        if not is_explained and self._is_news_of_positions(old, new):
-            whole += classes.compare_positions(old, new)
-        found = [
-            Found(f"{path}.__hash__" if each.rule is classes.HASH_REMOVED else path, each)
-            for each in whole
-        ]
-        if old.form == "enum" != new.form:  # its members' demotion follows from that
-            parts = [each for each in parts if each.change.rule is not ENUM_MEMBER_DEMOTED]
-        yield from one_per_field([*found, *parts]) if old.form or new.form else [*found, *parts]
+def compare_class_members(classes: Pair[Class]) -> Iterator[Finding]:
+    had = _without_constructors(classes.versions.old.members(classes.old))
+    has = _without_constructors(classes.versions.new.members(classes.new))
+    departures = {name: each for name, each in had.items() if name not in has}
+    arrivals = {name: each for name, each in has.items() if name not in had}
+    yield from _departures(classes, departures, arrivals)
+    yield from _arrivals(classes, arrivals)
+    yield from _listed_differently(classes, had, has)
+    for name, before in had.items():
+        after = has.get(name)
+        if after and before.member != after.member and not is_told_at_a_base(classes, name):
+            yield from _changed_member(classes, before, after)
 
-    def _is_news_of_positions(self, old: Class, new: Class) -> bool:
-        """A record's patterns follow its constructor, whose change a base may already have told."""
-        return (
-            not (old.form and new.match_args)
-            or self._is_news(old, new, "__init__")
-            or old.form == "namedtuple"
-        )
 
-    def _constructor(self, old: Class, new: Class, path: str) -> Iterator[Found]:
-        site = Site(path, self.subtyping, old.path, new.path, is_constructor=True)
-        if "object" in (old.form, new.form):
-            return
-        told = set()
-        had = {each.member.name: each for each in self.old.constructors(old)}
-        for after in self.new.constructors(new):
-            before = had.get(after.member.name) or next(iter(had.values()))
-            if before.member == after.member or not self._is_news(
-                old, new, before.member.name, after.member.name
-            ):
-                continue
-            if (
-                not before.owner
-                and not self.old.flat
-                and classes.lost_bases(old, new, self.versions)
-            ):
-                continue  # it came from another package's base, whose loss is the finding
-            assert isinstance(before.member, Function) and isinstance(after.member, Function)
-            for change in compare_functions(before.member, after.member, site):
-                if change.message not in told:
-                    told.add(change.message)
-                    yield Found(path, change, _show_call(before.member), _show_call(after.member))
+def _without_constructors(members: Members) -> Members:
+    others = dict(members)
+    for name in CONSTRUCTORS:
+        if name in others and isinstance(others[name].member, Function):
+            del others[name]
+    return others
 
-    def _is_news(self, old: Class, new: Class, *names: str) -> bool:
-        """False if a base shows the very same change, so that it is told there."""
-        had, has = self.old.members(old), self.new.members(new)
-        owners = [side[name].owner for side in (had, has) for name in names if name in side]
-        for path in () if self.old.flat else (*owners, *old.bases[:1]):
-            base, successor = self.old.api.classes.get(path), self.versions.successors.get(path)
-            if base and successor and path in old.bases and successor.path in new.bases:
-                above = self.old.members(base), self.new.members(successor)
-                if all(
-                    (had.get(n), has.get(n)) == (above[0].get(n), above[1].get(n)) for n in names
-                ):
-                    return False
-        return True
 
-    def _members(self, old: Class, new: Class, path: str) -> Iterator[Found]:
-        had, has = self.old.members(old), self.new.members(new)
-        lost = classes.lost_bases(old, new, self.versions)
-        gained = classes.gained_bases(old, new, self.versions)
-        arrivals = {
-            name: each.member
-            for name, each in has.items()
-            if name not in had and name not in CONSTRUCTORS
-        }
-        departures = [name for name in had if name not in has and name not in CONSTRUCTORS]
+def _departures(classes: Pair[Class], departures: Members, arrivals: Members) -> Iterator[Finding]:
+    if not departures:
+        return
+    lost = lost_bases(classes.versions, classes.old, classes.new)
+    candidates = {name: each.member for name, each in arrivals.items()}
+    orderings = [name for name in departures if name in _ORDERINGS]
+    for name, (owner, member) in departures.items():
+        if owner in lost or name in orderings[1:] or is_told_at_a_base(classes, name):
+            continue
+        removal = presence.removed_member(classes, member)
+        if name in orderings and len(orderings) > 1:
+            removal = _orderings_removed(removal, orderings)
+        removal = presence.with_rename_hint(removal, member, candidates, len(departures))
+        yield with_sides(removal, member, None)
 
-        orderings = [name for name in departures if name in _ORDERINGS]
-        for name in departures:
-            if (
-                had[name].owner not in lost
-                and self._is_news(old, new, name)
-                and name not in orderings[1:]
-            ):
-                member = had[name].member
-                change = presence.removed_member(old, new, member, self.versions)
-                if (
-                    name in orderings
-                    and len(orderings) > 1
-                    and change.rule is presence.MEMBER_REMOVED
-                ):
-                    change = change._replace(message=f"methods {quoted(orderings)} were removed")
-                change = presence.with_rename_hint(change, name, member, arrivals, len(departures))
-                yield Found(f"{path}.{name}", change, show(member))
-        for name, member in arrivals.items():
-            change = self._narrowing(old, member, f"{path}.{name}") or presence.added_member(
-                new, member
-            )
-            if (
-                has[name].owner not in gained or change.rule.severity is BREAKING
-            ) and self._is_news(old, new, name):
-                yield Found(f"{path}.{name}", change, None, show(member))
-        for name, member in new.members.items():
-            if is_switched_off(member) and name not in had and name not in old.members:
-                bases = map(self.old.foreign, self.old.foreign_bases(old))
-                if any(base and name in base.members for base in bases):
-                    change = Change(presence.MEMBER_REMOVED, f"method {name!r} is now set to None")
-                    yield Found(f"{path}.{name}", change)
-        for name, before in had.items():
-            after = has.get(name)
-            if (
-                after
-                and name not in CONSTRUCTORS
-                and before.member != after.member
-                and self._is_news(old, new, name)
-            ):
-                yield from self._member(
-                    before, after, new, Site(f"{path}.{name}", self.subtyping, old.path, new.path)
-                )
 
-    def _narrowing(self, old: Class, added: Member, path: str) -> Change | None:
-        """A new method that takes less than the standard library's, which it now overrides."""
-        if not isinstance(added, Function) or added.signature is None or self.old.flat:
-            return None
-        standard = (
-            stdlib.positional_parameters(each, added.name) for each in self.old.foreign_bases(old)
-        )
-        before = (
-            ()
-            if added.name == "__init_subclass__"
-            else next((each for each in standard if each is not None), None)
-        )
-        after = as_called(added, added.signature, is_method=True)
-        if before is None or any(each.kind == "var_positional" for each in after):
-            return None
-        # Overrides name their parameters freely, so only the count is judged.
-        places = [each.name for each in after if each.is_positional]
-        before = tuple(
-            dataclasses.replace(each, name=places[index]) if index < len(places) else each
-            for index, each in enumerate(before)
-        )
-        changes = compare_calls(
-            before, after, f"{path}(self, " if added.method_kind == "instance" else f"{path}("
-        )
-        return next((each for each in changes if each.rule.severity is BREAKING), None)
+def _orderings_removed(first: Finding, names: list[str]) -> Finding:
+    """They come and go together."""
+    if first.rule != presence.MEMBER_REMOVED.id:
+        return first
+    message = f"methods {quoted(names)} were removed"
+    return presence.MEMBER_REMOVED.finding(first.path, message, Subject("methods", tuple(names)))
 
-    def _member(
-        self, before: Inherited, after: Inherited, cls: Class, site: Site
-    ) -> Iterator[Found]:
-        old, new = before.member, after.member
-        marks = list(compare_marks(old, new, old.name))
-        if new.is_abstract and not old.is_abstract:
-            marks.append(presence.added_member(cls, new))
-        yield from (Found(site.path, change) for change in marks)
-        if _is_duty(old) or _is_duty(new):
-            if _is_duty(old):
-                yield Found(
-                    site.path, Change(presence.NAME_ADDED, f"{old.name!r} is now implemented")
-                )
-            return
-        targets = self.old.follow(*before), self.new.follow(*after)
-        for found in self._things(*targets, site, quiet=bool(marks)):
-            if found.change.rule is PARAMETER_ADDED and (new.is_abstract or cls.form == "protocol"):
-                message = f"{found.change.message}, which implementations must now accept"
-                found = found._replace(change=Change(IMPLEMENTERS_OUTDATED, message))
-            yield found
+
+def _arrivals(classes: Pair[Class], arrivals: Members) -> Iterator[Finding]:
+    gained = gained_bases(classes.versions, classes.old, classes.new)
+    for name, (owner, member) in arrivals.items():
+        finding = _narrowing(classes, member) or presence.added_member(classes, member)
+        came_with_a_base = owner in gained and finding.severity is not BREAKING
+        if not came_with_a_base and not is_told_at_a_base(classes, name):
+            yield with_sides(finding, None, member)
+
+
+def _narrowing(classes: Pair[Class], added: Member) -> Finding | None:
+    """A new method that takes less than the standard library's, which it now overrides."""
+    if not isinstance(added, Function) or added.signature is None:
+        return None
+    before = _standard_parameters(classes, added.name)
+    after = as_called(added, added.signature, is_method=True)
+    if before is None or variadic(after, "var_positional"):
+        return None
+    # Overrides name their parameters freely, so only the count is judged.
+    renamed = list(before)
+    for index, parameter in enumerate(positional(after)[: len(before)]):
+        renamed[index] = dataclasses.replace(before[index], name=parameter.name)
+    setting = setting_inside(classes, f"{classes.path}.{added.name}")
+    functions = with_receiver(classes.other(added, added, setting))
+    findings = compare_calls(functions.other(tuple(renamed), after))
+    return next((each for each in findings if each.severity is BREAKING), None)
+
+
+def _standard_parameters(classes: Pair[Class], name: str) -> tuple[Parameter, ...] | None:
+    if name == "__init_subclass__":
+        return ()
+    for base in classes.versions.old.foreign_bases(classes.old):
+        parameters = stdlib.positional_parameters(base, name)
+        if parameters is not None:
+            return parameters
+    return None
+
+
+def _changed_member(classes: Pair[Class], before: Inherited, after: Inherited) -> Iterator[Finding]:
+    old, new = before.member, after.member
+    pair = classes.other(old, new, setting_inside(classes, f"{classes.path}.{old.name}"))
+    if _is_duty(old) and not new.is_abstract:
+        message = f"{old.name!r} is now implemented"
+        yield presence.NAME_ADDED.finding(pair.path, message, Subject("duty", (old.name,)))
+    elif _is_duty(new) and not old.is_abstract:
+        yield presence.added_member(classes, new)
+    else:
+        targets = classes.versions.old.follow(*before), classes.versions.new.follow(*after)
+        findings = compare_name(pair, *targets)
+        if new.is_abstract or classes.new.form == "protocol":
+            findings = list(map(_for_implementers, findings))
+        yield from findings
 
 
 def _is_duty(member: Member) -> bool:
+    """Listed only because subclasses must define it."""
     return member == Function(member.name, is_abstract=True)
 
 
-def _show_call(constructor: Function) -> str | None:
-    signature = constructor.signature
-    if signature is None:
-        return show(constructor)
-    return str(dataclasses.replace(signature, parameters=signature.parameters[1:], returns=None))
+def _for_implementers(finding: Finding) -> Finding:
+    if finding.rule != PARAMETER_ADDED.id:
+        return finding
+    return dataclasses.replace(
+        finding,
+        rule=IMPLEMENTERS_OUTDATED.id,
+        severity=IMPLEMENTERS_OUTDATED.severity,
+        message=f"{finding.message}, which implementations must now accept",
+    )
+
+
+def _listed_differently(classes: Pair[Class], had: Members, has: Members) -> Iterator[Finding]:
+    """Lines of the class's own golden that changed, though instances have the same members."""
+    for name in sorted(classes.old.members.keys() | classes.new.members.keys()):
+        old = classes.old.members.get(name)
+        new = classes.new.members.get(name)
+        if old == new or (name in had) != (name in has):
+            continue
+        if name in had:
+            if had[name].member == has[name].member:
+                classes.excuse(f"{name!r} is unchanged, but moved between the class and a base")
+        elif any(each and is_switched_off(each) for each in (old, new)):
+            yield from _switched_off(classes, name, old, new)
+
+
+def _switched_off(
+    classes: Pair[Class], name: str, old: Member | None, new: Member | None
+) -> Iterator[Finding]:
+    """A method that is None in one version, and that no class of this package has in the other."""
+    path = f"{classes.path}.{name}"
+    subject = Subject("switched off", (name,))
+    view = classes.versions.old
+    bases = filter(None, map(view.foreign, view.foreign_bases(classes.old)))
+    if old and new:
+        yield from judge(classes.other(old, new, setting_inside(classes, path)), MARK_CHECKS)
+    elif old:
+        yield DETAIL_CHANGED.finding(path, f"method {name!r} is no longer set to None", subject)
+    elif any(name in base.members for base in bases):
+        yield presence.MEMBER_REMOVED.finding(path, f"method {name!r} is now set to None", subject)
+    else:
+        classes.excuse(f"{name!r}, which it never had, is now set to None")

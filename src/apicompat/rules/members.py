@@ -1,4 +1,4 @@
-"""One name on both sides: what kind of thing it is, and whether any difference went unclaimed."""
+"""One function or attribute in both versions, or an object that became one of another kind."""
 
 from __future__ import annotations
 
@@ -6,11 +6,17 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
-from apicompat.model.api import Attribute, Class, Function, Member, Module, Namespace
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
-from apicompat.rules.attributes import compare_attributes, compare_object_attributes
-from apicompat.rules.functions import Site, compare_functions
-from apicompat.rules.rule import Change
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Module
+from apicompat.model.findings import BREAKING, Finding, Rule, Subject
+from apicompat.model.types import Named, alternatives
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.wording import noun, with_article
+from apicompat.rules.attributes import ATTRIBUTE_CHECKS, TARGET_UNDECIDED
+from apicompat.rules.backstop import DETAIL_CHANGED, judge
+from apicompat.rules.functions import FUNCTION_CHECKS
+from apicompat.rules.marks import MARKS
+from apicompat.rules.pair import Pair
+from apicompat.rules.values import OBJECT_CHECKS, VALUE_CHECKS
 
 KIND_CHANGED = Rule(
     "kind-changed",
@@ -19,169 +25,92 @@ KIND_CHANGED = Rule(
     "a property isn't; only a class can be subclassed or given to `isinstance`.",
     "Add the new thing under a new name, and deprecate the old one.",
 )
-TARGET_UNDECIDED = Rule(
-    "target-undecided",
-    WARNING,
-    "The name now stands for something that the goldens don't describe, such as another package's "
-    "object, so apicompat can't tell whether it does all that it did.",
-    "Check by hand that the new object takes the old one's place.",
-)
-STABILITY_LOWERED = Rule(
-    "stability-lowered",
-    WARNING,
-    "Something that users could rely on is now marked unstable, so later breaks of it will pass.",
-    "Mark only new API as unstable.",
-)
-UNCLASSIFIED_CHANGE = Rule(
-    "unclassified-change",
-    WARNING,
-    "The goldens differ in a way that no other rule knows.",
-    "Read the golden's diff, and judge it by hand.",
-)
-GOLDENS_UNSETTLED = Rule(
-    "goldens-unsettled",
-    COMPATIBLE,
-    "The API is as recorded, but the files aren't ready to commit: one is untracked, misnamed "
-    "or just rewritten.",
-)
-DEPRECATION_ADDED = Rule("deprecation-added", COMPATIBLE, "It still works, and now warns.")
-DETAIL_CHANGED = Rule(
-    "detail-changed",
-    COMPATIBLE,
-    "The goldens record something differently that no caller depends on.",
-)
-
-# The fields whose every harmful change some rule reports. A new field is unclassified until added.
-_CLAIMED = frozenset(
-    "alias_of annotation attributes bases binding deletable deprecated descriptor form has_all "
-    "is_abstract is_async is_context_manager is_generator kind match_args members mtype name "
-    "options overloads passes_for path read_only required signature type_parameters unlisted "
-    "unstable value wire_names method_kind".split()
-)
-Thing = Namespace | Member
 
 
-def noun(thing: Thing, *, in_class: bool = False) -> str:
-    if isinstance(thing, Attribute):
-        if thing.kind == "value" and thing.alias_of:
-            return "name"
-        return "attribute" if thing.kind in ("value", "instance") else thing.kind.replace("_", " ")
-    return "method" if in_class and isinstance(thing, Function) else type(thing).__name__.lower()
+def compare_members(pair: Pair[Any]) -> list[Finding]:
+    """Anything but two classes or two modules. The marks belong to the name, and are left out."""
+    pair.claim(*MARKS)
+    if _is_undescribed(pair.old) or _is_undescribed(pair.new):
+        return list(_compare_undescribed(pair))
+    if isinstance(pair.old, Function) and isinstance(pair.new, Function):
+        return judge(pair, [*FUNCTION_CHECKS, *OBJECT_CHECKS])
+    if isinstance(pair.old, Attribute) and isinstance(pair.new, Attribute):
+        return judge(pair, [*ATTRIBUTE_CHECKS, *VALUE_CHECKS, *OBJECT_CHECKS])
+    if isinstance(pair.old, Function) and isinstance(pair.new, Class):
+        return _function_became_class(pair, pair.old, pair.new)
+    return [_kind_changed(pair)]
 
 
-def with_article(word: str) -> str:
-    return f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
-
-
-def show(thing: Thing) -> str | None:
-    """The thing as a Python programmer would write it, for a report's old and new lines."""
-    if isinstance(thing, Function):
-        forms = [thing.signature] if thing.signature else thing.overloads
-        return "; ".join(map(str, forms)) or None
-    if isinstance(thing, Attribute):
-        value = thing.value or thing.alias_of
-        details = (f": {thing.annotation}" if thing.annotation else "") + (
-            f" = {value}" if value else ""
-        )
-        return thing.name + details if details else None
-    return None
-
-
-def compare_members(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
-    """Everything but two classes or two modules, which are compared in their own right."""
-    if _is_opaque(old) or _is_opaque(new):
-        yield from _opaque(old, new, site)
-    elif isinstance(old, Function) and isinstance(new, Function):
-        yield from compare_functions(old, new, site)
-        yield from compare_object_attributes(old, new, site)
-    elif isinstance(old, Attribute) and isinstance(new, Attribute):
-        yield from compare_attributes(old, new, site)
-        yield from compare_object_attributes(old, new, site)
-    else:
-        yield from _kind(old, new, site)
-    if type(old) is type(new):
-        yield from unclaimed(old, new)
-
-
-def _is_opaque(thing: Thing) -> bool:
-    return isinstance(thing, Attribute) and bool(
-        thing.alias_of or thing.kind in ("class", "module", "function")
-    )
-
-
-def _opaque(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
-    before, after = (getattr(each, "alias_of", None) for each in (old, new))
-    if not site.subtyping.versions.same(before, after):
-        if isinstance(old, Attribute) and old.value == "None":
-            yield Change(DETAIL_CHANGED, f"it was None and is now {after}")
-        else:
-            was, now = (
-                before or f"{with_article(noun(old))} of this package",
-                after or f"{with_article(noun(new))} of this package",
-            )
-            yield Change(
-                TARGET_UNDECIDED,
-                f"it was {was} and is now {now}; can't tell whether that breaks callers",
-            )
-    elif noun(old) != noun(new):
-        yield from _kind(old, new, site)
-    elif type(old) is not type(new):
-        yield Change(TARGET_UNDECIDED, f"one side lacks the golden of this {noun(old)}")
-
-
-def _kind(old: Thing, new: Thing, site: Site) -> Iterator[Change]:
-    in_class = site.old_owner is not None
-    was, now = noun(old, in_class=in_class), noun(new, in_class=in_class)
-    message = f"the {was} is now {with_article(now)}"
-    is_alias_made_class = getattr(old, "kind", None) == "type_alias" and isinstance(new, Class)
-    may_be_callable = _may_be_callable(new if isinstance(new, Attribute) else old)
-    if isinstance(old, Function) and isinstance(new, Class):
-        constructor = next(site.subtyping.view.constructors(new)).member
-        assert isinstance(constructor, Function)
-        yield Change(DETAIL_CHANGED, message)
-        as_plain = dataclasses.replace(old, is_context_manager=False, is_generator=False)
-        yield from compare_functions(
-            as_plain, constructor, site._replace(new_owner=new.path, is_constructor=True)
-        )
-    elif is_alias_made_class or (may_be_callable and Module not in (type(old), type(new))):
-        yield Change(TARGET_UNDECIDED, f"{message}; can't tell whether that breaks callers")
-    else:
-        yield Change(KIND_CHANGED, message)
-
-
-def _may_be_callable(thing: Thing) -> bool:
-    """An attribute whose value is unknown may well hold a function or a class."""
-    if not isinstance(thing, Attribute):
+def _is_undescribed(api_object: ApiObject) -> bool:
+    """It stands for something that has no golden, such as another package's object."""
+    if not isinstance(api_object, Attribute):
         return False
-    if "Callable" in (thing.annotation or ""):
-        return True
-    is_unknown = thing.value is None and not thing.annotation and "." in (thing.mtype or ".")
-    return thing.kind == "value" and is_unknown
+    return api_object.alias_of is not None or api_object.kind in ("class", "module", "function")
 
 
-def compare_marks(old: Thing, new: Thing, name: str) -> Iterator[Change]:
-    if new.deprecated and not old.deprecated:
-        yield Change(DEPRECATION_ADDED, f"{name!r} is now deprecated")
-    elif old.deprecated and not new.deprecated:
-        yield Change(DETAIL_CHANGED, f"{name!r} is no longer deprecated")
-    was_unstable, is_unstable = (getattr(each, "unstable", False) for each in (old, new))
-    if is_unstable and not was_unstable:
-        yield Change(STABILITY_LOWERED, f"{name!r} is now marked unstable")
-    elif was_unstable and not is_unstable:
-        yield Change(DETAIL_CHANGED, f"{name!r} is no longer marked unstable")
+def _compare_undescribed(pair: Pair[ApiObject]) -> Iterator[Finding]:
+    before = _alias_of(pair.old)
+    after = _alias_of(pair.new)
+    if not pair.versions.same_path(before, after):
+        was = before or f"{with_article(noun(pair.old))} of this package"
+        now = after or f"{with_article(noun(pair.new))} of this package"
+        message = f"it was {was} and is now {now}; can't tell whether that breaks callers"
+        subject = Subject("target", old=before or noun(pair.old), new=after or noun(pair.new))
+        yield TARGET_UNDECIDED.finding(pair.path, message, subject)
+    elif noun(pair.old) != noun(pair.new):
+        yield _kind_changed(pair)
+    elif type(pair.old) is type(pair.new):
+        yield from judge(pair, [])
+    else:
+        yield golden_missing(pair.path, noun(pair.old))
 
 
-def unclaimed(old: Thing, new: Thing) -> Iterator[Change]:
-    names = [name for name in old.__dataclass_fields__ if name not in _CLAIMED]
-    yield from differences(*({name: getattr(each, name) for name in names} for each in (old, new)))
+def golden_missing(path: str, kind: str) -> Finding:
+    message = f"one side lacks the golden of this {kind}"
+    return TARGET_UNDECIDED.finding(path, message, Subject("golden", (kind,)))
 
 
-def differences(old: Any, new: Any) -> Iterator[Change]:
-    """The backstop: says what differs between two structures that no rule understood."""
-    if old != new:
-        from deepdiff import DeepDiff
+def _alias_of(api_object: ApiObject) -> str | None:
+    return api_object.alias_of if isinstance(api_object, Attribute) else None
 
-        found = DeepDiff(old, new, ignore_private_variables=False).pretty()
-        yield Change(
-            UNCLASSIFIED_CHANGE, " ".join(found.replace("root", "").splitlines()) or "it changed"
-        )
+
+def _function_became_class(pair: Pair[Any], old: Function, cls: Class) -> list[Finding]:
+    """Callers can go on calling it, if its constructor takes the same arguments."""
+    view = pair.versions.new
+    constructor = constructors_of(view, cls)[0].function
+    kept = tuple(name for name in old.attributes if name in view.members(cls))
+    functions = pair.other(
+        dataclasses.replace(old, is_context_manager=False, is_generator=False),
+        dataclasses.replace(constructor, attributes=kept, mtype=old.mtype),
+        dataclasses.replace(pair.setting, new_class=cls, is_constructor=True),
+    )
+    return [_kind_finding(pair, DETAIL_CHANGED), *compare_members(functions)]
+
+
+def _kind_changed(pair: Pair[ApiObject]) -> Finding:
+    old, new = pair.old, pair.new
+    if isinstance(old, Module) or isinstance(new, Module):
+        return _kind_finding(pair, KIND_CHANGED)
+    was_alias = isinstance(old, Attribute) and old.kind == "type_alias"
+    if (was_alias and isinstance(new, Class)) or _may_be_callable(old) or _may_be_callable(new):
+        return _kind_finding(pair, TARGET_UNDECIDED, "; can't tell whether that breaks callers")
+    return _kind_finding(pair, KIND_CHANGED)
+
+
+def _kind_finding(pair: Pair[ApiObject], rule: Rule, doubt: str = "") -> Finding:
+    in_class = pair.setting.old_class is not None
+    was = noun(pair.old, in_class=in_class)
+    now = noun(pair.new, in_class=in_class)
+    message = f"the {was} is now {with_article(now)}{doubt}"
+    return rule.finding(pair.path, message, Subject("object", old=was, new=now))
+
+
+def _may_be_callable(api_object: ApiObject) -> bool:
+    """An attribute whose value is unknown may well hold a function or a class."""
+    if not isinstance(api_object, Attribute):
+        return False
+    if api_object.annotation is not None:
+        types = alternatives(api_object.annotation)
+        return any(isinstance(each, Named) and each.name == "Callable" for each in types)
+    is_builtin = api_object.mtype is not None and "." not in api_object.mtype
+    return api_object.kind == "value" and api_object.value is None and not is_builtin

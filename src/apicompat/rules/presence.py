@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping
 
-from apicompat.model.api import Attribute, Class, Function, Member, Module
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Rule
-from apicompat.resolve.binding import are_similar
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.paths import name_of
+from apicompat.resolve.fates import fate_of
+from apicompat.resolve.pairing import are_similar
 from apicompat.resolve.versions import Versions
-from apicompat.rules.members import Thing, noun
-from apicompat.rules.rule import RENAME_HINT, Change
+from apicompat.resolve.wording import fate_in_words, noun, rename_hint
+from apicompat.rules.pair import Pair
 
 MODULE_REMOVED = Rule(
     "module-removed",
@@ -85,94 +88,98 @@ MEMBER_INHERITED = Rule(
 )
 
 _MOST_RENAME_CANDIDATES = 50
-_OPERATORS = {"__eq__": "; == now compares by identity"}
+_RULE_OF_FATE = {
+    "removed": MEMBER_REMOVED,
+    "no_longer_a_duty": MEMBER_INHERITED,
+    "standard": MEMBER_INHERITED,
+    "inherited": MEMBER_INHERITED,
+    "perhaps_inherited": MEMBER_UNDECIDED,
+    "perhaps_served": MEMBER_UNDECIDED,
+}
 
 
-def removed_name(module: Module, member: Member, thing: Thing, versions: Versions) -> Change:
-    name, api = member.name, versions.new.api
-    if name in versions.new.unexported(module):
-        if module.has_all and not member.unlisted:
-            return Change(NAME_LEFT_ALL, f"{name!r} is no longer in __all__")
-        return Change(NAME_UNEXPORTED, f"{name!r} still imports, but is no longer exported")
-    if isinstance(thing, Module) and f"{module.path}.{name}" in api.modules:
-        if not api.hints.unexported and not module.has_all:
-            return Change(NAME_UNEXPORTED, f"submodule {name!r} may now need an import of its own")
-        return Change(NAME_REMOVED, f"submodule {name!r} now needs an import of its own")
-    return Change(NAME_REMOVED, f"{noun(thing)} {name!r} was removed")
-
-
-def removed_member(old: Class, new: Class, member: Member, versions: Versions) -> Change:
-    name, view = member.name, versions.new
-    subject = f"{noun(member, in_class=True)} {name!r}"
-    if member.is_abstract and _is_opaque(member):  # listed only as a duty of subclasses
-        return Change(MEMBER_INHERITED, f"subclasses no longer have to define {name!r}")
-    if (name == "__class_getitem__" and new.type_parameters) or name == "__init_subclass__":
-        return Change(MEMBER_INHERITED, f"{subject} is now the standard one")
-    unseen = []
-    for base in () if _is_data(member) or name in new.members else view.foreign_bases(new):
-        known = view.foreign(base)
-        if known is None and not view.flat:
-            unseen.append(base)
-        elif known and name in known.members:
-            return Change(MEMBER_INHERITED, f"{subject} now comes from {base}")
-    if unseen:
-        return Change(MEMBER_UNDECIDED, f"{subject} was removed, unless {unseen[0]} provides it")
-    if (
-        "__getattr__" in view.members(new)
-        and "__getattr__" not in versions.old.members(old)
-        and name[0] != "_"
-    ):
-        return Change(
-            MEMBER_UNDECIDED, f"{subject} was removed, unless the new __getattr__ serves it"
-        )
-    return Change(
-        MEMBER_REMOVED, f"{subject} was removed{_OPERATORS.get(name, '')}", about=("presence", name)
-    )
-
-
-def _is_opaque(member: Member) -> bool:
-    return isinstance(member, Function) and not member.signature and not member.overloads
-
-
-def _is_data(member: Member) -> bool:
-    return isinstance(member, Attribute) and member.kind in ("key", "field", "enum_member")
-
-
-def added_member(cls: Class, member: Member) -> Change:
+def removed_name(path: str, module: Module, member: Member, versions: Versions) -> Finding:
+    """`module` is the old version's."""
     name = member.name
+    was = versions.old.follow(module.path, member).object
+    if name in versions.new.unexported(module):
+        subject = Subject("export", (name,))
+        if module.has_all and not member.unlisted:
+            return NAME_LEFT_ALL.finding(path, f"{name!r} is no longer in __all__", subject)
+        message = f"{name!r} still imports, but is no longer exported"
+        return NAME_UNEXPORTED.finding(path, message, subject)
+    if isinstance(was, Module) and f"{module.path}.{name}" in versions.new.api.modules:
+        return _submodule_not_imported(
+            path, module, is_live=bool(versions.new.api.hints.unexported)
+        )
+    message = f"{noun(was)} {name!r} was removed"
+    return NAME_REMOVED.finding(path, message, Subject(noun(was), (name,)))
+
+
+def _submodule_not_imported(path: str, parent: Module, *, is_live: bool) -> Finding:
+    name = name_of(path)
+    subject = Subject("submodule", (name,))
+    if is_live or parent.has_all:
+        message = f"submodule {name!r} now needs an import of its own"
+        return NAME_REMOVED.finding(path, message, subject)
+    message = f"submodule {name!r} may now need an import of its own"
+    return NAME_UNEXPORTED.finding(path, message, subject)
+
+
+def added_name(path: str, added: ApiObject, *, in_class: bool = False) -> Finding:
+    name = name_of(path)
+    kind = noun(added, in_class=in_class)
+    return NAME_ADDED.finding(path, f"{kind} {name!r} was added", Subject(kind, (name,)))
+
+
+def removed_member(classes: Pair[Class], member: Member) -> Finding:
+    fate = fate_of(classes.versions, classes.old, classes.new, member)
+    subject = Subject(noun(member, in_class=True), (member.name,), new=fate.base)
+    if fate.kind == "no_longer_a_duty":
+        subject = Subject("duty", (member.name,))
+    path = f"{classes.path}.{member.name}"
+    return _RULE_OF_FATE[fate.kind].finding(path, fate_in_words(member, fate), subject)
+
+
+def added_member(classes: Pair[Class], member: Member) -> Finding:
+    name = member.name
+    path = f"{classes.path}.{name}"
+    subject = Subject("member", (name,))
     if member.is_abstract:
-        return Change(ABSTRACT_MEMBER_ADDED, f"subclasses must now define {name!r}")
-    if cls.form == "protocol":
-        return Change(PROTOCOL_MEMBER_ADDED, f"implementers must now have {name!r}")
+        return ABSTRACT_MEMBER_ADDED.finding(path, f"subclasses must now define {name!r}", subject)
+    if classes.new.form == "protocol":
+        return PROTOCOL_MEMBER_ADDED.finding(path, f"implementers must now have {name!r}", subject)
     if isinstance(member, Attribute) and member.required:
-        return Change(REQUIRED_KEY_ADDED, f"required key {name!r} was added")
-    return Change(
-        NAME_ADDED, f"{noun(member, in_class=True)} {name!r} was added", about=("presence", name)
-    )
+        return REQUIRED_KEY_ADDED.finding(path, f"required key {name!r} was added", subject)
+    kind = noun(member, in_class=True)
+    return NAME_ADDED.finding(path, f"{kind} {name!r} was added", Subject(kind, (name,)))
 
 
 def with_rename_hint(
-    change: Change, name: str, thing: Thing, arrivals: Mapping[str, Thing], departures: int
-) -> Change:
-    """Suggest a new name that holds the same kind of thing, if one stands out."""
-    if (
-        change.rule.severity is not BREAKING
-        or len(arrivals) > _MOST_RENAME_CANDIDATES
-        or name.startswith("__")
-    ):
-        return change
-    alike = [other for other, new in arrivals.items() if _outline(new) == _outline(thing)]
-    similar = [other for other in alike if are_similar(name, other)]
-    is_featureless = isinstance(thing, Attribute) and thing.value is None  # any two are alike
-    likely = similar or (alike if departures == len(arrivals) == 1 and not is_featureless else [])
+    removal: Finding, removed: ApiObject, arrivals: Mapping[str, ApiObject], departures: int
+) -> Finding:
+    """Suggest a new name that holds the same kind of object, if one stands out."""
+    name = name_of(removal.path)
+    is_worth_a_guess = removal.severity is BREAKING and not name.startswith("__")
+    if not is_worth_a_guess or len(arrivals) > _MOST_RENAME_CANDIDATES:
+        return removal
+    alike = [other for other, new in arrivals.items() if _outline(new) == _outline(removed)]
+    likely = [other for other in alike if are_similar(name, other)]
+    if not likely and departures == len(arrivals) == 1 and not _is_featureless(removed):
+        likely = alike
     if len(likely) != 1:
-        return change
-    return change._replace(message=f"{change.message}{RENAME_HINT}{likely[0]!r}?")
+        return removal
+    return dataclasses.replace(removal, message=removal.message + rename_hint(likely[0]))
 
 
-def _outline(thing: Thing) -> object:
-    if isinstance(thing, Function):
-        return thing.signature and [each.name for each in thing.signature.parameters]
-    if isinstance(thing, Attribute):
-        return thing.kind, thing.value
-    return type(thing), sorted(thing.members)
+def _is_featureless(api_object: ApiObject) -> bool:
+    """Any two attributes without a value are alike."""
+    return isinstance(api_object, Attribute) and api_object.content is None
+
+
+def _outline(api_object: ApiObject) -> object:
+    if isinstance(api_object, Function):
+        return api_object.signature and [each.name for each in api_object.signature.parameters]
+    if isinstance(api_object, Attribute):
+        return api_object.kind, api_object.content
+    return type(api_object), sorted(api_object.members)

@@ -1,13 +1,20 @@
-"""Protobuf messages: their fields, nested messages and enums."""
+"""Protobuf messages: their fields, nested messages and enums.
+
+Descriptors are compared as dicts. Each function takes out the keys that it has judged, and hands
+the rest to the backstop.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from apicompat.model.findings import BREAKING, COMPATIBLE, Rule
-from apicompat.rules.members import DEPRECATION_ADDED, differences
-from apicompat.rules.rule import RENAME_HINT, Change
+from apicompat.model.api import Class
+from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, Rule, Subject
+from apicompat.resolve.wording import rename_hint
+from apicompat.rules.backstop import differences
+from apicompat.rules.marks import DEPRECATION_ADDED
+from apicompat.rules.pair import Pair
 
 PROTO_FIELD_REMOVED = Rule(
     "proto-field-removed",
@@ -34,99 +41,121 @@ PROTO_FIELD_ADDED = Rule(
     "proto-field-added", COMPATIBLE, "Old readers ignore it, and old writers leave it unset."
 )
 
-Json = dict[str, Any]
-Named = Iterator[tuple[str, Change]]  # each with its path below the message
+Descriptor = dict[str, Any]
+_Compare = Callable[[Descriptor, Descriptor, str], Iterator[Finding]]
+_HARMLESS = ("name", "reserved_range", "reserved_name")
 
 
-def compare_descriptors(old: bytes, new: bytes, *, with_nested: bool) -> Named:
+def compare_descriptors(pair: Pair[Class]) -> Iterator[Finding]:
+    old, new = pair.old.descriptor, pair.new.descriptor
+    if old is not None and new is not None and old != new:
+        pair.excuse("its fields are declared differently, and encode the same", "descriptor")
+        yield from _compare_messages(_as_dict(old), _as_dict(new), pair.path)
+
+
+def _as_dict(serialised: bytes) -> Descriptor:
     from google.protobuf import descriptor_pb2, json_format
 
-    before, after = (
-        json_format.MessageToDict(
-            descriptor_pb2.DescriptorProto.FromString(each), preserving_proto_field_name=True
-        )
-        for each in (old, new)
-    )
-    if not with_nested:  # they have goldens of their own
-        before.pop("nested_type", None)
-        after.pop("nested_type", None)
-    return _message(before, after, "")
+    message = descriptor_pb2.DescriptorProto.FromString(serialised)
+    descriptor: Descriptor = json_format.MessageToDict(message, preserving_proto_field_name=True)
+    return descriptor
 
 
-def _message(old: Json, new: Json, path: str) -> Named:
-    for message in (old, new):
-        oneofs = [each.get("name") for each in message.pop("oneof_decl", [])]
-        for field in message.get("field", ()):
-            index = field.pop("oneof_index", None)
-            if index in range(len(oneofs)) and not field.get("proto3_optional"):
-                field["oneof"] = oneofs[index]
-        for harmless in ("name", "reserved_range", "reserved_name"):
-            message.pop(harmless, None)
-    for key, noun, compare in (
-        ("field", "field", _field),
-        ("nested_type", "message", _message),
-        ("enum_type", "enum", _enum),
-    ):
-        yield from _items(old.pop(key, []), new.pop(key, []), path, noun, compare)
-    yield from ((path, change) for change in differences(old, new))
+def _compare_messages(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
+    _name_oneofs(old)
+    _name_oneofs(new)
+    yield from _compare_items(old, new, path, "field", "field", _compare_fields)
+    yield from _compare_items(old, new, path, "nested_type", "message", _compare_messages)
+    yield from _compare_items(old, new, path, "enum_type", "enum", _compare_enums)
+    yield from _compare_rest(old, new, path)
 
 
-def _items(old: list[Json], new: list[Json], path: str, noun: str, compare: Any) -> Named:
-    before, after = ({each.get("name", ""): each for each in side} for side in (old, new))
+def _compare_enums(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
+    yield from _compare_items(old, new, path, "value", "enum value", _compare_fields)
+    yield from _compare_rest(old, new, path)
+
+
+def _compare_rest(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
+    return differences(path, _rest_of(old), _rest_of(new))
+
+
+def _rest_of(descriptor: Descriptor) -> Descriptor:
+    return {key: value for key, value in descriptor.items() if value and key not in _HARMLESS}
+
+
+def _name_oneofs(message: Descriptor) -> None:
+    """A field refers to its oneof by a number, which shifts as others come and go."""
+    oneofs = [each.get("name") for each in message.pop("oneof_decl", [])]
+    for field in message.get("field", ()):
+        index = field.pop("oneof_index", None)
+        if index in range(len(oneofs)) and not field.get("proto3_optional"):
+            field["oneof"] = oneofs[index]
+
+
+def _compare_items(
+    old: Descriptor, new: Descriptor, path: str, key: str, noun: str, compare: _Compare
+) -> Iterator[Finding]:
+    before = {each.get("name", ""): each for each in old.pop(key, [])}
+    after = {each.get("name", ""): each for each in new.pop(key, [])}
     arrivals = {name: each for name, each in after.items() if name not in before}
     for name, item in before.items():
         if name in after:
             yield from compare(item, after[name], f"{path}.{name}")
         elif not _is_map_entry(item):
-            heirs = [
-                n
-                for n, each in arrivals.items()
-                if "number" in item and each.get("number") == item["number"]
-            ]
-            hint = f"{RENAME_HINT}{arrivals.pop(heirs[0]).get('name')!r}?" if heirs else ""
-            yield (
-                f"{path}.{name}",
-                Change(PROTO_FIELD_REMOVED, f"{noun} {name!r} was removed{hint}"),
-            )
+            message = f"{noun} {name!r} was removed{rename_hint(_take_heir(item, arrivals))}"
+            yield PROTO_FIELD_REMOVED.finding(f"{path}.{name}", message, Subject(noun, (name,)))
+    yield from _added_items(arrivals, path, noun)
+
+
+def _take_heir(item: Descriptor, arrivals: dict[str, Descriptor]) -> str | None:
+    """The name of the new item that has this one's number. It then needs no finding of its own."""
+    for name, arrival in arrivals.items():
+        if "number" in item and arrival.get("number") == item["number"]:
+            del arrivals[name]
+            return name
+    return None
+
+
+def _added_items(arrivals: dict[str, Descriptor], parent: str, noun: str) -> Iterator[Finding]:
     for name, item in arrivals.items():
+        path = f"{parent}.{name}"
         if item.get("label") == "LABEL_REQUIRED":
-            yield (
-                f"{path}.{name}",
-                Change(PROTO_FIELD_CHANGED, f"required field {name!r} was added"),
-            )
+            subject = Subject("required field", (name,))
+            yield PROTO_FIELD_CHANGED.finding(path, f"required field {name!r} was added", subject)
         elif not _is_map_entry(item):
-            yield f"{path}.{name}", Change(PROTO_FIELD_ADDED, f"{noun} {name!r} was added")
+            yield PROTO_FIELD_ADDED.finding(
+                path, f"{noun} {name!r} was added", Subject(noun, (name,))
+            )
 
 
-def _is_map_entry(item: Json) -> bool:
+def _is_map_entry(item: Descriptor) -> bool:
     return bool(item.get("options", {}).get("map_entry"))
 
 
-def _enum(old: Json, new: Json, path: str) -> Named:
-    return _items(old.get("value", []), new.get("value", []), path, "enum value", _field)
-
-
-def _field(old: Json, new: Json, path: str) -> Named:
+def _compare_fields(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
     name = old.get("name", "")
-    for field in (old, new):
-        field["type"] = field.pop("type_name", None) or field.get("type")
-        first, *rest = name.split("_")
-        field.setdefault("json_name", first + "".join(word[:1].upper() + word[1:] for word in rest))
-    if new.get("options", {}).pop("deprecated", False) > old.get("options", {}).pop(
-        "deprecated", False
-    ):
-        yield path, Change(DEPRECATION_ADDED, f"{name!r} is now deprecated")
-    if old.pop("proto3_optional", False) > new.pop("proto3_optional", False):
-        yield (
-            path,
-            Change(PROTO_FIELD_CHANGED, f"{name!r} is no longer optional, so HasField fails on it"),
-        )
+    _fill_in(old)
+    _fill_in(new)
+    was_deprecated = old["options"].pop("deprecated", False)
+    if new["options"].pop("deprecated", False) and not was_deprecated:
+        subject = Subject("deprecation", (name,))
+        yield DEPRECATION_ADDED.finding(path, f"{name!r} is now deprecated", subject)
+    is_optional = new.pop("proto3_optional", False)
+    if old.pop("proto3_optional", False) and not is_optional:
+        message = f"{name!r} is no longer optional, so HasField fails on it"
+        yield PROTO_FIELD_CHANGED.finding(path, message, Subject("optional", (name,)))
     for key in ("number", "type", "label", "oneof", "json_name"):
-        before, after = old.pop(key, None), new.pop(key, None)
-        if before != after:
+        subject = Subject(key, (name,), str(old.pop(key, None)), str(new.pop(key, None)))
+        if subject.old != subject.new:
             rule = PROTO_NUMBER_CHANGED if key == "number" else PROTO_FIELD_CHANGED
-            yield path, Change(rule, f"the {key} of {name!r} changed from {before} to {after}")
-    rest_of_old, rest_of_new = (
-        {key: value for key, value in each.items() if value} for each in (old, new)
-    )
-    yield from ((path, change) for change in differences(rest_of_old, rest_of_new))
+            message = f"the {key} of {name!r} changed from {subject.old} to {subject.new}"
+            yield rule.finding(path, message, subject)
+    yield from _compare_rest(old, new, path)
+
+
+def _fill_in(field: Descriptor) -> None:
+    """What a descriptor may leave implicit."""
+    first, *rest = field.get("name", "").split("_")
+    field.setdefault("json_name", first + "".join(word[:1].upper() + word[1:] for word in rest))
+    field.setdefault("options", {})
+    field["type"] = field.pop("type_name", None) or field.get("type")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from apicompat.files import shown
 from apicompat.model.findings import Finding, Subject
-from apicompat.rules.members import GOLDENS_UNSETTLED
+from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.untracked import UntrackedFile
 
 

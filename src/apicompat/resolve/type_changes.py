@@ -1,0 +1,82 @@
+"""An old type against a new one, judged by direction."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from apicompat.model.api import Class
+from apicompat.model.trees import Tree, nodes_of, transformed
+from apicompat.model.types import Named, Type, TypeParameter, Variable
+from apicompat.resolve.answers import Answer
+from apicompat.resolve.expansion import SELF, Bounds, bounds_of, expand
+from apicompat.resolve.subtyping import Subtyping
+from apicompat.resolve.versions import Versions
+
+
+@dataclass(frozen=True)
+class TypeJudge:
+    """Judges types that stand in one place, where type variables have these bounds."""
+
+    versions: Versions
+    subtyping: Subtyping
+    old_bounds: Bounds = field(default_factory=dict)
+    new_bounds: Bounds = field(default_factory=dict)
+
+    def in_classes(self, old: Class | None, new: Class | None) -> TypeJudge:
+        return dataclasses.replace(self, old_bounds=_self_type(old), new_bounds=_self_type(new))
+
+    def with_variables(
+        self, old: Iterable[TypeParameter], new: Iterable[TypeParameter]
+    ) -> TypeJudge:
+        return dataclasses.replace(
+            self,
+            old_bounds={**self.old_bounds, **bounds_of(old)},
+            new_bounds={**self.new_bounds, **bounds_of(new)},
+        )
+
+    def accepts(self, old: Type | None, new: Type | None) -> Answer:
+        """Whether the new type takes every value of the old."""
+        if old is None or new is None:
+            return True
+        if _swaps_variables(old, new):
+            return None
+        return self.subtyping.fits(self._old(old), self._new(new))
+
+    def promises(self, old: Type | None, new: Type | None) -> Answer:
+        """Whether every value of the new type is one of the old."""
+        if old is None or new is None or self.versions.same(old, new):
+            return True
+        if _swaps_variables(old, new):
+            return None
+        return self.subtyping.fits(self._new(new), self._old(old))
+
+    def has_new_bound(self, annotation: Type) -> bool:
+        """Whether a type variable in it stands for something else than it did."""
+        return any(
+            not self.versions.same(self.old_bounds.get(node), self.new_bounds.get(node))
+            for node in nodes_of(annotation)
+            if isinstance(node, Variable)
+        )
+
+    def _old(self, annotation: Type) -> Type:
+        return self.versions.translate(expand(annotation, self.versions.old, self.old_bounds))
+
+    def _new(self, annotation: Type) -> Type:
+        return expand(annotation, self.versions.new, self.new_bounds)
+
+
+def _self_type(cls: Class | None) -> Bounds:
+    return {SELF: Named(cls.path)} if cls else {}
+
+
+def _swaps_variables(old: Type, new: Type) -> bool:
+    """One of the class's type variables stands where another did."""
+    return old != new and transformed(old, _unnumbered) == transformed(new, _unnumbered)
+
+
+def _unnumbered(node: Tree) -> Tree:
+    if isinstance(node, Variable) and node.of_class:
+        return dataclasses.replace(node, number=0)
+    return node

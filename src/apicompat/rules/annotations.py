@@ -1,0 +1,112 @@
+"""Annotations: a parameter may widen, and a result may narrow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from apicompat.model.api import Parameter, Signature
+from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.trees import Tree
+from apicompat.resolve.answers import Answer
+from apicompat.rules.pair import Pair
+
+PARAMETER_TYPE_NARROWED = Rule(
+    "parameter-type-narrowed",
+    WARNING,
+    "A type checker now rejects some arguments that it used to accept.",
+    "Keep accepting the old types, and convert them inside the function.",
+)
+RETURN_TYPE_WIDENED = Rule(
+    "return-type-widened",
+    WARNING,
+    "Callers may now get a result that their code doesn't handle, such as None.",
+    "Add an overload or a second function for the new kind of result.",
+)
+ATTRIBUTE_TYPE_CHANGED = Rule(
+    "attribute-type-changed",
+    WARNING,
+    "Code that reads or fills the attribute may no longer pass a type checker.",
+    "Put the new kind of value under a new name.",
+)
+TYPE_ALIAS_CHANGED = Rule(
+    "type-alias-changed",
+    WARNING,
+    "Every annotation that uses the alias or type variable changes with it.",
+    "Define a second alias for the new meaning.",
+)
+TYPE_UNDECIDED = Rule(
+    "type-undecided",
+    WARNING,
+    "The type changed, and whether one fits the other depends on a class that apicompat can't see.",
+    "Check by hand that parameters only widen and results only narrow.",
+)
+TYPE_RELAXED = Rule(
+    "type-relaxed",
+    COMPATIBLE,
+    "A parameter takes more, a result promises more, or an annotation was added or dropped.",
+)
+
+_WHAT_CHANGED = {
+    "type": "the type of {!r}",
+    "class": "the class of {!r}",
+    "return type": "the return type",
+    "type alias": "{!r}",
+}
+
+
+def compare_parameter_type(pair: Pair[Parameter]) -> Iterator[Finding]:
+    old, new = pair.old.annotation, pair.new.annotation
+    name = pair.old.name
+    types = pair.setting.types
+    if not pair.versions.same(old, new):
+        pair.claim("annotation")
+        subject = change_of("type", name, old, new)
+        yield verdict(pair.path, types.accepts(old, new), PARAMETER_TYPE_NARROWED, subject)
+    elif old and types.has_new_bound(old):
+        yield from _new_bound(pair, types.accepts(old, new))
+
+
+def _new_bound(pair: Pair[Parameter], fits: Answer) -> Iterator[Finding]:
+    bound = f"the bound of the type variable in {pair.old.name!r}"
+    subject = Subject("bound", (pair.old.name,))
+    if fits:
+        pair.excuse(f"{bound} takes all that it did")
+    elif fits is None:
+        message = f"{bound} changed; can't tell whether callers are affected"
+        yield TYPE_UNDECIDED.finding(pair.path, message, subject)
+    else:
+        yield PARAMETER_TYPE_NARROWED.finding(pair.path, f"{bound} was narrowed", subject)
+
+
+def compare_return_type(pair: Pair[Signature]) -> Iterator[Finding]:
+    old, new = pair.old.returns, pair.new.returns
+    if "returns" not in pair.claimed and not pair.versions.same(old, new):
+        pair.claim("returns")
+        subject = change_of("return type", None, old, new)
+        yield verdict(
+            pair.path, pair.setting.types.promises(old, new), RETURN_TYPE_WIDENED, subject
+        )
+
+
+def change_of(kind: str, name: str | None, old: Tree | None, new: Tree | None) -> Subject:
+    """The subject of a finding about a type or a value."""
+    return Subject(kind, (name,) if name else (), _text(old), _text(new))
+
+
+def _text(tree: Tree | None) -> str | None:
+    return None if tree is None else str(tree)
+
+
+def verdict(path: str, fits: Answer, rule: Rule, subject: Subject) -> Finding:
+    """`rule` is the one that fires if the new type doesn't fit."""
+    what = _WHAT_CHANGED[subject.kind].format(*subject.names)
+    if subject.old is None:
+        message = f"{what} is now declared as {subject.new}"
+    elif subject.new is None:
+        message = f"{what} is no longer declared"
+    else:
+        message = f"{what} changed from {subject.old} to {subject.new}"
+    if fits is None:
+        message += "; can't tell whether callers are affected"
+        return TYPE_UNDECIDED.finding(path, message, subject)
+    return (TYPE_RELAXED if fits else rule).finding(path, message, subject)

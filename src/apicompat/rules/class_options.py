@@ -1,0 +1,176 @@
+"""What a class declares about itself: its options, its positions and its type parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from apicompat.model.api import Class
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
+from apicompat.model.trees import listed
+from apicompat.model.types import TypeParameter
+from apicompat.resolve.expansion import bound_of
+from apicompat.rules.backstop import DETAIL_CHANGED, differences
+from apicompat.rules.pair import Pair
+
+HASH_REMOVED = Rule(
+    "hash-removed",
+    BREAKING,
+    "Instances can no longer be set members or dict keys. Defining `__eq__` alone does this.",
+    "Define `__hash__` beside `__eq__`.",
+)
+SLOTS_ADDED = Rule(
+    "slots-added",
+    BREAKING,
+    "Instances lose `vars()`, attributes of the user's own, or weak references.",
+    'List "__dict__" and "__weakref__" in `__slots__`.',
+)
+CLASS_FROZEN = Rule(
+    "class-frozen",
+    BREAKING,
+    "Assigning to a field now fails.",
+    "Add a frozen variant under a new name.",
+)
+CLASS_RESTRICTED = Rule(
+    "class-restricted",
+    BREAKING,
+    "A model no longer takes or keeps extra fields, or a Protocol no longer works with "
+    "`isinstance`.",
+    "Keep the option until a major release.",
+)
+MATCH_ARGS_CHANGED = Rule(
+    "match-args-changed",
+    BREAKING,
+    "A positional pattern such as `case Point(x, y)` fails, or binds other attributes.",
+    "Keep `__match_args__`, adding only at its end.",
+)
+TUPLE_LENGTH_CHANGED = Rule(
+    "tuple-length-changed",
+    BREAKING,
+    "Code that unpacks the named tuple gets too many values.",
+    "Offer the new value as a property.",
+)
+TYPE_PARAMETERS_CHANGED = Rule(
+    "type-parameters-changed",
+    BREAKING,
+    "Subscripting the class with the old number of types fails.",
+    "Add type parameters last, with defaults.",
+)
+TYPE_PARAMETER_NARROWED = Rule(
+    "type-parameter-narrowed",
+    WARNING,
+    "A type checker now rejects some of the types that the class was used with.",
+    "Keep the bound, the variance and the default.",
+)
+CLASS_MADE_FINAL = Rule(
+    "class-made-final",
+    WARNING,
+    "A type checker now rejects users' subclasses.",
+    "Warn from `__init_subclass__` for a release first.",
+)
+
+
+class _Harm(NamedTuple):
+    rule: Rule
+    message: str
+
+
+# The opposite of each change is harmless.
+_IF_GAINED = {
+    "unhashable": _Harm(HASH_REMOVED, "instances are no longer hashable"),
+    "slots": _Harm(SLOTS_ADDED, "it now has __slots__, so instances have no __dict__"),
+    "frozen": _Harm(CLASS_FROZEN, "instances are now frozen"),
+    "final": _Harm(CLASS_MADE_FINAL, "it is now marked final"),
+    "forbids_extra": _Harm(CLASS_RESTRICTED, "it now rejects unknown fields"),
+}
+_IF_LOST = {
+    "weakref_slot": _Harm(SLOTS_ADDED, "instances can no longer be weakly referenced"),
+    "runtime_checkable": _Harm(CLASS_RESTRICTED, "it is no longer runtime-checkable"),
+    "allows_extra": _Harm(CLASS_RESTRICTED, "it no longer keeps unknown fields"),
+}
+
+
+def _compare_options(pair: Pair[Class]) -> Iterator[Finding]:
+    old, new = set(pair.old.options), set(pair.new.options)
+    if old != new:
+        pair.claim("options")
+    for option in sorted(old ^ new):
+        if option == "weakref_slot" and "slots" not in old & new:
+            pair.excuse("only a class with __slots__ says whether it can be weakly referenced")
+        elif option in _IF_GAINED or option in _IF_LOST:
+            yield _option_changed(pair, option, is_gained=option in new)
+        else:
+            yield from differences(pair.path, {option: option in old}, {option: option in new})
+
+
+def _option_changed(pair: Pair[Class], option: str, *, is_gained: bool) -> Finding:
+    if is_gained:
+        subject = Subject("option", new=option)
+        harm = _IF_GAINED.get(option)
+        harmless = f"it now has the option {option!r}"
+    else:
+        subject = Subject("option", old=option)
+        harm = _IF_LOST.get(option)
+        harmless = f"it no longer has the option {option!r}"
+    if harm is None or (option == "frozen" and pair.old.form == "namedtuple"):
+        return DETAIL_CHANGED.finding(pair.path, harmless, subject)
+    path = f"{pair.path}.__hash__" if harm.rule is HASH_REMOVED else pair.path
+    return harm.rule.finding(path, harm.message, subject)
+
+
+def _compare_positions(pair: Pair[Class]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    before, after = old.match_args, new.match_args
+    if before == after or "match_args" in pair.claimed:
+        return
+    pair.claim("match_args")
+    if old.form == new.form == "namedtuple" and len(after) > len(before):
+        added = tuple(name for name in after if name not in before)
+        subject = Subject("item", added, str(len(before)), str(len(after)))
+        message = f"it now has {len(after)} items, not {len(before)}"
+        yield TUPLE_LENGTH_CHANGED.finding(pair.path, message, subject)
+    elif after[: len(before)] == before:
+        pair.excuse("positional patterns can match more attributes")
+    elif old.form in (new.form, None):  # else the new form is the finding
+        subject = Subject("pattern", old=", ".join(before), new=", ".join(after))
+        message = f"positional patterns matched ({subject.old}) and now match ({subject.new})"
+        yield MATCH_ARGS_CHANGED.finding(pair.path, message, subject)
+
+
+def _compare_type_parameters(pair: Pair[Class]) -> Iterator[Finding]:
+    before, after = pair.old.type_parameters, pair.new.type_parameters
+    if tuple(map(pair.versions.translate, before)) == after:
+        return
+    pair.claim("type_parameters")
+    rule = DETAIL_CHANGED
+    if _refuses_old_subscripts(pair):
+        rule = TYPE_PARAMETERS_CHANGED
+    elif any(_is_narrowed(pair.part(*each)) for each in zip(before, after, strict=False)):
+        rule = TYPE_PARAMETER_NARROWED
+    subject = Subject("type parameters", old=listed(before), new=listed(after))
+    message = f"its type parameters changed from [{subject.old}] to [{subject.new}]"
+    yield rule.finding(pair.path, message, subject)
+
+
+def _refuses_old_subscripts(pair: Pair[Class]) -> bool:
+    before, after = pair.old.type_parameters, pair.new.type_parameters
+    is_variadic = any(each.prefix == "*" for each in after)
+    if not before or is_variadic or "__class_getitem__" in pair.versions.new.members(pair.new):
+        return False
+    return len(after) < len(before) or _count_required(after) > _count_required(before)
+
+
+def _count_required(parameters: tuple[TypeParameter, ...]) -> int:
+    return sum(each.default is None for each in parameters)
+
+
+def _is_narrowed(pair: Pair[TypeParameter]) -> bool:
+    old, new = pair.old, pair.new
+    if old.prefix and old.prefix != new.prefix:
+        return True
+    if old.default and not pair.versions.same(old.default, new.default):
+        return True
+    return not pair.setting.types.accepts(bound_of(old), bound_of(new))
+
+
+OPTION_CHECKS = (_compare_options, _compare_positions, _compare_type_parameters)

@@ -1,0 +1,59 @@
+"""Calling a class, whichever of `__init__`, `__new__` and the metaclass takes the arguments."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+
+from apicompat.model.api import Class, Function
+from apicompat.model.findings import Finding
+from apicompat.resolve.binding import CONSTRUCTORS
+from apicompat.resolve.constructors import Constructor, constructors_of
+from apicompat.resolve.hierarchy import lost_bases
+from apicompat.rules.display import with_sides
+from apicompat.rules.inheritance import is_told_at_a_base, setting_inside
+from apicompat.rules.marks import MARK_CHECKS
+from apicompat.rules.members import compare_members
+from apicompat.rules.pair import Pair
+
+
+def compare_constructors(classes: Pair[Class]) -> Iterator[Finding]:
+    if any(classes.old.members.get(name) != classes.new.members.get(name) for name in CONSTRUCTORS):
+        classes.excuse("its constructor is defined differently, and takes the same calls")
+    if "object" in (classes.old.form, classes.new.form):
+        return
+    setting = dataclasses.replace(setting_inside(classes, classes.path), is_constructor=True)
+    for before, after in _counterparts(classes):
+        old, new = before.function, after.function
+        if old == new or is_told_at_a_base(classes, old.name, new.name):
+            continue
+        if before.owner is None and lost_bases(classes.versions, classes.old, classes.new):
+            continue  # it came from another package's base, whose loss is the finding
+        functions = classes.part(old, new, setting)
+        for check in MARK_CHECKS:
+            yield from check(functions)
+        for finding in compare_members(functions):
+            yield with_sides(finding, _as_called(old), _as_called(new))
+
+
+def _counterparts(classes: Pair[Class]) -> Iterator[tuple[Constructor, Constructor]]:
+    """Each new constructor must take the calls of its namesake, or else of the first old one."""
+    old = constructors_of(classes.versions.old, classes.old)
+    new = constructors_of(classes.versions.new, classes.new)
+    namesakes = {each.function.name: each for each in old}
+    for after in new:
+        yield namesakes.get(after.function.name, old[0]), after
+    for name in set(CONSTRUCTORS).difference(each.function.name for each in new):
+        passed_over = classes.old.members.get(name), classes.new.members.get(name)
+        if isinstance(passed_over[0], Function) and isinstance(passed_over[1], Function):
+            if name not in namesakes:  # it tells nothing of calls, but has other facts
+                owner = classes.old.path
+                yield Constructor(owner, passed_over[0]), Constructor(owner, passed_over[1])
+
+
+def _as_called(constructor: Function) -> Function:
+    signature = constructor.signature
+    if signature is None:
+        return constructor
+    signature = dataclasses.replace(signature, parameters=signature.parameters[1:], returns=None)
+    return dataclasses.replace(constructor, signature=signature)

@@ -1,0 +1,106 @@
+"""Modules that came or went, and two versions of one module, name by name."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Set
+
+from apicompat.model.api import Api, ApiObject, Member, Module
+from apicompat.model.findings import Finding, Subject
+from apicompat.model.paths import name_of, parent_of
+from apicompat.resolve.view import Target
+from apicompat.rules import presence
+from apicompat.rules.backstop import DETAIL_CHANGED, judge
+from apicompat.rules.display import with_sides
+from apicompat.rules.marks import compare_deprecation
+from apicompat.rules.names import compare_name
+from apicompat.rules.pair import Pair
+
+
+def compare_module_lists(old: Api, new: Api) -> Iterator[Finding]:
+    yield from _unimportable(old, new)
+    gone = _outermost(old.modules.keys() - new.modules.keys())
+    come = _outermost(new.modules.keys() - old.modules.keys())
+    arrivals: dict[str, dict[str, Module]] = {}
+    for path in come:
+        arrivals.setdefault(parent_of(path), {})[name_of(path)] = new.modules[path]
+    for path in gone:
+        subject = Subject("whole module", (path,))
+        removal = presence.MODULE_REMOVED.finding(path, f"module {path!r} was removed", subject)
+        beside = arrivals.get(parent_of(path), {})
+        yield presence.with_rename_hint(removal, old.modules[path], beside, len(gone))
+    for path in come:
+        subject = Subject("whole module", (path,))
+        yield presence.NAME_ADDED.finding(path, f"module {path!r} was added", subject)
+
+
+def _unimportable(old: Api, new: Api) -> Iterator[Finding]:
+    """Only between two imports: goldens may have been written where more is installed."""
+    if not old.hints.unexported:
+        return
+    for path, reason in new.skipped.items():
+        if path in old.modules and path not in old.skipped:
+            message = f"it no longer imports: {reason}"
+            yield presence.MODULE_UNIMPORTABLE.finding(path, message, Subject("import", new=reason))
+
+
+def _outermost(paths: Set[str]) -> list[str]:
+    return sorted(path for path in paths if parent_of(path) not in paths)
+
+
+def compare_modules(pair: Pair[Module]) -> Iterator[Finding]:
+    pair.claim("members")
+    yield from judge(pair, [_compare_deprecation, _compare_all])
+    arrivals = {
+        name: pair.versions.new.follow(pair.new.path, member)
+        for name, member in pair.new.members.items()
+        if name not in pair.old.members
+    }
+    candidates = {name: target.object for name, target in arrivals.items()}
+    departures = len(pair.old.members.keys() - pair.new.members.keys())
+    for name, old in pair.old.members.items():
+        if name not in pair.new.members:
+            yield from _removed(pair, old, candidates, departures)
+        elif pair.new.members[name] != old:
+            yield from _changed(pair, old, pair.new.members[name])
+    for name, target in arrivals.items():
+        path = f"{pair.path}.{name}"
+        if not _is_told_as_a_module(path, target, pair.versions.old.api):
+            yield with_sides(presence.added_name(path, target.object), None, target.object)
+
+
+def _compare_deprecation(pair: Pair[Module]) -> Iterator[Finding]:
+    return compare_deprecation(pair, pair.path)
+
+
+def _compare_all(pair: Pair[Module]) -> Iterator[Finding]:
+    """What that does to each name is told at the name."""
+    pair.claim("has_all")
+    if pair.old.has_all != pair.new.has_all:
+        now = "now has" if pair.new.has_all else "no longer has"
+        subject = Subject("__all__", new=str(pair.new.has_all))
+        yield DETAIL_CHANGED.finding(pair.path, f"it {now} an __all__", subject)
+
+
+def _removed(
+    pair: Pair[Module], member: Member, arrivals: dict[str, ApiObject], departures: int
+) -> Iterator[Finding]:
+    path = f"{pair.path}.{member.name}"
+    target = pair.versions.old.follow(pair.old.path, member)
+    if not _is_told_as_a_module(path, target, pair.versions.new.api):
+        removal = presence.removed_name(path, pair.old, member, pair.versions)
+        removal = presence.with_rename_hint(removal, target.object, arrivals, departures)
+        yield with_sides(removal, target.object, None)
+
+
+def _is_told_as_a_module(path: str, target: Target, other_side: Api) -> bool:
+    """The name is that of a submodule which came or went with it."""
+    is_submodule = isinstance(target.object, Module) and target.path == path
+    return is_submodule and path not in other_side.modules
+
+
+def _changed(pair: Pair[Module], old: Member, new: Member) -> list[Finding]:
+    setting = dataclasses.replace(pair.setting, path=f"{pair.path}.{old.name}")
+    before = pair.versions.old.follow(pair.old.path, old)
+    after = pair.versions.new.follow(pair.new.path, new)
+    return compare_name(pair.other(old, new, setting), before, after)

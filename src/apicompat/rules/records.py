@@ -1,0 +1,10 @@
+"""The rule about the golden files themselves, which the commands fire."""
+
+from apicompat.model.findings import COMPATIBLE, Rule
+
+GOLDENS_UNSETTLED = Rule(
+    "goldens-unsettled",
+    COMPATIBLE,
+    "The API is as recorded, but the files aren't ready to commit: one is untracked, misnamed "
+    "or just rewritten.",
+)

@@ -1,0 +1,136 @@
+"""What a name holds: a constant, an enum member's value, a type, or an object of some class."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from apicompat.model.api import Attribute, Function, Member
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.types import Named
+from apicompat.model.values import NONE
+from apicompat.resolve.answers import Answer
+from apicompat.resolve.wording import quoted
+from apicompat.rules.annotations import (
+    ATTRIBUTE_TYPE_CHANGED,
+    TYPE_ALIAS_CHANGED,
+    TYPE_UNDECIDED,
+    change_of,
+    verdict,
+)
+from apicompat.rules.pair import Pair
+
+VALUE_CHANGED = Rule(
+    "value-changed",
+    WARNING,
+    "Code that uses the constant still runs, with another value.",
+    "Add a new constant, and deprecate the old one.",
+)
+ENUM_VALUE_CHANGED = Rule(
+    "enum-value-changed",
+    WARNING,
+    "Values that users have stored or sent now mean another member, or none.",
+    "Write the values out, and add new members with new values.",
+)
+OBJECT_ATTRIBUTE_REMOVED = Rule(
+    "object-attribute-removed",
+    BREAKING,
+    "A function or object lost an attribute, such as `cache_clear` or `register`, that callers "
+    "use.",
+    "Keep the decorator, or set the attribute by hand.",
+)
+ATTRIBUTE_RELAXED = Rule(
+    "attribute-relaxed", COMPATIBLE, "It is provided in another way, and allows all that it did."
+)
+
+_COMPUTED = "one that is computed at run time"
+
+
+def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    if old.kind != new.kind or pair.versions.same(old.value, new.value):
+        return
+    pair.claim("value", "mtype")
+    rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
+    if old.value is None and old.mtype and new.value == NONE:
+        message = f"{old.name!r} was an instance of {old.mtype} and is now None"
+        subject = Subject("class", (old.name,), old.mtype, "None")
+    else:
+        change = f"from {old.value or _COMPUTED} to {new.value or _COMPUTED}"
+        message = f"the value of {old.name!r} changed {change}"
+        subject = change_of("value", old.name, old.value, new.value)
+    yield rule.finding(pair.path, message, subject)
+
+
+def _compare_aliased_types(pair: Pair[Attribute]) -> Iterator[Finding]:
+    old, new = pair.old.aliased_type, pair.new.aliased_type
+    if pair.old.kind != pair.new.kind or pair.versions.same(old, new):
+        return
+    pair.claim("aliased_type")
+    fits: Answer = None
+    if old is not None:
+        fits = new is not None and pair.setting.types.accepts(old, new)
+    if fits and pair.path in pair.versions.new.given_out:
+        fits = pair.setting.types.promises(old, new)
+    subject = change_of("type alias", pair.old.name, old, new)
+    yield verdict(pair.path, fits, TYPE_ALIAS_CHANGED, subject)
+
+
+def _compare_type_variables(pair: Pair[Attribute]) -> Iterator[Finding]:
+    old, new = pair.old.type_parameter, pair.new.type_parameter
+    if pair.old.kind == pair.new.kind and not pair.versions.same(old, new):
+        pair.claim("type_parameter")
+        subject = change_of("type alias", pair.old.name, old, new)
+        yield verdict(pair.path, False, TYPE_ALIAS_CHANGED, subject)
+
+
+def _compare_classes(pair: Pair[Member]) -> Iterator[Finding]:
+    """The class of a value or of a callable object."""
+    old, new = pair.old.mtype, pair.new.mtype
+    name = pair.old.name
+    if "mtype" in pair.claimed or pair.versions.same_path(old, new):
+        return
+    pair.claim("mtype")
+    subject = Subject("class", (name,), old, new)
+    if old and new:
+        fits = pair.setting.types.promises(Named(old), Named(new))
+        yield verdict(pair.path, fits, ATTRIBUTE_TYPE_CHANGED, subject)
+    elif new and isinstance(pair.old, Function):
+        pair.excuse(f"{name!r} is now a callable instance of {new}")
+    else:
+        side = f"was an instance of {old}" if old else f"is now an instance of {new}"
+        message = f"{name!r} {side}, and the other version doesn't show its class"
+        yield TYPE_UNDECIDED.finding(pair.path, message, subject)
+
+
+def _compare_object_attributes(pair: Pair[Member]) -> Iterator[Finding]:
+    old, new = pair.old, pair.new
+    if set(old.attributes) == set(new.attributes):
+        return
+    offered = _attributes_now(pair)
+    if offered is None:
+        return
+    pair.claim("attributes")
+    if lost := [name for name in old.attributes if name not in offered]:
+        subject = Subject("attributes", (old.name, *lost))
+        yield OBJECT_ATTRIBUTE_REMOVED.finding(
+            pair.path, f"{old.name!r} lost {quoted(lost)}", subject
+        )
+    elif gained := [name for name in new.attributes if name not in old.attributes]:
+        subject = Subject("attributes", (old.name, *gained))
+        yield ATTRIBUTE_RELAXED.finding(pair.path, f"{old.name!r} gained {quoted(gained)}", subject)
+    else:
+        pair.excuse(f"the attributes of {old.name!r} are now in the golden of {new.mtype}")
+
+
+def _attributes_now(pair: Pair[Member]) -> set[str] | None:
+    """None if the new object is a computed one, which may have any."""
+    view = pair.versions.new
+    if cls := view.api.classes.get(pair.new.mtype or ""):
+        return {*pair.new.attributes, *view.members(cls)}
+    if isinstance(pair.new, Function) or pair.new.attributes or pair.new.content:
+        return set(pair.new.attributes)
+    return None
+
+
+VALUE_CHECKS = (_compare_values, _compare_aliased_types, _compare_type_variables)
+OBJECT_CHECKS = (_compare_classes, _compare_object_attributes)

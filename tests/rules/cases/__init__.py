@@ -1,0 +1,43 @@
+"""Edits of real source, and the findings that each must give: one file for each module of rules.
+
+A side is the source of `__init__.py`, or a table of files. A case that is named for a rule has an
+`old` source, a `new` one that fires exactly that rule and none as bad, and a `near_miss` that
+doesn't fire it. Any other case lists as its `findings` all those that are not compatible.
+"""
+
+import dataclasses
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+CASES = {
+    name: case
+    for file in sorted(Path(__file__).parent.glob("*.toml"))
+    for name, case in tomllib.loads(file.read_text(encoding="utf-8")).items()
+}
+RULE_CASES = [name for name, case in CASES.items() if "near_miss" in case]
+CAUSE_CASES = [name for name, case in CASES.items() if "findings" in case]
+_BY_MODULE = {name.replace("-", "_"): name for name in CASES}
+
+
+def write_side(project, side):
+    """Every case is a subpackage of `pkg`, so that one probe serves them all."""
+    project.module("")
+    for module, name in _BY_MODULE.items():
+        files = CASES[name].get(side, CASES[name]["old"])
+        if isinstance(files, str):
+            files = {"__init__.py": files}
+        project.write({f"src/pkg/{module}/{file}": source for file, source in files.items()})
+
+
+def by_case(findings):
+    """With paths from the case's own package."""
+    grouped = defaultdict(list)
+    for finding in findings:
+        for shown_at in (finding.path, *finding.also):
+            _, module, *rest = shown_at.split(".")
+            if shown_at == finding.path or module != finding.path.split(".")[1]:
+                grouped[_BY_MODULE[module]].append(
+                    dataclasses.replace(finding, path=".".join(rest))
+                )
+    return grouped

@@ -1,0 +1,56 @@
+"""The table of cases, against the rules."""
+
+import pytest
+
+from apicompat.model.findings import COMPATIBLE, rank
+from apicompat.rulebook import API_RULES
+from apicompat.verdicts import compare
+from tests.rules.cases import CASES, CAUSE_CASES, RULE_CASES, by_case
+
+pytestmark = pytest.mark.xdist_group("cases")
+
+# These need more than source files, and are tested beside the rest of their subject.
+TESTED_ELSEWHERE = {
+    "base-undecided",
+    "defaults-ambiguous",
+    "goldens-unsettled",
+    "module-unimportable",
+    "unclassified-change",
+    *(rule for rule in API_RULES if rule.startswith("proto-")),
+}
+
+
+@pytest.fixture(scope="module")
+def edits(case_apis):
+    return by_case(compare(case_apis["old"], case_apis["new"]))
+
+
+@pytest.fixture(scope="module")
+def near_misses(case_apis):
+    return by_case(compare(case_apis["old"], case_apis["near_miss"]))
+
+
+def test_every_rule_has_a_case():
+    assert {*RULE_CASES, *TESTED_ELSEWHERE} == API_RULES.keys()
+
+
+def test_an_api_compared_with_itself_is_silent(case_apis):
+    assert all(compare(api, api) == [] for api in case_apis.values())
+
+
+@pytest.mark.parametrize("rule", RULE_CASES)
+def test_a_rule_fires_alone_and_spares_its_near_miss(edits, near_misses, rule):
+    severity = API_RULES[rule].severity
+    as_bad = [each for each in edits[rule] if rank(each.severity) <= rank(severity)]
+    if severity is COMPATIBLE:
+        assert rule in {each.rule for each in as_bad}
+        assert {each.severity for each in as_bad} == {severity}
+    else:
+        assert [each.rule for each in as_bad] == [rule]
+    assert {rule, "unclassified-change"}.isdisjoint(each.rule for each in near_misses[rule])
+
+
+@pytest.mark.parametrize("name", CAUSE_CASES)
+def test_one_finding_for_each_cause(edits, name):
+    told = [f"{each.rule} {each.path}" for each in edits[name] if each.severity != COMPATIBLE]
+    assert told == CASES[name]["findings"]
