@@ -1,5 +1,6 @@
 import pytest
 
+from tests.rules.cases import write_side
 from tests.support.projects import Project
 
 
@@ -26,3 +27,14 @@ def released(library):
     """The library, committed and tagged as v1.0.0."""
     library.commit("v1.0.0")
     return library
+
+
+@pytest.fixture(scope="session")
+def case_apis(tmp_path_factory):
+    """The API of all the cases together, for each side."""
+    apis = {}
+    for side in ("old", "new", "near_miss"):
+        project = Project(tmp_path_factory.mktemp("cases") / "project")
+        write_side(project, side)
+        apis[side] = project.api(unstable_decorators=("_beta",))
+    return apis

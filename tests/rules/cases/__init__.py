@@ -10,6 +10,8 @@ import tomllib
 from collections import defaultdict
 from pathlib import Path
 
+from apicompat.model.paths import matcher
+
 CASES = {
     name: case
     for file in sorted(Path(__file__).parent.glob("*.toml"))
@@ -41,3 +43,12 @@ def by_case(findings):
                     dataclasses.replace(finding, path=".".join(rest))
                 )
     return grouped
+
+
+def without_other_cases(api):
+    """The API of each case alone."""
+    for module in _BY_MODULE:
+        is_inside = matcher([f"pkg.{module}"])
+        modules = {path: each for path, each in api.modules.items() if is_inside(path)}
+        classes = {path: each for path, each in api.classes.items() if is_inside(path)}
+        yield dataclasses.replace(api, modules=modules, classes=classes)

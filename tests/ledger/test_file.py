@@ -1,0 +1,58 @@
+import dataclasses
+
+import pytest
+
+from apicompat.errors import ApicompatError
+from apicompat.ledger.file import Ledger
+from apicompat.model.findings import Fingerprint, Subject
+from apicompat.rules.calls import PARAMETER_REMOVED
+
+CAUSE = Fingerprint("member-removed", "pkg.X.m", Subject("method", ("m",)))
+SUBJECT = Subject("parameter", ("a",), old="'\x1b\"\n\\ é'", new="", causes=(CAUSE,))
+FINDING = PARAMETER_REMOVED.finding("pkg.f", "parameter 'a' was removed", SUBJECT)
+ENTRY = 'format = 2\n[[break]]\npath = "pkg.f"\nrule = "r"\nchange = "c"\n'
+
+
+@pytest.fixture
+def open_ledger(tmp_path):
+    return lambda: Ledger(tmp_path / "accepted.toml", "break", "Accepted.")
+
+
+def test_a_finding_is_matched_by_its_subject_and_not_by_its_message(open_ledger):
+    open_ledger().write([FINDING], reason="why")
+    ledger = open_ledger()
+    assert ledger.lists(dataclasses.replace(FINDING, message="reworded"))
+    for change in ({"names": ("b",)}, {"new": None}, {"causes": ()}):
+        subject = dataclasses.replace(SUBJECT, **change)
+        assert not ledger.lists(dataclasses.replace(FINDING, subject=subject))
+
+
+def test_it_must_be_listed_at_every_path_where_it_shows(open_ledger):
+    open_ledger().write([FINDING], reason="first")
+    wider = dataclasses.replace(FINDING, also=("pkg.g",))
+    assert not open_ledger().lists(wider)
+    open_ledger().write([wider], reason="second")
+    assert [entry.reason for entry in open_ledger().entries] == ["first", "second"]
+
+
+def test_stale_entries_can_be_dropped(open_ledger):
+    open_ledger().write([FINDING])
+    ledger = open_ledger()
+    assert ledger.stale([FINDING]) == []
+    ledger.write([], drop=ledger.stale([]))
+    assert open_ledger().entries == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "problem"),
+    [
+        ('names = ["a"]', "entry 1 needs a string as its about"),
+        ('about = "x"\nnames = "a"', "entry 1 needs a list of strings as its names"),
+        ('about = "x"\ncause = [1]', "entry 1 is not a table"),
+        ('why = "x"', "entry 1 has the unknown key 'why'"),
+    ],
+)
+def test_a_damaged_entry_is_named(open_ledger, tmp_path, lines, problem):
+    (tmp_path / "accepted.toml").write_text(ENTRY + lines)
+    with pytest.raises(ApicompatError, match=problem):
+        open_ledger()
