@@ -136,22 +136,26 @@ def merge(versions):
     classes = {}
     for rows in versions:
         names = {name for row in rows for name in row["names"]}
+        existing = {usual[name] for name in names}
         for row in rows:
             name = usual[row["names"][0]]
             if name in names and name not in row["names"]:
                 continue  # a class of its own here, and later an alias of that one
             row["ancestors"] = list(dict.fromkeys(usual[each] for each in row["ancestors"]))
-            classes[name] = common(classes[name], row) if name in classes else row
+            classes[name] = common(classes[name], row, existing) if name in classes else row
     return classes, {name: target for name, target in usual.items() if name != target}
 
 
-def common(newer, older):
+def common(newer, older, existing):
+    """A base that the older Python doesn't have at all is no reason to doubt it."""
     members = {}
     for name in newer["members"].keys() & older["members"].keys():
         forms = newer["members"][name], older["members"][name]
         counts = {(form.count(" "), form.count("=")) for form in forms if form is not None}
         members[name] = forms[0] if len(counts) == 1 else None
-    ancestors = [name for name in newer["ancestors"] if name in older["ancestors"]]
+    ancestors = [
+        name for name in newer["ancestors"] if name in older["ancestors"] or name not in existing
+    ]
     return {**newer, "ancestors": ancestors, "members": members}
 
 

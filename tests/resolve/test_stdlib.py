@@ -19,6 +19,7 @@ def test_a_class_is_known_by_each_of_its_names():
 
 def test_classes_of_every_supported_python_are_known_whichever_runs_this():
     assert stdlib.is_subclass("PythonFinalizationError", "RuntimeError")  # from 3.13
+    assert stdlib.is_subclass("bytes", "Buffer")  # from 3.12
     assert stdlib.is_subclass("asynchat.async_chat", "asyncore.dispatcher")  # until 3.11
 
 

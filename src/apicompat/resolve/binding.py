@@ -93,13 +93,19 @@ def bind(parameters: Parameters, count: int, keywords: Sequence[str]) -> BoundCa
     """Try a call with `count` positional arguments and these keywords."""
     slots = positional(parameters)
     fed: dict[int | str, Parameter] = dict(enumerate(slots[:count]))
-    filled = {each.name for each in slots[:count]}
     for index in range(len(slots), count):
         rest = variadic(parameters, "var_positional")
         if rest is None:
             error = f"it takes at most {len(slots)} positional arguments, not {count}"
             return BoundCall(fed, error)
         fed[index] = rest
+    return _bind_keywords(parameters, fed, keywords)
+
+
+def _bind_keywords(
+    parameters: Parameters, fed: dict[int | str, Parameter], keywords: Sequence[str]
+) -> BoundCall:
+    filled = {each.name for each in fed.values()}
     named = {each.name: each for each in parameters if each.is_keyword}
     for name in keywords:
         if name in named and name in filled:

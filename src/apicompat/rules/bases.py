@@ -44,6 +44,7 @@ _FORMS = {
     "typeddict": "plain dicts",
     "protocol": "classes that don't inherit from it",
 }
+_OF_EVERY_CLASS = {"__doc__", "__module__", "__dict__", "__weakref__", "__slots__"}
 _NOT_INSTANTIATED_AS_USUAL = ("typeddict", "protocol", "enum")
 
 
@@ -90,23 +91,27 @@ def _compare_order(pair: Pair[Class]) -> Iterator[Finding]:
 
 
 def _may_clash(view: View, one: str, other: str) -> bool:
-    names = _member_names(view, one)
-    other_names = _member_names(view, other)
-    return names is None or other_names is None or not names.isdisjoint(other_names)
+    """Whether they have a member of one name, and not just from a base that they share."""
+    owners = _owners_of_members(view, one)
+    other_owners = _owners_of_members(view, other)
+    if owners is None or other_owners is None:
+        return True
+    shared = owners.keys() & other_owners.keys() - _OF_EVERY_CLASS
+    return any(owners[name] != other_owners[name] for name in shared)
 
 
-def _member_names(view: View, base: str) -> set[str] | None:
-    """With those that it has from other packages; None if any such class can't be seen."""
-    names: set[str] = set()
-    foreign_bases = [base]
-    if cls := view.api.classes.get(base):
-        names.update(view.members(cls))
-        foreign_bases = view.foreign_bases(cls)
-    for foreign in map(view.foreign, foreign_bases):
+def _owners_of_members(view: View, base: str) -> dict[str, str] | None:
+    """By name, with those that come from other packages; None if such a class can't be seen."""
+    cls = view.api.classes.get(base)
+    owners = {}
+    for path in view.foreign_bases(cls) if cls else [base]:
+        foreign = view.foreign(path)
         if foreign is None:
             return None
-        names.update(foreign.members)
-    return names - {"__doc__", "__module__", "__dict__", "__weakref__", "__slots__"}
+        owners.update(dict.fromkeys(foreign.members, path))
+    if cls:
+        owners.update({name: each.owner for name, each in view.members(cls).items()})
+    return owners
 
 
 def _compare_form(pair: Pair[Class]) -> Iterator[Finding]:

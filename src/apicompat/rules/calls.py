@@ -186,10 +186,7 @@ class _Calls:
         return VARIADIC_REMOVED.finding(self.path, f"{name} was removed", subject, example)
 
     def order(self) -> Iterator[Finding]:
-        places = {}  # each old positional parameter that still is one, with its new place
-        for before, after in self.staying:
-            if before.is_positional and after.is_positional:
-                places[before] = self.new_place[after.name]
+        places = self.places_now()
         pushed = [each for each in places if places[each] > self.old_place[each.name]]
         rest = variadic(self.old, "var_positional")
         if list(places.values()) != sorted(places.values()):
@@ -199,6 +196,14 @@ class _Calls:
         elif rest and rest.name in self.kept and len(self.new_place) > len(self.old_place):
             inserted = list(self.new_place)[len(self.old_place) :]
             yield self.inserted(inserted, rest, self.with_extras(1))
+
+    def places_now(self) -> dict[Parameter, int]:
+        """Each old positional parameter that still is one, with its new place."""
+        places = {}
+        for before, after in self.staying:
+            if before.is_positional and after.is_positional:
+                places[before] = self.new_place[after.name]
+        return places
 
     def moved(self, places: dict[Parameter, int]) -> Finding:
         shifted = [each for each in places if places[each] != self.old_place[each.name]]

@@ -39,7 +39,8 @@ def compare_class_members(classes: Pair[Class]) -> Iterator[Finding]:
     has = _without_constructors(classes.versions.new.members(classes.new))
     departures = {name: each for name, each in had.items() if name not in has}
     arrivals = {name: each for name, each in has.items() if name not in had}
-    yield from _departures(classes, departures, arrivals)
+    if departures:
+        yield from _departures(classes, departures, arrivals)
     yield from _arrivals(classes, arrivals)
     yield from _listed_differently(classes, had, has)
     for name, before in had.items():
@@ -57,8 +58,6 @@ def _without_constructors(members: Members) -> Members:
 
 
 def _departures(classes: Pair[Class], departures: Members, arrivals: Members) -> Iterator[Finding]:
-    if not departures:
-        return
     lost = lost_bases(classes.versions, classes.old, classes.new)
     candidates = {name: each.member for name, each in arrivals.items()}
     orderings = [name for name in departures if name in _ORDERINGS]

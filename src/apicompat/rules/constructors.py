@@ -18,7 +18,7 @@ from apicompat.rules.pair import Pair
 
 
 def compare_constructors(classes: Pair[Class]) -> Iterator[Finding]:
-    if any(classes.old.members.get(name) != classes.new.members.get(name) for name in CONSTRUCTORS):
+    if _listed_by(classes.old) != _listed_by(classes.new):
         classes.excuse("its constructor is defined differently, and takes the same calls")
     if "object" in (classes.old.form, classes.new.form):
         return
@@ -30,10 +30,18 @@ def compare_constructors(classes: Pair[Class]) -> Iterator[Finding]:
         if before.owner is None and lost_bases(classes.versions, classes.old, classes.new):
             continue  # it came from another package's base, whose loss is the finding
         functions = classes.part(old, new, setting)
-        for check in MARK_CHECKS:
-            yield from check(functions)
-        for finding in compare_members(functions):
-            yield with_sides(finding, _as_called(old), _as_called(new))
+        yield from _compare_constructor(functions)
+
+
+def _listed_by(cls: Class) -> list[object]:
+    return [cls.members.get(name) for name in CONSTRUCTORS]
+
+
+def _compare_constructor(functions: Pair[Function]) -> Iterator[Finding]:
+    for check in MARK_CHECKS:
+        yield from check(functions)
+    for finding in compare_members(functions):
+        yield with_sides(finding, _as_called(functions.old), _as_called(functions.new))
 
 
 def _counterparts(classes: Pair[Class]) -> Iterator[tuple[Constructor, Constructor]]:
@@ -43,12 +51,11 @@ def _counterparts(classes: Pair[Class]) -> Iterator[tuple[Constructor, Construct
     namesakes = {each.function.name: each for each in old}
     for after in new:
         yield namesakes.get(after.function.name, old[0]), after
-    for name in set(CONSTRUCTORS).difference(each.function.name for each in new):
-        passed_over = classes.old.members.get(name), classes.new.members.get(name)
-        if isinstance(passed_over[0], Function) and isinstance(passed_over[1], Function):
-            if name not in namesakes:  # it tells nothing of calls, but has other facts
-                owner = classes.old.path
-                yield Constructor(owner, passed_over[0]), Constructor(owner, passed_over[1])
+    telling = {each.function.name for each in (*old, *new)}
+    for name in CONSTRUCTORS:  # one that tells nothing of calls still has other facts
+        was, now = classes.old.members.get(name), classes.new.members.get(name)
+        if name not in telling and isinstance(was, Function) and isinstance(now, Function):
+            yield Constructor(classes.old.path, was), Constructor(classes.new.path, now)
 
 
 def _as_called(constructor: Function) -> Function:

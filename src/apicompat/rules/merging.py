@@ -10,6 +10,7 @@ from apicompat.model.api import Class
 from apicompat.model.findings import Finding
 from apicompat.resolve.versions import Versions
 from apicompat.rules.backstop import MOVED_NAME
+from apicompat.rules.presence import NAME_ADDED
 
 _MOST_RELATIVES = 200  # so that one change in thousands of unrelated classes isn't quadratic
 
@@ -54,9 +55,9 @@ class Merger:
 
 def add_from_module(merger: Merger, finding: Finding, versions: Versions) -> None:
     """The names of one object share its findings."""
-    old = versions.old.resolve(finding.path)
-    new = versions.new.resolve(finding.path)
-    merger.add(finding, (old and old.path, new and new.path))
+    view = versions.new if finding.rule == NAME_ADDED.id else versions.old
+    target = view.resolve(finding.path)
+    merger.add(finding, target.path if target else finding.path)
 
 
 def add_from_class(merger: Merger, finding: Finding, cls: Class, versions: Versions) -> None:

@@ -163,13 +163,18 @@ def with_rename_hint(
     is_worth_a_guess = removal.severity is BREAKING and not name.startswith("__")
     if not is_worth_a_guess or len(arrivals) > _MOST_RENAME_CANDIDATES:
         return removal
+    successor = _likely_successor(name, removed, arrivals, departures)
+    return dataclasses.replace(removal, message=removal.message + rename_hint(successor))
+
+
+def _likely_successor(
+    name: str, removed: ApiObject, arrivals: Mapping[str, ApiObject], departures: int
+) -> str | None:
     alike = [other for other, new in arrivals.items() if _outline(new) == _outline(removed)]
     likely = [other for other in alike if are_similar(name, other)]
     if not likely and departures == len(arrivals) == 1 and not _is_featureless(removed):
         likely = alike
-    if len(likely) != 1:
-        return removal
-    return dataclasses.replace(removal, message=removal.message + rename_hint(likely[0]))
+    return likely[0] if len(likely) == 1 else None
 
 
 def _is_featureless(api_object: ApiObject) -> bool:

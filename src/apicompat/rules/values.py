@@ -96,10 +96,24 @@ def _compare_classes(pair: Pair[Member]) -> Iterator[Finding]:
         yield verdict(pair.path, fits, ATTRIBUTE_TYPE_CHANGED, subject)
     elif new and isinstance(pair.old, Function):
         pair.excuse(f"{name!r} is now a callable instance of {new}")
+    elif _annotation_vouches(pair):
+        pair.excuse(f"only one version shows the class of {name!r}, but its type is as good")
     else:
         side = f"was an instance of {old}" if old else f"is now an instance of {new}"
         message = f"{name!r} {side}, and the other version doesn't show its class"
         yield TYPE_UNDECIDED.finding(pair.path, message, subject)
+
+
+def _annotation_vouches(pair: Pair[Member]) -> bool:
+    """Whether callers get all that they did, with an annotation standing in for the lost class."""
+    old, new = pair.old, pair.new
+    if old.mtype == "object":
+        return True
+    if not isinstance(old, Attribute) or not isinstance(new, Attribute):
+        return False
+    before = Named(old.mtype) if old.mtype else old.annotation
+    after = Named(new.mtype) if new.mtype else new.annotation
+    return bool(before and after and pair.setting.types.promises(before, after))
 
 
 def _compare_object_attributes(pair: Pair[Member]) -> Iterator[Finding]:
