@@ -12,6 +12,8 @@ from apicompat.errors import ApicompatError
 if TYPE_CHECKING:
     from apicompat.model.api import Dialect
 
+METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+
 
 @dataclass(frozen=True)
 class TensorFlowSettings:
@@ -40,6 +42,7 @@ class Config:
     unstable: tuple[str, ...] = ()
     severity: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # rule, glob, level
     require_deprecation: bool = False
+    tag_pattern: str | None = None
     accepted: Path = Path("apicompat-accepted.toml")
     listing: tuple[Path, ...] = ()
     docstring_style: str = "auto"
@@ -47,6 +50,16 @@ class Config:
     renames: Mapping[str, str] = field(default_factory=dict)
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     cache: Path | None = None
+    file_name: str = "pyproject.toml"  # of the file in `root` that holds the settings
+    from_flags: frozenset[str] = frozenset()  # the fields that the command line has overridden
+
+    @property
+    def project(self) -> Path:
+        """The folder that describes the distribution. A settings file may lie below it."""
+        for folder in (self.root, *self.root.parents):
+            if any((folder / name).exists() for name in (*METADATA_FILES, ".git")):
+                return folder
+        return self.root
 
     def published(self, packages: Sequence[str]) -> list[str]:
         """The names under which these packages appear in the goldens."""

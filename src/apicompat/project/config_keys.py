@@ -105,6 +105,12 @@ def _dotted_name(value: Any, root: Path) -> str:
     return value
 
 
+def _tag_pattern(value: Any, root: Path) -> str:
+    if not isinstance(value, str) or value.count("{version}") != 1:
+        raise _WrongValueError('a tag with {version} in it, such as "core-v{version}"')
+    return value.strip()
+
+
 def _text_table(value: Any, root: Path) -> dict[str, str]:
     """An unquoted dotted key is a nested table to TOML, and one name to whoever wrote it."""
     if not isinstance(value, dict):
@@ -179,6 +185,7 @@ _KEYS: dict[str, KeyReader] = {
     "unstable": _globs,
     "severity": _severity,
     "require-deprecation": _boolean,
+    "tag-pattern": _tag_pattern,
     "accepted": _path,
     "listing": _paths,
     "docstring-style": _one_of("auto", "google", "numpy", "sphinx", "huggingface"),

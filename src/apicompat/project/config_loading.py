@@ -63,9 +63,11 @@ def load_config(flags: Flags, start: Path | None = None) -> Config:
         pyproject = read_toml(root / "pyproject.toml")
     if flags.config:
         values = _values_in(read_toml(flags.config), flags.config, root)
+        values["file_name"] = flags.config.name
     else:
         values = _values_in(pyproject, root / "pyproject.toml", root)
-    values |= read_keys(flags.as_keys(), Path.cwd())
+    overrides = read_keys(flags.as_keys(), Path.cwd())
+    values |= {**overrides, "from_flags": frozenset(overrides)}
     if not flags.no_cache:
         values["cache"] = top / ".apicompat_cache"
     defaults = Config(root, root / "goldens", pyproject, no_skip=flags.no_skip)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
 
 
-def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
+def run(
+    folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
+) -> bytes | None:
     """The command's output, or None if it failed."""
     import subprocess  # `check` seldom needs git, and this import is slow
 
@@ -17,6 +20,7 @@ def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     if "GIT_INDEX_FILE" in environment:
         environment["GIT_INDEX_FILE"] = os.path.abspath(environment["GIT_INDEX_FILE"])
     environment.pop("GIT_DIR", None)
+    environment.update(variables or {})
     try:
         result = subprocess.run(
             ["git", *arguments], cwd=folder, input=stdin, capture_output=True, env=environment

@@ -76,7 +76,7 @@ def nearest_tag(top: Path, commit: str, passing_over: Iterable[str] = ()) -> str
 
 def label_of(revision: Revision, path: Path) -> str:
     """Such as `v1.2.0:goldens`."""
-    return f"{revision.name}:{_path_in_repository(revision, path)}"
+    return f"{revision.name}:{path_in_repository(revision.top, path)}"
 
 
 def read_file(revision: Revision, file: Path) -> bytes | None:
@@ -99,6 +99,20 @@ def list_folder(revision: Revision, folder: Path) -> list[Blob]:
     return blobs
 
 
+def submodules(revision: Revision, folder: Path) -> list[Revision]:
+    """Those below the folder whose commit is at hand."""
+    if read_file(revision, revision.top / ".gitmodules") is None:
+        return []
+    found = []
+    for record in git.records(revision.top, "ls-tree", "-r", "-z", _object_name(revision, folder)):
+        details, _, name = record.partition("\t")
+        _mode, kind, commit = details.split()
+        if kind == "commit" and (folder / name / ".git").exists():
+            if git.run(folder / name, "cat-file", "-e", commit) is not None:
+                found.append(Revision(folder / name, commit, commit))
+    return found
+
+
 def read_blobs(revision: Revision, blobs: Sequence[Blob], label: str) -> dict[str, bytes]:
     """The bytes of each, by its name, from one run of git."""
     request = "".join(f"{blob.id}\n" for blob in blobs).encode()
@@ -113,12 +127,12 @@ def read_blobs(revision: Revision, blobs: Sequence[Blob], label: str) -> dict[st
 
 
 def _object_name(revision: Revision, path: Path) -> str:
-    return f"{revision.commit}:{_path_in_repository(revision, path)}"
+    return f"{revision.commit}:{path_in_repository(revision.top, path)}"
 
 
-def _path_in_repository(revision: Revision, path: Path) -> str:
+def path_in_repository(top: Path, path: Path) -> str:
     try:
-        relative = path.resolve().relative_to(revision.top.resolve())
+        relative = path.resolve().relative_to(top.resolve())
     except ValueError:
         raise ApicompatError(f"{path} is outside the git repository") from None
     return "/".join(relative.parts)
