@@ -7,6 +7,8 @@ import sysconfig
 import pytest
 
 from apicompat.model.api import Attribute
+from apicompat.model.types import Named
+from apicompat.model.values import Constant
 
 
 def names(api, module="pkg"):
@@ -86,7 +88,7 @@ def test_lazy_and_deprecated_names(project):
         "SIZE": False,
         "Plot": True,
     }
-    assert (members["Plot"].alias_of, members["SIZE"].value) == ("pkg.Chart", "3")
+    assert (members["Plot"].alias_of, str(members["SIZE"].value)) == ("pkg.Chart", "3")
 
 
 def test_a_module_that_forwards_every_question(project):
@@ -231,7 +233,7 @@ def test_a_class_lists_only_what_it_adds(project):
         ("pkg.Base", "dict"),
         {"folded", "late", "changed", "Inner"},
     )
-    assert child.members["late"] == Attribute("late", "instance", annotation="int")
+    assert child.members["late"] == Attribute("late", "instance", annotation=Named("int"))
     assert "pkg.Child.Inner" in api.classes
 
 
@@ -257,7 +259,7 @@ def test_generated_constructors(project):
         "pkg.P": "(self, *, A: int = 3)",
     }
     assert "frozen" in classes["pkg.A"].options
-    assert classes["pkg.D"].members["LIMIT"].value == "3"
+    assert classes["pkg.D"].members["LIMIT"].value == Constant("3")
 
 
 EXTENSION = """

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from apicompat.model.api import Api, Function, Module, Parameter, Signature
 from apicompat.model.findings import Severity
-from apicompat.model.values import UNKNOWN
-from apicompat.probe.signatures import parameters_of
+from apicompat.probe.describe.live_signatures import parameters_of
 from apicompat.verdicts import compare
 
 
@@ -39,9 +38,7 @@ def functions(draw, prefix):
 
 
 def api(function):
-    signature = Signature(
-        tuple(Parameter(p.name, p.kind, p.default and UNKNOWN) for p in parameters_of(function))
-    )
+    signature = Signature(parameters_of(function))
     return Api({"m": Module("m", {"f": Function("f", signature)})})
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from apicompat.docs.listing import in_module_docstring, read_listing
 from apicompat.docs.reference import Reference
-from apicompat.docs.subjects import Docstring, Subjects
+from apicompat.docs.subjects import Subjects
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.ledger.file import Ledger
@@ -33,10 +33,7 @@ def _inspect(
         docstrings=True,
         resolve=list(names),
     )
-    docstrings = {
-        path: Docstring(**fields) for path, fields in snapshot.extra("docstrings").items()
-    }
-    return snapshot, Subjects(View(snapshot.api), docstrings, config.docstring_style)
+    return snapshot, Subjects(View(snapshot.api), snapshot.docstrings, config.docstring_style)
 
 
 def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> Outcome:
@@ -51,13 +48,13 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
     names = sorted({name for entry in entries for name in entry.candidates if not excluded(name)})
     snapshot, subjects = _inspect(config, packages, names, progress)
     for page in [each for each in entries if each.is_page and each.is_required]:
-        if (docstring := subjects.docstrings.get(f"module {page.name}")) and docstring.text:
+        if (docstring := snapshot.docstrings.modules.get(page.name)) and docstring.text:
             entries += in_module_docstring(page, docstring.text, packages)
     is_ignored = matcher([*config.exclude, *snapshot.skipped])
     reference = Reference(subjects.view, subjects.is_hidden)
     found = [
         *subjects.findings(),
-        *reference.check(entries, packages, snapshot.extra("resolved"), is_ignored),
+        *reference.check(entries, packages, snapshot.docstrings.resolved, is_ignored),
     ]
     findings = with_short_files(Policy(config).apply(found))
     # An entry about something that this run didn't look at is not stale.
@@ -78,9 +75,8 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
         )
     fresh = [each for each in findings if not baseline.lists(each)]
     errors = [each for each in fresh if each.severity is Severity.ERROR]
-    scope = counted(len(subjects.docstrings), "object") + (
-        f" and {len(entries):,} listed names" if entries else ""
-    )
+    count = len(snapshot.docstrings.modules) + len(snapshot.docstrings.objects)
+    scope = counted(count, "object") + (f" and {len(entries):,} listed names" if entries else "")
     summary = [f"{tally(fresh) or 'No findings'} in {scope}."]
     if len(fresh) < len(findings):
         summary.append(f"{counted(len(findings) - len(fresh), 'finding')} more in {label}.")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from apicompat.docs import rules
 from apicompat.docs.defaults import contradiction
 from apicompat.docs.sections import Entry, documented_parameters
 from apicompat.model.api import Class, Function, Parameter
+from apicompat.model.docstrings import Docstring, Docstrings
 from apicompat.model.findings import Finding, Rule, Subject
 from apicompat.resolve.binding import CONSTRUCTORS, as_called
 from apicompat.resolve.constructors import constructors_of
@@ -28,27 +28,15 @@ _PLACEHOLDER = re.compile(
 )
 
 
-class Docstring(NamedTuple):
-    """What the probe found for one object."""
-
-    text: str | None
-    hidden: bool = False
-    is_inherited: bool = False  # a base has one to fall back on
-    is_borrowed: bool = False
-    written_parameters: Sequence[str] = ()  # of the `def`, before any decorator
-    file: str | None = None
-    line: int | None = None
-
-
 class Subjects:
-    def __init__(self, view: View, docstrings: Mapping[str, Docstring], style: str) -> None:
+    def __init__(self, view: View, docstrings: Docstrings, style: str) -> None:
         self.view, self.docstrings, self.style = view, docstrings, style
 
     def is_hidden(self, path: str) -> bool:
         """By a marker on it, or on whatever holds it."""
         while path:
             for each in filter(
-                None, (self.docstrings.get(path), self.docstrings.get(f"module {path}"))
+                None, (self.docstrings.objects.get(path), self.docstrings.modules.get(path))
             ):
                 if each.hidden or re.search(r"(?m)(^|\s):meta private:", each.text or ""):
                     return True
@@ -58,29 +46,38 @@ class Subjects:
     def findings(self) -> list[Finding]:
         """One for each fault in the source, though a private base may show it in many classes."""
         found: dict[object, list[Finding]] = {}
-        for key in sorted(self.docstrings, key=lambda each: (each.count("."), each)):
-            for finding in self._check(key, self.docstrings[key]):
-                place = (finding.file, finding.line) if finding.file else finding.path
-                found.setdefault((place, finding.rule, finding.subject), []).append(finding)
+        for finding in self._each_finding():
+            place = (finding.file, finding.line) if finding.file else finding.path
+            found.setdefault((place, finding.rule, finding.subject), []).append(finding)
         return [
             dataclasses.replace(first, also=tuple(each.path for each in rest))
             for first, *rest in found.values()
         ]
 
-    def _check(self, key: str, docstring: Docstring) -> Iterator[Finding]:
-        path = key.removeprefix("module ")
+    def _each_finding(self) -> Iterator[Finding]:
+        """The shortest paths first, so that a fault is reported under its best-known name."""
+        modules, objects = self.docstrings.modules, self.docstrings.objects
+        for path in sorted({*modules, *objects}, key=lambda each: (each.count("."), each)):
+            if path in modules and not self.is_hidden(path):
+                yield from _placeholders(path, modules[path])
+            if path in objects:
+                yield from self._check(path, objects[path])
+
+    def _check(self, path: str, docstring: Docstring) -> Iterator[Finding]:
         parent, _, name = path.rpartition(".")
         target = self.view.resolve(path)
         if target is None or self.is_hidden(path):
             return
         owner = self.view.api.classes.get(parent)
         yield from _placeholders(parent if name in CONSTRUCTORS else path, docstring)
-        if key != path or (owner and name in CONSTRUCTORS):
+        if owner and name in CONSTRUCTORS:
             return
         thing = self.view.api.classes.get(path) or target.object
         texts = [docstring]
         if isinstance(thing, Class):
-            texts += filter(None, (self.docstrings.get(f"{path}.{each}") for each in CONSTRUCTORS))
+            texts += filter(
+                None, (self.docstrings.objects.get(f"{path}.{each}") for each in CONSTRUCTORS)
+            )
         if not any(each.text for each in texts):
             is_exempt = name.startswith("_") or (
                 isinstance(thing, Class) and thing.descriptor is not None
@@ -205,7 +202,7 @@ def _placeholders(path: str, docstring: Docstring) -> Iterator[Finding]:
             path,
             f"it holds the placeholder {mark}",
             Subject("placeholder", new=mark),
-            docstring._replace(line=line),
+            dataclasses.replace(docstring, line=line),
         )
 
 

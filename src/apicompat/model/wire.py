@@ -1,8 +1,8 @@
 """Dataclasses as one line of JSON, for the way from the probe to the tool and for the cache.
 
-The line is a table. Each row is a JSON scalar, or a class's name followed by the numbers of earlier
-rows. Equal parts share a row, so a type that is used a thousand times is sent and built once, and
-equal APIs give equal bytes.
+The line is a table. Each row is a string, an integer, or a class's name followed by the numbers of
+earlier rows. Equal parts share a row, so a type that is used a thousand times is sent and built
+once, and equal APIs give equal bytes.
 """
 
 from __future__ import annotations
@@ -16,12 +16,13 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any
 
-_SCALARS = (str, int, bool, type(None))
+_SINGLETONS = (None, False, True)  # they have the first three numbers, and need no rows
 _BUILDERS: dict[str, Callable[..., object]] = {
     "tuple": lambda *items: items,
     "frozenset": lambda *items: frozenset(items),
     "dict": lambda *items: dict(zip(items[::2], items[1::2], strict=True)),
     "bytes": bytes.fromhex,
+    "str": str,
 }
 _PARTS: dict[type, Callable[[Any], Iterable[object]]] = {
     tuple: iter,
@@ -29,63 +30,74 @@ _PARTS: dict[type, Callable[[Any], Iterable[object]]] = {
     dict: lambda mapping: itertools.chain.from_iterable(mapping.items()),
     bytes: lambda data: [data.hex()],
 }
+_ROWS_AT_ONCE = 2000  # `json` takes many times the size of what it is encoding
 
 
-def encode(root: object) -> str:
-    """`root` is made of dataclasses, tuples, dicts, frozensets, bytes and JSON's scalars."""
+def encode(root: object) -> bytes:
+    """`root` is made of dataclasses, tuples, dicts, frozensets, bytes, str, int, bool and None."""
     table = _Table()
-    table.add(root)
-    return json.dumps(table.rows, separators=(",", ":"))
+    table.add((root,))
+    rows = table.rows()
+    encoder = json.JSONEncoder(check_circular=False, separators=(",", ":"))
+    pieces = []
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        pieces.append(encoder.encode(rows[start : start + _ROWS_AT_ONCE])[1:-1].encode())
+    return b"[%s]" % b",".join(pieces)
 
 
-def decode(line: str | bytes, *modules: ModuleType) -> Any:
+def decode(line: bytes, *modules: ModuleType) -> Any:
     """Nothing is built but the dataclasses that these modules hold."""
     builders = dict(_BUILDERS)
     for module in modules:
         for name, value in vars(module).items():
             if isinstance(value, type) and dataclasses.is_dataclass(value):
                 builders[name] = value
-    built: list[object] = []
-    for row in json.loads(line):
+    built: list[Any] = [*_SINGLETONS, *json.loads(line)]
+    part = built.__getitem__
+    for number, row in enumerate(built):
         if type(row) is list:
-            built.append(builders[row[0]](*[built[number] for number in row[1:]]))
-        else:
-            built.append(row)
-    return built[-1]
+            built[number] = builders[row[0]](*map(part, row[1:]))
+    (root,) = built[-1]
+    return root
 
 
 class _Table:
     def __init__(self) -> None:
-        self.rows: list[object] = []
-        self._numbers: dict[object, int] = {}
-        self._numbers_by_identity: dict[int, int] = {}
-        self._seen: list[object] = []  # kept alive, so that no identity is reused
+        self._numbers: dict[object, int] = {}  # of each row, in order
+        self._numbers_by_identity: dict[int, int] = {}  # the root keeps all these objects alive
+        for number, singleton in enumerate(_SINGLETONS):
+            self._numbers[object()] = number  # not the singleton itself, since True equals 1
+            self._numbers_by_identity[id(singleton)] = number
+
+    def rows(self) -> list[object]:
+        return list(self._numbers)[len(_SINGLETONS) :]
 
     def add(self, value: object) -> int:
-        number = self._numbers_by_identity.get(id(value))
-        if number is None:
-            number = self._numbers_by_identity[id(value)] = self._add_by_content(value)
-            self._seen.append(value)
-        return number
-
-    def _add_by_content(self, value: object) -> int:
+        """Give a container or a dataclass a row, after its parts. This loop is a hot one."""
+        numbers = self._numbers
+        known = self._numbers_by_identity
         cls: type = type(value)
-        if cls in _SCALARS:
-            row = value
-            key: object = (cls, value)  # True is not 1
-        else:
-            row = key = (cls.__name__, *map(self.add, _parts_getter(cls)(value)))
-        number = self._numbers.setdefault(key, len(self.rows))
-        if number == len(self.rows):
-            self.rows.append(row)
+        name, parts_of = _layout(cls)
+        row: list[object] = [name]
+        for part in parts_of(value):
+            if type(part) is str or type(part) is int:
+                row.append(numbers.setdefault(part, len(numbers)))
+            elif (number := known.get(id(part))) is not None:
+                row.append(number)
+            else:
+                row.append(self.add(part))
+        number = known[id(value)] = numbers.setdefault(tuple(row), len(numbers))
         return number
 
 
 @functools.cache
-def _parts_getter(cls: type) -> Callable[[Any], Iterable[object]]:
+def _layout(cls: type) -> tuple[str, Callable[[Any], Iterable[object]]]:
+    """The name that starts the row, and how to get the parts."""
     if cls in _PARTS:
-        return _PARTS[cls]
+        return cls.__name__, _PARTS[cls]
+    if str in cls.__mro__:  # a package may name a field by an enum's member
+        return "str", lambda text: [str.__str__(text)]
     names = [field.name for field in dataclasses.fields(cls)]
     if len(names) > 1:
-        return operator.attrgetter(*names)
-    return lambda value: [getattr(value, name) for name in names]
+        return cls.__name__, operator.attrgetter(*names)
+    return cls.__name__, lambda value: [getattr(value, name) for name in names]

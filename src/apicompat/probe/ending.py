@@ -12,15 +12,20 @@ RUN_MARK = "APICOMPAT_RUN"  # a variable that every process of the run inherits
 
 def end_all(group: int, run: str) -> None:
     """Kill the process group, and on Linux each child that has left it."""
+    if sys.platform == "linux":
+        _end_marked(run)
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+
+
+def _end_marked(run: str) -> None:
     mark = f"{RUN_MARK}={run}".encode()
-    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+    for name in os.listdir("/proc"):
         if name.isdigit() and int(name) != os.getpid():
             with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb") as environ:
                 if mark in environ.read().split(b"\0"):
                     os.kill(int(name), signal.SIGKILL)
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(group, signal.SIGKILL)
 
 
 def main() -> None:

@@ -9,13 +9,12 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Iterator
 from importlib.util import find_spec
 
 from . import ending
-from .factcache import FactCache
-from .layout import submodules
 from .request import Request, load_request
+from .source.cache import FactCache
+from .source.layout import source_files
 
 
 def main(request_file: str) -> None:
@@ -26,24 +25,20 @@ def main(request_file: str) -> None:
         gc.disable()
         cache = FactCache(request.facts_folder)
         # Backwards: the probe works forwards through what is left when its imports are done.
-        for file in reversed(list(_source_files(request))):
+        for file in reversed(_files_of_package(request)):
             cache.prepare(file)
     if sys.platform != "win32":  # a fresh interpreter gives back the memory that parsing took
         os.execv(sys.executable, [sys.executable, "-I", "-S", ending.__file__])
     watchdog.join()
 
 
-def _source_files(request: Request) -> Iterator[str]:
+def _files_of_package(request: Request) -> list[str]:
     top, *below = request.package.split(".")
     sys.path[:0] = request.search_paths
     spec = find_spec(top)
-    for folder in (spec and spec.submodule_search_locations) or ():
-        yield from _files_below(os.path.join(folder, *below))
-
-
-def _files_below(folder: str) -> Iterator[str]:
-    for name in ("__init__", *submodules([folder])):
-        path = os.path.join(folder, name)
-        if os.path.isdir(path):
-            yield from _files_below(path)
-        yield from filter(os.path.isfile, (path + ".py", path + ".pyi"))
+    if spec is None or spec.submodule_search_locations is None:
+        return []
+    files: list[str] = []
+    for folder in spec.submodule_search_locations:
+        files += source_files(os.path.join(folder, *below))
+    return files

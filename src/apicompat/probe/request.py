@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 import json
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypedDict
 
-CANNOT_WRITE = 174  # the probe's exit code when there is no room for its result
+
+class TensorFlowRequest(TypedDict):
+    """The settings of the tensorflow dialect."""
+
+    publish_as: str | None
+    owned: Sequence[str]
+    rename: Mapping[str, str]
+    type_names: str
 
 
 class Request(NamedTuple):
     package: str
-    search_paths: list[str]
-    exclude: list[str]
-    include: list[str]
-    optional: list[str]
-    no_skip: bool
-    skip_any: bool  # every submodule may fail, as in a release installed without its extras
-    setup: list[str]
-    unstable_decorators: list[str]
-    tensorflow: dict[str, Any] | None  # the dialect's settings, when it is in use
-    docstrings: bool
-    resolve: list[str]  # dotted names to look up, for the API reference
+    search_paths: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    include: Sequence[str] = ()
+    optional: Sequence[str] = ()
+    no_skip: bool = False
+    skip_any: bool = False  # every submodule may fail, as in a release installed without its extras
+    setup: Sequence[str] = ()
+    unstable_decorators: Sequence[str] = ()
+    tensorflow: TensorFlowRequest | None = None  # when that dialect is in use
+    docstrings: bool = False
+    resolve: Sequence[str] = ()  # dotted names to look up, for the API reference
     isolated: bool = False  # without the user's PYTHONPATH
     facts_folder: str = ""
     status_file: str = ""

@@ -24,7 +24,7 @@ class UntrackedFile(NamedTuple):
 def untracked_files(tree: WorkingTree) -> list[UntrackedFile]:
     files = list(_untracked_goldens(tree))
     for result in tree.code.snapshot.results:
-        for origin in result.header["origin"]:
+        for origin in result.origin:
             files += _untracked_modules(result.package, Path(origin), tree.config)
     return files
 

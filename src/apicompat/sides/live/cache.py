@@ -63,7 +63,9 @@ class Cache:
         if lines is None:
             return None
         state, files, folders = json.loads(lines[0])
-        return lines[1:] if Inputs(files, folders).digest() == state else None
+        if Inputs(files, folders).digest() != state:
+            return None
+        return lines[1:]
 
     def keep_snapshot(self, key: str, lines: Sequence[bytes], inputs: Inputs, started: int) -> None:
         state = inputs.digest()  # first, so that the test below covers the time that it takes
@@ -87,7 +89,9 @@ class Cache:
             seal, _, payload = (self.folder / name).read_bytes().partition(b"\n")
         except OSError:
             return None
-        return payload.split(b"\n") if seal == _seal(name, payload) else None
+        if seal != _seal(name, payload):
+            return None
+        return payload.split(b"\n")
 
     def _write(self, name: str, lines: Sequence[bytes]) -> None:
         payload = b"\n".join(lines)

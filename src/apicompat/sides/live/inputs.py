@@ -22,39 +22,56 @@ class Inputs(NamedTuple):
 
     def changed_since(self, time: int) -> bool:
         """A file that changed as the probe ran may have been read either before or after."""
-        if any(not 0 < _changed(file) < time for file in self.files):
-            return True
+        for file in self.files:
+            if not 0 < _changed(file) < time:
+                return True
         watched = set(self.folders)
-        return any(
-            path not in watched and _changed(path) >= time
-            for folder in self.folders
-            if _changed(folder) >= time
-            for path in (os.path.join(folder, name) for name in _listing(folder))
-        )
+        for folder in self.folders:
+            if _changed(folder) >= time and _has_new_entry(folder, time, watched):
+                return True
+        return False
+
+
+def _has_new_entry(folder: str, time: int, watched: set[str]) -> bool:
+    """The folder's own time moves for any file, bytecode included, so it proves nothing."""
+    for name in _listing(folder):
+        path = os.path.join(folder, name)
+        if path not in watched and _changed(path) >= time:
+            return True
+    return False
 
 
 def gather(files: Iterable[str], folders: Iterable[str], trees: Iterable[str]) -> Inputs:
     """All code in the `trees` counts, imported or not."""
-    all_files, all_folders = set(files), set(folders)
+    all_files = set(files)
+    all_folders = set(folders)
     for folder in all_folders:
-        all_files.update(os.path.join(folder, n) for n in _listing(folder) if n.endswith(".pth"))
+        for name in _listing(folder):
+            if name.endswith(".pth"):
+                all_files.add(os.path.join(folder, name))
     seen: set[str] = set()
     for tree in trees:
         for path in _below(tree, seen):
-            (all_files if path.endswith(_CODE) else all_folders).add(path)
+            if path.endswith(_CODE):
+                all_files.add(path)
+            else:
+                all_folders.add(path)
     return Inputs(sorted(all_files), sorted(all_folders))
 
 
 def _below(folder: str, seen: set[str]) -> Iterator[str]:
-    if (real := os.path.realpath(folder)) not in seen:
-        seen.add(real)
-        yield folder
-        for name in _listing(folder):
-            path = os.path.join(folder, name)
-            if name.endswith(_CODE):
-                yield path
-            elif name != "tests" and os.path.isdir(path):
-                yield from _below(path, seen)
+    """The folder, and all the code and the folders in it."""
+    real = os.path.realpath(folder)
+    if real in seen:
+        return
+    seen.add(real)
+    yield folder
+    for name in _listing(folder):
+        path = os.path.join(folder, name)
+        if name.endswith(_CODE):
+            yield path
+        elif name != "tests" and os.path.isdir(path):
+            yield from _below(path, seen)
 
 
 def _file_state(path: str) -> object:
@@ -73,14 +90,15 @@ def _file_state(path: str) -> object:
 def _listing(folder: str) -> list[str]:
     try:
         with os.scandir(folder) as entries:
-            return sorted(
-                each.name
-                for each in entries
-                if each.name.endswith(_CODE + _METADATA)
-                or (each.name.isidentifier() and each.name != "__pycache__" and each.is_dir())
-            )
+            return sorted(entry.name for entry in entries if _affects_imports(entry))
     except OSError:
         return []
+
+
+def _affects_imports(entry: os.DirEntry[str]) -> bool:
+    if entry.name.endswith(_CODE) or entry.name.endswith(_METADATA):
+        return True
+    return entry.name.isidentifier() and entry.name != "__pycache__" and entry.is_dir()
 
 
 def _changed(path: str) -> int:

@@ -20,7 +20,8 @@ from apicompat import probe
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
 from apicompat.probe.ending import RUN_MARK, end_all
-from apicompat.probe.request import CANNOT_WRITE, Request
+from apicompat.probe.request import Request
+from apicompat.probe.result import CANNOT_WRITE, Dependencies, Failure, ResultLines
 from apicompat.progress import Progress
 
 _ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
@@ -28,12 +29,16 @@ _ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
 _DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
 
 
+class MissingModuleError(ApicompatError):
+    """The package imports something that the interpreter doesn't have."""
+
+
 def run_probe(
     request: Request, python: str, cwd: Path, timeout: float, progress: Progress
-) -> list[bytes]:
-    """The lines of the probe's result."""
+) -> tuple[ResultLines, Dependencies]:
     with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
+        has_cache = bool(request.facts_folder)
         request = request._replace(
             facts_folder=request.facts_folder or name,
             status_file=str(scratch / "status"),
@@ -42,28 +47,36 @@ def run_probe(
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
             with _started(python, cwd, _environment(request, scratch), scratch) as worker:
-                if request.facts_folder == name:  # with no cache, the goldens' codec is needed next
+                if not has_cache:  # then the goldens' codec is needed next, and this time is idle
                     importlib.import_module("apicompat.golden.codec")
                 code = _wait(worker, scratch, timeout, progress)
         except OSError as error:
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
-        if code == CANNOT_WRITE:
-            raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
-        result = _contents(scratch / "result")
-        lines = result.splitlines() if result.endswith(b"\n") else []
-        problem = json.loads(lines[0]).get("error") if lines else None
-        if problem is None and (code != 0 or len(lines) < 4):
-            problem = _explain_death(code, scratch, timeout)
-        if problem:
-            raise ApicompatError(f"{problem} [{python}]")
-        return lines
+        return _read_result(scratch, code, python, timeout)
+
+
+def _read_result(
+    scratch: Path, code: int | None, python: str, timeout: float
+) -> tuple[ResultLines, Dependencies]:
+    if code == CANNOT_WRITE:
+        raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
+    lines = _contents(scratch / "result").split(b"\n")[:-1]  # whole lines only
+    if code == 0 and len(lines) == 1:
+        failure = Failure(**json.loads(lines[0]))
+        if failure.lacks_module:
+            raise MissingModuleError(f"{failure.message} [{python}]")
+        raise ApicompatError(f"{failure.message} [{python}]")
+    if code != 0 or len(lines) != len(ResultLines._fields) + 1:
+        raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
+    return ResultLines(*lines[:-1]), Dependencies(**json.loads(lines[-1]))
 
 
 def _environment(request: Request, scratch: Path) -> dict[str, str]:
-    dropped = (*_DROPPED, "PYTHONPATH") if request.isolated else _DROPPED
-    environment = {name: value for name, value in os.environ.items() if name not in dropped}
+    environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    if request.isolated:
+        environment.pop("PYTHONPATH", None)
     return environment | {"PYTHONHASHSEED": "0", RUN_MARK: scratch.name}
 
 
@@ -97,14 +110,17 @@ def _wait(
     """The probe's exit code, or None if it was stuck on one step for too long."""
     waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
     waiter.start()
-    seen, since = None, time.monotonic()
+    last_status = None
+    since = time.monotonic()
     while True:
         waiter.join(min(0.2, timeout))
         if not waiter.is_alive():
             return worker.returncode
         with contextlib.suppress(OSError):
-            if (changed := (scratch / "status").stat().st_mtime_ns) != seen:
-                seen, since = changed, time.monotonic()
+            status = (scratch / "status").stat().st_mtime_ns
+            if status != last_status:
+                last_status = status
+                since = time.monotonic()
         if time.monotonic() - since > timeout:
             return None
         progress.working(_activity(scratch))

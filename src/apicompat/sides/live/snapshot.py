@@ -3,43 +3,29 @@
 from __future__ import annotations
 
 import functools
-import json
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.probe.request import Request
+from apicompat.probe.request import Request, TensorFlowRequest
+from apicompat.probe.result import Dependencies, ResultLines
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import refuse_shadowed, require_import_name, search_paths
 from apicompat.sides.live.cache import digest, open_cache
 from apicompat.sides.live.inputs import gather
+from apicompat.sides.live.results import Result
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
     from apicompat.model.api import Api
+    from apicompat.model.docstrings import Docstrings
 
 _IMPORT_VARIABLES = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_")
-
-
-@dataclass(frozen=True)
-class Result:
-    """The probe's answer about one package. Its larger parts are parsed only on demand."""
-
-    package: str
-    lines: Sequence[bytes]
-
-    @functools.cached_property
-    def header(self) -> dict[str, Any]:
-        return dict(json.loads(self.lines[0]))
-
-    @functools.cached_property
-    def hints(self) -> dict[str, Any]:
-        return dict(json.loads(self.lines[2]))
 
 
 @dataclass(frozen=True)
@@ -49,74 +35,91 @@ class Snapshot:
 
     @property
     def skipped(self) -> dict[str, str]:
-        return {path: why for each in self.results for path, why in each.header["skipped"].items()}
+        skipped: dict[str, str] = {}
+        for result in self.results:
+            skipped.update(result.skipped)
+        return skipped
 
     @property
     def notices(self) -> list[str]:
-        return [notice for each in self.results for notice in each.header["notices"]]
+        notices: list[str] = []
+        for result in self.results:
+            notices += result.notices
+        return notices
 
     def digest(self) -> str:
         """Of the API alone: an edit that only moves lines leaves it as it was."""
-        return digest(each.lines[1] for each in self.results)
-
-    def extra(self, name: str) -> dict[str, Any]:
-        """A table that the probe adds on request."""
-        return {key: value for each in self.results for key, value in each.hints[name].items()}
+        return digest(result.lines.api for result in self.results)
 
     def origins(self) -> str:
         """Each package, with where it was imported from."""
         return ", ".join(
-            f"{each.package} ({shown(each.header['origin'][0] or '.')})" for each in self.results
+            f"{result.package} ({shown(result.origin[0] or '.')})" for result in self.results
         )
 
     @functools.cached_property
     def api(self) -> Api:
-        from apicompat.sides.live.decode import decode_api
+        from apicompat.sides.live.merging import merged_api
 
-        parts = [(json.loads(each.lines[1]), each.hints) for each in self.results]
-        return decode_api(parts, self.config.dialect, self.skipped)
+        return merged_api(self.results, self.config.dialect, self.skipped)
+
+    @functools.cached_property
+    def docstrings(self) -> Docstrings:
+        """For a snapshot taken with `docstrings=True`."""
+        from apicompat.sides.live.merging import merged_docstrings
+
+        return merged_docstrings(self.results)
 
 
 def take_snapshot(
     config: Config, packages: Sequence[str], progress: Progress, **extras: Any
 ) -> Snapshot:
-    """Each package gets its own process, so that its goldens don't depend on its company."""
-    python, results = find_python(config), []
+    """Each package gets its own process, so that its goldens don't depend on its company.
+
+    `extras` are further fields of the probe's `Request`.
+    """
+    python = find_python(config)
+    results = []
     for package in packages:
         require_import_name(package)
         request = _request(config, package)._replace(**extras)
         result = Result(package, _probe_once(request, python, config, progress))
-        refuse_shadowed(package, result.header["origin"], config)
+        refuse_shadowed(package, list(result.origin), config)
         results.append(result)
     return Snapshot(config, results)
 
 
-def _probe_once(request: Request, python: str, config: Config, progress: Progress) -> list[bytes]:
+def _probe_once(request: Request, python: str, config: Config, progress: Progress) -> ResultLines:
     """From the cache, if nothing has changed since it was last asked."""
-    if (cache := open_cache(config.cache)) is None:
-        return _probe(request, python, config, progress)[:3]
-    variables = sorted(item for item in os.environ.items() if item[0].startswith(_IMPORT_VARIABLES))
-    key = digest([repr((request, python, config.root, config.timeout, variables)).encode()])[:32]
-    if lines := cache.snapshot(key):
-        return lines
-    if (started := cache.start()) is not None:
-        request = request._replace(facts_folder=str(cache.facts))
-    *lines, last = _probe(request, python, config, progress)
-    read = json.loads(last)
+    cache = open_cache(config.cache)
+    key = _cache_key(request, python, config)
+    if cache and (cached := cache.snapshot(key)):
+        return ResultLines(*cached)
+    if cache is None or (started := cache.start()) is None:
+        return _probe(request, python, config, progress)[0]
+    request = request._replace(facts_folder=str(cache.facts))
+    lines, dependencies = _probe(request, python, config, progress)
     # A launcher, such as pyenv's shim, may start another interpreter the next time.
-    if started is not None and os.path.realpath(read["python"]) == os.path.realpath(python):
-        inputs = gather([python, *read["files"]], read["folders"], read["trees"])
+    if os.path.realpath(dependencies.python) == os.path.realpath(python):
+        inputs = gather([python, *dependencies.files], dependencies.folders, dependencies.trees)
         cache.keep_snapshot(key, lines, inputs, started)
     return lines
 
 
-def _probe(request: Request, python: str, config: Config, progress: Progress) -> list[bytes]:
-    from apicompat.sides.live.process import run_probe
+def _cache_key(request: Request, python: str, config: Config) -> str:
+    variables = sorted(item for item in os.environ.items() if item[0].startswith(_IMPORT_VARIABLES))
+    return digest([repr((request, python, config.root, config.timeout, variables)).encode()])[:32]
+
+
+def _probe(
+    request: Request, python: str, config: Config, progress: Progress
+) -> tuple[ResultLines, Dependencies]:
+    from apicompat.sides.live.process import MissingModuleError, run_probe
 
     try:
         return run_probe(request, python, config.root, config.timeout, progress)
-    except ApicompatError as error:
-        if config.python or python != sys.executable or "No module named" not in str(error):
+    except MissingModuleError as error:
+        if config.python or python != sys.executable:
             raise
         raise ApicompatError(
             f"{error}; that is apicompat's own interpreter: name the project's with --python"
@@ -127,14 +130,23 @@ def _request(config: Config, package: str) -> Request:
     return Request(
         package=package,
         search_paths=[str(path) for path in search_paths(config)],
-        exclude=list(config.exclude),
-        include=list(config.include),
-        optional=list(config.optional),
+        exclude=config.exclude,
+        include=config.include,
+        optional=config.optional,
         no_skip=config.no_skip,
-        skip_any=False,
-        setup=list(config.setup),
-        unstable_decorators=list(config.unstable_decorators),
-        tensorflow=asdict(config.tensorflow) if config.dialect == "tensorflow" else None,
-        docstrings=False,
-        resolve=[],
+        setup=config.setup,
+        unstable_decorators=config.unstable_decorators,
+        tensorflow=_tensorflow_request(config),
+    )
+
+
+def _tensorflow_request(config: Config) -> TensorFlowRequest | None:
+    if config.dialect != "tensorflow":
+        return None
+    settings = config.tensorflow
+    return TensorFlowRequest(
+        publish_as=settings.publish_as,
+        owned=settings.owned,
+        rename=dict(settings.rename),
+        type_names=settings.type_names,
     )

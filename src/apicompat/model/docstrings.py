@@ -1,0 +1,29 @@
+"""What the probe finds for `apicompat docs`. None of it is stored in a golden."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Docstring:
+    """The documentation of one module, class, function or property."""
+
+    text: str | None
+    hidden: bool = False  # a marker keeps it out of the docs
+    is_inherited: bool = False  # a base has one to fall back on
+    is_borrowed: bool = False  # it was copied from something else at run time
+    written_parameters: tuple[str, ...] = ()  # of the `def`, before any decorator
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Docstrings:
+    """By public path. Modules are kept apart, because one may share its path with a member."""
+
+    modules: Mapping[str, Docstring] = field(default_factory=dict)
+    objects: Mapping[str, Docstring] = field(default_factory=dict)
+    # Those of a listing's names that exist, each with its public path, or "" if it has none.
+    resolved: Mapping[str, str] = field(default_factory=dict)

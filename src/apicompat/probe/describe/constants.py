@@ -1,0 +1,121 @@
+"""The values that the source proves names and expressions to have."""
+
+from __future__ import annotations
+
+import ast
+import enum
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ...model.paths import name_of
+from ..runtime.catalogue import Catalogue
+from ..runtime.modules import loaded
+from ..runtime.objects import MISSING, class_dict, is_a, is_class, is_function, top_level
+from ..source.evaluation import Evaluator, NotConstantError, Symbol
+from ..source.expressions import expression_of
+from ..source.names import Source
+from ..source.scopes import (
+    AnyDefinition,
+    Origin,
+    Scope,
+    body_of,
+    defines_class,
+    defines_function,
+)
+
+_VERSION_NAME = re.compile(
+    r"((package|lib|library|full|short|git|release)_)?(version|revision)"
+    r"(_(info|tuple|string|str|short|major|minor|micro|patch))?|commit_id",
+    re.IGNORECASE,
+)
+_VERSION_MODULES = ("version", "about")
+_VERSION_PARTS = ("major", "minor", "micro", "patch", "release")
+
+
+class Constants:
+    """Its methods raise NotConstantError unless the source proves the value."""
+
+    def __init__(self, source: Source, catalogue: Catalogue) -> None:
+        self._source = source
+        self._catalogue = catalogue
+        self._assigned: dict[int, Any] = {}  # by the binding's id; MISSING if it is not constant
+
+    def evaluate(
+        self, node: ast.expr, scope: Scope, line: int = 0, given: Mapping[str, Any] | None = None
+    ) -> Any:
+        """The value of an expression on a line. `given` overrides what the source says of names."""
+        if isinstance(node, ast.Constant):
+            return node.value
+
+        def value_of_name(parts: list[str]) -> Any:
+            if given and parts[0] in given:
+                return given[".".join(parts)]
+            return self.of(self._source.resolve(scope, parts, before=line))
+
+        def full_name(parts: list[str]) -> str:
+            return self._source.resolve(scope, parts, before=line).dotted
+
+        return Evaluator(value_of_name, full_name).evaluate(node)
+
+    def of(self, origin: Origin) -> Any:
+        """The value of a name."""
+        definition = origin.definition
+        if not origin.is_certain:
+            raise NotConstantError
+        if definition is None or defines_function(definition) or defines_class(definition):
+            if origin.attributes:
+                return self._class_attribute(origin)
+            return self._symbol(origin)
+        if origin.attributes or is_version(definition):
+            raise NotConstantError
+        return self._assigned_value(definition)
+
+    def _assigned_value(self, definition: AnyDefinition) -> Any:
+        binding = definition.binding
+        if id(binding) not in self._assigned:
+            self._assigned[id(binding)] = MISSING  # stays if it fails, and ends a cycle
+            if node := expression_of(binding):
+                self._assigned[id(binding)] = self.evaluate(node, definition.scope, binding.line)
+        if self._assigned[id(binding)] is MISSING:
+            raise NotConstantError
+        return self._assigned[id(binding)]
+
+    def _symbol(self, origin: Origin) -> Symbol:
+        value = loaded(origin.dotted)
+        path = self._catalogue.path_of_origin(origin)
+        if path and (is_class(value) or is_function(value)):
+            return Symbol(path)
+        if top_level(origin.dotted) == "builtins" and callable(value):
+            return Symbol(origin.dotted.removeprefix("builtins."))
+        raise NotConstantError
+
+    def _class_attribute(self, origin: Origin) -> Any:
+        cls = loaded(origin.dotted)
+        if is_a(cls, enum.EnumMeta):
+            return self._enum_member(cls, origin)
+        definition = origin.definition
+        if not defines_class(definition) or origin.attributes[0] not in definition.binding.names:
+            raise NotConstantError
+        if definition.binding.decorators:  # in a dataclass it may be a field
+            raise NotConstantError
+        return self.of(self._source.resolve(body_of(definition), origin.attributes))
+
+    def _enum_member(self, cls: type, origin: Origin) -> Symbol:
+        path = self._catalogue.path_of_origin(origin)
+        if path and len(origin.attributes) == 1 and origin.name in class_dict(cls)["_member_map_"]:
+            return Symbol(f"{path}.{origin.name}")
+        raise NotConstantError
+
+
+def is_version(definition: AnyDefinition) -> bool:
+    """Whether it changes with every release, and so is stored by presence only."""
+    name = definition.binding.name
+    if definition.binding.nesting.class_line:
+        return False
+    module = name_of(definition.file.module).strip("_")
+    if module in _VERSION_MODULES and name.lower() in _VERSION_PARTS:
+        return True
+    if name.startswith("__") and name.endswith("__"):
+        return True
+    return _VERSION_NAME.fullmatch(name.strip("_")) is not None

@@ -1,0 +1,119 @@
+"""Which members a class's golden lists: what it adds to or changes in its public bases."""
+
+from __future__ import annotations
+
+from ...model.api import Attribute, Function
+from ..runtime.catalogue import Catalogue
+from ..runtime.class_sources import ClassSources
+from ..runtime.dunders import CONSTRUCTORS, DUNDERS
+from ..runtime.objects import abstract_names, inherits, mro, per_class
+from ..source.scopes import defines_function
+from .class_bodies import ClassBodies
+from .described import Described, DescribedMembers
+from .parameters import is_open_ended
+
+METACLASS = "__class__"  # a dunder of the metaclass is listed as `__class__.__len__`
+
+
+class Inheritance:
+    def __init__(
+        self, catalogue: Catalogue, class_sources: ClassSources, bodies: ClassBodies
+    ) -> None:
+        self._catalogue = catalogue
+        self._class_sources = class_sources
+        self._bodies = bodies
+
+    @per_class
+    def listed(self, cls: type) -> DescribedMembers:
+        """Those members that a reader of the bases' goldens would not already expect."""
+        inherited: DescribedMembers = {}
+        for base in reversed(self._class_sources.ancestors(cls)):
+            if self._catalogue.has(base):
+                inherited.update(self.listed(base))
+        listed = {}
+        for name, described in self._complete(cls).items():
+            expected = inherited.get(name)
+            if expected is described:  # most are, and comparing them in full is slow
+                continue
+            if expected is None or not described.is_like(expected):
+                listed[name] = described
+        return listed
+
+    def _complete(self, cls: type) -> DescribedMembers:
+        """All that the class and its instances have from this package."""
+        own_bases = list(filter(self._catalogue.owns, reversed(mro(cls))))
+        members = self._on_instances(own_bases) | self._on_class(own_bases)
+        if inherits(cls, "typing", "Generic"):
+            members.pop("__class_getitem__", None)  # it only adjusts what every generic class has
+        for name, described in self._from_metaclass(type(cls)).items():
+            members.setdefault(name, described)
+        for name in abstract_names(cls):
+            # Private, or left open by a foreign base: implementers must supply it all the same.
+            if name not in members and name != "__hash__":
+                members[name] = Described(Function(name, is_abstract=True))
+        return members
+
+    def _on_instances(self, farthest_first: list[type]) -> DescribedMembers:
+        members: DescribedMembers = {}
+        for base in farthest_first:
+            for name, described in self._bodies.of(base).assigned.items():
+                if name not in members or _is_annotated(described):
+                    members[name] = described
+        return members
+
+    def _on_class(self, farthest_first: list[type]) -> DescribedMembers:
+        members: DescribedMembers = {}
+        for base in farthest_first:
+            kept = {name: members[name] for name in self._delegating(base) if name in members}
+            members.update(self._bodies.of(base).defined)
+            members.update(kept)
+        return members
+
+    @per_class
+    def _delegating(self, cls: type) -> list[str]:
+        return [name for name, each in self._bodies.of(cls).defined.items() if _delegates(each)]
+
+    @per_class
+    def _from_metaclass(self, metaclass: type) -> DescribedMembers:
+        members: DescribedMembers = {}
+        for base in filter(self._catalogue.owns, mro(metaclass)):
+            for described in self._bodies.of(base).defined.values():
+                if not _only_makes_objects(described):
+                    on_class = _as_class_member(described)
+                    members.setdefault(on_class.member.name, on_class)
+        return members
+
+
+def _is_annotated(described: Described) -> bool:
+    return isinstance(described.member, Attribute) and described.member.annotation is not None
+
+
+def _delegates(described: Described) -> bool:
+    """Callers of an override that only passes its arguments on meet the base's signature."""
+    member = described.member
+    definition = described.definition
+    if not defines_function(definition) or not definition.binding.delegates:
+        return False
+    if not isinstance(member, Function) or member.signature is None:
+        return False
+    return member == Function(member.name, member.signature)  # no decorator has a say
+
+
+def _only_makes_objects(described: Described) -> bool:
+    """For a member of a metaclass: whether it leaves its classes' interface as it is."""
+    member = described.member
+    if member.name == "__call__":
+        return not isinstance(member, Function) or is_open_ended(member.signature)
+    return member.name in (*CONSTRUCTORS, "__init_subclass__")
+
+
+def _as_class_member(described: Described) -> Described:
+    """A member of a metaclass, as it appears on the classes."""
+    member = described.member
+    if member.name == "__getitem__":
+        described = described.changed(name="__class_getitem__")
+    elif member.name in DUNDERS:
+        described = described.changed(name=f"{METACLASS}.{member.name}")
+    if isinstance(member, Function) and member.method_kind == "instance":
+        return described.changed(method_kind="class")
+    return described

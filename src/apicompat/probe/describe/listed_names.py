@@ -1,0 +1,93 @@
+"""Looking up the names that an API reference lists."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable
+from typing import Any
+
+from ...model.paths import within
+from ..runtime.catalogue import Catalogue
+from ..runtime.modules import folders_of
+from ..runtime.objects import (
+    MISSING,
+    attempt,
+    instance_dict,
+    is_class,
+    is_module,
+    module_name,
+    mro,
+    offered,
+)
+from ..runtime.statements import ClassStatements
+from ..runtime.status import Status
+from ..source.names import Source
+
+_UNIMPORTABLE = object()  # a module that exists, and of which nothing more can be known
+
+
+class ListedNames:
+    """A listing is data: it gets no module imported but the package's own."""
+
+    def __init__(
+        self,
+        package: str,
+        root: object,
+        source: Source,
+        catalogue: Catalogue,
+        statements: ClassStatements,
+        status: Status,
+    ) -> None:
+        self._package = package
+        self._root = root
+        self._source = source
+        self._catalogue = catalogue
+        self._statements = statements
+        self._status = status
+
+    def resolve(self, names: Iterable[str]) -> dict[str, str]:
+        """Those that exist, each with its public path, or "" if it has none."""
+        paths = {}
+        for name in names:
+            value = self._look_up(name)
+            if value is not MISSING:
+                paths[name] = self._catalogue.path_of(value) or ""
+        return paths
+
+    def _look_up(self, name: str) -> Any:
+        parts = name.split(".")
+        if not within(name, self._package) or "__main__" in parts:
+            return MISSING
+        path = self._package
+        value = self._root
+        for part in parts[self._package.count(".") + 1 :]:
+            path = f"{path}.{part}"
+            value = self._child(value, part, path)
+            if value is MISSING or value is _UNIMPORTABLE:
+                break
+        return value
+
+    def _child(self, parent: Any, name: str, path: str) -> Any:
+        value = self._attribute(parent, name, path)
+        if value is not MISSING:
+            return value
+        if is_class(parent) and self._is_on_instances(parent, name):
+            return None
+        if folders_of(parent) and self._source.module(path):
+            try:
+                return importlib.import_module(path)
+            except BaseException:
+                return _UNIMPORTABLE
+        return MISSING
+
+    def _attribute(self, parent: Any, name: str, path: str) -> Any:
+        if is_module(parent) and not self._source.owns(module_name(parent)):
+            return instance_dict(parent).get(name, MISSING)  # its `__getattr__` might import
+        self._status.announce(f"reading {path}")
+        return attempt(parent, name, MISSING)
+
+    def _is_on_instances(self, cls: type, name: str) -> bool:
+        for definition in filter(None, map(self._statements.find, mro(cls))):
+            if name in definition.binding.instance_attributes or name in definition.binding.names:
+                return True
+        return name in offered(cls)

@@ -1,0 +1,249 @@
+"""How callers meet a callable, through wrappers, partials and bound methods."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import types
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...model.api import Signature
+from ..runtime.deprecations import is_deprecation
+from ..runtime.foreign import ForeignNames
+from ..runtime.objects import (
+    NATIVE_ROUTINES,
+    attempt,
+    class_attribute,
+    home_of,
+    instance_dict,
+    is_a,
+    is_class,
+    is_function,
+    is_stdlib,
+    is_wrapper,
+    module_of,
+)
+from ..runtime.statements import function_statement
+from ..source.facts import FunctionStatement
+from ..source.names import Source
+from ..source.scopes import AnyDefinition, Definition, FunctionDefinition
+from . import parameters
+from .live_signatures import code_signature, stated_signature, text_signature
+from .signatures import Signatures
+
+_MOST_WRAPPERS = 100
+_ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_GENERATOR = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+
+
+class Shape(NamedTuple):
+    """What is known of a callable. Without a signature or an overload it is opaque."""
+
+    signature: Signature | None = None
+    overloads: tuple[Signature, ...] = ()
+    is_async: bool = False
+    is_generator: bool = False
+    is_context_manager: bool = False
+    deprecated: bool = False
+    definition: FunctionDefinition | None = None  # of the innermost function
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether callers await its result, rather than loop over it or enter it."""
+        return self.is_async and not self.is_generator and not self.is_context_manager
+
+    @property
+    def has_written_signature(self) -> bool:
+        return self.signature is not None and self.definition is not None
+
+    def changed(self, change: Callable[[Signature], Signature]) -> Shape:
+        """With the same change made to each of its signatures."""
+        signature = self.signature and change(self.signature)
+        return self._replace(signature=signature, overloads=tuple(map(change, self.overloads)))
+
+
+OPAQUE = Shape()
+
+
+class Shapes:
+    def __init__(self, source: Source, foreign: ForeignNames, signatures: Signatures) -> None:
+        self._source = source
+        self._foreign = foreign
+        self._signatures = signatures
+
+    def of(self, value: Any, made_by: AnyDefinition | None = None, depth: int = 0) -> Shape:
+        """`made_by` is the assignment that made the callable, if one did."""
+        if depth > _MOST_WRAPPERS:
+            return OPAQUE
+        depth += 1
+        if is_function(value):
+            return self._function(value, made_by, depth)
+        if type(value) in (staticmethod, classmethod):
+            return self.of(value.__func__, made_by, depth)
+        if type(value) is types.MethodType:
+            return self._bound(value.__func__, depth)
+        if is_a(value, (functools.partial, functools.partialmethod)):
+            return self._partial(value, made_by, depth)
+        if type(value) is functools.singledispatchmethod:
+            return self._dispatching_method(value.func, depth)
+        if is_class(value):
+            return self._bound(class_attribute(value, "__init__"), depth)
+        if is_a(value, NATIVE_ROUTINES):
+            return self._native(value)
+        return self._object(value, depth)
+
+    def declared(self, definition: FunctionDefinition) -> Shape:
+        """A function as its `def` alone describes it: in a stub, or with nothing but overloads."""
+        function = definition.binding
+        overloads = []
+        for sibling in definition.siblings:
+            if isinstance(sibling, FunctionStatement) and "overload" in sibling.decorators:
+                overloads.append(self._signatures.written(Definition(definition.file, sibling)))
+        if overloads:
+            return Shape(None, tuple(overloads), function.is_async, definition=definition)
+        return Shape(
+            self._signatures.written(definition),
+            is_async=function.is_async,
+            deprecated="deprecated" in function.decorators,
+            definition=definition,
+        )
+
+    def with_stub(self, shape: Shape, stub: FunctionDefinition) -> Shape:
+        """Types come from the stub; so do the parameters, unless there is Python code to ask."""
+        declared = self.declared(stub)
+        deprecated = shape.deprecated or declared.deprecated
+        if shape.definition is None:
+            return declared._replace(deprecated=deprecated)
+        signature = shape.signature
+        if signature and declared.signature:
+            signature = parameters.with_types_of(declared.signature, signature)
+        overloads = declared.overloads or shape.overloads
+        return shape._replace(signature=signature, overloads=overloads, deprecated=deprecated)
+
+    def _function(self, function: Any, made_by: AnyDefinition | None, depth: int) -> Shape:
+        home = home_of(function)
+        if not self._source.owns(home) and not is_wrapper(function):
+            if is_stdlib(home) or self._foreign.of(function):
+                return OPAQUE  # it changes with Python or with a dependency, not with this package
+        shape = self._own_shape(function, home, made_by)
+        if type(function) is types.FunctionType and not function.__dict__:
+            return shape
+        shape = self._through_wrapper(function, shape, depth)
+        if home == "functools" and "dispatch" in instance_dict(function):
+            return shape.changed(lambda each: parameters.dispatching(each, 1))
+        return shape
+
+    def _own_shape(self, function: Any, home: str, made_by: AnyDefinition | None) -> Shape:
+        """Of the function's own code, whatever that may wrap."""
+        code = function.__code__
+        definition = function_statement(self._source, code, home)
+        overloads = []
+        deprecated = False
+        if definition is None:
+            signature = code_signature(function)
+        else:
+            signature = self._signatures.of_function(function, definition, made_by)
+            for overload in definition.binding.overloads:
+                overloads.append(self._signatures.written(Definition(definition.file, overload)))
+            if warning := definition.binding.warning:
+                deprecated = is_deprecation(self._source, warning, definition.scope)
+        return Shape(
+            signature,
+            tuple(overloads),
+            is_async=bool(code.co_flags & _ASYNC),
+            is_generator=bool(code.co_flags & _GENERATOR),
+            is_context_manager=home == "contextlib" and code.co_name == "helper",
+            deprecated=deprecated,
+            definition=definition,
+        )
+
+    def _through_wrapper(self, wrapper: Any, outer: Shape, depth: int) -> Shape:
+        names = instance_dict(wrapper)
+        shape = outer
+        if "__wrapped__" in names:
+            shape = _wrapping(outer, self.of(names["__wrapped__"], None, depth))
+        if "__deprecated__" in names:
+            shape = shape._replace(deprecated=True)
+        stated = _signature_attribute(wrapper)
+        if stated is not None and parameters.is_open_ended(outer.signature):
+            signature = parameters.filled(stated_signature(stated), shape.signature)
+            shape = shape._replace(signature=signature)
+        return shape
+
+    def _bound(self, method: Any, depth: int) -> Shape:
+        return self.of(method, None, depth).changed(parameters.without_first)
+
+    def _partial(self, partial: Any, made_by: AnyDefinition | None, depth: int) -> Shape:
+        keywords = self._signatures.given_keywords(partial.keywords, made_by)
+        start = int(is_a(partial, functools.partialmethod))  # which leaves `self` alone
+
+        def applied(signature: Signature) -> Signature:
+            signature = parameters.without_positional(signature, start, len(partial.args))
+            return parameters.with_keywords_given(signature, keywords)
+
+        return self.of(partial.func, None, depth).changed(applied)
+
+    def _dispatching_method(self, method: Any, depth: int) -> Shape:
+        count = 1 if type(method) is staticmethod else 2
+        shape = self.of(method, None, depth)
+        return shape.changed(lambda each: parameters.dispatching(each, count))
+
+    def _native(self, routine: Any) -> Shape:
+        owner = attempt(routine, "__objclass__") or attempt(routine, "__self__")
+        home = module_of(owner) if is_class(owner) else str(attempt(routine, "__module__"))
+        is_slot = is_a(routine, (types.WrapperDescriptorType, types.MethodWrapperType))
+        if is_slot or routine.__name__ == "__new__" or not self._source.owns(home):
+            return OPAQUE  # CPython's own texts come and go between versions
+        return Shape(text_signature(attempt(routine, "__text_signature__")))
+
+    def _object(self, value: Any, depth: int) -> Shape:
+        call = class_attribute(type(value), "__call__")
+        if call is None and not is_wrapper(value):
+            return OPAQUE
+        outer = OPAQUE
+        if is_function(call) and self._source.owns(module_of(type(value))):
+            outer = self._bound(call, depth)
+        return self._through_wrapper(value, outer, depth)
+
+
+def _signature_attribute(value: object) -> inspect.Signature | None:
+    stated: Any = instance_dict(value).get("__signature__")
+    if class_attribute(type(value), "__signature__") is not None:
+        stated = attempt(value, "__signature__")
+    return stated if module_of(type(stated)) == "inspect" else None
+
+
+def _wrapping(outer: Shape, inner: Shape) -> Shape:
+    """The shape of a wrapper, given that of its own code and that of what it wraps."""
+    signature, overloads = _wrapped_signatures(outer, inner)
+    result = outer if _makes_own_result(outer) else inner
+    is_context_manager = outer.is_context_manager or inner.is_context_manager
+    return Shape(
+        signature,
+        overloads,
+        is_async=result.is_async,
+        is_generator=result.is_generator and not is_context_manager,
+        is_context_manager=is_context_manager,
+        deprecated=outer.deprecated or inner.deprecated,
+        definition=inner.definition or outer.definition,
+    )
+
+
+def _wrapped_signatures(
+    outer: Shape, inner: Shape
+) -> tuple[Signature | None, tuple[Signature, ...]]:
+    if parameters.passes_through(outer.signature, inner.signature):
+        signature = inner.signature
+        if signature and outer.signature:
+            signature = parameters.with_keywords(signature, outer.signature.parameters)
+        return signature, inner.overloads
+    if outer.signature and outer.definition is None:  # generated to match what it wraps
+        return parameters.filled(outer.signature, inner.signature), inner.overloads
+    return outer.signature, outer.overloads
+
+
+def _makes_own_result(wrapper: Shape) -> bool:
+    if wrapper.is_async or wrapper.is_generator:
+        return True
+    return wrapper.definition is not None and wrapper.definition.binding.converts_result

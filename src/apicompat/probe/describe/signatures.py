@@ -1,0 +1,128 @@
+"""What the source says of a function's signature."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...model.api import Parameter, Signature
+from ...model.values import UNKNOWN, Value
+from ..runtime.catalogue import Catalogue
+from ..source.evaluation import NotConstantError
+from ..source.expressions import call_of, parse
+from ..source.facts import annotation_of
+from ..source.names import Source
+from ..source.scopes import AnyDefinition, FunctionDefinition, body_of, defines_class
+from .annotations import Annotations
+from .constants import Constants
+from .literals import stored_value
+from .live_signatures import code_signature, defaults_of
+from .parameters import by_convention, filled, shared_parameter, with_defaults, with_keywords
+from .qualifiers import unpacked
+from .values import Values
+
+_SCALARS = (str, bytes, int, float, bool, type(None))
+_DEEPEST_ANCESTRY = 100
+
+
+class Signatures:
+    def __init__(
+        self,
+        source: Source,
+        catalogue: Catalogue,
+        constants: Constants,
+        values: Values,
+        annotations: Annotations,
+    ) -> None:
+        self._source = source
+        self._catalogue = catalogue
+        self._constants = constants
+        self._values = values
+        self._annotations = annotations
+
+    def written(self, definition: FunctionDefinition) -> Signature:
+        """As the `def` alone has it."""
+        function = definition.binding
+        scope = definition.scope
+        types, type_parameters = self._annotations.of_function(function, scope)
+        parameters = []
+        for name, kind, annotation, default in function.parameters:
+            value = None
+            if default is not None:
+                value = self._values.of_text(default, scope, function.line)
+            parameters.append(shared_parameter(name, kind, value, types.get(annotation)))
+        return Signature(by_convention(parameters), types.get(function.returns), type_parameters)
+
+    def of_function(
+        self, function: Any, definition: FunctionDefinition, made_by: AnyDefinition | None
+    ) -> Signature:
+        """The live function's parameters, with all that the source adds to them."""
+        signature = filled(code_signature(function), self.written(definition))
+        if keys := self._unpacked_keys(definition):
+            signature = with_keywords(signature, keys)
+        if made_by is not None:
+            signature = self._with_factory_defaults(signature, function, made_by)
+        return signature
+
+    def given_keywords(
+        self, names: Iterable[str], made_by: AnyDefinition | None
+    ) -> dict[str, Value]:
+        """The values of a partial's keywords, as far as the statement that made it shows them."""
+        keywords: dict[str, Value] = dict.fromkeys(names, UNKNOWN)
+        if made_by is None or (call := call_of(made_by.binding)) is None:
+            return keywords
+        for keyword in call.keywords:
+            if keyword.arg is not None and keyword.arg in keywords:
+                line = made_by.binding.line
+                keywords[keyword.arg] = self._values.of_node(keyword.value, made_by.scope, line)
+        return keywords
+
+    def _unpacked_keys(self, definition: FunctionDefinition) -> list[Parameter]:
+        """`**options: Unpack[_Options]` names keywords that no golden of a class would show."""
+        parameters = definition.binding.parameters
+        if not parameters or parameters[-1].kind != "var_keyword" or not parameters[-1].annotation:
+            return []
+        scope = definition.scope
+        origin = unpacked(self._source, parse(parameters[-1].annotation), scope)
+        if origin is None or self._catalogue.path_of_origin(origin):
+            return []
+        return list(self._keys(origin.definition, 0).values())
+
+    def _keys(self, cls: AnyDefinition | None, depth: int) -> dict[str, Parameter]:
+        """Of a TypedDict, from its source: it may exist for type checkers only."""
+        if not defines_class(cls) or depth > _DEEPEST_ANCESTRY:
+            return {}
+        keys = {}
+        for text in cls.binding.bases:
+            if base := self._source.resolve_node(cls.scope, parse(text), typing=True):
+                keys.update(self._keys(base.definition, depth + 1))
+        for name, bindings in cls.binding.names.items():
+            if annotation := annotation_of(bindings[0]):
+                key_type = self._annotations.of_text(annotation, body_of(cls))
+                keys[name] = Parameter(name, "keyword_only", UNKNOWN, key_type)
+        return keys
+
+    def _with_factory_defaults(
+        self, signature: Signature, function: Any, made_by: AnyDefinition
+    ) -> Signature:
+        """A default that a factory took from one of its constant arguments."""
+        arguments = self._constant_arguments(made_by)
+        unknown = {each.name for each in signature.parameters if each.default == UNKNOWN}
+        defaults = {}
+        for name, value in defaults_of(function).items():
+            for argument in arguments:
+                if name in unknown and type(argument) is type(value) and argument == value:
+                    defaults[name] = stored_value(argument)
+        return with_defaults(signature, defaults)
+
+    def _constant_arguments(self, made_by: AnyDefinition) -> list[object]:
+        """Empty unless all are constant, since any other might be where a default came from."""
+        call = call_of(made_by.binding)
+        if call is None:
+            return []
+        nodes = call.args + [keyword.value for keyword in call.keywords]
+        try:
+            arguments = [self._constants.evaluate(node, made_by.scope) for node in nodes]
+        except NotConstantError:
+            return []
+        return [each for each in arguments if type(each) in _SCALARS]

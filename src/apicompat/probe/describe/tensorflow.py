@@ -1,0 +1,183 @@
+"""The tensorflow dialect's walk: upstream's quirks, reproduced on purpose.
+
+Unlike the default walk it asks objects for their attributes, and stores run-time defaults.
+"""
+
+from __future__ import annotations
+
+import enum
+import inspect
+import re
+import sys
+import types
+from typing import Any
+
+from ...model.api import Api, Attribute, Class, Function, Hints, Location, Member, Module, Signature
+from ..request import TensorFlowRequest
+from ..runtime import protos
+from ..runtime.failures import ProbeError
+from ..runtime.loading import Loader
+from ..runtime.objects import (
+    MISSING,
+    attempt,
+    class_dict,
+    is_a,
+    is_module,
+    is_stdlib,
+    module_of,
+    mro,
+    top_level,
+)
+from ..runtime.status import Status
+from .described import Description
+from .tensorflow_spelling import TensorFlowSpelling
+
+MAX_MODULE_PARTS = 10
+MAX_PATH_PARTS = 50
+MAX_OBJECTS = 50_000
+_UNSTABLE_BASES = (BaseException, enum.Enum, int, inspect.Signature)
+_DUNDER = re.compile("__.*__")
+
+
+class TensorFlowWalk:
+    def __init__(self, settings: TensorFlowRequest, loader: Loader, status: Status) -> None:
+        self._loader = loader
+        self._status = status
+        self._published = settings["publish_as"] or loader.package
+        self._owned = settings["owned"] or [top_level(loader.package)]
+        self._skips_unstable_bases = settings["type_names"] == "python3"
+        self._spelling = TensorFlowSpelling(settings["type_names"], settings["rename"])
+        self._modules: dict[str, Module] = {}
+        self._classes: dict[str, Class] = {}
+        self._locations: dict[str, Location] = {}
+        # By the function's id, with the function itself, so that the id is not reused.
+        self._signatures: dict[int, tuple[Signature | None, object]] = {}
+
+    def run(self) -> Description:
+        self._visit(self._loader.modules[self._loader.package], self._published, ())
+        return Description(Api(self._modules, self._classes, "tensorflow"), Hints(self._locations))
+
+    def _visit(self, parent: Any, path: str, above: tuple[int, ...]) -> None:
+        """`above` holds the ids of the objects through which it was reached."""
+        self._require_limits(path)
+        self._status.announce(f"reading {path}")
+        children = self._children(parent, path)
+        if is_module(parent):
+            self._modules[path] = Module(path, self._members(path, children))
+        elif protos.is_message(parent):
+            self._classes[path] = Class(path, descriptor=protos.descriptor_of(parent))
+        else:
+            self._classes[path] = Class(path, self._members(path, children), self._bases(parent))
+        above = (*above, id(parent))
+        for name, child in children.items():
+            if id(child) not in above and self._is_entered(child, f"{path}.{name}"):
+                self._visit(child, f"{path}.{name}", above)
+
+    def _require_limits(self, path: str) -> None:
+        count = len(self._modules) + len(self._classes)
+        if count >= MAX_OBJECTS or path.count(".") > MAX_PATH_PARTS:
+            raise ProbeError(
+                f"the walk passed its limit of {MAX_OBJECTS:,} objects or {MAX_PATH_PARTS} "
+                f"levels at {path}; "
+                "this dialect enters every module that a module imports, so `exclude` those"
+            )
+
+    def _is_entered(self, child: Any, path: str) -> bool:
+        if not is_module(child):
+            return is_a(child, type)
+        if path.count(".") >= MAX_MODULE_PARTS:
+            self._loader.notices.append(
+                f"{path} is not entered: a module path has at most {MAX_MODULE_PARTS} parts"
+            )
+            return False
+        return attempt(child, "__name__") not in sys.builtin_module_names
+
+    def _children(self, parent: Any, path: str) -> dict[str, Any]:
+        children = {}
+        for name in _names_of(parent):
+            if self._loader.is_excluded(f"{path}.{name}"):
+                continue
+            child = self._child(parent, name, f"{path}.{name}")
+            if child is not MISSING and type(child).__name__ != "HiddenTfApiAttribute":
+                children[name] = child
+        return children
+
+    def _child(self, parent: Any, name: str, path: str) -> Any:
+        definer = _definer(parent, name)
+        if self._skips_unstable_bases and definer is not None and _is_unstable_base(definer):
+            return MISSING
+        try:
+            return getattr(parent, name)
+        except AttributeError:
+            if definer is not None:
+                return class_dict(definer)[name]  # a descriptor that serves instances only
+        except Exception as error:
+            self._loader.skip_or_fail(path, error)
+        return MISSING
+
+    def _members(self, path: str, children: dict[str, Any]) -> dict[str, Member]:
+        members: dict[str, Member] = {}
+        for name, child in children.items():
+            if name.startswith("_") and name != "__init__":
+                continue
+            if _is_routine(child):
+                members[name] = self._function(f"{path}.{name}", name, child)
+            else:
+                cls = types.ModuleType if is_module(child) else type(child)
+                members[name] = Attribute(name, mtype=self._spelling.of_class(cls))
+        return members
+
+    def _function(self, path: str, name: str, routine: Any) -> Function:
+        function = attempt(routine, "__func__", routine)
+        if id(function) not in self._signatures:
+            self._signatures[id(function)] = self._spelling.signature(name, routine), function
+        if code := attempt(function, "__code__"):
+            self._locations[path] = (code.co_filename, code.co_firstlineno)
+        signature, _ = self._signatures[id(function)]
+        return Function(name, signature)
+
+    def _bases(self, cls: type) -> tuple[str, ...]:
+        """The class itself, then its MRO as far as the first class that isn't the project's."""
+        texts = []
+        for base in mro(cls):
+            if base.__name__ == "_NewClass":
+                continue
+            texts.append(self._spelling.of_class(base))
+            if not any(word in texts[-1] or word in str(base) for word in self._owned):
+                break
+        return tuple(texts)
+
+
+def _names_of(parent: Any) -> list[str]:
+    names = set(dir(parent))
+    if is_a(parent, enum.EnumMeta):
+        names = (names | set(parent.__members__)) - {"name", "value"}
+    names -= {"__base__", "__class__", "with_traceback"}
+    return sorted(filter(_is_visible, names))
+
+
+def _is_visible(name: str) -> bool:
+    if name.startswith("_") and not _DUNDER.fullmatch(name):
+        return False
+    return name.isidentifier()
+
+
+def _definer(parent: Any, name: str) -> type | None:
+    """The class or base whose body has the name."""
+    if is_a(parent, type):
+        for base in mro(parent):
+            if name in class_dict(base):
+                return base
+    return None
+
+
+def _is_unstable_base(cls: type) -> bool:
+    """Whether each Python gives it other members."""
+    return is_stdlib(module_of(cls)) and issubclass(cls, _UNSTABLE_BASES)
+
+
+def _is_routine(value: Any) -> bool:
+    try:
+        return inspect.isroutine(value) and type(value).__name__ != "partial"  # one from 3.13 on
+    except Exception:
+        return False

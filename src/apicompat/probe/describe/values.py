@@ -1,0 +1,179 @@
+"""A default as a value: a constant where that is proved, else its normalised source."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any, NamedTuple
+
+from ...model.values import (
+    FALSE,
+    NONE,
+    TRUE,
+    UNKNOWN,
+    OneOf,
+    PrivateName,
+    Reference,
+    Value,
+    abridged,
+)
+from ..runtime.catalogue import Catalogue
+from ..source.evaluation import NotConstantError
+from ..source.expressions import expression_of, parse
+from ..source.facts import effective
+from ..source.names import Source
+from ..source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
+from ..source.syntax import called_name, dotted_parts
+from .constants import Constants, is_version
+from .formulas import Operand, PrivateAttribute, to_value
+from .literals import value_of
+from .spelling import is_private, public_spelling
+
+_KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
+_DEEPEST_EXPANSION = 8
+
+
+class _Position(NamedTuple):
+    """Where a part of an expression stands."""
+
+    scope: Scope
+    line: int
+    own_names: frozenset[str] = frozenset()  # bound by a lambda or a comprehension around it
+
+
+class Values:
+    def __init__(self, source: Source, catalogue: Catalogue, constants: Constants) -> None:
+        self._source = source
+        self._catalogue = catalogue
+        self._constants = constants
+        self._known: dict[tuple[Scope, str], Value] = {}
+        self._expanding: list[int] = []  # the ids of the private variables being replaced
+
+    def of_text(self, text: str, scope: Scope, line: int = 0) -> Value:
+        if text in _KEYWORDS:
+            return _KEYWORDS[text]
+        scope = scope.widest_for(text)
+        if scope.class_line:  # there a name's meaning depends on the line
+            return self.of_node(parse(text), scope, line)
+        if (scope, text) not in self._known:
+            self._known[scope, text] = self.of_node(parse(text), scope, line)
+        return self._known[scope, text]
+
+    def of_node(self, node: ast.expr, scope: Scope, line: int = 0) -> Value:
+        try:
+            return abridged(to_value(self._rewrite(node, _Position(scope, line))))
+        except RecursionError:
+            return UNKNOWN
+
+    def _rewrite(self, node: ast.expr, position: _Position) -> ast.expr:
+        """A copy of the tree, with constants folded and names spelled as users would."""
+        if constant := self._folded(node, position):
+            return Operand(constant)
+        if parts := dotted_parts(node):
+            if parts[0] in position.own_names:
+                return node
+            return self._name(self._source.resolve(position.scope, parts, before=position.line))
+        if isinstance(node, ast.Call) and node.args and called_name(node) == "cast":
+            return self._rewrite(node.args[-1], position)
+        if isinstance(node, ast.JoinedStr):  # each Python unparses these in its own way
+            pieces = [self._rewrite(_unformatted(each), position) for each in node.values]
+            return ast.Call(ast.Name("fstring"), pieces, [])
+        copy: ast.expr = self._rewrite_fields(node, _inside(node, position))
+        return copy
+
+    def _folded(self, node: ast.expr, position: _Position) -> Value | None:
+        if isinstance(node, (ast.Slice, ast.Starred)):
+            return None
+        if position.own_names and not position.own_names.isdisjoint(_names_in(node)):
+            return None
+        try:
+            return value_of(self._constants.evaluate(node, position.scope, position.line))
+        except NotConstantError:
+            return None
+
+    def _rewrite_fields(self, node: ast.AST, position: _Position) -> Any:
+        fields: dict[str, Any] = {}
+        for name, field in ast.iter_fields(node):
+            if name == "target":  # it is bound here, and refers to nothing
+                fields[name] = ast.Name(ast.unparse(field))
+            else:
+                fields[name] = self._rewrite_field(field, position)
+        if isinstance(node, ast.Call):
+            fields["keywords"].sort(key=lambda keyword: keyword.arg or "~")
+        return type(node)(**fields)
+
+    def _rewrite_field(self, field: object, position: _Position) -> object:
+        if isinstance(field, list):
+            return [self._rewrite_field(each, position) for each in field]
+        if isinstance(field, ast.expr):
+            return self._rewrite(field, position)
+        if isinstance(field, ast.AST):
+            return self._rewrite_fields(field, position)
+        return field
+
+    def _name(self, origin: Origin) -> ast.expr:
+        node = self._referent(origin)
+        for attribute in origin.attributes:
+            if is_private(attribute):
+                node = PrivateAttribute(node)
+            elif isinstance(node, Operand) and isinstance(node.value, Reference):
+                node = Operand(Reference(f"{node.value.path}.{attribute}"))
+            else:
+                node = ast.Attribute(node, attribute)
+        return node
+
+    def _referent(self, origin: Origin) -> ast.expr:
+        """What the name stands for, less its attributes."""
+        if origin is LOCAL_VARIABLE:
+            return Operand(UNKNOWN)
+        if path := self._catalogue.path_of_origin(origin):
+            return Operand(Reference(path))
+        if origin.definition is None:
+            if self._source.owns(origin.dotted):
+                return _unexported(origin.name)
+            return Operand(Reference(public_spelling(origin.dotted)))
+        if is_version(origin.definition):
+            return Operand(Reference("__version__"))
+        return self._expanded(origin.definition) or _unexported(origin.definition.binding.name)
+
+    def _expanded(self, variable: AnyDefinition) -> ast.expr | None:
+        """What is assigned to a variable that users can't name."""
+        if id(variable.binding) in self._expanding or len(self._expanding) >= _DEEPEST_EXPANSION:
+            return None
+        assignments = []
+        for binding in effective(variable.siblings or [variable.binding]):
+            node = expression_of(binding)
+            if node is None:
+                return None
+            assignments.append((node, _Position(variable.scope, binding.line)))
+        self._expanding.append(id(variable.binding))
+        try:
+            choices = [self._rewrite(node, position) for node, position in assignments]
+        finally:
+            self._expanding.pop()
+        if len(choices) == 1:
+            return choices[0]
+        return Operand(OneOf(tuple(map(to_value, choices))))
+
+
+def _unexported(name: str) -> Operand:
+    if is_private(name):
+        return Operand(PrivateName())
+    return Operand(Reference(name))
+
+
+def _unformatted(piece: ast.expr) -> ast.expr:
+    return piece.value if isinstance(piece, ast.FormattedValue) else piece
+
+
+def _names_in(node: ast.AST) -> list[str]:
+    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+
+
+def _inside(node: ast.expr, position: _Position) -> _Position:
+    """The position of the node's parts."""
+    bound: list[str] = []
+    if isinstance(node, ast.Lambda):
+        bound += [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)]
+    for clause in getattr(node, "generators", ()):
+        bound += _names_in(clause.target)
+    return _Position(position.scope, position.line, position.own_names.union(bound))

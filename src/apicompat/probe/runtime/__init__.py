@@ -1,0 +1,1 @@
+"""Importing the package, and looking at its live objects without running them."""

@@ -1,0 +1,230 @@
+"""The one public path of each class, function and value, however many names it has."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ...model.paths import name_of, parent_of, upwards_from
+from ..source.scopes import Origin, definition_of
+from .exports import Export
+from .failures import require_shallow
+from .foreign import ForeignNames, is_public_path
+from .modules import loaded
+from .objects import (
+    NATIVE_ROUTINES,
+    bases,
+    class_dict,
+    is_a,
+    is_class,
+    is_function,
+    is_module,
+    is_public,
+    module_of,
+    mro,
+    per_class,
+    qualname,
+)
+from .protos import is_message
+from .public_modules import PublicModules
+from .statements import ClassStatements
+
+# Bases that declare something about a class, and that nobody tests for.
+_SCAFFOLDING = {"object", "abc.ABC"} | {
+    f"{module}.{name}"
+    for module in ("typing", "typing_extensions")
+    for name in ("Generic", "Protocol", "NamedTuple", "TypedDict")
+}
+
+
+class _Candidate(NamedTuple):
+    """One name of an object. The one that sorts first becomes the object's path."""
+
+    is_deprecated: bool
+    is_optional: bool  # the path must not depend on what is installed
+    is_borrowed: bool  # a class that another merely holds, as in `App.response_class`
+    depth: int
+    is_renamed: bool
+    path: str
+    tiebreak: int  # a module and a class may share a path, and exports don't compare
+    export: Export
+
+
+class Catalogue:
+    def __init__(
+        self,
+        modules: PublicModules,
+        statements: ClassStatements,
+        foreign: ForeignNames,
+        *,
+        owns_module: Callable[[str], bool],
+        is_excluded: Callable[[str], bool],
+        is_optional: Callable[[str], bool],
+        skipped: Collection[str],
+    ) -> None:
+        self.classes: dict[str, type] = {}  # the public ones, nested ones included
+        self._modules = modules
+        self._statements = statements
+        self._foreign = foreign
+        self._owns_module = owns_module
+        self._is_excluded = is_excluded
+        self._is_optional = is_optional
+        self._skipped = skipped
+        self._paths: dict[object, str] = {}  # by `_identity`
+        self._aliases: dict[object, list[str]] = {}
+        self._paths_by_statement: dict[str, str] = {}  # by the statement's dotted name
+        self._choose_paths()
+
+    def path_of(self, value: object) -> str | None:
+        """Of a module, a class or a function. Other values are known by their statement."""
+        return self._paths.get(id(value)) or self._modules.paths.get(id(value))
+
+    def has(self, cls: type) -> bool:
+        """Whether the class has a golden of its own."""
+        return id(cls) in self._paths
+
+    def aliases_of(self, cls: type) -> list[str]:
+        """All its public names, its path first."""
+        return self._aliases.get(id(cls), [])
+
+    def aliases_of_export(self, export: Export, exported_as: str) -> list[str]:
+        """All its public names, its path first. Empty for a module or a foreign object."""
+        return self._aliases.get(_identity(export, exported_as), [])
+
+    def path_of_origin(self, origin: Origin) -> str | None:
+        """The public path of what a name in the source refers to, less its attributes."""
+        if path := self._paths_by_statement.get(origin.dotted):
+            return path
+        value = loaded(origin.dotted)
+        if is_module(value) or is_class(value) or is_function(value):
+            return self.path_of(value)
+        if origin.definition is None and (export := self._export_named(origin.dotted)):
+            return self._paths.get(_identity(export, origin.dotted))  # a lazy export
+        if self._is_in_skipped_module(origin.dotted):
+            return origin.dotted  # as it is spelled where the optional module imports
+        return None
+
+    def owns(self, cls: type) -> bool:
+        """Whether the class's members are this package's to describe."""
+        if id(cls) in self._paths or self._statements.has(cls):
+            return True
+        return self._owns_module(module_of(cls))
+
+    @per_class
+    def type_name(self, cls: type) -> str | None:
+        """Its public name, in this package or another."""
+        name = self._paths.get(id(cls)) or self._foreign.of(cls)
+        return name and name.removeprefix("builtins.")
+
+    @per_class
+    def ancestors(self, cls: type) -> list[type]:
+        """The public bases in MRO order, as far as the first foreign one of each branch."""
+        kept: set[int] = set()
+        for base in bases(cls):
+            name = self.type_name(base)
+            if name and name not in _SCAFFOLDING:
+                kept.add(id(base))
+            if not name or self.has(base):
+                kept.update(map(id, self.ancestors(base)))
+        return [base for base in mro(cls)[1:] if id(base) in kept]
+
+    def _export_named(self, dotted: str) -> Export | None:
+        module = self._modules.by_path.get(parent_of(dotted))
+        if module is None:
+            return None
+        return module.exports.get(name_of(dotted))
+
+    def _is_in_skipped_module(self, dotted: str) -> bool:
+        if not any(path in self._skipped for path in upwards_from(parent_of(dotted))):
+            return False
+        return is_public_path(dotted.partition(".")[2])  # the package itself may be private
+
+    def _choose_paths(self) -> None:
+        queue = list(self._exported_candidates())
+        heapq.heapify(queue)
+        while queue:
+            candidate = heapq.heappop(queue)
+            is_first = self._add_name(candidate.path, candidate.export)
+            if is_first and is_class(candidate.export.value):
+                require_shallow(candidate.path)
+                self.classes[candidate.path] = candidate.export.value
+                for nested in self._nested_candidates(candidate):
+                    heapq.heappush(queue, nested)
+
+    def _add_name(self, path: str, export: Export) -> bool:
+        """Whether this is the object's first name."""
+        identity = _identity(export, path)
+        self._aliases.setdefault(identity, []).append(path)
+        first = self._paths.setdefault(identity, path)
+        if export.origin and export.origin.definition:
+            self._paths_by_statement.setdefault(export.origin.dotted, first)
+        return first == path
+
+    def _exported_candidates(self) -> Iterator[_Candidate]:
+        for parent, module in self._modules.by_path.items():
+            for name, export in module.exports.items():
+                if not is_module(export.value) and self._foreign.of_export(export) is None:
+                    yield self._candidate(f"{parent}.{name}", export, is_borrowed=False)
+
+    def _nested_candidates(self, outer: _Candidate) -> Iterator[_Candidate]:
+        for name, nested in self._nested_classes(outer.export.value):
+            path = f"{outer.path}.{name}"
+            if not self._is_excluded(path) and not self.has(nested):
+                export = Export(nested, None, outer.is_deprecated)
+                yield self._candidate(path, export, is_borrowed=not _is_defined_in_class(nested))
+
+    def _candidate(self, path: str, export: Export, *, is_borrowed: bool) -> _Candidate:
+        return _Candidate(
+            is_deprecated=export.deprecated,
+            is_optional=self._is_optional(path),
+            is_borrowed=is_borrowed,
+            depth=path.count("."),
+            is_renamed=name_of(path) != _own_name(export),
+            path=path,
+            tiebreak=id(export),
+            export=export,
+        )
+
+    def _nested_classes(self, cls: type) -> Iterator[tuple[str, type]]:
+        """Those in its own body, and in the bodies of its private bases."""
+        if is_message(cls):
+            return
+        nearer: list[Mapping[str, Any]] = []
+        for base in mro(cls):
+            if base is not cls and (self.has(base) or not self.owns(base)):
+                continue
+            for name, value in self._held_classes(base):
+                is_overridden = any(name in names for names in nearer)
+                if self.owns(value) and not is_overridden:
+                    yield name, value
+            nearer.append(class_dict(base))
+
+    @per_class
+    def _held_classes(self, cls: type) -> list[tuple[str, type]]:
+        held = class_dict(cls).items()
+        return [(name, value) for name, value in held if is_class(value) and is_public(name)]
+
+
+def _identity(export: Export, path: str) -> object:
+    """Equal for two names of one thing. Values go by their statement: any two 1s are one object."""
+    value = export.value
+    if is_class(value) or is_function(value) or is_a(value, NATIVE_ROUTINES):
+        return id(value)
+    if export.origin and definition_of(export.origin):
+        return export.origin.dotted
+    return ("at", path)
+
+
+def _own_name(export: Export) -> str:
+    if is_class(export.value):
+        return name_of(qualname(export.value))
+    if is_function(export.value):
+        return str(export.value.__name__)
+    if export.origin:
+        return name_of(export.origin.dotted)
+    return ""
+
+
+def _is_defined_in_class(cls: type) -> bool:
+    return name_of(parent_of(qualname(cls))) not in ("", "<locals>")

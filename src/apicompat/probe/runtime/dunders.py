@@ -1,0 +1,45 @@
+"""Which of a class's double-underscore methods are API."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .forms import is_generated
+from .objects import attempt, home_of, inner_function, is_function, is_wrapper, top_level
+
+_ARITHMETIC = "add and divmod floordiv lshift matmul mod mul or pow rshift sub truediv xor".split()
+_PROTOCOLS = (
+    "abs aenter aexit aiter anext array await bool bytes call ceil class_getitem complex contains "
+    "delete delitem enter exit float floor fspath get getattr getitem index init init_subclass int "
+    "invert iter len neg new next pos reversed round set setitem trunc"
+).split()
+_INJECTORS = frozenset({"typing", "typing_extensions", "enum", "warnings", "_py_warnings", "abc"})
+_GENERATORS = ("functools", "dataclasses", "attr")
+
+CONSTRUCTORS = ("__init__", "__new__")
+COMPARISONS = frozenset({"__eq__", "__ge__", "__gt__", "__le__", "__lt__"})
+# An allow-list, because every Python adds dunders of its own to classes.
+DUNDERS = COMPARISONS.union(
+    [f"__{name}__" for name in _PROTOCOLS + _ARITHMETIC],
+    [f"__r{name}__" for name in _ARITHMETIC],
+    [f"__i{name}__" for name in _ARITHMETIC],
+)
+
+
+def is_injected(method: Any) -> bool:
+    """Put into the class by the standard library, which does so on some Pythons only."""
+    function = inner_function(method)
+    while is_function(function) and home_of(function) in _INJECTORS:
+        if not is_wrapper(function):
+            return True
+        function = attempt(function.__wrapped__, "__func__", function.__wrapped__)
+        if not is_function(function):
+            return True  # it wraps what `object` has, not something of the class's own
+    return False
+
+
+def is_made_by_generator(method: Any) -> bool:
+    """By `dataclass`, `total_ordering` or the like."""
+    if not is_function(method) or is_wrapper(method):
+        return False
+    return is_generated(method) or top_level(home_of(method)) in _GENERATORS

@@ -1,0 +1,243 @@
+"""The public names of one module, each with the value that users get."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..source.facts import binds_at_run_time
+from ..source.names import Source
+from ..source.scopes import Origin, SourceFile
+from . import lazy
+from .failures import ProbeError
+from .loading import Loader
+from .modules import OwnModules
+from .objects import (
+    DEPRECATIONS,
+    MISSING,
+    attempt,
+    class_attribute,
+    class_dict,
+    identifiers_in,
+    instance_dict,
+    is_a,
+    is_module,
+    is_public,
+    mro,
+)
+from .publicity import Publicity, is_meant_for_star
+from .status import Status
+
+MAX_NAMES = 1_000_000
+_LISTS_OF_NAMES: tuple[type, ...] = (list, tuple, set, frozenset, dict, type({}.keys()))
+
+
+class Export(NamedTuple):
+    value: Any
+    origin: Origin | None
+    deprecated: bool = False
+    unlisted: bool = False  # public although the module's `__all__` leaves it out
+
+
+class PublicModule(NamedTuple):
+    module: Any
+    file: SourceFile | None
+    has_all: bool
+    exports: dict[str, Export]  # in order of name
+    unexported: tuple[str, ...]  # the other names that can be imported from it
+
+
+class ExportReader:
+    """Reads the module that is public as `path`. This may run its `__getattr__`."""
+
+    def __init__(
+        self,
+        path: str,
+        module: Any,
+        loader: Loader,
+        source: Source,
+        own_modules: OwnModules,
+        status: Status,
+    ) -> None:
+        self._path = path
+        self._module = module
+        self._loader = loader
+        self._source = source
+        self._own_modules = own_modules
+        self._status = status
+        self._vars = instance_dict(module)
+        self._first_seen = loader.first_seen.get(path, {})
+        real_name = self._vars.get("__name__")
+        self._real_name = real_name if type(real_name) is str else path
+        self._file = source.module(self._real_name) or source.module(path)
+        self._getter = self._vars.get("__getattr__") or class_attribute(type(module), "__getattr__")
+        self._publicity = Publicity(self._real_name, self._file, source)
+
+    def read(self) -> PublicModule:
+        listed = self._listed_names()
+        declared = self._unlisted_public_names() if listed is None else listed
+        declared = declared | self._included_names()
+        exports = {}
+        for name in sorted(declared | self._served_names()):
+            if export := self._export(name, name in declared, listed):
+                exports[name] = export
+        if listed:
+            self._notice_absent(listed - exports.keys())
+        names = identifiers_in(self._first_seen or self._vars)
+        unexported = tuple([name for name in names if name not in exports])
+        return PublicModule(self._module, self._file, listed is not None, exports, unexported)
+
+    def _export(self, name: str, is_declared: bool, listed: set[str] | None) -> Export | None:
+        if self._loader.is_excluded(f"{self._path}.{name}"):
+            return None
+        value, deprecated = self._value(name)
+        if value is MISSING:
+            return None
+        if not is_declared and not deprecated and self._is_submodule(name, value):
+            return None
+        unlisted = listed is not None and name not in listed
+        return Export(value, self._origin(name, value), deprecated, unlisted)
+
+    def _notice_absent(self, names: set[str]) -> None:
+        absent = []
+        for name in sorted(names):
+            path = f"{self._path}.{name}"
+            if not self._loader.is_excluded(path) and path not in self._loader.skipped:
+                absent.append(name)
+        if absent:
+            self._loader.notices.append(
+                f"{self._path}.__all__ lists names that are absent: {', '.join(absent)}"
+            )
+
+    def _listed_names(self) -> set[str] | None:
+        listed = attempt(self._module, "__all__")
+        if not is_a(listed, _LISTS_OF_NAMES):
+            return None
+        if len(listed) > MAX_NAMES:
+            raise ProbeError(f"{self._path}.__all__ has more names than the limit of {MAX_NAMES:,}")
+        return {str(name) for name in listed if is_a(name, str) and name.isidentifier()}
+
+    def _unlisted_public_names(self) -> set[str]:
+        names = set(filter(self._is_public, identifiers_in(self._vars)))
+        for base in mro(type(self._module)):  # a module may have replaced its own `__class__`
+            for name, value in class_dict(base).items():
+                if is_a(value, property) and is_public(name):
+                    names.add(name)
+        return names
+
+    def _is_public(self, name: str) -> bool:
+        return self._publicity.is_public(name, self._first_seen.get(name, self._vars[name]))
+
+    def _included_names(self) -> set[str]:
+        """Those that `include` names itself, rather than by naming the module."""
+        if not self._loader.has_includes or self._loader.is_included(self._path):
+            return set()
+        names = set()
+        for name in identifiers_in(self._vars):
+            is_included = self._loader.is_included(f"{self._path}.{name}")
+            if is_included and not self._is_submodule(name, self._vars[name]):
+                names.add(name)
+        return names
+
+    def _is_submodule(self, name: str, value: object) -> bool:
+        return value is sys.modules.get(f"{self._real_name}.{name}", MISSING)
+
+    def _served_names(self) -> set[str]:
+        """Names that the module's `__getattr__` may answer to."""
+        if self._getter is None:
+            return set()
+        names = set()
+        with contextlib.suppress(Exception):
+            names.update(identifiers_in(dir(self._module)))
+        if self._ask("no_such_name_in_any_module") is MISSING:  # else asking proves nothing
+            names.update(lazy.mentioned_names(self._getter))
+            names.update(self._forwarded_names())
+            if self._file:
+                names.update(self._file.facts.names)  # some are imported for type checkers only
+        return set(filter(self._is_served, filter(is_public, names)))
+
+    def _forwarded_names(self) -> Iterator[str]:
+        modules = self._own_modules.by_name()
+        for path in lazy.forwarded_to(self._getter, modules):
+            names = instance_dict(modules[path])
+            if "__all__" in names:
+                yield from identifiers_in(names["__all__"])
+                continue
+            for name in filter(is_public, list(names)):
+                if is_meant_for_star(self._source, path, name):
+                    yield name
+
+    def _is_served(self, name: str) -> bool:
+        """Absent from the module, or there only because `__getattr__` has cached it."""
+        if name not in self._vars or self._file is None:
+            return True
+        if any(map(binds_at_run_time, self._file.facts.names.get(name, ()))):
+            return False
+        return self._source.star_source(self._file, name) is None
+
+    def _value(self, name: str) -> tuple[Any, bool]:
+        """The value that users get, and whether asking for it warns of a deprecation."""
+        stored = self._stored_value(name)
+        if stored is not MISSING and (self._getter is None or not self._is_served(name)):
+            return stored, False
+        if name == "__version__" and self._getter is not None:
+            return "", False  # looked up on demand, which fails unless the project is installed
+        served, deprecated = self._ask_for_warnings(name)
+        if served is not MISSING:
+            return served, deprecated
+        return self._unserved_value(name, stored), False
+
+    def _stored_value(self, name: str) -> Any:
+        value = self._vars.get(name, MISSING)
+        if value is not MISSING and self._is_submodule(name, value):
+            # Importing a submodule rebinds the package's attribute of the same name.
+            return self._first_seen.get(name, value)
+        return value
+
+    def _unserved_value(self, name: str, stored: Any) -> Any:
+        if name in (attempt(self._module, "__all__") or ()):
+            return sys.modules.get(f"{self._real_name}.{name}", stored)
+        if name in self._vars and "__all__" not in self._vars and self._is_public(name):
+            return stored
+        return MISSING
+
+    def _ask_for_warnings(self, name: str) -> tuple[Any, bool]:
+        module_count = len(sys.modules)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            value = self._ask(name)
+            if value is not MISSING and len(sys.modules) != module_count:
+                caught.clear()  # they may have come from an import, which happens only once
+                self._ask(name)
+        return value, any(issubclass(each.category, DEPRECATIONS) for each in caught)
+
+    def _ask(self, name: str) -> Any:
+        path = f"{self._path}.{name}"
+        self._status.announce(f"reading {path}")
+        try:
+            if "__getattr__" in self._vars:
+                return self._vars["__getattr__"](name)
+            return getattr(self._module, name)
+        except BaseException as error:
+            culprits = lazy.failed_imports(error, name)
+            if culprits and path not in self._loader.skipped:
+                self._loader.skip_or_fail(path, error, culprits)
+            return MISSING
+
+    def _origin(self, name: str, value: object) -> Origin | None:
+        if origin := self._source.lookup(self._file, name):
+            return origin
+        if self._getter is None or is_module(value):
+            return None
+        return self._origin_elsewhere(name, value)
+
+    def _origin_elsewhere(self, name: str, value: object) -> Origin | None:
+        """A lazy export comes from a module that has the same object under the same name."""
+        for path, module in self._own_modules.by_name().items():
+            if instance_dict(module).get(name, MISSING) is value:
+                if origin := self._source.lookup(self._source.module(path), name):
+                    return origin
+        return None

@@ -1,0 +1,68 @@
+"""Two changes to Python's import machinery, which last as long as the probe's process."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from importlib.machinery import ExtensionFileLoader, SourceFileLoader
+from importlib.util import source_from_cache
+from typing import Any
+
+from ...model.paths import within
+from .status import Status
+
+_LoadingMethod = Callable[[Any, Any], Any]
+
+
+def watch_imports(package: str, status: Status, files_run: set[str]) -> None:
+    """Note each file that runs, and announce the package's: private modules can hang too."""
+
+    def watching(load: _LoadingMethod) -> _LoadingMethod:
+        def watched(loader: Any, module: Any) -> Any:
+            files_run.add(loader.path)
+            if not within(loader.name, package):
+                return load(loader, module)
+            outer_activity = status.activity
+            status.announce(f"importing {loader.name}")
+            try:
+                return load(loader, module)
+            finally:
+                status.announce(outer_activity)
+
+        # warnings.warn(stacklevel=...) passes over frames of the import machinery by name.
+        watched.__code__ = watched.__code__.replace(co_filename="<frozen importlib._bootstrap>")
+        return watched
+
+    for cls, method in (
+        (SourceFileLoader, "exec_module"),
+        (ExtensionFileLoader, "create_module"),
+        (ExtensionFileLoader, "exec_module"),
+    ):
+        setattr(cls, method, watching(getattr(cls, method)))
+
+
+def distrust_stale_bytecode() -> None:
+    """Python accepts bytecode whose source kept its size and its second; demand a newer one."""
+    read = SourceFileLoader.get_data
+
+    def get_data(self: SourceFileLoader, path: str) -> bytes:
+        if str(path).endswith(".pyc") and _is_stale(str(path)):
+            raise OSError("stale bytecode")
+        return read(self, path)
+
+    SourceFileLoader.get_data = get_data  # type: ignore[method-assign,assignment]
+
+
+def _is_stale(bytecode: str) -> bool:
+    try:
+        file = source_from_cache(bytecode)
+    except ValueError:
+        return False
+    source = os.stat(file)
+    compiled = os.stat(bytecode)
+    if "site-packages" not in file.split(os.sep):
+        return compiled.st_mtime_ns <= max(source.st_ctime_ns, source.st_mtime_ns)
+    if source.st_ctime_ns <= compiled.st_ctime_ns:
+        return False
+    # An unpacked image has its files in any order, so only a change after its folder's counts.
+    return source.st_ctime_ns > os.stat(os.path.dirname(file)).st_ctime_ns

@@ -1,0 +1,79 @@
+"""Guessing which names a module's `__getattr__` answers to, from what its code mentions."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+import types
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...model.paths import name_of
+from .failures import causes
+from .objects import attempt, identifiers_in, is_a
+
+_FARTHEST_HELPER = 3
+
+
+def mentioned_names(getter: object) -> list[str]:
+    """The strings that a function holds, or finds in the tables and helpers that it refers to."""
+    return identifiers_in(_names_near(getter, set(), _FARTHEST_HELPER))
+
+
+def forwarded_to(getter: object, modules: Mapping[str, Any]) -> list[str]:
+    """Those of the modules to which the function may hand its question, with `getattr`."""
+    if type(getter) is not types.FunctionType or "getattr" not in getter.__code__.co_names:
+        return []
+    used = getter.__code__.co_names
+    held = {id(getter.__globals__.get(name)) for name in used}
+    mentioned = {*map(name_of, used), *_names_near(getter.__code__, set(), 0)}
+    return [
+        path for path, module in modules.items() if name_of(path) in mentioned or id(module) in held
+    ]
+
+
+def failed_imports(error: BaseException, name: str) -> list[str]:
+    """The modules that failed to import on the way to the error that asking for a name raised."""
+    modules = []
+    for cause in causes(error):
+        for frame, _ in traceback.walk_tb(cause.__traceback__):
+            if frame.f_code.co_name == "<module>":
+                modules.append(str(frame.f_globals.get("__name__")))
+        if isinstance(cause, SyntaxError):
+            modules.append(name)
+        elif isinstance(cause, ModuleNotFoundError) and cause.name:
+            if name_of(cause.name) != name:  # else it only tried the name as a module
+                modules.append(cause.name)
+    return modules
+
+
+def _names_near(value: object, seen: set[int], reach: int) -> Iterator[str]:
+    if type(value) is str:
+        yield name_of(value.rpartition(":")[2])  # a table may hold "module:name" or a path
+        return
+    if id(value) in seen or reach < 0:
+        return
+    seen.add(id(value))
+    if type(value) is not types.CodeType:  # a function and its code count as one step
+        reach -= 1
+    for neighbour in _neighbours(value):
+        yield from _names_near(neighbour, seen, reach)
+
+
+def _neighbours(value: Any) -> list[object]:
+    if type(value) is types.CodeType:
+        return list(value.co_consts)
+    if type(value) is types.FunctionType:
+        return _used_by(value)
+    if is_a(value, (dict, list, tuple, set, frozenset)) and value is not sys.modules:
+        return [each for each in list(value) if type(each) in (str, tuple)]
+    if type(value).__name__ == "partial":
+        return [attempt(value, "func"), *attempt(value, "args", ())]
+    return []
+
+
+def _used_by(function: types.FunctionType) -> list[object]:
+    used: list[object] = [function.__code__, *(function.__defaults__ or ())]
+    used += [attempt(cell, "cell_contents") for cell in function.__closure__ or ()]
+    used += [function.__globals__.get(name) for name in function.__code__.co_names]
+    return used

@@ -1,0 +1,199 @@
+"""Looking at objects without running them.
+
+`isinstance`, `getattr` and `inspect`'s predicates all call into proxies and metaclasses, and the
+predicates differ between Python versions. These helpers go by `type()`, `vars()` and the MRO.
+"""
+
+from __future__ import annotations
+
+import functools
+import sys
+import types
+import typing
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+MISSING: Any = object()
+Self = TypeVar("Self")
+T = TypeVar("T")
+
+# `type`'s own descriptors, which no metaclass can override.
+bases: Callable[[type], tuple[type, ...]] = type.__dict__["__bases__"].__get__
+class_dict: Callable[[type], Mapping[str, Any]] = type.__dict__["__dict__"].__get__
+_MRO = type.__dict__["__mro__"].__get__
+_QUALNAME = type.__dict__["__qualname__"].__get__
+_MODULE = type.__dict__["__module__"].__get__
+
+NATIVE_ROUTINES = (
+    types.BuiltinFunctionType,
+    types.MethodDescriptorType,
+    types.ClassMethodDescriptorType,
+    types.WrapperDescriptorType,
+    types.MethodWrapperType,
+)
+ROUTINES = (
+    *NATIVE_ROUTINES,
+    types.MethodType,
+    functools.partial,
+    functools.partialmethod,
+    functools.singledispatchmethod,
+)
+PLAIN_DATA = frozenset(
+    {bool, bytes, dict, float, frozenset, int, list, set, str, tuple, type(None)}
+)
+DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
+_CYTHON_FUNCTIONS = ("cython_function_or_method", "fused_cython_function")
+
+
+def per_class(method: Callable[[Self, type], T]) -> Callable[[Self, type], T]:
+    """Remember a method's answers by identity: a metaclass may redefine hashing and equality."""
+    answers: dict[tuple[int, int], T] = {}
+    kept_alive = []  # so that no id is reused
+
+    def remembered(self: Self, cls: type) -> T:
+        key = id(self), id(cls)
+        if key not in answers:
+            answers[key] = method(self, cls)
+            kept_alive.append((self, cls))
+        return answers[key]
+
+    return remembered
+
+
+def mro(cls: type) -> tuple[type, ...]:
+    return _MRO(cls) or (cls,)
+
+
+def qualname(cls: type) -> str:
+    return str(_QUALNAME(cls))
+
+
+def module_of(cls: type) -> str:
+    try:
+        name = _MODULE(cls)
+    except AttributeError:
+        return ""
+    return name if type(name) is str else ""
+
+
+def module_name(module: object) -> str:
+    return str(instance_dict(module).get("__name__"))
+
+
+def home_of(function: object) -> str:
+    """The module whose code the function is, whatever its `__module__` says."""
+    return str(attempt(function, "__globals__", {}).get("__name__"))
+
+
+def is_a(value: object, kinds: type | tuple[type, ...]) -> bool:
+    return issubclass(type(value), kinds)
+
+
+def is_class(value: object) -> bool:
+    return issubclass(type(value), type) and value is not typing.Any  # a class from 3.11 on
+
+
+def is_module(value: object) -> bool:
+    return issubclass(type(value), types.ModuleType)
+
+
+def is_function(value: object) -> bool:
+    """A Python function, or Cython's imitation of one."""
+    return type(value) is types.FunctionType or type(value).__name__ in _CYTHON_FUNCTIONS
+
+
+def is_wrapper(value: object) -> bool:
+    return "__wrapped__" in instance_dict(value)
+
+
+def is_public(name: object) -> bool:
+    return type(name) is str and name.isidentifier() and name[0] != "_"
+
+
+def identifiers_in(names: Iterable[object]) -> list[str]:
+    return [name for name in list(names) if type(name) is str and name.isidentifier()]
+
+
+def top_level(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def is_stdlib(module: str) -> bool:
+    return top_level(module) in sys.stdlib_module_names
+
+
+def inherits(cls: type, package: str, name: str) -> bool:
+    """Whether a base has this name, in this top-level package."""
+    if name not in map(_QUALNAME, mro(cls)):  # the usual answer, found quickly
+        return False
+    for base in mro(cls):
+        if qualname(base) == name and top_level(module_of(base)) == package:
+            return True
+    return False
+
+
+def class_attribute(cls: type, name: str) -> Any:
+    """None if neither the class nor a base has it."""
+    for base in mro(cls):
+        names = class_dict(base)
+        if name in names:
+            return names[name]
+    return None
+
+
+def instance_dict(value: Any) -> Mapping[str, Any]:
+    cls = type(value)
+    if cls is types.FunctionType or cls is types.ModuleType:
+        own: Mapping[str, Any] = value.__dict__
+        return own
+    if issubclass(cls, type):
+        return class_dict(value)
+    slot = class_attribute(cls, "__dict__")
+    if not is_a(slot, (types.GetSetDescriptorType, types.MemberDescriptorType)):
+        return {}
+    try:
+        names = slot.__get__(value)
+    except Exception:
+        return {}
+    return names if is_a(names, dict) else {}
+
+
+def inner_function(value: Any) -> Any:
+    """What a static or class method holds; any other value itself."""
+    if type(value) is staticmethod or type(value) is classmethod:
+        return value.__func__
+    return value
+
+
+def attempt(value: object, name: str, default: Any = None) -> Any:
+    """`getattr` for the few places where running the object is the only way to ask."""
+    try:
+        return getattr(value, name)
+    except Exception:
+        return default
+
+
+def abstract_names(cls: type) -> frozenset[str]:
+    """What a subclass must still supply."""
+    names = class_dict(cls).get("__abstractmethods__")
+    return names if type(names) is frozenset else frozenset()
+
+
+def is_abstract(value: Any) -> bool:
+    if type(value) in PLAIN_DATA or is_class(value):
+        return False
+    if is_a(value, (property, classmethod, staticmethod)):
+        return attempt(value, "__isabstractmethod__") is True
+    return instance_dict(value).get("__isabstractmethod__") is True
+
+
+def offered(cls: type) -> set[str]:
+    """The names that instances of a foreign class have, as far as its code shows."""
+    names: set[str] = set()
+    for base in mro(cls)[:-1]:  # what `object` offers is no substitute for anything
+        members = class_dict(base)
+        names.update(name for name in members if type(name) is str)
+        initializer = members.get("__init__")
+        if type(initializer) is types.FunctionType:
+            names.update(initializer.__code__.co_names)
+    return names - abstract_names(cls)

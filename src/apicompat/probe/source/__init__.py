@@ -1,0 +1,1 @@
+"""What the package's source says. Nothing here imports the package or looks at a live object."""

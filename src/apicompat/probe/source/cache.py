@@ -1,0 +1,101 @@
+"""Source facts stored by content, so that a file is parsed once, by either process."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import io
+import os
+import pickle
+import sys
+import warnings
+import zlib
+from importlib.util import decode_source
+
+from . import facts
+from .extraction import extract
+from .facts import Facts
+
+_CHECKSUM_SIZE = 4
+
+
+class FactCache:
+    """An entry holds a digest of what its facts were made from, a checksum, and the facts."""
+
+    def __init__(self, folder: str) -> None:
+        self.files_read: set[str] = set()
+        self._folder = folder
+        self._extractor = _digest_of_extractor()
+
+    def load(self, file: str) -> Facts:
+        """The facts of a file; none if it can't be read or parsed."""
+        self.files_read.add(file)
+        source = _read(file)
+        key = self._key(source)
+        stored = io.BytesIO(_read(self._entry(file)))
+        if stored.read(len(key)) == key:
+            checksum = stored.read(_CHECKSUM_SIZE)
+            payload = stored.read()
+            if checksum == _checksum(payload):
+                loaded: Facts = _FactUnpickler(io.BytesIO(payload)).load()
+                return loaded
+        return self._extract(file, source, key)
+
+    def prepare(self, file: str) -> None:
+        """Store a file's facts, unless they are there already."""
+        source = _read(file)
+        key = self._key(source)
+        if _read(self._entry(file), len(key)) != key:
+            self._extract(file, source, key)
+
+    def _entry(self, file: str) -> str:
+        # One entry per file and interpreter, so that edits don't make the cache grow.
+        name = hashlib.sha256(os.fsencode(file + sys.version)).hexdigest()[:32]
+        return os.path.join(self._folder, name)
+
+    def _key(self, source: bytes) -> bytes:
+        return hashlib.sha256(self._extractor + source).digest()
+
+    def _extract(self, file: str, source: bytes, key: bytes) -> Facts:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                extracted = extract(decode_source(source))
+            payload = pickle.dumps(extracted, pickle.HIGHEST_PROTOCOL)
+        except (SyntaxError, ValueError, RecursionError):
+            return facts.no_facts()
+        # No rename: the checksum exposes an entry that is half written.
+        with contextlib.suppress(OSError), open(self._entry(file), "wb") as stream:
+            stream.write(key + _checksum(payload) + payload)
+        return extracted
+
+
+class _FactUnpickler(pickle.Unpickler):
+    """Builds nothing but facts, whatever an entry asks for."""
+
+    def find_class(self, module: str, name: str) -> type:
+        cls = getattr(facts, name, None)
+        if not isinstance(cls, type) or not issubclass(cls, tuple):
+            raise pickle.UnpicklingError(f"{name} is no kind of fact")
+        return cls
+
+
+def _digest_of_extractor() -> bytes:
+    """Of this folder's code and of the interpreter, since either may change a file's facts."""
+    digest = hashlib.sha256(sys.version.encode())
+    folder = os.path.dirname(__file__)
+    for name in sorted(os.listdir(folder)):
+        digest.update(_read(os.path.join(folder, name)))
+    return digest.digest()
+
+
+def _checksum(payload: bytes) -> bytes:
+    return zlib.crc32(payload).to_bytes(_CHECKSUM_SIZE, "big")
+
+
+def _read(file: str, size: int = -1) -> bytes:
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            return stream.read(size)
+    except OSError:
+        return b""

@@ -1,0 +1,206 @@
+"""Reading a file's facts off its syntax tree."""
+
+from __future__ import annotations
+
+import ast
+
+from . import bodies
+from .facts import (
+    Assignment,
+    Binding,
+    ClassStatement,
+    Facts,
+    FunctionStatement,
+    Nesting,
+    no_facts,
+)
+from .statements import assigned_pairs, bindings_of, imported_module
+from .syntax import (
+    DEFINITIONS,
+    FunctionNode,
+    assigned_names,
+    blocks_of,
+    decorator_name,
+    docstring_line,
+    last_name,
+    mutated_names,
+    statements_in,
+)
+from .text import SourceText
+
+Names = dict[str, list[Binding]]
+
+# The commonest statements of a function, none of which changes a variable.
+_INERT = frozenset({ast.Return, ast.If, ast.Raise, ast.Assert, ast.Pass, ast.Try, ast.ImportFrom})
+
+
+def extract(source: str) -> Facts:
+    body = ast.parse(source).body
+    text = SourceText(source)
+    facts = no_facts()
+    _Extractor(facts, text).read_block(body, facts.names, Nesting(), "")
+    return facts._replace(warning=bodies.unconditional_warning(body, text))
+
+
+class _Extractor:
+    """Fills in `facts`. A `prefix` is how the qualified names in a scope start."""
+
+    def __init__(self, facts: Facts, text: SourceText) -> None:
+        self._facts = facts
+        self._text = text
+
+    def read_block(self, body: list[ast.stmt], names: Names, nesting: Nesting, prefix: str) -> None:
+        """Bind the names of a module's or a class's body."""
+        for node in body:
+            if isinstance(node, DEFINITIONS):
+                self._read_definition(node, names, nesting, prefix)
+                continue
+            self._read_statement(node, names, nesting)
+            for block, inner in _branches(node, nesting):
+                self.read_block(block, names, inner, prefix)
+
+    def _read_statement(self, node: ast.stmt, names: Names, nesting: Nesting) -> None:
+        for binding in bindings_of(node, nesting, self._text):
+            names.setdefault(binding.name, []).append(binding)
+        self._facts.mutated.update(mutated_names(node))
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            self._facts.star_imports.append(imported_module(node))
+        for _, value in assigned_pairs(node):
+            if isinstance(value, ast.Lambda):
+                parameters = self._text.parameters(value.args)
+                function = FunctionStatement("<lambda>", value.lineno, Nesting(), parameters)
+                self._facts.functions.setdefault(value.lineno, function)
+
+    def _read_definition(
+        self, node: FunctionNode | ast.ClassDef, names: Names, nesting: Nesting, prefix: str
+    ) -> None:
+        siblings = names.setdefault(node.name, [])
+        qualname = prefix + node.name
+        if isinstance(node, ast.ClassDef):
+            siblings.append(self._read_class(node, nesting, qualname))
+        else:
+            overloads = _last_overloads(siblings)
+            siblings.append(self._read_function(node, nesting, qualname, overloads))
+
+    def _read_class(self, node: ast.ClassDef, nesting: Nesting, qualname: str) -> ClassStatement:
+        statement = ClassStatement(
+            name=node.name,
+            line=node.lineno,
+            nesting=nesting,
+            qualname=qualname,
+            last_line=node.end_lineno or node.lineno,
+            bases=tuple(map(self._text.of, node.bases)),
+            type_parameters=self._text.type_parameters(node),
+            decorators=tuple(map(decorator_name, node.decorator_list)),
+            docstring_line=docstring_line(node.body),
+            names={},
+            instance_attributes={},
+        )
+        self._facts.classes[node.lineno] = statement
+        inside = Nesting(class_line=node.lineno, local_names=nesting.local_names)
+        self.read_block(node.body, statement.names, inside, qualname + ".")
+        return statement
+
+    def _read_function(
+        self,
+        node: FunctionNode,
+        nesting: Nesting,
+        qualname: str,
+        overloads: tuple[FunctionStatement, ...],
+    ) -> FunctionStatement:
+        statements = statements_in(node.body)
+        function = FunctionStatement(
+            name=node.name,
+            line=node.lineno,
+            nesting=nesting,
+            parameters=self._text.parameters(node.args),
+            returns=self._text.of_optional(node.returns),
+            type_parameters=self._text.type_parameters(node),
+            decorators=tuple(map(decorator_name, node.decorator_list)),
+            docstring_line=docstring_line(node.body),
+            is_async=isinstance(node, ast.AsyncFunctionDef),
+            overloads=overloads,
+            warning=bodies.unconditional_warning(node.body, self._text),
+            converts_result=bodies.converts_result(node, statements),
+            delegates=bodies.delegates(node),
+        )
+        self._facts.functions[_first_line(node)] = function
+        active = [each for each in statements if type(each) not in _INERT]
+        for statement in active:
+            self._facts.mutated.update(mutated_names(statement))
+        if _is_instance_method(function):
+            instances = bodies.instance_names(node, statements)
+            self._read_instance_attributes(active, instances, nesting)
+        self._read_inner_definitions(function, active, qualname + ".<locals>.")
+        return function
+
+    def _read_instance_attributes(
+        self, statements: list[ast.stmt], instances: set[str], nesting: Nesting
+    ) -> None:
+        attributes = self._facts.classes[nesting.class_line].instance_attributes
+        for statement in statements:
+            for name in bodies.assigned_attributes(statement, instances):
+                first = attributes.setdefault(name, Assignment(name, statement.lineno, nesting))
+                if isinstance(statement, ast.AnnAssign) and first.annotation is None:
+                    annotation = self._text.of(statement.annotation)
+                    attributes[name] = first._replace(annotation=annotation)
+
+    def _read_inner_definitions(
+        self, function: FunctionStatement, statements: list[ast.stmt], prefix: str
+    ) -> None:
+        """A factory's functions and classes can be public too."""
+        inner = [each for each in statements if isinstance(each, DEFINITIONS)]
+        if not inner:
+            return
+        local_names = list(function.nesting.local_names)
+        local_names += [parameter.name for parameter in function.parameters]
+        for statement in statements:
+            local_names += assigned_names(statement)
+        nesting = Nesting(local_names=tuple(local_names))
+        names: Names = {}
+        for node in inner:
+            self._read_definition(node, names, nesting, prefix)
+
+
+def _branches(node: ast.stmt, nesting: Nesting) -> list[tuple[list[ast.stmt], Nesting]]:
+    """The blocks of a compound statement, each with the nesting of what it holds."""
+    blocks = blocks_of(node)
+    if not blocks:
+        return []
+    match node:
+        case ast.If(test, body, orelse) if _is_type_checking(test):
+            return [(body, nesting._replace(is_typing_only=True)), (orelse, nesting)]
+        case ast.If(ast.UnaryOp(ast.Not(), test), body, orelse) if _is_type_checking(test):
+            return [(orelse, nesting._replace(is_typing_only=True)), (body, nesting)]
+        case ast.With():
+            inner = nesting
+        case ast.For() | ast.While():
+            inner = nesting._replace(is_conditional=True, is_in_loop=True)
+        case _:
+            inner = nesting._replace(is_conditional=True)
+    return [(block, inner) for block in blocks]
+
+
+def _is_type_checking(test: ast.expr) -> bool:
+    return last_name(test).lstrip("_") == "TYPE_CHECKING"
+
+
+def _last_overloads(siblings: list[Binding]) -> tuple[FunctionStatement, ...]:
+    """The run of overloads with which a name's bindings end."""
+    match siblings:
+        case [*_, FunctionStatement() as last] if "overload" in last.decorators:
+            return (*last.overloads, last)
+    return ()
+
+
+def _first_line(node: FunctionNode) -> int:
+    """As the function's code object counts it."""
+    if node.decorator_list:
+        return node.decorator_list[0].lineno
+    return node.lineno
+
+
+def _is_instance_method(function: FunctionStatement) -> bool:
+    if not function.nesting.class_line:
+        return False
+    return {"staticmethod", "classmethod"}.isdisjoint(function.decorators)

@@ -1,0 +1,139 @@
+"""Places in the package's source: a file, a scope in it, and a statement there."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeGuard, TypeVar
+
+from ...model.paths import name_of
+from .facts import Binding, ClassStatement, Facts, FunctionStatement, ModuleName, is_decorated
+
+B_co = TypeVar("B_co", bound=Binding, covariant=True)
+
+
+class SourceFile:
+    def __init__(self, module: str, path: str, facts: Facts) -> None:
+        self.module = module
+        self.path = path
+        self.facts = facts
+        self.is_stub = path.endswith(".pyi")
+        self.is_package = os.path.basename(path).startswith("__init__.") or os.path.isdir(path)
+
+    def absolute(self, imported: ModuleName) -> str:
+        """The full name of a module that this file imports."""
+        if not imported.level:
+            return imported.name
+        parts = self.module.split(".")
+        parts = parts[: len(parts) - imported.level + self.is_package]
+        if imported.name:
+            parts.append(imported.name)
+        return ".".join(parts)
+
+
+class Scope(NamedTuple):
+    """Where an expression stands."""
+
+    file: SourceFile
+    class_line: int = 0  # of the class whose body this is, if it is one's
+    local_names: tuple[str, ...] = ()  # of the functions around it
+
+    @property
+    def cls(self) -> ClassStatement | None:
+        return self.file.facts.classes.get(self.class_line)
+
+    @property
+    def names(self) -> dict[str, list[Binding]]:
+        if self.class_line:
+            return self.file.facts.classes[self.class_line].names
+        return self.file.facts.names
+
+    def outside_class(self) -> Scope:
+        return Scope(self.file, 0, self.local_names)
+
+    def widest_for(self, text: str) -> Scope:
+        """The outermost scope in which the text surely means the same, so classes share work."""
+        if self.class_line and self.names.keys().isdisjoint(_words(text)):
+            return self.outside_class()
+        return self
+
+
+@functools.cache
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text))
+
+
+class Definition(Generic[B_co]):
+    """A statement, with the file that holds it."""
+
+    __slots__ = ("binding", "file")
+
+    def __init__(self, file: SourceFile, binding: B_co) -> None:
+        self.file = file
+        self.binding = binding
+
+    @property
+    def scope(self) -> Scope:
+        """The scope in which the statement stands."""
+        nesting = self.binding.nesting
+        return Scope(self.file, nesting.class_line, nesting.local_names)
+
+    @property
+    def siblings(self) -> list[Binding]:
+        """Every binding of the same name in that scope."""
+        return self.scope.names.get(self.binding.name, [])
+
+
+AnyDefinition = Definition[Binding]
+ClassDefinition = Definition[ClassStatement]
+FunctionDefinition = Definition[FunctionStatement]
+
+
+def defines_class(definition: AnyDefinition | None) -> TypeGuard[ClassDefinition]:
+    return definition is not None and isinstance(definition.binding, ClassStatement)
+
+
+def defines_function(definition: AnyDefinition | None) -> TypeGuard[FunctionDefinition]:
+    return definition is not None and isinstance(definition.binding, FunctionStatement)
+
+
+def has_decorator(definition: AnyDefinition | None, names: Iterable[str]) -> bool:
+    """Whether the statement is decorated with one of these."""
+    if definition is None:
+        return False
+    return any(is_decorated(definition.binding, name) for name in names)
+
+
+def body_of(cls: ClassDefinition) -> Scope:
+    """The scope inside a class."""
+    return Scope(cls.file, cls.binding.line, cls.binding.nesting.local_names)
+
+
+class Origin(NamedTuple):
+    """What a name refers to: a statement in the package, or else just a dotted name."""
+
+    dotted: str
+    definition: AnyDefinition | None = None
+    attributes: tuple[str, ...] = ()  # those read from what the statement defines
+    is_certain: bool = True  # every step to it is bound once, unconditionally
+
+    @property
+    def name(self) -> str:
+        """The last name, as it is spelled at its home, whatever it was imported as."""
+        if self.attributes:
+            return self.attributes[-1]
+        return name_of(self.dotted)
+
+
+# A variable of an enclosing function, which may hold anything.
+LOCAL_VARIABLE = Origin("<local>", is_certain=False)
+
+
+def definition_of(origin: Origin | None) -> AnyDefinition | None:
+    """The statement that defines this very thing, not something that holds it."""
+    if origin is None or origin.attributes:
+        return None
+    return origin.definition

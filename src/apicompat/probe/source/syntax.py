@@ -1,0 +1,141 @@
+"""Small questions about a syntax tree."""
+
+from __future__ import annotations
+
+import ast
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+_COMPOUND = frozenset("AsyncFor AsyncWith For If Match Try TryStar While With".split())
+_MUTATORS = frozenset(
+    (
+        "add append clear discard extend insert pop popitem remove reverse setdefault sort update"
+    ).split()
+)
+
+
+def last_name(node: ast.expr) -> str:
+    """`c` for `a.b.c`; empty if the expression doesn't end in a name."""
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return ""
+
+
+def dotted_parts(node: ast.expr) -> list[str] | None:
+    """The names of `a.b.c`; None for any other kind of expression."""
+    if isinstance(node, ast.Name):
+        return [node.id]
+    if isinstance(node, ast.Attribute) and (parts := dotted_parts(node.value)):
+        return [*parts, node.attr]
+    return None
+
+
+def called_name(node: ast.expr | None) -> str:
+    """`c` for `a.b.c(...)`; empty for anything but the call of a dotted name."""
+    if isinstance(node, ast.Call) and dotted_parts(node.func):
+        return last_name(node.func)
+    return ""
+
+
+def keywords_of(call: ast.Call) -> dict[str | None, ast.expr]:
+    return {keyword.arg: keyword.value for keyword in call.keywords}
+
+
+def unsubscripted(node: ast.expr) -> ast.expr:
+    """`Box` for `Box[int]`."""
+    return node.value if isinstance(node, ast.Subscript) else node
+
+
+def subscripts_of(node: ast.Subscript) -> list[ast.expr]:
+    return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+
+
+def decorator_name(node: ast.expr) -> str:
+    while isinstance(node, ast.Call):
+        node = node.func
+    return last_name(node)
+
+
+def docstring_line(body: list[ast.stmt]) -> int | None:
+    match body[0]:
+        case ast.Expr(ast.Constant(str())):
+            return body[0].lineno
+    return None
+
+
+def blocks_of(node: ast.stmt) -> list[list[ast.stmt]]:
+    """The blocks of an `if`, a `try` or the like. A `def` or a `class` has none in its scope."""
+    if type(node).__name__ not in _COMPOUND:
+        return []
+    blocks = [getattr(node, field, []) for field in ("body", "orelse", "finalbody")]
+    for clause in getattr(node, "handlers", None) or getattr(node, "cases", ()):
+        blocks.append(clause.body)
+    return blocks
+
+
+def statements_in(body: list[ast.stmt]) -> list[ast.stmt]:
+    """Every statement of one scope, at any depth."""
+    statements = []
+    for node in body:
+        statements.append(node)
+        for block in blocks_of(node):
+            if block:
+                statements += statements_in(block)
+    return statements
+
+
+def leaves_of(target: ast.expr) -> list[ast.expr]:
+    """`a`, `b` and `c` for the target `a, (b, *c)`."""
+    if isinstance(target, ast.Starred):
+        return [target.value]
+    if not isinstance(target, (ast.Tuple, ast.List)):
+        return [target]
+    leaves = []
+    for element in target.elts:
+        leaves += leaves_of(element)
+    return leaves
+
+
+def targets_of(node: ast.stmt) -> list[ast.expr]:
+    """All that the statement assigns to."""
+    leaves = []
+    if isinstance(node, ast.Assign):
+        for target in node.targets:
+            leaves += leaves_of(target)
+    elif isinstance(node, (ast.AnnAssign, ast.AugAssign, ast.For, ast.AsyncFor)):
+        leaves += leaves_of(node.target)
+    elif isinstance(node, (ast.With, ast.AsyncWith)):
+        for item in node.items:
+            if item.optional_vars:
+                leaves += leaves_of(item.optional_vars)
+    return leaves
+
+
+def assigned_names(node: ast.stmt) -> list[str]:
+    return [target.id for target in targets_of(node) if isinstance(target, ast.Name)]
+
+
+def mutated_names(node: ast.stmt) -> list[str]:
+    """Names that the statement declares `global`, or whose value it changes in place."""
+    if isinstance(node, ast.Global):
+        return node.names
+    names = []
+    for container in _changed_containers(node):
+        while isinstance(container, ast.Subscript):
+            container = container.value
+        if isinstance(container, ast.Name):
+            names.append(container.id)
+    return names
+
+
+def _changed_containers(node: ast.stmt) -> list[ast.expr]:
+    if isinstance(node, ast.Expr):
+        match node.value:
+            case ast.Call(ast.Attribute(receiver, method)) if method in _MUTATORS:
+                return [receiver]
+        return []
+    targets = node.targets if isinstance(node, ast.Delete) else targets_of(node)
+    return [target for target in targets if isinstance(target, ast.Subscript)]

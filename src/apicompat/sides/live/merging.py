@@ -1,0 +1,61 @@
+"""The results for several packages as one."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from apicompat.model.api import Api, Class, Dialect, Hints, Module
+from apicompat.model.docstrings import Docstring, Docstrings
+from apicompat.sides.live.results import Result
+
+
+def merged_api(results: Sequence[Result], dialect: Dialect, skipped: Mapping[str, str]) -> Api:
+    modules: dict[str, Module] = {}
+    classes: dict[str, Class] = {}
+    for result in results:
+        modules.update(result.api.modules)
+        classes.update(result.api.classes)
+    hints = Hints(
+        locations=_DeferredHint(results, "locations"),
+        module_files=_DeferredHint(results, "module_files"),
+        unexported=_DeferredHint(results, "unexported"),
+        foreign=_DeferredHint(results, "foreign"),
+    )
+    return Api(modules, classes, dialect, skipped, hints)
+
+
+def merged_docstrings(results: Sequence[Result]) -> Docstrings:
+    modules: dict[str, Docstring] = {}
+    objects: dict[str, Docstring] = {}
+    resolved: dict[str, str] = {}
+    for result in results:
+        modules.update(result.docstrings.modules)
+        objects.update(result.docstrings.objects)
+        resolved.update(result.docstrings.resolved)
+    return Docstrings(modules, objects, resolved)
+
+
+class _DeferredHint(Mapping[str, Any]):
+    """One field of the hints, decoded when it is first read. A check that passes reads none."""
+
+    def __init__(self, results: Sequence[Result], field: str) -> None:
+        self._results = results
+        self._field = field
+
+    @functools.cached_property
+    def _merged(self) -> dict[str, Any]:
+        merged = {}
+        for result in self._results:
+            merged.update(getattr(result.hints, self._field))
+        return merged
+
+    def __getitem__(self, key: str) -> Any:
+        return self._merged[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._merged)
+
+    def __len__(self) -> int:
+        return len(self._merged)
