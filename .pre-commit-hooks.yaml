@@ -1,7 +1,7 @@
 # always_run, because a commit that only deletes a module gives a hook no file to run on.
 - id: apicompat-check
   name: apicompat check
-  description: Fail if the public API and its goldens differ.
+  description: Fail if the public API and its goldens differ in what is being committed.
   entry: apicompat check --hook
   language: python
   always_run: true
@@ -10,7 +10,7 @@
 
 - id: apicompat-update
   name: apicompat update
-  description: Rewrite the goldens, and fail if that changed them.
+  description: Rewrite the goldens from the staged code, and fail until they are staged.
   entry: apicompat update --hook
   language: python
   always_run: true

@@ -54,10 +54,10 @@ def read_toml(file: Path) -> dict[str, Any]:
     return parse_toml(read_bytes(file), shown(file))
 
 
-def shown(path: str | Path) -> str:
-    """A path as the user would type it from here."""
+def shown(path: str | Path, start: str | Path = os.curdir) -> str:
+    """A path as the user would type it from here, or from `start`."""
     try:
-        relative = os.path.relpath(path)
+        relative = os.path.relpath(path, start)
     except ValueError:  # another drive
         return str(path)
     if relative.count("..") > 2:

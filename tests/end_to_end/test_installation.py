@@ -6,6 +6,7 @@ import sys
 import pytest
 import yaml
 
+from tests.support.hooks import committed_files, follow_advice
 from tests.support.projects import REPOSITORY, Project, make_environment
 
 pytestmark = pytest.mark.xdist_group("installation")
@@ -117,6 +118,26 @@ def test_the_update_hook_rewrites_and_fails(hooked):
     assert "not tracked by git" in project.git("commit", "-am", "Add", code=1).stderr
     project.git("add", "goldens")
     project.git("commit", "-am", "Add")
+
+
+@pytest.mark.parametrize("hook", ["apicompat-check", "apicompat-update"])
+def test_the_advice_holds_although_pre_commit_hides_unstaged_work(hooked, hook):
+    project = hooked(hook)
+    project.module("def g(a): ...", "extra")
+    project.git("add", "src")
+    project.module(
+        """
+        def g(a, b): ...
+        class Later: ...
+        """,
+        "extra",
+    )
+    project.run("update")
+    project.module("raise SystemExit", "scratch")
+    said = project.git("commit", "-m", "Part", code=1, cwd="src").stderr
+    follow_advice(project, said, cwd="src")
+    project.git("commit", "-m", "Part")
+    assert committed_files(project) == ["goldens/pkg.extra.pbtxt", "src/pkg/extra.py"]
 
 
 def test_the_life_of_a_release(hooked):

@@ -14,6 +14,7 @@ from apicompat.cli.options import (
 from apicompat.cli.reporting import print_report
 from apicompat.cli.terminal import TerminalProgress, emit
 from apicompat.errors import ApicompatError
+from apicompat.outcome import Outcome
 from apicompat.project.config_loading import Flags, load_config
 
 
@@ -37,19 +38,34 @@ def init(flags: Flags) -> int:
 @click.command()
 @packages_argument
 @format_option
+@click.option(
+    "--staged", is_flag=True, help="Write them from the code that is staged in git's index."
+)
 @hook_option
 @project_options
-def update(format_name: str, hook: bool, flags: Flags) -> int:
+def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
     """Write the goldens from the code, and say what changed.
 
     \b
     Examples:
       apicompat update
+      apicompat update --staged
       apicompat update mylib --optional 'mylib.contrib.*'
     """
-    from apicompat.commands.update import update
+    progress = TerminalProgress()
+    if hook:
+        from apicompat.cli.hook_commands import staged_update_command
+        from apicompat.commands.update_staged import update_in_hook
 
-    outcome = update(load_config(flags), TerminalProgress(), in_hook=hook)
+        outcome = update_in_hook(flags, progress, staged_update_command(flags))
+    elif staged:
+        from apicompat.commands.update_staged import update_staged
+
+        outcome = update_staged(flags, progress)
+    else:
+        from apicompat.commands.update import update
+
+        outcome = update(load_config(flags), progress)
     return print_report(outcome, format_name)
 
 
@@ -77,15 +93,17 @@ def check(
       apicompat check
       apicompat check --against latest-tag --format github
     """
+    if against is None and release_version is not None:
+        raise ApicompatError("--release-version has a meaning only with --against")
+    if hook:
+        return print_report(_check_in_hook(against, release_version, flags), format_name)
     config = load_config(flags)
     progress = TerminalProgress()
     update_command = command_line("update", flags)
     if against is None:
-        if release_version is not None:
-            raise ApicompatError("--release-version has a meaning only with --against")
         from apicompat.commands.check import check
 
-        return print_report(check(config, progress, update_command, in_hook=hook), format_name)
+        return print_report(check(config, progress, update_command), format_name)
 
     from apicompat.commands.check_against import check_against
 
@@ -96,9 +114,18 @@ def check(
         progress,
         update_command=update_command,
         accept_command=command_line("accept", flags),
-        in_hook=hook,
     )
     return print_report(outcome, format_name)
+
+
+def _check_in_hook(against: str | None, release_version: str | None, flags: Flags) -> Outcome:
+    from apicompat.cli.hook_commands import flags_for_the_user, staged_update_command
+    from apicompat.commands.check_staged import Gate, check_in_hook
+
+    gate = None
+    if against is not None:
+        gate = Gate(against, release_version, command_line("accept", flags_for_the_user(flags)))
+    return check_in_hook(flags, gate, TerminalProgress(), staged_update_command(flags))
 
 
 @click.command()

@@ -85,7 +85,7 @@ format_option = click.option(
     help="The report's format.",
 )
 hook_option = click.option(
-    "--hook", is_flag=True, help="For git hooks: fail unless the goldens are ready to be committed."
+    "--hook", is_flag=True, help="For git hooks: judge what is being committed, and nothing else."
 )
 
 

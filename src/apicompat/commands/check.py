@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome, counted, tally, with_short_files
@@ -11,36 +10,28 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.semver import needed_bump
 from apicompat.sides import matches
-from apicompat.sides.untracked import git_add_command, untracked_files
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 
-
-class GoldensProblem(NamedTuple):
-    """Why the goldens can't be committed as they are, and what to do about it."""
-
-    findings: Sequence[Finding]
-    advice: str
+# It says how to bring the goldens up to date, where that takes more than one command.
+Adviser = Callable[[], str]
 
 
 def check(
-    config: Config, progress: Progress, update_command: str, *, in_hook: bool = False
+    config: Config, progress: Progress, update_command: str, advise: Adviser | None = None
 ) -> Outcome:
     tree = read_working_tree(config, progress, update_command)
     drifted, other_files = _compare(tree, progress)
     bump = needed_bump(drifted, tree.code.version)
-    problem = goldens_problem(tree, drifted, update_command, in_hook=in_hook)
     summary = []
-    findings = []
     if drifted:
         summary.append(f"{tally(drifted)}: needs a {bump} release.")
-    if problem:
-        summary.append(problem.advice)
-        findings = with_short_files(problem.findings)
+        summary.append(drift_advice(tree, update_command, advise))
     else:
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"
         summary.append(f"The API of {tree.code.label} matches {goldens}.")
     summary += older_format_notice(tree, update_command)
+    findings = with_short_files(drifted)
     return Outcome("check", findings, findings, bump, tree.code.snapshot.skipped, summary)
 
 
@@ -60,21 +51,10 @@ def _compare(tree: WorkingTree, progress: Progress) -> tuple[Sequence[Finding], 
     return [], drift.other_files
 
 
-def goldens_problem(
-    tree: WorkingTree, drifted: Sequence[Finding], update_command: str, *, in_hook: bool
-) -> GoldensProblem | None:
-    if drifted:
-        advice = f"If this is intended, run `{update_command}` and commit {tree.folder.label}/."
-        return GoldensProblem(drifted, advice)
-    if not in_hook:
-        return None
-    untracked = untracked_files(tree)
-    if not untracked:
-        return None
-    from apicompat.sides.unsettled import untracked_finding
-
-    findings = list(map(untracked_finding, untracked))
-    return GoldensProblem(findings, f"Run `{git_add_command(tree, untracked)}`.")
+def drift_advice(tree: WorkingTree, update_command: str, advise: Adviser | None) -> str:
+    if advise:
+        return f"If this is intended, {advise()}."
+    return f"If this is intended, run `{update_command}` and commit {tree.folder.label}/."
 
 
 def older_format_notice(tree: WorkingTree, update_command: str) -> list[str]:

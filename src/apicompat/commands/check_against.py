@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Sequence
 
-from apicompat.commands.check import goldens_problem, older_format_notice
+from apicompat.commands.check import Adviser, drift_advice, older_format_notice
 from apicompat.files import shown
 from apicompat.model.findings import Finding, Severity, worst_first
 from apicompat.outcome import Outcome, tally, with_short_files
@@ -26,11 +26,15 @@ def check_against(
     *,
     update_command: str,
     accept_command: str,
-    in_hook: bool = False,
+    advise: Adviser | None = None,
+    copy: Config | None = None,
 ) -> Outcome:
-    """It does all that `check` does too. The two commands are for the advice."""
+    """It does all that `check` does too. The two commands are for the advice.
+
+    `copy` is a copy of the project, to be judged in its place.
+    """
     baseline = choose_baseline(ref, config, release_version)
-    since = compare_with_release(baseline, config, progress, update_command)
+    since = compare_with_release(baseline, config, progress, update_command, copy)
     upcoming = upcoming_version(since.tree.code, release_version)
     verdict = decide(since.changes, since.ledger, baseline.side.version, upcoming)
 
@@ -41,12 +45,14 @@ def check_against(
         *_advice(verdict, baseline, f"`{accept_command} --against {ref} --reason TEXT`"),
         *_stale_lines(verdict, since),
     ]
-    drifted = judge_drift(since.drift, config)
-    if problem := goldens_problem(since.tree, drifted, update_command, in_hook=in_hook):
-        untold = _not_yet_told(problem.findings, since, verdict)
+    if advise and verdict.blocking:
+        summary.append("A hook sees only what is staged, so stage the file that this changes.")
+    if drifted := judge_drift(since.drift, config):
+        untold = _not_yet_told(drifted, since, verdict)
         findings += untold
-        failing += [*problem.findings, *untold]
-        summary += ["The goldens differ from the code.", problem.advice]
+        failing += [*drifted, *untold]
+        summary.append("The goldens differ from the code.")
+        summary.append(drift_advice(since.tree, update_command, advise))
     summary += older_format_notice(since.tree, update_command)
     return Outcome(
         "check",

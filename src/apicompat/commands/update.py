@@ -7,22 +7,18 @@ from apicompat.outcome import Outcome, counted, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.semver import needed_bump
-from apicompat.sides.untracked import git_add_command, untracked_files
 from apicompat.sides.updating import GoldensUpdate, update_goldens
 
 
-def update(config: Config, progress: Progress, *, in_hook: bool = False) -> Outcome:
-    done = update_goldens(config, progress)
+def update(config: Config, progress: Progress) -> Outcome:
+    return describe_update(update_goldens(config, progress))
+
+
+def describe_update(done: GoldensUpdate) -> Outcome:
     findings = _findings(done)
-    summary = _summary(done)
-    failing: list[Finding] = []
-    if in_hook:
-        failing, git_add = _reasons_to_stop_the_commit(done, findings)
-        if failing:
-            summary.append(f"Review the changes, run `{git_add}`, and commit again.")
     code = done.tree.code
     bump = needed_bump(findings, code.version)
-    return Outcome("update", findings or failing, failing, bump, code.snapshot.skipped, summary)
+    return Outcome("update", findings, [], bump, code.snapshot.skipped, _summary(done))
 
 
 def _findings(done: GoldensUpdate) -> list[Finding]:
@@ -32,20 +28,6 @@ def _findings(done: GoldensUpdate) -> list[Finding]:
     from apicompat.release.judging import judge_drift  # the rules are slow to import
 
     return with_short_files(judge_drift(done.drift, done.tree.config))
-
-
-def _reasons_to_stop_the_commit(
-    done: GoldensUpdate, findings: list[Finding]
-) -> tuple[list[Finding], str]:
-    """Those findings, and the `git add` command that settles them."""
-    from apicompat.sides.unsettled import rewritten_finding, untracked_finding
-
-    tree = done.tree
-    if done.wrote_anything:
-        rewritten = rewritten_finding(tree.packages[0], tree.folder.label)
-        return findings or [rewritten], git_add_command(tree, [])
-    untracked = untracked_files(tree)
-    return list(map(untracked_finding, untracked)), git_add_command(tree, untracked)
 
 
 def _summary(done: GoldensUpdate) -> list[str]:

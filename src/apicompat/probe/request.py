@@ -16,6 +16,14 @@ class TensorFlowRequest(TypedDict):
     type_names: str
 
 
+class Redirect(TypedDict):
+    """A copy of the repository, to be imported wherever the environment names the original."""
+
+    source: str
+    target: str
+    absent: Sequence[str]  # the original's modules that the copy lacks on purpose
+
+
 class Request(NamedTuple):
     package: str
     search_paths: Sequence[str] = ()
@@ -30,6 +38,7 @@ class Request(NamedTuple):
     docstrings: bool = False
     resolve: Sequence[str] = ()  # dotted names to look up, for the API reference
     isolated: bool = False  # without the user's PYTHONPATH
+    redirect: Redirect | None = None
     facts_folder: str = ""
     status_file: str = ""
     result_file: str = ""

@@ -11,6 +11,7 @@ from apicompat.errors import ApicompatError
 
 if TYPE_CHECKING:
     from apicompat.model.api import Dialect
+    from apicompat.probe.request import Redirect
 
 METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 
@@ -50,6 +51,7 @@ class Config:
     renames: Mapping[str, str] = field(default_factory=dict)
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     cache: Path | None = None
+    redirect: Redirect | None = None  # set when the root lies in a copy of the repository
     file_name: str = "pyproject.toml"  # of the file in `root` that holds the settings
     from_flags: frozenset[str] = frozenset()  # the fields that the command line has overridden
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,18 +52,21 @@ class Flags:
         return table
 
 
-def load_config(flags: Flags, start: Path | None = None) -> Config:
-    """The configuration of the project at or above `start`, or else the current folder."""
+def load_config(
+    flags: Flags, start: Path | None = None, *, read_from: Callable[[Path], Path] = Path
+) -> Config:
+    """The configuration of the project at or above `start`, or else the current folder.
+
+    `read_from` gives the file to read in place of a settings file, such as its staged copy.
+    """
     top = find_root(start or Path.cwd())
-    root = top
-    if flags.config:
-        root = Path(os.path.abspath(flags.config)).parent
+    root = project_root(flags, top)
+    pyproject_file = read_from(root / "pyproject.toml")
     pyproject = {}
-    if (root / "pyproject.toml").exists():
-        pyproject = read_toml(root / "pyproject.toml")
+    if pyproject_file.exists():
+        pyproject = read_toml(pyproject_file)
     if flags.config:
-        values = _values_in(read_toml(flags.config), flags.config, root)
-        values["file_name"] = flags.config.name
+        values = _values_in(read_toml(read_from(flags.config)), flags.config, root)
     else:
         values = _values_in(pyproject, root / "pyproject.toml", root)
     overrides = read_keys(flags.as_keys(), Path.cwd())
@@ -72,6 +75,20 @@ def load_config(flags: Flags, start: Path | None = None) -> Config:
         values["cache"] = top / ".apicompat_cache"
     defaults = Config(root, root / "goldens", pyproject, no_skip=flags.no_skip)
     return dataclasses.replace(defaults, **values)
+
+
+def project_root(flags: Flags, start: Path) -> Path:
+    if flags.config:
+        return Path(os.path.abspath(flags.config)).parent
+    return find_root(start)
+
+
+def settings_files(flags: Flags) -> list[Path]:
+    """The files that `load_config` reads here, if they exist."""
+    files = [project_root(flags, Path.cwd()) / "pyproject.toml"]
+    if flags.config:
+        files.append(flags.config)
+    return [file.resolve() for file in files]
 
 
 def _values_in(document: Mapping[str, Any], file: Path, root: Path) -> dict[str, Any]:

@@ -15,12 +15,7 @@ def run(
     """The command's output, or None if it failed."""
     import subprocess  # `check` seldom needs git, and this import is slow
 
-    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
-    # In a hook these are relative to the top of the work tree, which `folder` need not be.
-    if "GIT_INDEX_FILE" in environment:
-        environment["GIT_INDEX_FILE"] = os.path.abspath(environment["GIT_INDEX_FILE"])
-    environment.pop("GIT_DIR", None)
-    environment.update(variables or {})
+    environment = {**_environment(folder), **(variables or {})}
     try:
         result = subprocess.run(
             ["git", *arguments], cwd=folder, input=stdin, capture_output=True, env=environment
@@ -35,6 +30,36 @@ def run(
             "safe.directory setting"
         )
     return None
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """A hook's variables are meant for the top of the work tree, which `folder` need not be."""
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
+    top = repository_top(folder.absolute())
+    is_found_without_help = (top / ".git").exists()
+    for name in ("GIT_DIR", "GIT_WORK_TREE"):
+        value = environment.pop(name, None)
+        if value and not is_found_without_help:
+            environment[name] = os.path.abspath(value)
+    index = environment.pop("GIT_INDEX_FILE", None)
+    if not index:
+        return environment
+    if not is_found_without_help:
+        environment["GIT_INDEX_FILE"] = os.path.abspath(index)
+    elif _may_be_index_of(top, top / index):
+        environment["GIT_INDEX_FILE"] = str(top / index)
+    return environment
+
+
+def _may_be_index_of(top: Path, index: Path) -> bool:
+    """A hook that goes into a submodule still has the outer repository's index named."""
+    if not (index.parent / "HEAD").exists():
+        return index.parent.is_dir()
+    git_folder = top / ".git"
+    if git_folder.is_file():
+        link = os.fsdecode(git_folder.read_bytes())
+        git_folder = top / link.removeprefix("gitdir:").strip()
+    return index.parent.resolve() == git_folder.resolve()
 
 
 def lines(folder: Path, *arguments: str) -> list[str]:
@@ -68,6 +93,15 @@ def repository_top(start: Path) -> Path:
         if (folder / ".git").exists():
             return folder
     return start
+
+
+def where_git_was_run() -> Path:
+    """The user's folder. Git leaves it for the top of the work tree before it starts a hook."""
+    here = Path.cwd()
+    prefix = os.environ.get("GIT_PREFIX")
+    if prefix is None:
+        return here
+    return repository_top(here) / prefix
 
 
 def main_checkout(repository: Path) -> Path | None:

@@ -33,13 +33,17 @@ class SinceRelease:
 
 
 def compare_with_release(
-    baseline: Baseline, config: Config, progress: Progress, update_command: str
+    baseline: Baseline,
+    config: Config,
+    progress: Progress,
+    update_command: str,
+    copy: Config | None = None,
 ) -> SinceRelease:
     # These two come first, so that a fault in either doesn't wait for the import.
     released_packages = committed_goldens(baseline.side, config).packages()
-    ledger = read_accepted_breaks(config)
+    ledger = read_accepted_breaks(copy or config)
 
-    tree = read_working_tree(config, progress, update_command)
+    tree = read_working_tree(copy or config, progress, update_command)
     drift = drift_to_check(tree, progress)
     deleted = [package for package in released_packages if _was_deleted(package, tree)]
     packages = [*tree.packages, *deleted]

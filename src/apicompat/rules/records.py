@@ -5,6 +5,6 @@ from apicompat.model.findings import COMPATIBLE, Rule
 GOLDENS_UNSETTLED = Rule(
     "goldens-unsettled",
     COMPATIBLE,
-    "The API is as recorded, but the files aren't ready to commit: one is untracked, misnamed "
-    "or just rewritten.",
+    "The API is as recorded, but the files aren't ready to commit: one is untracked, unstaged, "
+    "misnamed or just rewritten.",
 )

@@ -4,20 +4,36 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from apicompat.files import shown
 from apicompat.model.findings import Finding, Subject
 from apicompat.rules.records import GOLDENS_UNSETTLED
-from apicompat.sides.untracked import UntrackedFile
 
 
-def untracked_finding(untracked: UntrackedFile) -> Finding:
+class UnstagedFile(NamedTuple):
+    """One that the commit needs as the working tree has it."""
+
+    kind: Literal["golden", "module", "file"]
+    path: str  # the dotted path to report it at
+    file: Path
+    is_tracked: bool
+
+
+def unstaged_finding(unstaged: UnstagedFile) -> Finding:
+    if unstaged.is_tracked:
+        state = "unstaged"
+        message = f"the change to this {unstaged.kind} is not staged"
+    else:
+        state = "untracked"
+        message = f"this {unstaged.kind} is not tracked by git"
     finding = GOLDENS_UNSETTLED.finding(
-        untracked.path,
-        f"this {untracked.kind} is not tracked by git, so the commit would leave it out",
-        Subject(f"untracked {untracked.kind}", (untracked.file.name,)),
+        unstaged.path,
+        f"{message}, so the commit would leave it out",
+        Subject(f"{state} {unstaged.kind}", (unstaged.file.name,)),
     )
-    return dataclasses.replace(finding, file=shown(untracked.file), line=1)
+    return dataclasses.replace(finding, file=shown(unstaged.file), line=1)
 
 
 def misnamed_finding(path: str, file_names: Sequence[str]) -> Finding:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from apicompat.golden.dialects import manifest_to_write, require_dialect
 from apicompat.golden.folder import read_folder
 from apicompat.golden.manifest import DamagedManifestError
-from apicompat.golden.writing import apply_changes, write_lock
+from apicompat.golden.writing import FileChanges, apply_changes, write_lock
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages
@@ -29,19 +31,30 @@ class GoldensUpdate:
         return self.wrote_manifest or bool(self.drift.changes.names())
 
 
-def update_goldens(config: Config, progress: Progress) -> GoldensUpdate:
-    """Nothing is written unless every package imported."""
+def update_goldens(
+    config: Config, progress: Progress, *, dry_run: bool = False, dropping: Sequence[str] = ()
+) -> GoldensUpdate:
+    """Nothing is written unless every package imported. A dry run only tells what would be.
+
+    The goldens of the `dropping` packages are deleted.
+    """
     folder = read_folder(config.goldens)
     with contextlib.suppress(DamagedManifestError):
         require_dialect(folder, config.dialect)
-    import_names = choose_packages(config, folder)
+    import_names = [name for name in choose_packages(config, folder) if name not in dropping]
     code = load_side(LiveCode(), import_names, config, progress)
     for notice in code.snapshot.notices:
         progress.note(notice)
     with write_lock(config.goldens):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
         tree = WorkingTree(config, config.published(import_names), code, folder)
-        drift = drift_to_update(tree, progress)
+        drift = _also_deleting(folder.of_packages(dropping), drift_to_update(tree, progress))
         manifest = manifest_to_write(folder, config.dialect)
-        apply_changes(config.goldens, drift.changes, manifest)
+        if not dry_run:
+            apply_changes(config.goldens, drift.changes, manifest)
     return GoldensUpdate(tree, drift, wrote_manifest=manifest is not None)
+
+
+def _also_deleting(file_names: Iterable[str], drift: Drift) -> Drift:
+    changes = FileChanges(drift.changes.write, [*drift.changes.delete, *file_names])
+    return dataclasses.replace(drift, changes=changes)

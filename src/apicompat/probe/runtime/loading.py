@@ -15,6 +15,7 @@ from .failures import ProbeError, explain, is_caused_by, require_shallow
 from .import_hooks import distrust_stale_bytecode, watch_imports
 from .modules import folders_of
 from .objects import instance_dict, top_level
+from .redirecting import redirect_imports
 from .status import Status
 
 
@@ -37,6 +38,8 @@ class Loader:
         self._folder = os.getcwd()
 
     def load_root(self) -> Any:
+        if self._request.redirect:
+            redirect_imports(self._request.redirect)
         sys.path[:0] = self._request.search_paths
         distrust_stale_bytecode()
         watch_imports(top_level(self.package), self._status, self.files_run)

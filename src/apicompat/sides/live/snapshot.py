@@ -7,11 +7,12 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.probe.request import Request, TensorFlowRequest
+from apicompat.probe.request import Redirect, Request, TensorFlowRequest
 from apicompat.probe.result import Dependencies, ResultLines
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -84,9 +85,24 @@ def take_snapshot(
         require_import_name(package)
         request = _request(config, package)._replace(**extras)
         result = Result(package, _probe_once(request, python, config, progress))
+        if config.redirect:
+            _refuse_the_original(result, config.redirect)
         refuse_shadowed(package, list(result.origin), config)
         results.append(result)
     return Snapshot(config, results)
+
+
+def _refuse_the_original(result: Result, redirect: Redirect) -> None:
+    """It gets past the redirect if it is imported as the interpreter starts, by a .pth file."""
+    for origin in map(Path, result.origin):
+        if not origin.is_relative_to(redirect["source"]):
+            continue
+        in_copy = Path(redirect["target"], origin.relative_to(redirect["source"]))
+        if in_copy.exists():
+            raise ApicompatError(
+                f"this environment imports {result.package} from the working tree and from "
+                "nowhere else, so its staged files can't be checked; stage or stash the rest"
+            )
 
 
 def _probe_once(request: Request, python: str, config: Config, progress: Progress) -> ResultLines:
@@ -137,6 +153,7 @@ def _request(config: Config, package: str) -> Request:
         setup=config.setup,
         unstable_decorators=config.unstable_decorators,
         tensorflow=_tensorflow_request(config),
+        redirect=config.redirect,
     )
 
 

@@ -1,0 +1,105 @@
+"""What `check --hook`, `update --hook` and `update --staged` share."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from apicompat.commands.hook_advice import HookAdvice
+from apicompat.errors import ApicompatError
+from apicompat.files import shown
+from apicompat.model.findings import Finding
+from apicompat.outcome import Outcome
+from apicompat.progress import Progress
+from apicompat.project.config_loading import Flags, project_root
+from apicompat.project.staged_copy import StagedCopy
+from apicompat.project.staging import Staging, read_staging, work_tree_top
+from apicompat.project.unstaged import unstaged_settings, unstaged_sources
+from apicompat.sides.unsettled import UnstagedFile, unstaged_finding
+
+_MOST_FILES_TO_NAME = 3
+
+
+def staging_of(flags: Flags) -> Staging | None:
+    """None if the project is in no repository."""
+    top = work_tree_top(project_root(flags, Path.cwd()))
+    if top is None:
+        return None
+    return read_staging(top)
+
+
+class CopyProgress(Progress):
+    """It names real files, and gives each note once, however often the copy is judged."""
+
+    def __init__(self, progress: Progress, copy: StagedCopy) -> None:
+        self._progress = progress
+        self._copy = copy
+        self._noted: set[str] = set()
+
+    def working(self, activity: str) -> None:
+        self._progress.working(activity)
+
+    def note(self, text: str) -> None:
+        if text not in self._noted:
+            self._noted.add(text)
+            self._progress.note(self._copy.with_real_paths(text))
+
+    def done(self) -> None:
+        self._progress.done()
+
+
+def with_real_paths(outcome: Outcome, copy: StagedCopy) -> Outcome:
+    skipped = {path: copy.with_real_paths(reason) for path, reason in outcome.skipped.items()}
+    return dataclasses.replace(
+        outcome,
+        findings=_with_real_files(outcome.findings, copy),
+        failing=_with_real_files(outcome.failing, copy),
+        accepted=_with_real_files(outcome.accepted, copy),
+        skipped=skipped,
+        summary=[copy.with_real_paths(line) for line in outcome.summary],
+    )
+
+
+def _with_real_files(findings: Iterable[Finding], copy: StagedCopy) -> list[Finding]:
+    moved = []
+    for finding in findings:
+        if finding.file:
+            finding = dataclasses.replace(finding, file=copy.with_real_paths(finding.file))
+        moved.append(finding)
+    return moved
+
+
+def failing_also_for(findings: Sequence[Finding], outcome: Outcome) -> Outcome:
+    return dataclasses.replace(
+        outcome, findings=[*outcome.findings, *findings], failing=[*outcome.failing, *findings]
+    )
+
+
+def incomplete_commit(
+    files: Sequence[UnstagedFile], passed: Outcome, copy: StagedCopy, update_command: str
+) -> Outcome:
+    """For a commit that would have `passed` with these files."""
+    advice = HookAdvice(copy.staging, copy.real_config().goldens, update_command)
+    others = [each.file for each in files if each.kind != "golden"]
+    steps = advice.to_stage(others)
+    if len(others) < len(files):
+        steps = advice.to_stage_goldens(others)
+    outcome = dataclasses.replace(passed, summary=[f"The commit is not complete: {steps}."])
+    return failing_also_for(list(map(unstaged_finding, files)), outcome)
+
+
+def error_in_staged_files(error: ApicompatError, copy: StagedCopy) -> ApicompatError:
+    """The user is looking at the working tree, where all may be well: so say what differs."""
+    files = unstaged_settings(copy.staging, copy.flags)
+    try:
+        files += unstaged_sources(copy.staging, copy.real_config())
+    except ApicompatError:
+        return error
+    names = [shown(file) for file in dict.fromkeys(files)]
+    if not names:
+        return error
+    listed = ", ".join(names[:_MOST_FILES_TO_NAME])
+    if len(names) > _MOST_FILES_TO_NAME:
+        listed += f" and {len(names) - _MOST_FILES_TO_NAME:,} more"
+    return ApicompatError(f"{error}; that is in what is staged, without the changes to {listed}")
