@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -61,4 +60,4 @@ def _transformed_part(part: object, change: Callable[[Any], Tree]) -> object:
 
 
 def _parts_of(tree: Any) -> dict[str, object]:
-    return {field.name: getattr(tree, field.name) for field in dataclasses.fields(tree)}
+    return {name: getattr(tree, name) for name in tree.__dataclass_fields__}

@@ -35,9 +35,7 @@ _ROWS_AT_ONCE = 2000  # `json` takes many times the size of what it is encoding
 
 def encode(root: object) -> bytes:
     """`root` is made of dataclasses, tuples, dicts, frozensets, bytes, str, int, bool and None."""
-    table = _Table()
-    table.add((root,))
-    rows = table.rows()
+    rows = _Table().rows_of(root)
     encoder = json.JSONEncoder(check_circular=False, separators=(",", ":"))
     pieces = []
     for start in range(0, len(rows), _ROWS_AT_ONCE):
@@ -69,10 +67,11 @@ class _Table:
             self._numbers[object()] = number  # not the singleton itself, since True equals 1
             self._numbers_by_identity[id(singleton)] = number
 
-    def rows(self) -> list[object]:
+    def rows_of(self, root: object) -> list[object]:
+        self._add((root,))  # in a tuple, so that it is the last row's only part whatever it is
         return list(self._numbers)[len(_SINGLETONS) :]
 
-    def add(self, value: object) -> int:
+    def _add(self, value: object) -> int:
         """Give a container or a dataclass a row, after its parts. This loop is a hot one."""
         numbers = self._numbers
         known = self._numbers_by_identity
@@ -80,12 +79,14 @@ class _Table:
         name, parts_of = _layout(cls)
         row: list[object] = [name]
         for part in parts_of(value):
-            if type(part) is str or type(part) is int:
+            if part is None:  # as most fields are, unless they are False
+                row.append(0)
+            elif part is False:
+                row.append(1)
+            elif type(part) is str or type(part) is int:
                 row.append(numbers.setdefault(part, len(numbers)))
-            elif (number := known.get(id(part))) is not None:
-                row.append(number)
             else:
-                row.append(self.add(part))
+                row.append(known.get(id(part)) or self._add(part))
         number = known[id(value)] = numbers.setdefault(tuple(row), len(numbers))
         return number
 

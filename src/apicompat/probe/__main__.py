@@ -1,5 +1,6 @@
 """Run as `python __main__.py JOB REQUEST`, where JOB is `snapshot` or `read`."""
 
+import gc
 import importlib
 import importlib.util
 import os
@@ -15,6 +16,7 @@ def start() -> None:
         del sys.path[0]
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit("apicompat needs Python 3.10 or later in the project's environment; see --python")
+    gc.disable()  # nearly all that either job allocates stays alive
     # The tool's folder becomes a package whose `__init__.py` is never run.
     init_file = os.path.join(os.path.dirname(folder), "__init__.py")
     spec = importlib.util.spec_from_file_location(PACKAGE, init_file)

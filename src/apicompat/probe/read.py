@@ -5,7 +5,6 @@ It runs none of the project's code, so it can be trusted to end the probe if the
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import threading
@@ -22,7 +21,6 @@ def main(request_file: str) -> None:
     watchdog.start()
     request = load_request(request_file)
     if request.tensorflow is None:
-        gc.disable()
         cache = FactCache(request.facts_folder)
         # Backwards: the probe works forwards through what is left when its imports are done.
         for file in reversed(_files_of_package(request)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import traceback
@@ -24,7 +23,6 @@ from .source.cache import FactCache
 def main(request_file: str) -> None:
     request = load_request(request_file)
     process = os.getpid()
-    gc.disable()  # nearly all that an import allocates stays alive
     warnings.simplefilter("ignore")
     try:
         lines = _take_snapshot(request)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import abc
+import types
 from typing import Any, NamedTuple
 
 from ...model.api import Attribute, Function, Parameter, Signature
@@ -31,7 +32,7 @@ from ..runtime.objects import (
     per_class,
 )
 from ..runtime.statements import ClassStatements
-from ..source.facts import Declaration
+from ..source.facts import Declaration, FunctionStatement
 from ..source.names import Source
 from ..source.scopes import (
     AnyDefinition,
@@ -123,6 +124,8 @@ class ClassBodies:
         class_stub: AnyDefinition | None,
     ) -> Described:
         stub = member_stub(self._source, class_stub, name)
+        if type(value) is types.FunctionType and (plain := _lone_def(class_definition, name)):
+            return self._functions.describe(name, value, plain, stub, cls)  # most members are this
         origin = self._origin(class_definition, name)
         definition = definition_of(origin)
         if value is None and name in DUNDERS:  # the way to switch a protocol off
@@ -131,7 +134,13 @@ class ClassBodies:
             return Described(self._held_class(name, value), value, definition)
         if self._is_method(value, definition):
             return self._functions.describe(name, value, definition, stub, cls)
+        return self._attribute(cls, name, value, origin, stub)
+
+    def _attribute(
+        self, cls: type, name: str, value: Any, origin: Origin | None, stub: AnyDefinition | None
+    ) -> Described:
         if is_descriptor(value):
+            definition = definition_of(origin)
             described = self._attributes.describe_descriptor(name, value, definition, stub)
         else:
             described = self._attributes.describe(name, value, origin, stub)
@@ -173,6 +182,16 @@ def _is_member(name: object, value: Any, form: Form | None) -> bool:
         return False  # they build the members; callers never meet them
     # What else a generator adds differs by version.
     return name in COMPARISONS or not is_made_by_generator(value)
+
+
+def _lone_def(cls: ClassDefinition | None, name: str) -> AnyDefinition | None:
+    """The `def` of this name, if nothing else in the class's body binds it."""
+    if cls is None:
+        return None
+    match cls.binding.names.get(name):
+        case [FunctionStatement() as function]:
+            return Definition(cls.file, function)
+    return None
 
 
 def _is_untyped_slot(described: Described) -> bool:

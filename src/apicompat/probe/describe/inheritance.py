@@ -64,14 +64,23 @@ class Inheritance:
     def _on_class(self, farthest_first: list[type]) -> DescribedMembers:
         members: DescribedMembers = {}
         for base in farthest_first:
-            kept = {name: members[name] for name in self._delegating(base) if name in members}
-            members.update(self._bodies.of(base).defined)
-            members.update(kept)
+            overriding, delegating = self._by_delegation(base)
+            members.update(overriding)
+            for name, described in delegating.items():
+                members.setdefault(name, described)
         return members
 
     @per_class
-    def _delegating(self, cls: type) -> list[str]:
-        return [name for name, each in self._bodies.of(cls).defined.items() if _delegates(each)]
+    def _by_delegation(self, cls: type) -> tuple[DescribedMembers, DescribedMembers]:
+        """What it defines: the members that replace a base's, and those that only call it."""
+        overriding = {}
+        delegating = {}
+        for name, described in self._bodies.of(cls).defined.items():
+            if _delegates(described):
+                delegating[name] = described
+            else:
+                overriding[name] = described
+        return overriding, delegating
 
     @per_class
     def _from_metaclass(self, metaclass: type) -> DescribedMembers:

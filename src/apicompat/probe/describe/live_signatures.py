@@ -34,41 +34,34 @@ def parameters_of(function: Any) -> tuple[Parameter, ...]:
 def code_signature(function: Any) -> Signature:
     """From the code object: unlike `inspect.signature`, it evaluates no annotation."""
     code = function.__code__
-    names = code.co_varnames
-    named_count = code.co_argcount + code.co_kwonlyargcount
     variadic = code.co_flags & _VARIADIC
-    return _signature(
-        positional=names[: code.co_argcount],
-        positional_only_count=code.co_posonlyargcount,
-        keyword_only=names[code.co_argcount : named_count],
-        variadic_names=names[named_count : named_count + variadic.bit_count()],
-        variadic=variadic,
-        optional=tuple(defaults_of(function)),
-    )
+    count = code.co_argcount + code.co_kwonlyargcount + variadic.bit_count()
+    optional: tuple[str, ...] = ()
+    if function.__defaults__ or function.__kwdefaults__:
+        optional = tuple(defaults_of(function))
+    counts = code.co_posonlyargcount, code.co_argcount, code.co_kwonlyargcount
+    return _signature(code.co_varnames[:count], counts, variadic, optional)
 
 
 @functools.cache
 def _signature(
-    positional: tuple[str, ...],
-    positional_only_count: int,
-    keyword_only: tuple[str, ...],
-    variadic_names: tuple[str, ...],
-    variadic: int,
-    optional: tuple[str, ...],
+    names: tuple[str, ...], counts: tuple[int, int, int], variadic: int, optional: tuple[str, ...]
 ) -> Signature:
+    """A code object names its positional parameters, its keyword-only ones, then the starred."""
+    positional_only, positional, keyword_only = counts
     defaults = dict.fromkeys(optional, UNKNOWN)
 
-    def named(names: tuple[str, ...], kind: ParameterKind) -> list[Parameter]:
-        return [shared_parameter(name, kind, defaults.get(name), None) for name in names]
+    def of_kind(kind: ParameterKind, *some: str) -> list[Parameter]:
+        return [shared_parameter(name, kind, defaults.get(name), None) for name in some]
 
-    starred = iter(variadic_names)  # Cython's code objects may leave them out
-    parameters = named(positional[:positional_only_count], "positional_only")
-    parameters += named(positional[positional_only_count:], "positional")
+    starred = iter(names[positional + keyword_only :])  # Cython's may leave them out
+    parameters = of_kind("positional_only", *names[:positional_only])
+    parameters += of_kind("positional", *names[positional_only:positional])
     if variadic & inspect.CO_VARARGS:
-        parameters += named((next(starred, "args"),), "var_positional")
-    parameters += named(keyword_only, "keyword_only")
+        parameters += of_kind("var_positional", next(starred, "args"))
+    parameters += of_kind("keyword_only", *names[positional : positional + keyword_only])
     if variadic & inspect.CO_VARKEYWORDS:
-        parameters += named((next(starred, "kwargs"),), "var_keyword")
+        parameters += of_kind("var_keyword", next(starred, "kwargs"))
     return Signature(tuple(parameters))
 
 

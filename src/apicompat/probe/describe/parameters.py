@@ -35,9 +35,8 @@ def by_convention(parameters: list[Parameter]) -> tuple[Parameter, ...]:
     """`__x` is the older spelling of a positional-only parameter."""
     count = 0
     for number, each in enumerate(parameters, 1):
-        if each.name.startswith("__") and not each.name.endswith("__"):
-            if each.kind == "positional":
-                count = number
+        if each.name[:2] == "__" and each.kind == "positional" and not each.name.endswith("__"):
+            count = number
     leading = [with_kind(each, "positional_only") for each in parameters[:count]]
     return (*leading, *parameters[count:])
 
@@ -46,7 +45,7 @@ def filled(real: Signature, written: Signature | None) -> Signature:
     """The real parameters, with the defaults and types that the source gives those names."""
     if written is None:
         return real
-    if real.parameters == written.parameters or _outline(real) == _outline(written):
+    if _outline(real) == _outline(written):
         return written
     by_name = {each.name: each for each in written.parameters}
     parameters = []

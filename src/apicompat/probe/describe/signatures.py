@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,7 +11,7 @@ from ...model.values import UNKNOWN, Value
 from ..runtime.catalogue import Catalogue
 from ..source.evaluation import NotConstantError
 from ..source.expressions import call_of, parse
-from ..source.facts import annotation_of
+from ..source.facts import WrittenParameter, annotation_of
 from ..source.names import Source
 from ..source.scopes import AnyDefinition, FunctionDefinition, body_of, defines_class
 from .annotations import Annotations
@@ -19,7 +20,7 @@ from .literals import stored_value
 from .live_signatures import code_signature, defaults_of
 from .parameters import by_convention, filled, shared_parameter, with_defaults, with_keywords
 from .qualifiers import unpacked
-from .values import Values
+from .values import KEYWORDS, Values
 
 _SCALARS = (str, bytes, int, float, bool, type(None))
 _DEEPEST_ANCESTRY = 100
@@ -43,6 +44,8 @@ class Signatures:
     def written(self, definition: FunctionDefinition) -> Signature:
         """As the `def` alone has it."""
         function = definition.binding
+        if function.returns is None and (plain := _plain_signature(function.parameters)):
+            return plain
         scope = definition.scope
         types, type_parameters = self._annotations.of_function(function, scope)
         parameters = []
@@ -126,3 +129,14 @@ class Signatures:
         except NotConstantError:
             return []
         return [each for each in arguments if type(each) in _SCALARS]
+
+
+@functools.cache
+def _plain_signature(written: tuple[WrittenParameter, ...]) -> Signature | None:
+    """For parameters that name nothing, and so mean the same in every function that has them."""
+    parameters = []
+    for name, kind, annotation, default in written:
+        if annotation is not None or (default is not None and default not in KEYWORDS):
+            return None
+        parameters.append(shared_parameter(name, kind, KEYWORDS.get(default or ""), None))
+    return Signature(by_convention(parameters))

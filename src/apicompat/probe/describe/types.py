@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from ..runtime.catalogue import Catalogue
 from ..runtime.modules import live_object
 from ..runtime.objects import is_class
 from ..source.expressions import expression_of, names_in, unquoted
-from ..source.facts import Binding
+from ..source.facts import Binding, type_parameters_of
 from ..source.names import Source
 from ..source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope, definition_of
 from ..source.syntax import dotted_parts, subscripts_of
@@ -31,6 +32,7 @@ from .values import Values
 
 _ARITY = {"Generator": 3, "AsyncGenerator": 2}  # trailing arguments default to None
 _LONGEST_ALIAS = 4000
+_shared_name = functools.cache(Named)
 
 Subscripts = list[ast.expr] | None  # None for a name without brackets
 
@@ -59,7 +61,7 @@ class Types:
         """The scope, with the type parameters of its class and of the statement itself."""
         parameters: tuple[tuple[str, int], ...] = ()
         for statement in (scope.cls, binding):
-            if statement is not None:
+            if statement is not None and type_parameters_of(statement):
                 parameters += self._variables.declared_by(statement, scope)
         return TypeScope(scope, parameters)
 
@@ -139,7 +141,7 @@ class Types:
 
     def _applied(self, name: str, subscripts: Subscripts, where: TypeScope) -> list[Type]:
         if subscripts is None:
-            return [ANY if name == "Final" else Named(name)]
+            return [ANY if name == "Final" else _shared_name(name)]
         if name in QUALIFIERS and subscripts:
             return self._alternatives(subscripts[0], where)
         if name in ("Literal", "Optional", "Union"):
@@ -172,8 +174,10 @@ class Types:
         if renamed := self._renamed_class(alias, node, subscripts, where):
             return renamed
         alternatives = self._expansion(alias, node)
+        if not subscripts:
+            return _instantiated(alternatives, {})
         keys = self._alias_parameters(alias, node, alternatives)
-        arguments = [self._alternatives(each, where) for each in subscripts or ()]
+        arguments = [self._alternatives(each, where) for each in subscripts]
         return _instantiated(alternatives, dict(zip(keys, arguments, strict=False)))
 
     def _renamed_class(

@@ -28,7 +28,7 @@ from .formulas import Operand, PrivateAttribute, to_value
 from .literals import value_of
 from .spelling import is_private, public_spelling
 
-_KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
+KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
 _DEEPEST_EXPANSION = 8
 
 
@@ -49,8 +49,8 @@ class Values:
         self._expanding: list[int] = []  # the ids of the private variables being replaced
 
     def of_text(self, text: str, scope: Scope, line: int = 0) -> Value:
-        if text in _KEYWORDS:
-            return _KEYWORDS[text]
+        if text in KEYWORDS:
+            return KEYWORDS[text]
         scope = scope.widest_for(text)
         if scope.class_line:  # there a name's meaning depends on the line
             return self.of_node(parse(text), scope, line)

@@ -105,6 +105,7 @@ class Catalogue:
             return origin.dotted  # as it is spelled where the optional module imports
         return None
 
+    @per_class
     def owns(self, cls: type) -> bool:
         """Whether the class's members are this package's to describe."""
         if id(cls) in self._paths or self._statements.has(cls):

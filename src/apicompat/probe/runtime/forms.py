@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from .objects import attempt, class_attribute, class_dict, inherits, module_of, mro
+from .objects import attempt, by_identity, class_attribute, class_dict, inherits, module_of, mro
 
 Form = Literal["attrs", "dataclass", "enum", "namedtuple", "protocol", "pydantic", "typeddict"]
 
 
+@by_identity
 def form_of(cls: type) -> Form | None:
     """Which of the class generators made it, if any."""
     if is_typed_dict(cls):

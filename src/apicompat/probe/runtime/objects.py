@@ -45,19 +45,27 @@ DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
 _CYTHON_FUNCTIONS = ("cython_function_or_method", "fused_cython_function")
 
 
-def per_class(method: Callable[[Self, type], T]) -> Callable[[Self, type], T]:
-    """Remember a method's answers by identity: a metaclass may redefine hashing and equality."""
-    answers: dict[tuple[int, int], T] = {}
+def by_identity(function: Callable[[type], T]) -> Callable[[type], T]:
+    """Like `functools.cache`, but a metaclass may redefine hashing and equality."""
+    answers: dict[int, T] = {}
     kept_alive = []  # so that no id is reused
 
-    def remembered(self: Self, cls: type) -> T:
-        key = id(self), id(cls)
-        if key not in answers:
-            answers[key] = method(self, cls)
-            kept_alive.append((self, cls))
-        return answers[key]
+    def remembered(cls: type) -> T:
+        try:
+            return answers[id(cls)]
+        except KeyError:
+            kept_alive.append(cls)
+        answer = answers[id(cls)] = function(cls)
+        return answer
 
     return remembered
+
+
+def per_class(
+    method: Callable[[Self, type], T],
+) -> functools.cached_property[Callable[[type], T]]:
+    """`by_identity`, for a method."""
+    return functools.cached_property(lambda self: by_identity(functools.partial(method, self)))
 
 
 def mro(cls: type) -> tuple[type, ...]:

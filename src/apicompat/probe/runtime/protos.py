@@ -5,9 +5,10 @@ from __future__ import annotations
 import importlib
 from typing import Any
 
-from .objects import attempt, inherits
+from .objects import attempt, by_identity, inherits
 
 
+@by_identity
 def is_message(cls: type) -> bool:
     return inherits(cls, "google", "Message") and attempt(cls, "DESCRIPTOR") is not None
 

@@ -11,10 +11,10 @@ from .facts import Assignment, Binding, TypeStatement
 from .syntax import dotted_parts
 
 
-@functools.cache
+@functools.lru_cache(maxsize=512)  # trees are large, and few are wanted again much later
 def parse(text: str) -> ast.expr:
     """An expression's tree, which callers share and must not change; `...` if it isn't one."""
-    if text.isidentifier() and text not in ("None", "True", "False"):
+    if text.isidentifier() and text not in ("None", "True", "False"):  # the commonest case
         return ast.Name(text)
     try:
         tree = _parse_quietly(f"[{text}\n]")  # in brackets it may span lines, or be starred

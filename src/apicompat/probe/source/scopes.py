@@ -6,7 +6,7 @@ import functools
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
 from ...model.paths import name_of
@@ -45,20 +45,20 @@ class Scope(NamedTuple):
     def cls(self) -> ClassStatement | None:
         return self.file.facts.classes.get(self.class_line)
 
-    @property
-    def names(self) -> dict[str, list[Binding]]:
-        if self.class_line:
-            return self.file.facts.classes[self.class_line].names
-        return self.file.facts.names
-
     def outside_class(self) -> Scope:
-        return Scope(self.file, 0, self.local_names)
+        return _top_level(self.file, self.local_names)
 
     def widest_for(self, text: str) -> Scope:
         """The outermost scope in which the text surely means the same, so classes share work."""
-        if self.class_line and self.names.keys().isdisjoint(_words(text)):
-            return self.outside_class()
+        file, class_line, local_names = self
+        if class_line and file.facts.classes[class_line].names.keys().isdisjoint(_words(text)):
+            return _top_level(file, local_names)
         return self
+
+
+@functools.cache
+def _top_level(file: SourceFile, local_names: tuple[str, ...]) -> Scope:
+    return Scope(file, 0, local_names)
 
 
 @functools.cache
@@ -84,7 +84,10 @@ class Definition(Generic[B_co]):
     @property
     def siblings(self) -> list[Binding]:
         """Every binding of the same name in that scope."""
-        return self.scope.names.get(self.binding.name, [])
+        facts = self.file.facts
+        if class_line := self.binding.nesting.class_line:
+            return facts.classes[class_line].names.get(self.binding.name, [])
+        return facts.names.get(self.binding.name, [])
 
 
 AnyDefinition = Definition[Binding]
@@ -100,9 +103,9 @@ def defines_function(definition: AnyDefinition | None) -> TypeGuard[FunctionDefi
     return definition is not None and isinstance(definition.binding, FunctionStatement)
 
 
-def has_decorator(definition: AnyDefinition | None, names: Iterable[str]) -> bool:
+def has_decorator(definition: AnyDefinition | None, names: Collection[str]) -> bool:
     """Whether the statement is decorated with one of these."""
-    if definition is None:
+    if definition is None or not names:
         return False
     return any(is_decorated(definition.binding, name) for name in names)
 
