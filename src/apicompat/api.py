@@ -13,9 +13,9 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.packages import choose_packages
-from apicompat.sides.descriptions import GoldensFolder, LiveCode
+from apicompat.sides.descriptions import GoldensFolder
 from apicompat.sides.left_out import leave_out
-from apicompat.sides.loading import load_side
+from apicompat.sides.loading import load_live_code, load_side
 
 
 def snapshot(
@@ -47,7 +47,7 @@ def snapshot(
         no_cache=True,
     )
     settings = load_config(flags)
-    return load_side(LiveCode(), choose_packages(settings), settings, Progress()).api
+    return load_live_code(choose_packages(settings), settings, Progress()).api
 
 
 def load(goldens: str | os.PathLike[str]) -> Api:
@@ -61,7 +61,7 @@ def load(goldens: str | os.PathLike[str]) -> Api:
     """
     folder = Path(goldens)
     defaults = Config(root=folder.parent, goldens=folder)  # no project's settings apply
-    return load_side(GoldensFolder(folder), (), defaults, Progress()).api
+    return load_side(GoldensFolder(folder), list, defaults, Progress()).api
 
 
 def compare(old: Api, new: Api) -> list[Finding]:

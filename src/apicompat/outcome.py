@@ -8,11 +8,21 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from apicompat.files import shown
 from apicompat.model.findings import Finding, Severity
 from apicompat.project.git import repository_top
+from apicompat.project.pyproject import StatedVersion
 from apicompat.release.semver import Bump
+
+
+class ComparedSide(NamedTuple):
+    """One of the two things that a command compared."""
+
+    role: str  # "Baseline" and "Checked", or "Old" and "New"
+    label: str
+    version: StatedVersion | None
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,7 @@ class Outcome:
     summary: Sequence[str] = ()  # the closing sentences: the verdict, and what to do
     accepted: Sequence[Finding] = ()  # breaks that the project has recorded as intended
     patch: bytes | None = None  # what `impact --fix` would change
+    sides: Sequence[ComparedSide] = ()
 
 
 def tally(findings: Iterable[Finding]) -> str:

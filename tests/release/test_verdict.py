@@ -4,6 +4,7 @@ import pytest
 
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Subject
+from apicompat.project.pyproject import StatedVersion
 from apicompat.release.verdict import ReleaseChanges, decide
 
 
@@ -14,6 +15,10 @@ def finding(severity, path):
 BREAK = finding(BREAKING, "pkg.broken")
 ADDITION = finding(COMPATIBLE, "pkg.added")
 MILD_REMOVAL = finding(WARNING, "pkg.removed")
+
+
+def verdict_on(changes, ledger, *versions):
+    return decide(changes, ledger, *(each and StatedVersion(each, "a test") for each in versions))
 
 
 @pytest.fixture
@@ -39,32 +44,27 @@ def accepting(tmp_path):
     ],
 )
 def test_a_break_blocks_unless_the_bump_is_big_enough(accepting, released, upcoming, blocking):
-    verdict = decide(ReleaseChanges(["pkg"], [BREAK, ADDITION]), accepting(), released, upcoming)
+    verdict = verdict_on(
+        ReleaseChanges(["pkg"], [BREAK, ADDITION]), accepting(), released, upcoming
+    )
     assert verdict.blocking == blocking
     assert verdict.findings == [BREAK, ADDITION]
 
 
 def test_an_accepted_break_needs_only_a_minor_release(accepting):
-    verdict = decide(ReleaseChanges(["pkg"], [BREAK]), accepting(BREAK), "1.0.0", "1.0.0")
+    verdict = verdict_on(ReleaseChanges(["pkg"], [BREAK]), accepting(BREAK), "1.0.0", "1.0.0")
     assert (verdict.accepted, verdict.findings, verdict.blocking) == ([BREAK], [], [])
     assert verdict.bump == "minor"
 
 
 def test_an_unannounced_removal_is_breaking_and_blocks_even_a_major_release(accepting):
     changes = ReleaseChanges(["pkg"], [BREAK, MILD_REMOVAL], unannounced={MILD_REMOVAL})
-    verdict = decide(changes, accepting(), "1.0.0", "2.0.0")
+    verdict = verdict_on(changes, accepting(), "1.0.0", "2.0.0")
     assert verdict.blocking == [finding(BREAKING, "pkg.removed")]
     assert verdict.unannounced == set(verdict.blocking)
 
 
 def test_an_unannounced_removal_can_be_accepted(accepting):
     changes = ReleaseChanges(["pkg"], [MILD_REMOVAL], unannounced={MILD_REMOVAL})
-    verdict = decide(changes, accepting(MILD_REMOVAL), "1.0.0", "1.1.0")
+    verdict = verdict_on(changes, accepting(MILD_REMOVAL), "1.0.0", "1.1.0")
     assert (verdict.accepted, verdict.blocking) == ([MILD_REMOVAL], [])
-
-
-def test_only_entries_about_the_compared_packages_are_stale(accepting):
-    ledger = accepting(BREAK, finding(BREAKING, "other.broken"))
-    verdict = decide(ReleaseChanges(["pkg"], []), ledger, "1.0.0", "1.0.0")
-    assert [entry.path for entry in verdict.stale] == ["pkg.broken"]
-    assert verdict.bump == "none"

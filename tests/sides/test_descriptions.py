@@ -2,21 +2,32 @@
 
 import pytest
 
-from apicompat.errors import ApicompatError
-from apicompat.sides.descriptions import GitRef, GoldensFolder, PublishedRelease, Wheel, parse_side
+from apicompat.sides.descriptions import (
+    GoldensFolder,
+    ProjectFolder,
+    PublishedRelease,
+    Wheel,
+    parse_side,
+)
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("git:v1.2.0", GitRef("v1.2.0")),
-        ("git:origin/main", GitRef("origin/main")),
-        ("my-lib==1.0rc1", PublishedRelease("my-lib", "my-lib==1.0rc1")),
-        ("lib[a,b]==1!2.0", PublishedRelease("lib", "lib[a,b]==1!2.0")),
+        ("my-lib==1.0rc1", PublishedRelease("my-lib", "1.0rc1")),
+        ("lib[a,b]==1!2.0", PublishedRelease("lib", "1!2.0", "[a,b]")),
     ],
 )
-def test_a_ref_or_a_release(text, expected):
+def test_a_release(text, expected):
     assert parse_side(text) == expected
+    assert expected.name == text
+
+
+def test_a_folder_is_a_project_unless_it_holds_goldens(tmp_path):
+    (tmp_path / "pyproject.toml").touch()
+    assert parse_side(str(tmp_path)) == ProjectFolder(tmp_path)
+    (tmp_path / "pkg.pbtxt").touch()
+    assert parse_side(str(tmp_path)) == GoldensFolder(tmp_path)
 
 
 def test_a_folder_or_a_wheel(tmp_path):
@@ -27,6 +38,5 @@ def test_a_folder_or_a_wheel(tmp_path):
 
 
 @pytest.mark.parametrize("text", ["missing.whl", "lib", "lib>=1", "lib==1.*", "-e==1", "v1.2.0"])
-def test_anything_else_is_refused(text):
-    with pytest.raises(ApicompatError, match="is not a goldens directory"):
-        parse_side(text)
+def test_anything_else_is_left_to_git(text):
+    assert parse_side(text) is None

@@ -27,12 +27,13 @@ from apicompat.project.config_loading import Flags, load_config
 def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
     """Compare two versions of an API; fail on a breaking change.
 
-    OLD and NEW are each a goldens directory, git:REF, a wheel or name==version. A wheel or a
-    release is installed into an environment of its own and then imported, which runs its code.
+    OLD and NEW are each a goldens directory, a project's folder, a git ref (or git:REF),
+    latest-tag, a wheel, name==version or latest-release. Whatever has no goldens is imported, which
+    runs the old code; a wheel or a release is first installed into an environment of its own.
 
     \b
     Examples:
-      apicompat diff git:v1.2.0 goldens
+      apicompat diff v1.2.0 .
       apicompat diff click==8.1.7 click==8.2.0 --format markdown
     """
     from apicompat.commands.diff import diff
@@ -65,7 +66,8 @@ def impact(
 ) -> int:
     """Show which lines of a codebase an API change breaks; fail on a broken use.
 
-    OLD and NEW are what `diff` takes. The code in PATH is read, never imported or run.
+    OLD and NEW are what `diff` takes, which may run the old code. The code in PATH is read, never
+    imported or run.
 
     \b
     Examples:

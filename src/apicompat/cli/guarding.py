@@ -17,6 +17,8 @@ from apicompat.errors import ApicompatError
 from apicompat.outcome import Outcome
 from apicompat.project.config_loading import Flags, load_config
 
+_BASELINES = "a git ref, `latest-tag`, a wheel, name==version or `latest-release`"
+
 
 @click.command()
 @packages_argument
@@ -71,9 +73,7 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
 
 @click.command()
 @packages_argument
-@click.option(
-    "--against", metavar="REF", help="Also fail on a break since this git ref, or `latest-tag`."
-)
+@click.option("--against", metavar="BASELINE", help=f"Also fail on a break since {_BASELINES}.")
 @click.option(
     "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
 )
@@ -85,8 +85,9 @@ def check(
 ) -> int:
     """Fail if the code and the goldens differ in any way.
 
-    With --against, also fail on a breaking change since the goldens committed at REF, unless the
-    version has been bumped enough or the break is accepted.
+    With --against, also fail on a breaking change since BASELINE, unless the version has been
+    bumped enough or the break is accepted. A branch means its merge base with HEAD. A wheel, a
+    release, or a ref that has no goldens is imported, which runs the old code.
 
     \b
     Examples:
@@ -130,12 +131,14 @@ def _check_in_hook(against: str | None, release_version: str | None, flags: Flag
 
 @click.command()
 @packages_argument
-@click.option("--against", metavar="REF", required=True, help="A git ref, or `latest-tag`.")
+@click.option("--against", metavar="BASELINE", required=True, help=f"Since when: {_BASELINES}.")
 @click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
 @format_option
 @project_options
 def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
     """Record today's breaks as intended, so that `check --against` passes.
+
+    A wheel, a release, or a ref that has no goldens is imported, which runs the old code.
 
     \b
     Example:

@@ -21,7 +21,7 @@ def check(
 ) -> Outcome:
     tree = read_working_tree(config, progress, update_command)
     drifted, other_files = _compare(tree, progress)
-    bump = needed_bump(drifted, tree.code.version)
+    bump = needed_bump(drifted, tree.code.version) if drifted else "none"
     summary = []
     if drifted:
         summary.append(f"{tally(drifted)}: needs a {bump} release.")

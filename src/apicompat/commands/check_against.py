@@ -7,19 +7,24 @@ from collections.abc import Iterable, Sequence
 
 from apicompat.commands.check import Adviser, drift_advice, older_format_notice
 from apicompat.files import shown
+from apicompat.ledger.entries import LedgerEntry
+from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
-from apicompat.outcome import Outcome, tally, with_short_files
+from apicompat.outcome import ComparedSide, Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.release.accepted import read_accepted_breaks, spent_entries
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.gate import SinceRelease, compare_with_release
 from apicompat.release.judging import judge_drift
 from apicompat.release.verdict import GateVerdict, decide
-from apicompat.release.versions import upcoming_version
+from apicompat.sides.working_tree import WorkingTree, read_working_tree
+
+_MOST_NAMED = 10
 
 
 def check_against(
-    ref: str,
+    against: str,
     release_version: str | None,
     config: Config,
     progress: Progress,
@@ -31,19 +36,27 @@ def check_against(
 ) -> Outcome:
     """It does all that `check` does too. The two commands are for the advice.
 
-    `copy` is a copy of the project, to be judged in its place.
+    `advise` is given by a hook, and `copy` is a copy of the project, to be judged in its place.
     """
-    baseline = choose_baseline(ref, config, release_version)
-    since = compare_with_release(baseline, config, progress, update_command, copy)
-    upcoming = upcoming_version(since.tree.code, release_version)
-    verdict = decide(since.changes, since.ledger, baseline.side.version, upcoming)
+    checked = copy or config
+    # These two come first, so that a fault in either doesn't wait for the import.
+    baseline = choose_baseline(
+        against, config, progress, release_version, checked if advise else None
+    )
+    ledger = read_accepted_breaks(checked)
+    tree = read_working_tree(checked, progress, update_command)
+    since = compare_with_release(baseline, config, tree, progress)
+    verdict = decide(since.changes, ledger, since.released.version, baseline.upcoming)
+    spent = spent_entries(ledger, since.changes, baseline, config)
 
     findings = _noting_unannounced(verdict.findings, verdict, baseline)
     failing = _noting_unannounced(verdict.blocking, verdict, baseline)
     summary = [
-        *_headline(verdict, baseline),
-        *_advice(verdict, baseline, f"`{accept_command} --against {ref} --reason TEXT`"),
-        *_stale_lines(verdict, since),
+        _headline(verdict, baseline),
+        *baseline.notices,
+        *_scope_lines(since),
+        *_advice(verdict, baseline, f"`{accept_command} --against {against} --reason TEXT`"),
+        *_spent_lines(spent, ledger),
     ]
     if advise and verdict.blocking:
         summary.append("A hook sees only what is staged, so stage the file that this changes.")
@@ -52,17 +65,27 @@ def check_against(
         findings += untold
         failing += [*drifted, *untold]
         summary.append("The goldens differ from the code.")
-        summary.append(drift_advice(since.tree, update_command, advise))
-    summary += older_format_notice(since.tree, update_command)
+        summary.append(drift_advice(tree, update_command, advise))
+    summary += older_format_notice(tree, update_command)
     return Outcome(
         "check",
         findings=with_short_files(worst_first(findings)),
         failing=with_short_files(failing),
         bump=verdict.bump,
-        skipped=since.tree.code.snapshot.skipped,
+        skipped=since.skipped,
         summary=summary,
         accepted=with_short_files(verdict.accepted),
+        sides=compared_sides(since, tree, baseline),
     )
+
+
+def compared_sides(
+    since: SinceRelease, tree: WorkingTree, baseline: Baseline
+) -> list[ComparedSide]:
+    return [
+        ComparedSide("Baseline", since.released.label, since.released.version),
+        ComparedSide("Checked", tree.code.label, baseline.upcoming),
+    ]
 
 
 def _noting_unannounced(
@@ -71,7 +94,7 @@ def _noting_unannounced(
     noted = []
     for finding in findings:
         if finding in verdict.unannounced:
-            finding = _with_note(finding, f"it was not deprecated at {baseline.side.ref}")
+            finding = _with_note(finding, f"it was not deprecated at {baseline.name}")
         noted.append(finding)
     return noted
 
@@ -95,19 +118,38 @@ def _with_note(finding: Finding, note: str) -> Finding:
     return dataclasses.replace(finding, message=f"{finding.message} ({note})")
 
 
-def _headline(verdict: GateVerdict, baseline: Baseline) -> list[str]:
-    ref = baseline.side.ref
+def _headline(verdict: GateVerdict, baseline: Baseline) -> str:
     counts = []
     if verdict.findings:
         counts.append(tally(verdict.findings))
     if verdict.accepted:
         counts.append(f"{len(verdict.accepted)} accepted")
     if counts:
-        return [f"Since {ref}: {', '.join(counts)}: needs a {verdict.bump} release."]
-    lines = [f"No change since {ref}."]
-    if baseline.is_head:
-        lines.append(f"{ref} is the current commit; to check that release, name the one before.")
+        return f"Since {baseline.name}: {', '.join(counts)}: needs a {verdict.bump} release."
+    return f"No change since {baseline.name}."
+
+
+def _scope_lines(since: SinceRelease) -> list[str]:
+    lines = []
+    if since.unguarded:
+        paths = _some_of([f"{path} ({key})" for path, key in since.unguarded])
+        lines.append(
+            f"Still compared with the baseline, but unguarded after this release: {paths}."
+        )
+    if since.never_guarded:
+        globs = _some_of(since.never_guarded)
+        lines.append(f"The baseline has no settings of its own, so today's leave out {globs}.")
+    if since.softened:
+        rules = _some_of(sorted({each.rule for each in since.softened}))
+        lines.append(f"`severity` lets {counted(len(since.softened), 'break')} pass: {rules}.")
     return lines
+
+
+def _some_of(texts: Sequence[str]) -> str:
+    named = ", ".join(texts[:_MOST_NAMED])
+    if len(texts) > _MOST_NAMED:
+        return f"{named} and {len(texts) - _MOST_NAMED:,} more"
+    return named
 
 
 def _advice(verdict: GateVerdict, baseline: Baseline, accept: str) -> list[str]:
@@ -133,10 +175,10 @@ def _advice(verdict: GateVerdict, baseline: Baseline, accept: str) -> list[str]:
 def _version_advice(verdict: GateVerdict, baseline: Baseline) -> str:
     if verdict.released is None:
         return (
-            f"The version at {baseline.side.ref} is unknown, so no bump counts; compare with a "
+            f"The version at {baseline.name} is unknown, so no bump counts; compare with a "
             "version tag."
         )
-    if verdict.upcoming is None:
+    if baseline.upcoming is None or baseline.upcoming.is_last_tag:
         return (
             "The project's version is dynamic: give the one being released with --release-version."
         )
@@ -148,9 +190,9 @@ def _version_advice(verdict: GateVerdict, baseline: Baseline) -> str:
     )
 
 
-def _stale_lines(verdict: GateVerdict, since: SinceRelease) -> list[str]:
+def _spent_lines(entries: Sequence[LedgerEntry], ledger: Ledger) -> list[str]:
     return [
-        f"{shown(since.ledger.file)}: the entry for {entry.path} ({entry.change}) no longer "
+        f"{shown(ledger.file)}: the entry for {entry.path} ({entry.change}) no longer "
         "matches; `apicompat accept` prunes it."
-        for entry in verdict.stale
+        for entry in entries
     ]

@@ -57,6 +57,7 @@ def with_real_paths(outcome: Outcome, copy: StagedCopy) -> Outcome:
         failing=_with_real_files(outcome.failing, copy),
         accepted=_with_real_files(outcome.accepted, copy),
         skipped=skipped,
+        sides=[side._replace(label=copy.with_real_paths(side.label)) for side in outcome.sides],
         summary=[copy.with_real_paths(line) for line in outcome.summary],
     )
 

@@ -22,7 +22,7 @@ from apicompat.outcome import Outcome, counted, tally
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.sources import CallerFile, find_sources, read_source
-from apicompat.release.baseline import choose_side
+from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
 from apicompat.sides.pairs import load_pair
 from apicompat.verdicts import comparable
@@ -43,7 +43,7 @@ def impact(
 ) -> Outcome:
     skipped: dict[str, str] = {}
     files = find_sources(paths, skipped)
-    before, after = load_pair(choose_side(old, config), choose_side(new, config), config, progress)
+    before, after = load_pair(*choose_sides(old, new, config, progress), config, progress)
     survey = _Survey(Library(*comparable(before.api, after.api), config.renames), config, mode)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))  # libcst recurses on a long sum
     gc.freeze()  # each collection would walk both APIs again

@@ -41,7 +41,9 @@ def load(folder: Folder, packages: Sequence[str], parsed: ParsedGoldens) -> Api:
             strays.append(namespace)
     if dialect is None or not files:
         raise ApicompatError(_nothing_to_load(folder, packages))
-    # Strays go first: a stray copy of a golden must not take the place of the real one.
+    if dialect == "apicompat" and goldens:
+        return _api_of(goldens, dialect, format)  # as for `check`, a stray copy is no golden
+    # Strays go first, so that none takes the place of the real one.
     return _api_of([*strays, *goldens], dialect, format)
 
 

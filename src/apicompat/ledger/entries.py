@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ from apicompat.ledger.format1 import format1_wording
 from apicompat.model.findings import Finding, Fingerprint, Subject, fingerprints
 
 _SUBJECT_KEYS = {"about", "names", "old", "new", "cause"}
-_TEXT_KEYS = {"path", "rule", "change", "reason", "about", "old", "new"}
+_TEXT_KEYS = {"path", "rule", "change", "reason", "against", "about", "old", "new"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class LedgerEntry:
     change: str  # for people; only an entry with no subject is matched by it
     subject: Subject | None  # None in an entry that format 1 wrote
     reason: str = ""
+    against: str = ""  # the baseline that the break was accepted against
 
     def key(self) -> object:
         return self.rule, self.path, self.subject or self.change
@@ -30,9 +30,6 @@ class LedgerEntry:
         """The keys under which a ledger of either format would hold this entry."""
         wording = self.subject and format1_wording(self.rule, self.subject)
         return [self.key(), (self.rule, self.path, wording)]
-
-    def with_reason(self, reason: str) -> LedgerEntry:
-        return dataclasses.replace(self, reason=reason)
 
 
 def entries_for(finding: Finding) -> list[LedgerEntry]:
@@ -46,6 +43,8 @@ def write_entry(entry: LedgerEntry) -> dict[str, Any]:
     row: dict[str, Any] = {"path": entry.path, "rule": entry.rule, "change": _clean(entry.change)}
     if entry.reason:
         row["reason"] = _clean(entry.reason)
+    if entry.against:
+        row["against"] = _clean(entry.against)
     if entry.subject:
         row |= _write_subject(entry.subject)
     return row
@@ -76,7 +75,8 @@ def read_entry(row: Any) -> LedgerEntry:
     """Raises ValueError, whose message completes "entry 3 ..."."""
     _check_keys(row, required={"path", "rule", "change"})
     subject = _read_subject(row) if row.keys() & _SUBJECT_KEYS else None
-    return LedgerEntry(row["path"], row["rule"], row["change"], subject, row.get("reason", ""))
+    notes = row.get("reason", ""), row.get("against", "")
+    return LedgerEntry(row["path"], row["rule"], row["change"], subject, *notes)
 
 
 def _read_subject(row: Any) -> Subject:

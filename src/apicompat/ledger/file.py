@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml, replace_files, shown
@@ -19,7 +21,7 @@ class Ledger:
         self.file = file
         self._table = table
         self._heading = heading
-        self.entries = self._read() if file.exists() else []
+        self.entries = read_entries(read_toml(file), table, shown(file)) if file.exists() else []
         self._by_key = {entry.key(): entry for entry in self.entries}
 
     def lists(self, finding: Finding) -> bool:
@@ -34,7 +36,12 @@ class Ledger:
         return [entry for entry in self.entries if entry.key() not in current]
 
     def write(
-        self, findings: Iterable[Finding], *, reason: str = "", drop: Iterable[LedgerEntry] = ()
+        self,
+        findings: Iterable[Finding],
+        *,
+        reason: str = "",
+        against: str = "",
+        drop: Iterable[LedgerEntry] = (),
     ) -> None:
         """Add the findings that it lacks, with this reason, and leave out the `drop` entries."""
         import tomlkit
@@ -47,7 +54,10 @@ class Ledger:
                 earlier = self._match(entry)
                 if earlier:  # written afresh, which gives a format 1 entry its subject
                     entries.pop(earlier.key(), None)
-                entries[entry.key()] = entry.with_reason(earlier.reason if earlier else reason)
+                notes = earlier or dataclasses.replace(entry, reason=reason, against=against)
+                entries[entry.key()] = dataclasses.replace(
+                    entry, reason=notes.reason, against=notes.against
+                )
         document = tomlkit.document()
         document.add(tomlkit.comment(self._heading))
         document["format"] = FORMAT
@@ -61,25 +71,22 @@ class Ledger:
             (self._by_key[key] for key in entry.possible_keys() if key in self._by_key), None
         )
 
-    def _read(self) -> list[LedgerEntry]:
-        label = shown(self.file)
-        document = read_toml(self.file)
-        version = document.pop("format", None)
-        rows = document.pop(self._table, [])
-        if type(version) is int and version > FORMAT:
-            raise ApicompatError(
-                f"{label} is in format {version}, newer than this apicompat reads; upgrade "
-                "apicompat"
-            )
-        if version not in (1, FORMAT) or document or not isinstance(rows, list):
-            raise ApicompatError(
-                f"{label} should hold `format = {FORMAT}` and [[{self._table}]] tables, and "
-                "nothing else"
-            )
-        entries = []
-        for number, row in enumerate(rows, 1):
-            try:
-                entries.append(read_entry(row))
-            except ValueError as error:
-                raise ApicompatError(f"{label}: entry {number} {error}") from None
-        return entries
+
+def read_entries(document: dict[str, Any], table: str, label: str) -> list[LedgerEntry]:
+    version = document.pop("format", None)
+    rows = document.pop(table, [])
+    if type(version) is int and version > FORMAT:
+        raise ApicompatError(
+            f"{label} is in format {version}, newer than this apicompat reads; upgrade apicompat"
+        )
+    if version not in (1, FORMAT) or document or not isinstance(rows, list):
+        raise ApicompatError(
+            f"{label} should hold `format = {FORMAT}` and [[{table}]] tables, and nothing else"
+        )
+    entries = []
+    for number, row in enumerate(rows, 1):
+        try:
+            entries.append(read_entry(row))
+        except ValueError as error:
+            raise ApicompatError(f"{label}: entry {number} {error}") from None
+    return entries

@@ -39,6 +39,7 @@ class Request(NamedTuple):
     resolve: Sequence[str] = ()  # dotted names to look up, for the API reference
     isolated: bool = False  # without the user's PYTHONPATH
     redirect: Redirect | None = None
+    confined: bool = False  # the package is a copy, of which nothing may come from elsewhere
     facts_folder: str = ""
     status_file: str = ""
     result_file: str = ""

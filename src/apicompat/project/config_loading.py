@@ -59,14 +59,19 @@ def load_config(
 
     `read_from` gives the file to read in place of a settings file, such as its staged copy.
     """
-    top = find_root(start or Path.cwd())
-    root = project_root(flags, top)
+    return config_at(find_root(start or Path.cwd()), flags, read_from)
+
+
+def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path) -> Config:
+    """The configuration of the project whose top is this folder."""
+    root = project_root(flags, top) if flags.config else top
     pyproject_file = read_from(root / "pyproject.toml")
     pyproject = {}
     if pyproject_file.exists():
         pyproject = read_toml(pyproject_file)
     if flags.config:
         values = _values_in(read_toml(read_from(flags.config)), flags.config, root)
+        values["file_name"] = flags.config.name
     else:
         values = _values_in(pyproject, root / "pyproject.toml", root)
     overrides = read_keys(flags.as_keys(), Path.cwd())

@@ -1,14 +1,18 @@
-"""The project as it was at a git ref, read from git's objects alone."""
+"""The repository's commits, tags and files, read with git's plumbing commands alone."""
 
 from __future__ import annotations
 
+import functools
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
 from apicompat.project import git
+
+_MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 @dataclass(frozen=True)
@@ -27,23 +31,52 @@ class Blob:
     size: int
 
 
+def repository_of(folder: Path) -> Path | None:
+    """The top of the work tree that holds the folder."""
+    top = git.lines(folder, "rev-parse", "--show-toplevel")
+    return Path(top[0]) if top else None
+
+
 def require_repository(root: Path, ref: str) -> Path:
-    """The top of the work tree that holds `root`."""
-    top = git.lines(root, "rev-parse", "--show-toplevel")
-    if not top:
-        raise ApicompatError(f"{ref} can't be read: {root} is not in a git repository")
-    return Path(top[0])
+    if top := repository_of(root):
+        return top
+    raise ApicompatError(f"{ref} can't be read: {root} is not in a git repository")
+
+
+def commit_of(top: Path, ref: str) -> str | None:
+    revision = f"{ref}^{{commit}}"
+    return _first(git.lines(top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision))
 
 
 def find_revision(root: Path, ref: str) -> Revision:
     top = require_repository(root, ref)
-    commit = git.lines(
-        top, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
-    )
-    if not commit:
-        fix = shallow_clone_advice(top) or "check its name, or run `git fetch --tags`"
-        raise ApicompatError(f"unknown git ref {ref!r}; {fix}")
-    return Revision(top, ref, commit[0])
+    if commit := commit_of(top, ref):
+        return Revision(top, ref, commit)
+    fix = shallow_clone_advice(top) or "check its name, or run `git fetch --tags`"
+    raise ApicompatError(f"unknown git ref {ref!r}; {fix}")
+
+
+def is_branch(revision: Revision) -> bool:
+    """Local or remote. A name that is a tag's too means the tag, as it does to git."""
+    name = _first(git.lines(revision.top, "rev-parse", "--symbolic-full-name", revision.name))
+    return revision.name != "HEAD" and (name or "").startswith(("refs/heads/", "refs/remotes/"))
+
+
+def main_branch(top: Path) -> str | None:
+    """The commit at its tip."""
+    commits = (commit_of(top, name) for name in _MAIN_BRANCHES)
+    return next(filter(None, commits), None)
+
+
+def common_ancestor(top: Path, one: str, other: str) -> str | None:
+    return _first(git.lines(top, "merge-base", one, other))
+
+
+def merge_base(revision: Revision, other: str) -> Revision:
+    if commit := common_ancestor(revision.top, revision.commit, other):
+        return Revision(revision.top, revision.name, commit)
+    fix = shallow_clone_advice(revision.top) or f"for its tip, write {revision.name}~0"
+    raise ApicompatError(f"{revision.name} has no commit in common with what is checked; {fix}")
 
 
 def shallow_clone_advice(top: Path) -> str | None:
@@ -56,22 +89,36 @@ def shallow_clone_advice(top: Path) -> str | None:
     )
 
 
-def is_head(revision: Revision) -> bool:
-    return git.lines(revision.top, "rev-parse", "HEAD") == [revision.commit]
+def is_cut_off_since(top: Path, commit: str) -> bool:
+    """Whether a commit after this one has no parents, as those at a shallow clone's edge don't."""
+    return bool(git.lines(top, "rev-list", "--max-parents=0", f"{commit}..HEAD"))
 
 
-def tags_in_history(top: Path) -> list[str]:
-    return git.lines(top, "tag", "--merged", "HEAD")
+def tags(top: Path, merged_into: str | None = None) -> dict[str, str]:
+    """Each tag's commit, by the tag's name: all of them, or those in one commit's history."""
+    options = ["--format=%(refname:strip=2) %(objectname) %(*objectname)"]
+    if merged_into:
+        options.append(f"--merged={merged_into}")
+    rows = map(str.split, git.lines(top, "for-each-ref", *options, "refs/tags"))
+    return {row[0]: row[-1] for row in rows}
 
 
-def tags_at(top: Path, commit: str) -> list[str]:
-    return git.lines(top, "tag", "--points-at", commit)
+def first_commit_with(revision: Revision, file: Path) -> Revision | None:
+    """The first after this revision, on the way to HEAD, that touches the file."""
+    path = f":(literal){path_in_repository(revision.top, file)}"
+    since = f"{revision.commit}..HEAD"
+    commits = git.lines(revision.top, "rev-list", "--topo-order", since, "--", path)
+    return Revision(revision.top, commits[-1][:12], commits[-1]) if commits else None
 
 
-def nearest_tag(top: Path, commit: str, passing_over: Iterable[str] = ()) -> str | None:
-    excluded = [f"--exclude={tag}" for tag in passing_over]
-    tags = git.lines(top, "describe", "--tags", "--abbrev=0", *excluded, commit)
-    return next(iter(tags), None)
+def has_changed_since(revision: Revision, paths: Sequence[Path], glob: str = "") -> bool:
+    """Whether the working tree differs from the commit in these files or folders."""
+    inside = [each for each in paths if each.resolve().is_relative_to(revision.top.resolve())]
+    specs = [path_in_repository(revision.top, each) + glob for each in inside]
+    if not specs:
+        return False
+    changed = git.run(revision.top, "diff-index", "--patch", revision.commit, "--", *specs)
+    return bool(changed or git.untracked(revision.top, "--exclude-standard", "--", *specs))
 
 
 def label_of(revision: Revision, path: Path) -> str:
@@ -79,9 +126,18 @@ def label_of(revision: Revision, path: Path) -> str:
     return f"{revision.name}:{path_in_repository(revision.top, path)}"
 
 
+@functools.lru_cache(maxsize=64)  # several questions start from one pyproject.toml
 def read_file(revision: Revision, file: Path) -> bytes | None:
     """None if the commit has no such file."""
+    if not file.resolve().is_relative_to(revision.top.resolve()):
+        return None
     return git.run(revision.top, "cat-file", "blob", _object_name(revision, file))
+
+
+def find_files(revision: Revision, names: Collection[str]) -> list[Path]:
+    """The commit's files, in any folder, that have one of these names."""
+    paths = git.records(revision.top, "ls-tree", "-r", "-z", "--name-only", revision.commit)
+    return [revision.top / path for path in paths if path.rpartition("/")[2] in names]
 
 
 def list_folder(revision: Revision, folder: Path) -> list[Blob]:
@@ -103,27 +159,40 @@ def submodules(revision: Revision, folder: Path) -> list[Revision]:
     """Those below the folder whose commit is at hand."""
     if read_file(revision, revision.top / ".gitmodules") is None:
         return []
-    found = []
+    at_hand = []
     for record in git.records(revision.top, "ls-tree", "-r", "-z", _object_name(revision, folder)):
         details, _, name = record.partition("\t")
         _mode, kind, commit = details.split()
         if kind == "commit" and (folder / name / ".git").exists():
-            if git.run(folder / name, "cat-file", "-e", commit) is not None:
-                found.append(Revision(folder / name, commit, commit))
-    return found
+            if commit_of(folder / name, commit):
+                at_hand.append(Revision(folder / name, commit, commit))
+    return at_hand
 
 
-def read_blobs(revision: Revision, blobs: Sequence[Blob], label: str) -> dict[str, bytes]:
-    """The bytes of each, by its name, from one run of git."""
+def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[str, bytes]:
+    """The bytes of each of a folder's files, by its name, from one run of git."""
     request = "".join(f"{blob.id}\n" for blob in blobs).encode()
     output = io.BytesIO(git.run(revision.top, "cat-file", "--batch", stdin=request) or b"")
     files = {}
     for blob in blobs:
         if output.readline() != f"{blob.id} blob {blob.size}\n".encode():
-            raise ApicompatError(f"git can't read {label}/{blob.name}; run `git fetch`")
+            label = label_of(revision, folder / blob.name)
+            raise ApicompatError(f"git can't read {label}; run `git fetch`")
         files[blob.name] = output.read(blob.size)
         output.readline()  # git ends each object with a line break of its own
+        if files[blob.name].startswith(_LFS_POINTER):
+            files[blob.name] = _read_from_lfs(revision, folder / blob.name)
     return files
+
+
+def _read_from_lfs(revision: Revision, file: Path) -> bytes:
+    data = git.run(revision.top, "cat-file", "--filters", _object_name(revision, file))
+    if not data or data.startswith(_LFS_POINTER):
+        raise ApicompatError(
+            f"{label_of(revision, file)} is kept in Git LFS, and its content is not here; run "
+            f"`git lfs install` and `git lfs fetch origin {revision.name}`"
+        )
+    return data
 
 
 def _object_name(revision: Revision, path: Path) -> str:
@@ -136,3 +205,7 @@ def path_in_repository(top: Path, path: Path) -> str:
     except ValueError:
         raise ApicompatError(f"{path} is outside the git repository") from None
     return "/".join(relative.parts)
+
+
+def _first(lines: list[str]) -> str | None:
+    return lines[0] if lines else None

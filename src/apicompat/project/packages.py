@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
@@ -13,6 +13,9 @@ from apicompat.model.paths import matcher, parent_of, upwards_from
 from apicompat.project import backends, layout
 from apicompat.project.config import Config
 from apicompat.project.pyproject import declared_name
+
+# It is given the packages that a side has, and picks those to read.
+PackageChoice = Callable[[Sequence[str]], Sequence[str]]
 
 
 def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-_PLACEHOLDER_VERSIONS = ("0", "0.0", "0.0.0")
+
+class StatedVersion(NamedTuple):
+    text: str
+    source: str  # such as "pyproject.toml" or "the tag v1.2.0"
+    is_last_tag: bool = False  # the code came after that version, and doesn't say which it is
 
 
 def lookup(table: Any, *keys: str) -> Any:
@@ -28,16 +32,6 @@ def as_list(value: Any) -> list[Any]:
 
 def declared_name(pyproject: Mapping[str, Any]) -> str:
     return _declared(pyproject, "name") or ""
-
-
-def declared_version(pyproject: Mapping[str, Any]) -> str | None:
-    """None where the build computes it, or replaces a placeholder."""
-    if "version" in as_list(lookup(pyproject, "project", "dynamic")):
-        return None
-    version = _declared(pyproject, "version")
-    if version in _PLACEHOLDER_VERSIONS:
-        return None
-    return version
 
 
 def _declared(pyproject: Mapping[str, Any], key: str) -> str | None:

@@ -1,62 +1,153 @@
-"""Choosing the release to compare with: what a ref such as `latest-tag` stands for."""
+"""What `--against`, OLD and NEW stand for: which commit or release, and why that one."""
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apicompat.errors import ApicompatError
+from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
-from apicompat.project.pyproject import declared_name
-from apicompat.release import tags
-from apicompat.release.versions import version_at
-from apicompat.sides.descriptions import GitRef, SideDescription, parse_side
+from apicompat.project.history import Revision
+from apicompat.project.pyproject import StatedVersion
+from apicompat.project.version_files import (
+    declared_version,
+    distribution_name,
+    read_from_disk,
+)
+from apicompat.release.timeline import Timeline
+from apicompat.sides.descriptions import (
+    GitRef,
+    PublishedRelease,
+    SideDescription,
+    Wheel,
+    parse_release,
+    parse_side,
+)
 
 LATEST_TAG = "latest-tag"
+LATEST_RELEASE = "latest-release"
 
 
 @dataclass(frozen=True)
 class Baseline:
-    side: GitRef
-    is_head: bool
+    name: str  # such as "v1.2.0", "main" or "mylib==1.2.0"
+    side: GitRef | Wheel | PublishedRelease
+    revision: Revision | None  # its commit, if the repository has it
+    is_release: bool  # rather than a branch or any other commit
+    is_latest: bool  # of the releases
+    upcoming: StatedVersion | None  # the version of the code that is compared with it
+    notices: Sequence[str] = ()
 
 
-def choose_baseline(ref: str, config: Config, upcoming: str | None = None) -> Baseline:
-    """What `--against` means. `upcoming` is the version being released, if it was given."""
-    ref = ref.removeprefix("git:")
+def choose_baseline(
+    text: str,
+    config: Config,
+    progress: Progress,
+    release_version: str | None = None,
+    committing: Config | None = None,
+) -> Baseline:
+    """What `--against` means. `committing` is the project as a hook sees it."""
+    if text == LATEST_RELEASE or (parse_release(text) and not _is_a_ref(text, config)):
+        return _released_baseline(text, config, progress, release_version, committing)
+    ref = text.removeprefix("git:")
+    timeline = Timeline(
+        config, history.require_repository(config.root, ref), release_version, committing
+    )
+    side = _git_ref(ref, config, timeline, "HEAD")
+    tag = timeline.tag_at(side.revision)
+    notices = []
+    if tag and (higher := timeline.higher_elsewhere(tag)):
+        notices.append(f"{higher.name} is a later release, tagged outside this branch's history.")
+    if tag and tag == timeline.being_released:
+        notices.append(f"{tag.name} is the current commit, so it was compared with itself.")
+    is_release = tag is not None and not history.is_branch(side.revision)
+    is_latest = tag is not None and timeline.is_highest(tag)
+    upcoming = timeline.upcoming_version()
+    name = side.revision.name
+    return Baseline(name, side, side.revision, is_release, is_latest, upcoming, notices)
+
+
+def _released_baseline(
+    text: str,
+    config: Config,
+    progress: Progress,
+    release_version: str | None,
+    committing: Config | None,
+) -> Baseline:
+    top = history.repository_of(config.root)
+    timeline = Timeline(config, top, release_version, committing) if top else None
+    upcoming = declared_version(read_from_disk(config.project))
+    if timeline:
+        upcoming = timeline.upcoming_version()
+    elif release_version:
+        upcoming = StatedVersion(release_version, "--release-version")
+    side = parse_release(text)
+    if side is None:
+        is_being_released = release_version or (timeline and timeline.being_released)
+        below = upcoming.text if upcoming and is_being_released else None
+        side = _latest_release(config, progress, below)
+    tag = timeline.tag_of(side.version) if timeline else None
+    revision = timeline.revision_of(tag) if timeline and tag else None
+    return Baseline(side.name, side, revision, True, text == LATEST_RELEASE, upcoming)
+
+
+def choose_sides(
+    old: str, new: str, config: Config, progress: Progress
+) -> tuple[SideDescription, SideDescription]:
+    """What OLD and NEW mean. A branch as OLD is where NEW, or else HEAD, forked from it."""
+    after = _choose_side(new, config, progress, None)
+    fork = after.revision.commit if isinstance(after, GitRef) else "HEAD"
+    return _choose_side(old, config, progress, fork), after
+
+
+def _choose_side(
+    text: str, config: Config, progress: Progress, fork: str | None
+) -> SideDescription:
+    if text == LATEST_RELEASE:
+        return _latest_release(config, progress, None)
+    if side := parse_side(text):
+        return side
+    if not text.startswith("git:") and text != LATEST_TAG and not _is_a_ref(text, config):
+        raise ApicompatError(
+            f"{text!r} is not a goldens directory, a project's folder, a git ref, a wheel file, "
+            f"name==version or {LATEST_RELEASE}"
+        )
+    ref = text.removeprefix("git:")
+    timeline = Timeline(config, history.require_repository(config.root, ref))
+    return _git_ref(ref, config, timeline, fork)
+
+
+def _is_a_ref(text: str, config: Config) -> bool:
+    top = history.repository_of(config.root)
+    return top is not None and history.commit_of(top, text) is not None
+
+
+def _git_ref(ref: str, config: Config, timeline: Timeline, fork: str | None) -> GitRef:
+    reason = None
     if ref == LATEST_TAG:
-        ref = _latest_tag(config, upcoming)
-    revision = history.find_revision(config.root, ref)
-    return Baseline(GitRef(ref, version_at(revision, config.root)), history.is_head(revision))
+        tag = timeline.latest()
+        revision = timeline.revision_of(tag)
+        reason = "the latest release"
+        if not timeline.is_in_history(tag):
+            reason += ", tagged outside this branch's history"
+    else:
+        revision = history.find_revision(config.root, ref)
+        if fork and history.is_branch(revision):
+            revision = history.merge_base(revision, fork)
+            reason = f"its merge base, {revision.commit[:12]}"
+    return GitRef(revision, timeline.version_at(revision), reason)
 
 
-def choose_side(text: str, config: Config) -> SideDescription:
-    """What OLD or NEW means. A git ref is read as the gate would read it."""
-    side = parse_side(text)
-    if isinstance(side, GitRef):
-        return choose_baseline(side.ref, config).side
-    return side
+def _latest_release(config: Config, progress: Progress, below: str | None) -> PublishedRelease:
+    from apicompat.sides.installed import latest_version
 
-
-def _latest_tag(config: Config, upcoming: str | None) -> str:
-    """The highest release tagged in HEAD's history, or else the nearest tag of any name."""
-    top = history.require_repository(config.root, LATEST_TAG)
-    releasing = tags.being_released(history.tags_at(top, "HEAD"), upcoming, _pushed_tag())
-    earlier = [tag for tag in history.tags_in_history(top) if tag not in releasing]
-    if highest := tags.highest_release(earlier, declared_name(config.pyproject)):
-        return highest
-    if nearest := history.nearest_tag(top, "HEAD", passing_over=releasing):
-        return nearest
-    problem = "HEAD has no tags in its history"
-    if releasing:
-        problem += f" but {min(releasing)}, which is being released"
-    fix = history.shallow_clone_advice(top) or "tag a release, or run `git fetch --tags`"
-    raise ApicompatError(f"{problem}; {fix}")
-
-
-def _pushed_tag() -> str | None:
-    """The tag that started this GitHub workflow."""
-    if os.environ.get("GITHUB_REF_TYPE") != "tag":
-        return None
-    return os.environ.get("GITHUB_REF_NAME")
+    name = distribution_name(read_from_disk(config.project))
+    if not name:
+        raise ApicompatError(
+            f"{LATEST_RELEASE} needs the project's name, which {config.project} doesn't declare; "
+            "write name==version instead"
+        )
+    version = latest_version(name, below, config, progress)
+    return PublishedRelease(name, version, reason="the latest on the index")

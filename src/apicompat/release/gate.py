@@ -2,74 +2,126 @@
 
 from __future__ import annotations
 
+import dataclasses
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from apicompat.ledger.file import Ledger
 from apicompat.model.api import Api
-from apicompat.model.findings import Finding
+from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
 from apicompat.progress import Progress
+from apicompat.project import history, layout
 from apicompat.project.config import Config
-from apicompat.project.packages import has_source
-from apicompat.project.pyproject import lookup
-from apicompat.release.accepted import read_accepted_breaks
+from apicompat.project.packages import has_source, outermost, search_paths
+from apicompat.release import scope
 from apicompat.release.baseline import Baseline
-from apicompat.release.judging import judge
 from apicompat.release.policy import Policy
 from apicompat.release.verdict import ReleaseChanges
-from apicompat.sides.committed import committed_goldens
+from apicompat.rules.presence import MODULE_UNIMPORTABLE
+from apicompat.sides.descriptions import GitRef
 from apicompat.sides.drift import Drift, drift_to_check
-from apicompat.sides.left_out import leave_out_at_the_gate
-from apicompat.sides.loading import load_side
-from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules
+from apicompat.sides.loading import Side, load_live_code, load_side
+from apicompat.sides.old_code import OldCode
+from apicompat.sides.working_tree import WorkingTree
+from apicompat.verdicts import compare
 
 
 @dataclass(frozen=True)
 class SinceRelease:
+    released: Side
     changes: ReleaseChanges
-    ledger: Ledger  # of accepted breaks
-    tree: WorkingTree
     drift: Drift  # from the working tree's own goldens
+    skipped: dict[str, str]
+    unguarded: Sequence[tuple[str, str]]  # what today's settings let go of, and by which key
+    never_guarded: Sequence[
+        str
+    ]  # today's excludes, where the baseline has none of its own to go by
+    softened: Sequence[Finding]  # breaks that `severity` has made something less
 
 
 def compare_with_release(
-    baseline: Baseline,
-    config: Config,
-    progress: Progress,
-    update_command: str,
-    copy: Config | None = None,
+    baseline: Baseline, config: Config, tree: WorkingTree, progress: Progress
 ) -> SinceRelease:
-    # These two come first, so that a fault in either doesn't wait for the import.
-    released_packages = committed_goldens(baseline.side, config).packages()
-    ledger = read_accepted_breaks(copy or config)
-
-    tree = read_working_tree(copy or config, progress, update_command)
+    """`config` is the repository's project, which `tree` may be a copy of."""
+    today = tree.config
     drift = drift_to_check(tree, progress)
-    deleted = [package for package in released_packages if _was_deleted(package, tree)]
-    packages = [*tree.packages, *deleted]
-    old = load_side(baseline.side, packages, config, progress).api
-    new = leave_out_at_the_gate(old, drift.old, tree.code.api, config.exclude)
-    findings = judge(old, new, config)
-    changes = ReleaseChanges(packages, findings, _unannounced(findings, old, config))
-    return SinceRelease(changes, ledger, tree, drift)
+    earlier = scope.settings_at(baseline, config)
+    then = earlier or config
+    choose = functools.partial(_to_compare, tree, scope.packages_at(baseline, config))
+    released = load_side(baseline.side, choose, then, progress)
+    packages = outermost([*tree.packages, *released.api.modules])
+    dropped = [each for each in packages if each not in tree.packages and has_source(today, each)]
+
+    now = scope.for_comparing(then, today, released.api)
+    code = tree.code.api
+    if dropped or not scope.records_the_same(now, today):
+        code = load_live_code([*tree.code.import_names, *dropped], now, progress).api
+    old = with_deleted_modules(released.api, code)
+    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
+    if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
+        broken = _not_as_it_was(unexcused, baseline, then, progress)
+        differences = _with_unimportable(differences, broken, code)
+
+    policy = Policy(now, old)
+    findings = policy.apply(differences)
+    unannounced = set()
+    if now.require_deprecation:
+        unannounced = set(filter(policy.lacks_deprecation, findings))
+    unguarded = list(scope.what_left(then, today, old, tree.code.api))
+    unguarded += [(package, "packages") for package in dropped]
+    skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
+    return SinceRelease(
+        released=released,
+        changes=ReleaseChanges(packages, findings, unannounced),
+        drift=drift,
+        skipped={**skipped, **code.skipped},
+        unguarded=unguarded,
+        never_guarded=() if earlier else config.exclude,
+        softened=policy.softened(differences),
+    )
 
 
-def _was_deleted(package: str, tree: WorkingTree) -> bool:
-    """With its goldens, or with its place in `packages`. Not one that this run merely omits."""
+def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[str]) -> list[str]:
+    """Of a release's packages: today's, and those that have since been dropped or deleted."""
     config = tree.config
-    if not tree.folder.has_package(package):
-        return True
-    if package in tree.packages:
-        return False
-    listed = lookup(config.pyproject, "tool", "apicompat", "packages")
-    is_running_all_listed = listed == list(config.packages)
-    is_checking_installed_copy = config.search_paths == ()
-    if not is_running_all_listed or is_checking_installed_copy:
-        return False
-    return not has_source(config, package)
+    is_partial_run = "packages" in config.from_flags or config.search_paths == ()
+    chosen = []
+    for package in released:
+        if package in (*tree.packages, *tree.code.import_names):
+            is_wanted = True
+        elif package in guarded:
+            is_wanted = not (is_partial_run and tree.folder.has_package(package))
+        else:
+            is_wanted = not is_partial_run and not has_source(config, package)
+        if is_wanted:
+            chosen.append(package)
+    return chosen
 
 
-def _unannounced(findings: Sequence[Finding], old: Api, config: Config) -> set[Finding]:
-    if not config.require_deprecation:
-        return set()
-    return set(filter(Policy(config, old).lacks_deprecation, findings))
+def _not_as_it_was(
+    paths: Sequence[str], baseline: Baseline, config: Config, progress: Progress
+) -> Sequence[str]:
+    """Less those that are unchanged, and that fail in this environment at the baseline too."""
+    if not isinstance(baseline.side, GitRef):
+        return paths
+    snapshot, _ = OldCode(baseline.side, config, progress).snapshot(list)
+    changed = []
+    for path in paths:
+        stems = [layout.path_of(folder, path) for folder in search_paths(config)]
+        files = [*stems, *(stem.with_suffix(".py") for stem in stems)]
+        if path not in snapshot.skipped or history.has_changed_since(baseline.side.revision, files):
+            changed.append(path)
+    return changed
+
+
+def _with_unimportable(findings: list[Finding], paths: Sequence[str], code: Api) -> list[Finding]:
+    """A new `optional` excuses nothing, so such a module is broken for all that can be told."""
+    kept = [
+        each for each in findings if each.rule != MODULE_UNIMPORTABLE.id or each.path not in paths
+    ]
+    for path in paths:
+        message = f"it doesn't import, and was not optional at the baseline: {code.skipped[path]}"
+        finding = MODULE_UNIMPORTABLE.finding(path, message, Subject("required import"))
+        kept.append(dataclasses.replace(finding, severity=BREAKING))
+    return worst_first(kept)

@@ -31,10 +31,19 @@ class Policy:
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
         return worst_first(filter(None, map(self._judge, findings)))
 
+    def softened(self, findings: Iterable[Finding]) -> list[Finding]:
+        """The breaks that the `severity` table alone makes something less."""
+        breaks = [each for each in findings if each.severity is BREAKING]
+        return [each for each in breaks if BREAKING not in self._levels_of(each)]
+
+    def _levels_of(self, finding: Finding) -> set[str]:
+        if finding.rule not in self._levels:
+            return {finding.severity}
+        return {self._level(finding, path) for path in (finding.path, *finding.also)}
+
     def _judge(self, finding: Finding) -> Finding | None:
         if finding.rule in self._levels:
-            levels = {self._level(finding, path) for path in (finding.path, *finding.also)}
-            severities = [Severity(level) for level in levels - {"ignore"}]
+            severities = [Severity(level) for level in self._levels_of(finding) - {"ignore"}]
             if not severities:
                 return None
             finding = dataclasses.replace(finding, severity=min(severities, key=rank))

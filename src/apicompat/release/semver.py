@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from apicompat.errors import ApicompatError
 from apicompat.model.findings import Finding, Severity
+from apicompat.project.pyproject import StatedVersion
 
 if TYPE_CHECKING:
     from packaging.version import Version
@@ -16,12 +17,12 @@ Bump = Literal["none", "patch", "minor", "major"]
 _BEFORE_1_0 = re.compile(r"v?0+(\.|$)")
 
 
-def needed_bump(findings: Sequence[Finding], released: str | None) -> Bump:
+def needed_bump(findings: Sequence[Finding], released: StatedVersion | None) -> Bump:
     """Before 1.0, each kind of change moves the next number down."""
     if not findings:
         return "none"
     is_breaking = any(each.severity is Severity.BREAKING for each in findings)
-    if _BEFORE_1_0.match(released or ""):
+    if released and _BEFORE_1_0.match(released.text):
         return "minor" if is_breaking else "patch"
     return "major" if is_breaking else "minor"
 

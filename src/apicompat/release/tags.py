@@ -1,57 +1,106 @@
-"""Which tags name releases, and which of those is the latest. Nothing here asks git."""
+"""What a tag's name says: which version, and of what. Nothing here asks git."""
 
 from __future__ import annotations
 
+import enum
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from packaging.version import InvalidVersion, Version
 
-_VERSION_IN_TAG = re.compile(r"^v?(?P<plain>\d+(\.\d+.*)?)$|[-_/@]v?(?P<prefixed>\d+\.\d+.*)$")
-_PLAIN_RELEASE_TAG = r"(release[-_/])?v?(\d+\.|\d{1,3}$)"
+_PARTS = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<version>\d+(?:[._]\d+)+[\w.+-]*|\d{1,3})")
+_SEPARATORS = re.compile(r"[-_./@=\s]+")
+_FILLERS = {"v", "r", "rel", "release", "releases", "ver", "version", "tag", "tags"}
+_LANGUAGE = {"py", "python", "pypi"}
+_FIRST_YEAR = 1990
 
 
-def tag_version(tag: str) -> Version | None:
-    """`v1.2.0`, `1.2` and `mylib-1.2.0` all name a version."""
-    match = _VERSION_IN_TAG.search(tag)
-    if match is None:
+class TagKind(enum.IntEnum):
+    """Surest first."""
+
+    OWN = 1  # it has the project's name, or fits `tag-pattern`
+    PLAIN = 2  # `v1.2.0`
+    DATED = 3  # `2024.1.5`, which a nightly build may have as well as a release
+    FOREIGN = 4  # `docs-2024.1`, `other-v1.0`
+
+
+@dataclass(frozen=True)
+class Tag:
+    name: str
+    commit: str
+    version: Version
+    kind: TagKind
+
+
+@dataclass(frozen=True)
+class TagNaming:
+    """How one project's tags are told from other things'."""
+
+    names: Collection[str] = ()  # of the distribution, its packages and its folder
+    folder: str = ""  # its path in the repository
+    pattern: str | None = None
+
+
+def read_tags(commits: Mapping[str, str], naming: TagNaming) -> list[Tag]:
+    """Those of the tags that name a version."""
+    tags = []
+    for name, commit in commits.items():
+        if tag := _read_tag(name, commit, naming):
+            tags.append(tag)
+    # Beside `v2.1.0`, a `v2` is moved along with each release, and is none itself.
+    dotted = [tag for tag in tags if len(tag.version.release) > 1]
+    dotted_kinds = {tag.kind for tag in dotted}
+    return dotted + [tag for tag in tags if tag.kind not in dotted_kinds]
+
+
+def _read_tag(name: str, commit: str, naming: TagNaming) -> Tag | None:
+    if naming.pattern:
+        before, _, after = naming.pattern.partition("{version}")
+        match = re.fullmatch(rf"{re.escape(before)}(\d.*){re.escape(after)}", name)
+        if match and (version := parse_version(match[1])):
+            return Tag(name, commit, version, TagKind.OWN)
+    parts = _PARTS.fullmatch(name)
+    version = parse_version(parts["version"]) if parts else None
+    if parts is None or version is None:
         return None
+    kind = TagKind.FOREIGN if naming.pattern else _kind(parts["prefix"], version, naming)
+    return Tag(name, commit, version, kind)
+
+
+def parse_version(text: str) -> Version | None:
+    """`1_2_0` counts, as some tags have it."""
     try:
-        return Version(match["plain"] or match["prefixed"])
+        return Version(re.sub(r"(?<=\d)_(?=\d)", ".", text))
     except InvalidVersion:
         return None
 
 
-def highest_release(tags: Iterable[str], project_name: str) -> str | None:
-    """The tag of the highest final version, or else of the highest pre-release."""
-    versions = {}
-    for tag in tags:
-        if version := tag_version(tag):
-            versions[tag] = version
-    releases = _likeliest_kind(list(versions), project_name)
-    finals = [tag for tag in releases if not versions[tag].is_prerelease]
-    return max(finals or releases, key=versions.__getitem__, default=None)
+def _kind(prefix: str, version: Version, naming: TagNaming) -> TagKind:
+    if not _words(prefix):
+        return TagKind.DATED if version.major >= _FIRST_YEAR else TagKind.PLAIN
+    unscoped = re.sub(r"^@[\w.-]+/", "", prefix)  # as in @acme/core@1.2.0
+    own = [_words(name) for name in (*naming.names, naming.folder)]
+    for words in _words(prefix), _words(unscoped):
+        if words in own or _without_language(words) in map(_without_language, filter(None, own)):
+            return TagKind.OWN
+    return TagKind.FOREIGN
 
 
-def _likeliest_kind(tags: list[str], project_name: str) -> list[str]:
-    """Other things get tags too (`docs-2024.1`, `20240101`), so only one kind counts."""
-    name = re.sub(r"[^\w.-]", "", project_name)
-    any_spelling = re.sub(r"[-_.]+", "[-_.]", name)
-    for pattern in (rf"{any_spelling}[-_/@]v?\d", _PLAIN_RELEASE_TAG):
-        matching = [tag for tag in tags if re.match(pattern, tag, re.IGNORECASE)]
-        if matching:
-            return matching
-    return tags
+def _words(text: str) -> list[str]:
+    words = _SEPARATORS.split(text.lower())
+    return [word for word in words if word and word not in _FILLERS]
 
 
-def being_released(
-    tags_at_head: Sequence[str], upcoming: str | None, pushed_tag: str | None
-) -> list[str]:
-    """The tags of the release that is being checked, which can't be its own baseline."""
-    version = tag_version(upcoming or "")
-    tags = []
-    for tag in tags_at_head:
-        has_that_version = version is not None and str(tag_version(tag)) == str(version)
-        if has_that_version or tag == pushed_tag:
-            tags.append(tag)
-    return tags
+def _without_language(words: list[str]) -> list[str]:
+    return [word for word in words if word not in _LANGUAGE] or words
+
+
+def highest(tags: Collection[Tag]) -> Tag | None:
+    return max(tags, key=lambda tag: (tag.version, -tag.kind, tag.name), default=None)
+
+
+def highest_release(tags: Collection[Tag]) -> Tag | None:
+    """The highest final version, or else the highest pre-release. A nightly build is neither."""
+    releases = [tag for tag in tags if not tag.version.is_devrelease and not tag.version.local]
+    return highest([tag for tag in releases if not tag.version.is_prerelease] or releases)

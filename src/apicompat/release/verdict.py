@@ -6,10 +6,9 @@ import dataclasses
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
-from apicompat.release.accepted import stale_entries
+from apicompat.project.pyproject import StatedVersion
 from apicompat.release.semver import Bump, allows_breaks, needed_bump
 
 
@@ -40,13 +39,17 @@ class GateVerdict:
     unannounced: Set[Finding]  # of `findings`: those that no bump allows
     blocking: Sequence[Finding]  # of `findings`: those that fail the gate
     bump: Bump
-    stale: Sequence[LedgerEntry]
 
 
 def decide(
-    changes: ReleaseChanges, ledger: Ledger, released: str | None, upcoming: str | None
+    changes: ReleaseChanges,
+    ledger: Ledger,
+    released: StatedVersion | None,
+    upcoming: StatedVersion | None,
 ) -> GateVerdict:
-    is_bumped = allows_breaks(released, upcoming)
+    old_version = released.text if released else None
+    new_version = upcoming.text if upcoming else None
+    is_bumped = allows_breaks(old_version, new_version)
     breaks = changes.breaks()
     accepted = dict.fromkeys(filter(ledger.lists, breaks))
     findings, blocking = [], []
@@ -64,13 +67,12 @@ def decide(
     # An accepted break is still a change, but no longer one that needs the biggest bump.
     softened = [dataclasses.replace(each, severity=Severity.WARNING) for each in accepted]
     return GateVerdict(
-        released=released,
-        upcoming=upcoming,
+        released=old_version,
+        upcoming=new_version,
         is_bumped=is_bumped,
         findings=findings,
         accepted=worst_first(accepted),
         unannounced=unannounced,
         blocking=blocking,
         bump=needed_bump([*findings, *softened], released),
-        stale=stale_entries(ledger, breaks, changes.packages),
     )

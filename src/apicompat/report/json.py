@@ -12,7 +12,7 @@ _FIELDS = "rule severity path message old new example file line also".split()
 
 
 def render(outcome: Outcome) -> str:
-    report = {
+    report: dict[str, object] = {
         "schema": SCHEMA,
         "bump": outcome.bump,
         "skipped": list(outcome.skipped),
@@ -21,6 +21,12 @@ def render(outcome: Outcome) -> str:
         "accepted": [_fields(each) for each in outcome.accepted],
         "summary": " ".join(outcome.summary),
     }
+    for key, side in zip(("old", "new"), outcome.sides, strict=False):
+        report[key] = {
+            "label": side.label,
+            "version": side.version and side.version.text,
+            "version_source": side.version and side.version.source,
+        }
     if outcome.patch is not None:
         report["patch"] = outcome.patch.decode(errors="replace")
     return json.dumps(report, indent=2) + "\n"

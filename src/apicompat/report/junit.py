@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
-from apicompat.report.text import details
+from apicompat.report.text import details, side_lines
 
 
 def render(outcome: Outcome) -> str:
@@ -39,6 +39,9 @@ def render(outcome: Outcome) -> str:
     for element in (root, suite):
         element.attrib.update(tests=str(len(suite)), failures=str(failures), errors="0")
     suite.set("skipped", str(len(outcome.skipped)))
+    if outcome.sides:
+        lines = map(visible, side_lines(outcome))
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(lines)
     ElementTree.indent(root)
     document = ElementTree.tostring(root, encoding="unicode")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'

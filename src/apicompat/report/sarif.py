@@ -15,7 +15,7 @@ from apicompat.ledger.format1 import format1_wording
 from apicompat.model.findings import Finding, Rule, Severity, fingerprints
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
-from apicompat.report.text import details
+from apicompat.report.text import details, side_lines
 from apicompat.rulebook import RULES
 
 _LEVELS = {
@@ -28,9 +28,10 @@ _LEVELS = {
 
 def render(outcome: Outcome) -> str:
     ids = sorted({each.rule for each in outcome.findings})
-    skipped = [
-        {"level": "note", "message": _message(visible(f"skipped {path}: {why}"))}
-        for path, why in outcome.skipped.items()
+    skipped = [f"skipped {path}: {why}" for path, why in outcome.skipped.items()]
+    notes = [
+        {"level": "note", "message": _message(visible(line))}
+        for line in (*skipped, *side_lines(outcome))
     ]
     run = {
         "tool": {
@@ -40,7 +41,7 @@ def render(outcome: Outcome) -> str:
                 "rules": [_rule(RULES[each]) for each in ids],
             }
         },
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": skipped}],
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "results": [_result(each, ids.index(each.rule)) for each in outcome.findings],
     }
     log = {

@@ -39,7 +39,15 @@ def render(outcome: Outcome) -> str:
 def closing_lines(outcome: Outcome) -> list[str]:
     accepted = [f"accepted  {each.path}: {each.message}" for each in outcome.accepted]
     skipped = [f"skipped  {path}: {reason}" for path, reason in outcome.skipped.items()]
-    return [visible(line) for line in (*accepted, *skipped, *outcome.summary)]
+    return [visible(line) for line in (*accepted, *skipped, *side_lines(outcome), *outcome.summary)]
+
+
+def side_lines(outcome: Outcome) -> list[str]:
+    lines = []
+    for role, label, version in outcome.sides:
+        known = f"version {version.text}, from {version.source}" if version else "version unknown"
+        lines.append(f"{role}: {label}; {known}.")
+    return lines
 
 
 def place(finding: Finding) -> str:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from apicompat.errors import ApicompatError
+from apicompat.golden.folder import MANIFEST
+from apicompat.golden.names import SUFFIX
+from apicompat.project.config import METADATA_FILES
 
-_PINNED_REQUIREMENT = re.compile(r"(?P<name>\w[\w.-]*)(\[[\w.,-]+\])?==\w[\w.!+-]*")
+if TYPE_CHECKING:
+    from apicompat.project.history import Revision
+    from apicompat.project.pyproject import StatedVersion
 
-
-@dataclass(frozen=True)
-class LiveCode:
-    """The project's packages, as they are now."""
+_PINNED = re.compile(r"(?P<name>\w[\w.-]*)(?P<extras>\[[\w.,-]+\])?==(?P<version>\w[\w.!+-]*)")
 
 
 @dataclass(frozen=True)
@@ -22,37 +24,72 @@ class GoldensFolder:
 
 
 @dataclass(frozen=True)
-class GitRef:
-    """The goldens that were committed at a ref."""
+class ProjectFolder:
+    """The packages of the project in this folder, as they are now."""
 
-    ref: str
-    version: str | None = None  # `release.baseline` works it out
+    path: Path
+
+
+@dataclass(frozen=True)
+class GitRef:
+    """The goldens that were committed at a ref, or else its code."""
+
+    revision: Revision
+    version: StatedVersion | None = None
+    reason: str | None = None  # why it is this commit, if the user didn't name that
 
 
 @dataclass(frozen=True)
 class Wheel:
     file: Path
+    reason: None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    @property
+    def distribution(self) -> str:
+        return self.file.name.partition("-")[0]
+
+    @property
+    def version(self) -> str:
+        return self.file.name.partition("-")[2].partition("-")[0]
 
 
 @dataclass(frozen=True)
 class PublishedRelease:
     distribution: str
-    requirement: str  # `name==version`, perhaps with extras
+    version: str
+    extras: str = ""  # with their brackets
+    reason: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.distribution}{self.extras}=={self.version}"
 
 
-SideDescription = LiveCode | GoldensFolder | GitRef | Wheel | PublishedRelease
+SideDescription = GoldensFolder | ProjectFolder | GitRef | Wheel | PublishedRelease
 
 
-def parse_side(text: str) -> SideDescription:
-    """What OLD or NEW means."""
-    if Path(text).is_dir():
-        return GoldensFolder(Path(text))
-    if text.startswith("git:"):
-        return GitRef(text.removeprefix("git:"))
+def parse_side(text: str) -> SideDescription | None:
+    """What OLD or NEW means, if it is no git ref."""
+    path = Path(text)
+    if not text or not path.is_dir():
+        return parse_release(text)
+    has_goldens = (path / MANIFEST).exists() or any(path.glob(f"*{SUFFIX}"))
+    if not has_goldens and _is_a_project(path):
+        return ProjectFolder(path)
+    return GoldensFolder(path)
+
+
+def _is_a_project(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (*METADATA_FILES, ".git", "src"))
+
+
+def parse_release(text: str) -> Wheel | PublishedRelease | None:
     if text.endswith(".whl") and Path(text).is_file():
         return Wheel(Path(text))
-    if pinned := _PINNED_REQUIREMENT.fullmatch(text):
-        return PublishedRelease(pinned["name"], text)
-    raise ApicompatError(
-        f"{text!r} is not a goldens directory, git:REF, a wheel file or name==version"
-    )
+    if pinned := _PINNED.fullmatch(text):
+        return PublishedRelease(pinned["name"], pinned["version"], pinned["extras"] or "")
+    return None

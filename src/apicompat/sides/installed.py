@@ -6,16 +6,12 @@ import contextlib
 import importlib.metadata
 import os
 import re
-import shutil
-import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from filelock import FileLock
-
 from apicompat.errors import ApicompatError
+from apicompat.model.paths import within
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python, python_in
@@ -23,29 +19,27 @@ from apicompat.project.layout import could_be_library
 from apicompat.project.packages import outermost
 from apicompat.sides.descriptions import PublishedRelease, Wheel
 from apicompat.sides.installer import install
-from apicompat.sides.live.cache import digest
+from apicompat.sides.kept_folders import filled_folder, forget, kept_folder
 
-_COMPLETE = "apicompat-installed"
 _INDEX_VARIABLE = re.compile(r"(PIP|UV)_.*(INDEX|LINKS)")
 
 
 @dataclass(frozen=True)
 class InstalledRelease:
-    label: str
     version: str
     environment: Path
     python: str
     site: Path
     files: Sequence[PurePath]  # relative to `site`
 
-    def public_packages(self) -> list[str]:
+    def packages(self, named: Sequence[str]) -> list[str]:
+        """Its public ones, and those of the named ones that it has."""
         names = _import_names(self.files)
         public = list(filter(could_be_library, names))
         if not public:  # a library may really be called `tools`
             public = [name for name in names if not name.startswith("_")]
-        if not public:
-            raise ApicompatError(f"{self.label} installs no public package; pass --package")
-        return outermost(public)
+        held = [package for package in named if any(within(name, package) for name in names)]
+        return sorted({*outermost(public), *held})
 
 
 def _import_names(files: Iterable[PurePath]) -> list[str]:
@@ -65,55 +59,32 @@ def installed(
 ) -> Iterator[InstalledRelease]:
     """Only a published release, which never changes, is kept for the next run."""
     python = find_python(config)
-    with contextlib.ExitStack() as stack:
-        environment = None
-        if isinstance(side, Wheel):
-            name = str(side.file)
-            requirement = os.path.abspath(side.file)
-            distribution = side.file.name.partition("-")[0]
-        else:
-            name = requirement = side.requirement
-            distribution = side.distribution
-            if config.cache:
-                environment = _lock_kept_environment(requirement, python, stack)
-        if environment is None:
-            scratch = tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True)
-            environment = Path(stack.enter_context(scratch), "env")
-        if not _is_complete(environment):
-            progress.note(f"installing {name} into a separate environment")
-            shutil.rmtree(environment, ignore_errors=True)
-            install(requirement, python, environment, progress)
-            (environment / _COMPLETE).touch()
-        yield _describe(distribution, environment)
+    requirement = os.path.abspath(side.file) if isinstance(side, Wheel) else side.name
+    kept_as = None
+    if config.cache and isinstance(side, PublishedRelease):
+        # Another index may serve another file under the same name.
+        indexes = sorted(item for item in os.environ.items() if _INDEX_VARIABLE.match(item[0]))
+        kept_as = kept_folder("releases", requirement, os.path.realpath(python), indexes)
+        if python_in(kept_as) is None:  # the interpreter that it was made from has gone
+            forget(kept_as)
+
+    def fill(environment: Path) -> None:
+        progress.note(f"installing {side.name} into a separate environment")
+        install(requirement, python, environment, progress)
+
+    with filled_folder(kept_as, fill) as environment:
+        yield _describe(side.distribution, environment)
 
 
-def _is_complete(environment: Path) -> bool:
-    return (environment / _COMPLETE).exists() and python_in(environment) is not None
+def latest_version(name: str, below: str | None, config: Config, progress: Progress) -> str:
+    """The version that the user's installer picks, so that its settings for the index hold."""
+    requirement = f"{name}<{below}" if below else name
 
+    def fill(environment: Path) -> None:
+        install(requirement, find_python(config), environment, progress, ["--no-deps"])
 
-def _lock_kept_environment(
-    requirement: str, python: str, stack: contextlib.ExitStack
-) -> Path | None:
-    """Its folder in the user's cache, or None if that can't be written."""
-    # Another index may serve another file under the same name.
-    indexes = sorted(item for item in os.environ.items() if _INDEX_VARIABLE.match(item[0]))
-    key = digest([os.fsencode(f"{requirement} {os.path.realpath(python)} {indexes}")])[:12]
-    readable = re.sub(r"[^A-Za-z0-9.]+", "-", requirement)
-    folder = _user_cache() / "apicompat" / "releases" / f"{readable}-{key}"
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        stack.enter_context(FileLock(f"{folder}.lock"))
-    except OSError:
-        return None
-    return folder
-
-
-def _user_cache() -> Path:
-    if folder := os.environ.get("XDG_CACHE_HOME"):
-        return Path(folder)
-    if sys.platform == "win32" and os.environ.get("LOCALAPPDATA"):
-        return Path(os.environ["LOCALAPPDATA"])
-    return Path.home() / ".cache"
+    with filled_folder(None, fill) as environment:
+        return _describe(name, environment).version
 
 
 def _describe(name: str, environment: Path) -> InstalledRelease:
@@ -125,7 +96,6 @@ def _describe(name: str, environment: Path) -> InstalledRelease:
         )
     distribution = distributions[0]
     return InstalledRelease(
-        label=f"{name} {distribution.version}",
         version=distribution.version,
         environment=environment,
         python=str(python_in(environment)),

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
@@ -17,14 +18,35 @@ _DROPPED_VARIABLES = (
     "CONDA_PREFIX PIP_PREFIX PIP_PYTHON PIP_ROOT PIP_TARGET PYTHONHOME PYTHONPATH UV_PYTHON "
     "UV_SYSTEM_PYTHON VIRTUAL_ENV"
 ).split()
+# How each back end that reads its version from git is told it instead.
+_VERSION_VARIABLES = (
+    "SETUPTOOLS_SCM_PRETEND_VERSION PDM_BUILD_SCM_VERSION PBR_VERSION "
+    "POETRY_DYNAMIC_VERSIONING_BYPASS UV_DYNAMIC_VERSIONING_BYPASS"
+).split()
 
 
-def install(requirement: str, base_python: str, environment: Path, progress: Progress) -> None:
+def install(
+    requirement: str,
+    base_python: str,
+    environment: Path,
+    progress: Progress,
+    options: Sequence[str] = (),
+    variables: Mapping[str, str] | None = None,
+) -> None:
     """Make the environment, and put the requirement and its dependencies in it."""
     create = [*_create_command(base_python), str(environment)]
-    _run(create, f"making an environment from {base_python}", environment.parent, progress)
-    fill = [*_install_command(str(python_in(environment))), requirement]
-    _run(fill, f"installing {os.path.basename(requirement)}", environment, progress)
+    _run(create, f"making an environment from {base_python}", environment.parent, {}, progress)
+    fill = [*_install_command(str(python_in(environment))), *options, requirement]
+    activity = f"installing {os.path.basename(requirement)}"
+    _run(fill, activity, environment, variables or {}, progress)
+
+
+def build(source: Path, version: str, python: str, site: Path, progress: Progress) -> None:
+    """Build a project's source, which lies outside git, and unpack its wheel alone into `site`."""
+    with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as scratch:
+        options = ["--no-deps", "--target", str(site)]
+        variables = dict.fromkeys(_VERSION_VARIABLES, version)
+        install(str(source), python, Path(scratch, "env"), progress, options, variables)
 
 
 def _create_command(base_python: str) -> list[str]:
@@ -39,8 +61,10 @@ def _install_command(python: str) -> list[str]:
     return [python, "-m", "pip", "install", "--no-input", "--no-user", "--no-compile"]
 
 
-def _run(command: Sequence[str], activity: str, cwd: Path, progress: Progress) -> None:
-    variables = dict(os.environ)
+def _run(
+    command: Sequence[str], activity: str, cwd: Path, added: Mapping[str, str], progress: Progress
+) -> None:
+    variables = {**os.environ, **added}
     for name in _DROPPED_VARIABLES:
         variables.pop(name, None)
     lines = []

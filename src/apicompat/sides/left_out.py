@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from apicompat.model.api import Api, Class, Member, Module
-from apicompat.model.paths import matcher
+from apicompat.model.paths import matcher, name_of, parent_of
 
 NamespaceT = TypeVar("NamespaceT", Module, Class)
 
@@ -35,9 +35,28 @@ def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Seque
     The gate can leave out less, because a skipped module's goldens stand in for it: a break that
     was recorded on a machine where the module imports must count on every machine.
     """
-    current = leave_out(goldens, code, exclude)
+    current = _carry_over(goldens, code, list(code.skipped))
     unknown = [path for path in code.skipped if path not in current.modules]
-    return _carry_over(released, current, [*exclude, *unknown])
+    return _carry_over(released, current, [*exclude, *unknown, *released.skipped])
+
+
+def with_deleted_modules(old: Api, new: Api) -> Api:
+    """The old API, in which a skipped module counts after all if the new side no longer has it."""
+    deleted = [path for path in old.skipped if _is_gone(path, new)]
+    if not deleted:
+        return old
+    modules = {**old.modules, **{path: Module(path) for path in deleted}}
+    skipped = {path: reason for path, reason in old.skipped.items() if path not in deleted}
+    return dataclasses.replace(old, modules=modules, skipped=skipped)
+
+
+def _is_gone(path: str, new: Api) -> bool:
+    """Only live code tells: goldens lack a module that was skipped when they were written."""
+    parent = new.modules.get(parent_of(path))
+    if parent is None or parent.path not in new.hints.unexported:
+        return False
+    is_named = name_of(path) in (*parent.members, *new.hints.unexported[parent.path])
+    return not is_named and path not in new.modules and path not in new.skipped
 
 
 def _carry_over(old: Api, new: Api, paths: Sequence[str]) -> Api:

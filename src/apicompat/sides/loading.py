@@ -10,101 +10,138 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING
 
+from apicompat.errors import ApicompatError
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.pyproject import declared_version
-from apicompat.sides.descriptions import (
-    GitRef,
-    GoldensFolder,
-    LiveCode,
-    PublishedRelease,
-    SideDescription,
-    Wheel,
-)
+from apicompat.project.packages import PackageChoice, choose_packages
+from apicompat.project.pyproject import StatedVersion
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:
     from apicompat.golden.store import ParsedGoldens
     from apicompat.model.api import Api
+    from apicompat.sides.descriptions import (
+        GitRef,
+        ProjectFolder,
+        PublishedRelease,
+        SideDescription,
+        Wheel,
+    )
 
 
 @dataclass(frozen=True)
 class Side:
-    label: str  # how a report names it
-    version: str | None
+    label: str  # what was read, as a report says it
     home: Path | None  # where its files lie, if that is not in the project
     build_api: Callable[[], Api]
+    find_version: Callable[[], StatedVersion | None]
 
     @functools.cached_property
     def api(self) -> Api:
         """Built on first use, since `check` often needs only to know that nothing changed."""
         return self.build_api()
 
+    @functools.cached_property
+    def version(self) -> StatedVersion | None:
+        return self.find_version()
+
 
 @dataclass(frozen=True)
 class LiveSide(Side):
     snapshot: Snapshot
-
-
-@overload
-def load_side(
-    side: LiveCode, packages: Sequence[str], config: Config, progress: Progress
-) -> LiveSide: ...
-
-
-@overload
-def load_side(
-    side: SideDescription,
-    packages: Sequence[str],
-    config: Config,
-    progress: Progress,
-    parsed: ParsedGoldens | None = None,
-) -> Side: ...
+    import_names: Sequence[str]
 
 
 def load_side(
     side: SideDescription,
-    packages: Sequence[str],
+    choose: PackageChoice,
     config: Config,
     progress: Progress,
     parsed: ParsedGoldens | None = None,
 ) -> Side:
-    """The side's API of these packages. Any side but live code gives all of its own for none."""
+    """The side's API of the packages that `choose` picks from those that it has."""
+    from apicompat.sides import descriptions
+
     if parsed is None:
         parsed = {}
     match side:
-        case LiveCode():
-            return _load_live_code(packages, config, progress)
-        case GoldensFolder():
-            return _load_goldens(read_folder(side.path), None, packages, parsed)
-        case GitRef():
-            from apicompat.sides.committed import committed_goldens
+        case descriptions.GoldensFolder():
+            folder = read_folder(side.path)
+            api = _load_goldens(folder, choose, parsed)
+            return Side(f"the goldens in {folder.label}", None, lambda: api, lambda: None)
+        case descriptions.ProjectFolder():
+            return _load_project(side, choose, config, progress)
+        case descriptions.GitRef():
+            return _load_ref(side, choose, config, progress, parsed)
+        case descriptions.Wheel() | descriptions.PublishedRelease():
+            return _load_release(side, choose, config, progress)
 
-            return _load_goldens(committed_goldens(side, config), side.version, packages, parsed)
-        case Wheel() | PublishedRelease():
-            return _load_release(side, packages, config, progress)
 
-
-def _load_live_code(packages: Sequence[str], config: Config, progress: Progress) -> LiveSide:
+def load_live_code(packages: Sequence[str], config: Config, progress: Progress) -> LiveSide:
+    """The project's packages, as they are now."""
     snapshot = take_snapshot(config, packages, progress)
-    version = declared_version(config.pyproject)
-    return LiveSide(snapshot.origins(), version, None, lambda: _api_in(snapshot), snapshot)
+    label = snapshot.origins()
+    return LiveSide(
+        label,
+        None,
+        lambda: _api_in(snapshot),
+        lambda: _declared_version(config),
+        snapshot,
+        packages,
+    )
 
 
-def _load_goldens(
-    folder: Folder, version: str | None, packages: Sequence[str], parsed: ParsedGoldens
-) -> Side:
+def _load_goldens(folder: Folder, choose: PackageChoice, parsed: ParsedGoldens) -> Api:
     from apicompat.golden import store
 
-    api = store.load(folder, packages, parsed)
-    return Side(folder.label, version, None, lambda: api)
+    recorded = folder.packages()
+    packages = choose(recorded)
+    if recorded and not packages:
+        raise ApicompatError(f"{folder.label} has goldens of {', '.join(recorded)} only")
+    return store.load(folder, () if packages == recorded else packages, parsed)
+
+
+def _load_project(
+    side: ProjectFolder, choose: PackageChoice, config: Config, progress: Progress
+) -> Side:
+    from apicompat.project.config_loading import Flags, config_at
+
+    own = config_at(side.path.resolve(), Flags(no_cache=config.cache is None))
+    # What is compared is for this run's settings to say, and how to import it for the project's.
+    layout = {
+        name: getattr(own, name)
+        for name in ("root", "pyproject", "packages", "search_paths", "python", "setup")
+        if name not in config.from_flags
+    }
+    config = dataclasses.replace(config, **layout)
+    snapshot = take_snapshot(
+        config, choose(choose_packages(config)), progress, skip_any=not config.no_skip
+    )
+    version = _declared_version(config)
+    label = f"the code of {snapshot.origins()}"
+    return Side(label, Path.cwd(), lambda: _api_in(snapshot), lambda: version)
+
+
+def _load_ref(
+    side: GitRef, choose: PackageChoice, config: Config, progress: Progress, parsed: ParsedGoldens
+) -> Side:
+    from apicompat.sides.committed import committed_goldens
+
+    place = _with_reason(side.revision.name, side.reason)
+    if folder := committed_goldens(side.revision, config):
+        api = _load_goldens(folder, choose, parsed)
+        return Side(f"the goldens at {place}", None, lambda: api, lambda: side.version)
+    from apicompat.sides.old_code import OldCode
+
+    snapshot, home = OldCode(side, config, progress).snapshot(choose)
+    return Side(f"the code at {place}", home, lambda: _api_in(snapshot), lambda: side.version)
 
 
 def _load_release(
-    side: Wheel | PublishedRelease, packages: Sequence[str], config: Config, progress: Progress
+    side: Wheel | PublishedRelease, choose: PackageChoice, config: Config, progress: Progress
 ) -> Side:
     from apicompat.sides.installed import installed
 
@@ -115,14 +152,25 @@ def _load_release(
         )
         if config.cache:
             isolated = dataclasses.replace(isolated, cache=release.environment / "apicompat-cache")
+        packages = choose(release.packages(config.packages))
+        if not packages:
+            raise ApicompatError(f"{side.name} installs no public package; pass --package")
         snapshot = take_snapshot(
-            isolated,
-            packages or release.public_packages(),
-            progress,
-            skip_any=not config.no_skip,
-            isolated=True,
+            isolated, packages, progress, skip_any=not config.no_skip, isolated=True
         )
-    return Side(release.label, release.version, release.site, lambda: _api_in(snapshot))
+    version = StatedVersion(release.version, "its metadata")
+    label = _with_reason(side.name, side.reason)
+    return Side(label, release.site, lambda: _api_in(snapshot), lambda: version)
+
+
+def _with_reason(name: str, reason: str | None) -> str:
+    return f"{name} ({reason})" if reason else name
+
+
+def _declared_version(config: Config) -> StatedVersion | None:
+    from apicompat.project.version_files import declared_version, read_from_disk
+
+    return declared_version(read_from_disk(config.project))
 
 
 def _api_in(snapshot: Snapshot) -> Api:

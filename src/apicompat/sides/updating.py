@@ -14,9 +14,8 @@ from apicompat.golden.writing import FileChanges, apply_changes, write_lock
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages
-from apicompat.sides.descriptions import LiveCode
 from apicompat.sides.drift import Drift, drift_to_update
-from apicompat.sides.loading import load_side
+from apicompat.sides.loading import load_live_code
 from apicompat.sides.working_tree import WorkingTree
 
 
@@ -42,7 +41,7 @@ def update_goldens(
     with contextlib.suppress(DamagedManifestError):
         require_dialect(folder, config.dialect)
     import_names = [name for name in choose_packages(config, folder) if name not in dropping]
-    code = load_side(LiveCode(), import_names, config, progress)
+    code = load_live_code(import_names, config, progress)
     for notice in code.snapshot.notices:
         progress.note(notice)
     with write_lock(config.goldens):

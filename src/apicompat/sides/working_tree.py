@@ -11,8 +11,7 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages
 from apicompat.sides import matches
-from apicompat.sides.descriptions import LiveCode
-from apicompat.sides.loading import LiveSide, load_side
+from apicompat.sides.loading import LiveSide, load_live_code
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ def read_working_tree(config: Config, progress: Progress, update_command: str) -
     packages = config.published(import_names)
     for package in packages:
         _require_goldens_of(package, folder, update_command)
-    code = load_side(LiveCode(), import_names, config, progress)
+    code = load_live_code(import_names, config, progress)
     return WorkingTree(config, packages, code, folder, has_older_format)
 
 

@@ -15,7 +15,7 @@ from .failures import ProbeError, explain, is_caused_by, require_shallow
 from .import_hooks import distrust_stale_bytecode, watch_imports
 from .modules import folders_of
 from .objects import instance_dict, top_level
-from .redirecting import redirect_imports
+from .redirecting import confine_to_search_paths, redirect_imports
 from .status import Status
 
 
@@ -41,6 +41,8 @@ class Loader:
         if self._request.redirect:
             redirect_imports(self._request.redirect)
         sys.path[:0] = self._request.search_paths
+        if self._request.confined:
+            confine_to_search_paths(self.package)
         distrust_stale_bytecode()
         watch_imports(top_level(self.package), self._status, self.files_run)
         for setup in self._request.setup:

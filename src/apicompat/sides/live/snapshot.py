@@ -87,7 +87,10 @@ def take_snapshot(
         result = Result(package, _probe_once(request, python, config, progress))
         if config.redirect:
             _refuse_the_original(result, config.redirect)
-        refuse_shadowed(package, list(result.origin), config)
+        if request.confined:
+            _refuse_other_copy(result, request)
+        else:
+            refuse_shadowed(package, list(result.origin), config)
         results.append(result)
     return Snapshot(config, results)
 
@@ -103,6 +106,12 @@ def _refuse_the_original(result: Result, redirect: Redirect) -> None:
                 f"this environment imports {result.package} from the working tree and from "
                 "nowhere else, so its staged files can't be checked; stage or stash the rest"
             )
+
+
+def _refuse_other_copy(result: Result, request: Request) -> None:
+    origin = Path(result.origin[0]).resolve()
+    if not any(origin.is_relative_to(os.path.realpath(each)) for each in request.search_paths):
+        raise ApicompatError(f"{result.package} is not there, and was imported from {origin}")
 
 
 def _probe_once(request: Request, python: str, config: Config, progress: Progress) -> ResultLines:

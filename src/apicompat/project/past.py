@@ -1,0 +1,75 @@
+"""The project at an earlier commit: where it lay, what it declared, and its settings."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+from typing import Any
+
+from apicompat.errors import ApicompatError
+from apicompat.files import parse_toml
+from apicompat.project import history
+from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.config_keys import read_keys
+from apicompat.project.history import Revision
+from apicompat.project.pyproject import StatedVersion, lookup
+from apicompat.project.version_files import (
+    ReadFile,
+    declared_version,
+    distribution_name,
+    read_from_disk,
+)
+
+# What says which API there was. Other keys may be ones that this version doesn't know.
+_KEYS = {
+    *("packages", "goldens", "search-paths", "setup"),
+    *("exclude", "include", "optional", "unstable", "unstable-decorators"),
+}
+
+
+class PastProject:
+    """Its paths are those that the files would have if the commit were checked out."""
+
+    def __init__(self, revision: Revision, config: Config) -> None:
+        self.revision = revision
+        self._today = config
+
+    @functools.cached_property
+    def folder(self) -> Path:
+        """Where it is today, unless it has been moved."""
+        here = self._today.project
+        if any(
+            history.read_file(self.revision, here / name) is not None for name in METADATA_FILES
+        ):
+            return here
+        if name := distribution_name(read_from_disk(here)):
+            for file in history.find_files(self.revision, METADATA_FILES):
+                if distribution_name(self._reader(file.parent)) == name:
+                    return file.parent
+        return here
+
+    def path_then(self, path: Path) -> Path:
+        """Where a file of today's project would have been."""
+        if path.is_relative_to(self._today.project):
+            return self.folder / path.relative_to(self._today.project)
+        return path
+
+    def declared_version(self) -> StatedVersion | None:
+        return declared_version(self._reader(self.folder))
+
+    @functools.cached_property
+    def settings(self) -> dict[str, Any] | None:
+        """Under the names of `Config`'s fields; None if it had no `[tool.apicompat]`."""
+        file = self.path_then(self._today.root) / self._today.file_name
+        label = history.label_of(self.revision, file)
+        document = parse_toml(history.read_file(self.revision, file) or b"", label)
+        table = lookup(document, "tool", "apicompat")
+        if not isinstance(table, dict):
+            return None
+        try:
+            return read_keys({key: table[key] for key in table.keys() & _KEYS}, file.parent)
+        except ApicompatError as error:
+            raise ApicompatError(f"{label}: {error}") from None
+
+    def _reader(self, folder: Path) -> ReadFile:
+        return lambda name: history.read_file(self.revision, folder / name)

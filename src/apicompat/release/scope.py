@@ -1,0 +1,112 @@
+"""What was guarded at the baseline stays guarded, whatever the settings say today."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from apicompat.golden.folder import MANIFEST
+from apicompat.model.api import Api
+from apicompat.model.paths import matcher
+from apicompat.project import history
+from apicompat.project.config import Config
+from apicompat.project.packages import outermost
+from apicompat.project.past import PastProject
+from apicompat.release.baseline import Baseline
+from apicompat.sides.committed import committed_goldens
+
+_SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators")
+
+
+def settings_at(baseline: Baseline, config: Config) -> Config | None:
+    """Today's configuration with the baseline's scope; None if nothing was guarded before today."""
+    past = _first_guarded(baseline, config)
+    if past is None:
+        return None
+    scope = {name: (past.settings or {}).get(name, ()) for name in _SCOPE}
+    # Git has no record of flags. These two say what the goldens mean, so they must have held.
+    for name in config.from_flags & {"optional", "include"}:
+        scope[name] = getattr(config, name)
+    return dataclasses.replace(config, **scope)
+
+
+def packages_at(baseline: Baseline, config: Config) -> Sequence[str]:
+    """Those that were guarded at the baseline, if any were."""
+    if baseline.revision is None:
+        return ()
+    if folder := committed_goldens(baseline.revision, config):
+        return folder.packages()
+    settings = PastProject(baseline.revision, config).settings or {}
+    return tuple(settings.get("packages", ()))
+
+
+def _first_guarded(baseline: Baseline, config: Config) -> PastProject | None:
+    """The baseline's own commit, or if that came before apicompat, the one that brought it in."""
+    if baseline.revision is None:
+        return None
+    past = PastProject(baseline.revision, config)
+    if past.settings is not None or committed_goldens(baseline.revision, config):
+        return past
+    if not config.goldens.resolve().is_relative_to(baseline.revision.top.resolve()):
+        return None
+    first = history.first_commit_with(baseline.revision, config.goldens / MANIFEST)
+    return PastProject(first, config) if first else None
+
+
+def for_comparing(then: Config, today: Config, old: Api) -> Config:
+    """The settings under which the code shows all that the baseline guarded."""
+    guarded = _guarded_paths(old, then)
+    added = _added(then.exclude, today.exclude)
+    refused = [glob for glob in added if _paths_under([glob], guarded)]
+    return dataclasses.replace(
+        today,
+        exclude=(*then.exclude, *_added(refused, added)),
+        include=(*today.include, *_added(today.include, then.include)),
+        optional=(*today.optional, *_added(today.optional, [*then.optional, *refused])),
+        unstable=then.unstable,
+    )
+
+
+def records_the_same(one: Config, other: Config) -> bool:
+    return (set(one.exclude), set(one.include)) == (set(other.exclude), set(other.include))
+
+
+def newly_optional(then: Config, now: Config, old: Api, skipped: Sequence[str]) -> list[str]:
+    """The skipped modules that had to import at the baseline."""
+    was_optional = matcher(then.optional)
+    unexcused = _paths_under(_added(then.optional, now.optional), skipped)
+    return [path for path in unexcused if path in old.modules and not was_optional(path)]
+
+
+def what_left(then: Config, today: Config, old: Api, code: Api) -> Iterator[tuple[str, str]]:
+    """The outermost paths that today's settings guard less, each with the key that does it."""
+    guarded = _guarded_paths(old, then)
+    for key in ("exclude", "unstable", "optional"):
+        was_covered = matcher(getattr(then, key))
+        for path in _paths_under(_added(getattr(then, key), getattr(today, key)), guarded):
+            if not was_covered(path):
+                yield path, key
+    if dropped := _added(today.include, then.include):
+        recorded = set(_all_paths(code))
+        for path in _paths_under(dropped, [each for each in guarded if each not in recorded]):
+            yield path, "include"
+
+
+def _added(before: Sequence[str], after: Sequence[str]) -> list[str]:
+    return [glob for glob in after if glob not in before]
+
+
+def _paths_under(globs: Sequence[str], paths: Sequence[str]) -> list[str]:
+    return outermost(list(filter(matcher(globs), paths))) if globs else []
+
+
+def _guarded_paths(old: Api, then: Config) -> list[str]:
+    """`update` keeps the goldens of what is excluded, so those don't count."""
+    was_excluded = matcher(then.exclude)
+    return [path for path in _all_paths(old) if not was_excluded(path)]
+
+
+def _all_paths(api: Api) -> Iterator[str]:
+    for namespace in api.namespaces():
+        yield namespace.path
+        yield from (f"{namespace.path}.{name}" for name in namespace.members)

@@ -1,0 +1,147 @@
+"""The code at a git ref, imported with the project's own interpreter and so its dependencies."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from apicompat.errors import ApicompatError
+from apicompat.files import read_toml
+from apicompat.progress import Progress
+from apicompat.project import history, layout
+from apicompat.project.checkout import export_commit, generated_files
+from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.interpreter import find_python
+from apicompat.project.packages import PackageChoice, find_packages, has_source, search_paths
+from apicompat.project.past import PastProject
+from apicompat.sides.descriptions import GitRef
+from apicompat.sides.installer import build
+from apicompat.sides.kept_folders import evict_beside, filled_folder, kept_folder
+from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+
+_MOST_KEPT = 32
+
+
+class OldCode:
+    def __init__(self, side: GitRef, config: Config, progress: Progress) -> None:
+        self._revision = side.revision
+        self._version = side.version.text if side.version else "0"
+        self._today = config
+        self._past = PastProject(side.revision, config)
+        self._python = find_python(config)
+        self._progress = progress
+
+    def snapshot(self, choose: PackageChoice) -> tuple[Snapshot, Path]:
+        """With the folder that its files' paths start from."""
+        with filled_folder(self._kept_as("source"), self._export) as copy:
+            config = self._config_in(copy)
+            packages = choose(self._packages_in(config))
+            if not packages:
+                raise ApicompatError(f"{self._revision.name} has neither goldens nor the package")
+            problem = None
+            if not self._lacks_generated_files(config, packages):
+                try:
+                    return self._import(config, packages, copy), copy
+                except ApicompatError as error:
+                    problem = error
+            return self._import_built(config, packages, problem)
+
+    def _import_built(
+        self, config: Config, packages: Sequence[str], problem: ApicompatError | None
+    ) -> tuple[Snapshot, Path]:
+        """`problem` is why the source alone didn't import, if that was tried."""
+        try:
+            if problem and not self._may_need_building(config):
+                raise problem
+            with filled_folder(self._kept_as("built"), self._build) as site:
+                built = dataclasses.replace(config, root=site, search_paths=(site,))
+                return self._import(built, packages, site), site
+        except ApicompatError as error:
+            raise ApicompatError(
+                f"{self._revision.name} has no goldens, and its code can't be read: {error}; "
+                "compare with its wheel or with name==version instead"
+            ) from None
+
+    def _kept_as(self, form: str) -> Path | None:
+        if self._today.cache is None:
+            return None
+        inputs = [history.path_in_repository(self._revision.top, self._exported_folder())]
+        if form == "built":
+            inputs += [os.path.realpath(self._python), self._version]
+        folder = kept_folder("commits", f"{self._revision.commit[:12]}-{form}", *inputs)
+        evict_beside(folder, _MOST_KEPT)
+        return folder
+
+    def _exported_folder(self) -> Path:
+        """The project's, unless its packages lay outside that."""
+        paths = self._search_paths() or ()
+        if all(path.is_relative_to(self._past.folder) for path in paths):
+            return self._past.folder
+        return self._revision.top
+
+    def _export(self, copy: Path) -> None:
+        copy.mkdir()
+        export_commit(self._revision, self._exported_folder(), copy)
+
+    def _search_paths(self) -> list[Path] | None:
+        settings = self._past.settings
+        if settings is not None and "search_paths" not in self._today.from_flags:
+            return list(settings.get("search_paths", ())) or None
+        return list(map(self._past.path_then, self._today.search_paths or ())) or None
+
+    def _config_in(self, copy: Path) -> Config:
+        """Today's settings, with the layout that the project had."""
+
+        def inside(path: Path) -> Path:
+            return copy / history.path_in_repository(self._revision.top, path)
+
+        root = inside(self._past.folder)
+        paths = tuple(filter(Path.exists, map(inside, self._search_paths() or ())))
+        config = dataclasses.replace(
+            self._today, root=root, python=self._python, search_paths=paths or None, pyproject={}
+        )
+        if (root / "pyproject.toml").exists():
+            config = dataclasses.replace(config, pyproject=read_toml(root / "pyproject.toml"))
+        if self._past.settings is not None and "setup" not in config.from_flags:
+            config = dataclasses.replace(config, setup=self._past.settings.get("setup", ()))
+        return config
+
+    def _packages_in(self, config: Config) -> list[str]:
+        if listed := (self._past.settings or {}).get("packages"):
+            return list(listed)
+        named = [package for package in config.packages if has_source(config, package)]
+        return sorted({*named, *find_packages(config)})
+
+    def _lacks_generated_files(self, config: Config, packages: Sequence[str]) -> bool:
+        """It might import without them, through a fallback, and then differ from today's code."""
+        if self._today.search_paths == ():  # today's is an installed copy
+            return True
+        for folder in search_paths(self._today):
+            for file in generated_files(layout.path_of(folder, each) for each in packages):
+                module = str(file.relative_to(folder)).partition(".")[0]
+                if not any((each / f"{module}.py").exists() for each in search_paths(config)):
+                    return self._may_need_building(config)
+        return False
+
+    def _may_need_building(self, config: Config) -> bool:
+        """A project that says nothing of a build has no step that could make a module."""
+        has_script = any((config.root / name).exists() for name in METADATA_FILES[1:])
+        return has_script or "build-system" in config.pyproject
+
+    def _build(self, site: Path) -> None:
+        self._progress.note(f"building {self._revision.name}, which has no goldens")
+        with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
+            top = self._revision.top
+            export_commit(self._revision, top, Path(name, "source"))  # a build may reach outside
+            source = Path(name, "source", history.path_in_repository(top, self._past.folder))
+            build(source, self._version, self._python, site, self._progress)
+
+    def _import(self, config: Config, packages: Sequence[str], home: Path) -> Snapshot:
+        if config.cache:
+            config = dataclasses.replace(config, cache=home / ".apicompat_cache")
+        return take_snapshot(
+            config, packages, self._progress, skip_any=not config.no_skip, confined=True
+        )

@@ -1,0 +1,126 @@
+"""A ref that has no goldens is read by importing its code."""
+
+import pytest
+
+from tests.support.projects import make_environment
+from tests.support.releases import CLIENT, FETCH, GATE
+
+REMOVED = [("name-removed", "pkg.fetch")]
+# It generates a module, as a version plugin or a compiler would.
+BACKEND = """
+import pathlib, zipfile
+
+def build_wheel(folder, *rest):
+    name = "pkg-1.0.0-py3-none-any.whl"
+    with zipfile.ZipFile(f"{folder}/{name}", "w") as wheel:
+        wheel.write("src/pkg/__init__.py", "pkg/__init__.py")
+        wheel.writestr("pkg/_made.py", "def speed(fast): ...")
+        info = "pkg-1.0.0.dist-info"
+        wheel.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\\nName: pkg\\nVersion: 1.0.0")
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true")
+        wheel.writestr(f"{info}/RECORD", "")
+    return name
+"""
+BUILD_SYSTEM = """
+[build-system]
+requires = []
+build-backend = "backend"
+backend-path = ["."]
+"""
+WITH_FALLBACK = """
+try:
+    from ._made import speed
+except ImportError:
+    def speed(slow): ...
+"""
+
+
+@pytest.fixture
+def before_init(project):
+    project.module(FETCH + CLIENT)
+    project.write({"backend.py": BACKEND})
+    project.write({"pyproject.toml": project.read("pyproject.toml") + BUILD_SYSTEM})
+    project.commit("v1.0.0")
+    return project
+
+
+def state_of(folder):
+    files = (each for each in folder.rglob("*") if each.is_file())
+    return {each: (each.read_bytes(), each.stat().st_mtime_ns) for each in files}
+
+
+def test_the_gate_works_on_the_first_day_and_touches_no_repository(before_init):
+    before_init.module(CLIENT)
+    before_init.run("init")
+    repository = state_of(before_init.root / ".git")
+    result = before_init.run(*GATE, code=1)
+    assert "'fetch' was removed" in result.stdout and "the code at v1.0.0" in result.stdout
+    assert "building" not in result.stderr
+    assert before_init.findings(*GATE, "--no-cache") == REMOVED
+    assert state_of(before_init.root / ".git") == repository
+
+
+def test_diff_and_impact_take_a_ref_and_a_folder_before_init(before_init):
+    assert before_init.findings("diff", "v1.0.0", ".", code=0) == []
+    before_init.module(CLIENT)
+    before_init.write({"app/main.py": "from pkg import fetch"})
+    assert before_init.findings("diff", "latest-tag", ".") == REMOVED
+    assert before_init.findings("impact", "v1.0.0", ".", "app") == [("use-removed", "pkg.fetch")]
+    assert not (before_init.root / "goldens").exists()
+
+
+def test_the_old_code_has_the_projects_dependencies_and_its_own_layout(project):
+    make_environment(project.root / ".venv", {"dep.py": ""})
+    project.write({"pkg/__init__.py": "import dep" + FETCH + CLIENT})
+    project.commit("v1.0.0")
+    project.git("rm", "-rq", "pkg")
+    project.module("import dep" + CLIENT)
+    assert project.findings("diff", "v1.0.0", ".") == REMOVED
+
+
+def test_an_editable_install_does_not_stand_in_for_the_old_code(before_init):
+    hook = f"""
+import sys, importlib.machinery as machinery
+class Finder:
+    def find_spec(name, path=None, target=None):
+        if name == "pkg":
+            return machinery.PathFinder.find_spec(name, [{str(before_init.root / "src")!r}])
+sys.meta_path.insert(0, Finder)
+"""
+    make_environment(before_init.root / ".venv", {"editable.py": hook, "e.pth": "import editable"})
+    before_init.module(CLIENT)
+    assert before_init.findings("diff", "v1.0.0", ".") == REMOVED
+
+
+def test_a_ref_that_lacks_the_package_is_refused(project):
+    project.commit("v0.1.0")
+    project.module(FETCH)
+    make_environment(project.root / ".venv", {"e.pth": str(project.root / "src")})
+    project.run("update")
+    assert "neither goldens nor the package" in project.error(*GATE)
+    assert "is not there" in project.error("diff", "v0.1.0", ".", "--package", "pkg")
+
+
+def test_it_is_built_if_todays_code_has_a_generated_module(before_init):
+    before_init.module(WITH_FALLBACK)
+    before_init.write({".git/info/exclude": "_made.py"})
+    before_init.commit("v1.1.0")
+    before_init.module("def speed(fast): ...", "_made")
+    result = before_init.run("diff", "v1.1.0", ".")
+    assert "building v1.1.0" in result.stderr and "The two APIs are the same." in result.stdout
+    assert "building" not in before_init.run("diff", "v1.1.0", ".").stderr
+
+
+def test_it_is_built_if_it_imports_a_module_that_the_source_lacks(before_init):
+    before_init.module("from ._made import speed")
+    before_init.commit("v1.1.0")
+    before_init.module("def speed(): ...")
+    assert before_init.findings("diff", "v1.1.0", ".") == [("parameter-removed", "pkg.speed")]
+
+
+def test_a_module_that_did_not_import_there_still_counts_when_it_is_deleted(before_init):
+    before_init.module("import absent_dependency", "extra")
+    before_init.commit("v1.1.0")
+    assert before_init.report("diff", "v1.1.0", ".", code=0)["skipped"] == ["pkg.extra"]
+    (before_init.root / "src/pkg/extra.py").unlink()
+    assert before_init.findings("diff", "v1.1.0", ".") == [("module-removed", "pkg.extra")]
