@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import apicompat
 import pythons
 from tests.support.projects import Project
 
@@ -134,7 +135,10 @@ def test_no_environment_variable_reaches_a_golden_or_a_report(project):
 
 
 def test_an_exception_does_not_quote_the_environment(project):
-    project.module("import os\nraise ValueError(os.environ['SECRET'])")
+    project.module("""
+        import os
+        raise ValueError(os.environ['SECRET'])
+    """)
     assert "ValueError: $SECRET" in project.error("update", SECRET="hunter2-0123456789")
 
 
@@ -147,3 +151,9 @@ def test_an_edit_that_keeps_size_and_mtime_is_seen(project):
     project.module("def f(b=2): ...")
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert ("parameter-removed", "pkg.f") in project.findings("check")
+
+
+def test_the_live_api_equals_the_one_in_its_goldens(project):
+    project.copy_fixture("zoo")
+    project.run("update")
+    assert project.api("zoo") == apicompat.load(project.root / "goldens")

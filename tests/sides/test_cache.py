@@ -9,8 +9,6 @@ import pytest
 
 from tests.support.projects import REPOSITORY, make_environment
 
-NOTE_IMPORT = "open('imports.log', 'a').write('x')\n"
-
 
 @pytest.fixture
 def site(project):
@@ -20,12 +18,19 @@ def site(project):
 @pytest.fixture
 def cached(project, site):
     """A project whose last check was answered from the cache."""
-    project.module(
-        NOTE_IMPORT
-        + "import dep\nfrom ._impl import run as run\n"
-        + "def made(): ...\nmade.__code__ = dep.base.__code__\n"
-        + "try: import extra\nexcept ImportError: ...\nelse:\n    def bonus(): ...\n"
-    )
+    project.module("""
+        import dep
+        from ._impl import run as run
+        open("imports.log", "a").write("x")
+        def made(): ...
+        made.__code__ = dep.base.__code__
+        try:
+            import extra
+        except ImportError:
+            pass
+        else:
+            def bonus(): ...
+    """)
     project.module("def run(aaa): ...", "_impl")
     project.module("def f(): ...", "sub")
     project.write({"src/pkg/sub.pyi": "def f() -> int: ..."})
@@ -84,7 +89,11 @@ def test_another_interpreter_or_apicompat_imports_again(cached, tmp_path):
 
 
 def test_a_launcher_may_start_another_interpreter_each_time(cached):
-    cached.write({"shim": '#!/bin/sh\nexec .venv/bin/python "$@"\n'})
+    shim = """
+        #!/bin/sh
+        exec .venv/bin/python "$@"
+    """
+    cached.write({"shim": shim})
     (cached.root / "shim").chmod(0o755)
     for _ in range(2):
         cached.run("check", "--python", "./shim")
@@ -93,10 +102,16 @@ def test_a_launcher_may_start_another_interpreter_each_time(cached):
 
 def test_an_edit_made_while_the_package_imports_is_not_missed(project):
     project.module("def f(aaa): ...", "a")
-    project.module("import pathlib\n_a = pathlib.Path(__file__).with_name('a.py')\n", "z")
+    project.module("", "z")
     project.run("update")
     project.module(
-        project.read("src/pkg/z.py") + "if 'aaa' in _a.read_text(): _a.write_text('')", "z"
+        """
+        import pathlib
+        _a = pathlib.Path(__file__).with_name("a.py")
+        if "aaa" in _a.read_text():
+            _a.write_text("")
+        """,
+        "z",
     )
     project.run("check", code=None)
     assert project.findings("check") == [("name-removed", "pkg.a.f")]
@@ -114,6 +129,7 @@ def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
     assert "apicompat_cache" not in cached.git("ls-files").stdout
     loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "apicompat.sides.live.cache" in loaded and "protobuf" not in loaded
+    assert "apicompat.model.api" not in loaded and "apicompat.model.wire" not in loaded
 
 
 @pytest.mark.parametrize("damage", ["flipped", "cut", "folders", "file"])
@@ -137,7 +153,12 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(cached, damage):
 
 def test_random_edits_give_what_no_cache_gives(project):
     chance, source = random.Random(7), project.root / "src/pkg"
-    project.module("try: from ._a import *\nexcept ImportError: ...\n")
+    project.module("""
+        try:
+            from ._a import *
+        except ImportError:
+            pass
+    """)
     project.run("update")
     codes = set()
     for _ in range(25):

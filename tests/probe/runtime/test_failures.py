@@ -8,10 +8,22 @@ BROKEN = {
     "def f(:": "SyntaxError",
     "raise ValueError('two\\nlines')": "ValueError: two lines",
     "import missing_extra": "No module named 'missing_extra'",
-    "import sys\nsys.exit(0)": "it exited",
-    "import os\nos._exit(0)": "exit with code 0",
-    "import time\ntime.sleep(600)": "took more than 2 s",
-    "import ctypes\nctypes.string_at(0)": "crashed the interpreter",
+    """
+    import sys
+    sys.exit(0)
+    """: "it exited",
+    """
+    import os
+    os._exit(0)
+    """: "exit with code 0",
+    """
+    import time
+    time.sleep(600)
+    """: "took more than 2 s",
+    """
+    import ctypes
+    ctypes.string_at(0)
+    """: "crashed the interpreter",
     "raise KeyboardInterrupt": "KeyboardInterrupt",
 }
 
@@ -47,6 +59,20 @@ def test_optional_covers_neither_the_root_nor_a_syntax_error(library):
 
 
 def test_a_program_that_is_not_python(library):
-    library.write({"fake": "#!/bin/sh\necho not python >&2\nexit 3\n"})
+    script = """
+        #!/bin/sh
+        echo not python >&2
+        exit 3
+    """
+    library.write({"fake": script})
     (library.root / "fake").chmod(0o755)
     assert "not python" in library.error("check", "--python", "./fake")
+
+
+def test_only_a_missing_module_suggests_another_interpreter(library):
+    hint = "name the project's with --python"
+    library.module("import missing_extra")
+    assert hint in library.error("check")
+    assert hint not in library.error("check", "--python", sys.executable)
+    library.module("raise ValueError('No module named in the settings')")
+    assert hint not in library.error("check")

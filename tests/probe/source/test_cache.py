@@ -1,0 +1,50 @@
+"""Facts are stored by content, and a bad entry costs only time."""
+
+import pytest
+
+from apicompat.probe.source.cache import FactCache
+from apicompat.probe.source.extraction import extract
+from apicompat.probe.source.facts import no_facts
+
+SOURCE = """
+import os
+class Box:
+    def __init__(self, size: int = 1):
+        self.size = size
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "module.py").write_text(SOURCE)
+    return tmp_path / "module.py"
+
+
+@pytest.fixture
+def folder(tmp_path, file):
+    """A cache's folder, which another process has filled."""
+    (tmp_path / "facts").mkdir()
+    FactCache(str(tmp_path / "facts")).prepare(str(file))
+    return tmp_path / "facts"
+
+
+def test_stored_facts_come_back_with_their_classes(file, folder):
+    loaded = FactCache(str(folder)).load(str(file))
+    assert repr(loaded) == repr(extract(SOURCE))
+
+
+def test_an_edit_replaces_the_entry(file, folder):
+    file.write_text("edited = 1")
+    assert list(FactCache(str(folder)).load(str(file)).names) == ["edited"]
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_a_damaged_entry_is_passed_over(file, folder):
+    (entry,) = folder.iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b"Box", b"Bag"))
+    assert FactCache(str(folder)).load(str(file)) == extract(SOURCE)
+
+
+def test_a_file_that_does_not_parse_has_no_facts(file, folder):
+    file.write_text("def f(:")
+    assert FactCache(str(folder)).load(str(file)) == no_facts()
