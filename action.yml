@@ -3,7 +3,7 @@ description: Fail if a Python library's public API differs from its goldens, or 
 
 inputs:
   against:
-    description: "A git ref or `latest-tag`, for the release gate. Check out with `fetch-depth: 0`."
+    description: "A git ref, `latest-tag`, name==version or `latest-release`, for the release gate. Check out with `fetch-depth: 0`."
     default: ""
   release-version:
     description: The version being released, if the project's is dynamic.

@@ -24,8 +24,8 @@ To check in GitHub Actions, add this after the step that installs your project:
     - run: pipx install "git+{url}@{revision}"
     - run: apicompat check --format github --python python
 
-Once a tagged release has goldens, add `--against latest-tag` there (and `fetch-depth: 0` to the
-checkout), so that a break fails even after `apicompat update`.
+Add `--against latest-tag` there (and `fetch-depth: 0` to the checkout), so that a break since your
+last release fails even after `apicompat update`. That release needs no goldens.
 """
 
 
