@@ -60,8 +60,10 @@ def choose_baseline(
     notices = []
     if tag and (higher := timeline.higher_elsewhere(tag)):
         notices.append(f"{higher.name} is a later release, tagged outside this branch's history.")
-    if tag and tag == timeline.being_released:
-        notices.append(f"{tag.name} is the current commit, so it was compared with itself.")
+    if tag and not committing and tag.commit == history.commit_of(side.revision.top, "HEAD"):
+        notices.append(
+            f"{tag.name} is the current commit; to check that release, name the one before."
+        )
     is_release = tag is not None and not history.is_branch(side.revision)
     is_latest = tag is not None and timeline.is_highest(tag)
     upcoming = timeline.upcoming_version()

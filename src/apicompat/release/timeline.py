@@ -18,6 +18,7 @@ from apicompat.project.pyproject import StatedVersion
 from apicompat.project.version_files import declared_version, read_from_disk
 from apicompat.release.own_tags import find_own_tags
 from apicompat.release.tags import Tag, highest, highest_release, parse_version
+from apicompat.sides.committed import committed_goldens
 
 # Where CI services put the tag that started a job, or its whole ref.
 _TAG_VARIABLES = (
@@ -78,10 +79,11 @@ class Timeline:
 
     def _has_work_since_head(self) -> bool:
         head = Revision(self._top, "HEAD", self._head or "HEAD")
-        if history.has_changed_since(head, [self._config.goldens]):
-            return True
-        if os.environ.get("CI"):  # a job may have written the version into the source
-            return False
+        if committed_goldens(head, self._config):
+            if history.has_changed_since(head, [self._config.goldens]):
+                return True
+            if os.environ.get("CI"):  # a job may have written the version into the source
+                return False
         return history.has_changed_since(head, search_paths(self._config), "*.py")
 
     def latest(self) -> Tag:
@@ -158,9 +160,10 @@ class Timeline:
 
     def higher_elsewhere(self, baseline: Tag) -> Tag | None:
         """A later release that is tagged outside HEAD's history."""
-        in_history = set(self._in_history_of(self._head))
-        latest = highest_release([tag for tag in self._tags.sure if tag not in in_history])
-        return latest if latest and latest.version > baseline.version else None
+        latest = highest_release(self._tags.sure)
+        if latest and latest.version > baseline.version and not self.is_in_history(latest):
+            return latest
+        return None
 
     def is_highest(self, tag: Tag) -> bool:
         return tag == highest_release(self._earlier_releases)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
@@ -13,7 +13,7 @@ from apicompat.files import read_toml
 from apicompat.progress import Progress
 from apicompat.project import history, layout
 from apicompat.project.checkout import export_commit, generated_files
-from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import PackageChoice, find_packages, has_source, search_paths
 from apicompat.project.past import PastProject
@@ -23,6 +23,7 @@ from apicompat.sides.kept_folders import evict_beside, filled_folder, kept_folde
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
 _MOST_KEPT = 32
+_Attempt = Callable[[Config, Sequence[str], Path], tuple[Snapshot, Path]]
 
 
 class OldCode:
@@ -41,29 +42,32 @@ class OldCode:
             packages = choose(self._packages_in(config))
             if not packages:
                 raise ApicompatError(f"{self._revision.name} has neither goldens nor the package")
-            problem = None
-            if not self._lacks_generated_files(config, packages):
+            problems = []
+            for attempt in self._ways_to_import(config, packages):
                 try:
-                    return self._import(config, packages, copy), copy
+                    return attempt(config, packages, copy)
                 except ApicompatError as error:
-                    problem = error
-            return self._import_built(config, packages, problem)
+                    problems.append(str(error))
+        raise ApicompatError(
+            f"{self._revision.name} has no goldens, and its code can't be read: "
+            f"{'; and '.join(dict.fromkeys(problems))}; compare with its wheel or name==version instead"
+        )
+
+    def _ways_to_import(self, config: Config, packages: Sequence[str]) -> list[_Attempt]:
+        """A project that says nothing of a build has no step that could make a module."""
+        has_script = any((config.root / name).exists() for name in ("setup.py", "setup.cfg"))
+        if not has_script and "build-system" not in config.pyproject:
+            return [self._import]
+        if self._lacks_generated_files(config, packages):
+            return [self._import_built, self._import]
+        return [self._import, self._import_built]
 
     def _import_built(
-        self, config: Config, packages: Sequence[str], problem: ApicompatError | None
+        self, config: Config, packages: Sequence[str], _: Path
     ) -> tuple[Snapshot, Path]:
-        """`problem` is why the source alone didn't import, if that was tried."""
-        try:
-            if problem and not self._may_need_building(config):
-                raise problem
-            with filled_folder(self._kept_as("built"), self._build) as site:
-                built = dataclasses.replace(config, root=site, search_paths=(site,))
-                return self._import(built, packages, site), site
-        except ApicompatError as error:
-            raise ApicompatError(
-                f"{self._revision.name} has no goldens, and its code can't be read: {error}; "
-                "compare with its wheel or with name==version instead"
-            ) from None
+        with filled_folder(self._kept_as("built"), self._build) as site:
+            built = dataclasses.replace(config, root=site, search_paths=(site,))
+            return self._import(built, packages, site)
 
     def _kept_as(self, form: str) -> Path | None:
         if self._today.cache is None:
@@ -123,13 +127,8 @@ class OldCode:
             for file in generated_files(layout.path_of(folder, each) for each in packages):
                 module = str(file.relative_to(folder)).partition(".")[0]
                 if not any((each / f"{module}.py").exists() for each in search_paths(config)):
-                    return self._may_need_building(config)
+                    return True
         return False
-
-    def _may_need_building(self, config: Config) -> bool:
-        """A project that says nothing of a build has no step that could make a module."""
-        has_script = any((config.root / name).exists() for name in METADATA_FILES[1:])
-        return has_script or "build-system" in config.pyproject
 
     def _build(self, site: Path) -> None:
         self._progress.note(f"building {self._revision.name}, which has no goldens")
@@ -139,9 +138,10 @@ class OldCode:
             source = Path(name, "source", history.path_in_repository(top, self._past.folder))
             build(source, self._version, self._python, site, self._progress)
 
-    def _import(self, config: Config, packages: Sequence[str], home: Path) -> Snapshot:
+    def _import(self, config: Config, packages: Sequence[str], home: Path) -> tuple[Snapshot, Path]:
         if config.cache:
             config = dataclasses.replace(config, cache=home / ".apicompat_cache")
+        skip_any = not config.no_skip
         return take_snapshot(
-            config, packages, self._progress, skip_any=not config.no_skip, confined=True
-        )
+            config, packages, self._progress, skip_any=skip_any, confined=True
+        ), home
