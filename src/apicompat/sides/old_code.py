@@ -48,9 +48,10 @@ class OldCode:
                     return attempt(config, packages, copy)
                 except ApicompatError as error:
                     problems.append(str(error))
+        causes = "; and ".join(dict.fromkeys(problems))
         raise ApicompatError(
-            f"{self._revision.name} has no goldens, and its code can't be read: "
-            f"{'; and '.join(dict.fromkeys(problems))}; compare with its wheel or name==version instead"
+            f"{self._revision.name} has no goldens, and its code can't be read: {causes}; "
+            "compare with its wheel or name==version instead"
         )
 
     def _ways_to_import(self, config: Config, packages: Sequence[str]) -> list[_Attempt]:
