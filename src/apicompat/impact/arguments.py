@@ -1,203 +1,160 @@
-"""One call's arguments, bound to the old parameters and to the new."""
+"""What a change of signature does to one call's arguments."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from apicompat.impact import rules
-from apicompat.impact.change import Change
+from apicompat.impact.rebinding import ArgumentKey, Rebinding
 from apicompat.model.api import Parameter
-from apicompat.model.trees import Tree
+from apicompat.model.findings import Finding, Subject
 from apicompat.model.values import UNKNOWN
-from apicompat.resolve.binding import BoundCall, Parameters, bind, is_bare, positional, variadic
-from apicompat.resolve.pairing import kept_parameters, renamed_parameters
+from apicompat.resolve.binding import is_bare, positional, variadic
+from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import quoted, rename_hint, shown_default
 
-Key = int | str  # an argument's position, or its keyword
-Respelling = Mapping[Key, str]  # the keyword that each argument needs; "" for none
 
-# A name that gains or loses one of these words has probably changed its meaning.
-_TURNING_WORDS = frozenset(
-    "after allow before bytes deny disable disabled enable enabled end exclude first hide ignore "
-    "include kb last max mb millis milliseconds min minutes ms no non not ns show skip start "
-    "without".split()
-)
-
-
-class Arguments(NamedTuple):
-    positional: int
-    keywords: tuple[str, ...] = ()
-    has_args: bool = False  # an unknown number more come by position
-    has_kwargs: bool = False
+def find_break(path: str, call: Rebinding) -> Finding | None:
+    """What certainly breaks."""
+    rejection = call.after.rejection
+    if rejection is None:
+        return _find_misdirection(path, call)
+    if rejection == call.before.rejection:
+        return None  # it never worked
+    message = f"this call fails: {rejection.reason}{rename_hint(_new_keyword(call))}"
+    return rules.CALL_REJECTED.finding(path, message, rejection.subject)
 
 
-class CallCheck:
-    """`told` holds the renames that the configuration vouches for."""
+def _new_keyword(call: Rebinding) -> str | None:
+    """The new name of the first keyword that no longer arrives, if it has one."""
+    for keyword in call.arguments.keywords:
+        if keyword not in call.after.fed and keyword in call.successors:
+            name = call.successors[keyword].name
+            return None if name == keyword else name
+    return None
 
-    def __init__(
-        self, old: Parameters, new: Parameters, call: Arguments, told: Mapping[str, str]
-    ) -> None:
-        self.old, self.new, self.call = old, new, call
-        self.before, self.after = self._bind(old, call), self._bind(new, call)
-        self.pairs = kept_parameters(old, new)
-        vouched = {
-            name: each
-            for name, after in told.items()
-            for each in new
-            if each.name == after and name not in self.pairs
-        }
-        likely = renamed_parameters(old, new)
-        self.successors = self.pairs | likely | vouched
-        self.certain = self.pairs | vouched
-        for each in old:
-            if each.name in likely and _is_only_renamed(each, likely[each.name]):
-                self.certain.setdefault(each.name, likely[each.name])
 
-    @staticmethod
-    def _bind(parameters: Parameters, call: Arguments) -> BoundCall:
-        """A required parameter that a star could fill is no error."""
-        bound = bind(parameters, call.positional, call.keywords)
-        lacking = [
-            each.name
-            for each in parameters
-            if each.name in bound.missing
-            and not (call.has_args and each.is_positional)
-            and not (call.has_kwargs and each.is_keyword)
-        ]
-        if not bound.missing:
-            return bound
-        return bound._replace(error=f"{lacking[0]!r} is required" if lacking else None)
-
-    def fault(self) -> Change | None:
-        """What certainly breaks."""
-        if error := self.after.error:
-            if error == self.before.error:
-                return None  # it never worked
-            lost = [
-                k for k in self.call.keywords if k not in self.after.fed and k in self.successors
-            ]
-            renamed = lost and self.successors[lost[0]].name != lost[0]
-            hint = rename_hint(self.successors[lost[0]].name) if renamed else ""
-            return Change(rules.CALL_REJECTED, f"this call fails: {error}{hint}")
-        for key, meant in () if self.before.error else self.before.fed.items():
-            if self._is_misdirected(key, meant, self.after.fed[key]):
-                return Change(
-                    rules.CALL_MISDIRECTED,
-                    f"the argument for {_label(meant)} now goes to {_label(self.after.fed[key])}",
-                )
+def _find_misdirection(path: str, call: Rebinding) -> Finding | None:
+    if call.before.rejection:
         return None
+    for key, meant in call.before.fed.items():
+        fed = call.after.fed[key]
+        if _is_misdirected(call, key, meant, fed):
+            message = f"the argument for {_label(meant)} now goes to {_label(fed)}"
+            subject = Subject("argument", old=meant.starred_name, new=fed.starred_name)
+            return rules.CALL_MISDIRECTED.finding(path, message, subject)
+    return None
 
-    def _is_misdirected(self, key: Key, meant: Parameter, fed: Parameter) -> bool:
-        successor = self.successors.get(meant.name)
-        if meant.is_variadic:  # a name may be given to what it used to take
-            is_pushed = isinstance(key, int) and successor is not None and not fed.is_variadic
-            return is_pushed and not is_bare(tuple(self.old))
-        return fed is not successor and (successor is not None or not fed.is_variadic)
 
-    def doubts(self, is_same: Callable[[Tree | None, Tree | None], bool]) -> Iterator[Change]:
-        """The warnings about a call that has no certain fault."""
-        if self.before.error or self.after.error:
-            return
-        given = {each.name for each in self.before.fed.values()}
-        for key, meant in self.before.fed.items():
-            if self.after.fed[key].is_variadic and not meant.is_variadic:
-                yield Change(
-                    rules.USE_UNDECIDED,
-                    f"parameter {meant.name!r} is gone; can't tell what "
-                    f"{_label(self.after.fed[key])} does with its argument",
-                )
-        if hidden := list(dict.fromkeys(self._at_risk(given))):
-            stars = ["*args"] * self.call.has_args + ["**kwargs"] * self.call.has_kwargs
-            yield Change(
-                rules.USE_UNDECIDED,
-                f"can't tell whether this call breaks: it depends on whether its "
-                f"{' or '.join(stars)} gives {quoted(hidden)}",
+def _is_misdirected(call: Rebinding, key: ArgumentKey, meant: Parameter, fed: Parameter) -> bool:
+    successor = call.successors.get(meant.name)
+    if meant.is_variadic:  # a name may be given to what it used to take
+        is_pushed = isinstance(key, int) and successor is not None and not fed.is_variadic
+        return is_pushed and not is_bare(call.old)
+    if successor is None:
+        return not fed.is_variadic
+    return fed is not successor
+
+
+def find_doubts(versions: Versions, path: str, call: Rebinding) -> Iterator[Finding]:
+    """The warnings about a call that has no certain break."""
+    if call.before.rejection or call.after.rejection:
+        return
+    yield from _swallowed_arguments(path, call)
+    yield from _starred_arguments(path, call)
+    yield from _changed_defaults(versions, path, call)
+
+
+def _swallowed_arguments(path: str, call: Rebinding) -> Iterator[Finding]:
+    for key, meant in call.before.fed.items():
+        fed = call.after.fed[key]
+        if fed.is_variadic and not meant.is_variadic:
+            message = (
+                f"parameter {meant.name!r} is gone; can't tell what {_label(fed)} does with its "
+                "argument"
             )
-        for each in self.old:
-            successor = self.successors.get(each.name)
-            if each.name in given or each.default in (None, UNKNOWN) or successor is None:
-                continue
-            if successor.default is not None and not is_same(each.default, successor.default):
-                if successor not in self.after.fed.values():
-                    verb = "may rely" if self.call.has_args or self.call.has_kwargs else "relies"
-                    yield Change(
-                        rules.DEFAULT_RELIED_ON,
-                        f"this call {verb} on the default of {each.name!r}, which changed from "
-                        f"{each.default} to {shown_default(successor.default)}",
-                    )
+            subject = Subject("parameter", (meant.name,), new=fed.starred_name)
+            yield rules.USE_UNDECIDED.finding(path, message, subject)
 
-    def _at_risk(self, given: set[str]) -> Iterator[str]:
-        """The parameters whose change matters if, or unless, a star fills them."""
-        was_required = {self.successors.get(name) for name in self.before.missing}
-        yield from (
-            p.name for p in self.new if p.name in self.after.missing and p not in was_required
+
+def _starred_arguments(path: str, call: Rebinding) -> Iterator[Finding]:
+    """About the parameters whose change matters if, or unless, a star fills them."""
+    stars = []
+    at_risk = _newly_missing(call)
+    if call.arguments.has_args:
+        stars.append("*args")
+        at_risk += _moved_positions(call)
+    if call.arguments.has_kwargs:
+        stars.append("**kwargs")
+        at_risk += _lost_keywords(call)
+    at_risk += _lost_variadics(call)
+    names = tuple(dict.fromkeys(at_risk))
+    if names:
+        message = (
+            f"can't tell whether this call breaks: it depends on whether its {' or '.join(stars)} "
+            f"gives {quoted(names)}"
         )
-        slots = dict(enumerate(positional(self.new)))
-        for index, each in enumerate(positional(self.old) if self.call.has_args else ()):
-            successor = self.successors.get(each.name)
-            if each.name not in given and (successor is None or slots.get(index) is not successor):
-                yield each.name
-        for each in self.old:
-            kept = self.pairs.get(each.name)
-            if self.call.has_kwargs and each.is_keyword and each.name not in given:
-                if not (kept and kept.is_keyword):
-                    yield each.name
-        if self.call.has_kwargs and (rest := variadic(self.old, "var_keyword")):
-            yield from [] if rest.name in self.pairs else [f"**{rest.name}"]
-        if self.call.has_args and (rest := variadic(self.old, "var_positional")):
-            is_kept = rest.name in self.pairs and len(slots) == len(positional(self.old))
-            yield from [] if is_kept else [f"*{rest.name}"]
+        yield rules.USE_UNDECIDED.finding(path, message, Subject(" or ".join(stars), names))
 
-    def respelling(self) -> Respelling | None:
-        """How to write the same arguments, in their order, so that each reaches its parameter."""
-        if self.before.error:
-            return None
-        slots, old_slots = positional(self.new), positional(self.old)
-        spelled: dict[Key, str] = {}
-        count, keywords = 0, list[str]()
-        for key, meant in self.before.fed.items():
-            target = self.certain.get(meant.name)
-            place = slots[count] if count < len(slots) else variadic(self.new, "var_positional")
-            is_next = not keywords and place is not None
-            if isinstance(key, int) and is_next and place is self.successors.get(meant.name):
-                count += 1
-            elif isinstance(key, str) and meant.is_variadic:
-                keywords.append(key)
-            elif target is None or (self.call.has_args and isinstance(key, int)):
-                return None
-            elif target.is_keyword:
-                keywords.append(target.name)
-                spelled[key] = target.name
-            elif is_next and place is target and old_slots[count : count + 1] == [meant]:
-                count += 1
-                spelled[key] = ""
-            else:
-                return None
-        fixed = self.call._replace(positional=count, keywords=tuple(keywords))
-        if self._bind(self.new, fixed).error or (self.call.has_args and "" in spelled.values()):
-            return None
-        return {key: keyword for key, keyword in spelled.items() if key != keyword} or None
+
+def _newly_missing(call: Rebinding) -> list[str]:
+    missing_before = {call.successors.get(name) for name in call.before.missing}
+    missing = [each for each in call.new if each.name in call.after.missing]
+    return [each.name for each in missing if each not in missing_before]
+
+
+def _moved_positions(call: Rebinding) -> Iterator[str]:
+    left_out = _left_out(call)
+    places = dict(enumerate(positional(call.new)))
+    for index, parameter in enumerate(positional(call.old)):
+        successor = call.successors.get(parameter.name)
+        is_in_place = successor is not None and places.get(index) is successor
+        if parameter in left_out and not is_in_place:
+            yield parameter.name
+
+
+def _lost_keywords(call: Rebinding) -> Iterator[str]:
+    for parameter in _left_out(call):
+        kept = call.kept.get(parameter.name)
+        if parameter.is_keyword and not (kept and kept.is_keyword):
+            yield parameter.name
+
+
+def _lost_variadics(call: Rebinding) -> Iterator[str]:
+    keywords = variadic(call.old, "var_keyword")
+    if call.arguments.has_kwargs and keywords and keywords.name not in call.kept:
+        yield keywords.starred_name
+    rest = variadic(call.old, "var_positional")
+    if call.arguments.has_args and rest:
+        has_shifted = len(positional(call.new)) != len(positional(call.old))
+        if has_shifted or rest.name not in call.kept:
+            yield rest.starred_name
+
+
+def _changed_defaults(versions: Versions, path: str, call: Rebinding) -> Iterator[Finding]:
+    is_starred = call.arguments.has_args or call.arguments.has_kwargs
+    verb = "may rely" if is_starred else "relies"
+    for old in _left_out(call):
+        new = call.successors.get(old.name)
+        if new is None or new.default is None or old.default in (None, UNKNOWN):
+            continue
+        if versions.same(old.default, new.default) or new in call.after.fed.values():
+            continue
+        message = (
+            f"this call {verb} on the default of {old.name!r}, which changed from {old.default} "
+            f"to {shown_default(new.default)}"
+        )
+        subject = Subject("default", (old.name,), str(old.default), str(new.default))
+        yield rules.DEFAULT_RELIED_ON.finding(path, message, subject)
+
+
+def _left_out(call: Rebinding) -> list[Parameter]:
+    """The old parameters for which the call writes no argument."""
+    given = {each.name for each in call.before.fed.values()}
+    return [each for each in call.old if each.name not in given]
 
 
 def _label(parameter: Parameter) -> str:
-    return (
-        str(Parameter(parameter.name, parameter.kind))
-        if parameter.is_variadic
-        else repr(parameter.name)
-    )
-
-
-def _is_only_renamed(old: Parameter, new: Parameter) -> bool:
-    """A likely rename is certain unless its type or its words suggest another meaning."""
-    if old.annotation and new.annotation and old.annotation != new.annotation:
-        return False
-    before, after = (set(re.split(r"_+|(?<=[a-z])(?=[A-Z])", each.name)) for each in (old, new))
-    changed = {word.lower() for word in before ^ after}
-    is_negated = any(
-        f"{prefix}{word}" in changed
-        for word in changed
-        for prefix in ("un", "in", "dis", "no", "non")
-    )
-    return not is_negated and _TURNING_WORDS.isdisjoint(changed)
+    if parameter.is_variadic:
+        return parameter.starred_name
+    return repr(parameter.name)

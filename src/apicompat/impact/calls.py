@@ -1,135 +1,125 @@
-"""What happens to one call of the library's."""
+"""Checking a caller's calls and decorators."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
-from dataclasses import replace
 
 import libcst as cst
 
 from apicompat.impact import rules
-from apicompat.impact.arguments import Arguments, CallCheck, Respelling
-from apicompat.impact.change import Change
-from apicompat.impact.library import Library, Ref
-from apicompat.impact.tree import dotted
-from apicompat.model.api import ApiObject, Class, Function, Parameter
-from apicompat.resolve.binding import as_called, is_bare
-from apicompat.resolve.constructors import constructors_of
+from apicompat.impact.call_syntax import arguments_of, unpacks_a_literal
+from apicompat.impact.fixes import respelling_call
+from apicompat.impact.guards import TYPE_ERROR
+from apicompat.impact.library import Library, LibraryObject
+from apicompat.impact.meanings import Meaning, OwnClass, is_plain_object
+from apicompat.impact.names import Names
+from apicompat.impact.rebinding import Arguments
+from apicompat.impact.references import abstract_members
+from apicompat.impact.signatures import check_arguments
+from apicompat.impact.subclasses import constructed_base
+from apicompat.impact.syntax import last_name
+from apicompat.impact.usage import OtherUsage, Usage, usage_of
+from apicompat.impact.uses import Uses
+from apicompat.model.api import Class, Function
+from apicompat.model.findings import BREAKING, Finding, Subject
 from apicompat.resolve.results import CallResult, keeps_result, result_of
-from apicompat.resolve.view import View
+from apicompat.resolve.wording import quoted
 
-Parameters = tuple[Parameter, ...]
-Verdict = tuple[Change, Respelling | None]
-
-
-def arguments_of(call: cst.Call) -> tuple[Arguments, bool]:
-    """The arguments, and whether each is written on its own, outside a starred literal."""
-    count, keywords, has_args, has_kwargs, are_plain = 0, [], False, False, True
-    for argument in call.args:
-        if argument.keyword:
-            keywords.append(argument.keyword.value)
-        elif argument.star == "**":
-            keys = _literal_keys(argument.value)
-            keywords += keys or ()
-            has_kwargs, are_plain = has_kwargs or keys is None, are_plain and keys is None
-        elif not argument.star:
-            count += not has_args
-        elif isinstance(items := argument.value, cst.List | cst.Tuple) and not has_args:
-            has_args = not all(isinstance(each, cst.Element) for each in items.elements)
-            count, are_plain = count + (0 if has_args else len(items.elements)), False
-        else:
-            has_args = True
-    return Arguments(count, tuple(keywords), has_args, has_kwargs), are_plain
+_FINE_FOR_A_PLAIN_VALUE = (OtherUsage.DISCARDED, CallResult.GENERATOR, CallResult.PLAIN)
 
 
-def _literal_keys(node: cst.BaseExpression) -> list[str] | None:
-    keys: list[object] = [None]
-    if isinstance(node, cst.Dict):
-        keys = [
-            getattr(getattr(each, "key", None), "evaluated_value", None) for each in node.elements
-        ]
-    elif isinstance(node, cst.Call) and dotted(node.func) == "dict":
-        keys = [each.keyword and each.keyword.value for each in node.args]
-    return [str(each) for each in keys] if all(isinstance(each, str) for each in keys) else None
+def check_call(names: Names, node: cst.Call, uses: Uses) -> None:
+    if last_name(node.func) == "partial":
+        _check_partial(names, node, uses)
+    meaning = names.meaning(node.func)
+    if callee := _callee(names, meaning):
+        _check_arguments(names, node, callee, uses)
+        finding = _check_result(names.library, callee, usage_of(names.tree, node))
+        uses.add(_anchor(node), finding, TYPE_ERROR)
+    if isinstance(meaning, LibraryObject):
+        uses.add(node, _check_abstractness(names.library, meaning), TYPE_ERROR)
 
 
-def judge_arguments(library: Library, callee: Ref, call: Arguments) -> Iterator[Verdict]:
-    before = _functions(library.old, callee.old, callee)
-    told = {
-        path.rpartition(".")[2]: name.rpartition(".")[2]
-        for path, name in library.renames.items()
-        if (found := library.old.resolve(path.rpartition(".")[0])) and found.object is callee.old
-    }
-    for name, new_forms in _functions(library.new, callee.new, callee).items() if before else ():
-        old_forms = before.get(name, next(iter(before.values())))
-        if old_forms == new_forms:
-            continue
-        if not new_forms:
-            yield (
-                Change(
-                    rules.USE_UNDECIDED,
-                    "can't tell whether this call breaks: the new signature is unknown",
-                ),
-                None,
-            )
-            return
-        checks = [
-            CallCheck(old, new, call, told) for old in old_forms or [_ANYTHING] for new in new_forms
-        ]
-        checks = [each for each in checks if not each.before.error] or checks
-        if working := next((each for each in checks if each.fault() is None), None):
-            yield from ((change, None) for change in working.doubts(library.versions.same))
-        elif fault := checks[0].fault():
-            yield fault, checks[0].respelling() if len(checks) == 1 else None
-            return
+def check_decorator(names: Names, node: cst.Name | cst.Attribute, uses: Uses) -> None:
+    if callee := _callee(names, names.meaning(node)):
+        for finding, _ in check_arguments(names.library, callee, Arguments(positional=1)):
+            uses.add(node, finding, TYPE_ERROR)
 
 
-_ANYTHING = (Parameter("args", "var_positional"), Parameter("kwargs", "var_keyword"))
+def _check_partial(names: Names, node: cst.Call, uses: Uses) -> None:
+    """The later call may add any arguments, so only what is certain to break counts."""
+    given = arguments_of(node)
+    if not given.positional or node.args[0].star:
+        return
+    callee = _callee(names, names.meaning(node.args[0].value))
+    if callee is None:
+        return
+    arguments = Arguments(given.positional - 1, given.keywords, has_args=True, has_kwargs=True)
+    for finding, _ in check_arguments(names.library, callee, arguments):
+        if finding.severity is BREAKING:
+            uses.add(_anchor(node), finding, TYPE_ERROR)
 
 
-def _functions(view: View, thing: ApiObject | None, callee: Ref) -> dict[str, list[Parameters]]:
-    """Each function that the call goes through, with the forms that it takes."""
-    if isinstance(thing, Class):
-        members = [each.function for each in constructors_of(view, thing)]
-        return {
-            each.name: _forms(replace(each, method_kind="instance"), "instance")
-            for each in members
-            if isinstance(each, Function)
-        }
-    return {"": _forms(thing, callee.access)} if isinstance(thing, Function) else {}
+def _check_arguments(names: Names, node: cst.Call, callee: LibraryObject, uses: Uses) -> None:
+    for finding, respelling in check_arguments(names.library, callee, arguments_of(node)):
+        fix = []
+        if not unpacks_a_literal(node):
+            fix = respelling_call(names.tree, node, respelling)
+        uses.add(_anchor(node), finding, TYPE_ERROR, fix)
 
 
-def _forms(function: Function, access: str) -> list[Parameters]:
-    """What runs, unless that tells nothing and the overloads do."""
-    forms = []
-    for signature in function.forms:
-        parameters = as_called(function, signature, is_method=access != "module")
-        if function.method_kind == "instance" and access == "class":
-            parameters = (Parameter("self", "positional_only"), *parameters)
-        forms.append(parameters)
-    if function.signature and function.overloads:
-        return forms[1:] if is_bare(forms[0]) else forms[:1]
-    return forms
+def _callee(names: Names, meaning: Meaning) -> LibraryObject | None:
+    """The library's function or class that gets the call's arguments."""
+    if isinstance(meaning, OwnClass) and not meaning.is_instance:
+        return constructed_base(names, meaning)
+    if is_plain_object(meaning):
+        meaning = names.member(meaning, "__call__")
+    if isinstance(meaning, LibraryObject) and isinstance(meaning.old, Function | Class):
+        return meaning
+    return None
 
 
-def judge_result(library: Library, callee: Ref, usage: str) -> Change | None:
-    """`usage` is what the caller takes the result for."""
-    old, new = callee.old, callee.new
-    if not (isinstance(old, Function) and isinstance(new, Function)):
+def _anchor(call: cst.Call) -> cst.CSTNode:
+    """In a chain of calls over several lines, each is on the line of its method's name."""
+    if isinstance(call.func, cst.Attribute):
+        return call.func.attr
+    return call
+
+
+def _check_abstractness(library: Library, cls: LibraryObject) -> Finding | None:
+    if cls.is_instance or abstract_members(library.old, cls.old):
         return None
-    is_kept = keeps_result(library.new, old, new)
-    before, after = result_of(old), result_of(new)
+    lacking = tuple(sorted(abstract_members(library.new, cls.new)))
+    if not lacking:
+        return None
+    message = f"the class is now abstract: it lacks {quoted(lacking)}"
+    return rules.CALL_REJECTED.finding(cls.path, message, Subject("abstract members", lacking))
+
+
+def _check_result(library: Library, callee: LibraryObject, usage: Usage) -> Finding | None:
+    if not isinstance(callee.old, Function) or not isinstance(callee.new, Function):
+        return None
+    is_kept = keeps_result(library.new, callee.old, callee.new)
+    before = result_of(callee.old)
+    after = result_of(callee.new)
+    if is_kept or _suits(after, usage):
+        return None
     message = f"a call now gives {after}, not {before}"
-    if is_kept or usage == after:
-        return None
-    if after == CallResult.PLAIN and usage in ("nothing", "a generator", CallResult.PLAIN):
-        return None
-    may_work = (
-        "a generator" in (before, after)
-        and CallResult.PLAIN in (before, after)
-        and usage == "anything"
-    )
-    if is_kept is None or may_work:
-        return Change(rules.USE_UNDECIDED, f"{message}; can't tell whether that works here")
-    advice = {after: ": `await` is missing", usage: ": it can't be awaited"}.get("a coroutine", "")
-    return Change(rules.RESULT_MISUSED, message + advice)
+    subject = Subject("result", old=before.name.lower(), new=after.name.lower())
+    may_only_iterate = {before, after} == {CallResult.GENERATOR, CallResult.PLAIN}
+    if is_kept is None or (may_only_iterate and usage is OtherUsage.UNKNOWN):
+        message += "; can't tell whether that works here"
+        return rules.USE_UNDECIDED.finding(callee.path, message, subject)
+    return rules.RESULT_MISUSED.finding(callee.path, message + _await_hint(after, usage), subject)
+
+
+def _suits(result: CallResult, usage: Usage) -> bool:
+    if result is CallResult.PLAIN:
+        return usage in _FINE_FOR_A_PLAIN_VALUE
+    return usage is result
+
+
+def _await_hint(result: CallResult, usage: Usage) -> str:
+    if result is CallResult.COROUTINE:
+        return ": `await` is missing"
+    if usage is CallResult.COROUTINE:
+        return ": it can't be awaited"
+    return ""

@@ -7,193 +7,182 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from apicompat.errors import ApicompatError
+from apicompat.impact.given import Invocation, held_type, is_self, named_class, returned_type
+from apicompat.impact.replacements import Replacements, is_deprecated_alias
 from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
-from apicompat.model.types import ANY, NONE_TYPE, Named, Type, alternatives
-from apicompat.resolve.expansion import SELF
+from apicompat.model.paths import name_of
+from apicompat.model.types import Type
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import Target, View
 
+Access = Literal["module", "class", "instance"]
+
 
 @dataclass(frozen=True, eq=False)
-class Ref:
-    """What one expression stands for under each version."""
+class LibraryObject:
+    """What one of a caller's expressions stands for under each version."""
 
     path: str  # as the caller reached it
     old: ApiObject
     new: ApiObject | None  # for something that is gone, its replacement if it has one
-    holder: Ref | None = None  # what it was read from
+    holder: LibraryObject | None = None  # what it was read from
     is_instance: bool = False  # an instance of the classes `old` and `new`
     is_gone: bool = False
     replacement: str | None = None
 
     @property
     def name(self) -> str:
-        return self.path.rpartition(".")[2]
+        return name_of(self.path)
 
     @property
-    def access(self) -> Literal["module", "class", "instance"]:
+    def access(self) -> Access:
+        """What kind of object it was read from."""
         if self.holder is None or not isinstance(self.holder.old, Class):
             return "module"
-        return "instance" if self.holder.is_instance else "class"
+        if self.holder.is_instance:
+            return "instance"
+        return "class"
+
+    @property
+    def old_holder(self) -> ApiObject | None:
+        if self.holder is None:
+            return None
+        return self.holder.old
+
+    @property
+    def new_holder(self) -> ApiObject | None:
+        if self.holder is None:
+            return None
+        return self.holder.new
+
+    @property
+    def is_newly_deprecated(self) -> bool:
+        return self.new is not None and self.new.deprecated and not self.old.deprecated
 
 
 class Library:
     def __init__(self, old: Api, new: Api, renames: Mapping[str, str]) -> None:
         self.versions = Versions(old, new)
-        self.old, self.new = self.versions.old, self.versions.new
+        self.old = self.versions.old
+        self.new = self.versions.new
+        self.packages = {path.partition(".")[0] for path in old.modules}
         self.unimportable = {
-            path: why for path, why in new.skipped.items() if path not in old.skipped
+            path: reason for path, reason in new.skipped.items() if path not in old.skipped
         }
-        self.tops = {path.partition(".")[0] for path in old.modules}
-        self.renames = renames
-        self._former = {after: before for before, after in renames.items()}
+        self.replacements = Replacements(self.versions, renames)
+        self._check_renames(renames)
+
+    def _check_renames(self, renames: Mapping[str, str]) -> None:
         for before, after in renames.items():
-            is_ours = after.partition(".")[0] in self.tops or "." not in after
+            is_ours = self.owns(after) or "." not in after
             if is_ours and self.old.resolve(before) and not self.new.resolve(after):
                 raise ApicompatError(f"`renames` maps {before} to {after}, which NEW doesn't have")
 
-    def module(self, path: str) -> Ref | None:
-        """What an import statement names: a module, even where a function shadows it."""
-        old = self.old.api.modules.get(path) or self.old.api.modules.get(self._former.get(path, ""))
-        if old is None:
-            # Above a namespace package's goldens there are modules that have none.
-            is_above = any(each.startswith(f"{path}.") for each in self.old.api.modules)
-            return Ref(path, Module(path), Module(path)) if is_above else None
-        if new := self.new.api.modules.get(path):
-            return Ref(path, old, new)
-        replacement = self._renamed(path)
-        new = self.new.api.modules.get(replacement or "")
-        return Ref(path, old, new, is_gone=True, replacement=replacement)
+    def owns(self, path: str) -> bool:
+        return path.partition(".")[0] in self.packages
 
-    def member(self, holder: Ref, name: str) -> Ref | None:
+    def module(self, path: str) -> LibraryObject | None:
+        """What an import statement names: a module, even where a function shadows it."""
+        old_modules = self.old.api.modules
+        new_modules = self.new.api.modules
+        old = old_modules.get(path) or old_modules.get(self.replacements.former_path(path))
+        if old is None:
+            return self._namespace_package(path)
+        if path in new_modules:
+            return LibraryObject(path, old, new_modules[path])
+        replacement = self.replacements.renamed(path)
+        new = new_modules.get(replacement or "")
+        return LibraryObject(path, old, new, is_gone=True, replacement=replacement)
+
+    def _namespace_package(self, path: str) -> LibraryObject | None:
+        """Above a namespace package's goldens there are modules that have none."""
+        if any(each.startswith(f"{path}.") for each in self.old.api.modules):
+            return LibraryObject(path, Module(path), Module(path))
+        return None
+
+    def member(self, holder: LibraryObject, name: str) -> LibraryObject | None:
         """None for what the old version's API doesn't describe."""
         if isinstance(holder.old, Function | Attribute):
-            value = self.value(holder)
-            return self.member(value, name) if value else _function_attribute(holder, name)
+            if instance := self.held_instance(holder):
+                return self.member(instance, name)
+            return _lost_function_attribute(holder, name)
         if holder.new is not None and type(holder.new) is not type(holder.old):
             return None
         path = f"{holder.path}.{name}"
-        new = _inside(self.new, holder.new, name)
-        old = _inside(self.old, holder.old, name) or (new and self._predecessor(path, new))
-        if old is None:
-            return self.module(path) if isinstance(holder.old, Module) else None
-        ref = Ref(path, old.object, new and new.object, holder, is_gone=new is None)
-        if new is None or self.is_deprecated_name(holder.new, name):
-            replacement = self._replacement(path, old, new)
-            successor = new or self.new.resolve(replacement or "")
-            return replace(ref, new=successor and successor.object, replacement=replacement)
-        is_deprecated = new.object.deprecated and not old.object.deprecated
-        return replace(ref, replacement=self.renames.get(path)) if is_deprecated else ref
+        old = _look_inside(self.old, holder.old, name)
+        new = _look_inside(self.new, holder.new, name)
+        if old is None and new is not None:
+            old = self.replacements.predecessor(path, new)
+        if old is not None:
+            return self._described_member(holder, path, old, new)
+        if isinstance(holder.old, Module):
+            return self.module(path)
+        return None
 
-    @staticmethod
-    def is_deprecated_name(holder: ApiObject | None, name: str) -> bool:
-        """The name is deprecated, as opposed to the thing that it is an alias of."""
-        member = holder.members.get(name) if isinstance(holder, Module) else None
-        return isinstance(member, Attribute) and member.deprecated and bool(member.alias_of)
+    def _described_member(
+        self, holder: LibraryObject, path: str, old: Target, new: Target | None
+    ) -> LibraryObject:
+        if new is None:
+            gone = LibraryObject(path, old.object, None, holder, is_gone=True)
+            replacement = self.replacements.of_removed(path, old)
+            if successor := self.new.resolve(replacement or ""):
+                gone = replace(gone, new=successor.object)
+            return replace(gone, replacement=replacement)
+        member = LibraryObject(path, old.object, new.object, holder)
+        if is_deprecated_alias(holder.new, member.name):
+            return replace(member, replacement=self.replacements.of_alias(path, old, new))
+        if member.is_newly_deprecated:
+            return replace(member, replacement=self.replacements.renames.get(path))
+        return member
 
-    def _predecessor(self, path: str, new: Target) -> Target | None:
-        """For code that has moved to a new name while the rest of its call hasn't."""
-        names = (
-            self._former.get(path),
-            self._former.get(new.path),
-            *self.new.aliases.get(new.path, ()),
-        )
-        return next(filter(None, map(self.old.resolve, filter(None, names))), None)
-
-    def _renamed(self, path: str) -> str | None:
-        """By the `renames` table, where a module's entry covers all that is in it."""
-        parent, _, name = path.rpartition(".")
-        if path in self.renames or not parent:
-            return self.renames.get(path)
-        moved = self._renamed(parent)
-        return f"{moved}.{name}" if moved and self.new.resolve(f"{moved}.{name}") else None
-
-    def _replacement(self, path: str, old: Target, new: Target | None) -> str | None:
-        """A name in good standing for the very same object, in the same module if there is one."""
-        if renamed := self._renamed(path) or self.renames.get(old.path):
-            return renamed
-        view, target = (self.new, new) if new else (self.old, old)
-        names = []
-        for each in (target.path, *view.aliases.get(target.path, ())):
-            parent, _, name = each.rpartition(".")
-            home, found = self.new.api.modules.get(parent), self.new.resolve(each)
-            if home and found and not found.object.deprecated and not home.deprecated:
-                if not self.is_deprecated_name(home, name):
-                    names.append(each)
-        beside = [each for each in names if each.rpartition(".")[0] == path.rpartition(".")[0]]
-        return next(iter(beside or names), None)
-
-    def value(self, ref: Ref) -> Ref | None:
+    def held_instance(self, holder: LibraryObject) -> LibraryObject | None:
         """The instance that an attribute or a callable object holds."""
-        sides = [
-            getattr(each, "annotation", None) or Named(getattr(each, "mtype", None) or "Any")
-            for each in (ref.old, ref.new)
-        ]
-        return self._instance(ref, *sides)
+        return self._instance(holder, held_type(holder.old), held_type(holder.new))
 
-    def result(self, callee: Ref, how: Literal["called", "awaited", "entered"]) -> Ref | None:
+    def result(self, callee: LibraryObject, invocation: Invocation) -> LibraryObject | None:
         """The instance that a call gives, when it is used in this way."""
         if isinstance(callee.old, Class) and not callee.is_instance:
-            is_plain = how == "called" and isinstance(callee.new, Class)
-            return Ref(callee.path, callee.old, callee.new, is_instance=True) if is_plain else None
-        return self._instance(callee, _returned(callee.old, how), _returned(callee.new, how))
+            if invocation == "called" and isinstance(callee.new, Class):
+                return LibraryObject(callee.path, callee.old, callee.new, is_instance=True)
+            return None
+        old = returned_type(callee.old, invocation)
+        new = returned_type(callee.new, invocation)
+        return self._instance(callee, old, new)
 
-    def entered(self, method: Ref) -> Ref | None:
+    def entered(self, method: LibraryObject) -> LibraryObject | None:
         """What `with` binds. An `__enter__` that doesn't say is taken to return `self`."""
         if not isinstance(method.old, Function):
             return None
         if method.old.signature and method.old.signature.returns is None:
             return method.holder
-        return self.result(method, "awaited" if method.old.is_async else "called")
+        if method.old.is_async:
+            return self.result(method, "awaited")
+        return self.result(method, "called")
 
-    def _instance(self, source: Ref, old: Type, new: Type) -> Ref | None:
-        before, after = (getattr(_without_none(each), "name", "") for each in (old, new))
-        if source.holder and source.access != "module" and _is_self(source.old, _without_none(old)):
-            return replace(source.holder, is_instance=True)
-        cls = self.old.api.classes.get(before)
+    def _instance(self, giver: LibraryObject, old: Type, new: Type) -> LibraryObject | None:
+        """What a member gives, from its type in each version."""
+        if giver.holder and giver.access != "module" and is_self(giver.old, old):
+            return replace(giver.holder, is_instance=True)
+        old_class = named_class(self.old, old)
+        new_class = named_class(self.new, new)
         # A result that is now of an unknown class may well have all that the old one had.
-        successor = self.new.api.classes.get(after)
-        return Ref(before, cls, successor, is_instance=True) if cls and successor else None
+        if old_class is None or new_class is None:
+            return None
+        return LibraryObject(old_class.path, old_class, new_class, is_instance=True)
 
 
-def _inside(view: View, holder: ApiObject | None, name: str) -> Target | None:
-    if isinstance(holder, Class):
-        found = view.members(holder).get(name)
-        return view.follow(*found) if found else None
-    return view.resolve(f"{holder.path}.{name}") if isinstance(holder, Module) else None
-
-
-def _function_attribute(holder: Ref, name: str) -> Ref | None:
-    old, new = holder.old, holder.new
-    if isinstance(old, Function) and isinstance(new, Function) and name in old.attributes:
-        if name not in new.attributes and not new.mtype:
-            return Ref(f"{holder.path}.{name}", Attribute(name), None, holder, is_gone=True)
+def _look_inside(view: View, holder: ApiObject | None, name: str) -> Target | None:
+    if isinstance(holder, Module):
+        return view.resolve(f"{holder.path}.{name}")
+    if isinstance(holder, Class) and name in view.members(holder):
+        return view.follow(*view.members(holder)[name])
     return None
 
 
-def _returned(function: ApiObject | None, how: str) -> Type:
-    if not isinstance(function, Function):
-        return ANY
-    forms = function.overloads or filter(None, [function.signature])
-    texts = {each.returns for each in forms}
-    found = (len(texts) == 1 and texts.pop()) or ANY
-    if function.is_context_manager:
-        return (
-            found.arguments[0]
-            if how == "entered" and isinstance(found, Named) and found.arguments
-            else ANY
-        )
-    return found if how == ("awaited" if function.is_async else "called") else ANY
-
-
-def _without_none(found: Type) -> Type:
-    parts = [each for each in alternatives(found) if each != NONE_TYPE]
-    return parts[0] if len(parts) == 1 else found
-
-
-def _is_self(member: ApiObject, returned: Type) -> bool:
-    """`-> Self`, or `(self: T) -> T`."""
-    signature = member.signature if isinstance(member, Function) else None
-    first = signature.parameters[0].annotation if signature and signature.parameters else None
-    is_bound = isinstance(member, Function) and member.method_kind != "static"
-    return returned == SELF or (is_bound and first in (returned, Named("type", (returned,))))
+def _lost_function_attribute(holder: LibraryObject, name: str) -> LibraryObject | None:
+    """Such as `cache_clear`, once the function is no longer cached."""
+    if not isinstance(holder.old, Function) or not isinstance(holder.new, Function):
+        return None
+    if name not in holder.old.attributes or name in holder.new.attributes or holder.new.mtype:
+        return None
+    return LibraryObject(f"{holder.path}.{name}", Attribute(name), None, holder, is_gone=True)

@@ -2,314 +2,235 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import libcst as cst
 
+from apicompat.impact.annotations import annotated
 from apicompat.impact.flow import Flow
-from apicompat.impact.library import Library, Ref
-from apicompat.impact.tree import Tree, dotted, last_name
-from apicompat.model.api import Class, Module
-
-_EMPTY_BASES = ("object", "ABC", "Generic", "Protocol")
-_SAME_AS_FIRST = ("Annotated", "ClassVar", "Final")
-
-
-class Own(NamedTuple):
-    """One of the caller's classes, an instance of it, or `super()` in it."""
-
-    node: cst.ClassDef
-    is_instance: bool = False
-    is_super: bool = False
-
-
-Value = Ref | Own | None
+from apicompat.impact.given import Invocation
+from apicompat.impact.library import Library, LibraryObject
+from apicompat.impact.meanings import Meaning, OwnClass, agreed, instance_of, is_class
+from apicompat.impact.own_classes import OwnClasses
+from apicompat.impact.syntax import SyntaxTree, aliases_of, bound_name, dotted, is_none
+from apicompat.model.api import Module
 
 
 class Names:
-    def __init__(self, tree: Tree, library: Library) -> None:
-        self.tree, self.library, self.flow = tree, library, Flow(tree)
-        self._values: dict[cst.CSTNode, Value] = {}
-        self._defined: dict[cst.ClassDef, dict[str, list[cst.CSTNode]]] = {}
-        self.stars = [
-            module
-            for node in reversed(tree.nodes)
-            if isinstance(node, cst.ImportFrom) and isinstance(node.names, cst.ImportStar)
-            if (module := self.imported_from(node))
-        ]
+    def __init__(self, tree: SyntaxTree, library: Library) -> None:
+        self.tree = tree
+        self.library = library
+        self.flow = Flow(tree)
+        self.classes = OwnClasses(tree, self.meaning)
+        self.starred_modules = self._find_starred_modules()
+        self._meanings: dict[cst.CSTNode, Meaning] = {}
 
-    def imported_from(self, node: cst.ImportFrom) -> Ref | None:
-        return None if node.relative else self.library.module(dotted(node.module))
-
-    def value(self, node: cst.CSTNode | None) -> Value:
+    def meaning(self, node: cst.CSTNode | None) -> Meaning:
         if node is None:
             return None
-        if node not in self._values:
-            self._values[node] = None  # a name may be defined in terms of itself
-            self._values[node] = self._evaluate(node)
-        return self._values[node]
+        if node not in self._meanings:
+            self._meanings[node] = None  # a name may be defined in terms of itself
+            self._meanings[node] = self._evaluate(node)
+        return self._meanings[node]
 
-    def _evaluate(self, node: cst.CSTNode) -> Value:
+    def _evaluate(self, node: cst.CSTNode) -> Meaning:
         match node:
-            case cst.Name(value=name):
-                return self._variable(name, node)
-            case cst.Attribute(value=holder, attr=cst.Name(value=name)):
-                return self.member(self.value(holder), name)
+            case cst.Name():
+                return self._variable(node.value, node)
+            case cst.Attribute():
+                return self.member(self.meaning(node.value), node.attr.value)
             case cst.Call():
-                return self._result(node)
-            case cst.Await(expression=cst.Call(func=callee)):
-                found = self.value(callee)
-                return self.library.result(found, "awaited") if isinstance(found, Ref) else None
-            case cst.Subscript(value=generic):
-                return found if _is_class(found := self.value(generic)) else None
-            case cst.NamedExpr(value=value):
-                return self.value(value)
-            case (
-                cst.BooleanOperation(left=one, right=other, operator=cst.Or())
-                | cst.IfExp(body=one, orelse=other)
-            ):
-                return _agreed(self.value(each) for each in (one, other) if dotted(each) != "None")
+                return self._call_result(node)
+            case cst.Await():
+                return self._library_result(node.expression, "awaited")
+            case cst.Subscript() if is_class(self.meaning(node.value)):
+                return self.meaning(node.value)
+            case cst.NamedExpr():
+                return self.meaning(node.value)
+            case cst.BooleanOperation(operator=cst.Or()):
+                return self._either(node.left, node.right)
+            case cst.IfExp():
+                return self._either(node.body, node.orelse)
         return None
 
-    def _variable(self, name: str, use: cst.CSTNode) -> Value:
-        if bindings := self.flow.reaching(name, use):
-            return self._bound(name, bindings)
-        return self.from_star(name)
+    def _either(self, *nodes: cst.BaseExpression) -> Meaning:
+        return agreed(self.meaning(each) for each in nodes if not is_none(each))
 
-    def from_star(self, name: str) -> Ref | None:
-        for module in self.stars:
+    # Members
+
+    def member(self, holder: Meaning, name: str) -> Meaning:
+        if isinstance(holder, LibraryObject):
+            return self.library.member(holder, name)
+        if isinstance(holder, OwnClass):
+            return self._own_member(holder, name)
+        return None
+
+    def _own_member(self, own: OwnClass, name: str) -> Meaning:
+        for base in self.classes.lineage(own):
+            if base is None:
+                return None  # a class that can't be seen may define it
+            if isinstance(base, LibraryObject):
+                inherited = self.library.member(replace(base, is_instance=own.is_instance), name)
+                if inherited and not (inherited.is_gone and self.classes.defines(own, name)):
+                    return inherited
+            elif bindings := self.classes.members(base).get(name):
+                return self._bound_by_all(name, bindings)
+        return None
+
+    # Variables
+
+    def _variable(self, name: str, use: cst.CSTNode) -> Meaning:
+        if bindings := self.flow.reaching(name, use):
+            return self._bound_by_all(name, bindings)
+        return self._from_star(name)
+
+    def _bound_by_all(self, name: str, bindings: list[cst.CSTNode]) -> Meaning:
+        """`x = None` says nothing against the other bindings: None has no member to get wrong."""
+        telling = [each for each in bindings if not is_none(self._assigned_to(each))]
+        return agreed(self._bound_by(name, each) for each in telling)
+
+    def _assigned_to(self, target: cst.CSTNode) -> cst.BaseExpression | None:
+        """The right side of a plain assignment."""
+        match self.tree.parents[target], self.tree.grandparent(target):
+            case cst.AssignTarget(), cst.Assign(value=value):
+                return value
+        return None
+
+    def _bound_by(self, name: str, binding: cst.CSTNode) -> Meaning:
+        match binding:
+            case cst.Import() | cst.ImportFrom():
+                return self._imported(name, binding)
+            case cst.ClassDef():
+                return OwnClass(binding)
+            case cst.Param():
+                return self._parameter(binding)
+        return self._target(binding)
+
+    def _target(self, target: cst.CSTNode) -> Meaning:
+        """What an assignment or an `as` puts in it."""
+        match self.tree.parents[target], self.tree.grandparent(target):
+            case cst.AnnAssign(annotation=annotation, value=value), _:
+                return self.meaning(value) or self._annotated(annotation)
+            case cst.NamedExpr(value=value), _:
+                return self.meaning(value)
+            case cst.AsName(), cst.ExceptHandler(type=caught):
+                return instance_of(self.meaning(caught))
+            case cst.AsName(), cst.WithItem() as item:
+                return self._entered(item)
+        return self.meaning(self._assigned_to(target))
+
+    def _parameter(self, node: cst.Param) -> Meaning:
+        function = self.tree.grandparent(node)
+        if node.star in ("*", "**") or not isinstance(function, cst.FunctionDef):
+            return None
+        return self.classes.receiver(function, node) or self._annotated(node.annotation)
+
+    def _annotated(self, annotation: cst.Annotation | None) -> Meaning:
+        if annotation is None:
+            return None
+        node = annotation.annotation
+        return annotated(node, lambda path: self._dotted_name(path, node))
+
+    def _dotted_name(self, path: str, use: cst.CSTNode) -> Meaning:
+        first, *rest = path.split(".")
+        meaning = self._variable(first, use)
+        for name in rest:
+            meaning = self.member(meaning, name)
+        return meaning
+
+    # Imports
+
+    def imported_from(self, statement: cst.ImportFrom) -> LibraryObject | None:
+        if statement.relative:
+            return None
+        return self.library.module(dotted(statement.module))
+
+    def _imported(self, name: str, statement: cst.Import | cst.ImportFrom) -> Meaning:
+        alias = {bound_name(each): each for each in aliases_of(statement)}.get(name)
+        if isinstance(statement, cst.Import):
+            if alias and alias.asname:
+                return self.library.module(alias.evaluated_name)
+            return self.library.module(name)
+        if alias is None:
+            return None
+        return self.member(self.imported_from(statement), alias.evaluated_name)
+
+    def _find_starred_modules(self) -> list[LibraryObject]:
+        """The last `import *` comes first, since it wins."""
+        modules = []
+        for node in reversed(self.tree.nodes):
+            if isinstance(node, cst.ImportFrom) and isinstance(node.names, cst.ImportStar):
+                if module := self.imported_from(node):
+                    modules.append(module)
+        return modules
+
+    def _from_star(self, name: str) -> LibraryObject | None:
+        for module in self.starred_modules:
             assert isinstance(module.old, Module)
-            if name in module.old.members and not module.old.members[name].unlisted:
+            if star_gives(module.old, name):
                 return self.library.member(module, name)
         return None
 
-    def _bound(self, name: str, bindings: list[cst.CSTNode]) -> Value:
-        """`x = None` says nothing against the other bindings: None has no member to get wrong."""
-        values = []
-        for node in bindings:
-            parent = self.tree.parents[node]
-            statement = self.tree.parents[parent] if isinstance(parent, cst.AssignTarget) else None
-            if not (isinstance(statement, cst.Assign) and dotted(statement.value) == "None"):
-                values.append(self._binding(name, node))
-        return _agreed(values)
+    # Results
 
-    def _binding(self, name: str, node: cst.CSTNode) -> Value:
-        match node, self.tree.parents[node]:
-            case cst.Import(names=aliases), _:
-                found = [
-                    each
-                    for each in aliases
-                    if (each.evaluated_alias or each.evaluated_name.partition(".")[0]) == name
-                ]
-                return self.library.module(
-                    found[-1].evaluated_name if found and found[-1].asname else name
-                )
-            case cst.ImportFrom(names=[*aliases]) as statement, _:
-                found = [
-                    each
-                    for each in aliases
-                    if (each.evaluated_alias or each.evaluated_name) == name
-                ]
-                return (
-                    self.member(self.imported_from(statement), found[-1].evaluated_name)
-                    if found
-                    else None
-                )
-            case cst.ClassDef() as cls, _:
-                return Own(cls)
-            case cst.Param() as parameter, _:
-                return self._parameter(parameter)
-            case _, cst.AssignTarget() as target:
-                assignment = self.tree.parents[target]
-                return self.value(assignment.value) if isinstance(assignment, cst.Assign) else None
-            case _, cst.AnnAssign(annotation=annotation, value=value):
-                return self.value(value) or self._annotated(annotation.annotation, annotation)
-            case _, cst.NamedExpr(value=value):
-                return self.value(value)
-            case _, cst.AsName() as alias:
-                return self._caught_or_entered(self.tree.parents[alias])
-        return None
-
-    def _parameter(self, node: cst.Param) -> Value:
-        parameters = self.tree.parents[node]
-        function = self.tree.parents[parameters]
-        if node.star in ("*", "**") or not isinstance(function, cst.FunctionDef):
-            return None
-        cls = (
-            self.tree.parents[self.tree.parents[function]]
-            if self.tree.parents[function] is not self.tree.module
-            else None
-        )
-        first = [*function.params.posonly_params, *function.params.params][:1]
-        decorators = [last_name(each.decorator) for each in function.decorators]
-        if isinstance(cls, cst.ClassDef) and first == [node] and "staticmethod" not in decorators:
-            on_class = function.name.value in ("__new__", "__init_subclass__", "__class_getitem__")
-            return Own(cls, is_instance=not (on_class or "classmethod" in decorators))
-        return (
-            self._annotated(node.annotation.annotation, node.annotation)
-            if node.annotation
-            else None
-        )
-
-    def _annotated(self, node: cst.BaseExpression, at: cst.Annotation) -> Value:
-        """`at` gives the scope, since a quoted annotation's own nodes are not in the tree."""
-        parts: list[cst.BaseExpression] = []
-        match node:
-            case cst.SimpleString(evaluated_value=str(text)):
-                try:
-                    parts = [cst.parse_expression(text.strip())]
-                except cst.ParserSyntaxError:
-                    return None
-            case cst.BinaryOperation(left=left, operator=cst.BitOr(), right=right):
-                parts = [left, right]
-            case cst.Subscript(value=generic, slice=items):
-                inner = [each.slice.value for each in items if isinstance(each.slice, cst.Index)]
-                if last_name(generic) in ("type", "Type"):
-                    return _as(self._annotated(inner[0], at), is_instance=False) if inner else None
-                is_union = last_name(generic) in ("Optional", "Union")
-                parts = (
-                    inner
-                    if is_union
-                    else inner[:1]
-                    if last_name(generic) in _SAME_AS_FIRST
-                    else [generic]
-                )
-            case cst.Name() | cst.Attribute() if dotted(node):
-                first, *rest = dotted(node).split(".")
-                found = self._variable(first, at.annotation)
-                for name in rest:
-                    found = self.member(found, name)
-                return _as(found, is_instance=True) if _is_class(found) else None
-        return _agreed(self._annotated(each, at) for each in parts if dotted(each) != "None")
-
-    def _caught_or_entered(self, node: cst.CSTNode) -> Value:
-        if isinstance(node, cst.ExceptHandler):
-            return (
-                _as(found, is_instance=True) if _is_class(found := self.value(node.type)) else None
-            )
-        if not isinstance(node, cst.WithItem):
-            return None
-        statement = self.tree.parents[node]
-        is_async = isinstance(statement, cst.With) and statement.asynchronous is not None
-        if isinstance(node.item, cst.Call) and isinstance(
-            callee := self.value(node.item.func), Ref
-        ):
-            if given := self.library.result(callee, "entered"):
-                return given
-        manager = self.value(node.item)
-        method = self.member(manager, "__aenter__" if is_async else "__enter__")
-        if not isinstance(method, Ref) or method.holder is None:
-            return None
-        given = self.library.entered(method)
-        return (
-            manager
-            if isinstance(manager, Own) and given and given.old is method.holder.old
-            else given
-        )
-
-    def _result(self, call: cst.Call) -> Value:
+    def _call_result(self, call: cst.Call) -> Meaning:
         if dotted(call.func) == "super" and (cls := self.tree.enclosing(call, cst.ClassDef)):
-            named = self.value(call.args[0].value) if call.args else Own(cls)
-            return Own(named.node, True, True) if isinstance(named, Own) else None
-        callee = self.value(call.func)
-        if isinstance(callee, Own):
-            return None if callee.is_instance else Own(callee.node, True)
-        if isinstance(callee, Ref):
-            found = self.library.result(callee, "called")
-            receiver = self.value(call.func.value) if isinstance(call.func, cst.Attribute) else None
-            if (
-                isinstance(receiver, Own)
-                and found
-                and callee.holder
-                and found.old is callee.holder.old
-            ):
-                return Own(receiver.node, True)
-            return found
-        if isinstance(call.func, cst.Name):
-            match self.flow.reaching(call.func.value, call.func):
-                case [
-                    cst.FunctionDef(
-                        returns=cst.Annotation() as returns, asynchronous=None, decorators=[]
-                    )
-                ]:
-                    return self._annotated(returns.annotation, returns)
+            return self._super(call, cls)
+        callee = self.meaning(call.func)
+        if callee is None:
+            return self._own_function_result(call.func)
+        if isinstance(callee, OwnClass):
+            return instance_of(callee)
+        result = self.library.result(callee, "called")
+        if isinstance(call.func, cst.Attribute):
+            receiver = self.meaning(call.func.value)
+            if isinstance(receiver, OwnClass) and _is_its_holder(result, callee):
+                return OwnClass(receiver.node, is_instance=True)
+        return result
+
+    def _super(self, call: cst.Call, enclosing: cst.ClassDef) -> OwnClass | None:
+        cls: Meaning = OwnClass(enclosing)
+        if call.args:
+            cls = self.meaning(call.args[0].value)
+        if not isinstance(cls, OwnClass):
+            return None
+        return OwnClass(cls.node, is_instance=True, is_super=True)
+
+    def _own_function_result(self, callee: cst.BaseExpression) -> Meaning:
+        if not isinstance(callee, cst.Name):
+            return None
+        match self.flow.reaching(callee.value, callee):
+            case [cst.FunctionDef(returns=returns, asynchronous=None, decorators=[])]:
+                return self._annotated(returns)
         return None
 
-    def member(self, holder: Value, name: str) -> Value:
-        if not isinstance(holder, Own):
-            return holder and self.library.member(holder, name)
-        for base in self.lineage(holder):
-            if base is None:
-                return None  # a class that can't be seen may define it
-            if isinstance(base, Ref):
-                found = self.library.member(replace(base, is_instance=holder.is_instance), name)
-                if found and not (found.is_gone and self.is_defined(holder, name)):
-                    return found
-            elif bindings := self.defined(base).get(name):
-                return self._bound(name, bindings)
-        return None
+    def _library_result(self, node: cst.BaseExpression, invocation: Invocation) -> Meaning:
+        if not isinstance(node, cst.Call):
+            return None
+        callee = self.meaning(node.func)
+        if not isinstance(callee, LibraryObject):
+            return None
+        return self.library.result(callee, invocation)
 
-    def is_defined(self, own: Own, name: str) -> bool:
-        return any(
-            isinstance(each, cst.ClassDef) and name in self.defined(each)
-            for each in self.lineage(own)
-        )
-
-    def lineage(self, own: Own) -> Iterator[cst.ClassDef | Ref | None]:
-        """The class and its bases, in the order of lookup. None stands for an unknown base."""
-        pending: list[Value] = [own]
-        seen = set()
-        while pending:
-            found = pending.pop()
-            if not isinstance(found, Own):
-                yield found if _is_class(found) else None
-            elif found.node not in seen:
-                seen.add(found.node)
-                if not found.is_super:
-                    yield found.node
-                for base in reversed(found.node.bases):
-                    named = (
-                        base.value.value if isinstance(base.value, cst.Subscript) else base.value
-                    )
-                    if (value := self.value(named)) or last_name(named) not in _EMPTY_BASES:
-                        pending.append(value)
-
-    def defined(self, cls: cst.ClassDef) -> dict[str, list[cst.CSTNode]]:
-        """The nodes that bind each member: in the class's body, or as `self.name = ...`."""
-        if cls not in self._defined:
-            found = self._defined[cls] = {}
-            scope = self.tree.scopes.get(cls.body.body[0])
-            for assignment in scope.assignments if scope else ():
-                if isinstance(node := getattr(assignment, "node", None), cst.CSTNode):
-                    found.setdefault(assignment.name, []).append(node)
-            for node in self.tree.below(cls):
-                if isinstance(node, cst.Attribute) and self.tree.is_assigned(node):
-                    if isinstance(node.value, cst.Name) and self.value(node.value) == Own(
-                        cls, True
-                    ):
-                        found.setdefault(node.attr.value, []).append(node)
-        return self._defined[cls]
+    def _entered(self, item: cst.WithItem) -> Meaning:
+        if yielded := self._library_result(item.item, "entered"):
+            return yielded
+        statement = self.tree.parents[item]
+        assert isinstance(statement, cst.With)
+        manager = self.meaning(item.item)
+        method = self.member(manager, "__aenter__" if statement.asynchronous else "__enter__")
+        if not isinstance(method, LibraryObject) or method.holder is None:
+            return None
+        result = self.library.entered(method)
+        if isinstance(manager, OwnClass) and _is_its_holder(result, method):
+            return manager
+        return result
 
 
-def _is_class(value: Value) -> bool:
-    return (
-        value is not None
-        and not value.is_instance
-        and (isinstance(value, Own) or isinstance(value.old, Class))
-    )
+def _is_its_holder(result: LibraryObject | None, method: LibraryObject) -> bool:
+    """Whether the method returns `self`, which for a caller's subclass is of that subclass."""
+    return result is not None and result.old is method.old_holder
 
 
-def _as(value: Value, *, is_instance: bool) -> Value:
-    if isinstance(value, Ref):
-        return Ref(value.path, value.old, value.new, is_instance=is_instance)
-    return value and Own(value.node, is_instance)
-
-
-def _agreed(values: Iterable[Value]) -> Value:
-    found = {
-        (id(each.old), id(each.new), each.is_instance) if isinstance(each, Ref) else each: each
-        for each in values
-    }
-    return next(iter(found.values())) if len(found) == 1 else None
+def star_gives(module: Module, name: str) -> bool:
+    return name in module.members and not module.members[name].unlisted

@@ -1,158 +1,173 @@
-"""What happens to reading, assigning or subclassing one thing of the library's."""
+"""What happens to reading or assigning one of the library's names."""
 
 from __future__ import annotations
 
 from apicompat.impact import rules
-from apicompat.impact.change import Change
-from apicompat.impact.library import Library, Ref
-from apicompat.model.api import Attribute, Class, Function, Module
+from apicompat.impact.library import Library, LibraryObject
+from apicompat.impact.replacements import is_deprecated_alias
+from apicompat.model.api import ApiObject, Attribute, Class, Module
+from apicompat.model.findings import Finding, Subject
 from apicompat.resolve.fates import fate_of
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import fate_in_words, noun, with_article
+from apicompat.resolve.wording import fate_in_words, noun
+
+# What a class has from `object` and `type`, whichever bases it loses.
+_ON_EVERY_CLASS = frozenset(
+    """
+    __base__ __bases__ __call__ __class__ __delattr__ __dict__ __dir__ __doc__ __eq__ __format__
+    __ge__ __getattribute__ __getstate__ __gt__ __hash__ __init__ __init_subclass__
+    __instancecheck__ __le__ __lt__ __module__ __mro__ __name__ __ne__ __new__ __or__ __prepare__
+    __qualname__ __reduce__ __reduce_ex__ __repr__ __ror__ __setattr__ __sizeof__ __str__
+    __subclasscheck__ __subclasses__ __subclasshook__ __text_signature__ mro
+    """.split()
+)
 
 
-def absence(library: Library, ref: Ref) -> Change | None:
+def check_lookup(library: Library, used: LibraryObject) -> Finding | None:
+    """What befalls the name itself, wherever it is looked up in the library."""
+    return check_absence(library, used) or _check_deprecated_name(used)
+
+
+def check_absence(library: Library, used: LibraryObject) -> Finding | None:
     """For a name that the new version's API lacks, or can't vouch for."""
-    if isinstance(ref.old, Module) and (reason := library.unimportable.get(ref.old.path)):
-        return Change(
-            rules.USE_UNDECIDED, f"the new version of this module didn't import: {reason}"
-        )
-    if not ref.is_gone:
+    if isinstance(used.old, Module) and (reason := library.unimportable.get(used.old.path)):
+        message = f"the new version of this module didn't import: {reason}"
+        return rules.USE_UNDECIDED.finding(used.path, message, Subject("import", (used.name,)))
+    if not used.is_gone:
         return None
-    before, after = (ref.holder.old, ref.holder.new) if ref.holder else (None, None)
-    if isinstance(before, Class) and isinstance(after, Class):
-        member = library.old.members(before)[ref.name].member
-        fate = fate_of(library.versions, before, after, member)
-        if fate.kind in ("no_longer_a_duty", "standard", "inherited"):
-            return None
-        is_certain = fate.kind == "removed"
-        return Change(
-            rules.USE_REMOVED if is_certain else rules.USE_UNDECIDED,
-            fate_in_words(member, fate) + advice(ref),
-        )
-    if isinstance(after, Module) and ref.name in library.new.unexported(after):
-        return Change(
-            rules.USE_DEPRECATED,
-            f"{ref.name!r} still imports, but is no longer exported{advice(ref)}",
-        )
-    return Change(rules.USE_REMOVED, f"{noun(ref.old)} {ref.name!r} was removed{advice(ref)}")
+    if isinstance(used.old_holder, Class) and isinstance(used.new_holder, Class):
+        return _lost_member(library, used, used.old_holder, used.new_holder)
+    if isinstance(used.new_holder, Module) and used.name in library.new.unexported(used.new_holder):
+        message = f"{used.name!r} still imports, but is no longer exported{advice(used)}"
+        return rules.USE_DEPRECATED.finding(used.path, message, Subject("export", (used.name,)))
+    message = f"{noun(used.old)} {used.name!r} was removed{advice(used)}"
+    return rules.USE_REMOVED.finding(used.path, message, Subject("name", (used.name,)))
 
 
-def undescribed_absence(library: Library, holder: Ref, name: str) -> Change | None:
+def _lost_member(library: Library, used: LibraryObject, old: Class, new: Class) -> Finding | None:
+    member = library.old.members(old)[used.name].member
+    fate = fate_of(library.versions, old, new, member)
+    if fate.kind in ("no_longer_a_duty", "standard", "inherited"):
+        return None
+    rule = rules.USE_REMOVED if fate.kind == "removed" else rules.USE_UNDECIDED
+    message = fate_in_words(member, fate) + advice(used)
+    return rule.finding(used.path, message, Subject("member", (used.name,)))
+
+
+def check_undescribed(library: Library, holder: LibraryObject, name: str) -> Finding | None:
     """For a name that was never in the goldens, but that live code or a lost base shows."""
-    old, new = holder.old, holder.new
-    if isinstance(old, Class) and isinstance(new, Class) and name not in library.new.members(new):
-        had = [
-            b
-            for b in library.old.foreign_bases(old)
-            if (known := library.old.foreign(b)) and name in known.members
-        ]
-        bases = [library.new.foreign(base) for base in library.new.foreign_bases(new)]
-        if (
-            had
-            and all(base and name not in base.members for base in bases)
-            and not hasattr(object, name)
-        ):
-            if "__getattr__" not in library.new.members(new):
-                return Change(
-                    rules.USE_REMOVED, f"{name!r} came from {had[0]}, which is no longer a base"
-                )
-    if isinstance(old, Module) and isinstance(new, Module) and name in library.old.unexported(old):
-        left = library.new.unexported(new)
-        may_exist = not left or name in left or "__getattr__" in left
-        if not may_exist and not library.new.resolve(f"{new.path}.{name}"):
-            if "__path__" in left:  # it may be a submodule that is no longer imported at once
-                return Change(
-                    rules.USE_UNDECIDED, f"{name!r} was never public, and seems to be gone"
-                )
-            return Change(rules.USE_REMOVED, f"{name!r} was never public, and is gone")
+    path = f"{holder.path}.{name}"
+    match holder.old, holder.new:
+        case Class() as old_class, Class() as new_class:
+            return _lost_with_a_base(library, old_class, new_class, path, name)
+        case Module() as old_module, Module() as new_module:
+            return _lost_unexported(library, old_module, new_module, path, name)
     return None
 
 
-def deprecated_name(library: Library, ref: Ref) -> Change | None:
+def _lost_with_a_base(
+    library: Library, old: Class, new: Class, path: str, name: str
+) -> Finding | None:
+    if _may_have(library.new, new, name):
+        return None
+    for base in library.old.foreign_bases(old):
+        foreign = library.old.foreign(base)
+        if foreign and name in foreign.members:
+            message = f"{name!r} came from {base}, which is no longer a base"
+            subject = Subject("inherited member", (name,), old=base)
+            return rules.USE_REMOVED.finding(path, message, subject)
+    return None
+
+
+def _may_have(view: View, cls: Class, name: str) -> bool:
+    members = view.members(cls)
+    if name in members or "__getattr__" in members or name in _ON_EVERY_CLASS:
+        return True
+    for base in view.foreign_bases(cls):
+        foreign = view.foreign(base)
+        if foreign is None or name in foreign.members:
+            return True
+    return False
+
+
+def _lost_unexported(
+    library: Library, old: Module, new: Module, path: str, name: str
+) -> Finding | None:
+    if name not in library.old.unexported(old):
+        return None
+    remaining = library.new.unexported(new)
+    may_remain = not remaining or name in remaining or "__getattr__" in remaining
+    if may_remain or library.new.resolve(f"{new.path}.{name}"):
+        return None
+    subject = Subject("unexported name", (name,))
+    if "__path__" in remaining:  # it may be a submodule that is no longer imported at once
+        message = f"{name!r} was never public, and seems to be gone"
+        return rules.USE_UNDECIDED.finding(path, message, subject)
+    return rules.USE_REMOVED.finding(path, f"{name!r} was never public, and is gone", subject)
+
+
+def _check_deprecated_name(used: LibraryObject) -> Finding | None:
     """For a name that warns where it is looked up: an alias, or a module."""
-    if isinstance(ref.new, Module) and ref.new.deprecated and not ref.old.deprecated:
-        return _deprecation(ref)
-    was, is_now = (
-        library.is_deprecated_name(holder, ref.name)
-        for holder in ((ref.holder.old, ref.holder.new) if ref.holder else (None, None))
-    )
-    return _deprecation(ref) if is_now and not was else None
-
-
-def deprecated_thing(ref: Ref) -> Change | None:
-    is_new = ref.new is not None and ref.new.deprecated and not ref.old.deprecated
-    return (
-        _deprecation(ref)
-        if is_new and not isinstance(ref.new, Module) and not ref.is_instance
-        else None
-    )
-
-
-def _deprecation(ref: Ref) -> Change:
-    return Change(rules.USE_DEPRECATED, f"{ref.name!r} is now deprecated{advice(ref)}")
-
-
-def advice(ref: Ref) -> str:
-    return f"; use {ref.replacement}" if ref.replacement else ""
-
-
-def other_kind(ref: Ref, *, is_called: bool, needs_class: bool) -> Change | None:
-    old, new = ref.old, ref.new
-    if new is None or ref.is_instance:
-        return None
-    in_class = ref.access != "module"
-    was, now = (noun(each, in_class=in_class) for each in (old, new))
-    message = f"the {was} {ref.name!r} is now"
-    change = Change(rules.USE_OF_OTHER_KIND, f"{message} {with_article(now)}")
-    if isinstance(old, Attribute) and isinstance(new, Attribute):
-        if ref.access == "class" and old.kind == "value" and new.kind in ("instance", "property"):
-            return change._replace(message=f"{ref.name!r} can now be read from instances only")
-    elif isinstance(old, Attribute):
-        is_data = old.kind in ("property", "instance", "field") or old.value not in (None, "None")
-        if isinstance(new, Function) and is_data and not is_called and old.kind != "type_alias":
-            return change._replace(message=f"{change.message}, which must be called")
-    elif isinstance(new, Attribute) and (is_called or needs_class):
-        is_data = new.kind == "property" or (new.value is not None and new.kind != "type_alias")
-        if is_data and "Callable" not in str(new.annotation):
-            return change
-        return Change(
-            rules.USE_UNDECIDED,
-            f"{message} {new.alias_of or 'an object'}; can't tell whether that works here",
-        )
-    elif (is_called and isinstance(new, Module)) or (
-        needs_class and isinstance(old, Class) and not isinstance(new, Class)
-    ):
-        return change
+    if isinstance(used.new, Module) and used.is_newly_deprecated:
+        return _deprecation(used)
+    was_deprecated = is_deprecated_alias(used.old_holder, used.name)
+    if is_deprecated_alias(used.new_holder, used.name) and not was_deprecated:
+        return _deprecation(used)
     return None
 
 
-def assignment(library: Library, owner: Ref, name: str, *, is_deletion: bool) -> Change | None:
+def check_deprecated_object(used: LibraryObject) -> Finding | None:
+    """For an object that warns under any name."""
+    if not used.is_newly_deprecated or isinstance(used.new, Module) or used.is_instance:
+        return None
+    return _deprecation(used)
+
+
+def _deprecation(used: LibraryObject) -> Finding:
+    message = f"{used.name!r} is now deprecated{advice(used)}"
+    return rules.USE_DEPRECATED.finding(used.path, message, Subject("deprecation", (used.name,)))
+
+
+def advice(used: LibraryObject) -> str:
+    """To end a message with. The `renames` table can change it, so no subject holds it."""
+    if used.replacement:
+        return f"; use {used.replacement}"
+    return ""
+
+
+def check_assignment(
+    library: Library, owner: LibraryObject, name: str, *, is_deletion: bool
+) -> Finding | None:
     """For `owner.name = ...` or `del owner.name`, on an instance."""
-    if not (isinstance(owner.old, Class) and isinstance(owner.new, Class)):
+    if not isinstance(owner.old, Class) or not isinstance(owner.new, Class):
         return None
-    was, is_now = (
-        _can_change(view, cls, name, is_deletion)
-        for view, cls in ((library.old, owner.old), (library.new, owner.new))
-    )
-    if was and not is_now:
-        verb = "deleted" if is_deletion else "assigned"
-        return Change(rules.ASSIGNMENT_REFUSED, f"{name!r} can no longer be {verb}")
-    return None
+    could_change = _can_change(library.old, owner.old, name, is_deletion)
+    if not could_change or _can_change(library.new, owner.new, name, is_deletion):
+        return None
+    if is_deletion:
+        message = f"{name!r} can no longer be deleted"
+        subject = Subject("deletion", (name,))
+    else:
+        message = f"{name!r} can no longer be assigned"
+        subject = Subject("assignment", (name,))
+    return rules.ASSIGNMENT_REFUSED.finding(f"{owner.path}.{name}", message, subject)
 
 
 def _can_change(view: View, cls: Class, name: str, is_deletion: bool) -> bool:
     if "frozen" in cls.options:
         return False
-    found = view.members(cls).get(name)
-    if found is None:
+    inherited = view.members(cls).get(name)
+    if inherited is None:
         return "slots" not in cls.options
-    member = found.member
+    member = inherited.member
     if not isinstance(member, Attribute):
         return True
-    return member.deletable if is_deletion and member.kind == "property" else not member.read_only
+    if is_deletion and member.kind == "property":
+        return member.deletable
+    return not member.read_only
 
 
-def abstract_members(view: View, cls: object) -> set[str]:
-    members = view.members(cls) if isinstance(cls, Class) else {}
-    return {name for name, each in members.items() if each.member.is_abstract}
+def abstract_members(view: View, cls: ApiObject | None) -> set[str]:
+    if not isinstance(cls, Class):
+        return set()
+    return {name for name, each in view.members(cls).items() if each.member.is_abstract}

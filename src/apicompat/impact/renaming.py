@@ -6,72 +6,113 @@ import re
 
 import libcst as cst
 
-from apicompat.impact.edits import Edit, inserting_before, replacing
-from apicompat.impact.library import Ref
-from apicompat.impact.names import Names
-from apicompat.impact.tree import dotted
+from apicompat.impact.edits import Edit
+from apicompat.impact.fixes import inserting_before, replacing
+from apicompat.impact.library import Library, LibraryObject
+from apicompat.impact.names import Names, star_gives
+from apicompat.impact.syntax import SyntaxTree, dotted
 from apicompat.model.api import Class, Module
+from apicompat.model.paths import parent_of
+from apicompat.resolve.view import View
 
 
-def renaming_attribute(names: Names, node: cst.Attribute, ref: Ref) -> list[Edit]:
-    tree, view = names.tree, names.library.new
-    if ref.replacement is None or ref.holder is None:
-        return []
-    parent, _, name = ref.replacement.rpartition(".")
-    holder = ref.holder.new
-    if isinstance(holder, Class):
-        is_member = view.resolve_class(parent) is holder or parent in holder.bases
-        return [replacing(tree, node.attr, name)] if is_member else []
-    if isinstance(holder, Module) and holder.path == parent:
-        return [replacing(tree, node.attr, name)]
-    return _spelled_in_full(names, node, ref.replacement)
-
-
-def renaming_module(
-    names: Names, node: cst.Attribute | cst.Name, alias: cst.ImportAlias, ref: Ref
-) -> list[Edit]:
+def renaming_module(tree: SyntaxTree, alias: cst.ImportAlias, module: LibraryObject) -> list[Edit]:
     """`import a.b` binds `a`, so it can name another module only below that same `a`."""
-    if ref.replacement is None:
+    if module.replacement is None:
         return []
-    if alias.asname or ref.replacement.partition(".")[0] == ref.path.partition(".")[0]:
-        return [replacing(names.tree, node, ref.replacement)]
-    is_simple = "." not in ref.path
-    return [replacing(names.tree, node, f"{ref.replacement} as {ref.path}")] if is_simple else []
-
-
-def renaming_starred(names: Names, node: cst.Name, ref: Ref) -> list[Edit]:
-    """For a name that `import *` gave, where that gives the replacement too."""
-    parent, _, name = (ref.replacement or "").rpartition(".")
-    module = ref.holder and ref.holder.new
-    if isinstance(module, Module) and module.path == parent and name in module.members:
-        if not module.members[name].unlisted and not names.flow.reaching(name, node):
-            return [replacing(names.tree, node, name)]
+    if alias.asname or _package_of(module.replacement) == _package_of(module.path):
+        return [replacing(tree, alias.name, module.replacement)]
+    if "." not in module.path:
+        return [replacing(tree, alias.name, f"{module.replacement} as {module.path}")]
     return []
 
 
-def _spelled_in_full(names: Names, node: cst.Attribute, path: str) -> list[Edit]:
+def renaming_starred(names: Names, node: cst.Name, used: LibraryObject) -> list[Edit]:
+    """For a name that `import *` gave, where that gives the replacement too."""
+    module = used.new_holder
+    if used.replacement is None or not isinstance(module, Module):
+        return []
+    parent, _, name = used.replacement.rpartition(".")
+    if module.path != parent or not star_gives(module, name) or names.flow.reaching(name, node):
+        return []
+    return [replacing(names.tree, node, name)]
+
+
+def renaming_attribute(names: Names, node: cst.Attribute, used: LibraryObject) -> list[Edit]:
+    if used.replacement is None or used.holder is None:
+        return []
+    parent, _, name = used.replacement.rpartition(".")
+    holder = used.holder.new
+    if isinstance(holder, Class):
+        if names.library.new.resolve_class(parent) is holder or parent in holder.bases:
+            return [replacing(names.tree, node.attr, name)]
+        return []
+    if isinstance(holder, Module) and holder.path == parent:
+        return [replacing(names.tree, node.attr, name)]
+    return _spelling_in_full(names, node, used.replacement)
+
+
+def _spelling_in_full(names: Names, node: cst.Attribute, path: str) -> list[Edit]:
     """With an import beside the one that the old spelling came from, if it needs one."""
-    tree, view = names.tree, names.library.new
-    root = dotted(node).partition(".")[0]
-    imports = names.flow.reaching(root, node) if root else []
-    if not imports or not all(isinstance(each, cst.Import | cst.ImportFrom) for each in imports):
+    imports = _imports_behind(names, node)
+    module = _module_to_import(names.library, path)
+    if not imports or module is None:
         return []
-    top, module = path.partition(".")[0], path.rpartition(".")[0] or path
-    bindings = names.flow.reaching(top, node)
-    is_bound = bool(bindings) and all(
-        isinstance(each, cst.Import) and all(alias.evaluated_alias != top for alias in each.names)
-        for each in bindings
-    )
-    if not is_bound and (bindings or re.search(rf"\b{top}\s*=[^=]", tree.text)):
-        return []
-    if path in view.api.modules:
-        module = path
-    elif top in names.library.tops and module not in view.api.modules:
-        return []
-    edits = [replacing(tree, node, path)]
-    parent, _, last = module.rpartition(".")
-    package = view.api.modules.get(parent) if parent == top else None
-    is_loaded = module == top or (package and last in (*package.members, *view.unexported(package)))
-    if not (is_bound and is_loaded):
-        edits += [inserting_before(tree, each, f"import {module}") for each in imports]
+    package = _package_of(path)
+    bindings = names.flow.reaching(package, node)
+    is_imported = _are_plain_imports(bindings, package)
+    if not is_imported and (bindings or _is_assigned_anywhere(names.tree, package)):
+        return []  # the package's name means something else here
+    edits = [replacing(names.tree, node, path)]
+    if not (is_imported and _loads_with_its_package(names.library.new, module)):
+        edits += [inserting_before(names.tree, each, f"import {module}") for each in imports]
     return edits
+
+
+def _imports_behind(names: Names, node: cst.Attribute) -> list[cst.CSTNode]:
+    """The statements that bind the first name of a dotted chain, if only imports do."""
+    first = dotted(node).partition(".")[0]
+    if not first:
+        return []
+    bindings = names.flow.reaching(first, node)
+    if all(isinstance(each, cst.Import | cst.ImportFrom) for each in bindings):
+        return bindings
+    return []
+
+
+def _module_to_import(library: Library, path: str) -> str | None:
+    modules = library.new.api.modules
+    if path in modules:
+        return path
+    module = parent_of(path) or path
+    if library.owns(path) and module not in modules:
+        return None
+    return module
+
+
+def _are_plain_imports(bindings: list[cst.CSTNode], package: str) -> bool:
+    """Whether the package's name is bound, and only ever to the package."""
+    for statement in bindings:
+        if not isinstance(statement, cst.Import):
+            return False
+        if any(alias.evaluated_alias == package for alias in statement.names):
+            return False
+    return bool(bindings)
+
+
+def _is_assigned_anywhere(tree: SyntaxTree, name: str) -> bool:
+    return re.search(rf"\b{name}\s*=[^=]", tree.text) is not None
+
+
+def _loads_with_its_package(view: View, module: str) -> bool:
+    package_name, _, below = module.partition(".")
+    if not below:
+        return True
+    package = view.api.modules.get(package_name)
+    if package is None:
+        return False
+    return below in package.members or below in view.unexported(package)
+
+
+def _package_of(path: str) -> str:
+    return path.partition(".")[0]

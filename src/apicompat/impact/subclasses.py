@@ -2,100 +2,114 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import libcst as cst
 
 from apicompat.impact import rules
-from apicompat.impact.change import Change
-from apicompat.impact.library import Ref
-from apicompat.impact.names import Names, Own
+from apicompat.impact.library import LibraryObject
+from apicompat.impact.meanings import OwnClass
+from apicompat.impact.names import Names
+from apicompat.impact.own_classes import Ancestor
 from apicompat.impact.references import abstract_members
-from apicompat.impact.tree import Tree, dotted, last_name
-from apicompat.model.api import Class
+from apicompat.impact.syntax import SyntaxTree, dotted, last_name
+from apicompat.model.api import ApiObject, Class
+from apicompat.model.findings import Finding, Subject
+from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
 
 
-def _in_body(names: Names, cls: cst.ClassDef) -> dict[str, cst.CSTNode]:
-    """The members that the class itself holds, as opposed to its instances."""
-    return {
-        name: node
-        for name, nodes in names.defined(cls).items()
-        for node in nodes
-        if not isinstance(node, cst.Attribute)
-    }
-
-
-def constructed_base(names: Names, own: Own) -> Ref | None:
+def constructed_base(names: Names, own: OwnClass) -> LibraryObject | None:
     """The base whose constructor gets the arguments of a call of this class."""
-    has_fields = False
-    for base in names.lineage(own):
+    adds_fields = False
+    for base in names.classes.lineage(own):
         if not isinstance(base, cst.ClassDef):
-            is_record = base and isinstance(base.old, Class) and base.old.form
-            return None if is_record and has_fields else base
-        members = _in_body(names, base)
+            if adds_fields and _is_record(base):
+                return None
+            return base
+        members = names.classes.class_members(base)
         if base.decorators or members.keys() & {"__init__", "__new__"}:
-            break
-        has_fields |= any(
-            isinstance(names.tree.parents[n], cst.AnnAssign) for n in members.values()
-        )
+            return None
+        if any(isinstance(names.tree.parents[each], cst.AnnAssign) for each in members.values()):
+            adds_fields = True
     return None
 
 
-def assigned_base(names: Names, own: Own, name: str) -> Ref | None:
+def _is_record(base: LibraryObject | None) -> bool:
+    """Whether its constructor is made from fields, a subclass's among them."""
+    return base is not None and isinstance(base.old, Class) and bool(base.old.form)
+
+
+def assigned_base(names: Names, own: OwnClass, name: str) -> LibraryObject | None:
     """The base that decides whether an instance's attribute can be assigned."""
-    for base in names.lineage(own) if own.is_instance else ():
-        if isinstance(base, Ref):
-            # A subclass's instances have a `__dict__`, whatever the base's have.
-            old, new = (
-                replace(each, options=tuple(set(each.options) - {"slots"}))
-                if isinstance(each, Class)
-                else each
-                for each in (base.old, base.new)
-            )
-            return replace(base, old=old or base.old, new=new)
-        if base is None or name in _in_body(names, base):
-            break
+    if not own.is_instance:
+        return None
+    for base in names.classes.lineage(own):
+        if isinstance(base, LibraryObject):
+            return _without_slots(base)
+        if base is None or name in names.classes.class_members(base):
+            return None
     return None
 
 
-def incompleteness(names: Names, node: cst.ClassDef) -> Iterator[tuple[str, Change]]:
+def _without_slots(base: LibraryObject) -> LibraryObject:
+    """A subclass's instances have a `__dict__`, whatever the base's have."""
+    if not isinstance(base.old, Class) or not isinstance(base.new, Class):
+        return base
+    old = replace(base.old, options=tuple(set(base.old.options) - {"slots"}))
+    new = replace(base.new, options=tuple(set(base.new.options) - {"slots"}))
+    return replace(base, old=old, new=new)
+
+
+def check_completeness(names: Names, node: cst.ClassDef) -> Finding | None:
     """For a class that could be instantiated, and now lacks an abstract member."""
-    lineage = list(names.lineage(Own(node)))
-    before, after = (_duties(names, lineage, side) for side in ("old", "new"))
-    if before or not after or _is_meant_to_be_abstract(names.tree, node):
-        return
-    message = f"{node.name.value} must now define {quoted(sorted(after))}"
-    first = min(after)
-    if None in lineage[: lineage.index(after[first])]:
-        change = Change(rules.USE_UNDECIDED, f"{message}, unless another base does")
-    else:
-        change = Change(rules.SUBCLASS_INCOMPLETE, message)
-    yield f"{after[first].path}.{first}", change
+    lineage = list(names.classes.lineage(OwnClass(node)))
+    lacked = _undefined(names, lineage, names.library.old, lambda base: base.old)
+    lacks = _undefined(names, lineage, names.library.new, lambda base: base.new)
+    if lacked or not lacks or _is_meant_to_be_abstract(names.tree, node):
+        return None
+    members = sorted(lacks)
+    base = lacks[members[0]]
+    path = f"{base.path}.{members[0]}"
+    message = f"{node.name.value} must now define {quoted(members)}"
+    subject = Subject("subclass", (node.name.value, *members))
+    follows_unseen_base = None in lineage[: lineage.index(base)]
+    if follows_unseen_base:
+        return rules.USE_UNDECIDED.finding(path, f"{message}, unless another base does", subject)
+    return rules.SUBCLASS_INCOMPLETE.finding(path, message, subject)
 
 
-def _duties(
-    names: Names, lineage: Sequence[cst.ClassDef | Ref | None], side: str
-) -> dict[str, Ref]:
+def _undefined(
+    names: Names,
+    lineage: Sequence[Ancestor],
+    view: View,
+    in_view: Callable[[LibraryObject], ApiObject | None],
+) -> dict[str, LibraryObject]:
     """The abstract members that nothing earlier in the lineage defines, each with its base."""
-    view, duties, met = getattr(names.library, side), {}, set[str]()
+    undefined: dict[str, LibraryObject] = {}
+    defined: set[str] = set()
     for base in lineage:
         if isinstance(base, cst.ClassDef):
-            met.update(_in_body(names, base))
-        elif base and isinstance(cls := getattr(base, side), Class):
-            duties.update(dict.fromkeys(abstract_members(view, cls) - met, base))
-            met.update(view.members(cls))
-    return duties
+            defined.update(names.classes.class_members(base))
+        elif base and isinstance(cls := in_view(base), Class):
+            undefined |= dict.fromkeys(abstract_members(view, cls) - defined, base)
+            defined.update(view.members(cls))
+    return undefined
 
 
-def _is_meant_to_be_abstract(tree: Tree, node: cst.ClassDef) -> bool:
+def _is_meant_to_be_abstract(tree: SyntaxTree, cls: cst.ClassDef) -> bool:
     """It declares abstract methods, or the file derives from it and never calls it."""
-    for each in tree.below(node):
-        if isinstance(each, cst.Decorator) and last_name(each.decorator) == "abstractmethod":
+    for node in tree.below(cls):
+        if isinstance(node, cst.Decorator) and last_name(node.decorator) == "abstractmethod":
             return True
-    users = [tree.parents[each] for each in tree.nodes if dotted(each) == node.name.value]
-    is_base = any(
-        isinstance(each, cst.Arg) and isinstance(tree.parents[each], cst.ClassDef) for each in users
-    )
-    return is_base and not any(isinstance(each, cst.Call) for each in users)
+    is_base = False
+    for node in tree.nodes:
+        if dotted(node) != cls.name.value:
+            continue
+        match tree.parents[node], tree.grandparent(node):
+            case cst.Call(), _:
+                return False
+            case cst.Arg(), cst.ClassDef():
+                is_base = True
+    return is_base
