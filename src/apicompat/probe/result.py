@@ -1,7 +1,7 @@
 """What the probe answers. Both sides import this module.
 
 The result is a file of lines, so that the tool can decode only what it needs: either the fields of
-`ResultLines` and then the `Dependencies`, or a `Failure` alone. The records here travel as plain
+`ResultLines` and then the `FilesRead`, or a `Failure` alone. The records here travel as plain
 JSON, so that a run in which nothing has changed reads them without loading the model.
 """
 
@@ -32,7 +32,7 @@ class Failure(NamedTuple):
     lacks_module: bool = False  # an import failed because something is not installed
 
 
-class Dependencies(NamedTuple):
+class FilesRead(NamedTuple):
     """What the probe read."""
 
     python: str
@@ -41,5 +41,5 @@ class Dependencies(NamedTuple):
     trees: Sequence[str]  # the package's own folders
 
 
-def to_line(record: Header | Failure | Dependencies) -> bytes:
+def to_line(record: Header | Failure | FilesRead) -> bytes:
     return json.dumps(record._asdict()).encode()

@@ -12,8 +12,8 @@ from .describe.described import Description
 from .describe.package import describe_package
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
-from .runtime.dependencies import find_dependencies
 from .runtime.failures import ProbeError
+from .runtime.files_read import find_files_read
 from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
 from .runtime.status import Status
@@ -46,8 +46,8 @@ def _take_snapshot(request: Request) -> list[bytes]:
         hints=wire.encode(description.hints),
         docstrings=wire.encode(description.docstrings),
     )
-    dependencies = find_dependencies(request.package, loader.files_run, cache.files_read)
-    return [*lines, to_line(dependencies)]
+    files_read = find_files_read(request.package, loader.files_run, cache.files_read)
+    return [*lines, to_line(files_read)]
 
 
 def _describe(request: Request, loader: Loader, cache: FactCache, status: Status) -> Description:

@@ -6,7 +6,7 @@ import pytest
 
 from apicompat.probe.describe.annotations import Annotations
 from apicompat.probe.describe.constants import Constants
-from apicompat.probe.describe.package import survey_package
+from apicompat.probe.describe.package import take_inventory
 from apicompat.probe.describe.type_variables import TypeVariables
 from apicompat.probe.describe.types import Types
 from apicompat.probe.describe.values import Values
@@ -24,13 +24,13 @@ class Parts:
         status = Status(str(folder / "status"))
         loader = Loader(Request("lib"), status)
         loader.modules["lib"] = module
-        survey = survey_package(loader, FactCache(str(folder)), status)
-        self.source = survey.source
-        self.scope = Scope(survey.source.module("lib"))
-        self.constants = Constants(survey.source, survey.catalogue)
-        self.values = Values(survey.source, survey.catalogue, self.constants)
-        variables = TypeVariables(survey.source)
-        types = Types(survey.source, survey.catalogue, self.values, variables)
+        inventory = take_inventory(loader, FactCache(str(folder)), status)
+        self.source = inventory.source
+        self.scope = Scope(inventory.source.module("lib"))
+        self.constants = Constants(inventory.source, inventory.catalogue)
+        self.values = Values(inventory.source, inventory.catalogue, self.constants)
+        variables = TypeVariables(inventory.source)
+        types = Types(inventory.source, inventory.catalogue, self.values, variables)
         self.annotations = Annotations(types, variables)
 
     def origin(self, name):

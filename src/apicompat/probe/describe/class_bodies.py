@@ -19,7 +19,7 @@ from ..runtime.dunders import (
     is_made_by_generator,
 )
 from ..runtime.foreign import ForeignNames
-from ..runtime.forms import Form, form_of
+from ..runtime.forms import ClassForm, form_of
 from ..runtime.models import MODEL_INTERNALS
 from ..runtime.objects import (
     class_dict,
@@ -103,7 +103,7 @@ class ClassBodies:
             assigned = assigned | self._attributes.describe_assigned(stub)
         return ClassBody(defined, assigned)
 
-    def _generated_members(self, cls: type, form: Form | None) -> DescribedMembers:
+    def _generated_members(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         if form == "enum":
             return self._enums.describe(cls)
         return self._fields.describe(cls, form)
@@ -173,7 +173,7 @@ class ClassBodies:
         return self._source.resolve(body_of(cls), [name])
 
 
-def _is_member(name: object, value: Any, form: Form | None) -> bool:
+def _is_member(name: object, value: Any, form: ClassForm | None) -> bool:
     if is_public(name):
         return form != "pydantic" or name not in MODEL_INTERNALS
     if name not in DUNDERS or is_injected(value):

@@ -11,7 +11,7 @@ from ..runtime import protos
 from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS
-from ..runtime.forms import Form, form_of, is_frozen
+from ..runtime.forms import ClassForm, form_of, is_frozen
 from ..runtime.models import model_options
 from ..runtime.objects import class_attribute, class_dict, is_stdlib, module_of, mro
 from ..runtime.statements import ClassStatements
@@ -103,7 +103,7 @@ class Classes:
         members = self.members(cls)
         return any(members[name].member.deprecated for name in CONSTRUCTORS if name in members)
 
-    def _options(self, cls: type, form: Form | None) -> tuple[str, ...]:
+    def _options(self, cls: type, form: ClassForm | None) -> tuple[str, ...]:
         options = set(self._slot_options(cls, form))
         if form == "pydantic":
             options.update(model_options(cls))
@@ -117,7 +117,7 @@ class Classes:
             options.add("unhashable")
         return tuple(sorted(options))
 
-    def _slot_options(self, cls: type, form: Form | None) -> list[str]:
+    def _slot_options(self, cls: type, form: ClassForm | None) -> list[str]:
         if form in ("namedtuple", "protocol", "typeddict", "enum"):
             return []
         slots = []

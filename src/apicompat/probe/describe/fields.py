@@ -10,7 +10,7 @@ from ...model.types import Type
 from ...model.values import UNKNOWN, Value
 from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources
-from ..runtime.forms import Form, is_generated
+from ..runtime.forms import ClassForm, is_generated
 from ..runtime.models import model_fields
 from ..runtime.objects import attempt, class_dict, is_function, is_public, mro
 from ..runtime.statements import ClassStatements
@@ -43,7 +43,7 @@ class Fields:
         self._values = values
         self._annotations = annotations
 
-    def describe(self, cls: type, form: Form | None) -> DescribedMembers:
+    def describe(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         """The fields and the generated constructor, if this very class was given them."""
         names = class_dict(cls)
         if form == "typeddict":

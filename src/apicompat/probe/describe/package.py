@@ -37,7 +37,7 @@ from .walk import Walk
 from .written_fields import WrittenFields
 
 
-class Survey(NamedTuple):
+class Inventory(NamedTuple):
     """What is public in the package, and under which path. Nothing is described yet."""
 
     source: Source
@@ -50,15 +50,15 @@ class Survey(NamedTuple):
 def describe_package(
     request: Request, loader: Loader, cache: FactCache, status: Status
 ) -> Description:
-    survey = survey_package(loader, cache, status)
-    source, modules, statements, _, catalogue = survey
-    walk = _wire_walk(survey, request, loader, status)
+    inventory = take_inventory(loader, cache, status)
+    source, modules, statements, _, catalogue = inventory
+    walk = _wire_walk(inventory, request, loader, status)
     api = walk.run(request.package, modules.by_path, catalogue.classes)
     hints = gather_hints(modules.by_path, catalogue, walk.members, walk.class_definitions)
     if not request.docstrings:
         return Description(api, hints)
+    from ..runtime.listed_names import ListedNames
     from .docstrings import gather_docstrings
-    from .listed_names import ListedNames
 
     root = loader.modules[request.package]
     listed_names = ListedNames(request.package, root, source, catalogue, statements, status)
@@ -69,7 +69,7 @@ def describe_package(
     return Description(api, hints, docstrings)
 
 
-def survey_package(loader: Loader, cache: FactCache, status: Status) -> Survey:
+def take_inventory(loader: Loader, cache: FactCache, status: Status) -> Inventory:
     source = Source(loader.package, cache, SysModules())
     own_modules = OwnModules(source.owns)
     modules = find_public_modules(loader, source, own_modules, status)
@@ -84,11 +84,11 @@ def survey_package(loader: Loader, cache: FactCache, status: Status) -> Survey:
         is_optional=loader.is_optional,
         skipped=loader.skipped,
     )
-    return Survey(source, modules, statements, foreign, catalogue)
+    return Inventory(source, modules, statements, foreign, catalogue)
 
 
-def _wire_walk(survey: Survey, request: Request, loader: Loader, status: Status) -> Walk:
-    source, _, statements, foreign, catalogue = survey
+def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: Status) -> Walk:
+    source, _, statements, foreign, catalogue = inventory
     unstable = frozenset(map(name_of, request.unstable_decorators))
 
     # Values and types

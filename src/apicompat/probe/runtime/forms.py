@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 from .objects import attempt, by_identity, class_attribute, class_dict, inherits, module_of, mro
 
-Form = Literal["attrs", "dataclass", "enum", "namedtuple", "protocol", "pydantic", "typeddict"]
+ClassForm = Literal["attrs", "dataclass", "enum", "namedtuple", "protocol", "pydantic", "typeddict"]
 
 
 @by_identity
-def form_of(cls: type) -> Form | None:
+def form_of(cls: type) -> ClassForm | None:
     """Which of the class generators made it, if any."""
     if is_typed_dict(cls):
         return "typeddict"

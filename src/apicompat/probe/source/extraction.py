@@ -28,7 +28,7 @@ from .syntax import (
 )
 from .text import SourceText
 
-Names = dict[str, list[Binding]]
+_BindingsByName = dict[str, list[Binding]]
 
 # The commonest statements of a function, none of which changes a variable.
 _INERT = frozenset({ast.Return, ast.If, ast.Raise, ast.Assert, ast.Pass, ast.Try, ast.ImportFrom})
@@ -49,7 +49,9 @@ class _Extractor:
         self._facts = facts
         self._text = text
 
-    def read_block(self, body: list[ast.stmt], names: Names, nesting: Nesting, prefix: str) -> None:
+    def read_block(
+        self, body: list[ast.stmt], names: _BindingsByName, nesting: Nesting, prefix: str
+    ) -> None:
         """Bind the names of a module's or a class's body."""
         for node in body:
             if isinstance(node, DEFINITIONS):
@@ -59,7 +61,7 @@ class _Extractor:
             for block, inner in _branches(node, nesting):
                 self.read_block(block, names, inner, prefix)
 
-    def _read_statement(self, node: ast.stmt, names: Names, nesting: Nesting) -> None:
+    def _read_statement(self, node: ast.stmt, names: _BindingsByName, nesting: Nesting) -> None:
         for binding in bindings_of(node, nesting, self._text):
             names.setdefault(binding.name, []).append(binding)
         self._facts.mutated.update(mutated_names(node))
@@ -72,7 +74,11 @@ class _Extractor:
                 self._facts.functions.setdefault(value.lineno, function)
 
     def _read_definition(
-        self, node: FunctionNode | ast.ClassDef, names: Names, nesting: Nesting, prefix: str
+        self,
+        node: FunctionNode | ast.ClassDef,
+        names: _BindingsByName,
+        nesting: Nesting,
+        prefix: str,
     ) -> None:
         siblings = names.setdefault(node.name, [])
         qualname = prefix + node.name
@@ -157,7 +163,7 @@ class _Extractor:
         for statement in statements:
             local_names += assigned_names(statement)
         nesting = Nesting(local_names=tuple(local_names))
-        names: Names = {}
+        names: _BindingsByName = {}
         for node in inner:
             self._read_definition(node, names, nesting, prefix)
 

@@ -21,7 +21,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
 from apicompat.probe.ending import RUN_MARK, end_all
 from apicompat.probe.request import Request
-from apicompat.probe.result import CANNOT_WRITE, Dependencies, Failure, ResultLines
+from apicompat.probe.result import CANNOT_WRITE, Failure, FilesRead, ResultLines
 from apicompat.progress import Progress
 
 _ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
@@ -35,7 +35,7 @@ class MissingModuleError(ApicompatError):
 
 def run_probe(
     request: Request, python: str, cwd: Path, timeout: float, progress: Progress
-) -> tuple[ResultLines, Dependencies]:
+) -> tuple[ResultLines, FilesRead]:
     with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         has_cache = bool(request.facts_folder)
@@ -59,7 +59,7 @@ def run_probe(
 
 def _read_result(
     scratch: Path, code: int | None, python: str, timeout: float
-) -> tuple[ResultLines, Dependencies]:
+) -> tuple[ResultLines, FilesRead]:
     if code == CANNOT_WRITE:
         raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
     lines = _contents(scratch / "result").split(b"\n")[:-1]  # whole lines only
@@ -70,7 +70,7 @@ def _read_result(
         raise ApicompatError(f"{failure.message} [{python}]")
     if code != 0 or len(lines) != len(ResultLines._fields) + 1:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
-    return ResultLines(*lines[:-1]), Dependencies(**json.loads(lines[-1]))
+    return ResultLines(*lines[:-1]), FilesRead(**json.loads(lines[-1]))
 
 
 def _environment(request: Request, scratch: Path) -> dict[str, str]:

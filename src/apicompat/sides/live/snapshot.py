@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.probe.request import Redirect, Request, TensorFlowRequest
-from apicompat.probe.result import Dependencies, ResultLines
+from apicompat.probe.result import FilesRead, ResultLines
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
@@ -123,10 +123,10 @@ def _probe_once(request: Request, python: str, config: Config, progress: Progres
     if cache is None or (started := cache.start()) is None:
         return _probe(request, python, config, progress)[0]
     request = request._replace(facts_folder=str(cache.facts))
-    lines, dependencies = _probe(request, python, config, progress)
+    lines, read = _probe(request, python, config, progress)
     # A launcher, such as pyenv's shim, may start another interpreter the next time.
-    if os.path.realpath(dependencies.python) == os.path.realpath(python):
-        inputs = gather([python, *dependencies.files], dependencies.folders, dependencies.trees)
+    if os.path.realpath(read.python) == os.path.realpath(python):
+        inputs = gather([python, *read.files], read.folders, read.trees)
         cache.keep_snapshot(key, lines, inputs, started)
     return lines
 
@@ -138,7 +138,7 @@ def _cache_key(request: Request, python: str, config: Config) -> str:
 
 def _probe(
     request: Request, python: str, config: Config, progress: Progress
-) -> tuple[ResultLines, Dependencies]:
+) -> tuple[ResultLines, FilesRead]:
     from apicompat.sides.live.process import MissingModuleError, run_probe
 
     try:

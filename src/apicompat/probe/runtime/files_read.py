@@ -8,23 +8,23 @@ import sys
 from collections.abc import Iterable
 
 from ...model.paths import within
-from ..result import Dependencies
+from ..result import FilesRead
 from .modules import file_of, folders_of, loaded_modules
 from .objects import top_level
 
 
-def find_dependencies(package: str, files_run: set[str], files_read: set[str]) -> Dependencies:
+def find_files_read(package: str, files_run: set[str], sources: set[str]) -> FilesRead:
     modules = loaded_modules()
     folders = _absolute([*sys.path, *sys.path_importer_cache, site.USER_SITE])
     environment = os.path.join(sys.prefix, "pyvenv.cfg")
-    possible_files = _absolute({*map(file_of, modules.values()), *files_read, environment})
+    possible_files = _absolute({*map(file_of, modules.values()), *sources, environment})
     files = set(filter(os.path.isfile, [*possible_files, *folders]))  # a "folder" may be a zip
     files.update(_absolute(files_run))  # one that was run and has gone since must count
     trees = set()
     for name, module in modules.items():
         if within(name, top_level(package)):
             trees.update(_absolute(folders_of(module)))
-    return Dependencies(sys.executable, sorted(files), folders, sorted(trees))
+    return FilesRead(sys.executable, sorted(files), folders, sorted(trees))
 
 
 def _absolute(paths: Iterable[object]) -> list[str]:

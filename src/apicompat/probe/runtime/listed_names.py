@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...model.paths import within
-from ..runtime.catalogue import Catalogue
-from ..runtime.modules import folders_of
-from ..runtime.objects import (
+from ..source.names import Source
+from .catalogue import Catalogue
+from .modules import folders_of
+from .objects import (
     MISSING,
     attempt,
     instance_dict,
@@ -19,9 +20,8 @@ from ..runtime.objects import (
     mro,
     offered,
 )
-from ..runtime.statements import ClassStatements
-from ..runtime.status import Status
-from ..source.names import Source
+from .statements import ClassStatements
+from .status import Status
 
 _UNIMPORTABLE = object()  # a module that exists, and of which nothing more can be known
 
