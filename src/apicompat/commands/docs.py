@@ -5,13 +5,17 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from apicompat.docs.listing import in_module_docstring, read_listing
-from apicompat.docs.reference import Reference
-from apicompat.docs.subjects import Subjects
+from apicompat.docs.docstrings import check_docstrings
+from apicompat.docs.listing.coverage import check_listing
+from apicompat.docs.listing.names import ListedName
+from apicompat.docs.listing.reading import names_in_module_docstrings, read_listing
+from apicompat.docs.listing.writing import sphinx_page
+from apicompat.docs.rules import LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
+from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
-from apicompat.model.findings import Severity
+from apicompat.model.findings import ERROR, Finding
 from apicompat.model.paths import matcher, within
 from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
@@ -21,73 +25,29 @@ from apicompat.release.policy import Policy
 from apicompat.resolve.view import View
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
-
-def _inspect(
-    config: Config, packages: Sequence[str], names: Sequence[str], progress: Progress
-) -> tuple[Snapshot, Subjects]:
-    # Whatever the goldens' dialect, only the default one knows what is public.
-    snapshot = take_snapshot(
-        dataclasses.replace(config, dialect="apicompat"),
-        packages,
-        progress,
-        docstrings=True,
-        resolve=list(names),
-    )
-    return snapshot, Subjects(View(snapshot.api), snapshot.docstrings, config.docstring_style)
+_BASELINE_HEADING = "Known faults in the docs. `apicompat docs --update-baseline` writes this file."
+_LISTING_RULES = (LISTING_ENTRY_MISSING.id, LISTING_ENTRY_UNRESOLVED.id)
 
 
 def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> Outcome:
     packages = choose_packages(config)
-    baseline = Ledger(
-        config.root / config.docs_baseline,
-        "finding",
-        "Known faults in the docs. `apicompat docs --update-baseline` writes this file.",
-    )
-    entries = read_listing(config.listing, packages)
-    excluded = matcher(config.exclude)
-    names = sorted({name for entry in entries for name in entry.candidates if not excluded(name)})
-    snapshot, subjects = _inspect(config, packages, names, progress)
-    for page in [each for each in entries if each.is_page and each.is_required]:
-        if (docstring := snapshot.docstrings.modules.get(page.name)) and docstring.text:
-            entries += in_module_docstring(page, docstring.text, packages)
-    is_ignored = matcher([*config.exclude, *snapshot.skipped])
-    reference = Reference(subjects.view, subjects.is_hidden)
-    found = [
-        *subjects.findings(),
-        *reference.check(entries, packages, snapshot.docstrings.resolved, is_ignored),
-    ]
-    findings = with_short_files(Policy(config).apply(found))
-    # An entry about something that this run didn't look at is not stale.
-    stale = [
-        entry
-        for entry in baseline.stale(findings)
-        if any(within(entry.path, each) for each in packages)
-        and not is_ignored(entry.path)
-        and (config.listing or not entry.rule.startswith("listing-"))
-    ]
-    label = shown(baseline.file)
+    baseline = Ledger(config.root / config.docs_baseline, "finding", _BASELINE_HEADING)
+    listing = read_listing(config.listing, packages)
+    snapshot = _inspect(config, packages, listing, progress)
+    listing += names_in_module_docstrings(listing, snapshot.docstrings, packages)
+    findings = _find_faults(config, packages, listing, snapshot)
+    stale = _stale_entries(baseline.stale(findings), config, packages, snapshot)
     if update_baseline:
         baseline.write(findings, drop=stale)
-        return Outcome(
-            "docs",
-            skipped=snapshot.skipped,
-            summary=[f"Recorded {counted(len(findings), 'finding')} in {label}; commit it."],
-        )
+        recorded = f"Recorded {counted(len(findings), 'finding')} in {shown(baseline.file)}"
+        return Outcome("docs", skipped=snapshot.skipped, summary=[f"{recorded}; commit it."])
     fresh = [each for each in findings if not baseline.lists(each)]
-    errors = [each for each in fresh if each.severity is Severity.ERROR]
-    count = len(snapshot.docstrings.modules) + len(snapshot.docstrings.objects)
-    scope = counted(count, "object") + (f" and {len(entries):,} listed names" if entries else "")
-    summary = [f"{tally(fresh) or 'No findings'} in {scope}."]
-    if len(fresh) < len(findings):
-        summary.append(f"{counted(len(findings) - len(fresh), 'finding')} more in {label}.")
-    if stale:
-        summary.append(
-            f"{len(stale):,} in {label} no longer occur; `apicompat docs --update-baseline` "
-            "drops them."
-        )
-    elif errors and not baseline.entries:
-        summary.append("To fail on new ones only, run `apicompat docs --update-baseline`.")
-    return Outcome("docs", fresh, errors, None, snapshot.skipped, summary)
+    errors = [each for each in fresh if each.severity is ERROR]
+    summary = [
+        f"{tally(fresh) or 'No findings'} in {_scope(snapshot, listing)}.",
+        *_about_baseline(baseline, len(findings) - len(fresh), len(stale), bool(errors)),
+    ]
+    return Outcome("docs", fresh, failing=errors, skipped=snapshot.skipped, summary=summary)
 
 
 def listing_page(config: Config, module: str, progress: Progress) -> str:
@@ -95,5 +55,64 @@ def listing_page(config: Config, module: str, progress: Progress) -> str:
         packages = [each for each in choose_packages(config) if within(module, each)]
     except ApicompatError:
         packages = []
-    _, subjects = _inspect(config, packages or [module.partition(".")[0]], [], progress)
-    return Reference(subjects.view, subjects.is_hidden).page(module)
+    snapshot = _inspect(config, packages or [module.partition(".")[0]], [], progress)
+    return sphinx_page(View(snapshot.api), snapshot.docstrings, module)
+
+
+def _inspect(
+    config: Config, packages: Sequence[str], listing: Sequence[ListedName], progress: Progress
+) -> Snapshot:
+    candidates: set[str] = set()
+    for listed in listing:
+        candidates.update(listed.candidates)
+    is_excluded = matcher(config.exclude)
+    names = [name for name in sorted(candidates) if not is_excluded(name)]
+    # Whatever the goldens' dialect, only the default one knows what is public.
+    config = dataclasses.replace(config, dialect="apicompat")
+    return take_snapshot(config, packages, progress, docstrings=True, resolve=names)
+
+
+def _find_faults(
+    config: Config, packages: Sequence[str], listing: Sequence[ListedName], snapshot: Snapshot
+) -> list[Finding]:
+    view = View(snapshot.api)
+    is_ignored = matcher([*config.exclude, *snapshot.skipped])
+    findings = check_docstrings(view, snapshot.docstrings, config.docstring_style)
+    findings += check_listing(listing, view, snapshot.docstrings, packages, is_ignored)
+    return with_short_files(Policy(config).apply(findings))
+
+
+def _stale_entries(
+    unmatched: Sequence[LedgerEntry], config: Config, packages: Sequence[str], snapshot: Snapshot
+) -> list[LedgerEntry]:
+    """An entry about something that this run didn't look at is not stale."""
+    is_ignored = matcher([*config.exclude, *snapshot.skipped])
+    stale = []
+    for entry in unmatched:
+        if entry.rule in _LISTING_RULES and not config.listing:
+            continue
+        if any(within(entry.path, each) for each in packages) and not is_ignored(entry.path):
+            stale.append(entry)
+    return stale
+
+
+def _scope(snapshot: Snapshot, listing: Sequence[ListedName]) -> str:
+    docstrings = snapshot.docstrings
+    objects = counted(len(docstrings.modules) + len(docstrings.objects), "object")
+    if listing:
+        return f"{objects} and {len(listing):,} listed names"
+    return objects
+
+
+def _about_baseline(baseline: Ledger, excused: int, stale: int, has_errors: bool) -> list[str]:
+    label = shown(baseline.file)
+    lines = []
+    if excused:
+        lines.append(f"{counted(excused, 'finding')} more in {label}.")
+    if stale:
+        lines.append(
+            f"{stale:,} in {label} no longer occur; `apicompat docs --update-baseline` drops them."
+        )
+    elif has_errors and not baseline.entries:
+        lines.append("To fail on new ones only, run `apicompat docs --update-baseline`.")
+    return lines

@@ -1,0 +1,82 @@
+"""Checking each public object's docstring."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from apicompat.docs import rules
+from apicompat.docs.parameters import check_parameters
+from apicompat.docs.placeholders import check_placeholders
+from apicompat.docs.places import in_docstring
+from apicompat.docs.visibility import is_hidden, shortest_first
+from apicompat.model.api import ApiObject, Class
+from apicompat.model.docstrings import Docstring, Docstrings
+from apicompat.model.findings import Finding, Subject
+from apicompat.model.paths import name_of, parent_of
+from apicompat.resolve.binding import CONSTRUCTORS
+from apicompat.resolve.view import View
+from apicompat.resolve.wording import noun
+
+
+def check_docstrings(view: View, docstrings: Docstrings, style: str) -> list[Finding]:
+    findings: list[Finding] = []
+    for path in shortest_first({*docstrings.modules, *docstrings.objects}):
+        if is_hidden(docstrings, path):
+            continue
+        if path in docstrings.modules:
+            findings += check_placeholders(path, docstrings.modules[path])
+        if path in docstrings.objects:
+            findings += _check_object(view, docstrings, path, style)
+    return _one_for_each_fault(findings)
+
+
+def _one_for_each_fault(findings: Iterable[Finding]) -> list[Finding]:
+    """A private base may show one fault of the source in many classes."""
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        place = (finding.file or finding.path, finding.line)
+        groups.setdefault((place, finding.rule, finding.subject), []).append(finding)
+    merged = []
+    for first, *others in groups.values():
+        merged.append(replace(first, also=tuple(each.path for each in others)))
+    return merged
+
+
+def _check_object(view: View, docstrings: Docstrings, path: str, style: str) -> Iterator[Finding]:
+    target = view.resolve(path)
+    if target is None:
+        return
+    own = docstrings.objects[path]
+    in_class = parent_of(path) in view.api.classes
+    if name_of(path) in CONSTRUCTORS:
+        yield from check_placeholders(parent_of(path), own)
+        if in_class:
+            return  # the rest is checked with the class
+    else:
+        yield from check_placeholders(path, own)
+    documented = view.api.classes.get(path) or target.object
+    together = [own, *_of_constructors(docstrings, path, documented)]
+    if any(each.text for each in together):
+        yield from check_parameters(view, path, documented, together, style)
+    elif not own.is_inherited and _needs_docstring(path, documented):
+        yield in_docstring(_missing(path, documented, in_class), own)
+
+
+def _of_constructors(docstrings: Docstrings, path: str, documented: ApiObject) -> list[Docstring]:
+    if not isinstance(documented, Class):
+        return []
+    paths = [f"{path}.{name}" for name in CONSTRUCTORS]
+    return [docstrings.objects[each] for each in paths if each in docstrings.objects]
+
+
+def _needs_docstring(path: str, api_object: ApiObject) -> bool:
+    is_generated = isinstance(api_object, Class) and api_object.descriptor is not None
+    return not is_generated and not name_of(path).startswith("_")
+
+
+def _missing(path: str, api_object: ApiObject, in_class: bool) -> Finding:
+    kind = noun(api_object, in_class=in_class)
+    name = name_of(path)
+    message = f"{kind} {name!r} has no docstring"
+    return rules.DOCSTRING_MISSING.finding(path, message, Subject(kind, (name,)))

@@ -1,0 +1,147 @@
+"""Sphinx's directives, in reStructuredText or in MyST."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from apicompat.docs.lines import indent_of
+from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
+from apicompat.model.paths import within
+
+_RST_DIRECTIVE = re.compile(r"\s*\.\.\s+(?:py:)?([\w-]+)\s?::\s*(.*)")
+_MYST_DIRECTIVE = re.compile(r"\s*(?:`{3,}|:{3,})\{(?:py:)?([\w-]+)\}\s*(.*)")
+_OPTION = re.compile(r"\s*:([\w-]+):(.*)")
+_NAME = re.compile(rf"~?\.?({DOTTED})\s*($|[(\[=:]|\s)")  # a signature may follow it
+_BY_HAND = frozenset(
+    "attribute class classmethod data decorator exception function method property staticmethod "
+    "type".split()
+)
+_AUTOMATIC = frozenset(f"auto{kind}" for kind in (*_BY_HAND, "protocol", "namedtuple", "enum"))
+_VERBATIM = frozenset(
+    "code code-block doctest literalinclude parsed-literal raw sourcecode testcode".split()
+)
+
+
+@dataclass(frozen=True)
+class Directive:
+    kind: str
+    argument: str
+    line: int
+
+    @property
+    def is_verbatim(self) -> bool:
+        return self.kind in _VERBATIM
+
+
+def directive_at(file: ListingFile, number: int) -> Directive | None:
+    line = file.line(number)
+    match = _RST_DIRECTIVE.fullmatch(line) or _MYST_DIRECTIVE.fullmatch(line)
+    if match is None:
+        return None
+    return Directive(match[1], match[2].strip(), number)
+
+
+class SphinxReader:
+    """Keeps track of the current module and classes, which give a name its meaning."""
+
+    def __init__(self, file: ListingFile) -> None:
+        self._file = file
+        self._module: str | None = None
+        self._classes: list[tuple[int, ListedName]] = []  # those that are open, with their indents
+
+    def close_classes(self, line: str) -> None:
+        """Those that this line is not indented below."""
+        while self._classes and line.strip() and self._classes[-1][0] >= indent_of(line):
+            self._classes.pop()
+
+    def read(self, directive: Directive, body: range) -> list[ListedName]:
+        if directive.kind in ("module", "currentmodule", "automodule"):
+            return self._read_module(directive, body)
+        if directive.kind == "autosummary":
+            return self._read_summary(body)
+        if directive.kind in _AUTOMATIC or directive.kind in _BY_HAND:
+            return self._read_object(directive, body)
+        return []
+
+    def _read_module(self, directive: Directive, body: range) -> list[ListedName]:
+        module = directive.argument
+        self._module = None if module == "None" else module
+        if not self._module or directive.kind == "currentmodule":
+            return []
+        page = ListedName(
+            module,
+            (module,),
+            self._file.path,
+            directive.line,
+            module,
+            is_required=directive.kind == "automodule",
+            is_page=True,
+        )
+        return self._with_members(page, body)
+
+    def _read_summary(self, body: range) -> list[ListedName]:
+        names = []
+        for number in body:
+            if listed := self._listed(self._file.line(number), number):
+                names.append(replace(listed, has_all_members=True))
+        return names
+
+    def _read_object(self, directive: Directive, body: range) -> list[ListedName]:
+        listed = self._listed(directive.argument, directive.line)
+        if listed is None:
+            return []
+        listed = replace(listed, is_required=directive.kind in _AUTOMATIC)
+        if directive.kind.endswith(("class", "exception")):
+            self._classes.append((indent_of(self._file.line(directive.line)), listed))
+        return self._with_members(listed, body)
+
+    def _listed(self, text: str, number: int) -> ListedName | None:
+        match = _NAME.match(text.strip().replace("::", "."))
+        if match is None:
+            return None
+        name = match[1]
+        return ListedName(name, self._candidates(name), self._file.path, number, self._module)
+
+    def _candidates(self, name: str) -> tuple[str, ...]:
+        holders: list[str] = []
+        if self._classes:
+            _, innermost = self._classes[-1]
+            holders += innermost.candidates
+        if self._module:
+            holders.append(self._module)
+        qualified = [f"{holder}.{name}" for holder in holders]
+        if any(within(name, package) for package in self._file.packages):
+            return (name, *qualified)
+        return (*qualified, name)
+
+    def _with_members(self, listed: ListedName, body: range) -> list[ListedName]:
+        members = []
+        for option, text, number in self._option_lines(body):
+            if option == "members":
+                members += listed.members_in(text, number)
+                if not text.strip() and not self._continues_option(number + 1, body):
+                    listed = replace(listed, has_all_members=True)
+            elif option == "exclude-members":
+                listed = replace(listed, excused=(*listed.excused, *re.findall(DOTTED, text)))
+        return [listed, *members]
+
+    def _option_lines(self, body: range) -> Iterator[tuple[str, str, int]]:
+        """For each line of the options: whose it is, its part of the value, and its number."""
+        option = None
+        for number in body:
+            line = self._file.line(number)
+            if match := _OPTION.fullmatch(line):
+                option = match[1]
+                yield option, match[2], number
+            elif option and line.strip():
+                yield option, line, number
+            else:
+                return
+
+    def _continues_option(self, number: int, body: range) -> bool:
+        if number not in body:
+            return False
+        line = self._file.line(number)
+        return bool(line.strip()) and not _OPTION.fullmatch(line)

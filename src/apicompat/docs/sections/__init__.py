@@ -1,0 +1,1 @@
+"""The parameters that a docstring describes, with one reader for each style."""
