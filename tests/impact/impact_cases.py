@@ -156,7 +156,10 @@ def helper(a, *, b): return a - b
 def hidden(): return 1
 def neat(): return "tidy"
 """,
-    "modern": "def thing(): return 'thing'\ndef moved(): return 'moved'",
+    "modern": """
+def thing(): return 'thing'
+def moved(): return 'moved'
+""",
 }
 
 RENAMES = """
@@ -348,46 +351,53 @@ PROGRAMS = {
         """,
 }
 
-# Each line before and after `--fix`.
-FIXES = [
-    ("import pkg, pkg as p", "import pkg, pkg as p"),
-    ("print(pkg.rename('t', colour = 'blue'))  # é", "print(pkg.rename('t', color = 'blue'))  # é"),
-    ("print('é', p.swallow('t', colour='b', x=1))", "print('é', p.swallow('t', color='b', x=1))"),
-    (
-        "print(pkg.send('d', True,  # why\n\t(2)))",
-        "print(pkg.send('d', compress=True,  # why\n\tlevel=(2)))",
-    ),
-    (
-        "print(pkg.order(print(1), pkg.order(2, y := 3)))",
-        "print(pkg.order(first=print(1), second=pkg.order(first=2, second=(y := 3))))",
-    ),
-    ("print(pkg.narrow(value=1, scale=2))", "print(pkg.narrow(1, scale=2))"),
-    (
-        "print(pkg.old_name(1), f'{pkg.Client().ping()}')",
-        "print(pkg.new_name(1), f'{pkg.Client().probe()}')",
-    ),
-    ("from pkg import old_name, stable", "from pkg import new_name as old_name, stable"),
-    ("from pkg.legacy import thing", "from pkg.modern import thing"),
-    ("import pkg.legacy as old", "import pkg.modern as old"),
-    (
-        "from pkg.tools import helper, moved",
-        "from pkg.modern import moved\nfrom pkg.tools import helper",
-    ),
-    (
-        "if 1: from pkg.tools import moved as m, tidy",
-        "if 1: from pkg.modern import moved as m; from pkg.tools import neat as tidy",
-    ),
-    (
-        "from pkg.tools import (\n  moved,\n  helper,  # kept\n)",
-        "from pkg.modern import moved\nfrom pkg.tools import (\n  helper,  # kept\n)",
-    ),
-    (
-        "print(old_name(1), thing(), old.thing(), moved(), m(), tidy(), helper(3, 1))",
-        "print(old_name(1), thing(), old.thing(), moved(), m(), tidy(), helper(3, b=1))",
-    ),
-    (
-        "def late():\n  from pkg import tools\n  return tools.moved()",
-        "def late():\n  import pkg.modern\n  from pkg import tools\n  return pkg.modern.moved()",
-    ),
-    ("print(late())", "print(late())"),
-]
+# One program, before and after `--fix`. It has no final line end.
+UNFIXED = """\
+import pkg, pkg as p
+print(pkg.rename('t', colour = 'blue'))  # é
+print('é', p.swallow('t', colour='b', x=1))
+print(pkg.send('d', True,  # why
+\t(2)))
+print(pkg.order(print(1), pkg.order(2, y := 3)))
+print(pkg.narrow(value=1, scale=2))
+print(pkg.old_name(1), f'{pkg.Client().ping()}')
+from pkg import old_name, stable
+from pkg.legacy import thing
+import pkg.legacy as old
+from pkg.tools import helper, moved
+if 1: from pkg.tools import moved as m, tidy
+from pkg.tools import (
+  moved,
+  helper,  # kept
+)
+print(old_name(1), thing(), old.thing(), moved(), m(), tidy(), helper(3, 1))
+def late():
+  from pkg import tools
+  return tools.moved()
+print(late())"""
+
+FIXED = """\
+import pkg, pkg as p
+print(pkg.rename('t', color = 'blue'))  # é
+print('é', p.swallow('t', color='b', x=1))
+print(pkg.send('d', compress=True,  # why
+\tlevel=(2)))
+print(pkg.order(first=print(1), second=pkg.order(first=2, second=(y := 3))))
+print(pkg.narrow(1, scale=2))
+print(pkg.new_name(1), f'{pkg.Client().probe()}')
+from pkg import new_name as old_name, stable
+from pkg.modern import thing
+import pkg.modern as old
+from pkg.modern import moved
+from pkg.tools import helper
+if 1: from pkg.modern import moved as m; from pkg.tools import neat as tidy
+from pkg.modern import moved
+from pkg.tools import (
+  helper,  # kept
+)
+print(old_name(1), thing(), old.thing(), moved(), m(), tidy(), helper(3, b=1))
+def late():
+  import pkg.modern
+  from pkg import tools
+  return pkg.modern.moved()
+print(late())"""

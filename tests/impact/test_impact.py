@@ -9,7 +9,7 @@ import textwrap
 import pytest
 
 from apicompat.rulebook import IMPACT_RULES
-from tests.impact.impact_cases import FIXES, NEW, OLD, PROGRAMS, RENAMES
+from tests.impact.impact_cases import FIXED, NEW, OLD, PROGRAMS, RENAMES, UNFIXED
 from tests.support.projects import Project, make_environment, make_wheel
 
 pytestmark = pytest.mark.xdist_group("impact")
@@ -102,10 +102,8 @@ def test_every_rule_has_a_case():
     [("", "utf-8", "\n"), ("", "utf-8-sig", "\r\n"), ("# coding: latin-1\n", "latin-1", "\r\n")],
 )
 def test_after_fix_the_program_does_what_it_did(project, sides, versions, head, encoding, line_end):
-    original, expected = (
-        (head + "\n".join(lines)).replace("\n", line_end).encode(encoding)
-        for lines in zip(*FIXES, strict=True)
-    )
+    original = (head + UNFIXED).replace("\n", line_end).encode(encoding)
+    expected = (head + FIXED).replace("\n", line_end).encode(encoding)
     project.configure(RENAMES)
     project.write({"app.py": original})
     file = project.root / "app.py"
@@ -138,17 +136,25 @@ def test_fix_leaves_what_is_not_certain(project, sides):
 
 
 def test_renames_vouch_for_a_parameter_and_must_exist(project, sides):
-    project.configure('[tool.apicompat.renames]\n"pkg.limit.min_size" = "max_size"')
-    project.write({"app.py": "import pkg\npkg.limit(min_size=1)\n"})
+    project.configure('renames."pkg.limit.min_size" = "max_size"')
+    source = """
+        import pkg
+        pkg.limit(min_size=1)
+    """
+    project.write({"app.py": source})
     project.run(*sides, "app.py", "--fix")
     assert "max_size=1" in project.read("app.py")
-    project.configure('[tool.apicompat.renames]\n"pkg.gone" = "pkg.typo"')
+    project.configure('renames."pkg.gone" = "pkg.typo"')
     assert "which NEW doesn't have" in project.error(*sides, "app.py")
 
 
 def test_a_function_is_not_renamed_if_its_call_would_still_fail(project, sides):
-    project.configure('[tool.apicompat.renames]\n"pkg.gone" = "pkg.need"')
-    project.write({"app.py": "from pkg import gone\ngone()\n"})
+    project.configure('renames."pkg.gone" = "pkg.need"')
+    source = """
+        from pkg import gone
+        gone()
+    """
+    project.write({"app.py": source})
     assert project.findings(*sides, "app.py", "--fix") == [
         ("use-removed", "pkg.gone"),
         ("call-rejected", "pkg.gone"),
@@ -156,12 +162,15 @@ def test_a_function_is_not_renamed_if_its_call_would_still_fail(project, sides):
 
 
 def test_diff_prints_a_patch_that_git_applies(project, sides):
-    project.write({"app.py": "import pkg\npkg.send('d', True)"})
+    without_final_line_end = """
+        import pkg
+        pkg.send('d', True)"""
+    project.write({"app.py": without_final_line_end})
     project.commit()
     project.write({"fix.patch": project.run(*sides, ".", "--fix", "--diff", code=1).stdout})
     assert "compress" not in project.read("app.py")
     project.git("apply", "fix.patch")
-    assert project.read("app.py") == "import pkg\npkg.send('d', compress=True)"
+    assert project.read("app.py") == "\n".join(["import pkg", "pkg.send('d', compress=True)"])
 
 
 def test_which_files_are_read(project, sides):
@@ -170,12 +179,25 @@ def test_which_files_are_read(project, sides):
     make_environment(project.root / "env", {"user.py": broken})
     project.write(
         {
-            ".gitignore": "build/\n*_gen.py\n",
+            ".gitignore": """
+                build/
+                *_gen.py
+            """,
             **dict.fromkeys(["build/a.py", "app/a_gen.py", "app/ok.py"], broken),
-            "app/python2.py": "import pkg\nprint 'hello'\n",
+            "app/python2.py": """
+                import pkg
+                print 'hello'
+            """,
             "app/binary.py": b"\xff\xfe\0",
-            "app/deep.py": "import pkg\npkg.gone" + " + 1" * 20000,
-            "app/newer.py": "import pkg\ntype Alias[T] = list[T]\npkg.gone\n",
+            "app/deep.py": f"""
+                import pkg
+                pkg.gone{" + 1" * 20000}
+            """,
+            "app/newer.py": """
+                import pkg
+                type Alias[T] = list[T]
+                pkg.gone
+            """,
             "app/trap.py": "raise SystemExit(open('ran', 'w'))",
         }
     )
@@ -190,9 +212,21 @@ def test_which_files_are_read(project, sides):
 
 
 def test_a_file_that_names_no_change_never_reaches_libcst(project):
-    project.write({"app.py": "import pkg\npkg.stable()\n", "other.py": "gone()\n"})
-    for side, text in (("old", "def gone(): ...\ndef stable(): ..."), ("new", "def stable(): ...")):
-        project.write({f"{side}/pkg.py": text})
+    project.write(
+        {
+            "old/pkg.py": """
+                def gone(): ...
+                def stable(): ...
+            """,
+            "new/pkg.py": "def stable(): ...",
+            "app.py": """
+                import pkg
+                pkg.stable()
+            """,
+            "other.py": "gone()",
+        }
+    )
+    for side in ("old", "new"):
         project.run("update", "pkg", "--search-path", side, "--goldens", f"{side}-goldens")
     result = project.run(
         "impact", "old-goldens", "new-goldens", "app.py", "other.py", PYTHONPROFILEIMPORTTIME="1"
@@ -201,21 +235,51 @@ def test_a_file_that_names_no_change_never_reaches_libcst(project):
 
 
 def test_a_rule_can_be_ignored(project, sides):
-    project.configure('[tool.apicompat.severity]\ndefault-relied-on = "ignore"')
-    project.write({"app.py": "import pkg\npkg.pad('t')\n"})
+    project.configure('severity.default-relied-on = "ignore"')
+    source = """
+        import pkg
+        pkg.pad('t')
+    """
+    project.write({"app.py": source})
     assert project.findings(*sides, "app.py", code=0) == []
 
 
 @pytest.mark.parametrize(
     "source",
     [
-        "import os, pkg as p\nh = p\nh.gone",
-        "import pkg\n(pkg  # why\n  .gone)",
-        "def f():\n  try: ...\n  finally:\n    from pkg import tools as t\n    t.tidy",
-        "from pkg import session\nwith session() as c: c.close",
-        "from pkg import default\ndefault.get('u').text",
-        "from pkg import default\nlen(default)",
-        "from pkg import Headers\nHeaders().keys",
+        """
+        import os, pkg as p
+        h = p
+        h.gone
+        """,
+        """
+        import pkg
+        (pkg  # why
+          .gone)
+        """,
+        """
+        def f():
+          try: ...
+          finally:
+            from pkg import tools as t
+            t.tidy
+        """,
+        """
+        from pkg import session
+        with session() as c: c.close
+        """,
+        """
+        from pkg import default
+        default.get('u').text
+        """,
+        """
+        from pkg import default
+        len(default)
+        """,
+        """
+        from pkg import Headers
+        Headers().keys
+        """,
     ],
 )
 def test_the_quick_test_passes_over_no_broken_use(project, sides, source):

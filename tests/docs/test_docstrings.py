@@ -1,0 +1,311 @@
+"""Docstrings against the real objects."""
+
+import re
+import textwrap
+
+import pytest
+
+from tests.support.projects import Project
+
+UNKNOWN = "documented-parameter-unknown"
+DEFAULT = "documented-default-wrong"
+OMITTED = "parameter-undocumented"
+
+# A function, and the rules that its docstring fires.
+CASES = [
+    (
+        '''
+        def google_style(a, b):
+            """Summary.
+
+            Args:
+                a: One.
+                c (int): Two.
+            """
+        ''',
+        [UNKNOWN, OMITTED],
+    ),
+    (
+        '''
+        def numpy_style(a, b):
+            """Summary.
+
+            Parameters
+            ----------
+            a, c : int
+                Both.
+
+            Returns
+            -------
+            r : int
+                Sum.
+            """
+        ''',
+        [UNKNOWN, OMITTED],
+    ),
+    (
+        '''
+        def sphinx_style(a, b):
+            """Summary.
+
+            :param int a: One.
+            :param c: Two.
+            :returns: Sum.
+            """
+        ''',
+        [UNKNOWN, OMITTED],
+    ),
+    (
+        '''
+        def hugging_face_default(seed=1):
+            """Summary.
+
+            Args:
+                seed (`int`, *optional*, defaults to `0`):
+                    Seed.
+            """
+        ''',
+        [DEFAULT],
+    ),
+    (
+        '''
+        def numpy_default(a=1):
+            """Summary.
+
+            Parameters
+            ----------
+            a : int, default 2
+                One.
+            """
+        ''',
+        [DEFAULT],
+    ),
+    (
+        '''
+        def default_of_a_required_parameter(a):
+            """Summary.
+
+            :param a: One. Defaults to ``None``.
+            """
+        ''',
+        [DEFAULT],
+    ),
+    (
+        '''
+        def colon_in_backticks(url='x:y'):
+            """Summary.
+
+            Args:
+                url (`str`, defaults to `"a:b"`): Where.
+            """
+        ''',
+        [DEFAULT],
+    ),
+    (
+        '''
+        def under_indented_line(a, b, c=1):
+            """Summary.
+
+            Args:
+                a: One that
+              runs on.
+                b: Two.
+                c: Defaults to 2.
+            """
+        ''',
+        [DEFAULT],
+    ),
+    (
+        '''
+        def placeholders(a):
+            """Summary.
+
+            Args:
+                a (`<fill_type>`): [TODO]
+            """
+        ''',
+        ["docstring-placeholder", "docstring-placeholder"],
+    ),
+    (
+        '''
+        def prose_for_entries(a, b):
+            """Summary.
+
+            Args:
+                the first and the second
+            """
+        ''',
+        ["docstring-unparsed"],
+    ),
+    # None of these is a finding.
+    (
+        '''
+        def none_worked_out_later(a=None):
+            """Summary.
+
+            Args:
+                a: Defaults to 10.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def same_default_spelled_otherwise(a=0.001, b='x'):
+            """Summary.
+
+            Args:
+                a: Defaults to `1e-3`.
+                b: Default: "x".
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def keyword_passed_on(a, **kwargs):
+            """Summary.
+
+            Args:
+                a: One.
+                name: Passed on.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def indented_other_section(a):
+            """Summary.
+
+            Args:
+                a: One.
+
+                Returns:
+                    total: Sum.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def label_and_url(a):
+            """Summary.
+
+            Args:
+                a: One.
+                Note: see
+                https://example.com
+
+            Raises:
+                error: Never.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def default_of_an_inner_option(a):
+            """Summary.
+
+            Args:
+                a: Options:
+                    depth: How deep. Defaults to 3.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def computed_default(a=os.environ.get('A', 'y')):
+            """Summary.
+
+            Args:
+                a: Defaults to 'x'.
+            """
+        ''',
+        [],
+    ),
+    (
+        r'''
+        def escaped_stars(*a, **k):
+            r"""Summary.
+
+            :param \*a: Values.
+            :param \*\*k: Options.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def todo_talked_about(a):
+            """Summary.
+
+            Finds `[TODO]` marks in a list[TODO]. TODO(someone): make it faster.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def no_arguments(a):
+            """Summary.
+
+            Args:
+                None
+            """
+        ''',
+        [],
+    ),
+]
+NAMED_CASES = {re.search(r"def (\w+)", source)[1]: rules for source, rules in CASES}
+
+
+@pytest.fixture(scope="module")
+def fired(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("docs") / "project")
+    project.module("import os" + "".join(textwrap.dedent(source) for source, _ in CASES))
+    return project.findings("docs")
+
+
+@pytest.mark.parametrize("name", NAMED_CASES)
+def test_docstrings(fired, name):
+    assert [rule for rule, path in fired if path == f"pkg.{name}"] == NAMED_CASES[name]
+
+
+def test_classes_inheritance_and_places(project):
+    project.module("from ._impl import Base, Child, Stale, bare")
+    project.module(
+        '''
+        class Base:
+            """Base.
+
+            Args:
+                size: A parameter.
+                area: An attribute.
+            """
+            def __init__(self, size): self.area = size
+            def run(self, a):
+                """:param a: One."""
+        class Child(Base):
+            def __init__(self, other): ...
+            def run(self, b): ...
+            def copied(self): ...
+            copied.__doc__ = Base.run.__doc__
+        class Stale:
+            def __init__(self):
+                """Make one.
+
+                Args:
+                    mode: Gone.
+                """
+        def bare(): ...
+        ''',
+        "_impl",
+    )
+    findings = project.report("docs")["findings"]
+    assert [(each["rule"], each["path"], each["file"], each["line"]) for each in findings] == [
+        (UNKNOWN, "pkg.Stale", "src/pkg/_impl.py", 21),
+        ("docstring-missing", "pkg.bare", "src/pkg/_impl.py", 23),
+    ]

@@ -1,0 +1,46 @@
+"""What a change of signature does to one call."""
+
+import pytest
+
+from apicompat.impact.arguments import find_break, find_doubts
+from apicompat.model.api import Api
+from apicompat.model.findings import Subject
+from apicompat.resolve.versions import Versions
+from tests.impact.sources import rebound
+
+OLD = "def f(a, b=1): ..."
+
+
+@pytest.mark.parametrize(
+    ("new", "call", "subject"),
+    [
+        ("def f(a): ...", "f(1, b=2)", Subject("unknown keyword", ("b",))),
+        ("def f(a): ...", "f(1, 2)", Subject("positional arguments", old="2", new="1")),
+        ("def f(a, b): ...", "f(1)", Subject("missing argument", ("b",))),
+        ("def f(b, a=0): ...", "f(1, b=2)", Subject("repeated argument", ("b",))),
+        ("def f(b, a): ...", "f(1, 2)", Subject("argument", old="a", new="b")),
+    ],
+)
+def test_each_break_has_its_own_subject(new, call, subject):
+    assert find_break("m.f", rebound(OLD, new, call)).subject == subject
+
+
+@pytest.mark.parametrize("call", ["f(1, z=2)", "f()", "f(1, a=1)", "f(a=1, **{'a': 1}, b=2)"])
+def test_a_call_that_always_failed_is_no_break(call):
+    assert find_break("m.f", rebound(OLD, "def f(a, c=2): ...", call)) is None
+
+
+@pytest.mark.parametrize(
+    ("new", "call", "subjects"),
+    [
+        ("def f(a, b=2): ...", "f(1)", [Subject("default", ("b",), "1", "2")]),
+        ("def f(a, b=2): ...", "f(1, 3)", []),
+        ("def f(a, **k): ...", "f(1, b=2)", [Subject("parameter", ("b",), new="**k")]),
+        ("def f(a): ...", "f(1, **options)", [Subject("**kwargs", ("b",))]),
+        ("def f(a, *, b=1): ...", "f(*values)", [Subject("*args", ("b",))]),
+        ("def f(a, *, b=1): ...", "f(**options)", []),
+    ],
+)
+def test_doubts(new, call, subjects):
+    doubts = find_doubts(Versions(Api(), Api()), "m.f", rebound(OLD, new, call))
+    assert [each.subject for each in doubts] == subjects

@@ -1,0 +1,42 @@
+"""What code does with a value."""
+
+import pytest
+
+from apicompat.impact.usage import OtherUsage, needs_class, special_method, usage_of
+from apicompat.resolve.results import CallResult
+from tests.impact.sources import last_named, tree_of
+
+
+@pytest.mark.parametrize(
+    ("source", "usage", "method"),
+    [
+        ("x", OtherUsage.DISCARDED, None),
+        ("kept = x", OtherUsage.UNKNOWN, None),
+        ("asyncio.run(x)", CallResult.COROUTINE, None),
+        ("sorted(x)", CallResult.GENERATOR, "__iter__"),
+        ("async for each in x: ...", CallResult.ASYNC_GENERATOR, "__aiter__"),
+        ("with x: ...", CallResult.CONTEXT_MANAGER, "__enter__"),
+        ("async with x: ...", CallResult.ASYNC_CONTEXT_MANAGER, "__aenter__"),
+        ("len(x)", CallResult.PLAIN, "__len__"),
+        ("x[0]", CallResult.PLAIN, "__getitem__"),
+        ("x[0] = 1", CallResult.PLAIN, None),
+    ],
+)
+def test_usage(source, usage, method):
+    tree = tree_of(source)
+    assert usage_of(tree, last_named(tree, "x")) is usage
+    assert special_method(tree, last_named(tree, "x")) == method
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("class C(x): ...", True),
+        ("class C(metaclass=x): ...", False),
+        ("isinstance(a, (int, x))", True),
+        ("isinstance(x, int)", False),
+    ],
+)
+def test_where_a_class_is_needed(source, expected):
+    tree = tree_of(source)
+    assert needs_class(tree, last_named(tree, "x")) is expected
