@@ -99,3 +99,11 @@ def test_a_key_may_be_a_member_of_a_string_enum(project):
         Options = typing.TypedDict("Options", {_Key.SIZE: int})
     """)
     assert list(project.api().classes["pkg.Options"].members) == ["size"]
+
+
+def test_a_class_of_no_known_module_is_the_packages_once_it_has_a_public_name(project):
+    project.module("""
+        Proxy = type("Proxy", (), {"__module__": "_native", "size": 1})
+        class Earlier(Proxy): ...
+    """)
+    assert set(project.api().classes["pkg.Proxy"].members) == {"size"}

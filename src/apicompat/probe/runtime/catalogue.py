@@ -105,9 +105,9 @@ class Catalogue:
             return origin.dotted  # as it is spelled where the optional module imports
         return None
 
-    @per_class
     def owns(self, cls: type) -> bool:
         """Whether the class's members are this package's to describe."""
+        # Not remembered: it is asked while paths are still being chosen.
         if id(cls) in self._paths or self._statements.has(cls):
             return True
         return self._owns_module(module_of(cls))
