@@ -45,7 +45,6 @@ def test_init_fills_in_an_existing_table_and_records_flags(project):
 
 def test_init_writes_nothing_if_the_package_is_broken(project):
     before = project.read("pyproject.toml")
-    project.module("")
-    project.module("def f(:", "typo")
+    project.module("def f(:")
     assert "SyntaxError" in project.error("init")
     assert (project.read("pyproject.toml"), project.goldens()) == (before, {})

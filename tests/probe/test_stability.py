@@ -134,14 +134,6 @@ def test_no_environment_variable_reaches_a_golden_or_a_report(project):
     assert b"os.environ.get(" in project.goldens()["pkg.pbtxt"]
 
 
-def test_an_exception_does_not_quote_the_environment(project):
-    project.module("""
-        import os
-        raise ValueError(os.environ['SECRET'])
-    """)
-    assert "ValueError: $SECRET" in project.error("update", SECRET="hunter2-0123456789")
-
-
 def test_an_edit_that_keeps_size_and_mtime_is_seen(project):
     file = project.root / "src/pkg/__init__.py"
     project.module("def f(a=1): ...")

@@ -10,6 +10,7 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.semver import needed_bump
 from apicompat.sides import matches
+from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 
 # It says how to bring the goldens up to date, where that takes more than one command.
@@ -21,6 +22,7 @@ def check(
 ) -> Outcome:
     tree = read_working_tree(config, progress, update_command)
     drifted, other_files = _compare(tree, progress)
+    note_broken_modules(tree.code.snapshot, progress)
     bump = needed_bump(drifted, tree.code.version) if drifted else "none"
     summary = []
     if drifted:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from apicompat.commands.update import update
 from apicompat.files import read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
+from apicompat.model.paths import name_of
+from apicompat.probe.result import Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_writing import settings_to_save, with_settings
@@ -19,6 +22,19 @@ from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
 
 _LONGEST_COMMENT = 100
+_MOST_NAMED = 5
+_LACKING = "These can't be imported here, so they are `optional`, and unguarded until they can:"
+_BROKEN = "These fail by a fault of the package itself, so they are in `exclude`; mend them:"
+
+
+@dataclasses.dataclass(frozen=True)
+class Gaps:
+    """The modules that the first goldens leave out."""
+
+    lacking: Mapping[str, Skip]  # something that this environment doesn't have
+    broken: Mapping[str, Skip]
+    tests: Sequence[str]
+    full_reasons: Mapping[str, str]  # with commands, whose paths must not be saved
 
 
 def init(config: Config, file: Path | None, progress: Progress) -> str:
@@ -27,13 +43,17 @@ def init(config: Config, file: Path | None, progress: Progress) -> str:
     folder = read_folder(config.goldens)
     packages = choose_packages(config, folder)
     has_goldens = all(map(folder.has_package, config.published(packages)))
-    unimportable = {}
+    gaps = Gaps({}, {}, [], {})
     if not has_goldens:
-        unimportable = _unimportable_modules(config, packages, progress)
-    optional = config.optional or tuple(unimportable)
-    config = dataclasses.replace(config, packages=tuple(packages), optional=optional)
+        gaps = _find_gaps(config, packages, progress)
+    config = dataclasses.replace(
+        config,
+        packages=tuple(packages),
+        optional=config.optional or tuple(gaps.lacking),
+        exclude=(*config.exclude, *gaps.broken),
+    )
     # Worked out before any golden is written, so that a file that can't be edited changes nothing.
-    edited = _edited_file(file, config, unimportable)
+    edited = _edited_file(file, config, gaps)
 
     to_commit = []
     if has_goldens:
@@ -47,36 +67,54 @@ def init(config: Config, file: Path | None, progress: Progress) -> str:
         replace_files({file: edited})
         lines.append(f"Added the settings to [tool.apicompat] in {shown(file)}.")
         to_commit.append(shown(file))
-    lines += _caveats(config, unimportable)
+    lines += _caveats(config, gaps)
     if to_commit:
         lines.append(f"Commit {' and '.join(to_commit)}.")
     return "\n".join(map(visible, lines)) + "\n" + integration_snippets()
 
 
-def _unimportable_modules(
-    config: Config, packages: Sequence[str], progress: Progress
-) -> dict[str, str]:
-    """Each with the reason why."""
-    strict = dataclasses.replace(config, optional=())
-    return take_snapshot(strict, packages, progress, skip_any=True).skipped
+def _find_gaps(config: Config, packages: Sequence[str], progress: Progress) -> Gaps:
+    lenient = dataclasses.replace(config, optional=("*",))
+    snapshot = take_snapshot(lenient, packages, progress, skip_any=True)
+    lacking: dict[str, Skip] = {}
+    broken = {}
+    for path, skip in snapshot.skips.items():
+        if skip.is_broken:
+            broken[path] = skip
+        else:
+            lacking.setdefault(skip.taken_from or path, skip)
+    if config.exclude and "exclude" not in config.from_flags:
+        broken = {}  # no existing key is changed, so `update` will say what to add to it
+    tests = [path for result in snapshot.results for path in result.tests]
+    return Gaps(lacking, broken, tests, snapshot.skipped)
 
 
-def _edited_file(file: Path, config: Config, unimportable: Mapping[str, str]) -> bytes | None:
+def _edited_file(file: Path, config: Config, gaps: Gaps) -> bytes | None:
     data = b""
     if file.exists():
         data = read_bytes(file)
-    comments = {path: visible(why)[:_LONGEST_COMMENT] for path, why in unimportable.items()}
+    comments = {}
+    for path, skip in {**gaps.lacking, **gaps.broken}.items():
+        comments[path] = textwrap.shorten(visible(skip.reason), _LONGEST_COMMENT, placeholder="...")
     return with_settings(data, settings_to_save(config), comments, shown(file))
 
 
-def _caveats(config: Config, unimportable: Mapping[str, str]) -> list[str]:
+def _caveats(config: Config, gaps: Gaps) -> list[str]:
     lines = []
-    if unimportable:
-        lines.append(
-            "These can't be imported here, so they are `optional`, and unguarded until they can:"
-        )
-    for path, reason in unimportable.items():
-        lines.append(f"  {path}: {reason}")
+    for heading, skips in ((_LACKING, gaps.lacking), (_BROKEN, gaps.broken)):
+        if skips:
+            lines.append(heading)
+        for path, skip in skips.items():
+            lines.append(f"  {path}: {gaps.full_reasons.get(path, skip.reason)}")
+    if tests := [path for path in gaps.tests if name_of(path) != "conftest"]:
+        lines.append(f"Left out as tests, unless you `include` them: {_some_of(tests)}.")
     if config.python and not lookup(config.pyproject, "tool", "apicompat", "python"):
         lines.append("--python is not saved, since it differs by machine: pass it to each command.")
     return lines
+
+
+def _some_of(paths: Sequence[str]) -> str:
+    named = ", ".join(paths[:_MOST_NAMED])
+    if len(paths) > _MOST_NAMED:
+        return f"{named} and {len(paths) - _MOST_NAMED} more"
+    return named

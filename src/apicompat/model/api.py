@@ -5,7 +5,7 @@ The probe builds these objects, goldens store them, and the rules compare them.
 
 # No `from __future__ import annotations`: each field's format is read from its annotation.
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -198,6 +198,9 @@ class Hints:
     unexported: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     foreign: Mapping[str, ForeignClass] = field(default_factory=dict)
     partial_ancestry: frozenset[str] = frozenset()  # classes with more bases than are listed
+    broken: frozenset[str] = frozenset()  # skipped by the package's own fault
+    # By skipped package, and each below it: the names that may still be modules in it.
+    skipped_contents: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,3 +34,20 @@ def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
         return lambda path: False
     pattern = re.compile("|".join(patterns))
     return lambda path: pattern.match(path) is not None
+
+
+def naming_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """A test for paths that a glob names itself, rather than by naming something above them."""
+    tests = [matcher([glob]) for glob in globs]
+    return lambda path: any(covers(path) and not covers(parent_of(path)) for covers in tests)
+
+
+def fixed_start(glob: str) -> str:
+    """What comes before the first wildcard."""
+    return re.split(r"[*?\[]", glob, maxsplit=1)[0]
+
+
+def may_match_below(glob: str, path: str) -> bool:
+    """Whether something below the path could match, whatever lies there."""
+    start = fixed_start(glob)
+    return start.startswith(path + ".") or (start != glob and (path + ".").startswith(start))

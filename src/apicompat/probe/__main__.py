@@ -15,7 +15,7 @@ def start() -> None:
     if sys.path and os.path.realpath(sys.path[0]) == os.path.realpath(folder):
         del sys.path[0]
     if sys.version_info < (3, 10):  # noqa: UP036
-        sys.exit("apicompat needs Python 3.10 or later in the project's environment; see --python")
+        sys.exit(175)  # `result.TOO_OLD`, which such a Python may not be able to import
     gc.disable()  # nearly all that either job allocates stays alive
     # The tool's folder becomes a package whose `__init__.py` is never run.
     init_file = os.path.join(os.path.dirname(folder), "__init__.py")

@@ -38,5 +38,5 @@ def _files_of_package(request: Request) -> list[str]:
         return []
     files: list[str] = []
     for folder in spec.submodule_search_locations:
-        files += source_files(os.path.join(folder, *below))
+        files += source_files(request.package, os.path.join(folder, *below))
     return files

@@ -30,6 +30,8 @@ class Request(NamedTuple):
     exclude: Sequence[str] = ()
     include: Sequence[str] = ()
     optional: Sequence[str] = ()
+    unstable: Sequence[str] = ()  # only to tell which of its globs match nothing
+    recorded_tests: Sequence[str] = ()  # modules that have a golden, though named like tests
     no_skip: bool = False
     skip_any: bool = False  # every submodule may fail, as in a release installed without its extras
     setup: Sequence[str] = ()

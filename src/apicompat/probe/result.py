@@ -9,9 +9,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 CANNOT_WRITE = 174  # the probe's exit code when there is no room for its result
+TOO_OLD = 175  # its exit code on a Python before 3.10
+NOT_COVERED = "that is a fault of the package itself, which `optional` doesn't cover"
 
 
 class ResultLines(NamedTuple):
@@ -21,15 +23,29 @@ class ResultLines(NamedTuple):
     docstrings: bytes
 
 
+class Skip(NamedTuple):
+    """Why a module or a name is not described. No text of an exception is in it."""
+
+    reason: str
+    statement: str | None = None  # Python that fails the same way, if there is more to see
+    is_broken: bool = False  # by the package's own fault, not for something that is lacking here
+    taken_from: str | None = None  # for a name: the optional module that it comes from
+
+
 class Header(NamedTuple):
     origin: Sequence[str]  # the package's folder, a module's file, or a namespace's folders
-    skipped: Mapping[str, str]
+    skips: Mapping[str, Sequence[Any]]  # the fields of each `Skip`
+    skipped_contents: Mapping[str, Sequence[str]]  # as in the model's `Hints`
     notices: Sequence[str]
+    unmatched: Sequence[str]  # the request's globs that match nothing
+    has_excluded: bool  # `exclude` took something out of the API
+    tests: Sequence[str]  # modules that would be public, but are taken for tests
 
 
 class Failure(NamedTuple):
     message: str
     lacks_module: bool = False  # an import failed because something is not installed
+    statement: str | None = None  # Python that fails the same way, after the setup
 
 
 class FilesRead(NamedTuple):

@@ -9,10 +9,12 @@ import warnings
 
 from ..model import wire
 from .describe.described import Description
+from .describe.inventory import Inventory, take_inventory
 from .describe.package import describe_package
+from .describe.unmatched import Paths
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
-from .runtime.failures import ProbeError
+from .runtime.failures import ProbeError, places_of
 from .runtime.files_read import find_files_read
 from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
@@ -35,28 +37,41 @@ def main(request_file: str) -> None:
 
 def _take_snapshot(request: Request) -> list[bytes]:
     status = Status(request.status_file)
-    loader = Loader(request, status)
     cache = FactCache(request.facts_folder)
+    loader = Loader(request, cache, status)
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))
-    description = _describe(request, loader, cache, status)
+    description, inventory = _describe(request, loader, cache, status)
+    globs = (*request.exclude, *request.include, *request.optional, *request.unstable)
+    header = Header(
+        origin=_origin(root),
+        skips=loader.skipped,
+        skipped_contents=loader.skipping.contents(),
+        notices=loader.notices,
+        unmatched=Paths(description.api, loader, inventory).unmatched(globs),
+        has_excluded=bool(loader.excluded),
+        tests=loader.tests,
+    )
     lines = ResultLines(
-        header=to_line(Header(_origin(root), loader.skipped, loader.notices)),
+        header=to_line(header),
         api=wire.encode(description.api),
         hints=wire.encode(description.hints),
         docstrings=wire.encode(description.docstrings),
     )
-    files_read = find_files_read(request.package, loader.files_run, cache.files_read)
+    files_read = find_files_read(request.package, loader.record.files_run, cache.files_read)
     return [*lines, to_line(files_read)]
 
 
-def _describe(request: Request, loader: Loader, cache: FactCache, status: Status) -> Description:
+def _describe(
+    request: Request, loader: Loader, cache: FactCache, status: Status
+) -> tuple[Description, Inventory | None]:
     if request.tensorflow is not None:
         from .describe.tensorflow import TensorFlowWalk
 
-        return TensorFlowWalk(request.tensorflow, loader, status).run()
+        return TensorFlowWalk(request.tensorflow, loader, status).run(), None
     loader.load_submodules(request.package)
-    return describe_package(request, loader, cache, status)
+    inventory = take_inventory(loader, cache, status)
+    return describe_package(request, inventory, loader, status), inventory
 
 
 def _origin(root: object) -> list[str]:
@@ -70,14 +85,18 @@ def _origin(root: object) -> list[str]:
 
 def _failure(error: BaseException, package: str) -> Failure:
     if isinstance(error, ProbeError):
-        return Failure(str(error), error.lacks_module)
-    if isinstance(error, PermissionError):
+        return Failure(str(error), error.lacks_module, error.statement)
+    if isinstance(error, PermissionError) and not places_of(
+        error
+    ):  # so the probe itself was reading
         return Failure(f"can't read {error.filename}: {error.strerror}")
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
     message = f"reading {package} failed: {type(error).__name__} at {place}"
     if os.environ.get("APICOMPAT_DEBUG"):
-        message += "\n" + traceback.format_exc()
+        message += "\n" + "".join(
+            traceback.format_tb(error.__traceback__)
+        )  # not the exception's text
     return Failure(message)
 
 

@@ -44,7 +44,7 @@ def with_settings(
 ) -> bytes | None:
     """The file with the keys that it lacks, or None if it lacks none.
 
-    `comments` go beside the entries of `optional`.
+    `comments` go beside the entries of `optional` and `exclude`.
     """
     before = parse_toml(data, label)
     present = lookup(before, "tool", "apicompat") or {}
@@ -78,6 +78,8 @@ def _as_toml(settings: SettingsTable, comments: Mapping[str, str]) -> dict[str, 
     values: dict[str, Any] = dict(settings)
     if "optional" in values:
         values["optional"] = _one_to_a_line(values["optional"], comments)
+    if not comments.keys().isdisjoint(values.get("exclude", ())):
+        values["exclude"] = _one_to_a_line(values["exclude"], comments)
     return values
 
 

@@ -22,6 +22,7 @@ from apicompat.sides.descriptions import GitRef
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.loading import Side, load_live_code, load_side
+from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.old_code import OldCode
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.verdicts import compare
@@ -59,6 +60,7 @@ def compare_with_release(
         code = load_live_code([*tree.code.import_names, *dropped], now, progress).api
     old = with_deleted_modules(released.api, code)
     differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
+    note_broken_modules(tree.code.snapshot, progress)
     if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
         broken = _not_as_it_was(unexcused, baseline, then, progress)
         differences = _with_unimportable(differences, broken, code)
@@ -75,7 +77,7 @@ def compare_with_release(
         released=released,
         changes=ReleaseChanges(packages, findings, unannounced),
         drift=drift,
-        skipped={**skipped, **code.skipped},
+        skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
         unguarded=unguarded,
         never_guarded=() if earlier else config.exclude,
         softened=policy.softened(differences),

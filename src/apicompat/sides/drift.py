@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from apicompat.errors import ApicompatError
 from apicompat.golden.dialects import format_of
 from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.store import load_expecting
 from apicompat.golden.writing import FileChanges, plan_changes
-from apicompat.model.api import Api, in_format
+from apicompat.model.api import Api, Attribute, in_format
 from apicompat.model.paths import matcher
 from apicompat.progress import Progress
 from apicompat.sides.left_out import leave_out, left_out_paths
@@ -53,8 +54,35 @@ def _find_drift(
     progress: Progress,
 ) -> Drift:
     stored = load_expecting(code, tree.folder, tree.packages, goldens_format, may_repair)
+    _require_something_to_check(tree, stored.api, code)
     new = leave_out(stored.api, code, tree.config.exclude)
     changes = plan_changes(stored, new, tree.folder.label)
     for name in stored.other_files:
         progress.note(f"{tree.folder.label}/{name} is not a golden, and is left alone")
     return Drift(stored.api, new, changes, stored.malformed, stored.other_files)
+
+
+def _require_something_to_check(tree: WorkingTree, goldens: Api, code: Api) -> None:
+    """A package may be empty, but not because of `exclude`."""
+    is_excluded = matcher(tree.config.exclude)
+    has_excluded = any(result.has_excluded for result in tree.code.snapshot.results)
+    for path in _names_in(code, goldens):
+        if not is_excluded(path):
+            return
+        has_excluded = True
+    if has_excluded and not code.skipped:
+        globs = ", ".join(map(repr, tree.config.exclude))
+        raise ApicompatError(
+            f"`exclude` leaves nothing to check in {', '.join(tree.packages)}: it has {globs}, "
+            "where `*` crosses dots and each glob covers all that lies below it"
+        )
+
+
+def _names_in(*apis: Api) -> Iterator[str]:
+    """The paths of what modules offer, other than modules and names such as `__version__`."""
+    for api in apis:
+        for module in api.modules.values():
+            for name, member in module.members.items():
+                is_module = isinstance(member, Attribute) and member.kind == "module"
+                if not is_module and not name.startswith("__"):
+                    yield f"{module.path}.{name}"

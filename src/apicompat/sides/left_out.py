@@ -10,8 +10,10 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from apicompat.model.api import Api, Class, Member, Module
-from apicompat.model.paths import matcher, name_of, parent_of
+from apicompat.errors import ApicompatError
+from apicompat.model.api import Api, Attribute, Class, Member, Module
+from apicompat.model.paths import matcher, name_of, parent_of, within
+from apicompat.probe.result import NOT_COVERED
 
 NamespaceT = TypeVar("NamespaceT", Module, Class)
 
@@ -26,7 +28,8 @@ def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:
 
 def leave_out(old: Api, new: Api, exclude: Sequence[str] = ()) -> Api:
     """The new API, ready to be compared with the old one."""
-    return _carry_over(old, new, left_out_paths(exclude, old, new))
+    _refuse_broken(old, new)
+    return _carry_over(_without_deleted(old, new), new, left_out_paths(exclude, old, new))
 
 
 def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Sequence[str]) -> Api:
@@ -35,9 +38,39 @@ def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Seque
     The gate can leave out less, because a skipped module's goldens stand in for it: a break that
     was recorded on a machine where the module imports must count on every machine.
     """
-    current = _carry_over(goldens, code, list(code.skipped))
-    unknown = [path for path in code.skipped if path not in current.modules]
-    return _carry_over(released, current, [*exclude, *unknown, *released.skipped])
+    _refuse_broken(released, code)
+    current = _carry_over(_without_deleted(goldens, code), code, list(code.skipped))
+    unknown = [path for path in code.skipped if not _records(current, path)]
+    remaining = _without_deleted(released, code)
+    return _carry_over(remaining, current, [*exclude, *unknown, *released.skipped])
+
+
+def _records(api: Api, path: str) -> bool:
+    """Whether the API has the module, or has the name as more than a mention of a module."""
+    if path in api.modules:
+        return True
+    parent = api.modules.get(parent_of(path))
+    if parent is None or name_of(path) not in parent.members:
+        return False
+    member = parent.members[name_of(path)]
+    return not isinstance(member, Attribute) or member.kind != "module"
+
+
+def _refuse_broken(old: Api, new: Api) -> None:
+    """What was never recorded loses nothing by being skipped, whatever the reason."""
+    for path in filter(new.hints.broken.__contains__, new.skipped):
+        if _records(old, path) or any(within(module, path) for module in old.modules):
+            raise ApicompatError(f"importing {path} failed: {new.skipped[path]}; {NOT_COVERED}")
+
+
+def _without_deleted(old: Api, new: Api) -> Api:
+    """The old API, less the modules whose files have gone from a package that the new skipped."""
+    contents = new.hints.skipped_contents
+    deleted = []
+    for path in old.modules:
+        if parent_of(path) in contents and name_of(path) not in contents[parent_of(path)]:
+            deleted.append(path)
+    return _carry_over(Api(), old, deleted)
 
 
 def with_deleted_modules(old: Api, new: Api) -> Api:

@@ -35,7 +35,6 @@ def _match_state(folder: Folder, packages: Sequence[str], snapshot: Snapshot) ->
         snapshot.digest(),
         snapshot.config.dialect,
         snapshot.config.exclude,
-        list(snapshot.skipped),
         folder.manifest,
         list(files),
     )

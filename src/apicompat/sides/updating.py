@@ -16,6 +16,7 @@ from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages
 from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
+from apicompat.sides.notices import note_broken_modules, note_unmatched_globs
 from apicompat.sides.working_tree import WorkingTree
 
 
@@ -44,10 +45,12 @@ def update_goldens(
     code = load_live_code(import_names, config, progress)
     for notice in code.snapshot.notices:
         progress.note(notice)
+    note_unmatched_globs(code.snapshot, config.published(import_names), folder, progress)
     with write_lock(config.goldens):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
         tree = WorkingTree(config, config.published(import_names), code, folder)
         drift = _also_deleting(folder.of_packages(dropping), drift_to_update(tree, progress))
+        note_broken_modules(code.snapshot, progress)
         manifest = manifest_to_write(folder, config.dialect)
         if not dry_run:
             apply_changes(config.goldens, drift.changes, manifest)

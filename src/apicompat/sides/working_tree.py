@@ -12,6 +12,7 @@ from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages
 from apicompat.sides import matches
 from apicompat.sides.loading import LiveSide, load_live_code
+from apicompat.sides.notices import note_unmatched_globs
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ def read_working_tree(config: Config, progress: Progress, update_command: str) -
     for package in packages:
         _require_goldens_of(package, folder, update_command)
     code = load_live_code(import_names, config, progress)
+    note_unmatched_globs(code.snapshot, packages, folder, progress)
     return WorkingTree(config, packages, code, folder, has_older_format)
 
 

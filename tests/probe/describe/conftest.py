@@ -6,7 +6,7 @@ import pytest
 
 from apicompat.probe.describe.annotations import Annotations
 from apicompat.probe.describe.constants import Constants
-from apicompat.probe.describe.package import take_inventory
+from apicompat.probe.describe.inventory import take_inventory
 from apicompat.probe.describe.type_variables import TypeVariables
 from apicompat.probe.describe.types import Types
 from apicompat.probe.describe.values import Values
@@ -22,9 +22,10 @@ class Parts:
 
     def __init__(self, module, folder):
         status = Status(str(folder / "status"))
-        loader = Loader(Request("lib"), status)
+        cache = FactCache(str(folder))
+        loader = Loader(Request("lib"), cache, status)
         loader.modules["lib"] = module
-        inventory = take_inventory(loader, FactCache(str(folder)), status)
+        inventory = take_inventory(loader, cache, status)
         self.source = inventory.source
         self.scope = Scope(inventory.source.module("lib"))
         self.constants = Constants(inventory.source, inventory.catalogue)

@@ -66,7 +66,7 @@ def test_a_program_that_is_not_python(library):
     """
     library.write({"fake": script})
     (library.root / "fake").chmod(0o755)
-    assert "not python" in library.error("check", "--python", "./fake")
+    assert "could not run the probe: exit code 3" in library.error("check", "--python", "./fake")
 
 
 def test_only_a_missing_module_suggests_another_interpreter(library):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import types
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from ...model.api import Attribute
@@ -107,11 +107,13 @@ class Attributes:
         )
         return Described(attribute, value, shape.definition or definition)
 
-    def describe_assigned(self, cls: ClassDefinition) -> DescribedMembers:
+    def describe_assigned(
+        self, cls: ClassDefinition, is_wanted: Callable[[str], bool] = is_public
+    ) -> DescribedMembers:
         """What a class's body only declares, and what its methods assign through `self`."""
         scope = body_of(cls)
         members = {}
-        for name, binding in _instance_bindings(cls).items():
+        for name, binding in _instance_bindings(cls, is_wanted).items():
             annotation = None
             if binding.annotation:
                 annotation = self._annotations.of_text(binding.annotation, scope)
@@ -212,9 +214,11 @@ def _is_deletable(descriptor: Any) -> bool:
     return is_a(descriptor, property) and descriptor.fdel is not None
 
 
-def _instance_bindings(cls: ClassDefinition) -> dict[str, Assignment | Declaration]:
+def _instance_bindings(
+    cls: ClassDefinition, is_wanted: Callable[[str], bool]
+) -> dict[str, Assignment | Declaration]:
     bindings: dict[str, Assignment | Declaration] = dict(cls.binding.instance_attributes)
     for name, (first, *_) in cls.binding.names.items():
         if isinstance(first, Declaration) and not first.nesting.is_typing_only:
             bindings[name] = first
-    return {name: binding for name, binding in bindings.items() if is_public(name)}
+    return {name: binding for name, binding in bindings.items() if is_wanted(name)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import types
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ...model.api import Attribute, Function, Parameter, Signature
@@ -102,6 +103,20 @@ class ClassBodies:
         if defines_class(stub):
             assigned = assigned | self._attributes.describe_assigned(stub)
         return ClassBody(defined, assigned)
+
+    def named(self, cls: type, names: Collection[str]) -> ClassBody:
+        """Those of these members that the class has, private though they are."""
+        definition = self._statements.find(cls)
+        stub = self._class_sources.stub(cls)
+        defined = {}
+        for name, value in list(class_dict(cls).items()):
+            if name in names:
+                defined[name] = self._member(cls, name, value, definition, stub)
+        if definition is None:
+            return ClassBody(defined, {})
+        return ClassBody(
+            defined, self._attributes.describe_assigned(definition, names.__contains__)
+        )
 
     def _generated_members(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         if form == "enum":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..runtime.models import model_fields
 from ..runtime.objects import attempt, class_dict, is_function, is_public, mro
 from ..runtime.statements import ClassStatements
 from ..source.names import Source
+from .aliases import Aliases
 from .annotations import Annotations
 from .described import Described, DescribedMembers
 from .live_signatures import parameters_of
@@ -34,6 +36,7 @@ class Fields:
         written_fields: WrittenFields,
         values: Values,
         annotations: Annotations,
+        aliases: Aliases,
     ) -> None:
         self._source = source
         self._catalogue = catalogue
@@ -42,6 +45,7 @@ class Fields:
         self._written_fields = written_fields
         self._values = values
         self._annotations = annotations
+        self._aliases = aliases
 
     def describe(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         """The fields and the generated constructor, if this very class was given them."""
@@ -81,12 +85,17 @@ class Fields:
         members = {}
         for name in filter(is_public, fields.values()):
             annotation = self._annotation(written.get(name))
-            field = Attribute(name, "field", annotation=annotation, read_only=name in frozen)
-            members[name] = _described(field, written.get(name))
+            attribute = Attribute(name, "field", annotation=annotation, read_only=name in frozen)
+            members[name] = _described(attribute, written.get(name))
         if function := _generated_function(class_dict(cls).get(constructor)):
             parameters = []
             for each in parameters_of(function)[1:]:
-                parameters.append(self._parameter(each, written.get(fields.get(each.name, ""))))
+                name = fields.get(each.name, each.name)
+                field = written.get(fields.get(each.name, ""))
+                parameter = self._parameter(each, field)
+                if not self._aliases.is_proved(cls, name, field, each.name):
+                    parameter = dataclasses.replace(parameter, name=name.lstrip("_"))
+                parameters.append(parameter)
             members[constructor] = self._constructor(cls, constructor, parameters)
         return members
 
@@ -94,7 +103,11 @@ class Fields:
         written = self._written_fields.of(mro(cls))
         members = {}
         parameters = {}
-        for field in model_fields(cls):
+
+        def is_proved(name: str, alias: str) -> bool:
+            return self._aliases.is_proved(cls, name, written.get(name), alias)
+
+        for field in model_fields(cls, is_proved):
             default = None if field.is_required else UNKNOWN
             bare = Parameter(field.keyword, "keyword_only", default)
             parameters[field.keyword] = self._parameter(bare, written.get(field.name))

@@ -10,6 +10,7 @@ from ..runtime.objects import abstract_names, inherits, mro, per_class
 from ..source.scopes import defines_function
 from .class_bodies import ClassBodies
 from .described import Described, DescribedMembers
+from .included_members import IncludedMembers
 from .parameters import is_open_ended
 
 METACLASS = "__class__"  # a dunder of the metaclass is listed as `__class__.__len__`
@@ -17,11 +18,16 @@ METACLASS = "__class__"  # a dunder of the metaclass is listed as `__class__.__l
 
 class Inheritance:
     def __init__(
-        self, catalogue: Catalogue, class_sources: ClassSources, bodies: ClassBodies
+        self,
+        catalogue: Catalogue,
+        class_sources: ClassSources,
+        bodies: ClassBodies,
+        included: IncludedMembers,
     ) -> None:
         self._catalogue = catalogue
         self._class_sources = class_sources
         self._bodies = bodies
+        self._included = included
 
     @per_class
     def listed(self, cls: type) -> DescribedMembers:
@@ -42,7 +48,7 @@ class Inheritance:
     def _complete(self, cls: type) -> DescribedMembers:
         """All that the class and its instances have from this package."""
         own_bases = list(filter(self._catalogue.owns, reversed(mro(cls))))
-        members = self._on_instances(own_bases) | self._on_class(own_bases)
+        members = self._included.of(cls) | self._on_instances(own_bases) | self._on_class(own_bases)
         if inherits(cls, "typing", "Generic"):
             members.pop("__class_getitem__", None)  # it only adjusts what every generic class has
         for name, described in self._from_metaclass(type(cls)).items():

@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ...model.paths import name_of
 from ..request import Request
-from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources
-from ..runtime.foreign import ForeignNames
 from ..runtime.loading import Loader
-from ..runtime.modules import OwnModules, SysModules
-from ..runtime.public_modules import PublicModules, find_public_modules
-from ..runtime.statements import ClassStatements
 from ..runtime.status import Status
-from ..source.cache import FactCache
-from ..source.names import Source
+from .aliases import Aliases
 from .annotations import Annotations
 from .attributes import Attributes
 from .class_bodies import ClassBodies
@@ -26,7 +18,9 @@ from .enums import Enums
 from .fields import Fields
 from .functions import Functions
 from .hints import gather_hints
+from .included_members import IncludedMembers
 from .inheritance import Inheritance
+from .inventory import Inventory
 from .module_members import ModuleMembers
 from .shapes import Shapes
 from .signatures import Signatures
@@ -34,27 +28,20 @@ from .type_variables import TypeVariables
 from .types import Types
 from .values import Values
 from .walk import Walk
+from .withholding import withhold_from_api, withhold_from_docstrings, withhold_from_hints
 from .written_fields import WrittenFields
 
 
-class Inventory(NamedTuple):
-    """What is public in the package, and under which path. Nothing is described yet."""
-
-    source: Source
-    modules: PublicModules
-    statements: ClassStatements
-    foreign: ForeignNames
-    catalogue: Catalogue
-
-
 def describe_package(
-    request: Request, loader: Loader, cache: FactCache, status: Status
+    request: Request, inventory: Inventory, loader: Loader, status: Status
 ) -> Description:
-    inventory = take_inventory(loader, cache, status)
     source, modules, statements, _, catalogue = inventory
     walk = _wire_walk(inventory, request, loader, status)
     api = walk.run(request.package, modules.by_path, catalogue.classes)
     hints = gather_hints(modules.by_path, catalogue, walk.members, walk.class_definitions)
+    if loader.environment.was_read:
+        api = withhold_from_api(api, loader.environment)
+        hints = withhold_from_hints(hints, loader.environment)
     if not request.docstrings:
         return Description(api, hints)
     from ..runtime.listed_names import ListedNames
@@ -66,25 +53,7 @@ def describe_package(
     docstrings = gather_docstrings(
         modules.by_path, catalogue, walk.members, walk.class_definitions, resolved
     )
-    return Description(api, hints, docstrings)
-
-
-def take_inventory(loader: Loader, cache: FactCache, status: Status) -> Inventory:
-    source = Source(loader.package, cache, SysModules())
-    own_modules = OwnModules(source.owns)
-    modules = find_public_modules(loader, source, own_modules, status)
-    statements = ClassStatements(source, own_modules.by_name())
-    foreign = ForeignNames(source.owns, statements)
-    catalogue = Catalogue(
-        modules,
-        statements,
-        foreign,
-        owns_module=source.owns,
-        is_excluded=loader.is_excluded,
-        is_optional=loader.is_optional,
-        skipped=loader.skipped,
-    )
-    return Inventory(source, modules, statements, foreign, catalogue)
+    return Description(api, hints, withhold_from_docstrings(docstrings, loader.environment))
 
 
 def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: Status) -> Walk:
@@ -107,12 +76,17 @@ def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: S
     # Classes
     class_sources = ClassSources(source, catalogue, statements)
     written = WrittenFields(catalogue, statements, class_sources)
-    fields = Fields(source, catalogue, statements, class_sources, written, values, annotations)
+    aliases = Aliases(constants, loader.environment)
+    fields = Fields(
+        source, catalogue, statements, class_sources, written, values, annotations, aliases
+    )
     enums = Enums(statements, class_sources, constants)
     bodies = ClassBodies(
         source, catalogue, foreign, statements, class_sources, functions, attributes, fields, enums
     )
-    inheritance = Inheritance(catalogue, class_sources, bodies)
+    is_named = loader.is_named_by_include if loader.include else None
+    included = IncludedMembers(catalogue, statements, bodies, is_named)
+    inheritance = Inheritance(catalogue, class_sources, bodies, included)
     classes = Classes(catalogue, statements, class_sources, annotations, inheritance, unstable)
 
     return Walk(source, statements, module_members, classes, bodies, loader.is_excluded, status)

@@ -112,8 +112,12 @@ class TensorFlowWalk:
             if definer is not None:
                 return class_dict(definer)[name]  # a descriptor that serves instances only
         except Exception as error:
-            self._loader.skip_or_fail(path, error)
+            self._loader.skipping.skip_or_fail(path, error, self._statement_reading(path))
         return MISSING
+
+    def _statement_reading(self, path: str) -> str:
+        package = self._loader.package
+        return f"import {package}; {package}{path.removeprefix(self._published)}"
 
     def _members(self, path: str, children: dict[str, Any]) -> dict[str, Member]:
         members: dict[str, Member] = {}

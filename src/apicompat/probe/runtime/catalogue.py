@@ -61,7 +61,9 @@ class Catalogue:
         owns_module: Callable[[str], bool],
         is_excluded: Callable[[str], bool],
         is_optional: Callable[[str], bool],
+        is_named_by_include: Callable[[str], bool],
         skipped: Collection[str],
+        taken_names: Mapping[str, list[str]],
     ) -> None:
         self.classes: dict[str, type] = {}  # the public ones, nested ones included
         self._modules = modules
@@ -71,6 +73,8 @@ class Catalogue:
         self._is_excluded = is_excluded
         self._is_optional = is_optional
         self._skipped = skipped
+        self._is_named_by_include = is_named_by_include
+        self._taken_names = taken_names  # the skipped names, by what they would refer to
         self._paths: dict[object, str] = {}  # by `_identity`
         self._aliases: dict[object, list[str]] = {}
         self._paths_by_statement: dict[str, str] = {}  # by the statement's dotted name
@@ -101,9 +105,7 @@ class Catalogue:
             return self.path_of(value)
         if origin.definition is None and (export := self._export_named(origin.dotted)):
             return self._paths.get(_identity(export, origin.dotted))  # a lazy export
-        if self._is_in_skipped_module(origin.dotted):
-            return origin.dotted  # as it is spelled where the optional module imports
-        return None
+        return self._path_if_it_imported(origin.dotted)
 
     def owns(self, cls: type) -> bool:
         """Whether the class's members are this package's to describe."""
@@ -135,6 +137,17 @@ class Catalogue:
         if module is None:
             return None
         return module.exports.get(name_of(dotted))
+
+    def _path_if_it_imported(self, dotted: str) -> str | None:
+        """For a name in an optional module: as it is spelled where that module imports."""
+        paths = list(self._taken_names.get(dotted, ()))
+        if self._is_in_skipped_module(dotted):
+            paths.append(dotted)
+
+        def rank(path: str) -> tuple[bool, int, bool, str]:  # as for a `_Candidate`
+            return self._is_optional(path), path.count("."), name_of(path) != name_of(dotted), path
+
+        return min(paths, key=rank, default=None)
 
     def _is_in_skipped_module(self, dotted: str) -> bool:
         if not any(path in self._skipped for path in upwards_from(parent_of(dotted))):
@@ -171,6 +184,8 @@ class Catalogue:
     def _nested_candidates(self, outer: _Candidate) -> Iterator[_Candidate]:
         for name, nested in self._nested_classes(outer.export.value):
             path = f"{outer.path}.{name}"
+            if not is_public(name) and not self._is_named_by_include(path):
+                continue
             if not self._is_excluded(path) and not self.has(nested):
                 export = Export(nested, None, outer.is_deprecated)
                 yield self._candidate(path, export, is_borrowed=not _is_defined_in_class(nested))
@@ -204,7 +219,7 @@ class Catalogue:
     @per_class
     def _held_classes(self, cls: type) -> list[tuple[str, type]]:
         held = class_dict(cls).items()
-        return [(name, value) for name, value in held if is_class(value) and is_public(name)]
+        return [(name, value) for name, value in held if is_class(value) and type(name) is str]
 
 
 def _identity(export: Export, path: str) -> object:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..source.facts import binds_at_run_time
+from ..source.facts import Import, binds_at_run_time
 from ..source.names import Source
 from ..source.scopes import Origin, SourceFile
 from . import lazy
@@ -29,6 +29,7 @@ from .objects import (
     mro,
 )
 from .publicity import Publicity, is_meant_for_star
+from .skipping import statement_reading
 from .status import Status
 
 MAX_NAMES = 1_000_000
@@ -48,6 +49,20 @@ class PublicModule(NamedTuple):
     has_all: bool
     exports: dict[str, Export]  # in order of name
     unexported: tuple[str, ...]  # the other names that can be imported from it
+    absent: tuple[str, ...] = ()  # those in its `__all__` that are not exported
+
+
+def notice_absent_names(modules: Mapping[str, PublicModule], loader: Loader) -> None:
+    for parent, module in modules.items():
+        absent = []
+        for name in module.absent:
+            path = f"{parent}.{name}"
+            if not loader.is_excluded(path) and path not in loader.skipped:
+                absent.append(loader.environment.as_written(name))
+        if absent:
+            loader.notices.append(
+                f"{parent}.__all__ lists names that are absent: {', '.join(absent)}"
+            )
 
 
 class ExportReader:
@@ -84,11 +99,27 @@ class ExportReader:
         for name in sorted(declared | self._served_names()):
             if export := self._export(name, name in declared, listed):
                 exports[name] = export
-        if listed:
-            self._notice_absent(listed - exports.keys())
         names = identifiers_in(self._first_seen or self._vars)
         unexported = tuple([name for name in names if name not in exports])
-        return PublicModule(self._module, self._file, listed is not None, exports, unexported)
+        absent = tuple(sorted((listed or set()) - exports.keys()))
+        has_all = listed is not None
+        return PublicModule(self._module, self._file, has_all, exports, unexported, absent)
+
+    def read_included(self) -> PublicModule:
+        """For a private module, of which only what `include` names is API."""
+        exports = {}
+        for name in sorted(filter(self._is_meant, self._included_names())):
+            if export := self._export(name, True, None):
+                exports[name] = export
+        unexported = tuple([name for name in identifiers_in(self._vars) if name not in exports])
+        return PublicModule(self._module, self._file, False, exports, unexported)
+
+    def _is_meant(self, name: str) -> bool:
+        """A wildcard doesn't mean what the module imports, nor what Python puts into it."""
+        if f"{self._path}.{name}" in self._loader.include or self._is_public(name):
+            return True
+        bindings = self._file.facts.names.get(name, []) if self._file else []
+        return not name.startswith("__") and any(type(each) is not Import for each in bindings)
 
     def _export(self, name: str, is_declared: bool, listed: set[str] | None) -> Export | None:
         if self._loader.is_excluded(f"{self._path}.{name}"):
@@ -100,17 +131,6 @@ class ExportReader:
             return None
         unlisted = listed is not None and name not in listed
         return Export(value, self._origin(name, value), deprecated, unlisted)
-
-    def _notice_absent(self, names: set[str]) -> None:
-        absent = []
-        for name in sorted(names):
-            path = f"{self._path}.{name}"
-            if not self._loader.is_excluded(path) and path not in self._loader.skipped:
-                absent.append(name)
-        if absent:
-            self._loader.notices.append(
-                f"{self._path}.__all__ lists names that are absent: {', '.join(absent)}"
-            )
 
     def _listed_names(self) -> set[str] | None:
         listed = attempt(self._module, "__all__")
@@ -133,12 +153,12 @@ class ExportReader:
 
     def _included_names(self) -> set[str]:
         """Those that `include` names itself, rather than by naming the module."""
-        if not self._loader.has_includes or self._loader.is_included(self._path):
+        if not self._loader.include:
             return set()
         names = set()
         for name in identifiers_in(self._vars):
-            is_included = self._loader.is_included(f"{self._path}.{name}")
-            if is_included and not self._is_submodule(name, self._vars[name]):
+            is_named = self._loader.is_named_by_include(f"{self._path}.{name}")
+            if is_named and not self._is_submodule(name, self._vars[name]):
                 names.add(name)
         return names
 
@@ -224,7 +244,7 @@ class ExportReader:
         except BaseException as error:
             culprits = lazy.failed_imports(error, name)
             if culprits and path not in self._loader.skipped:
-                self._loader.skip_or_fail(path, error, culprits)
+                self._loader.skipping.skip_or_fail(path, error, statement_reading(path), culprits)
             return MISSING
 
     def _origin(self, name: str, value: object) -> Origin | None:

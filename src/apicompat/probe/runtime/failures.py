@@ -1,24 +1,45 @@
-"""Saying in one line why the package's code failed."""
+"""The probe's own error, and the structure of the exceptions that the package's code raises."""
 
 from __future__ import annotations
 
-import os
+import ast
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from ...model.paths import within
-from .objects import top_level
+from ..source.raising import statement_at
 
 MAX_DEPTH = 50
-_LONGEST_MESSAGE = 300
+_MACHINERY = (
+    "importlib",
+    "_frozen_importlib",
+    "_frozen_importlib_external",
+    __name__.split(".")[0],
+)
 
 
 class ProbeError(Exception):
-    """The package can't be described; the message says why."""
+    """The package can't be described. The message says why, and `statement` fails the same way."""
 
-    def __init__(self, message: str, cause: BaseException | None = None) -> None:
+    def __init__(
+        self, message: str, cause: BaseException | None = None, statement: str | None = None
+    ) -> None:
         super().__init__(message)
         self.lacks_module = cause is not None and is_caused_by(cause, ModuleNotFoundError)
+        self.statement = statement
+
+
+class Place(NamedTuple):
+    """A line that an exception passed through."""
+
+    module: str
+    file: str
+    line: int
+    names: Mapping[str, Any]  # the module's
+
+    @property
+    def statement(self) -> ast.stmt | None:
+        return statement_at(self.file, self.line)
 
 
 def require_shallow(path: str) -> None:
@@ -40,32 +61,32 @@ def is_caused_by(error: BaseException, kind: type[BaseException]) -> bool:
     return any(isinstance(cause, kind) for cause in causes(error))
 
 
-def explain(error: BaseException, package: str, project_folder: str) -> str:
-    """The exception, and the last place in the package that it passed through."""
-    if isinstance(error, SyntaxError) and error.filename:
-        file = error.filename.removeprefix(project_folder + os.sep)
-        return f"SyntaxError: {error.msg} ({file}:{error.lineno})"
-    text = type(error).__name__
-    if message := _message_of(error):
-        text += f": {message}"
-    if isinstance(error, SystemExit):
-        text = f"it exited ({text})"
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+def places_of(error: BaseException) -> list[Place]:
+    """Innermost first, less Python's import machinery and the probe."""
+    places = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
         module = str(frame.f_globals.get("__name__"))
-        if within(module, top_level(package)):
-            return f"{text} (in {module}, line {line})"
-    return text
+        if module.partition(".")[0] not in _MACHINERY:
+            places.append(Place(module, frame.f_code.co_filename, line or 0, frame.f_globals))
+    return places[::-1]
 
 
-def _message_of(error: BaseException) -> str:
-    try:
-        return _without_secrets(" ".join(str(error).split()))[:_LONGEST_MESSAGE]
-    except Exception:
-        return ""
+def missing_name(error: BaseException) -> str | None:
+    """The name that a lookup failed to find, where the exception or its statement tells."""
+    if isinstance(error, (NameError, AttributeError)):
+        name = getattr(error, "name", None)
+        return name if type(name) is str else None
+    if type(error) is not ImportError or type(error.name) is not str:
+        return None
+    for place in places_of(error)[:1]:
+        if isinstance(place.statement, ast.ImportFrom):
+            return _first_unbound(place.statement, place.names)
+    return None
 
 
-def _without_secrets(message: str) -> str:
-    for name, value in os.environ.items():
-        if len(value) >= 8 and value in message and not os.path.exists(value):
-            message = message.replace(value, f"${name}")
-    return message
+def _first_unbound(statement: ast.ImportFrom, names: Mapping[str, Any]) -> str:
+    """The statement binds its names in order, until one fails."""
+    for alias in statement.names:
+        if (alias.asname or alias.name) not in names:
+            return alias.name
+    return statement.names[0].name

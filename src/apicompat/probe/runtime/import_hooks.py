@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from importlib.util import source_from_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...model.paths import within
 from .status import Status
@@ -14,18 +14,28 @@ from .status import Status
 _LoadingMethod = Callable[[Any, Any], Any]
 
 
-def watch_imports(package: str, status: Status, files_run: set[str]) -> None:
+class ImportRecord(NamedTuple):
+    files_run: set[str]  # even by an import that failed
+    own_files: set[str]  # those of them that are the package's
+    failures: dict[str, BaseException]  # by the package's module, even if its importer went on
+
+
+def watch_imports(package: str, status: Status, record: ImportRecord) -> None:
     """Note each file that runs, and announce the package's: private modules can hang too."""
 
     def watching(load: _LoadingMethod) -> _LoadingMethod:
         def watched(loader: Any, module: Any) -> Any:
-            files_run.add(loader.path)
+            record.files_run.add(loader.path)
             if not within(loader.name, package):
                 return load(loader, module)
+            record.own_files.add(loader.path)
             outer_activity = status.activity
             status.announce(f"importing {loader.name}")
             try:
                 return load(loader, module)
+            except BaseException as error:
+                record.failures.setdefault(loader.name, error)
+                raise
             finally:
                 status.announce(outer_activity)
 

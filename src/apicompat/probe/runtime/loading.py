@@ -2,40 +2,83 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from ...model.paths import matcher, within
+from ...model.paths import matcher, may_match_below, name_of, naming_matcher, parent_of, within
 from ..request import Request
-from ..source.layout import submodules
-from .failures import ProbeError, explain, is_caused_by, require_shallow
-from .import_hooks import distrust_stale_bytecode, watch_imports
-from .modules import folders_of
+from ..result import Skip
+from ..source.cache import FactCache
+from ..source.facts import Import
+from ..source.layout import Submodule, modules_below, submodules
+from ..source.names import Source
+from .environment import Environment
+from .explaining import explain
+from .failures import ProbeError, require_shallow
+from .import_hooks import ImportRecord, distrust_stale_bytecode, watch_imports
+from .modules import SysModules, folders_of
 from .objects import instance_dict, top_level
+from .own_files import OwnFiles
 from .redirecting import confine_to_search_paths, redirect_imports
+from .skipping import Skipping
 from .status import Status
 
 
 class Loader:
     """Imports what the request selects, and keeps the record of how that went."""
 
-    def __init__(self, request: Request, status: Status) -> None:
+    def __init__(self, request: Request, cache: FactCache, status: Status) -> None:
         self.package = request.package
-        self.is_excluded = matcher(request.exclude)
+        self.include = request.include
         self.is_included = matcher(request.include)
+        self.is_named_by_include = naming_matcher(request.include)
         self.is_optional = matcher(request.optional)
-        self.has_includes = bool(request.include)
+        self.may_skip = request.skip_any or bool(request.optional)
         self.modules: dict[str, Any] = {}  # the public ones
+        self.private_modules: dict[str, Any] = {}  # those in which `include` may name something
         self.first_seen: dict[str, dict[str, Any]] = {}  # each package before its submodules load
-        self.skipped: dict[str, str] = {}
+        self.excluded: set[str] = set()  # what would be API, were it not for `exclude`
+        self.tests: list[str] = []
         self.notices: list[str] = []
-        self.files_run: set[str] = set()  # even by an import that failed
+        self.record = ImportRecord(set(), set(), {})
+        self.environment = Environment(self._is_own_module, self.record.own_files)
+        self.matches_exclude = matcher(request.exclude)
         self._request = request
+        self._cache = cache
         self._status = status
         self._folder = os.getcwd()
+
+    @functools.cached_property
+    def files(self) -> OwnFiles:
+        """For use once the root is imported."""
+        source = Source(self.package, self._cache, SysModules())
+        return OwnFiles(source, self._request.search_paths, self._folder, self.record.files_run)
+
+    @functools.cached_property
+    def skipping(self) -> Skipping:
+        return Skipping(self._request, self.files, self.record.failures, self._folder)
+
+    @property
+    def skipped(self) -> Mapping[str, Skip]:
+        return self.skipping.skips
+
+    def is_excluded(self, path: str) -> bool:
+        """For a path that would otherwise be API. A name made from the environment never is."""
+        if self.environment.was_read and self.environment.gave(name_of(path)):
+            notice = (
+                f"a name in {parent_of(path)} is made from the environment, and is not recorded"
+            )
+            if notice not in self.notices:
+                self.notices.append(notice)
+            return True
+        if not self.matches_exclude(path):
+            return False
+        self.excluded.add(path)
+        return True
 
     def load_root(self) -> Any:
         if self._request.redirect:
@@ -44,7 +87,9 @@ class Loader:
         if self._request.confined:
             confine_to_search_paths(self.package)
         distrust_stale_bytecode()
-        watch_imports(top_level(self.package), self._status, self.files_run)
+        watch_imports(top_level(self.package), self._status, self.record)
+        if self._request.tensorflow is None:
+            self.environment.watch()
         for setup in self._request.setup:
             self._run_setup(setup)
         try:
@@ -56,36 +101,56 @@ class Loader:
 
     def load_submodules(self, parent: str) -> None:
         require_shallow(parent)
-        for name in submodules(folders_of(sys.modules.get(parent))):
-            path = f"{parent}.{name}"
-            if self.is_excluded(path):
-                continue
-            if self.is_included(path) or (parent in self.modules and not name.startswith("_")):
-                self._load_submodule(path, is_public=True)
-            elif self._leads_to_included(path):
-                self._load_submodule(path, is_public=False)
+        for module in submodules(parent, folders_of(sys.modules.get(parent))):
+            if self._is_public(module, parent):
+                if self.matches_exclude(module.path):
+                    self.excluded.add(module.path)
+                else:
+                    self._load_submodule(module.path, is_public=True)
+            elif not self.matches_exclude(module.path) and self._leads_to_included(module):
+                self._load_submodule(module.path, is_public=False)
+            elif module.is_test and parent in self.modules:
+                self.tests.append(module.path)
 
-    def skip_or_fail(self, path: str, error: BaseException, culprits: Sequence[str] = ()) -> None:
-        """`culprits` are the modules whose failure made this one fail."""
-        reason = self._explain(error)
-        if not self._request.skip_any:
-            failure = f"importing {path} failed: {reason}"
-            if is_caused_by(error, SyntaxError):
-                raise ProbeError(failure, error)
-            if not any(map(self.is_optional, (path, *culprits))):
-                raise ProbeError(f"{failure}; if that is expected, pass --optional {path}", error)
-            if self._request.no_skip:
-                raise ProbeError(f"{failure}; --no-skip allows no optional module to fail", error)
-        self.skipped[path] = reason
+    def excuse_for(self, module: str) -> Skip | None:
+        """Why a module that is not imported may be missing, if it may."""
+        skip = self.skipped.get(module)
+        if skip is None and self.is_optional(module) and not self.files.is_deleted(module):
+            skip = self._try_import(module)
+        if skip is not None and skip.is_broken and self._request.skip_any:
+            return None
+        return skip
+
+    def _try_import(self, module: str) -> Skip | None:
+        error = self.record.failures.get(module)
+        if error is None:
+            try:
+                self._import(module)
+                return None
+            except BaseException as failure:
+                error = failure
+        return self.skipping.judge(module, error, f"import {module}")
+
+    def _is_own_module(self, module: str) -> bool:
+        return within(module, top_level(self.package))
+
+    def _is_public(self, module: Submodule, parent: str) -> bool:
+        if self.is_included(module.path):
+            return True
+        if module.is_test and module.path not in self._request.recorded_tests:
+            return False
+        return parent in self.modules and not name_of(module.path).startswith("_")
 
     def _load_submodule(self, path: str, *, is_public: bool) -> None:
         try:
             module = self._import(path)
         except BaseException as error:
-            self.skip_or_fail(path, error)
+            self.skipping.skip_or_fail(path, error, f"import {path}")
             return
         if is_public:
             self._keep(path, module)
+        else:
+            self.private_modules[path] = module
         if instance_dict(module).get("__name__", path) == path:  # else it stands for another
             self.load_submodules(path)
 
@@ -104,8 +169,25 @@ class Loader:
         if folders_of(module):
             self.first_seen[path] = dict(instance_dict(module))
 
-    def _leads_to_included(self, path: str) -> bool:
-        return any(glob.startswith(path + ".") for glob in self._request.include)
+    def _leads_to_included(self, module: Submodule) -> bool:
+        """For a wildcard the source decides, so that not every private module is imported."""
+        if any(glob.startswith(module.path + ".") for glob in self.include):
+            return True
+        if not any(may_match_below(glob, module.path) for glob in self.include):
+            return False
+        below = modules_below(module.path, module.folders)
+        return any(map(self._has_included, (module, *below)))
+
+    def _has_included(self, module: Submodule) -> bool:
+        if self.is_included(module.path):
+            return True
+        file = self.files.file(module.path)
+        if file is None or module.is_test:
+            return False
+        for name, bindings in file.facts.names.items():
+            if not isinstance(bindings[0], Import) and self.is_included(f"{module.path}.{name}"):
+                return True
+        return False
 
     def _run_setup(self, setup: str) -> None:
         module, _, function = setup.partition(":")
@@ -117,15 +199,17 @@ class Loader:
                     value = getattr(value, name)
                 value()
         except BaseException as error:
-            raise ProbeError(f"setup {setup} failed: {self._explain(error)}", error) from None
+            reason = self._explain(error, named=setup)
+            raise ProbeError(f"setup {setup} failed: {reason}", error, statement="") from None
 
     def _root_failure(self, error: BaseException) -> ProbeError:
         if not isinstance(error, ModuleNotFoundError) or not within(self.package, error.name or ""):
-            return ProbeError(f"importing {self.package} failed: {self._explain(error)}", error)
+            message = f"importing {self.package} failed: {self._explain(error)}"
+            return ProbeError(message, error, f"import {self.package}")
         where = "in the environment"
         if self._request.search_paths:
             where = f"in {', '.join(self._request.search_paths)} or {where}"
         return ProbeError(f"package {self.package} was not found {where}")
 
-    def _explain(self, error: BaseException) -> str:
-        return explain(error, self.package, self._folder)
+    def _explain(self, error: BaseException, named: str = "") -> str:
+        return explain(error, self.package, self._folder, named).text

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .objects import attempt, class_attribute, class_dict
+from .objects import attempt, class_attribute, class_dict, mro
 
 MODEL_INTERNALS = ("model_config", "model_fields", "model_computed_fields", "model_post_init")
 _TAKES_NAMES = ("populate_by_name", "validate_by_name", "allow_population_by_field_name")
@@ -20,14 +22,32 @@ class ModelField(NamedTuple):
     is_deprecated: bool
 
 
-def model_fields(cls: type) -> list[ModelField]:
+def model_fields(cls: type, is_proved: Callable[[str, str], bool]) -> list[ModelField]:
+    """`is_proved` takes a field's name and an alias, and says if that may be recorded."""
     names = class_dict(cls)
     fields = names.get("__pydantic_fields__") or names.get("model_fields")
     fields = fields or names.get("__fields__")
     if type(fields) is not dict:
         return []
     takes_names = any(map(_settings(cls).get, _TAKES_NAMES))
-    return [_model_field(name, field, takes_names) for name, field in fields.items()]
+    described = []
+    for name, field in fields.items():
+        aliases = [alias for alias in _aliases(field) if is_proved(name, alias)]
+        described.append(_model_field(name, field, aliases or [name], takes_names))
+    return described
+
+
+def generated_aliases(cls: type, name: str) -> list[object]:
+    """What the alias generators of a model and its bases make of a field's name."""
+    aliases: list[object] = []
+    for base in mro(cls):
+        generator = _settings(base).get("alias_generator")
+        parts = [attempt(generator, "alias"), attempt(generator, "validation_alias")]
+        for function in filter(callable, (generator, *parts)):
+            with contextlib.suppress(Exception):
+                alias = function(name)
+                aliases += attempt(alias, "choices", [alias])
+    return aliases
 
 
 def model_options(cls: type) -> list[str]:
@@ -41,8 +61,7 @@ def model_options(cls: type) -> list[str]:
     return options
 
 
-def _model_field(name: str, field: Any, takes_names: bool) -> ModelField:
-    keys = _aliases(field) or [name]
+def _model_field(name: str, field: Any, keys: list[str], takes_names: bool) -> ModelField:
     keyword = name
     if keys[0].isidentifier() and not takes_names:
         keyword = keys[0]
@@ -71,5 +90,5 @@ def _settings(cls: type) -> dict[str, Any]:
     if type(config) is dict:
         return config
     old_style = class_attribute(cls, "__config__")
-    keys = ("frozen", "extra", "allow_population_by_field_name")
+    keys = ("frozen", "extra", "alias_generator", "allow_population_by_field_name")
     return {key: attempt(old_style, key) for key in keys}

@@ -42,7 +42,20 @@ def find_public_modules(
             if is_new_module and _is_exposed(name, public, loader, source):
                 paths[id(export.value)] = f"{path}.{name}"
                 pending.append((f"{path}.{name}", export.value))
+    for path, module in loader.private_modules.items():
+        public = ExportReader(path, module, loader, source, own_modules, status).read_included()
+        if public.exports or _lacks_included_name(path, loader):
+            by_path.setdefault(path, public)
     return PublicModules(by_path, paths)
+
+
+def _lacks_included_name(module: str, loader: Loader) -> bool:
+    """Then the module stays, so that the name is said to be removed and not the module."""
+    for glob in loader.include:
+        if parent_of(glob) == module and name_of(glob).isidentifier():
+            if not loader.files.has_source(glob):
+                return True
+    return False
 
 
 def _aliases(

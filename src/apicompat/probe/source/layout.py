@@ -3,45 +3,77 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from importlib.machinery import all_suffixes
+from typing import NamedTuple
+
+from .test_files import tests_among
 
 _SUFFIXES = sorted(all_suffixes(), key=len, reverse=True)
-_TEST_NAME = re.compile(r"tests?|test_.*|.*_tests?")
-_TEST_DEFINITION = re.compile(rb"^\s*(async )?def test\w*\(|^class \w+\(.*TestCase\)", re.MULTILINE)
-_TEST_TOOLS = re.compile(rb"assert|pytest|unittest|TestCase")
 
 
-def submodules(folders: Iterable[str]) -> list[str]:
-    """The importable names in these folders, sorted, without tests and entry points."""
-    names = set()
+class Submodule(NamedTuple):
+    path: str
+    is_test: bool
+    folders: list[str]  # none unless it is a package
+
+
+def submodules(package: str, folders: Iterable[str]) -> list[Submodule]:
+    """What can be imported from a package's folders, in order of name. Never `__main__`."""
+    files = set()
+    packages: dict[str, list[str]] = {}
     for folder in folders:
         for entry in _entries(folder):
-            if name := _module_name(entry):
-                names.add(name)
-    return sorted(names - {"__init__", "__main__", "conftest"})
+            if not entry.is_dir():
+                files.add(_module_name(entry.name))
+            elif _is_package(entry):
+                packages.setdefault(entry.name, []).append(entry.path)
+    files -= {"", "__init__", "__main__"}
+    tests = tests_among(package, files, packages)
+    for name in packages.keys() - files - tests:
+        if _holds_only_tests(f"{package}.{name}", packages[name]):
+            tests.add(name)
+    return [
+        Submodule(f"{package}.{name}", name in tests, packages.get(name, []))
+        for name in sorted(files | packages.keys())
+    ]
 
 
-def source_files(folder: str) -> Iterator[str]:
-    """The source and the stub of each module in a package's folder, at any depth."""
-    for name in ("__init__", *submodules([folder])):
-        path = os.path.join(folder, name)
-        if os.path.isdir(path):
-            yield from source_files(path)
-        yield from filter(os.path.isfile, (path + ".py", path + ".pyi"))
+def modules_below(package: str, folders: Iterable[str]) -> Iterator[Submodule]:
+    """At any depth, but not inside tests."""
+    for module in submodules(package, folders):
+        yield module
+        if module.folders and not module.is_test:
+            yield from modules_below(module.path, module.folders)
 
 
-def _module_name(entry: os.DirEntry[str]) -> str | None:
-    if entry.is_dir():
-        return entry.name if _is_package(entry) else None
+def source_files(package: str, folder: str) -> Iterator[str]:
+    """The source and the stub of each module in a package's folder, at any depth, less tests."""
+    yield from _source_and_stub(os.path.join(folder, "__init__"))
+    for module in submodules(package, [folder]):
+        if module.is_test:
+            continue
+        for inner in module.folders:
+            yield from source_files(module.path, inner)
+        yield from _source_and_stub(os.path.join(folder, module.path.rpartition(".")[2]))
+
+
+def stems_in(folders: Iterable[str]) -> set[str]:
+    """The name of everything in these folders, up to its first dot."""
+    return {entry.name.partition(".")[0] for folder in folders for entry in _entries(folder)}
+
+
+def _source_and_stub(stem: str) -> Iterator[str]:
+    return filter(os.path.isfile, (stem + ".py", stem + ".pyi"))
+
+
+def _module_name(file_name: str) -> str:
+    """Empty if the file is no module."""
     for suffix in _SUFFIXES:
-        if entry.name.endswith(suffix):
-            name = entry.name.removesuffix(suffix)
-            if name.isidentifier() and not _holds_tests(name, entry.path):
-                return name
-            break
-    return None
+        if file_name.endswith(suffix):
+            name = file_name.removesuffix(suffix)
+            return name if name.isidentifier() else ""
+    return ""
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:
@@ -54,26 +86,22 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
 
 def _is_package(folder: os.DirEntry[str]) -> bool:
     """A regular package, or a namespace package rather than a folder of data."""
-    if not folder.name.isidentifier() or folder.name in ("tests", "__pycache__"):
+    if not folder.name.isidentifier() or folder.name == "__pycache__":
         return False
     if folder.is_symlink():
         target = os.path.realpath(folder.path) + os.sep
         if (os.path.realpath(os.path.dirname(folder.path)) + os.sep).startswith(target):
             return False  # a link to a folder above would never end
-    if os.path.exists(os.path.join(folder.path, "__init__.py")):
+    if folder.name == "tests" or _has_init(folder.path):
         return True
-    return bool(submodules([folder.path]))
+    return bool(submodules(folder.name, [folder.path]))
 
 
-def _holds_tests(name: str, file: str) -> bool:
-    """The name alone doesn't decide: a `test_util` that defines no test is API."""
-    if not _TEST_NAME.fullmatch(name):
+def _has_init(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, "__init__.py"))
+
+
+def _holds_only_tests(package: str, folders: list[str]) -> bool:
+    if any(map(_has_init, folders)):
         return False
-    try:
-        with open(file, "rb") as stream:
-            source = stream.read()
-    except OSError:
-        return False
-    if re.search(rb"^def test\w*\(\)", source, re.MULTILINE):
-        return True
-    return bool(_TEST_DEFINITION.search(source) and _TEST_TOOLS.search(source))
+    return all(module.is_test for module in submodules(package, folders))

@@ -11,10 +11,14 @@ from apicompat.model.docstrings import Docstring, Docstrings
 from apicompat.sides.live.results import Result
 
 
-def merged_api(results: Sequence[Result], dialect: Dialect, skipped: Mapping[str, str]) -> Api:
+def merged_api(results: Sequence[Result], dialect: Dialect, broken: frozenset[str]) -> Api:
     modules: dict[str, Module] = {}
     classes: dict[str, Class] = {}
+    skipped: dict[str, str] = {}
+    contents: dict[str, Sequence[str]] = {}
     for result in results:
+        skipped.update({path: skip.reason for path, skip in result.skips.items()})
+        contents.update(result.skipped_contents)
         modules.update(result.api.modules)
         classes.update(result.api.classes)
     hints = Hints(
@@ -22,6 +26,8 @@ def merged_api(results: Sequence[Result], dialect: Dialect, skipped: Mapping[str
         module_files=_DeferredHint(results, "module_files"),
         unexported=_DeferredHint(results, "unexported"),
         foreign=_DeferredHint(results, "foreign"),
+        broken=broken,
+        skipped_contents=contents,
     )
     return Api(modules, classes, dialect, skipped, hints)
 

@@ -14,15 +14,15 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from apicompat import probe
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
 from apicompat.probe.ending import RUN_MARK, end_all
 from apicompat.probe.request import Request
-from apicompat.probe.result import CANNOT_WRITE, Failure, FilesRead, ResultLines
+from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, FilesRead, ResultLines
 from apicompat.progress import Progress
+from apicompat.sides.live.commands import how_to_see
 
 _ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
 # Each would change what an import does, or keep the interpreter from ending.
@@ -54,20 +54,23 @@ def run_probe(
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
-        return _read_result(scratch, code, python, timeout)
+        return _read_result(scratch, code, request, python, timeout)
 
 
 def _read_result(
-    scratch: Path, code: int | None, python: str, timeout: float
+    scratch: Path, code: int | None, request: Request, python: str, timeout: float
 ) -> tuple[ResultLines, FilesRead]:
     if code == CANNOT_WRITE:
         raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
     lines = _contents(scratch / "result").split(b"\n")[:-1]  # whole lines only
     if code == 0 and len(lines) == 1:
         failure = Failure(**json.loads(lines[0]))
+        message = f"{failure.message} [{python}]"
+        if failure.statement is not None:
+            message = failure.message + how_to_see(failure.statement, request, python)
         if failure.lacks_module:
-            raise MissingModuleError(f"{failure.message} [{python}]")
-        raise ApicompatError(f"{failure.message} [{python}]")
+            raise MissingModuleError(message)
+        raise ApicompatError(message)
     if code != 0 or len(lines) != len(ResultLines._fields) + 1:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
     return ResultLines(*lines[:-1]), FilesRead(**json.loads(lines[-1]))
@@ -84,20 +87,20 @@ def _environment(request: Request, scratch: Path) -> dict[str, str]:
 def _started(
     python: str, cwd: Path, environment: dict[str, str], scratch: Path
 ) -> Iterator[subprocess.Popen[bytes]]:
-    def start(job: str, group: int, **streams: Any) -> subprocess.Popen[bytes]:
+    def start(job: str, group: int, stdin: int) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [python, _ENTRY, job, str(scratch / "request")],
             cwd=cwd,
             env=environment,
             stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,  # what the package prints may hold a secret
             process_group=None if sys.platform == "win32" else group,
-            **streams,
+            stdin=stdin,
         )
 
-    processes = [start("read", 0, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)]
+    processes = [start("read", 0, stdin=subprocess.PIPE)]
     try:
-        with (scratch / "stderr").open("wb") as stderr:
-            worker = start("snapshot", processes[0].pid, stdin=subprocess.DEVNULL, stderr=stderr)
+        worker = start("snapshot", processes[0].pid, stdin=subprocess.DEVNULL)
         processes.append(worker)
         yield worker
     finally:
@@ -147,9 +150,11 @@ def _explain_death(code: int | None, scratch: Path, timeout: float) -> str:
     if code is None:
         doing = activity or "starting the interpreter"
         return f"{doing} took more than {timeout:g} s; if it needs longer, raise --timeout"
+    if not activity and code == TOO_OLD:
+        return "apicompat needs Python 3.10 or later in the project's environment; see --python"
     if not activity:
-        said = _contents(scratch / "stderr").decode(errors="replace").strip().rpartition("\n")[2]
-        return f"the interpreter could not run the probe: {said or f'exit code {code}'}"
+        advice = "run it with `-c pass` to see why"
+        return f"the interpreter could not run the probe: exit code {code}; {advice}"
     if code < 0:
         return f"{activity} crashed the interpreter: {signal.strsignal(-code)} (signal {-code})"
     return f"{activity} made the interpreter exit with code {code}"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import dataclasses
 import functools
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from apicompat.probe.result import Header, ResultLines
+from apicompat.probe.result import Header, ResultLines, Skip
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
     from apicompat.model.api import Api, Class, Hints
@@ -16,13 +16,28 @@ if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
 
 
 class Result:
-    def __init__(self, package: str, lines: ResultLines) -> None:
+    def __init__(self, package: str, lines: ResultLines, how_to_see: Callable[[str], str]) -> None:
         header = Header(**json.loads(lines.header))
         self.package = package
         self.origin: Sequence[str] = header.origin  # its folder, its file, or a namespace's folders
-        self.skipped: Mapping[str, str] = header.skipped
+        self.skips = {path: Skip(*fields) for path, fields in header.skips.items()}
+        self.skipped_contents: Mapping[str, Sequence[str]] = header.skipped_contents
+        self.unmatched: Sequence[str] = header.unmatched
+        self.has_excluded: bool = header.has_excluded
+        self.tests: Sequence[str] = header.tests
         self.notices: Sequence[str] = header.notices
         self.lines = lines
+        self._how_to_see = how_to_see
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """Each reason, with the command that shows the rest where there is more."""
+        reasons = {}
+        for path, skip in self.skips.items():
+            reasons[path] = skip.reason
+            if skip.statement is not None:
+                reasons[path] += self._how_to_see(skip.statement)
+        return reasons
 
     @functools.cached_property
     def api(self) -> Api:

@@ -12,13 +12,17 @@ from typing import TYPE_CHECKING, Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
+from apicompat.golden.names import SUFFIX
+from apicompat.model.paths import name_of
 from apicompat.probe.request import Redirect, Request, TensorFlowRequest
-from apicompat.probe.result import FilesRead, ResultLines
+from apicompat.probe.result import FilesRead, ResultLines, Skip
+from apicompat.probe.source.test_files import may_be_test
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import refuse_shadowed, require_import_name, search_paths
 from apicompat.sides.live.cache import digest, open_cache
+from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.inputs import gather
 from apicompat.sides.live.results import Result
 
@@ -33,6 +37,14 @@ _IMPORT_VARIABLES = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_")
 class Snapshot:
     config: Config
     results: Sequence[Result]
+    skips_any: bool = False  # even a module that is broken
+
+    @property
+    def skips(self) -> dict[str, Skip]:
+        skips: dict[str, Skip] = {}
+        for result in self.results:
+            skips.update(result.skips)
+        return skips
 
     @property
     def skipped(self) -> dict[str, str]:
@@ -49,8 +61,11 @@ class Snapshot:
         return notices
 
     def digest(self) -> str:
-        """Of the API alone: an edit that only moves lines leaves it as it was."""
-        return digest(result.lines.api for result in self.results)
+        """Of the API and what it lacks: an edit that only moves lines leaves it as it was."""
+        lacks = [(path, skip.is_broken) for path, skip in self.skips.items()]
+        others = [(result.skipped_contents, result.has_excluded) for result in self.results]
+        apis = [result.lines.api for result in self.results]
+        return digest([repr((lacks, others)).encode(), *apis])
 
     def origins(self) -> str:
         """Each package, with where it was imported from."""
@@ -62,7 +77,10 @@ class Snapshot:
     def api(self) -> Api:
         from apicompat.sides.live.merging import merged_api
 
-        return merged_api(self.results, self.config.dialect, self.skipped)
+        broken = [path for path, skip in self.skips.items() if skip.is_broken]
+        if self.skips_any:
+            broken = []
+        return merged_api(self.results, self.config.dialect, frozenset(broken))
 
     @functools.cached_property
     def docstrings(self) -> Docstrings:
@@ -84,7 +102,10 @@ def take_snapshot(
     for package in packages:
         require_import_name(package)
         request = _request(config, package)._replace(**extras)
-        result = Result(package, _probe_once(request, python, config, progress))
+        lines = _probe_once(request, python, config, progress)
+        result = Result(
+            package, lines, functools.partial(how_to_see, request=request, python=python)
+        )
         if config.redirect:
             _refuse_the_original(result, config.redirect)
         if request.confined:
@@ -92,7 +113,7 @@ def take_snapshot(
         else:
             refuse_shadowed(package, list(result.origin), config)
         results.append(result)
-    return Snapshot(config, results)
+    return Snapshot(config, results, extras.get("skip_any", False))
 
 
 def _refuse_the_original(result: Result, redirect: Redirect) -> None:
@@ -158,12 +179,24 @@ def _request(config: Config, package: str) -> Request:
         exclude=config.exclude,
         include=config.include,
         optional=config.optional,
+        unstable=config.unstable,
+        recorded_tests=_recorded_tests(config),
         no_skip=config.no_skip,
         setup=config.setup,
         unstable_decorators=config.unstable_decorators,
         tensorflow=_tensorflow_request(config),
         redirect=config.redirect,
     )
+
+
+def _recorded_tests(config: Config) -> list[str]:
+    """What has a golden stays guarded, even if its name and place now say that it is a test."""
+    try:
+        files = os.listdir(config.goldens)
+    except OSError:
+        return []
+    paths = [name.removesuffix(SUFFIX) for name in files if "test" in name]
+    return sorted(path for path in paths if may_be_test(name_of(path)))
 
 
 def _tensorflow_request(config: Config) -> TensorFlowRequest | None:

@@ -1,0 +1,56 @@
+"""Which of a field's aliases the source proves. Any other may have come from the environment."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import sys
+from collections.abc import Iterator
+
+from ..runtime.environment import Environment
+from ..runtime.models import generated_aliases
+from ..runtime.modules import file_of
+from ..runtime.objects import module_of, mro
+from ..source.evaluation import NotConstantError
+from ..source.syntax import called_name
+from .constants import Constants
+from .written_fields import WrittenField
+
+_KEYWORDS = ("alias", "validation_alias")
+
+
+class Aliases:
+    def __init__(self, constants: Constants, environment: Environment) -> None:
+        self._constants = constants
+        self._environment = environment
+
+    def is_proved(self, cls: type, name: str, field: WrittenField | None, alias: str) -> bool:
+        if alias in (name, name.lstrip("_")):
+            return True
+        if field and (nodes := list(_written_aliases(field))):
+            if alias in self._values(nodes, field):
+                return True
+        elif self._environment.has_literal(alias, _files_of(cls)):  # given in some other way
+            return True
+        return alias in generated_aliases(cls, name) and not self._environment.gave(alias)
+
+    def _values(self, nodes: list[ast.expr], field: WrittenField) -> list[object]:
+        values = []
+        for node in nodes:
+            with contextlib.suppress(NotConstantError):
+                line = field.definition.binding.line
+                values.append(self._constants.evaluate(node, field.scope, line))
+        return values
+
+
+def _written_aliases(field: WrittenField) -> Iterator[ast.expr]:
+    for tree in filter(None, (field.value, field.annotation)):
+        for node in ast.walk(tree):
+            if isinstance(node, ast.keyword) and node.arg in _KEYWORDS:
+                yield node.value
+            elif isinstance(node, ast.Call) and called_name(node) == "AliasChoices":
+                yield from node.args
+
+
+def _files_of(cls: type) -> list[str]:
+    return list(filter(None, (file_of(sys.modules.get(module_of(base))) for base in mro(cls))))

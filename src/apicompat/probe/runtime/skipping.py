@@ -1,0 +1,99 @@
+"""What becomes of a module, or a lazy export, that can't be imported."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ...model.paths import matcher, parent_of
+from ..request import Request
+from ..result import NOT_COVERED, Skip
+from ..source.facts import Binding, Import
+from ..source.layout import modules_below, stems_in
+from ..source.scopes import SourceFile
+from .blame import Blame
+from .explaining import explain
+from .failures import ProbeError, is_caused_by, places_of
+from .own_files import OwnFiles
+
+_NO_SKIP = "--no-skip allows no optional module to fail"
+
+
+class Skipping:
+    """It stops the run, or keeps a record. Only the tool can tell if a broken one has a golden."""
+
+    def __init__(
+        self, request: Request, files: OwnFiles, failures: Mapping[str, BaseException], folder: str
+    ) -> None:
+        self.skips: dict[str, Skip] = {}
+        self.is_optional = matcher(request.optional)
+        self._request = request
+        self._files = files
+        self._blame = Blame(files, failures)
+        self._folder = folder
+
+    def skip_or_fail(
+        self, path: str, error: BaseException, statement: str, culprits: Sequence[str] = ()
+    ) -> None:
+        """`statement` fails like this. `culprits` are the modules whose failure led to this one."""
+        skip = self.judge(path, error, statement)
+        is_optional = any(map(self.is_optional, (path, *culprits)))
+        if refusal := self._refusal(path, error, skip, is_optional):
+            raise ProbeError(f"importing {path} failed: {skip.reason}; {refusal}", error, statement)
+        self.skips[path] = skip
+
+    def skip_taken_name(self, path: str, module: str, skip: Skip) -> None:
+        """For a name that is missing because the module that it comes from was skipped."""
+        if self._request.no_skip and not self._request.skip_any:
+            raise ProbeError(f"importing {module} failed: {skip.reason}; {_NO_SKIP}")
+        reason = skip.reason if module not in self.skips else f"it comes from {module}"
+        self.skips[path] = Skip(reason, is_broken=skip.is_broken, taken_from=module)
+
+    def judge(self, path: str, error: BaseException, statement: str) -> Skip:
+        reason, is_whole = explain(error, self._request.package, self._folder, path)
+        if self._blame.is_own_fault(error):
+            return Skip(reason, None if is_whole else statement, is_broken=True)
+        # The run ended at the first failure. The rest of each module's imports can still be read.
+        for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
+            if broken := self._blame.absences.broken_import_in(module):
+                return Skip(broken, is_broken=True)
+        return Skip(reason, None if is_whole else statement)
+
+    def contents(self) -> dict[str, list[str]]:
+        """For each skipped package and each below it: the names that may be its modules."""
+        contents = {}
+        for path in self.skips:
+            below = modules_below(path, self._files.folders_of(path))
+            for package in (path, *(module.path for module in below)):
+                if folders := self._files.folders_of(package):
+                    contents[package] = sorted(stems_in(folders) | self._names_in(package))
+        return contents
+
+    def _names_in(self, package: str) -> set[str]:
+        """A module may be public under a name that its package gives it."""
+        file = self._files.file(package)
+        if file is None:
+            return set()
+        names = set()
+        for name, bindings in file.facts.names.items():
+            if not all(_imports_submodule(each, package, file) for each in bindings):
+                names.add(name)
+        return names
+
+    def _refusal(self, path: str, error: BaseException, skip: Skip, is_optional: bool) -> str:
+        if self._request.skip_any:
+            return ""
+        if skip.is_broken and (not is_optional or is_caused_by(error, SyntaxError)):
+            return f"{NOT_COVERED}: mend it, or `exclude` {path}"
+        if not is_optional:
+            return f"if that is expected, pass --optional {path}"
+        return _NO_SKIP if self._request.no_skip else ""
+
+
+def _imports_submodule(binding: Binding, package: str, file: SourceFile) -> bool:
+    if not isinstance(binding, Import):
+        return False
+    return binding.attribute == binding.name and file.absolute(binding.module) == package
+
+
+def statement_reading(path: str) -> str:
+    return f"import {parent_of(path)}; {path}"

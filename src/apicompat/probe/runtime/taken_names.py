@@ -1,0 +1,189 @@
+"""Names that a public module takes from an optional one, as in `try: from .aws import S3`."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ...model.paths import upwards_from
+from ..result import Skip
+from ..source.facts import Binding, Import, binds_at_run_time
+from ..source.names import Source
+from ..source.raising import spells, tree_of
+from ..source.scopes import SourceFile
+from .exports import Export, PublicModule
+from .loading import Loader
+from .modules import live_object
+from .objects import MISSING, instance_dict
+from .publicity import Publicity
+
+
+class TakenName(NamedTuple):
+    module: str  # the one that can't be imported
+    skip: Skip
+    origin: str | None  # the name's dotted name there, unless it merely fell with that import
+
+
+def skip_taken_names(
+    modules: Mapping[str, PublicModule], loader: Loader, source: Source
+) -> dict[str, list[str]]:
+    """Record them as skipped, and give their paths by their origin."""
+    if not loader.may_skip:
+        return {}
+    finder = _Finder(loader, source)
+    paths: dict[str, list[str]] = {}
+    for parent, public in modules.items():
+        for name, taken in finder.names_of(public.file).items():
+            path = f"{parent}.{name}"
+            if path in loader.skipped or not _would_be_exported(path, name, public, loader, source):
+                continue
+            if taken.origin is None and (export := _export_at_hand(name, public, source)):
+                public.exports[name] = export
+                continue
+            loader.skipping.skip_taken_name(path, taken.module, taken.skip)
+            if taken.origin:
+                paths.setdefault(taken.origin, []).append(path)
+    return paths
+
+
+def _export_at_hand(name: str, public: PublicModule, source: Source) -> Export | None:
+    """For a name that fell with another import, though its own module is fine."""
+    origin = source.lookup(public.file, name)
+    if origin is None or origin.definition is None or live_object(origin) is MISSING:
+        return None
+    return Export(live_object(origin), origin)
+
+
+def _would_be_exported(
+    path: str, name: str, public: PublicModule, loader: Loader, source: Source
+) -> bool:
+    file = public.file
+    if file is None or loader.is_excluded(path):
+        return False
+    if loader.is_named_by_include(path):
+        return True
+    if not public.has_all:
+        return Publicity(file.module, file, source).is_public(name, None)
+    if name in instance_dict(public.module).get("__all__", ()):
+        return True
+    return "__all__" in file.facts.mutated or len(file.facts.names.get("__all__", ())) > 1
+
+
+class _Finder:
+    def __init__(self, loader: Loader, source: Source) -> None:
+        self._loader = loader
+        self._source = source
+        self._names: dict[str, dict[str, TakenName]] = {}
+
+    def names_of(self, file: SourceFile | None) -> dict[str, TakenName]:
+        """What an imported module lacks, or has only a stand-in for."""
+        if file is None or file.module not in sys.modules:
+            return {}
+        if file.module not in self._names:
+            self._names[file.module] = {}  # ends a cycle of imports
+            self._names[file.module] = dict(self._by_star(file)) | self._by_name(file)
+        return self._names[file.module]
+
+    def _by_name(self, file: SourceFile) -> dict[str, TakenName]:
+        present = instance_dict(sys.modules[file.module])
+        names = {}
+        lines = {}
+        for name, bindings in file.facts.names.items():
+            if not bindings[-1].nesting.is_conditional and not bindings[0].nesting.is_conditional:
+                continue
+            imports = [each for each in bindings if isinstance(each, Import)]
+            imports = list(filter(binds_at_run_time, imports))
+            if name in present and (len(imports) != 1 or len(bindings) == 1):
+                continue  # it was imported after all, or another module has a real one
+            for binding in imports:
+                if taken := self._imported_by(file, binding, has_stand_in=name in present):
+                    names[name] = lines[binding.line] = taken
+        for line, taken in lines.items():
+            for name in _bound_after(file, line):
+                if name not in present and not self._is_mistaken(file, name):
+                    names.setdefault(name, taken._replace(origin=None))
+        return names
+
+    def _imported_by(
+        self, file: SourceFile, binding: Import, *, has_stand_in: bool
+    ) -> TakenName | None:
+        module = file.absolute(binding.module)
+        if not self._source.owns(module):
+            return None
+        dotted = ".".join(filter(None, (module, binding.attribute)))
+        other = self._source.module(module)
+        if module in sys.modules and binding.attribute in self.names_of(other):
+            return self.names_of(other)[binding.attribute]
+        if has_stand_in and not self._loader.files.has_source(module):
+            return None  # what stands in for an extension is the real thing, only slower
+        failed = self._failed_module(dotted if self._loader.files.has_source(dotted) else module)
+        if failed is None or not self._may_have(module, binding.attribute):
+            return None
+        return TakenName(*failed, dotted)
+
+    def _by_star(self, file: SourceFile) -> Iterator[tuple[str, TakenName]]:
+        present = instance_dict(sys.modules[file.module])
+        for module in filter(self._source.owns, map(file.absolute, file.facts.star_imports)):
+            names = self.names_of(self._source.module(module))
+            if failed := self._failed_module(module):
+                written = _star_names(self._source, module, set())
+                names = {name: TakenName(*failed, f"{module}.{name}") for name in written}
+            yield from ((name, taken) for name, taken in names.items() if name not in present)
+
+    def _failed_module(self, module: str) -> tuple[str, Skip] | None:
+        for path in reversed(list(upwards_from(module))):
+            if path not in sys.modules and (skip := self._loader.excuse_for(path)):
+                return path, skip
+        return None
+
+    def _may_have(self, module: str, name: str | None) -> bool:
+        file = self._source.module(module)
+        if name is None or file is None or self._loader.files.has_source(f"{module}.{name}"):
+            return True
+        is_open = bool(file.facts.star_imports) or "__getattr__" in file.facts.names
+        return is_open or name in file.facts.names or not file.path.endswith(".py")
+
+    def _is_mistaken(self, file: SourceFile, name: str) -> bool:
+        """Whether its own import would fail too, had it been reached."""
+        for binding in file.facts.names[name]:
+            if isinstance(binding, Import):
+                module = file.absolute(binding.module)
+                if self._loader.files.is_deleted(module):
+                    return True
+                if not self._may_have(module, binding.attribute):
+                    return True
+        return False
+
+
+def _bound_after(file: SourceFile, line: int) -> Iterator[str]:
+    """The names that a `try` goes on to bind if the import on this line succeeds."""
+    for node in ast.walk(tree_of(file.path)):
+        if isinstance(node, ast.Try) and any(each.lineno == line for each in node.body):
+            rest = [each for each in (*node.body, *node.orelse) if each.lineno > line]
+            for name, bindings in file.facts.names.items():
+                if any(_is_in(binding, rest) for binding in bindings):
+                    yield name
+
+
+def _is_in(binding: Binding, statements: list[ast.stmt]) -> bool:
+    return any(each.lineno <= binding.line <= (each.end_lineno or 0) for each in statements)
+
+
+def _star_names(source: Source, module: str, seen: set[str]) -> list[str]:
+    """What `import *` would take from a module, as far as its source shows."""
+    file = source.module(module)
+    if file is None or module in seen:
+        return []
+    seen.add(module)
+    names = [name for name in file.facts.names if not name.startswith("_")]
+    for other in map(file.absolute, file.facts.star_imports):
+        names += _star_names(source, other, seen)
+    if "__all__" not in file.facts.names or file.facts.star_imports:
+        return names
+    return [name for name in names if _is_quoted(file, name)]
+
+
+def _is_quoted(file: SourceFile, name: str) -> bool:
+    return spells(file.path, f'"{name}"') or spells(file.path, f"'{name}'")

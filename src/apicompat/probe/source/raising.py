@@ -1,0 +1,119 @@
+"""What the source shows of a line at which an exception arose."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import re
+import warnings
+from importlib.util import decode_source
+
+_GAP = "..."  # stands for a part of a message that is computed
+
+
+@functools.cache
+def text_of(file: str) -> str:
+    """Empty unless it is a Python file that can be read."""
+    if not file.endswith((".py", ".pyi")):
+        return ""
+    try:
+        with open(file, "rb") as stream:
+            return decode_source(stream.read())
+    except (OSError, SyntaxError, ValueError):
+        return ""
+
+
+def spells(file: str, word: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text_of(file)) is not None
+
+
+@functools.lru_cache(maxsize=32)
+def tree_of(file: str) -> ast.Module:
+    """Empty if the file can't be parsed."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text_of(file))
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
+
+
+def syntax_error_in(file: str) -> SyntaxError | None:
+    """Found afresh, since the one that was raised may be about any text."""
+    if not file.endswith(".py"):
+        return None
+    try:
+        with open(file, "rb") as stream:
+            compile(stream.read(), file, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (OSError, ValueError, RecursionError):
+        pass
+    return None
+
+
+@functools.cache
+def statement_at(file: str, line: int) -> ast.stmt | None:
+    """The innermost one."""
+    found = None
+    pending: list[ast.AST] = [tree_of(file)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.stmt):
+            if not _first_line(node) <= line <= (node.end_lineno or node.lineno):
+                continue
+            found = node
+        pending += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
+    return found
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+
+
+def written_message(file: str, line: int, actual: str) -> str:
+    """The message as the source writes it there, with a gap for each computed part; or empty.
+
+    `actual` only chooses among the texts of the source. None of it is returned.
+    """
+    node = _message_in(statement_at(file, line))
+    candidates = [node]
+    if isinstance(node, ast.Name):
+        candidates = list(_assigned_to(node.id, tree_of(file)))
+    for candidate in candidates:
+        message = _template(candidate)
+        start = re.split(r"\.\.\.|[%{]", message, maxsplit=1)[0]
+        if message.strip(". ") and actual.startswith(start):
+            return message
+    return ""
+
+
+def _message_in(statement: ast.stmt | None) -> ast.expr | None:
+    match statement:
+        case ast.Raise(exc=ast.Call(args=[message, *_])) | ast.Assert(msg=message):
+            return message
+        case ast.Expr(ast.Call(ast.Attribute(attr="exit") | ast.Name("exit"), [message])):
+            return message
+    return None
+
+
+def _assigned_to(name: str, tree: ast.Module) -> list[ast.expr]:
+    values = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(target)], value) if target == name:
+                values.append(value)
+    return values
+
+
+def _template(node: ast.expr | None) -> str:
+    match node:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr(parts):
+            return "".join(map(_template, parts))
+        case ast.BinOp(left, ast.Add(), right):
+            return _template(left) + _template(right)
+        case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
+            return _template(form)
+    return _GAP

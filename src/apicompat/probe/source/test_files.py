@@ -1,0 +1,53 @@
+"""Which modules are a package's own tests. Names and places decide, so no edit can move one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+_ALWAYS = ("conftest", "tests")
+_FOLDERS_OF_TESTS = frozenset({"test", "testing", "testsuite", "unit_tests", "unittests"})
+# As `test_utils`, each is a usual name for what a package offers to its users' tests.
+_HELPERS = frozenset(
+    "app base case cases client common fixtures helper helpers lib runner server support tools "
+    "util utilities utils".split()
+)
+_MANY = 3
+
+
+def tests_among(package: str, files: Collection[str], folders: Collection[str]) -> set[str]:
+    """Of the modules and the subpackages directly in a package."""
+    everything = {*files, *folders}
+    tests = everything.intersection(_ALWAYS)
+    named_as_tests = {name for name in files if _subject_of(name)}
+    if not named_as_tests:
+        return tests
+    suspects = {name for name in named_as_tests if _subject_of(name) not in _HELPERS}
+    if suspects and _is_folder_of_tests(package, len(named_as_tests), len(files)):
+        return tests | named_as_tests
+    subjects = {name.lstrip("_") for name in (*everything, package.rpartition(".")[2])}
+    beside_subject = {name for name in suspects if _subject_of(name).lstrip("_") in subjects}
+    if len(beside_subject) >= _MANY:  # this package keeps its tests beside its code
+        return tests | suspects
+    return tests | beside_subject
+
+
+def may_be_test(name: str) -> bool:
+    """Whether a module of this name is a test in some places."""
+    return name in _ALWAYS or bool(_subject_of(name))
+
+
+def _subject_of(name: str) -> str:
+    """`x` for `test_x` and `x_test`, the names that pytest collects; empty for any other."""
+    if name.startswith("test_"):
+        return name.removeprefix("test_")
+    if name.endswith("_test"):
+        return name.removesuffix("_test")
+    return ""
+
+
+def _is_folder_of_tests(package: str, tests: int, files: int) -> bool:
+    if _FOLDERS_OF_TESTS.isdisjoint(package.split(".")[1:]):
+        return False
+    if tests >= _MANY:
+        return True
+    return not package.endswith(".testing") and files <= 2 * tests

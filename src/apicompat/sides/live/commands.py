@@ -1,0 +1,39 @@
+"""The command that shows a failure in full. The probe itself never quotes an exception's text."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from apicompat.files import shown
+from apicompat.probe.request import Request
+
+
+def how_to_see(statement: str, request: Request, python: str) -> str:
+    """An ending for a message. The statement runs after the setup, as it does in the probe."""
+    steps = [*map(_running, request.setup), statement]
+    code = "; ".join(filter(None, steps))
+    paths = [shown(Path(path)) for path in request.search_paths]
+    if sys.platform == "win32":  # where each shell has its own way to set a variable
+        return (
+            f'; for the full error, run `{python} -c "import sys; sys.path[:0] = {paths}; {code}"`'
+        )
+    command = shlex.join([python, "-c", code])
+    if paths:
+        command = f"PYTHONPATH={shlex.quote(os.pathsep.join(paths))}{_inherited(request)} {command}"
+    return f"; for the full error, run `{command}`"
+
+
+def _running(setup: str) -> str:
+    module, _, function = setup.partition(":")
+    if not function:
+        return f"import {module}"
+    return f"import {module}; {module}.{function}()"
+
+
+def _inherited(request: Request) -> str:
+    if request.isolated or not os.environ.get("PYTHONPATH"):
+        return ""
+    return ":$PYTHONPATH"

@@ -1,0 +1,56 @@
+"""Telling of settings that don't do what their author expects. None of this needs the model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from apicompat.golden.folder import Folder
+from apicompat.model.paths import fixed_start, matcher, within
+from apicompat.probe.result import NOT_COVERED
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.sides.live.snapshot import Snapshot
+
+_KEYS = ("exclude", "include", "optional", "unstable")
+_NAME_LINE = re.compile(rb'^\s*name: "(\w+)"', re.MULTILINE)
+
+
+def note_unmatched_globs(
+    snapshot: Snapshot, packages: Sequence[str], folder: Folder, progress: Progress
+) -> None:
+    config = snapshot.config
+    for key in _KEYS:
+        for glob in getattr(config, key):
+            if not all(glob in result.unmatched for result in snapshot.results):
+                continue
+            if _may_be_for_another_package(glob, key, packages, config):
+                continue
+            if key != "exclude" or not any(map(matcher([glob]), _recorded_paths(folder))):
+                progress.note(f"{glob!r} in `{key}` matches nothing")
+
+
+def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
+    """For a run that goes on, since none of them has a golden."""
+    for path, skip in snapshot.skips.items():
+        if skip.is_broken:
+            progress.note(
+                f"{path} is broken: {skip.reason}; {NOT_COVERED}, and this passes only because "
+                "it has no golden: mend it, or `exclude` it"
+            )
+
+
+def _may_be_for_another_package(
+    glob: str, key: str, packages: Sequence[str], config: Config
+) -> bool:
+    if "packages" not in config.from_flags or key in config.from_flags:
+        return False
+    return not any(within(fixed_start(glob), package) for package in packages)
+
+
+def _recorded_paths(folder: Folder) -> Iterator[str]:
+    """Excluding what the code no longer has still keeps its golden from being compared."""
+    for name, data in folder.files.items():
+        if path := folder.claimed_path(name):
+            yield path
+            yield from (f"{path}.{member.decode()}" for member in _NAME_LINE.findall(data))
