@@ -20,6 +20,16 @@ TAKING = {
             from .aws import Queue
         except ImportError:
             Queue = None
+        try:
+            from ._gcp import checksum
+        except ImportError:
+            def checksum(data): ...
+        try:
+            from .aws import Topic
+        except ImportError:
+            class Topic:
+                def __init__(self):
+                    raise ImportError("install the extra")
         from ._compat import HAS_EXTRA
         if HAS_EXTRA:
             from ._azure import Blob
@@ -38,10 +48,11 @@ TAKING = {
         class S3:
             class Options: ...
         class Queue: ...
+        class Topic: ...
         def upload(): ...
     """,
     "plain": "def convert(): ...",
-    "_gcp": "import extra\n__all__ = ['Storage']\nclass Storage: ...",
+    "_gcp": "import extra\n__all__ = ['Storage']\nclass Storage: ...\ndef checksum(data): ...",
     "_azure": "import extra\nclass Blob: ...",
     "_compat": "from importlib.util import find_spec\nHAS_EXTRA = bool(find_spec('extra'))",
     "contrib/__init__": "import extra",
@@ -69,10 +80,10 @@ def test_names_taken_from_a_skipped_module_are_kept(without_extra):
 
 def test_deleting_an_import_or_a_file_is_still_caught(without_extra):
     without_extra.run("check")
-    without_extra.module(TAKING["__init__"].replace(", upload as put", ""))
+    without_extra.module(TAKING["__init__"].replace(", upload as put", "").replace("(data)", "()"))
     (without_extra.root / "src/pkg/_azure.py").unlink()
     (without_extra.root / "src/pkg/contrib/plot.py").unlink()
-    removed = {"pkg.put", "pkg.Blob", "pkg.contrib.plot"}
+    removed = {"pkg.checksum", "pkg.put", "pkg.Blob", "pkg.contrib.plot"}
     assert {path for _, path in without_extra.findings("check")} == removed
     without_extra.run("update")
     assert {path for _, path in without_extra.findings("check", "--against", "v1.0.0")} == removed

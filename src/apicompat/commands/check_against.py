@@ -10,7 +10,7 @@ from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
-from apicompat.outcome import ComparedSide, Outcome, counted, tally, with_short_files
+from apicompat.outcome import ComparedSide, Outcome, counted, some_of, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.accepted import read_accepted_breaks, spent_entries
@@ -19,8 +19,6 @@ from apicompat.release.gate import SinceRelease, compare_with_release
 from apicompat.release.judging import judge_drift
 from apicompat.release.verdict import GateVerdict, decide
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
-
-_MOST_NAMED = 10
 
 
 def check_against(
@@ -132,24 +130,17 @@ def _headline(verdict: GateVerdict, baseline: Baseline) -> str:
 def _scope_lines(since: SinceRelease) -> list[str]:
     lines = []
     if since.unguarded:
-        paths = _some_of([f"{path} ({key})" for path, key in since.unguarded])
+        paths = some_of([f"{path} ({key})" for path, key in since.unguarded])
         lines.append(
             f"Still compared with the baseline, but unguarded after this release: {paths}."
         )
     if since.never_guarded:
-        globs = _some_of(since.never_guarded)
+        globs = some_of(since.never_guarded)
         lines.append(f"The baseline has no settings of its own, so today's leave out {globs}.")
     if since.softened:
-        rules = _some_of(sorted({each.rule for each in since.softened}))
+        rules = some_of(sorted({each.rule for each in since.softened}))
         lines.append(f"`severity` lets {counted(len(since.softened), 'break')} pass: {rules}.")
     return lines
-
-
-def _some_of(texts: Sequence[str]) -> str:
-    named = ", ".join(texts[:_MOST_NAMED])
-    if len(texts) > _MOST_NAMED:
-        return f"{named} and {len(texts) - _MOST_NAMED:,} more"
-    return named
 
 
 def _advice(verdict: GateVerdict, baseline: Baseline, accept: str) -> list[str]:

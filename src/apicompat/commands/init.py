@@ -11,6 +11,7 @@ from apicompat.commands.update import update
 from apicompat.files import read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
 from apicompat.model.paths import name_of
+from apicompat.outcome import some_of
 from apicompat.probe.result import Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -22,7 +23,6 @@ from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
 
 _LONGEST_COMMENT = 100
-_MOST_NAMED = 5
 _LACKING = "These can't be imported here, so they are `optional`, and unguarded until they can:"
 _BROKEN = "These fail by a fault of the package itself, so they are in `exclude`; mend them:"
 
@@ -107,14 +107,7 @@ def _caveats(config: Config, gaps: Gaps) -> list[str]:
         for path, skip in skips.items():
             lines.append(f"  {path}: {gaps.full_reasons.get(path, skip.reason)}")
     if tests := [path for path in gaps.tests if name_of(path) != "conftest"]:
-        lines.append(f"Left out as tests, unless you `include` them: {_some_of(tests)}.")
+        lines.append(f"Left out as tests, unless you `include` them: {some_of(tests)}.")
     if config.python and not lookup(config.pyproject, "tool", "apicompat", "python"):
         lines.append("--python is not saved, since it differs by machine: pass it to each command.")
     return lines
-
-
-def _some_of(paths: Sequence[str]) -> str:
-    named = ", ".join(paths[:_MOST_NAMED])
-    if len(paths) > _MOST_NAMED:
-        return f"{named} and {len(paths) - _MOST_NAMED} more"
-    return named

@@ -198,7 +198,8 @@ class Hints:
     unexported: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     foreign: Mapping[str, ForeignClass] = field(default_factory=dict)
     partial_ancestry: frozenset[str] = frozenset()  # classes with more bases than are listed
-    broken: frozenset[str] = frozenset()  # skipped by the package's own fault
+    # What is skipped by the package's own fault, each with the reason in full.
+    broken: Mapping[str, str] = field(default_factory=dict)
     # By skipped package, and each below it: the names that may still be modules in it.
     skipped_contents: Mapping[str, Sequence[str]] = field(default_factory=dict)
 

@@ -58,9 +58,9 @@ def _records(api: Api, path: str) -> bool:
 
 def _refuse_broken(old: Api, new: Api) -> None:
     """What was never recorded loses nothing by being skipped, whatever the reason."""
-    for path in filter(new.hints.broken.__contains__, new.skipped):
+    for path, reason in new.hints.broken.items():
         if _records(old, path) or any(within(module, path) for module in old.modules):
-            raise ApicompatError(f"importing {path} failed: {new.skipped[path]}; {NOT_COVERED}")
+            raise ApicompatError(f"importing {path} failed: {reason}; {NOT_COVERED}")
 
 
 def _without_deleted(old: Api, new: Api) -> Api:

@@ -65,9 +65,12 @@ class Absences:
         file = self._files.file(module)
         if file is None or not file.path.endswith(".py"):
             return False  # an extension, which may have been built from older source
+        return self._is_never_bound(file, name)
+
+    def _is_never_bound(self, file: SourceFile, name: str) -> bool:
         if bindings := list(filter(binds_at_run_time, file.facts.names.get(name, ()))):
             return all(self._never_binds(file, each) for each in bindings)
-        if name in file.facts.mutated or self._is_served_elsewhere(module, name):
+        if name in file.facts.mutated or self._is_served_elsewhere(file.module, name):
             return False
         stars = map(file.absolute, file.facts.star_imports)
         return all(self._would_lack(other, name) for other in stars)

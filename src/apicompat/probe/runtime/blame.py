@@ -53,15 +53,19 @@ class Blame:
             return self._lacks_own_attribute(error.obj, name)
         if places and isinstance(places[0].statement, (ast.Raise, ast.Assert)):
             return False  # the module says so itself
+        return self._is_bad_import(error, name) or self._is_slip(error, name, places)
+
+    def _is_bad_import(self, error: BaseException, name: str | None) -> bool:
         if isinstance(error, ModuleNotFoundError):
             return type(error.name) is str and self._files.is_deleted(error.name)
         if isinstance(error, ImportError) and name:
             return self.absences.is_gone(str(error.name), name)
-        return bool(places) and self._is_slip_at(places[0], error, name)
+        return False
 
-    def _is_slip_at(self, place: Place, error: BaseException, name: str | None) -> bool:
-        if not self._files.owns(place.module):
+    def _is_slip(self, error: BaseException, name: str | None, places: list[Place]) -> bool:
+        if not places or not self._files.owns(places[0].module):
             return False
+        place = places[0]
         if isinstance(error, NameError) and name:
             return name not in _VARYING_BUILTINS and self.absences.is_gone(place.module, name)
         if isinstance(error, TypeError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...model.paths import name_of, parent_of
@@ -42,11 +43,19 @@ def find_public_modules(
             if is_new_module and _is_exposed(name, public, loader, source):
                 paths[id(export.value)] = f"{path}.{name}"
                 pending.append((f"{path}.{name}", export.value))
+    for path, public in _partly_included(loader, source, own_modules, status):
+        by_path.setdefault(path, public)
+    return PublicModules(by_path, paths)
+
+
+def _partly_included(
+    loader: Loader, source: Source, own_modules: OwnModules, status: Status
+) -> Iterator[tuple[str, PublicModule]]:
+    """The private modules in which `include` names something."""
     for path, module in loader.private_modules.items():
         public = ExportReader(path, module, loader, source, own_modules, status).read_included()
         if public.exports or _lacks_included_name(path, loader):
-            by_path.setdefault(path, public)
-    return PublicModules(by_path, paths)
+            yield path, public
 
 
 def _lacks_included_name(module: str, loader: Loader) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ...model.paths import upwards_from
@@ -13,10 +13,11 @@ from ..source.facts import Binding, Import, binds_at_run_time
 from ..source.names import Source
 from ..source.raising import spells, tree_of
 from ..source.scopes import SourceFile
+from ..source.stand_ins import is_stand_in
 from .exports import Export, PublicModule
 from .loading import Loader
 from .modules import live_object
-from .objects import MISSING, instance_dict
+from .objects import MISSING, instance_dict, top_level
 from .publicity import Publicity
 
 
@@ -90,25 +91,16 @@ class _Finder:
         present = instance_dict(sys.modules[file.module])
         names = {}
         lines = {}
-        for name, bindings in file.facts.names.items():
-            if not bindings[-1].nesting.is_conditional and not bindings[0].nesting.is_conditional:
-                continue
-            imports = [each for each in bindings if isinstance(each, Import)]
-            imports = list(filter(binds_at_run_time, imports))
-            if name in present and (len(imports) != 1 or len(bindings) == 1):
-                continue  # it was imported after all, or another module has a real one
-            for binding in imports:
-                if taken := self._imported_by(file, binding, has_stand_in=name in present):
-                    names[name] = lines[binding.line] = taken
+        for binding in _imports_in_doubt(file, present):
+            if taken := self._imported_by(file, binding):
+                names[binding.name] = lines[binding.line] = taken
         for line, taken in lines.items():
             for name in _bound_after(file, line):
                 if name not in present and not self._is_mistaken(file, name):
                     names.setdefault(name, taken._replace(origin=None))
         return names
 
-    def _imported_by(
-        self, file: SourceFile, binding: Import, *, has_stand_in: bool
-    ) -> TakenName | None:
+    def _imported_by(self, file: SourceFile, binding: Import) -> TakenName | None:
         module = file.absolute(binding.module)
         if not self._source.owns(module):
             return None
@@ -116,8 +108,6 @@ class _Finder:
         other = self._source.module(module)
         if module in sys.modules and binding.attribute in self.names_of(other):
             return self.names_of(other)[binding.attribute]
-        if has_stand_in and not self._loader.files.has_source(module):
-            return None  # what stands in for an extension is the real thing, only slower
         failed = self._failed_module(dotted if self._loader.files.has_source(dotted) else module)
         if failed is None or not self._may_have(module, binding.attribute):
             return None
@@ -155,6 +145,23 @@ class _Finder:
                 if not self._may_have(module, binding.attribute):
                     return True
         return False
+
+
+def _imports_in_doubt(file: SourceFile, present: Collection[str]) -> Iterator[Import]:
+    """The conditional imports that may have failed, and left their name absent or a stand-in."""
+    for name, bindings in file.facts.names.items():
+        for binding in filter(binds_at_run_time, bindings):
+            if not isinstance(binding, Import) or not binding.nesting.is_conditional:
+                continue
+            if name not in present or _has_only_stand_ins(file, binding, bindings):
+                yield binding
+
+
+def _has_only_stand_ins(file: SourceFile, binding: Import, bindings: list[Binding]) -> bool:
+    if not binding.module.level and top_level(binding.module.name) != top_level(file.module):
+        return False  # not the package's own, which spares parsing the file
+    others = [each for each in filter(binds_at_run_time, bindings) if each is not binding]
+    return bool(others) and all(is_stand_in(file, each) for each in others)
 
 
 def _bound_after(file: SourceFile, line: int) -> Iterator[str]:

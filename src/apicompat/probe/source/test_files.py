@@ -19,16 +19,18 @@ def tests_among(package: str, files: Collection[str], folders: Collection[str]) 
     everything = {*files, *folders}
     tests = everything.intersection(_ALWAYS)
     named_as_tests = {name for name in files if _subject_of(name)}
-    if not named_as_tests:
-        return tests
     suspects = {name for name in named_as_tests if _subject_of(name) not in _HELPERS}
     if suspects and _is_folder_of_tests(package, len(named_as_tests), len(files)):
         return tests | named_as_tests
-    subjects = {name.lstrip("_") for name in (*everything, package.rpartition(".")[2])}
+    return tests | _kept_beside_code(suspects, {*everything, package.rpartition(".")[2]})
+
+
+def _kept_beside_code(suspects: set[str], modules: set[str]) -> set[str]:
+    subjects = {name.lstrip("_") for name in modules}
     beside_subject = {name for name in suspects if _subject_of(name).lstrip("_") in subjects}
-    if len(beside_subject) >= _MANY:  # this package keeps its tests beside its code
-        return tests | suspects
-    return tests | beside_subject
+    if len(beside_subject) >= _MANY:  # that is this package's way, so the others are tests too
+        return suspects
+    return beside_subject
 
 
 def may_be_test(name: str) -> bool:

@@ -11,7 +11,7 @@ from apicompat.model.docstrings import Docstring, Docstrings
 from apicompat.sides.live.results import Result
 
 
-def merged_api(results: Sequence[Result], dialect: Dialect, broken: frozenset[str]) -> Api:
+def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str, str]) -> Api:
     modules: dict[str, Module] = {}
     classes: dict[str, Class] = {}
     skipped: dict[str, str] = {}

@@ -77,10 +77,11 @@ class Snapshot:
     def api(self) -> Api:
         from apicompat.sides.live.merging import merged_api
 
-        broken = [path for path, skip in self.skips.items() if skip.is_broken]
-        if self.skips_any:
-            broken = []
-        return merged_api(self.results, self.config.dialect, frozenset(broken))
+        broken = {}
+        if not self.skips_any:
+            skips = self.skips
+            broken = {path: why for path, why in self.skipped.items() if skips[path].is_broken}
+        return merged_api(self.results, self.config.dialect, broken)
 
     @functools.cached_property
     def docstrings(self) -> Docstrings:
