@@ -23,3 +23,9 @@ def test_a_computed_version_is_not_run(project):
     project.write(DECLARING["setuptools attr"])
     project.module("__version__ = str(open('ran', 'w'))", "_about")
     assert declared_version(read_from_disk(project.root)) is None
+
+
+def test_a_tuple_is_joined_as_setuptools_does(project):
+    project.write(DECLARING["setuptools attr"])
+    project.module("__version__ = (2, 1, 0)", "_about")
+    assert declared_version(read_from_disk(project.root)).text == "2.1.0"

@@ -47,3 +47,13 @@ def test_an_entry_about_a_package_that_was_not_compared_is_kept(library):
     library.run(*ACCEPT, "intended")
     library.run(*ACCEPT, "nothing new", "pkg")
     assert reasons(library) == {"other.fetch": "intended"}
+
+
+def test_an_entry_that_went_out_with_a_release_does_not_excuse_the_same_break_again(released):
+    change(released, CLIENT)
+    released.run(*ACCEPT, "intended")
+    released.commit("v1.1.0")
+    change(released, FETCH + CLIENT)
+    released.commit("v1.2.0")
+    change(released, CLIENT)
+    assert released.findings(*GATE) == [("name-removed", "pkg.fetch")]

@@ -150,3 +150,13 @@ def test_a_wheel_or_a_release_as_the_baseline(published):
     assert published.findings("check", "--against", "latest-release") == REMOVED
     published.run(*ACCEPT[:2], "pkg==1.0.0", "--reason", "intended")
     assert published.report("check", "--against", "pkg==1.0.0", code=0)["accepted"]
+
+
+def test_a_shallow_clone_cannot_tell_what_a_published_release_excluded(published, tmp_path):
+    published.commit("v1.0.0")
+    published.configure('exclude = ["pkg.fetch"]')
+    published.run("update")
+    published.commit()
+    published.git("clone", "-q", "--depth", "1", published.root.as_uri(), str(tmp_path / "shallow"))
+    said = published.error("check", "--against", "latest-release", cwd=tmp_path / "shallow")
+    assert "fetch-depth: 0" in said

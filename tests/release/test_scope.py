@@ -80,3 +80,35 @@ def test_a_break_that_severity_lets_pass_is_named(released):
     released.configure('severity.name-removed = "warning"')
     change(released, CLIENT)
     assert "`severity` lets 1 break pass: name-removed." in released.run(*GATE).stdout
+
+
+BASE = "import abc\n\nclass Base(abc.ABC):\n    def get(self): ...\n"
+DERIVED = "\nclass Derived(Base):\n    '''Derived.'''\n"
+
+
+@pytest.mark.parametrize(
+    ("member", "source"),
+    [
+        ("Derived.get", BASE + DERIVED + "    def get(self, key): ...\n"),
+        ("Base.put", BASE + "    @abc.abstractmethod\n    def put(self): ...\n" + DERIVED),
+    ],
+)
+def test_excluding_a_member_that_the_class_did_not_list_excuses_nothing(project, member, source):
+    change(project, BASE + DERIVED)
+    project.commit("v1.0.0")
+    project.configure(f'exclude = ["pkg.{member}"]')
+    change(project, source)
+    assert f"pkg.{member}" in [path for _, path in project.findings(*GATE)]
+
+
+def test_a_package_dropped_before_the_first_guarded_release_is_still_compared(project):
+    project.write({"src/other/__init__.py": FETCH})
+    project.module(CLIENT)
+    project.commit("v1.0.0")
+    project.configure('packages = ["pkg", "other"]')
+    project.run("update")
+    project.commit()
+    project.configure('packages = ["pkg"]')
+    project.write({"src/other/__init__.py": ""})
+    project.run("update")
+    assert project.findings(*GATE) == [("name-removed", "other.fetch")]

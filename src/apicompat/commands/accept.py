@@ -21,12 +21,13 @@ def accept(
     if not reason:
         raise ApicompatError("--reason must say why the breaks are intended")
     baseline = choose_baseline(against, config, progress)
-    ledger = read_accepted_breaks(config)
+    accepted = read_accepted_breaks(baseline, config, config)
+    ledger = accepted.ledger
     tree = read_working_tree(config, progress, update_command)
     since = compare_with_release(baseline, config, tree, progress)
     breaks = since.changes.breaks()
     new_breaks = [each for each in breaks if not ledger.lists(each)]
-    spent = spent_entries(ledger, since.changes, baseline, config)
+    spent = spent_entries(accepted, since.changes, baseline)
 
     label = shown(ledger.file)
     summary = [

@@ -41,11 +41,11 @@ def check_against(
     baseline = choose_baseline(
         against, config, progress, release_version, checked if advise else None
     )
-    ledger = read_accepted_breaks(checked)
+    accepted = read_accepted_breaks(baseline, config, checked)
     tree = read_working_tree(checked, progress, update_command)
     since = compare_with_release(baseline, config, tree, progress)
-    verdict = decide(since.changes, ledger, since.released.version, baseline.upcoming)
-    spent = spent_entries(ledger, since.changes, baseline, config)
+    verdict = decide(since.changes, accepted.ledger, since.released.version, baseline.upcoming)
+    spent = spent_entries(accepted, since.changes, baseline)
 
     findings = _noting_unannounced(verdict.findings, verdict, baseline)
     failing = _noting_unannounced(verdict.blocking, verdict, baseline)
@@ -54,7 +54,7 @@ def check_against(
         *baseline.notices,
         *_scope_lines(since),
         *_advice(verdict, baseline, f"`{accept_command} --against {against} --reason TEXT`"),
-        *_spent_lines(spent, ledger),
+        *_spent_lines(spent, accepted.ledger),
     ]
     if advise and verdict.blocking:
         summary.append("A hook sees only what is staged, so stage the file that this changes.")

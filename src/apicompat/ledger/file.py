@@ -24,6 +24,12 @@ class Ledger:
         self.entries = read_entries(read_toml(file), table, shown(file)) if file.exists() else []
         self._by_key = {entry.key(): entry for entry in self.entries}
 
+    def forget(self, entries: Iterable[LedgerEntry]) -> None:
+        """These no longer match anything, and are left out if the file is written."""
+        for entry in entries:
+            self._by_key.pop(entry.key(), None)
+        self.entries = list(self._by_key.values())
+
     def lists(self, finding: Finding) -> bool:
         """Whether it has the finding at every path where that shows."""
         return all(self._match(entry) for entry in entries_for(finding))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import io
+import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,31 +95,34 @@ def is_cut_off_since(top: Path, commit: str) -> bool:
     return bool(git.lines(top, "rev-list", "--max-parents=0", f"{commit}..HEAD"))
 
 
-def tags(top: Path, merged_into: str | None = None) -> dict[str, str]:
-    """Each tag's commit, by the tag's name: all of them, or those in one commit's history."""
+def tags(
+    top: Path, merged_into: str | None = None, containing: str | None = None
+) -> dict[str, str]:
+    """Each tag's commit, by its name: all of them, or those before or after one commit."""
     options = ["--format=%(refname:strip=2) %(objectname) %(*objectname)"]
     if merged_into:
         options.append(f"--merged={merged_into}")
+    if containing:
+        options.append(f"--contains={containing}")
     rows = map(str.split, git.lines(top, "for-each-ref", *options, "refs/tags"))
     return {row[0]: row[-1] for row in rows}
 
 
-def first_commit_with(revision: Revision, file: Path) -> Revision | None:
-    """The first after this revision, on the way to HEAD, that touches the file."""
-    path = f":(literal){path_in_repository(revision.top, file)}"
+def first_commit_with(revision: Revision, folder: Path, name: str) -> Revision | None:
+    """The first after this revision, on the way to HEAD, with such a file below the folder."""
+    below = posixpath.join(path_in_repository(revision.top, folder), "**", name)
     since = f"{revision.commit}..HEAD"
-    commits = git.lines(revision.top, "rev-list", "--topo-order", since, "--", path)
+    commits = git.lines(revision.top, "rev-list", "--topo-order", since, "--", f":(glob){below}")
     return Revision(revision.top, commits[-1][:12], commits[-1]) if commits else None
 
 
-def has_changed_since(revision: Revision, paths: Sequence[Path], glob: str = "") -> bool:
-    """Whether the working tree differs from the commit in these files or folders."""
+def has_changed_since(revision: Revision, paths: Sequence[Path]) -> bool:
+    """Whether the tracked files at or below these paths differ from the commit's."""
     inside = [each for each in paths if each.resolve().is_relative_to(revision.top.resolve())]
-    specs = [path_in_repository(revision.top, each) + glob for each in inside]
+    specs = [f":(literal){path_in_repository(revision.top, each)}" for each in inside]
     if not specs:
         return False
-    changed = git.run(revision.top, "diff-index", "--patch", revision.commit, "--", *specs)
-    return bool(changed or git.untracked(revision.top, "--exclude-standard", "--", *specs))
+    return bool(git.run(revision.top, "diff-index", "--patch", revision.commit, "--", *specs))
 
 
 def label_of(revision: Revision, path: Path) -> str:
@@ -132,6 +136,10 @@ def read_file(revision: Revision, file: Path) -> bytes | None:
     if not file.resolve().is_relative_to(revision.top.resolve()):
         return None
     return git.run(revision.top, "cat-file", "blob", _object_name(revision, file))
+
+
+def has_folder(revision: Revision, folder: Path) -> bool:
+    return git.run(revision.top, "cat-file", "-e", _object_name(revision, folder)) is not None
 
 
 def find_files(revision: Revision, names: Collection[str]) -> list[Path]:

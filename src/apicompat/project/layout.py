@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 _NOT_THE_LIBRARY = frozenset(
@@ -32,6 +32,12 @@ def is_regular_package(folder: Path) -> bool:
 def path_of(folder: Path, name: str) -> Path:
     """Where a package of this import name would lie."""
     return folder.joinpath(*name.split("."))
+
+
+def sources_of(folders: Iterable[Path], names: Collection[str]) -> list[Path]:
+    """Where each name could lie in each folder, as a package or as a module."""
+    stems = [path_of(folder, name) for folder in folders for name in names]
+    return [*stems, *(stem.with_suffix(".py") for stem in stems)]
 
 
 def holds(folder: Path, name: str) -> bool:

@@ -38,14 +38,12 @@ class PastProject:
     def folder(self) -> Path:
         """Where it is today, unless it has been moved."""
         here = self._today.project
-        if any(
-            history.read_file(self.revision, here / name) is not None for name in METADATA_FILES
-        ):
+        name = distribution_name(read_from_disk(here))
+        if not name or distribution_name(self._reader(here)) == name:
             return here
-        if name := distribution_name(read_from_disk(here)):
-            for file in history.find_files(self.revision, METADATA_FILES):
-                if distribution_name(self._reader(file.parent)) == name:
-                    return file.parent
+        for file in history.find_files(self.revision, METADATA_FILES):
+            if distribution_name(self._reader(file.parent)) == name:
+                return file.parent
         return here
 
     def path_then(self, path: Path) -> Path:
@@ -60,7 +58,12 @@ class PastProject:
     @functools.cached_property
     def settings(self) -> dict[str, Any] | None:
         """Under the names of `Config`'s fields; None if it had no `[tool.apicompat]`."""
-        file = self.path_then(self._today.root) / self._today.file_name
+        settings = self._settings_in(self.path_then(self._today.root) / self._today.file_name)
+        if settings is None:  # they may have been moved to a file of their own since
+            return self._settings_in(self.folder / "pyproject.toml")
+        return settings
+
+    def _settings_in(self, file: Path) -> dict[str, Any] | None:
         label = history.label_of(self.revision, file)
         document = parse_toml(history.read_file(self.revision, file) or b"", label)
         table = lookup(document, "tool", "apicompat")

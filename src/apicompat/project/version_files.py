@@ -195,6 +195,8 @@ def _string(node: ast.expr, module: ast.Module) -> str | None:
                 node = statement.value
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         return node.value
+    if isinstance(node, ast.Tuple) and all(isinstance(each, ast.Constant) for each in node.elts):
+        return ".".join(map(str, ast.literal_eval(node)))  # as setuptools joins a tuple
     return None
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from apicompat.files import parse_toml
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger, read_entries
@@ -15,33 +18,40 @@ from apicompat.release.verdict import ReleaseChanges
 _TABLE = "break"
 
 
-def read_accepted_breaks(config: Config) -> Ledger:
+@dataclass(frozen=True)
+class AcceptedBreaks:
+    ledger: Ledger  # without the `released` entries
+    released: Sequence[LedgerEntry]  # they were for breaks that the baseline already has
+
+
+def read_accepted_breaks(baseline: Baseline, config: Config, checked: Config) -> AcceptedBreaks:
+    """`checked` is the project, or a copy of it that is judged in its place."""
     heading = "Breaks that are intended. `apicompat accept` writes this file."
-    return Ledger(config.root / config.accepted, _TABLE, heading)
+    ledger = Ledger(checked.root / checked.accepted, _TABLE, heading)
+    if not ledger.entries or not baseline.is_release:
+        return AcceptedBreaks(ledger, ())
+    then = {(entry.key(), entry.against) for entry in _entries_at(baseline, config)}
+    # An entry from format 1 doesn't say what it was accepted against, so it may be this release.
+    dated = [entry for entry in ledger.entries if entry.against not in ("", baseline.name)]
+    released = [entry for entry in dated if (entry.key(), entry.against) in then]
+    ledger.forget(released)
+    return AcceptedBreaks(ledger, released)
 
 
 def spent_entries(
-    ledger: Ledger,
-    changes: ReleaseChanges,
-    baseline: Baseline,
-    config: Config,
+    accepted: AcceptedBreaks, changes: ReleaseChanges, baseline: Baseline
 ) -> list[LedgerEntry]:
-    """Those that match no break since a release, and that no other baseline can need.
+    """Those that no comparison with this release, or with anything after it, can need.
 
     A branch can't tell: what it has already taken in is still a break since the release.
     """
-    was_compared = matcher(changes.packages)
-    unmatched = [entry for entry in ledger.stale(changes.breaks()) if was_compared(entry.path)]
-    if not unmatched or not baseline.is_release:
+    if not baseline.is_release:
         return []
-    released = {(entry.path, entry.rule, entry.against) for entry in _entries_at(baseline, config)}
-    # An entry from format 1 doesn't say what it was accepted against.
     own = (baseline.name, "") if baseline.is_latest else (baseline.name,)
-    return [
-        entry
-        for entry in unmatched
-        if entry.against in own or (entry.path, entry.rule, entry.against) in released
-    ]
+    was_compared = matcher(changes.packages)
+    unmatched = accepted.ledger.stale(changes.breaks())
+    reverted = [entry for entry in unmatched if entry.against in own and was_compared(entry.path)]
+    return [*accepted.released, *reverted]
 
 
 def _entries_at(baseline: Baseline, config: Config) -> list[LedgerEntry]:

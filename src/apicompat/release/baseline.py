@@ -16,7 +16,9 @@ from apicompat.project.version_files import (
     distribution_name,
     read_from_disk,
 )
-from apicompat.release.timeline import Timeline
+from apicompat.release.latest import is_on_the_main_branch, latest_release
+from apicompat.release.tags import highest_release
+from apicompat.release.timeline import Timeline, version_of
 from apicompat.sides.descriptions import (
     GitRef,
     PublishedRelease,
@@ -65,8 +67,8 @@ def choose_baseline(
             f"{tag.name} is the current commit; to check that release, name the one before."
         )
     is_release = tag is not None and not history.is_branch(side.revision)
-    is_latest = tag is not None and timeline.is_highest(tag)
-    upcoming = timeline.upcoming_version()
+    is_latest = ref == LATEST_TAG or tag == highest_release(timeline.in_history)
+    upcoming = timeline.upcoming
     name = side.revision.name
     return Baseline(name, side, side.revision, is_release, is_latest, upcoming, notices)
 
@@ -82,14 +84,14 @@ def _released_baseline(
     timeline = Timeline(config, top, release_version, committing) if top else None
     upcoming = declared_version(read_from_disk(config.project))
     if timeline:
-        upcoming = timeline.upcoming_version()
+        upcoming = timeline.upcoming
     elif release_version:
         upcoming = StatedVersion(release_version, "--release-version")
     side = parse_release(text)
     if side is None:
         is_being_released = release_version or (timeline and timeline.being_released)
         below = upcoming.text if upcoming and is_being_released else None
-        side = _latest_release(config, progress, below)
+        side = _latest_on_the_index(config, progress, below)
     tag = timeline.tag_of(side.version) if timeline else None
     revision = timeline.revision_of(tag) if timeline and tag else None
     return Baseline(side.name, side, revision, True, text == LATEST_RELEASE, upcoming)
@@ -108,7 +110,7 @@ def _choose_side(
     text: str, config: Config, progress: Progress, fork: str | None
 ) -> SideDescription:
     if text == LATEST_RELEASE:
-        return _latest_release(config, progress, None)
+        return _latest_on_the_index(config, progress, None)
     if side := parse_side(text):
         return side
     if not text.startswith("git:") and text != LATEST_TAG and not _is_a_ref(text, config):
@@ -127,22 +129,29 @@ def _is_a_ref(text: str, config: Config) -> bool:
 
 
 def _git_ref(ref: str, config: Config, timeline: Timeline, fork: str | None) -> GitRef:
-    reason = None
     if ref == LATEST_TAG:
-        tag = timeline.latest()
-        revision = timeline.revision_of(tag)
-        reason = "the latest release"
-        if not timeline.is_in_history(tag):
-            reason += ", tagged outside this branch's history"
-    else:
-        revision = history.find_revision(config.root, ref)
-        if fork and history.is_branch(revision):
-            revision = history.merge_base(revision, fork)
-            reason = f"its merge base, {revision.commit[:12]}"
+        return _latest_tag(timeline)
+    revision = history.find_revision(config.root, ref)
+    reason = None
+    if fork and history.is_branch(revision):
+        revision = history.merge_base(revision, fork)
+        reason = f"its merge base, {revision.commit[:12]}"
     return GitRef(revision, timeline.version_at(revision), reason)
 
 
-def _latest_release(config: Config, progress: Progress, below: str | None) -> PublishedRelease:
+def _latest_tag(timeline: Timeline) -> GitRef:
+    tag = latest_release(timeline)
+    revision = timeline.revision_of(tag)
+    reason = "the latest release"
+    if tag not in timeline.in_history:
+        reason += ", tagged outside this branch's history"
+        if is_on_the_main_branch(tag, timeline):  # this branch is behind, and lacks what came since
+            revision = history.merge_base(revision, "HEAD")
+            reason += f", at their merge base, {revision.commit[:12]}"
+    return GitRef(revision, version_of(tag), reason)
+
+
+def _latest_on_the_index(config: Config, progress: Progress, below: str | None) -> PublishedRelease:
     from apicompat.sides.installed import latest_version
 
     name = distribution_name(read_from_disk(config.project))

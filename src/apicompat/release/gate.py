@@ -35,9 +35,7 @@ class SinceRelease:
     drift: Drift  # from the working tree's own goldens
     skipped: dict[str, str]
     unguarded: Sequence[tuple[str, str]]  # what today's settings let go of, and by which key
-    never_guarded: Sequence[
-        str
-    ]  # today's excludes, where the baseline has none of its own to go by
+    never_guarded: Sequence[str]  # today's excludes, where the baseline has no settings
     softened: Sequence[Finding]  # breaks that `severity` has made something less
 
 
@@ -52,15 +50,16 @@ def compare_with_release(
     choose = functools.partial(_to_compare, tree, scope.packages_at(baseline, config))
     released = load_side(baseline.side, choose, then, progress)
     packages = outermost([*tree.packages, *released.api.modules])
-    dropped = [each for each in packages if each not in tree.packages and has_source(today, each)]
+    dropped = _no_longer_listed(packages, tree)
 
     now = scope.for_comparing(then, today, released.api)
     code = tree.code.api
     if dropped or not scope.records_the_same(now, today):
         code = load_live_code([*tree.code.import_names, *dropped], now, progress).api
     old = with_deleted_modules(released.api, code)
-    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
     note_broken_modules(tree.code.snapshot, progress)
+    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
+    differences = scope.without_excluded_additions(differences, today)
     if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
         broken = _not_as_it_was(unexcused, baseline, then, progress)
         differences = _with_unimportable(differences, broken, code)
@@ -82,6 +81,12 @@ def compare_with_release(
         never_guarded=() if earlier else config.exclude,
         softened=policy.softened(differences),
     )
+
+
+def _no_longer_listed(packages: Sequence[str], tree: WorkingTree) -> list[str]:
+    """Those whose code is still there, though today's settings don't name them."""
+    unlisted = [package for package in packages if package not in tree.packages]
+    return [package for package in unlisted if has_source(tree.config, package)]
 
 
 def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[str]) -> list[str]:
@@ -110,8 +115,7 @@ def _not_as_it_was(
     snapshot, _ = OldCode(baseline.side, config, progress).snapshot(list)
     changed = []
     for path in paths:
-        stems = [layout.path_of(folder, path) for folder in search_paths(config)]
-        files = [*stems, *(stem.with_suffix(".py") for stem in stems)]
+        files = layout.sources_of(search_paths(config), [path])
         if path not in snapshot.skipped or history.has_changed_since(baseline.side.revision, files):
             changed.append(path)
     return changed

@@ -33,21 +33,25 @@ class OwnTags:
 
 
 def find_own_tags(config: Config, top: Path) -> OwnTags:
-    def declared_at(name: str, commit: str) -> Version | None:
-        declared = PastProject(Revision(top, name, commit), config).declared_version()
-        return parse_version(declared.text) if declared else None
-
-    def is_declared(tag: Tag) -> Answer:
-        version = declared_at(tag.name, tag.commit)
-        return None if version is None else version == tag.version
-
     commits = history.tags(top)
     tags = read_tags(commits, _naming(config, top))
     if not tags and not config.tag_pattern:
         for name in commits.keys() & _MOVING_RELEASE_TAGS:
-            if version := declared_at(name, commits[name]):
+            if version := version_declared_at(name, commits[name], config, top):
                 tags.append(Tag(name, commits[name], version, TagKind.PLAIN))
-    return sort_out(tags, is_declared, shares_repository=_has_rivals(config, top, tags))
+    has_rivals = _has_rivals(config, top, tags)
+    return sort_out(tags, lambda tag: is_declared(tag, config, top), shares_repository=has_rivals)
+
+
+def is_declared(tag: Tag, config: Config, top: Path) -> Answer:
+    """Whether the project declared a tag's version at that tag; None if it declared none."""
+    version = version_declared_at(tag.name, tag.commit, config, top)
+    return None if version is None else version == tag.version
+
+
+def version_declared_at(name: str, commit: str, config: Config, top: Path) -> Version | None:
+    declared = PastProject(Revision(top, name, commit), config).declared_version()
+    return parse_version(declared.text) if declared else None
 
 
 def _naming(config: Config, top: Path) -> TagNaming:

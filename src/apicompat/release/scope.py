@@ -5,14 +5,17 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator, Sequence
 
+from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST
 from apicompat.model.api import Api
-from apicompat.model.paths import matcher
+from apicompat.model.findings import Finding
+from apicompat.model.paths import matcher, parent_of
 from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.packages import outermost
 from apicompat.project.past import PastProject
 from apicompat.release.baseline import Baseline
+from apicompat.rules.presence import NAME_ADDED
 from apicompat.sides.committed import committed_goldens
 
 _SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators")
@@ -22,6 +25,7 @@ def settings_at(baseline: Baseline, config: Config) -> Config | None:
     """Today's configuration with the baseline's scope; None if nothing was guarded before today."""
     past = _first_guarded(baseline, config)
     if past is None:
+        _refuse_unseen_history(baseline, config)
         return None
     scope = {name: (past.settings or {}).get(name, ()) for name in _SCOPE}
     # Git has no record of flags. These two say what the goldens mean, so they must have held.
@@ -31,13 +35,13 @@ def settings_at(baseline: Baseline, config: Config) -> Config | None:
 
 
 def packages_at(baseline: Baseline, config: Config) -> Sequence[str]:
-    """Those that were guarded at the baseline, if any were."""
-    if baseline.revision is None:
+    """Those that were guarded, if any were."""
+    past = _first_guarded(baseline, config)
+    if past is None:
         return ()
-    if folder := committed_goldens(baseline.revision, config):
+    if folder := committed_goldens(past.revision, config):
         return folder.packages()
-    settings = PastProject(baseline.revision, config).settings or {}
-    return tuple(settings.get("packages", ()))
+    return tuple((past.settings or {}).get("packages", ()))
 
 
 def _first_guarded(baseline: Baseline, config: Config) -> PastProject | None:
@@ -47,10 +51,19 @@ def _first_guarded(baseline: Baseline, config: Config) -> PastProject | None:
     past = PastProject(baseline.revision, config)
     if past.settings is not None or committed_goldens(baseline.revision, config):
         return past
-    if not config.goldens.resolve().is_relative_to(baseline.revision.top.resolve()):
-        return None
-    first = history.first_commit_with(baseline.revision, config.goldens / MANIFEST)
+    first = history.first_commit_with(baseline.revision, config.project, MANIFEST)
     return PastProject(first, config) if first else None
+
+
+def _refuse_unseen_history(baseline: Baseline, config: Config) -> None:
+    """Today's settings may be newer than the release, and only the missing tags could tell."""
+    if baseline.revision or not (config.exclude or config.unstable):
+        return
+    top = history.repository_of(config.root)
+    if top and (advice := history.shallow_clone_advice(top)):
+        raise ApicompatError(
+            f"can't tell what was excluded or unstable in {baseline.name}; {advice}"
+        )
 
 
 def for_comparing(then: Config, today: Config, old: Api) -> Config:
@@ -58,6 +71,8 @@ def for_comparing(then: Config, today: Config, old: Api) -> Config:
     guarded = _guarded_paths(old, then)
     added = _added(then.exclude, today.exclude)
     refused = [glob for glob in added if _paths_under([glob], guarded)]
+    if "exclude" not in today.from_flags:  # which may have been given all along
+        refused += [glob for glob in _added(refused, added) if _may_be_a_member(glob, old)]
     return dataclasses.replace(
         today,
         exclude=(*then.exclude, *_added(refused, added)),
@@ -65,6 +80,18 @@ def for_comparing(then: Config, today: Config, old: Api) -> Config:
         optional=(*today.optional, *_added(today.optional, [*then.optional, *refused])),
         unstable=then.unstable,
     )
+
+
+def _may_be_a_member(glob: str, old: Api) -> bool:
+    """A member that a class didn't list can break it too: an override, or an abstract method."""
+    path = glob.removesuffix(".*")
+    return parent_of(path) in old.classes or path in old.classes or bool(set(path) & set("*?["))
+
+
+def without_excluded_additions(findings: list[Finding], today: Config) -> list[Finding]:
+    """What is new and excluded is no news, unless it does harm."""
+    is_excluded = matcher(today.exclude)
+    return [each for each in findings if each.rule != NAME_ADDED.id or not is_excluded(each.path)]
 
 
 def records_the_same(one: Config, other: Config) -> bool:

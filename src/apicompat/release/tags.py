@@ -10,6 +10,10 @@ from dataclasses import dataclass
 from packaging.version import InvalidVersion, Version
 
 _PARTS = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<version>\d+(?:[._]\d+)+[\w.+-]*|\d{1,3})")
+_NUMBER = re.compile(r"\d+(?:[._]\d+)+|(?<=^v)\d+$")
+_NO_RELEASE = re.compile(
+    r"nightly|dev|rc|alpha|beta|snapshot|canary|pre|doc|\d[ab]\d", re.IGNORECASE
+)
 _SEPARATORS = re.compile(r"[-_./@=\s]+")
 _FILLERS = {"v", "r", "rel", "release", "releases", "ver", "version", "tag", "tags"}
 _LANGUAGE = {"py", "python", "pypi"}
@@ -76,6 +80,22 @@ def parse_version(text: str) -> Version | None:
         return None
 
 
+def loose_version(name: str) -> Version | None:
+    """The first number in a tag's name, unless the name says that it is no release."""
+    number = _NUMBER.search(name)
+    if number is None or _NO_RELEASE.search(name):
+        return None
+    return parse_version(number[0])
+
+
+def pattern_of(name: str) -> str:
+    """The `tag-pattern` that a tag fits."""
+    parts = _PARTS.fullmatch(name)
+    if parts and parse_version(parts["version"]):
+        return parts["prefix"] + "{version}"
+    return _NUMBER.sub("{version}", name, count=1)
+
+
 def _kind(prefix: str, version: Version, naming: TagNaming) -> TagKind:
     if not _words(prefix):
         return TagKind.DATED if version.major >= _FIRST_YEAR else TagKind.PLAIN
@@ -100,7 +120,12 @@ def highest(tags: Collection[Tag]) -> Tag | None:
     return max(tags, key=lambda tag: (tag.version, -tag.kind, tag.name), default=None)
 
 
+def _is_a_build(tag: Tag) -> bool:
+    """`v1.2.0+g1a2b3c` is one, unless `tag-pattern` or the project's name vouches for it."""
+    return tag.version.local is not None and tag.kind is not TagKind.OWN
+
+
 def highest_release(tags: Collection[Tag]) -> Tag | None:
     """The highest final version, or else the highest pre-release. A nightly build is neither."""
-    releases = [tag for tag in tags if not tag.version.is_devrelease and not tag.version.local]
+    releases = [tag for tag in tags if not tag.version.is_devrelease and not _is_a_build(tag)]
     return highest([tag for tag in releases if not tag.version.is_prerelease] or releases)

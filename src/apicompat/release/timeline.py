@@ -1,4 +1,4 @@
-"""A project's releases in its repository: which is the latest, and which version a commit is."""
+"""A project's releases in its repository, and which version a commit is."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from apicompat.errors import ApicompatError
-from apicompat.project import history
+from apicompat.project import history, layout
 from apicompat.project.config import Config
 from apicompat.project.history import Revision
-from apicompat.project.packages import search_paths
+from apicompat.project.packages import find_packages, search_paths
 from apicompat.project.past import PastProject
 from apicompat.project.pyproject import StatedVersion
 from apicompat.project.version_files import declared_version, read_from_disk
@@ -39,193 +38,125 @@ class Timeline:
 
         `committing` is the project as a hook sees it, where the code is that of a new commit.
         """
-        self._committing = committing
-        self._config = config
-        self._top = top
+        self.config = config
+        self.top = top
+        self.head = history.commit_of(top, "HEAD")
+        self.tags = find_own_tags(config, top)
         self._release_version = release_version
-        self._head = history.commit_of(top, "HEAD")
-        self._tags = find_own_tags(config, top)
+        self._committing = committing
 
     def revision_of(self, tag: Tag) -> Revision:
-        return Revision(self._top, tag.name, tag.commit)
+        return Revision(self.top, tag.name, tag.commit)
 
     def tag_of(self, version: str) -> Tag | None:
-        return highest([tag for tag in self._tags.sure if tag.version == parse_version(version)])
+        return highest([tag for tag in self.tags.sure if tag.version == parse_version(version)])
 
     def tag_at(self, revision: Revision) -> Tag | None:
         """Of several on one commit, the one that was named counts."""
         name = revision.name.removeprefix("refs/").removeprefix("tags/")
-        here = [tag for tag in self._tags.sure if tag.commit == revision.commit]
-        named = [tag for tag in (*here, *self._tags.doubtful) if tag.name == name]
-        return highest(named or here)
+        here = [tag for tag in self.tags.sure if tag.commit == revision.commit]
+        named = [tag for tag in self.tags.doubtful if tag.commit == revision.commit] + here
+        return highest([tag for tag in named if tag.name == name] or here)
+
+    def in_history_of(self, commit: str | None) -> list[Tag]:
+        names = history.tags(self.top, merged_into=commit) if commit else {}
+        return [tag for tag in self.tags.sure if tag.name in names]
+
+    @functools.cached_property
+    def in_history(self) -> list[Tag]:
+        return self.in_history_of(self.head)
+
+    def tagged_after(self, tag: Tag, among: list[Tag]) -> list[Tag]:
+        names = history.tags(self.top, containing=tag.commit)
+        return [each for each in among if each.name in names and each.commit != tag.commit]
+
+    def higher_elsewhere(self, baseline: Tag) -> Tag | None:
+        """A later release that is tagged outside HEAD's history."""
+        latest = highest_release(self.tags.sure)
+        if latest and latest.version > baseline.version and latest not in self.in_history:
+            return latest
+        return None
 
     @functools.cached_property
     def being_released(self) -> Tag | None:
         """A tag on HEAD is the release being checked, unless work has gone on since."""
-        if self._committing:
+        at_head = [tag for tag in self.tags.sure if tag.commit == self.head]
+        if self._committing or not at_head:
             return None
-        at_head = [tag for tag in self._tags.sure if tag.commit == self._head]
-        if announced := highest(list(filter(self._is_announced, at_head))):
+        if announced := highest(list(filter(self.is_announced, at_head))):
             return announced
-        if not at_head or self._release_version or self._has_work_since_head():
+        if self._release_version or self.has_work_since_head():
             return None
         return highest(at_head)
 
-    def _is_announced(self, tag: Tag) -> bool:
+    def is_announced(self, tag: Tag) -> bool:
+        """Whether the user or the CI service says that it is being released."""
         if self._release_version:
             return parse_version(self._release_version) == tag.version
         values = {os.environ.get(name, "").removeprefix("refs/tags/") for name in _TAG_VARIABLES}
         return tag.name in values
 
-    def _has_work_since_head(self) -> bool:
-        head = Revision(self._top, "HEAD", self._head or "HEAD")
-        if committed_goldens(head, self._config):
-            if history.has_changed_since(head, [self._config.goldens]):
+    def has_work_since_head(self) -> bool:
+        config = self.config
+        head = Revision(self.top, "HEAD", self.head or "HEAD")
+        if committed_goldens(head, config):
+            if history.has_changed_since(head, [config.goldens]):
                 return True
             if os.environ.get("CI"):  # a job may have written the version into the source
                 return False
-        return history.has_changed_since(head, search_paths(self._config), "*.py")
-
-    def latest(self) -> Tag:
-        """The last release that users of the code being checked would upgrade from."""
-        tag = highest_release(self._earlier_releases) or self._first_release()
-        self._refuse_doubt(tag)
-        if tag is None:
-            raise ApicompatError(self._why_there_is_no_release())
-        advice = history.shallow_clone_advice(self._top)
-        if advice and history.is_cut_off_since(self._top, tag.commit):
-            raise ApicompatError(f"a release after {tag.name} may be out of sight; {advice}")
-        return tag
-
-    @functools.cached_property
-    def _earlier_releases(self) -> list[Tag]:
-        in_history = self._in_history_of(self._head)
-        if not in_history:
-            return []
-        earlier = {*in_history, *self._from_release_branches(in_history)}
-        if released := self.being_released:
-            return [tag for tag in earlier if tag.version < released.version]
-        return list(earlier)
-
-    def _from_release_branches(self, in_history: list[Tag]) -> list[Tag]:
-        """Releases that this code follows, though they were tagged on a branch of their own."""
-        upcoming = self.upcoming_version()
-        version = parse_version(upcoming.text) if upcoming else None
-        if upcoming is None or version is None:
-            return []
-        followed = [tag for tag in self._tags.sure if tag.version <= Version(version.base_version)]
-        last = highest_release(in_history)
-        if upcoming.is_last_tag and last and (higher := self.higher_elsewhere(last)):
-            if self._branched_from_here(higher, last):
-                followed.append(higher)
-        return followed
-
-    def _branched_from_here(self, tag: Tag, last: Tag) -> bool:
-        """Whether its branch left the main one in HEAD's history, after the last release there."""
-        trunk = history.main_branch(self._top)
-        fork = history.common_ancestor(self._top, tag.commit, trunk) if trunk else None
-        if fork is None or fork == tag.commit:
-            return False
-        is_behind_head = history.common_ancestor(self._top, fork, "HEAD") == fork
-        return is_behind_head and history.common_ancestor(self._top, fork, last.commit) != fork
-
-    def _first_release(self) -> Tag | None:
-        """With no release before it, the one on HEAD has only itself to be compared with."""
-        tag = self.being_released
-        if tag is None or self._is_announced(tag) or history.shallow_clone_advice(self._top):
-            return None
-        return tag
-
-    def _refuse_doubt(self, baseline: Tag | None) -> None:
-        in_history = _tags_merged_into(self._top, self._head) if self._head else ()
-        doubtful = [tag for tag in self._tags.doubtful if tag.name in in_history]
-        if rival := highest_release(doubtful):
-            other = f", or {baseline.name} the latest" if baseline else ""
-            raise ApicompatError(
-                f"can't tell whether {rival.name} is a release of this project{other}; "
-                f"{_pattern_advice(rival)}"
-            )
-
-    def _why_there_is_no_release(self) -> str:
-        pattern = self._config.tag_pattern
-        problem = f"HEAD has no tags like {pattern}" if pattern else "HEAD has no tags of a release"
-        problem += " in its history"
-        if self.being_released:
-            problem += f" but {self.being_released.name}, which is being released"
-        if advice := history.shallow_clone_advice(self._top):
-            return f"{problem}; {advice}"
-        if not self._tags.sure and (other := highest(self._tags.others)):
-            return f"{problem}; if {other.name} is one, {_pattern_advice(other)}"
-        return f"{problem}; tag a release, or run `git fetch --tags`"
-
-    def higher_elsewhere(self, baseline: Tag) -> Tag | None:
-        """A later release that is tagged outside HEAD's history."""
-        latest = highest_release(self._tags.sure)
-        if latest and latest.version > baseline.version and not self.is_in_history(latest):
-            return latest
-        return None
-
-    def is_highest(self, tag: Tag) -> bool:
-        return tag == highest_release(self._earlier_releases)
-
-    def is_in_history(self, tag: Tag) -> bool:
-        return tag in self._in_history_of(self._head)
-
-    def _in_history_of(self, commit: str | None) -> list[Tag]:
-        names = _tags_merged_into(self._top, commit) if commit else ()
-        return [tag for tag in self._tags.sure if tag.name in names]
+        packages = config.packages or find_packages(config)
+        return history.has_changed_since(head, layout.sources_of(search_paths(config), packages))
 
     def version_at(self, revision: Revision) -> StatedVersion | None:
         if tag := self.tag_at(revision):
-            return _version_of(tag)
-        declared = PastProject(revision, self._config).declared_version()
+            return version_of(tag)
+        declared = PastProject(revision, self.config).declared_version()
         version = self._declared_or_tagged(declared, revision.commit)
-        if declared is None:  # the user has named the tag, whatever it is called
-            for tag in self._tags.others:
-                if tag.name == revision.name:
-                    return _version_of(tag)
+        # The user may have named a tag that isn't known to be the project's. The higher of the two
+        # versions is the safer, since it allows fewer breaks.
+        known = parse_version(version.text) if version else None
+        for tag in self.tags.others:
+            if tag.name == revision.name and (known is None or tag.version > known):
+                return version_of(tag)
         return version
 
-    def upcoming_version(self) -> StatedVersion | None:
-        """That of the code being checked."""
+    @functools.cached_property
+    def declared(self) -> StatedVersion | None:
+        """By the code being checked."""
+        return declared_version(read_from_disk((self._committing or self.config).project))
+
+    @functools.cached_property
+    def upcoming(self) -> StatedVersion | None:
+        """The version of the code being checked."""
         if self._release_version:
             return StatedVersion(self._release_version, "--release-version")
         if self.being_released:
-            return _version_of(self.being_released)
-        declared = declared_version(read_from_disk((self._committing or self._config).project))
-        return self._declared_or_tagged(declared, self._head)
+            return version_of(self.being_released)
+        return self._declared_or_tagged(self.declared, self.head)
 
     def _declared_or_tagged(
         self, declared: StatedVersion | None, commit: str | None
     ) -> StatedVersion | None:
         """The commits after a tag count as its version, unless they declare one of their own."""
-        tag = highest(self._in_history_of(commit))
+        tag = self._last_tag(self.in_history_of(commit))
         if tag is None or (declared and not self._is_left_behind(declared, tag)):
             return declared
         return StatedVersion(str(tag.version), f"the last tag, {tag.name}", is_last_tag=True)
 
+    def _last_tag(self, tags: list[Tag]) -> Tag | None:
+        """The highest, unless lower ones have followed it, as they do an abandoned pre-release."""
+        tag = highest(tags)
+        while tag and (later := self.tagged_after(tag, tags)):
+            tag = highest(later)
+        return tag
+
     def _is_left_behind(self, declared: StatedVersion, tag: Tag) -> bool:
         """A version that stayed as it was while the tags moved on is a placeholder."""
-        if parse_version(declared.text) == tag.version:
+        if parse_version(declared.text) in (tag.version, Version(tag.version.base_version)):
             return False
-        then = PastProject(self.revision_of(tag), self._config).declared_version()
-        is_on_its_way = tag.version.is_prerelease and (
-            parse_version(declared.text) == Version(tag.version.base_version)
-        )
-        return then is not None and then.text == declared.text and not is_on_its_way
+        then = PastProject(self.revision_of(tag), self.config).declared_version()
+        return then is not None and then.text == declared.text
 
 
-@functools.lru_cache(maxsize=4)
-def _tags_merged_into(top: Path, commit: str) -> frozenset[str]:
-    return frozenset(history.tags(top, commit))
-
-
-def _version_of(tag: Tag) -> StatedVersion:
+def version_of(tag: Tag) -> StatedVersion:
     return StatedVersion(str(tag.version), f"the tag {tag.name}")
-
-
-def _pattern_advice(tag: Tag) -> str:
-    pattern = tag.name.replace(str(tag.version), "{version}")
-    if pattern == tag.name:
-        pattern = "v{version}"
-    return f'say which tags count, as in `tag-pattern = "{pattern}"` in [tool.apicompat]'

@@ -12,6 +12,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import read_toml
 from apicompat.progress import Progress
 from apicompat.project import history, layout
+from apicompat.project.backends import declared_packages
 from apicompat.project.checkout import export_commit, generated_files
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
@@ -74,6 +75,7 @@ class OldCode:
         if self._today.cache is None:
             return None
         inputs = [history.path_in_repository(self._revision.top, self._exported_folder())]
+        inputs += [each.commit for each in history.submodules(self._revision, self._revision.top)]
         if form == "built":
             inputs += [os.path.realpath(self._python), self._version]
         folder = kept_folder("commits", f"{self._revision.commit[:12]}-{form}", *inputs)
@@ -88,8 +90,13 @@ class OldCode:
         return self._revision.top
 
     def _export(self, copy: Path) -> None:
+        folder = self._exported_folder()
+        if not history.has_folder(self._revision, folder):
+            raise ApicompatError(
+                f"{self._revision.name} is older than this project: nothing to compare with"
+            )
         copy.mkdir()
-        export_commit(self._revision, self._exported_folder(), copy)
+        export_commit(self._revision, folder, copy)
 
     def _search_paths(self) -> list[Path] | None:
         settings = self._past.settings
@@ -118,6 +125,11 @@ class OldCode:
         if listed := (self._past.settings or {}).get("packages"):
             return list(listed)
         named = [package for package in config.packages if has_source(config, package)]
+        is_guesswork = config.root in search_paths(config) and not declared_packages(
+            config.pyproject
+        )
+        if named and is_guesswork:  # a folder beside the package need not have been shipped
+            return named
         return sorted({*named, *find_packages(config)})
 
     def _lacks_generated_files(self, config: Config, packages: Sequence[str]) -> bool:
