@@ -28,6 +28,13 @@ _PROMISED_BY = {
     CallResult.CONTEXT_MANAGER: ("contextlib.AbstractContextManager",),
     CallResult.ASYNC_CONTEXT_MANAGER: ("contextlib.AbstractAsyncContextManager",),
 }
+# The method through which callers use each.
+METHOD_FOR_RESULT = {
+    CallResult.GENERATOR: "__iter__",
+    CallResult.ASYNC_GENERATOR: "__aiter__",
+    CallResult.CONTEXT_MANAGER: "__enter__",
+    CallResult.ASYNC_CONTEXT_MANAGER: "__aenter__",
+}
 _ITERABLE = {CallResult.GENERATOR: "Iterable", CallResult.ASYNC_GENERATOR: "AsyncIterable"}
 _CONTEXT_MANAGERS = (CallResult.CONTEXT_MANAGER, CallResult.ASYNC_CONTEXT_MANAGER)
 
@@ -55,6 +62,16 @@ def keeps_result(view: View, old: Function, new: Function) -> Answer:
     if not plain.forms or (returns in (None, ANY) and special in _CONTEXT_MANAGERS):
         return None
     return False
+
+
+def delivered_type(function: Function) -> Type | None:
+    """What callers get when they await, iterate or enter the result. None if it isn't declared."""
+    returns = _return_type(function)
+    if result_of(function) == CallResult.COROUTINE:
+        return returns
+    if not isinstance(returns, Named) or not returns.arguments:
+        return None
+    return returns.arguments[-1 if returns.name == "Coroutine" else 0]
 
 
 def _return_type(function: Function) -> Type | None:

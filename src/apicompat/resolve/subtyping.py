@@ -213,6 +213,8 @@ def _arguments_for(given: Named, base: str) -> tuple[Type, ...] | None:
         return (Named(_ITEMS_OF[given.name]),)
     if given.name == "Coroutine" and base == "Awaitable":
         return given.arguments[-1:]
+    if given.name == "ItemsView" and base != "ItemsView":
+        return (Named("tuple", given.arguments),)
     if given.name == base or stdlib.find(given.name):
         return given.arguments
     return None

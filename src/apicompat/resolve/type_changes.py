@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from apicompat.model.api import Class
 from apicompat.model.trees import Tree, nodes_of, transformed
-from apicompat.model.types import Named, Type, TypeParameter, Variable
+from apicompat.model.types import NEVER, Named, Type, TypeParameter, Variable
 from apicompat.resolve.answers import Answer
 from apicompat.resolve.expansion import SELF, Bounds, bounds_of, expand
 from apicompat.resolve.subtyping import Subtyping
@@ -23,9 +23,15 @@ class TypeJudge:
     subtyping: Subtyping
     old_bounds: Bounds = field(default_factory=dict)
     new_bounds: Bounds = field(default_factory=dict)
+    was_generic: bool = False  # of the class that the types stand in
 
     def in_classes(self, old: Class | None, new: Class | None) -> TypeJudge:
-        return dataclasses.replace(self, old_bounds=_self_type(old), new_bounds=_self_type(new))
+        return dataclasses.replace(
+            self,
+            old_bounds=_self_type(old),
+            new_bounds=_self_type(new),
+            was_generic=bool(old and old.type_parameters),
+        )
 
     def with_variables(
         self, old: Iterable[TypeParameter], new: Iterable[TypeParameter]
@@ -42,7 +48,12 @@ class TypeJudge:
             return True
         if _swaps_variables(old, new):
             return None
-        return self.subtyping.fits(self._old(old), self._new(new))
+        fits = self.subtyping.fits(self._old(old), self._new(new))
+        # The instance decides what its class's variables are, so an argument can't count on them.
+        gained = _class_variables(new) - _class_variables(old)
+        if fits and gained and self.was_generic:
+            return self.subtyping.fits(self._old(old), self._new(_without(gained, new))) or None
+        return fits
 
     def promises(self, old: Type | None, new: Type | None) -> Answer:
         """Whether every value of the new type is one of the old."""
@@ -50,7 +61,18 @@ class TypeJudge:
             return True
         if _swaps_variables(old, new):
             return None
-        return self.subtyping.fits(self._new(new), self._old(old))
+        fits = self.subtyping.fits(self._new(new), self._old(old))
+        # A variable promised more than its bound: the very type that the caller had chosen.
+        if fits and (lost := self._lost_variables(old, new)):
+            return self.subtyping.fits(self._new(new), self._old(_without(lost, old))) or None
+        return fits
+
+    def _lost_variables(self, old: Type, new: Type) -> set[Tree]:
+        remaining = _variables(new)
+        is_renumbered = self.old_bounds.keys() != self.new_bounds.keys()
+        if is_renumbered and remaining:
+            return set()
+        return _variables(old) - remaining
 
     def has_new_bound(self, annotation: Type) -> bool:
         """Whether a type variable in it stands for something else than it did."""
@@ -69,6 +91,20 @@ class TypeJudge:
 
 def _self_type(cls: Class | None) -> Bounds:
     return {SELF: Named(cls.path)} if cls else {}
+
+
+def _variables(annotation: Type) -> set[Tree]:
+    return {node for node in nodes_of(annotation) if isinstance(node, Variable) or node == SELF}
+
+
+def _class_variables(annotation: Type) -> set[Tree]:
+    return {node for node in nodes_of(annotation) if isinstance(node, Variable) and node.of_class}
+
+
+def _without(variables: set[Tree], annotation: Type) -> Type:
+    """With a type that has no values in each one's place."""
+    result: Type = transformed(annotation, lambda node: NEVER if node in variables else node)
+    return result
 
 
 def _swaps_variables(old: Type, new: Type) -> bool:

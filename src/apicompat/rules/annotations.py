@@ -50,6 +50,7 @@ _WHAT_CHANGED = {
     "type": "the type of {!r}",
     "class": "the class of {!r}",
     "return type": "the return type",
+    "result": "the type that the result delivers",
     "type alias": "{!r}",
 }
 

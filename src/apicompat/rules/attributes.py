@@ -78,6 +78,8 @@ def _compare_access(pair: Pair[Attribute]) -> Iterator[Finding]:
 
 def _lost_access(pair: Pair[Attribute]) -> Finding | None:
     old, new = pair.old, pair.new
+    if old.kind == "enum_member" and new.kind != old.kind:
+        return None  # a member could never be assigned
     if new.read_only and not old.read_only:
         if not _was_frozen(pair):
             return _access(
@@ -123,6 +125,9 @@ def _new_kind(pair: Pair[Attribute]) -> Finding | None:
         return VALUE_CHANGED.finding(
             pair.path, message, change_of("kind", old.name, old.value, None)
         )
+    if (old.kind, new.kind) == ("value", "property") and old.value is None and old.mtype:
+        message = f"{old.name!r} was an instance of {old.mtype} and is now a property"
+        return VALUE_CHANGED.finding(pair.path, message, subject)
     if {old.kind, new.kind} <= _READ_ALIKE:
         return ATTRIBUTE_RELAXED.finding(pair.path, now, subject)
     message = f"{now}; can't tell whether that breaks callers"

@@ -36,7 +36,7 @@ _KEYS = {"name", "path"}  # they say which object it is, not what it is like
 _PATH_FIELDS = {"alias_of", "mtype"}
 
 
-def judge(pair: Pair[T], checks: Iterable[Check[T]]) -> list[Finding]:
+def run_checks(pair: Pair[T], checks: Iterable[Check[T]]) -> list[Finding]:
     """The rules' findings, and a warning for each difference that they leave."""
     findings = [finding for check in checks for finding in check(pair)]
     return findings + list(unclaimed(pair))

@@ -13,7 +13,7 @@ from apicompat.resolve.hierarchy import gained_bases, lost_bases
 from apicompat.resolve.view import Inherited, is_switched_off
 from apicompat.resolve.wording import quoted
 from apicompat.rules import presence
-from apicompat.rules.backstop import DETAIL_CHANGED, judge
+from apicompat.rules.backstop import DETAIL_CHANGED, or_excuses, run_checks
 from apicompat.rules.calls import PARAMETER_ADDED, compare_calls
 from apicompat.rules.display import with_sides
 from apicompat.rules.functions import with_receiver
@@ -171,7 +171,8 @@ def _switched_off(
     view = classes.versions.old
     bases = filter(None, map(view.foreign, view.foreign_bases(classes.old)))
     if old and new:
-        yield from judge(classes.other(old, new, setting_inside(classes, path)), MARK_CHECKS)
+        pair = classes.other(old, new, setting_inside(classes, path))
+        yield from or_excuses(pair, run_checks(pair, MARK_CHECKS))
     elif old:
         yield DETAIL_CHANGED.finding(path, f"method {name!r} is no longer set to None", subject)
     elif any(name in base.members for base in bases):

@@ -9,7 +9,7 @@ from apicompat.model.api import Class
 from apicompat.model.findings import BREAKING, Finding, Subject, rank
 from apicompat.rules import calls, presence, protos
 from apicompat.rules.attributes import ENUM_MEMBER_DEMOTED
-from apicompat.rules.backstop import judge, or_excuses
+from apicompat.rules.backstop import or_excuses, run_checks
 from apicompat.rules.bases import BASE_CHECKS
 from apicompat.rules.class_members import compare_class_members
 from apicompat.rules.class_options import OPTION_CHECKS, TUPLE_LENGTH_CHANGED
@@ -49,7 +49,7 @@ def compare_classes(pair: Pair[Class]) -> list[Finding]:
         pair.claim("match_args")
     if old.form == "enum" and new.form != "enum":  # its members' demotion follows from that
         parts = [each for each in parts if each.rule != ENUM_MEMBER_DEMOTED.id]
-    whole = judge(pair, [*CLASS_CHECKS, protos.compare_descriptors])
+    whole = run_checks(pair, [*CLASS_CHECKS, protos.compare_descriptors])
     findings = _without_repeats([*whole, *parts])
     if old.form or new.form:
         findings = list(_one_for_each_field(findings))

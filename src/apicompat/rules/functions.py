@@ -6,11 +6,18 @@ import dataclasses
 from collections.abc import Iterator
 
 from apicompat.model.api import Function
-from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.resolve.binding import as_called, smallest_call
-from apicompat.resolve.results import keeps_result, result_of
+from apicompat.resolve.results import delivered_type, keeps_result, result_of
+from apicompat.rules.annotations import (
+    PARAMETER_TYPE_NARROWED,
+    RETURN_TYPE_WIDENED,
+    TYPE_UNDECIDED,
+    change_of,
+    verdict,
+)
 from apicompat.rules.calls import PARAMETER_ABSORBED, SIGNATURE_SPECIFIED, VARIADIC_REMOVED
-from apicompat.rules.overloads import compare_overloads
+from apicompat.rules.overloads import OVERLOAD_ADDED, OVERLOAD_NARROWED, compare_overloads
 from apicompat.rules.pair import Pair
 from apicompat.rules.signatures import compare_signatures
 
@@ -49,6 +56,7 @@ SIGNATURE_UNDECIDED = Rule(
 )
 
 _ABOUT_VARIADICS = (VARIADIC_REMOVED.id, SIGNATURE_SPECIFIED.id, PARAMETER_ABSORBED.id)
+_ABOUT_TYPES = (PARAMETER_TYPE_NARROWED.id, RETURN_TYPE_WIDENED.id, TYPE_UNDECIDED.id)
 
 
 def _compare_results(pair: Pair[Function]) -> Iterator[Finding]:
@@ -60,10 +68,18 @@ def _compare_results(pair: Pair[Function]) -> Iterator[Finding]:
     is_kept = keeps_result(pair.versions.new, pair.old, pair.new)
     if is_kept:
         pair.excuse("it is written differently, and its return type shows the same kind of result")
+        yield from _compare_delivered_types(pair)
         return
     rule = CALL_RESULT_UNDECIDED if is_kept is None else CALL_RESULT_CHANGED
     subject = Subject("result", old=before.value, new=after.value)
     yield rule.finding(pair.path, f"a call now gives {after}, not {before}", subject)
+
+
+def _compare_delivered_types(pair: Pair[Function]) -> Iterator[Finding]:
+    old, new = delivered_type(pair.old), delivered_type(pair.new)
+    fits = pair.setting.types.promises(old, new)
+    if not fits:
+        yield verdict(pair.path, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
 
 
 def _compare_method_kinds(pair: Pair[Function]) -> Iterator[Finding]:
@@ -95,11 +111,19 @@ def _compare_forms(pair: Pair[Function]) -> Iterator[Finding]:
     pair = with_receiver(pair)
     findings = list(_compare_implementations(pair))
     yield from findings
-    severities = {each.severity for each in findings}
-    if BREAKING in severities:
+    if any(each.severity is BREAKING for each in findings):
         pair.claim("overloads")  # they would only tell of the same break
     elif old.overloads or new.overloads:
-        yield from (each for each in compare_overloads(pair) if each.severity not in severities)
+        yield from (each for each in compare_overloads(pair) if not _is_told(each, findings))
+
+
+def _is_told(finding: Finding, of_implementation: list[Finding]) -> bool:
+    """Whether a finding about the overloads only repeats one about the implementation."""
+    if finding.rule == OVERLOAD_ADDED.id:
+        return any(each.severity is COMPATIBLE for each in of_implementation)
+    if finding.rule == OVERLOAD_NARROWED.id:
+        return any(each.rule in _ABOUT_TYPES for each in of_implementation)
+    return any(each.subject == finding.subject for each in of_implementation)
 
 
 def with_receiver(pair: Pair[Function]) -> Pair[Function]:

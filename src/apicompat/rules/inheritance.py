@@ -12,15 +12,15 @@ from apicompat.rules.pair import Pair, Setting
 
 def is_told_at_a_base(classes: Pair[Class], *names: str) -> bool:
     """Whether a base shows the very same change to these members."""
-    changes = [_change_of(classes, classes.old, classes.new, name) for name in names]
+    changes = [_both_versions(classes, classes.old, classes.new, name) for name in names]
     owners = [side.owner for change in changes for side in change if side]
     for old, new in _shared_bases(classes, [*owners, *classes.old.bases[:1]]):
-        if changes == [_change_of(classes, old, new, name) for name in names]:
+        if changes == [_both_versions(classes, old, new, name) for name in names]:
             return True
     return False
 
 
-def _change_of(
+def _both_versions(
     classes: Pair[Class], old: Class, new: Class, name: str
 ) -> tuple[Inherited | None, Inherited | None]:
     return classes.versions.old.members(old).get(name), classes.versions.new.members(new).get(name)

@@ -10,10 +10,11 @@ from apicompat.model.api import ApiObject, Attribute, Class, Function, Module
 from apicompat.model.findings import BREAKING, Finding, Rule, Subject
 from apicompat.model.types import Named, alternatives
 from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.results import METHOD_FOR_RESULT, CallResult, result_of
 from apicompat.resolve.wording import noun, with_article
 from apicompat.rules.attributes import ATTRIBUTE_CHECKS, TARGET_UNDECIDED
-from apicompat.rules.backstop import DETAIL_CHANGED, judge
-from apicompat.rules.functions import FUNCTION_CHECKS
+from apicompat.rules.backstop import DETAIL_CHANGED, run_checks
+from apicompat.rules.functions import CALL_RESULT_UNDECIDED, FUNCTION_CHECKS
 from apicompat.rules.marks import MARKS
 from apicompat.rules.pair import Pair
 from apicompat.rules.values import OBJECT_CHECKS, VALUE_CHECKS
@@ -33,9 +34,9 @@ def compare_members(pair: Pair[Any]) -> list[Finding]:
     if _is_undescribed(pair.old) or _is_undescribed(pair.new):
         return list(_compare_undescribed(pair))
     if isinstance(pair.old, Function) and isinstance(pair.new, Function):
-        return judge(pair, [*FUNCTION_CHECKS, *OBJECT_CHECKS])
+        return run_checks(pair, [*FUNCTION_CHECKS, *OBJECT_CHECKS])
     if isinstance(pair.old, Attribute) and isinstance(pair.new, Attribute):
-        return judge(pair, [*ATTRIBUTE_CHECKS, *VALUE_CHECKS, *OBJECT_CHECKS])
+        return run_checks(pair, [*ATTRIBUTE_CHECKS, *VALUE_CHECKS, *OBJECT_CHECKS])
     if isinstance(pair.old, Function) and isinstance(pair.new, Class):
         return _function_became_class(pair, pair.old, pair.new)
     return [_kind_changed(pair)]
@@ -60,7 +61,7 @@ def _compare_undescribed(pair: Pair[ApiObject]) -> Iterator[Finding]:
     elif noun(pair.old) != noun(pair.new):
         yield _kind_changed(pair)
     elif type(pair.old) is type(pair.new):
-        yield from judge(pair, [])
+        yield from run_checks(pair, [])
     else:
         yield golden_missing(pair.path, noun(pair.old))
 
@@ -84,7 +85,28 @@ def _function_became_class(pair: Pair[Any], old: Function, cls: Class) -> list[F
         dataclasses.replace(constructor, attributes=kept, mtype=old.mtype),
         dataclasses.replace(pair.setting, new_class=cls, is_constructor=True),
     )
-    return [_kind_finding(pair, DETAIL_CHANGED), *compare_members(functions)]
+    findings = [_kind_finding(pair, DETAIL_CHANGED), *compare_members(functions)]
+    if not _instance_is_the_result(pair, old, cls):
+        message = f"a call now gives an instance of the class, not {_old_result(old)}"
+        subject = Subject("result", old=_old_result(old), new=cls.path)
+        findings.append(CALL_RESULT_UNDECIDED.finding(pair.path, message, subject))
+    return findings
+
+
+def _instance_is_the_result(pair: Pair[Any], old: Function, cls: Class) -> bool:
+    """Whether callers can use an instance as they used what the function gave."""
+    if method := METHOD_FOR_RESULT.get(result_of(old)):
+        return method in pair.versions.new.members(cls)
+    if old.is_async:
+        return True  # the constructor's own comparison tells that it can't be awaited
+    returns = old.signature.returns if old.signature else None
+    return pair.setting.types.promises(returns, Named(cls.path)) is not False
+
+
+def _old_result(old: Function) -> str:
+    if result_of(old) == CallResult.PLAIN and old.signature:
+        return str(old.signature.returns)
+    return result_of(old).value
 
 
 def _kind_changed(pair: Pair[ApiObject]) -> Finding:

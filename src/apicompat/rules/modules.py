@@ -10,7 +10,7 @@ from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import name_of, parent_of
 from apicompat.resolve.view import Target
 from apicompat.rules import presence
-from apicompat.rules.backstop import DETAIL_CHANGED, judge
+from apicompat.rules.backstop import DETAIL_CHANGED, run_checks
 from apicompat.rules.display import with_sides
 from apicompat.rules.marks import compare_deprecation
 from apicompat.rules.names import compare_name
@@ -50,7 +50,7 @@ def _outermost(paths: Set[str]) -> list[str]:
 
 def compare_modules(pair: Pair[Module]) -> Iterator[Finding]:
     pair.claim("members")
-    yield from judge(pair, [_compare_deprecation, _compare_all])
+    yield from run_checks(pair, [_compare_deprecation, _compare_all])
     arrivals = {
         name: pair.versions.new.follow(pair.new.path, member)
         for name, member in pair.new.members.items()

@@ -8,7 +8,7 @@ from typing import Any
 from apicompat.model.api import Attribute, Class, Function, Member, Module
 from apicompat.model.findings import BREAKING, WARNING, Finding, Fingerprint, Rule, Subject
 from apicompat.resolve.view import Target
-from apicompat.rules.backstop import MOVED_NAME_EXCUSE, judge, or_excuses
+from apicompat.rules.backstop import MOVED_NAME_EXCUSE, or_excuses, run_checks
 from apicompat.rules.display import with_sides
 from apicompat.rules.marks import MARK_CHECKS
 from apicompat.rules.members import compare_members
@@ -35,7 +35,7 @@ _MOST_CAUSES = 5
 def compare_name(pair: Pair[Member], before: Target, after: Target) -> list[Finding]:
     """`before` and `after` are what the two members stand for."""
     names = pair.part(_as_name(pair.old, before), _as_name(pair.new, after))
-    findings = judge(names, MARK_CHECKS)
+    findings = run_checks(names, MARK_CHECKS)
     was_written_here = before.object is pair.old or before.path == pair.path
     is_alias = after.object is not pair.new and after.path != pair.path
     if was_written_here and is_alias and not isinstance(after.object, Attribute):

@@ -10,9 +10,11 @@ from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rul
 from apicompat.model.types import ANY, Type, union_of
 from apicompat.model.values import UNKNOWN
 from apicompat.resolve.binding import Call, Parameters, bind, call_shapes
+from apicompat.resolve.type_changes import TypeJudge
+from apicompat.rules.annotations import compare_parameter_type
 from apicompat.rules.backstop import unclaimed
 from apicompat.rules.pair import Pair, Setting
-from apicompat.rules.signatures import called_parameters, compare_default
+from apicompat.rules.signatures import called_parameters, compare_default, outline
 
 OVERLOAD_CALL_REMOVED = Rule(
     "overload-call-removed",
@@ -52,6 +54,12 @@ class _Forms(NamedTuple):
     def runs(self, call: Call) -> bool:
         return self.body is None or self.body.takes(call)
 
+    def through(self, form: _Form) -> list[_Form]:
+        """The form and those that a type checker tries before it. Empty if it isn't among them."""
+        if form not in self.promised:
+            return []
+        return self.promised[: self.promised.index(form) + 1]
+
 
 def compare_overloads(pair: Pair[Function]) -> Iterator[Finding]:
     old, new = pair.old.overloads, pair.new.overloads
@@ -79,12 +87,12 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
     new = _forms(pair, pair.new, is_old=False)
     narrowed = None
     for form in old.promised:
-        if form in new.promised and old.body == new.body:
+        if old.body == new.body and old.through(form) == new.through(form):
             continue
         calls = list(filter(old.runs, call_shapes(form.parameters)))
         if refused := _first_refused(calls, new, was_overloaded=bool(pair.old.overloads)):
             yield _call_removed(pair.setting, form, refused)
-        elif not narrowed and not _keeps_types(pair.setting, form, calls, new):
+        elif not narrowed and not _keeps_types(pair.setting, form, calls, old, new):
             narrowed = form.signature
     if narrowed:
         message = f"no overload keeps the types of {narrowed}"
@@ -108,51 +116,97 @@ def _call_removed(setting: Setting, form: _Form, call: Call) -> Finding:
     return OVERLOAD_CALL_REMOVED.finding(setting.path, message, subject, example)
 
 
-def _keeps_types(setting: Setting, form: _Form, calls: list[Call], new: _Forms) -> bool:
+def _keeps_types(
+    setting: Setting, form: _Form, calls: list[Call], old: _Forms, new: _Forms
+) -> bool:
     for call in calls:
         takers = [each for each in new.promised if each.takes(call)]
         if not _is_typed_alike(setting, form, call, takers):
             return False
+        if _is_shadowed(setting, call, old.through(form), takers):
+            return False
     return True
+
+
+def _is_shadowed(setting: Setting, call: Call, tried: list[_Form], takers: list[_Form]) -> bool:
+    """Whether the last tried form's types now meet a new kind of result first."""
+    if setting.is_constructor:
+        return False
+    meant = tried[-1].types_of(call)
+    for taker in takers:
+        types = _types_between(setting, tried[-1], taker)
+        taken = taker.types_of(call)
+        takes_all = all(types.accepts(meant[each], taken[each]) for each in meant)
+        takes_some = all(types.promises(meant[each], taken[each]) for each in meant)
+        is_known_result = any(_gives_result(setting, each, taker) for each in tried)
+        if (takes_all or takes_some) and not is_known_result:
+            return True
+        if takes_all:
+            break
+    return False
+
+
+def _types_between(setting: Setting, form: _Form, taker: _Form) -> TypeJudge:
+    old, new = form.signature.type_parameters, taker.signature.type_parameters
+    return setting.types.with_variables(old, new)
+
+
+def _gives_result(setting: Setting, form: _Form, taker: _Form) -> bool:
+    types = _types_between(setting, form, taker)
+    return bool(types.promises(form.signature.returns, taker.signature.returns))
 
 
 def _is_typed_alike(setting: Setting, form: _Form, call: Call, takers: list[_Form]) -> bool:
     """Whether the takers, between them, accept the call's types and give its result."""
     meant = form.types_of(call)
-    variables = form.signature.type_parameters
     partly_taken: dict[int | str, list[Type]] = {}  # a union may be split over several overloads
     for taker in takers:
-        types = setting.types.with_variables(variables, taker.signature.type_parameters)
-        gives_result = types.promises(form.signature.returns, taker.signature.returns)
-        if not gives_result and not setting.is_constructor:
+        if not _gives_result(setting, form, taker) and not setting.is_constructor:
             continue
+        types = _types_between(setting, form, taker)
         taken = taker.types_of(call)
         refused = [each for each in meant if not types.accepts(meant[each], taken[each])]
         if not refused:
             return True
         if len(refused) == 1:
             partly_taken.setdefault(refused[0], []).append(taken[refused[0]] or ANY)
-    types = setting.types.with_variables(variables, ())
+    variables = [variable for each in takers for variable in each.signature.type_parameters]
+    types = setting.types.with_variables(form.signature.type_parameters, variables)
     return any(types.accepts(meant[each], union_of(parts)) for each, parts in partly_taken.items())
 
 
 def _compare_twins(pair: Pair[Function]) -> Iterator[Finding]:
     """An overload that takes the same arguments as before may still differ in other facts."""
-    twins = {_arguments(each): each for each in pair.new.overloads}
-    for old in pair.old.overloads:
-        new = twins.get(_arguments(old))
-        if new is None or old in pair.new.overloads:
-            continue
+    for old, new in _twins(pair.old.overloads, pair.new.overloads):
+        called = called_parameters(pair, old, is_old=True)
         signatures = pair.part(old, new)
         signatures.claim("parameters", "returns", "type_parameters")
         yield from unclaimed(signatures, ("overload",))
         for before, after in zip(old.parameters, new.parameters, strict=True):
             parameters = pair.part(before, after)
+            if any(each.name == before.name for each in called):
+                parameters.claim("annotation")  # it was judged call by call
+            else:
+                yield from compare_parameter_type(parameters)  # of `self`, which no call passes
             if pair.new.signature and UNKNOWN in (before.default, after.default):
                 parameters.claim("default")  # it stands for the implementation's
             else:
                 yield from compare_default(parameters)
             yield from unclaimed(parameters, ("overload", before.name))
+
+
+def _twins(
+    old: tuple[Signature, ...], new: tuple[Signature, ...]
+) -> Iterator[tuple[Signature, Signature]]:
+    """Each changed overload with its successor: by their types, or else by their place."""
+    by_arguments = {_arguments(each): each for each in new}
+    for place, overload in enumerate(old):
+        if overload in new:
+            continue
+        if twin := by_arguments.get(_arguments(overload)):
+            yield overload, twin
+        elif len(old) == len(new) and outline(overload) == outline(new[place]):
+            yield overload, new[place]
 
 
 def _arguments(overload: Signature) -> tuple[object, ...]:

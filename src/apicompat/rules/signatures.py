@@ -42,7 +42,7 @@ def compare_signatures(
     pair.claim("parameters")
     yield from pair.comparison.compare_parameters(pair.part(before, after))
     yield from _compare_receivers(pair, functions)
-    if _outline(old) != _outline(new):
+    if outline(old) != outline(new):
         pair.excuse("its parameters are declared differently, and take the same calls")
     if result_of(functions.old) != result_of(functions.new):
         pair.claim("returns")  # what a call gives is judged as a whole
@@ -59,7 +59,7 @@ def called_parameters(functions: Pair[Function], form: Signature, *, is_old: boo
     return as_called(functions.new, form, is_method=functions.setting.new_class is not None)
 
 
-def _outline(signature: Signature) -> list[tuple[str, str]]:
+def outline(signature: Signature) -> list[tuple[str, str]]:
     return [(each.name, each.kind) for each in signature.parameters]
 
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator
 
-from apicompat.model.api import Attribute, Function, Member
+from apicompat.model.api import Attribute, Class, Function, Member
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.types import Named
-from apicompat.model.values import NONE
+from apicompat.model.values import NONE, UNKNOWN
 from apicompat.resolve.answers import Answer
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
 from apicompat.rules.annotations import (
     ATTRIBUTE_TYPE_CHANGED,
@@ -47,7 +50,12 @@ _COMPUTED = "one that is computed at run time"
 
 def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
-    if old.kind != new.kind or pair.versions.same(old.value, new.value):
+    if old.kind != new.kind:
+        old = _with_field_default(old, pair.versions.old, pair.setting.old_class)
+        new = _with_field_default(new, pair.versions.new, pair.setting.new_class)
+        if old.value is None or new.value is None:
+            return  # the new kind is the finding
+    if pair.versions.same(old.value, new.value):
         return
     pair.claim("value", "mtype")
     rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
@@ -59,6 +67,17 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
         message = f"the value of {old.name!r} changed {change}"
         subject = change_of("value", old.name, old.value, new.value)
     yield rule.finding(pair.path, message, subject)
+
+
+def _with_field_default(attribute: Attribute, view: View, cls: Class | None) -> Attribute:
+    """A field's value is recorded as the default in its class's constructor."""
+    if attribute.kind != "field" or cls is None:
+        return attribute
+    signature = constructors_of(view, cls)[0].function.signature
+    for parameter in signature.parameters if signature else ():
+        if parameter.name == attribute.name and parameter.default != UNKNOWN:
+            return dataclasses.replace(attribute, value=parameter.default)
+    return attribute
 
 
 def _compare_aliased_types(pair: Pair[Attribute]) -> Iterator[Finding]:
@@ -83,7 +102,7 @@ def _compare_type_variables(pair: Pair[Attribute]) -> Iterator[Finding]:
         yield verdict(pair.path, False, TYPE_ALIAS_CHANGED, subject)
 
 
-def _compare_classes(pair: Pair[Member]) -> Iterator[Finding]:
+def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
     """The class of a value or of a callable object."""
     old, new = pair.old.mtype, pair.new.mtype
     name = pair.old.name
@@ -147,4 +166,4 @@ def _attributes_now(pair: Pair[Member]) -> set[str] | None:
 
 
 VALUE_CHECKS = (_compare_values, _compare_aliased_types, _compare_type_variables)
-OBJECT_CHECKS = (_compare_classes, _compare_object_attributes)
+OBJECT_CHECKS = (_compare_object_classes, _compare_object_attributes)
