@@ -32,3 +32,21 @@ def test_folders_and_refs(library):
 def test_a_side_that_cannot_be_read(library, side, expected):
     library.commit()
     assert expected in library.error("diff", "goldens", side)
+
+
+def test_a_type_named_through_a_sibling_package_is_the_same_type(project):
+    source = """
+        from typing import TYPE_CHECKING
+        from .core import Converter
+        __all__ = ["Converter", "convert"]
+        if TYPE_CHECKING:
+            import legacy
+        def convert(using: "{}"): ...
+    """
+    project.write({"src/legacy/__init__.py": "from pkg.core import Converter as Converter"})
+    project.module("class Converter: ...", "core")
+    project.module(source.format("legacy.Converter"))
+    project.run("update", code=0)
+    project.module(source.format("Converter"))
+    rules = {rule for rule, _ in project.findings("diff", "goldens", ".", code=0)}
+    assert rules <= {"detail-changed"}

@@ -70,7 +70,7 @@ class TypeJudge:
     def _lost_variables(self, old: Type, new: Type) -> set[Tree]:
         remaining = _variables(new)
         is_renumbered = self.old_bounds.keys() != self.new_bounds.keys()
-        if is_renumbered and remaining:
+        if SELF in remaining or (is_renumbered and remaining):
             return set()
         return _variables(old) - remaining
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 from typing import TypeVar
 
-from apicompat.model.api import Api, Class
+from apicompat.model.api import Api, Attribute, Class
 from apicompat.model.paths import upwards_from
 from apicompat.model.trees import Tree, transformed
 from apicompat.model.types import Named
 from apicompat.model.values import Reference
-from apicompat.resolve.view import View
+from apicompat.resolve.view import Target, View
 
 T = TypeVar("T", bound=Tree)
 
@@ -45,8 +45,14 @@ class Versions:
             if holder in self.successors:
                 return self.successors[holder].path + below
             if target := self.new.resolve(holder):
-                return target.path + below
+                return self._in_sibling_package(target).path + below
         return path
+
+    def _in_sibling_package(self, target: Target) -> Target:
+        """Each package is read alone, so it knows another's class by any of that one's names."""
+        if isinstance(target.object, Attribute) and target.object.alias_of:
+            return self.new.resolve(target.object.alias_of) or target
+        return target
 
     def translate(self, tree: T) -> T:
         """An old type or value, with the paths that its names have now."""
