@@ -18,6 +18,7 @@ _NO_ACCIDENT = 6  # a shorter piece may well lie inside another by chance
 _GENERATED_WORDS = {"self", "other", "args", "kwargs"}  # in signatures that no source has
 _WORD = re.compile(r"\w+")
 _ESCAPE = re.compile(r"\\[nrt]")
+_kept_text_of = functools.cache(text_of)
 
 
 class Environment:
@@ -28,7 +29,8 @@ class Environment:
         self._own_files = own_files
         self._pieces: set[str] = set()  # of the variables that the package's code has read
         self._verdicts: dict[str, bool] = {}
-        self._words: set[str] = set()
+        self._words: set[str] = set()  # of the files that have been split so far
+        self._split_files: set[str] = set()
 
     @property
     def was_read(self) -> bool:
@@ -56,17 +58,25 @@ class Environment:
 
     def as_written(self, text: str) -> str:
         """The text with `...` for each word that is nowhere in the package's source."""
-        if not self._words:
-            for source in map(text_of, self._own_files):
-                self._words.update(_WORD.findall(source), _WORD.findall(_ESCAPE.sub(" ", source)))
         if self._words.issuperset(_WORD.findall(text)):
             return text
-        return _WORD.sub(lambda word: word[0] if word[0] in self._words else "...", text)
+        return _WORD.sub(lambda word: word[0] if self._is_written(word[0]) else "...", text)
 
     def has_literal(self, text: str, other_files: Collection[str]) -> bool:
         """Whether the package's source or one of these files holds it as a string."""
         sources = map(text_of, (*other_files, *self._own_files))
         return any(f'"{text}"' in source or f"'{text}'" in source for source in sources)
+
+    def _is_written(self, word: str) -> bool:
+        """Splitting a large package into words is slow, so only files that may have it are."""
+        for file in list(self._own_files):
+            if word in self._words:
+                return True
+            if file not in self._split_files and word in _kept_text_of(file):
+                self._split_files.add(file)
+                source = _kept_text_of(file)
+                self._words.update(_WORD.findall(source), _WORD.findall(_ESCAPE.sub(" ", source)))
+        return word in self._words
 
     def _remember(self, value: str) -> None:
         pieces = set(_PIECE.findall(value.casefold())) - _GENERATED_WORDS
