@@ -14,7 +14,9 @@ from apicompat.model.values import (
 )
 
 SOURCE = """
-    import os, typing
+    import ctypes, os, typing
+    from typing import cast as narrow
+    def cast(value, to): ...
     DEFAULT = 5
     class Timeout: ...
     def _key(): ...
@@ -39,6 +41,12 @@ def value(load):
     [
         ("DEFAULT * 2", Constant, "10"),
         ("typing.cast(int, DEFAULT)", Constant, "5"),
+        ("typing.cast(str, os.sep)", Reference, "os.sep"),
+        ("narrow(str, os.sep)", Reference, "os.sep"),
+        ("typing.cast(str, val=os.sep)", Formula, "typing.cast(str, val=os.sep)"),
+        ("cast(1, int)", Formula, "lib.cast(1, int)"),
+        ("ctypes.cast(1, ctypes.c_void_p)", Formula, "ctypes.cast(1, ctypes.c_void_p)"),
+        ("lambda narrow: narrow(1, os.sep)", Formula, "lambda narrow: narrow(1, os.sep)"),
         ("...", Unknown, "..."),
         ("'_private'", Constant, "'_private'"),
         ("_key", PrivateName, "_private"),
@@ -52,6 +60,11 @@ def value(load):
         ("_SUM * 2", Formula, "(os.sep + 'x') * 2"),
         ("Timeout(write=1, read=DEFAULT)", Formula, "lib.Timeout(read=5, write=1)"),
         ("f'{os.sep}!'", Formula, "fstring(os.sep, '!')"),
+        ("f'{DEFAULT:02d}'", Constant, "'05'"),
+        ("f'{os.getpid():02d}'", Formula, "fstring(format(os.getpid(), '02d'))"),
+        ("f'{os.sep!r}'", Formula, "fstring(repr(os.sep))"),
+        ("f'{os.sep!a:>{DEFAULT}}'", Formula, "fstring(format(ascii(os.sep), '>5'))"),
+        ("f'{DEFAULT:{os.sep}>3}'", Formula, "fstring(format(5, fstring(os.sep, '>3')))"),
         ("lambda DEFAULT: DEFAULT + 1", Formula, "lambda DEFAULT: DEFAULT + 1"),
         ("lambda: 'lambda :'", Formula, "lambda: 'lambda :'"),
         ("[x * DEFAULT for x in os.sep]", Formula, "[x * 5 for x in os.sep]"),

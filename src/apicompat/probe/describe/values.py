@@ -17,12 +17,12 @@ from ...model.values import (
     abridged,
 )
 from ..runtime.catalogue import Catalogue
-from ..source.evaluation import NotConstantError
+from ..source.evaluation import CONVERSIONS, TYPING_CASTS, NotConstantError
 from ..source.expressions import expression_of, parse
 from ..source.facts import effective
 from ..source.names import Source
 from ..source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
-from ..source.syntax import called_name, dotted_parts
+from ..source.syntax import dotted_parts
 from .constants import Constants, is_version
 from .formulas import Operand, PrivateAttribute, to_value
 from .literals import value_of
@@ -72,13 +72,43 @@ class Values:
             if parts[0] in position.own_names:
                 return node
             return self._name(self._source.resolve(position.scope, parts, before=position.line))
-        if isinstance(node, ast.Call) and node.args and called_name(node) == "cast":
-            return self._rewrite(node.args[-1], position)
-        if isinstance(node, ast.JoinedStr):  # each Python unparses these in its own way
-            pieces = [self._rewrite(_unformatted(each), position) for each in node.values]
-            return ast.Call(ast.Name("fstring"), pieces, [])
+        if isinstance(node, ast.Call) and self._is_typing_cast(node, position):
+            return self._rewrite(node.args[1], position)
+        if isinstance(node, ast.JoinedStr):
+            return self._fstring(node, position)
         copy: ast.expr = self._rewrite_fields(node, _inside(node, position))
         return copy
+
+    def _is_typing_cast(self, call: ast.Call, position: _Position) -> bool:
+        """Any other function named `cast` may well depend on all its arguments."""
+        parts = dotted_parts(call.func)
+        if parts is None or parts[0] in position.own_names or len(call.args) != 2:
+            return False
+        origin = self._source.resolve(position.scope, parts, before=position.line)
+        return origin.dotted in TYPING_CASTS
+
+    def _fstring(self, node: ast.JoinedStr, position: _Position) -> ast.expr:
+        """As a call, because each Python unparses an f-string in its own way."""
+        pieces = []
+        for piece in node.values:
+            match piece:
+                case ast.FormattedValue():
+                    pieces.append(self._replacement_field(piece, position))
+                case ast.Constant(""):  # some Pythons leave these in a format spec
+                    pass
+                case _:
+                    pieces.append(self._rewrite(piece, position))
+        return ast.Call(ast.Name("fstring"), pieces, [])
+
+    def _replacement_field(self, field: ast.FormattedValue, position: _Position) -> ast.expr:
+        """`{x!r:>8}` as `format(repr(x), '>8')`."""
+        node = self._rewrite(field.value, position)
+        if convert := CONVERSIONS.get(field.conversion):
+            node = ast.Call(ast.Name(convert.__name__), [node], [])
+        if field.format_spec is not None:
+            spec = self._rewrite(field.format_spec, position)
+            node = ast.Call(ast.Name("format"), [node, spec], [])
+        return node
 
     def _folded(self, node: ast.expr, position: _Position) -> Value | None:
         if isinstance(node, (ast.Slice, ast.Starred)):
@@ -159,10 +189,6 @@ def _unexported(name: str) -> Operand:
     if is_private(name):
         return Operand(PrivateName())
     return Operand(Reference(name))
-
-
-def _unformatted(piece: ast.expr) -> ast.expr:
-    return piece.value if isinstance(piece, ast.FormattedValue) else piece
 
 
 def _names_in(node: ast.AST) -> list[str]:

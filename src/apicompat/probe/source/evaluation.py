@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from .syntax import dotted_parts
 
+TYPING_CASTS = ("typing.cast", "typing_extensions.cast")
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -30,7 +31,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Invert: operator.invert,
     ast.Not: operator.not_,
 }
-_CONVERSIONS: dict[int, Callable[[object], str]] = {ord("r"): repr, ord("s"): str, ord("a"): ascii}
+CONVERSIONS: dict[int, Callable[[object], str]] = {ord("r"): repr, ord("s"): str, ord("a"): ascii}
 _ORDERLESS: tuple[Any, ...] = (frozenset, set, sorted, len, min, max)  # these may be given a set
 _ORDERED: tuple[Any, ...] = (abs, bool, bytes, chr, dict, float, int, list, ord, range, str, tuple)
 _BUILTINS = {f"builtins.{each.__name__}": each for each in (*_ORDERLESS, *_ORDERED)}
@@ -138,14 +139,14 @@ class Evaluator:
 
     def _formatted(self, node: ast.FormattedValue) -> str:
         value = self._ordered_data(node.value)
-        if node.conversion in _CONVERSIONS:
-            value = _CONVERSIONS[node.conversion](value)
+        if node.conversion in CONVERSIONS:
+            value = CONVERSIONS[node.conversion](value)
         return format(value, self._optional(node.format_spec) or "")
 
     def _call(self, node: ast.Call) -> Any:
         parts = dotted_parts(node.func)
         name = self._full_name(parts) if parts else None
-        if name in ("typing.cast", "typing_extensions.cast"):
+        if name in TYPING_CASTS:
             return self._value(node.args[1])
         if name in _BUILTINS:
             return self._apply(_BUILTINS[name], node)
