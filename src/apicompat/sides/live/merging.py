@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from apicompat.model.api import Api, Class, Dialect, Hints, Module
-from apicompat.model.docstrings import Docstring, Docstrings
 from apicompat.sides.live.results import Result
+
+if TYPE_CHECKING:  # `check` has no use for them
+    from apicompat.model.docstrings import Docstring, Docstrings
 
 
 def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str, str]) -> Api:
@@ -33,6 +35,8 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
 
 
 def merged_docstrings(results: Sequence[Result]) -> Docstrings:
+    from apicompat.model.docstrings import Docstrings
+
     modules: dict[str, Docstring] = {}
     objects: dict[str, Docstring] = {}
     resolved: dict[str, str] = {}
