@@ -130,6 +130,18 @@ def test_no_process_outlives_the_run(project, ending):
     assert eventually(lambda: all(map(is_dead, project.read("pids").split())))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_no_process_outlives_a_killed_run_after_a_small_edit(project):
+    """Such a run has no process that reads ahead."""
+    project.module("def f(): ...")
+    project.run("update")
+    project.module(CHILDREN + "__import__('time').sleep(600)")
+    with start(project, "check") as run:
+        assert eventually((project.root / "pids").exists)
+        run.kill()
+    assert eventually(lambda: all(map(is_dead, project.read("pids").split())))
+
+
 MISBEHAVIOURS = {
     "thread": """
         import threading, time

@@ -117,6 +117,21 @@ def test_an_edit_made_while_the_package_imports_is_not_missed(project):
     assert project.findings("check") == [("name-removed", "pkg.a.f")]
 
 
+@pytest.mark.parametrize(("padding", "is_read_ahead"), [(0, False), (100_000, True)])
+def test_a_second_process_parses_only_when_much_has_changed(cached, padding, is_read_ahead):
+    jobs_noted = """
+        import sys
+        open("jobs.log", "a").write(" ".join(sys.orig_argv) + "\\n")
+    """
+    cached.write({"hooks/sitecustomize.py": jobs_noted})
+    hooks = str(cached.root / "hooks")
+    cached.run("check", PYTHONPATH=hooks)
+    cached.write({"jobs.log": ""})
+    cached.module("def run(bbb): ...\n" + "#" * padding, "_impl")
+    cached.run("check", PYTHONPATH=hooks, code=1)
+    assert ("__main__.py read" in cached.read("jobs.log")) == is_read_ahead
+
+
 def test_ci_and_no_cache_always_import(cached):
     cached.run("check", CI="true")
     shutil.rmtree(cached.root / ".apicompat_cache")

@@ -1,13 +1,15 @@
-"""Ending every process that a run has started. Both sides import this module."""
+"""Ending every process that a run has started. Both sides import this module.
+
+Every run starts it as a script too, which nearly always only waits. So it imports little.
+"""
 
 from __future__ import annotations
 
-import contextlib
 import os
-import signal
 import sys
 
 RUN_MARK = "APICOMPAT_RUN"  # a variable that every process of the run inherits
+_SIGKILL = 9  # on every POSIX system
 
 
 def end_all(group: int, run: str) -> None:
@@ -15,17 +17,22 @@ def end_all(group: int, run: str) -> None:
     if sys.platform == "linux":
         _end_marked(run)
     if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(group, signal.SIGKILL)
+        try:  # noqa: SIM105
+            os.killpg(group, _SIGKILL)
+        except OSError:
+            pass
 
 
 def _end_marked(run: str) -> None:
     mark = f"{RUN_MARK}={run}".encode()
     for name in os.listdir("/proc"):
         if name.isdigit() and int(name) != os.getpid():
-            with contextlib.suppress(OSError), open(f"/proc/{name}/environ", "rb") as environ:
-                if mark in environ.read().split(b"\0"):
-                    os.kill(int(name), signal.SIGKILL)
+            try:
+                with open(f"/proc/{name}/environ", "rb") as environ:
+                    if mark in environ.read().split(b"\0"):
+                        os.kill(int(name), _SIGKILL)
+            except OSError:
+                pass
 
 
 def main() -> None:

@@ -20,11 +20,10 @@ def main(request_file: str) -> None:
     watchdog = threading.Thread(target=ending.main)
     watchdog.start()
     request = load_request(request_file)
-    if request.tensorflow is None:
-        cache = FactCache(request.facts_folder)
-        # Backwards: the probe works forwards through what is left when its imports are done.
-        for file in reversed(_files_of_package(request)):
-            cache.prepare(file)
+    cache = FactCache(request.facts_folder)
+    # Backwards: the probe works forwards through what is left when its imports are done.
+    for file in reversed(_files_of_package(request)):
+        cache.prepare(file)
     if sys.platform != "win32":  # a fresh interpreter gives back the memory that parsing took
         os.execv(sys.executable, [sys.executable, "-I", "-S", ending.__file__])
     watchdog.join()

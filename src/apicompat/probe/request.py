@@ -43,6 +43,7 @@ class Request(NamedTuple):
     redirect: Redirect | None = None
     confined: bool = False  # the package is a copy, of which nothing may come from elsewhere
     facts_folder: str = ""
+    read_ahead: bool = True  # a second process parses the source while the package is imported
     status_file: str = ""
     result_file: str = ""
 

@@ -19,6 +19,9 @@ _MARKS = {
     "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",  # backups pass over it
 }
 _MOST_SNAPSHOTS = 32
+_LITTLE_SOURCE = (
+    64 * 1024
+)  # bytes: parsing that many takes less time than starting a process to do it
 
 
 def open_cache(folder: Path | None) -> Cache | None:
@@ -66,6 +69,18 @@ class Cache:
         if Inputs(files, folders).digest() != state:
             return None
         return lines[1:]
+
+    def has_most_facts(self, key: str) -> bool:
+        """Whether little has changed since this snapshot. A wrong guess costs only time."""
+        lines = self._read(f"snapshot-{key}")
+        if lines is None:
+            return False
+        _, files, folders = json.loads(lines[0])
+        try:
+            written = (self.folder / f"snapshot-{key}").stat().st_mtime_ns
+        except OSError:
+            return False
+        return Inputs(files, folders).bytes_changed_since(written) < _LITTLE_SOURCE
 
     def keep_snapshot(self, key: str, lines: Sequence[bytes], inputs: Inputs, started: int) -> None:
         state = inputs.digest()  # first, so that the test below covers the time that it takes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import sys
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 _CODE = (".py", ".pyi", ".pyc", ".pyw", ".so", ".pyd", ".pth", ".egg-link", ".zip", ".egg")
 _METADATA = (".dist-info", ".egg-info")
+_CHUNK_SIZE = 64 * 1024
 
 
 class Inputs(NamedTuple):
@@ -19,6 +21,15 @@ class Inputs(NamedTuple):
     def digest(self) -> str:
         states = [*map(_file_state, self.files), *map(_listing, self.folders)]
         return hashlib.sha256(repr(states).encode()).hexdigest()
+
+    def bytes_changed_since(self, time: int) -> int:
+        """The size of the files that have changed."""
+        size = 0
+        for file in self.files:
+            if _changed(file) >= time:
+                with contextlib.suppress(OSError):
+                    size += os.path.getsize(file)
+        return size
 
     def changed_since(self, time: int) -> bool:
         """A file that changed as the probe ran may have been read either before or after."""
@@ -81,10 +92,18 @@ def _file_state(path: str) -> object:
         state = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
         if sys.platform != "win32" and status.st_ctime_ns % 10**9:
             return state
-        with open(path, "rb") as stream:  # here ctime is the time of creation, or too coarse
-            return state, hashlib.file_digest(stream, "sha256").digest()
+        return state, _content_digest(path)  # here ctime is the time of creation, or too coarse
     except OSError:
         return None
+
+
+def _content_digest(path: str) -> bytes:
+    """`hashlib.file_digest` clears a large buffer first, which is slow for many small files."""
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as stream:
+        while chunk := stream.read(_CHUNK_SIZE):
+            digest.update(chunk)
+    return digest.digest()
 
 
 def _listing(folder: str) -> list[str]:

@@ -18,7 +18,7 @@ from pathlib import Path
 from apicompat import probe
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
-from apicompat.probe.ending import RUN_MARK, end_all
+from apicompat.probe import ending
 from apicompat.probe.request import Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, FilesRead, ResultLines
 from apicompat.progress import Progress
@@ -46,7 +46,7 @@ def run_probe(
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
-            with _started(python, cwd, _environment(request, scratch), scratch) as worker:
+            with _started(request, python, cwd, scratch) as worker:
                 if not has_cache:  # then the goldens' codec is needed next, and this time is idle
                     importlib.import_module("apicompat.golden.codec")
                 code = _wait(worker, scratch, timeout, progress)
@@ -80,16 +80,18 @@ def _environment(request: Request, scratch: Path) -> dict[str, str]:
     environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
     if request.isolated:
         environment.pop("PYTHONPATH", None)
-    return environment | {"PYTHONHASHSEED": "0", RUN_MARK: scratch.name}
+    return environment | {"PYTHONHASHSEED": "0", ending.RUN_MARK: scratch.name}
 
 
 @contextlib.contextmanager
 def _started(
-    python: str, cwd: Path, environment: dict[str, str], scratch: Path
+    request: Request, python: str, cwd: Path, scratch: Path
 ) -> Iterator[subprocess.Popen[bytes]]:
-    def start(job: str, group: int, stdin: int) -> subprocess.Popen[bytes]:
+    environment = _environment(request, scratch)
+
+    def start(arguments: list[str], group: int, stdin: int) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [python, _ENTRY, job, str(scratch / "request")],
+            [python, *arguments],
             cwd=cwd,
             env=environment,
             stdout=subprocess.DEVNULL,
@@ -98,9 +100,15 @@ def _started(
             stdin=stdin,
         )
 
-    processes = [start("read", 0, stdin=subprocess.PIPE)]
+    request_file = str(scratch / "request")
+    companion = ["-I", "-S", ending.__file__]  # it only ends the probe if the tool is killed
+    if request.read_ahead and request.tensorflow is None:
+        companion = [_ENTRY, "read", request_file]
+    processes = [start(companion, 0, stdin=subprocess.PIPE)]
     try:
-        worker = start("snapshot", processes[0].pid, stdin=subprocess.DEVNULL)
+        worker = start(
+            [_ENTRY, "snapshot", request_file], processes[0].pid, stdin=subprocess.DEVNULL
+        )
         processes.append(worker)
         yield worker
     finally:
@@ -137,7 +145,7 @@ def _end(processes: list[subprocess.Popen[bytes]], mark: str) -> None:
                     ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True
                 )
     else:
-        end_all(processes[0].pid, mark)
+        ending.end_all(processes[0].pid, mark)
     for process in processes:
         process.kill()
         process.wait()

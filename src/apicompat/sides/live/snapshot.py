@@ -144,7 +144,9 @@ def _probe_once(request: Request, python: str, config: Config, progress: Progres
         return ResultLines(*cached)
     if cache is None or (started := cache.start()) is None:
         return _probe(request, python, config, progress)[0]
-    request = request._replace(facts_folder=str(cache.facts))
+    request = request._replace(
+        facts_folder=str(cache.facts), read_ahead=not cache.has_most_facts(key)
+    )
     lines, read = _probe(request, python, config, progress)
     # A launcher, such as pyenv's shim, may start another interpreter the next time.
     if os.path.realpath(read.python) == os.path.realpath(python):
