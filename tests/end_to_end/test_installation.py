@@ -159,6 +159,8 @@ def test_the_life_of_a_release(hooked):
     project.write({"pyproject.toml": project.read("pyproject.toml").replace("1.0.0", "2.0.0")})
     project.run(*gate)
     project.commit("v2.0.0")
+    assert "from 1.0.0 to 2.0.0 allows breaking changes" in project.run(*gate).stdout
+    project.commit()
     assert "No change since v2.0.0" in project.run(*gate).stdout
 
 
@@ -176,4 +178,5 @@ def test_the_actions_script(source, library, tmp_path):
         "GITHUB_ACTION_PATH": str(source.root),
     }
     said = library.call("bash", "-eo", "pipefail", "-c", step["run"], code=1, **variables).stdout
-    assert said.count("::error ") == 1 and "pkg.Client" in said
+    assert said.count("::error ") == 2 and "pkg.Client" in said
+    assert "--exclude 'pkg.f*'" in said
