@@ -14,11 +14,11 @@ from .text import SourceText
 def unconditional_warning(body: list[ast.stmt], text: SourceText) -> WarningCall | None:
     """The first warning that the body raises before it has had a chance to return."""
     for index, node in enumerate(body):
-        if isinstance(node, ast.Expr):
-            if category := _warning_category(node.value):
-                return WarningCall(text.of(category), _import_of(category, body[:index]))
-        elif ast.Return in map(type, statements_in([node])):
-            break
+        if isinstance(node, ast.Expr) and (category := _warning_category(node.value)):
+            earlier = body[:index]
+            if ast.Return in map(type, statements_in(earlier)):
+                return None
+            return WarningCall(text.of(category), _import_of(category, earlier))
     return None
 
 

@@ -7,7 +7,20 @@ import ast
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
-_COMPOUND = frozenset("AsyncFor AsyncWith For If Match Try TryStar While With".split())
+_TRY_STAR = getattr(ast, "TryStar", ast.Try)  # Python has had it only since 3.11
+_COMPOUND = frozenset(
+    {
+        ast.AsyncFor,
+        ast.AsyncWith,
+        ast.For,
+        ast.If,
+        ast.Match,
+        ast.Try,
+        _TRY_STAR,
+        ast.While,
+        ast.With,
+    }
+)
 _MUTATORS = frozenset(
     (
         "add append clear discard extend insert pop popitem remove reverse setdefault sort update"
@@ -68,7 +81,7 @@ def docstring_line(body: list[ast.stmt]) -> int | None:
 
 def blocks_of(node: ast.stmt) -> list[list[ast.stmt]]:
     """The blocks of an `if`, a `try` or the like. A `def` or a `class` has none in its scope."""
-    if type(node).__name__ not in _COMPOUND:
+    if type(node) not in _COMPOUND:
         return []
     blocks = [getattr(node, field, []) for field in ("body", "orelse", "finalbody")]
     for clause in getattr(node, "handlers", None) or getattr(node, "cases", ()):
@@ -81,8 +94,8 @@ def statements_in(body: list[ast.stmt]) -> list[ast.stmt]:
     statements = []
     for node in body:
         statements.append(node)
-        for block in blocks_of(node):
-            if block:
+        if type(node) in _COMPOUND:  # most are not, and this loop is a hot one
+            for block in filter(None, blocks_of(node)):
                 statements += statements_in(block)
     return statements
 
