@@ -8,13 +8,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.files import shown
-from apicompat.model.findings import Finding, Severity
+from apicompat.model.severity import Severity
 from apicompat.project.git import repository_top
 from apicompat.project.pyproject import StatedVersion
-from apicompat.release.semver import Bump
+
+if TYPE_CHECKING:  # a run with no findings never loads these
+    from apicompat.model.findings import Finding
+    from apicompat.release.semver import Bump
 
 
 class ComparedSide(NamedTuple):

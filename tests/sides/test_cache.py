@@ -145,6 +145,7 @@ def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
     loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "apicompat.sides.live.cache" in loaded and "protobuf" not in loaded
     assert "apicompat.model.api" not in loaded and "apicompat.model.wire" not in loaded
+    assert "apicompat.model.findings" not in loaded
 
 
 @pytest.mark.parametrize("damage", ["flipped", "cut", "folders", "file"])

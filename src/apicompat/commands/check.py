@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.release.semver import needed_bump
 from apicompat.sides import matches
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
+
+if TYPE_CHECKING:  # a run with no findings never loads these
+    from apicompat.model.findings import Finding
+    from apicompat.release.semver import Bump
 
 # It says how to bring the goldens up to date, where that takes more than one command.
 Adviser = Callable[[], str]
@@ -23,9 +26,12 @@ def check(
     tree = read_working_tree(config, progress, update_command)
     drifted, other_files = _compare(tree, progress)
     note_broken_modules(tree.code.snapshot, progress)
-    bump = needed_bump(drifted, tree.code.version) if drifted else "none"
+    bump: Bump = "none"
     summary = []
     if drifted:
+        from apicompat.release.semver import needed_bump
+
+        bump = needed_bump(drifted, tree.code.version)
         summary.append(f"{tally(drifted)}: needs a {bump} release.")
         summary.append(drift_advice(tree, update_command, advise))
     else:

@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-import enum
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from .severity import Severity as Severity
+
 if TYPE_CHECKING:
     from .api import Signature
-
-
-class Severity(enum.StrEnum):
-    """Worst first. `ERROR` belongs to `apicompat docs`."""
-
-    BREAKING = "breaking"
-    ERROR = "error"
-    WARNING = "warning"
-    COMPATIBLE = "compatible"
-
 
 BREAKING = Severity.BREAKING
 ERROR = Severity.ERROR

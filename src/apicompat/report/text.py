@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from apicompat.model.findings import Finding, Severity
+from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
 from apicompat.report.signatures import focused_sides
+
+if TYPE_CHECKING:  # a run with no findings never loads it
+    from apicompat.model.findings import Finding
 
 _COLOURS = {
     Severity.BREAKING: "1;31",

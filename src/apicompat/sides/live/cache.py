@@ -41,7 +41,8 @@ def digest(parts: Iterable[bytes]) -> str:
 
 @functools.cache
 def _tool_state() -> bytes:
-    return gather([], [], [_TOOL]).digest().encode()
+    files = gather([], [], [_TOOL]).files  # that is all its code, so no folder need be listed again
+    return Inputs(files, []).digest().encode()
 
 
 class Cache:
