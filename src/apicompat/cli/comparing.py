@@ -11,6 +11,7 @@ from apicompat.cli.options import (
     format_option,
     package_option,
     project_options,
+    release_options,
 )
 from apicompat.cli.reporting import exit_code, print_report
 from apicompat.cli.terminal import TerminalProgress, emit
@@ -23,6 +24,7 @@ from apicompat.project.config_loading import Flags, load_config
 @click.argument("new")
 @package_option
 @format_option
+@release_options
 @project_options
 def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
     """Compare two versions of an API; fail on a breaking change.
@@ -54,6 +56,7 @@ def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
 )
 @package_option
 @format_option
+@release_options
 @project_options
 def impact(
     old: str,

@@ -10,6 +10,7 @@ from apicompat.cli.options import (
     hook_option,
     packages_argument,
     project_options,
+    release_options,
 )
 from apicompat.cli.reporting import print_report
 from apicompat.cli.terminal import TerminalProgress, emit
@@ -79,6 +80,7 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
 )
 @format_option
 @hook_option
+@release_options
 @project_options
 def check(
     against: str | None, release_version: str | None, format_name: str, hook: bool, flags: Flags
@@ -134,6 +136,7 @@ def _check_in_hook(against: str | None, release_version: str | None, flags: Flag
 @click.option("--against", metavar="BASELINE", required=True, help=f"Since when: {_BASELINES}.")
 @click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
 @format_option
+@release_options
 @project_options
 def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
     """Record today's breaks as intended, so that `check --against` passes.

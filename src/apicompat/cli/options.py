@@ -87,6 +87,23 @@ format_option = click.option(
 hook_option = click.option(
     "--hook", is_flag=True, help="For git hooks: judge what is being committed, and nothing else."
 )
+_with_option = click.option(
+    "--with",
+    "with_requirements",
+    metavar="REQUIREMENT",
+    multiple=True,
+    help="Install this beside a wheel or a release. Repeats.",
+)
+_exclude_newer_option = click.option(
+    "--exclude-newer",
+    metavar="DATE",
+    help="Give a wheel or a release no dependency that was published after this date.",
+)
+
+
+def release_options(command: Callable[..., int]) -> Callable[..., int]:
+    """For a command that may install a release. They reach it through `project_options`."""
+    return _with_option(_exclude_newer_option(command))
 
 
 def project_options(command: Callable[..., int]) -> Callable[..., int]:
@@ -114,4 +131,9 @@ def command_line(verb: str, flags: Flags) -> str:
             words += [option, str(value)]
     if flags.config:
         words += ["--config", str(flags.config)]
+    if verb == "accept":  # it installs the baseline again
+        for requirement in flags.with_requirements:
+            words += ["--with", requirement]
+        if flags.exclude_newer:
+            words += ["--exclude-newer", flags.exclude_newer]
     return shlex.join(words)

@@ -50,6 +50,8 @@ class Config:
     docs_baseline: Path = Path("apicompat-docs-baseline.toml")
     renames: Mapping[str, str] = field(default_factory=dict)
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
+    with_requirements: tuple[str, ...] = ()  # these two are for installing a release
+    exclude_newer: str | None = None
     cache: Path | None = None
     redirect: Redirect | None = None  # set when the root lies in a copy of the repository
     file_name: str = "pyproject.toml"  # of the file in `root` that holds the settings

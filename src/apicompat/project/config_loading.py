@@ -17,7 +17,7 @@ from apicompat.project.config_keys import read_keys
 from apicompat.project.pyproject import lookup
 
 _ROOT_MARKS = ("pyproject.toml", "setup.cfg", ".git", f"goldens/{MANIFEST}")
-_FLAGS_WITHOUT_A_KEY = ("config", "no_skip", "no_cache")
+_FLAGS_WITHOUT_A_KEY = ("config", "no_skip", "no_cache", "with_requirements", "exclude_newer")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Flags:
     config: Path | None = None
     no_skip: bool = False
     no_cache: bool = False
+    with_requirements: tuple[str, ...] = ()
+    exclude_newer: str | None = None
 
     def as_keys(self) -> dict[str, Any]:
         """The flags that were given, as `[tool.apicompat]` would hold them."""
@@ -78,7 +80,14 @@ def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path)
     values |= {**overrides, "from_flags": frozenset(overrides)}
     if not flags.no_cache:
         values["cache"] = top / ".apicompat_cache"
-    defaults = Config(root, root / "goldens", pyproject, no_skip=flags.no_skip)
+    defaults = Config(
+        root,
+        root / "goldens",
+        pyproject,
+        no_skip=flags.no_skip,
+        with_requirements=flags.with_requirements,
+        exclude_newer=flags.exclude_newer,
+    )
     return dataclasses.replace(defaults, **values)
 
 
