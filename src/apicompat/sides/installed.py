@@ -3,102 +3,142 @@
 from __future__ import annotations
 
 import contextlib
-import importlib.metadata
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from importlib.metadata import Distribution
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from apicompat.errors import ApicompatError
 from apicompat.model.paths import within
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.interpreter import find_python, python_in
-from apicompat.project.layout import could_be_library
-from apicompat.project.packages import outermost
+from apicompat.project.interpreter import python_in
 from apicompat.sides.descriptions import PublishedRelease, Wheel
-from apicompat.sides.installer import install
+from apicompat.sides.installing.choice import choose_installer
+from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.installer import Installer
+from apicompat.sides.installing.options import ReleaseOptions, refuse_adding
+from apicompat.sides.installing.sharing import install_sharing
+from apicompat.sides.installing.steering import Library, install_alone
 from apicompat.sides.kept_folders import filled_folder, forget, kept_folder
-
-_INDEX_VARIABLE = re.compile(r"(PIP|UV)_.*(INDEX|LINKS)")
+from apicompat.sides.shipped_packages import is_namesake, shipped_packages
 
 
 @dataclass(frozen=True)
 class InstalledRelease:
-    version: str
-    environment: Path
-    python: str
-    site: Path
-    files: Sequence[PurePath]  # relative to `site`
+    library: Library
+    distribution: Distribution
+    environment: Environment
 
     def packages(self, named: Sequence[str]) -> list[str]:
-        """Its public ones, and those of the named ones that it has."""
-        names = _import_names(self.files)
-        public = list(filter(could_be_library, names))
-        if not public:  # a library may really be called `tools`
-            public = [name for name in names if not name.startswith("_")]
-        held = [package for package in named if any(within(name, package) for name in names)]
-        return sorted({*outermost(public), *held})
+        files = self.distribution.files or ()
+        return shipped_packages(self.library.name, files, self.environment.site, named)
 
+    def is_minor(self, package: str, packages: Sequence[str]) -> bool:
+        """Such as a server that comes with a library, and needs an extra."""
+        if is_namesake(package, self.library.name):
+            return False
+        return self._size_of(package) < max(map(self._size_of, packages))
 
-def _import_names(files: Iterable[PurePath]) -> list[str]:
-    """Each top-level module, and each folder that holds a module, bar private subpackages."""
-    names = set()
-    for file in files:
-        if file.suffix in (".py", ".so", ".pyd"):
-            names.add(".".join(file.parent.parts) or file.name.partition(".")[0])
-    return [
-        name for name in names if all(map(str.isidentifier, name.split("."))) and "._" not in name
-    ]
+    def _size_of(self, package: str) -> int:
+        size = 0
+        for file in self.distribution.files or ():
+            if within(".".join(file.parts), package):
+                size += file.size or 1
+        return size
+
+    def dependencies(self) -> dict[str, str]:
+        versions = self.environment.versions()
+        versions.pop(canonicalize_name(self.library.name), None)
+        return versions
 
 
 @contextlib.contextmanager
 def installed(
-    side: Wheel | PublishedRelease, config: Config, progress: Progress
+    side: Wheel | PublishedRelease,
+    options: ReleaseOptions,
+    wanted: Mapping[str, str],
+    installer: Installer,
+    config: Config,
+    progress: Progress,
 ) -> Iterator[InstalledRelease]:
-    """Only a published release, which never changes, is kept for the next run."""
-    python = find_python(config)
-    requirement = os.path.abspath(side.file) if isinstance(side, Wheel) else side.name
+    """Its dependencies get the `wanted` versions where they can.
+
+    Only a published release, which never changes, is kept for the next run.
+    """
+    library = _library_of(side)
+    refuse_adding(library.name, options)
     kept_as = None
-    if config.cache and isinstance(side, PublishedRelease):
-        # Another index may serve another file under the same name.
-        indexes = sorted(item for item in os.environ.items() if _INDEX_VARIABLE.match(item[0]))
-        kept_as = kept_folder("releases", requirement, os.path.realpath(python), indexes)
+    adds_a_file = any(Requirement(each).url for each in options.additions)
+    if config.cache and not library.is_file and not adds_a_file:
+        python = os.path.realpath(installer.python.path)
+        inputs = (python, installer.key(), options.additions, options.exclude_newer, wanted)
+        kept_as = kept_folder("releases", side.name, *inputs)
         if python_in(kept_as) is None:  # the interpreter that it was made from has gone
             forget(kept_as)
 
-    def fill(environment: Path) -> None:
-        progress.note(f"installing {side.name} into a separate environment")
-        install(requirement, python, environment, progress)
+    def fill(folder: Path) -> None:
+        if wanted:
+            progress.note(f"installing {side.name} again, with the other side's dependencies")
+        else:
+            sources = f"{installer.name}, from {installer.sources_of(library.name)}"
+            progress.note(f"installing {side.name} into a separate environment ({sources})")
+        install_sharing(library, options, wanted, installer, installer.create(folder))
 
-    with filled_folder(kept_as, fill) as environment:
-        yield _describe(side.distribution, environment)
+    with filled_folder(kept_as, fill) as folder:
+        release = _describe(library, Environment(folder, installer.python.version))
+        _refuse_another_version(side, release)
+        yield release
 
 
 def latest_version(name: str, below: str | None, config: Config, progress: Progress) -> str:
     """The version that the user's installer picks, so that its settings for the index hold."""
-    requirement = f"{name}<{below}" if below else name
+    library = Library(name, str(_parsed(f"{name}<{below}" if below else name)))
+    installer = choose_installer(config, progress)
 
-    def fill(environment: Path) -> None:
-        install(requirement, find_python(config), environment, progress, ["--no-deps"])
+    def fill(folder: Path) -> None:
+        install_alone(library, installer, installer.create(folder))
 
-    with filled_folder(None, fill) as environment:
-        return _describe(name, environment).version
+    with filled_folder(None, fill) as folder:
+        environment = Environment(folder, installer.python.version)
+        return _describe(library, environment).distribution.version
 
 
-def _describe(name: str, environment: Path) -> InstalledRelease:
-    sites = [*environment.glob("lib/*/site-packages"), *environment.glob("Lib/site-packages")]
-    distributions = list(importlib.metadata.distributions(name=name, path=list(map(str, sites))))
-    if not distributions:
+def _library_of(side: Wheel | PublishedRelease) -> Library:
+    if isinstance(side, Wheel):
+        return Library(side.distribution, os.path.abspath(side.file), is_file=True)
+    return Library(side.distribution, side.name, frozenset(_parsed(side.name).extras))
+
+
+def _parsed(text: str) -> Requirement:
+    try:
+        return Requirement(text)
+    except InvalidRequirement:
+        raise ApicompatError(f"{text!r} is not a distribution's name and version") from None
+
+
+def _describe(library: Library, environment: Environment) -> InstalledRelease:
+    distribution = environment.distribution(library.name)
+    if distribution is None:
         raise ApicompatError(
-            f"{name} is missing from {environment}; delete that folder and try again"
+            f"{library.name} is missing from {environment.folder}; delete that folder and try again"
         )
-    distribution = distributions[0]
-    return InstalledRelease(
-        version=distribution.version,
-        environment=environment,
-        python=str(python_in(environment)),
-        site=sites[0],
-        files=distribution.files or (),
-    )
+    return InstalledRelease(library, distribution, environment)
+
+
+def _refuse_another_version(side: Wheel | PublishedRelease, release: InstalledRelease) -> None:
+    """An override in uv's settings would make both sides the same."""
+    if isinstance(side, Wheel):
+        is_right = release.distribution.read_text("direct_url.json") is not None
+    else:
+        bounds = Requirement(side.name).specifier
+        is_right = bounds.contains(release.distribution.version, prereleases=True)
+    if not is_right:
+        raise ApicompatError(
+            f"asked for {side.name}, the installer gave version {release.distribution.version}; "
+            f"remove the override of {side.distribution} from its settings"
+        )

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         SideDescription,
         Wheel,
     )
+    from apicompat.sides.release_import import ReadRelease
 
 
 @dataclass(frozen=True)
@@ -143,24 +144,20 @@ def _load_ref(
 def _load_release(
     side: Wheel | PublishedRelease, choose: PackageChoice, config: Config, progress: Progress
 ) -> Side:
-    from apicompat.sides.installed import installed
+    from apicompat.sides.releases import read_beside_project
 
-    with installed(side, config, progress) as release:
-        # Nothing of the current project may stand in for the release.
-        isolated = dataclasses.replace(
-            config, root=release.environment, python=release.python, search_paths=()
-        )
-        if config.cache:
-            isolated = dataclasses.replace(isolated, cache=release.environment / "apicompat-cache")
-        packages = choose(release.packages(config.packages))
-        if not packages:
-            raise ApicompatError(f"{side.name} installs no public package; pass --package")
-        snapshot = take_snapshot(
-            isolated, packages, progress, skip_any=not config.no_skip, isolated=True
-        )
+    return release_side(read_beside_project(side, config, choose, config, progress))
+
+
+def release_side(release: ReadRelease) -> Side:
     version = StatedVersion(release.version, "its metadata")
-    label = _with_reason(side.name, side.reason)
-    return Side(label, release.site, lambda: _api_in(snapshot), lambda: version)
+    label = _with_reason(release.side.name, release.side.reason)
+
+    def build_api() -> Api:
+        api = _api_in(release.snapshot)
+        return dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
+
+    return Side(label, release.site, build_api, lambda: version)
 
 
 def _with_reason(name: str, reason: str | None) -> str:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import os
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml
@@ -19,9 +21,11 @@ from apicompat.project.interpreter import find_python
 from apicompat.project.packages import PackageChoice, find_packages, has_source, search_paths
 from apicompat.project.past import PastProject
 from apicompat.sides.descriptions import GitRef
-from apicompat.sides.installer import build
 from apicompat.sides.kept_folders import evict_beside, filled_folder, kept_folder
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+
+if TYPE_CHECKING:  # most refs need no build, and the gate should start quickly
+    from apicompat.sides.installing.installer import Installer
 
 _MOST_KEPT = 32
 _Attempt = Callable[[Config, Sequence[str], Path], tuple[Snapshot, Path]]
@@ -77,7 +81,7 @@ class OldCode:
         inputs = [history.path_in_repository(self._revision.top, self._exported_folder())]
         inputs += [each.commit for each in history.submodules(self._revision, self._revision.top)]
         if form == "built":
-            inputs += [os.path.realpath(self._python), self._version]
+            inputs += [os.path.realpath(self._python), self._version, self._installer.key()]
         folder = kept_folder("commits", f"{self._revision.commit[:12]}-{form}", *inputs)
         evict_beside(folder, _MOST_KEPT)
         return folder
@@ -143,13 +147,21 @@ class OldCode:
                     return True
         return False
 
+    @functools.cached_property
+    def _installer(self) -> Installer:
+        from apicompat.sides.installing.choice import choose_installer
+
+        return choose_installer(self._today, self._progress)
+
     def _build(self, site: Path) -> None:
+        from apicompat.sides.installing.building import build
+
         self._progress.note(f"building {self._revision.name}, which has no goldens")
         with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
             top = self._revision.top
             export_commit(self._revision, top, Path(name, "source"))  # a build may reach outside
             source = Path(name, "source", history.path_in_repository(top, self._past.folder))
-            build(source, self._version, self._python, site, self._progress)
+            build(source, self._version, site, self._installer)
 
     def _import(self, config: Config, packages: Sequence[str], home: Path) -> tuple[Snapshot, Path]:
         if config.cache:

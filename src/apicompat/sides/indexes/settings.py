@@ -1,0 +1,101 @@
+"""One shape for every tool's settings of its indexes."""
+
+from __future__ import annotations
+
+import enum
+import fnmatch
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from packaging.utils import canonicalize_name
+
+from apicompat.project.pyproject import as_list
+
+PYPI = "https://pypi.org/simple"
+
+
+class Scope(enum.IntEnum):
+    """Where a setting was made. The later ones say more about the project at hand."""
+
+    SYSTEM = enum.auto()
+    USER = enum.auto()
+    ENVIRONMENT = enum.auto()  # the project's virtual one
+    VARIABLE = enum.auto()
+    PROJECT = enum.auto()
+
+
+@dataclass(frozen=True)
+class Index:
+    url: str
+    is_flat: bool = False  # a folder or a page of files, as for --find-links
+
+
+@dataclass(frozen=True)
+class IndexSettings:
+    tool: str
+    scope: Scope = Scope.SYSTEM
+    default: Index | None = None  # in place of PyPI
+    no_index: bool = False
+    extra: tuple[Index, ...] = ()
+    links: tuple[str, ...] = ()
+    is_ordered: bool = False  # a name comes from the first index that has it, and no other
+    pinned: Mapping[str, Index] = field(default_factory=dict)  # by name, or by a glob of names
+
+    @property
+    def replaces_pypi(self) -> bool:
+        return self.no_index or self.default is not None
+
+    @property
+    def has_index(self) -> bool:
+        return self.replaces_pypi or bool(self.extra)
+
+    @property
+    def is_configured(self) -> bool:
+        return self.has_index or bool(self.links)
+
+    def pinned_index(self, name: str) -> Index | None:
+        for pattern, index in self.pinned.items():
+            if fnmatch.fnmatchcase(canonicalize_name(name), canonicalize_name(pattern)):
+                return index
+        return None
+
+    def urls(self) -> list[str]:
+        """Of all that is asked for a name that is not pinned."""
+        if self.no_index:
+            return list(self.links)
+        indexes = [*self.extra, self.default or Index(PYPI)]
+        return [*(index.url for index in indexes), *self.links]
+
+
+def located(text: str, folder: Path) -> str:
+    """A URL as it is, or the URL of a path that starts from this folder."""
+    if "://" in text or text.startswith("file:"):
+        return text
+    return Path(os.path.abspath(folder / os.path.expanduser(text))).as_uri()
+
+
+def with_login(url: str, username: object, password: object) -> str:
+    scheme, _, rest = url.partition("://")
+    if not (username or password) or not scheme.startswith("http") or "@" in rest:
+        return url
+    login = ":".join(quote(str(part or ""), safe="") for part in (username, password))
+    return f"{scheme}://{login}@{rest}"
+
+
+def with_login_from_variables(url: str, prefix: str, index_name: object) -> str:
+    """uv and Poetry take an index's login from variables that are named after it."""
+    stem = prefix + re.sub(r"[^A-Z0-9]", "_", str(index_name).upper())
+    return with_login(url, os.environ.get(f"{stem}_USERNAME"), os.environ.get(f"{stem}_PASSWORD"))
+
+
+def is_true(value: object) -> bool:
+    return str(value).strip().lower() in ("1", "true", "yes", "on", "y", "t")
+
+
+def tables_in(value: Any) -> list[Mapping[str, Any]]:
+    return [each for each in as_list(value) if isinstance(each, Mapping)]

@@ -1,0 +1,1 @@
+"""Making a virtual environment and installing into it, with pip or uv."""

@@ -1,0 +1,72 @@
+"""What to try when a release doesn't install or doesn't import."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Mapping
+
+from apicompat.sides.installing.installer import Installer
+from apicompat.sides.installing.options import ReleaseOptions
+from apicompat.sides.installing.process import InstallError
+
+_MISSING_MODULE = re.compile(r"No module named '([\w.]+)'")
+_MISSING_NAME = re.compile(r"cannot import name '\w+' from '(\w+)")
+_UNDATED = re.compile(r"provide upload-time|missing an upload date|no publish time")
+# Every environment used to have these, so old releases import them without requiring anything.
+_ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
+
+
+def install_advice(
+    error: InstallError, name: str, options: ReleaseOptions, installer: Installer
+) -> str:
+    if options.exclude_newer and any(map(_UNDATED.search, error.output)):
+        return "--exclude-newer needs an index that gives upload times; use --with instead"
+    if error.is_from_a_build:
+        return (
+            f"there is no wheel for Python {installer.python.version}, and the source doesn't "
+            f"build: try {_older_dependencies(options)}, or an older --python"
+        )
+    advice = f"{installer.name} looked in {installer.sources_of(name)}"
+    if options.exclude_newer:
+        advice += "; --exclude-newer may need a later date"
+    return advice
+
+
+def import_advice(reason: str, options: ReleaseOptions) -> str:
+    older = _older_dependencies(options)
+    module = _missing_module(reason)
+    if requirement := _ONCE_EVERYWHERE.get(module.partition(".")[0]):
+        return f"add --with {shlex.quote(requirement)}, which has {module}"
+    if module and "." not in module:
+        return (
+            f"add --with REQUIREMENT for the distribution that has {module}, or try {older}, "
+            "or an older --python"
+        )
+    return (
+        f"its dependencies or its Python may be too new for it: try {older}, "
+        "or --with 'NAME<VERSION', or an older --python"
+    )
+
+
+def skips_advice(skipped: Mapping[str, str], options: ReleaseOptions) -> str | None:
+    """For modules that were skipped for their age. Those that need an extra are as expected."""
+    for path, reason in skipped.items():
+        source = _MISSING_NAME.search(reason)
+        is_gone_from_a_dependency = source and source[1] != path.partition(".")[0]
+        if is_gone_from_a_dependency or _missing_module(reason) in _ONCE_EVERYWHERE:
+            return import_advice(reason, options)
+    return None
+
+
+def _missing_module(reason: str) -> str:
+    missing = _MISSING_MODULE.search(reason)
+    return missing[1] if missing else ""
+
+
+def _older_dependencies(options: ReleaseOptions) -> str:
+    if options.exclude_newer:
+        return "an earlier date for --exclude-newer"
+    if options.refused_date:
+        return "a later date for --exclude-newer, such as the day of this release"
+    return "--exclude-newer YYYY-MM-DD with the day of its release"

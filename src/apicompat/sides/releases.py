@@ -1,0 +1,157 @@
+"""Reading a wheel or a release, with the dependencies of the side that it is compared with."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping, Sequence
+
+from apicompat.errors import ApicompatError
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.project.interpreter import find_python
+from apicompat.project.packages import PackageChoice, choose_packages, outermost
+from apicompat.sides.descriptions import PublishedRelease, Wheel
+from apicompat.sides.indexes.redaction import redacted
+from apicompat.sides.installed import InstalledRelease, installed
+from apicompat.sides.installing.base_python import ask_python
+from apicompat.sides.installing.choice import choose_installer
+from apicompat.sides.installing.options import ReleaseOptions, relaxed, release_options
+from apicompat.sides.installing.process import InstallError
+from apicompat.sides.installing.sharing import wanted_versions
+from apicompat.sides.release_advice import import_advice, install_advice, skips_advice
+from apicompat.sides.release_import import ImportFailure, ReadRelease, import_release
+
+Release = Wheel | PublishedRelease
+
+
+def read_beside_project(
+    side: Release, project: Config, choose: PackageChoice, config: Config, progress: Progress
+) -> ReadRelease:
+    named: Sequence[str] = config.packages
+    with contextlib.suppress(ApicompatError):  # goldens need no project
+        named = named or choose_packages(project)
+    reader = _Reader(choose, named, config, progress)
+    release = reader.read(side, ask_python(find_python(project)).installed)
+    for package in release.unimported:
+        raise reader.failure_of(package, release)
+    reader.advise(release)
+    return release
+
+
+def read_pair(
+    old: Release, new: Release, choose: PackageChoice, config: Config, progress: Progress
+) -> tuple[ReadRelease, ReadRelease]:
+    reader = _Reader(choose, config.packages, config, progress)
+    before = reader.read(old, {})
+    after = reader.read(new, before.dependencies, may_drop_options=True)
+    if _differences(before, after):
+        before = reader.read(old, after.dependencies)
+    # A package may be skipped only where that can't hide its removal or its breaking.
+    for package in before.unimported.keys() - {*after.packages, *after.unimported}:
+        raise reader.failure_of(package, before)
+    for package in after.unimported.keys() & before.packages:
+        raise reader.failure_of(package, after)
+    if differences := _differences(before, after):
+        progress.note(f"the sides have different versions of {', '.join(differences)}")
+    reader.advise(before, after)
+    return before, after
+
+
+def _differences(before: ReadRelease, after: ReadRelease) -> list[str]:
+    differences = []
+    for name, old in sorted(before.dependencies.items()):
+        new = after.dependencies.get(name, old)
+        if new != old:
+            differences.append(f"{name} ({old}, {new})")
+    return differences
+
+
+class _Reader:
+    def __init__(
+        self, choose: PackageChoice, named: Sequence[str], config: Config, progress: Progress
+    ) -> None:
+        self._choose = choose
+        self._named = named
+        self._config = config
+        self._progress = progress
+        self._options = release_options(config)
+        self._installer = choose_installer(config, progress)
+
+    def read(
+        self, side: Release, others: Mapping[str, str], may_drop_options: bool = False
+    ) -> ReadRelease:
+        """What rescues an old release may be too old for a new one, which then goes without."""
+        options = self._options
+        while True:
+            try:
+                release = self._read_sharing(side, options, others)
+            except ImportFailure as error:
+                self._note_dropped(side, options)
+                raise _import_failure(side, str(error), options) from None
+            except InstallError as error:
+                if not (may_drop_options and (options.exclude_newer or options.additions)):
+                    advice = install_advice(error, side.distribution, options, self._installer)
+                    raise ApicompatError(
+                        f"installing {side.name} failed: {error.cause}; {advice}"
+                    ) from None
+                options = relaxed(options, error.cause)
+            else:
+                self._note_dropped(side, options)
+                return release
+
+    def failure_of(self, package: str, release: ReadRelease) -> ApicompatError:
+        failure = _import_failure(release.side, release.unimported[package], self._options)
+        return ApicompatError(f"{failure}; --package {release.packages[0]} leaves it out")
+
+    def advise(self, *releases: ReadRelease) -> None:
+        for release in releases:
+            if advice := skips_advice(release.skipped, self._options):
+                name = release.side.name
+                self._progress.note(f"not all of {name} imports, so some is not compared; {advice}")
+                return
+
+    def _note_dropped(self, side: Release, used: ReleaseOptions) -> None:
+        dropped = [each for each in self._options.additions if each not in used.additions]
+        flags = [redacted(f"--with {each}") for each in dropped]
+        if used.refused_date:
+            flags.append("--exclude-newer")
+        if flags:
+            self._progress.note(
+                f"{side.name} can't be installed with {', '.join(flags)}, so it goes without"
+            )
+
+    def _read_sharing(
+        self, side: Release, options: ReleaseOptions, others: Mapping[str, str]
+    ) -> ReadRelease:
+        """With the other side's versions, unless less of it imports with them than with its own."""
+        with self._installed(side, options, {}) as own:
+            shared = None
+            if wanted := wanted_versions(own.library, options, own.environment, others):
+                sharing = self._installed(side, options, wanted)
+                with contextlib.suppress(ApicompatError), sharing as release:
+                    shared = self._import(side, release)
+            if shared is None:
+                return self._import(side, own)
+            if shared.skipped:
+                with contextlib.suppress(ApicompatError):
+                    plain = self._import(side, own)
+                    if len(plain.skipped) < len(shared.skipped):
+                        return plain
+            return shared
+
+    def _installed(
+        self, side: Release, options: ReleaseOptions, wanted: Mapping[str, str]
+    ) -> contextlib.AbstractContextManager[InstalledRelease]:
+        return installed(side, options, wanted, self._installer, self._config, self._progress)
+
+    def _import(self, side: Release, release: InstalledRelease) -> ReadRelease:
+        packages = outermost(self._choose(release.packages(self._named)))
+        if not packages:
+            raise ApicompatError(f"{side.name} installs no public package; pass --package")
+        return import_release(side, release, packages, self._config, self._progress)
+
+
+def _import_failure(side: Release, reason: str, options: ReleaseOptions) -> ApicompatError:
+    if not reason.startswith("importing") or "--timeout" in reason:
+        return ApicompatError(f"{side.name}: {reason}")
+    return ApicompatError(f"{side.name}: {reason}; {import_advice(reason, options)}")

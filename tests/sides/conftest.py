@@ -1,0 +1,63 @@
+import sys
+
+import pytest
+
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from tests.support.indexes import Indexes, forget_settings, put_uv_on_path
+
+
+class Notes(Progress):
+    def __init__(self):
+        self.notes = []
+        self.activities = []
+
+    def note(self, text):
+        self.notes.append(text)
+
+    def working(self, activity):
+        self.activities.append(activity)
+
+
+@pytest.fixture
+def progress():
+    return Notes()
+
+
+@pytest.fixture
+def home(tmp_path, project, monkeypatch):
+    """Of a user who has no settings, and is in the project's folder."""
+    forget_settings(monkeypatch, tmp_path / "home")
+    monkeypatch.chdir(project.root)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def configured(project, home):
+    def config(**settings):
+        settings = {"python": sys.executable, "root": project.root, **settings}
+        return Config(goldens=project.root / "goldens", cache=home / "probe", **settings)
+
+    return config
+
+
+@pytest.fixture
+def indexes(tmp_path, home, monkeypatch):
+    """The one called `public` stands in for PyPI."""
+    with Indexes(tmp_path) as server:
+        monkeypatch.setenv("PIP_INDEX_URL", server.url("public"))
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def with_uv(indexes, monkeypatch):
+    put_uv_on_path(monkeypatch)
+    monkeypatch.setenv("UV_DEFAULT_INDEX", indexes.url("public"))
+
+
+@pytest.fixture(params=["pip", "uv"])
+def installer(request, indexes):
+    if request.param == "uv":
+        request.getfixturevalue("with_uv")
+    return request.param

@@ -1,0 +1,154 @@
+"""Whose settings hold, and what they say. Nothing is installed here."""
+
+import pytest
+
+from apicompat.errors import ApicompatError
+from apicompat.sides.indexes.redaction import redacted
+from apicompat.sides.indexes.settings import PYPI
+from apicompat.sides.installing.choice import choose_installer
+from tests.support.indexes import put_uv_on_path
+from tests.support.projects import make_environment
+
+OWN = "https://own.invalid/simple"
+MIRROR = "https://mirror.invalid/simple"
+PIP_OWN = f"[global]\nindex-url = {OWN}"
+PIP_MIRROR = f"[global]\nindex-url = {MIRROR}"
+UV_OWN = f'[[index]]\nurl = "{OWN}"\ndefault = true'
+UV_MIRROR = f'index-url = "{MIRROR}"'
+UV_EXTRA = f'[[tool.uv.index]]\nname = "own"\nurl = "{OWN}"\n'
+POETRY = f'[[tool.poetry.source]]\nname = "own"\nurl = "{OWN}"\n'
+PDM = f'[[tool.pdm.source]]\nname = "own"\nurl = "{OWN}"\n'
+PIPFILE = f'[[source]]\nname = "pypi"\nurl = "{PYPI}"\n[[source]]\nname = "own"\nurl = "{OWN}"\n'
+USER_PIP, USER_UV = "../home/pip/pip.conf", "../home/uv/uv.toml"
+
+# The files and variables; the installer; and where it looks for acme-lib.
+CASES = {
+    "nothing": ({}, "uv", [PYPI]),
+    "pip's variable": ({"PIP_INDEX_URL": OWN}, "pip", [OWN]),
+    "pip's extra index": ({"PIP_EXTRA_INDEX_URL": OWN}, "pip", [OWN, PYPI]),
+    "pip's links": ({"PIP_FIND_LINKS": OWN}, "pip", [PYPI, OWN]),
+    "pip told of PyPI": ({"PIP_INDEX_URL": f"{PYPI}/"}, "uv", [PYPI]),
+    "pip's user file": ({USER_PIP: PIP_OWN}, "pip", [OWN]),
+    "pip's older user file": ({"../home/.pip/pip.conf": PIP_OWN}, "pip", [OWN]),
+    "pip's system file": ({"../home/system/pip/pip.conf": PIP_OWN}, "pip", [OWN]),
+    "pip's named file": ({"PIP_CONFIG_FILE": "a", "a": PIP_OWN, USER_PIP: PIP_MIRROR}, "pip", [OWN]),
+    "pip's section": ({USER_PIP: f"{PIP_MIRROR}\n[install]\nindex_url = {OWN}"}, "pip", [OWN]),
+    "another command's section": ({USER_PIP: f"[wheel]\nindex-url = {OWN}"}, "uv", [PYPI]),
+    "uv's variable": ({"UV_INDEX": f"own={OWN}"}, "uv", [OWN, PYPI]),
+    "uv's user file": ({USER_UV: UV_OWN}, "uv", [OWN]),
+    "uv's named file": ({"UV_CONFIG_FILE": "a", "a": UV_OWN, "uv.toml": UV_MIRROR}, "uv", [OWN]),
+    "uv told to read no file": ({"UV_NO_CONFIG": "1", "uv.toml": UV_OWN}, "uv", [PYPI]),
+    "uv.toml over pyproject.toml": ({"uv.toml": UV_MIRROR, "pyproject.toml": UV_EXTRA}, "uv", [MIRROR]),
+    "uv's table for pip": ({"uv.toml": f'{UV_MIRROR}\n[pip]\nindex-url = "{OWN}"'}, "uv", [OWN]),
+    "an explicit index": ({"pyproject.toml": f"{UV_EXTRA}explicit = true"}, "uv", [PYPI]),
+    "where it is published": (
+        {"pyproject.toml": f'project.name = "acme-lib"\n{UV_EXTRA}explicit = true\npublish-url = "{OWN}"'},
+        "uv",
+        [OWN],
+    ),
+    "a workspace's source": (
+        {
+            "pyproject.toml": "[tool.uv]\npackage = true",
+            "../pyproject.toml": f'{UV_EXTRA}explicit = true\n[tool.uv]\nworkspace.members = ["pro*"]\nsources.Acme_Lib.index = "own"',
+        },
+        "uv",
+        [OWN],
+    ),
+    "the project over pip": ({"pyproject.toml": UV_EXTRA, USER_PIP: PIP_MIRROR}, "uv", [OWN, MIRROR]),
+    "pip's variable over uv's file": ({"PIP_INDEX_URL": OWN, USER_UV: UV_MIRROR}, "pip", [OWN]),
+    "uv's variable over pip's file": ({"UV_INDEX_URL": OWN, USER_PIP: PIP_MIRROR}, "uv", [OWN]),
+    "links join an index": ({"UV_FIND_LINKS": MIRROR, USER_PIP: PIP_OWN}, "pip", [OWN, MIRROR]),
+    "Poetry's primary source": ({"pyproject.toml": POETRY, USER_PIP: PIP_MIRROR}, "pip", [OWN]),
+    "Poetry's supplemental source": ({"pyproject.toml": f'{POETRY}priority = "supplemental"'}, "pip", [OWN, PYPI]),
+    "Poetry's explicit source": (
+        {"pyproject.toml": f'{POETRY}priority = "explicit"\n[tool.poetry.group.a.dependencies]\nacme-lib.source = "own"'},
+        "uv",
+        [OWN],
+    ),
+    "PDM's source": ({"pyproject.toml": PDM}, "pip", [OWN, PYPI]),
+    "PDM's glob": ({"pyproject.toml": f'{PDM}include_packages = ["acme-*"]'}, "pip", [OWN]),
+    "PDM's local file": ({"pdm.toml": f'[pypi]\nurl = "{OWN}"'}, "pip", [OWN]),
+    "Pipenv's pin": ({"Pipfile": f'{PIPFILE}[packages]\nacme-lib.index = "own"'}, "pip", [OWN]),
+    "requirements.txt": ({"requirements.txt": "--index-url ${OWN}\nsix", "OWN": OWN}, "pip", [OWN]),
+    "Poetry's login": (
+        {"pyproject.toml": POETRY, "POETRY_HTTP_BASIC_OWN_USERNAME": "me", "POETRY_HTTP_BASIC_OWN_PASSWORD": "a@b"},
+        "pip",
+        ["https://me:a%40b@own.invalid/simple"],
+    ),
+}  # fmt: skip
+
+
+@pytest.fixture
+def choose(project, configured, progress, monkeypatch):
+    put_uv_on_path(monkeypatch)
+
+    def installer(settings, **config):
+        for name, text in settings.items():
+            if name.isupper():
+                monkeypatch.setenv(name, text)
+            else:
+                project.write({name: text})
+        return choose_installer(configured(**config), progress)
+
+    return installer
+
+
+@pytest.mark.parametrize(("settings", "name", "urls"), CASES.values(), ids=CASES)
+def test_where_a_name_is_looked_for(choose, settings, name, urls):
+    installer = choose(settings)
+    pinned = installer.settings.pinned_index("acme.lib")
+    assert (installer.name, [pinned.url] if pinned else installer.settings.urls()) == (name, urls)
+
+
+def test_the_projects_environment_has_a_file_of_its_own(choose, project):
+    make_environment(project.root / ".venv")
+    installer = choose({".venv/pip.conf": PIP_OWN, USER_UV: UV_MIRROR}, python=None)
+    assert (installer.name, installer.settings.urls()) == ("pip", [OWN])
+
+
+def test_the_key_changes_with_the_index_and_not_with_a_token(choose):
+    urls = ["https://a:one@own.invalid/a", "https://a:two@own.invalid/a", "https://own.invalid/b"]
+    first, renewed, other = (choose({"uv.toml": f'index-url = "{url}"'}).key() for url in urls)
+    assert first == renewed != other
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        (
+            {USER_PIP: "index-url = https://me:hunter2@own.invalid"},
+            "not a valid configuration file",
+        ),
+        ({"uv.toml": "[[index"}, "uv.toml: not valid TOML"),
+        ({"uv.toml": "[[index]]\nurl = 3"}, "has no `url`"),
+        ({"UV_CONFIG_FILE": "absent.toml"}, "can't read absent.toml"),
+        ({"pyproject.toml": '[tool.uv.sources]\na.index = "own"'}, "'own', which is not declared"),
+        (
+            {"pyproject.toml": '[[tool.pdm.source]]\nname = "own"'},
+            "pdm config --local pypi.own.url",
+        ),
+    ],
+)
+def test_bad_settings_are_refused(choose, settings, message):
+    with pytest.raises(ApicompatError, match=message) as error:
+        choose(settings)
+    assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://me:hunter2@own.invalid/simple",
+        "https://hunter2@own.invalid/simple",
+        "https://me:a@b/hunter2@own.invalid/simple",
+        "https://own.invalid/hunter2/simple",
+        "https://own.invalid/simple?token=hunter2",
+    ],
+)
+def test_a_url_is_shown_as_its_host(url):
+    assert redacted(f"no `{url}` here") == "no `https://own.invalid` here"
+
+
+def test_a_token_is_hidden_outside_its_url_too():
+    url = "https://me:hunter2@own.invalid/t0ken/simple"
+    assert redacted("hunter2 at /t0ken/simple/a/", [url]) == "**** at ****/simple/a/"

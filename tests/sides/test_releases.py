@@ -1,0 +1,235 @@
+"""Releases installed by the real pip and uv, from indexes on the loopback interface."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from apicompat.errors import ApicompatError
+from apicompat.sides.descriptions import PublishedRelease, Wheel
+from apicompat.sides.installed import latest_version
+from apicompat.sides.installing.building import build
+from apicompat.sides.installing.choice import choose_installer
+from apicompat.sides.installing.options import release_options
+from apicompat.sides.releases import read_beside_project, read_pair
+from tests.sides.test_old_code import BACKEND
+from tests.support.projects import make_environment, make_wheel
+
+OLD, NEW = PublishedRelease("acme", "1"), PublishedRelease("acme", "2")
+STRANGER = "raise SystemExit('this came from the wrong index')"
+
+
+@pytest.fixture
+def read(configured, progress):
+    def read(side=OLD, **settings):
+        config = configured(**settings)
+        return read_beside_project(side, config, list, config, progress)
+
+    return read
+
+
+@pytest.fixture
+def pair(configured, progress):
+    return lambda **settings: read_pair(OLD, NEW, list, configured(**settings), progress)
+
+
+def uv_index(url, more=""):
+    return f'[[tool.uv.index]]\nname = "own"\nurl = "{url}"\n{more}\n'
+
+
+@pytest.fixture
+def private(indexes):
+    """acme and its own dependency, whose names a stranger has taken, and a public dependency."""
+    indexes.publish("own", "acme", "1", "import acme_core", "acme-core")
+    indexes.publish("own", "acme-core", "1", "import common", "common")
+    indexes.publish("public", "common", "1")
+    indexes.publish("public", "acme", "1", STRANGER)
+    indexes.publish("public", "acme-core", "9", STRANGER)
+    return indexes
+
+
+def asked_in_public(indexes):
+    return {name for index, name in indexes.asked if index == "public"}
+
+
+def test_uvs_order_of_indexes_holds(private, installer, project, read, progress):
+    project.write({"pyproject.toml": uv_index(private.url("own"))})
+    assert read().dependencies == {"acme-core": "1", "common": "1"}
+    assert asked_in_public(private) == {"common"}
+    assert f"({installer}, from http://127.0.0.1:" in progress.notes[0]
+
+
+def test_a_pinned_name_comes_from_its_index(private, installer, project, read, monkeypatch):
+    private.logins["own"] = "me:hunter2"
+    monkeypatch.setenv("UV_INDEX_OWN_USERNAME", "me")
+    monkeypatch.setenv("UV_INDEX_OWN_PASSWORD", "hunter2")
+    sources = '[tool.uv.sources]\nacme.index = "own"\nacme-core.index = "own"'
+    project.write({"pyproject.toml": uv_index(private.url("own"), "explicit = true") + sources})
+    assert read().dependencies == {"acme-core": "1", "common": "1"}
+    assert asked_in_public(private) == {"common"}
+
+
+def test_a_pinned_name_that_a_public_one_needs_is_replaced(private, with_uv, project, read):
+    private.publish("public", "plugin", "1", "import acme_core", "acme-core")
+    sources = '[tool.uv.sources]\nacme-core.index = "own"'
+    project.write({"pyproject.toml": uv_index(private.url("own"), "explicit = true") + sources})
+    assert read(PublishedRelease("plugin", "1")).dependencies == {"acme-core": "1", "common": "1"}
+
+
+def test_a_refused_login_is_no_reason_to_ask_elsewhere(private, installer, project, read, progress):
+    private.logins["own"] = "me:other"
+    project.write({"pyproject.toml": uv_index(private.url("own", "me:hunter2@"))})
+    with pytest.raises(ApicompatError, match=r"installing acme==1 failed: .*403") as error:
+        read()
+    assert not asked_in_public(private)
+    assert "hunter2" not in repr((error.value, progress.notes, progress.activities))
+
+
+def test_relative_paths_start_from_the_workspace(private, installer, project, configured, progress):
+    workspace = '[tool.uv.workspace]\nmembers = ["project"]'
+    project.write({"../pyproject.toml": uv_index("own", 'format = "flat"') + workspace})
+    private.publish("public", "acme", "9")
+    os.chdir(private.root / "public")
+    assert latest_version("acme", None, configured(), progress) == "1"
+
+
+def test_pips_file_in_the_projects_environment(private, project, read, monkeypatch):
+    monkeypatch.delenv("PIP_INDEX_URL")
+    make_environment(project.root / ".venv")
+    settings = "[install]\nno-index = yes\nfind-links = ../public\ntarget = mine"
+    project.write({".venv/pip.conf": settings})
+    assert read(PublishedRelease("common", "1"), python=None).version == "1"
+    assert not (project.root / "mine").exists()
+
+
+def test_a_build_gets_its_requirements_from_the_projects_index(
+    private, with_uv, project, configured, progress, tmp_path
+):
+    private.publish("own", "backend", "1", BACKEND)
+    project.write({"pyproject.toml": uv_index(private.url("own")), "old/src/pkg/__init__.py": ""})
+    system = '[build-system]\nrequires = ["backend"]\nbuild-backend = "backend"'
+    project.write({"old/pyproject.toml": system})
+    build(project.root / "old", "1", tmp_path / "site", choose_installer(configured(), progress))
+    assert (tmp_path / "site/pkg/_made.py").exists()
+
+
+def test_another_index_gets_another_environment(indexes, with_uv, project, read, progress):
+    for index in ("first", "second"):
+        indexes.publish(index, "acme", "1", f"def {index}(): ...")
+    for index in ("first", "second", "first"):
+        project.write({"uv.toml": f'[[index]]\nurl = "{indexes.url(index)}"'})
+        assert index in (read().site / "acme.py").read_text()
+    assert len(progress.notes) == 2
+
+
+def test_an_override_cannot_make_both_sides_the_same(indexes, with_uv, project, read, monkeypatch):
+    indexes.publish("public", "acme", "1")
+    indexes.publish("public", "acme", "2")
+    settings = '[tool.uv]\noverride-dependencies = ["acme==2"]\npip.target = "mine"'
+    project.write({"pyproject.toml": settings, "overrides.txt": "acme==2"})
+    assert read().version == "1"
+    monkeypatch.setenv("UV_OVERRIDE", "overrides.txt")
+    with pytest.raises(ApicompatError, match="the installer gave version 2"):
+        read()
+
+
+def test_with_rescues_a_release_as_the_error_says(indexes, with_uv, read):
+    indexes.publish("public", "acme", "1", "import helper")
+    wheel = indexes.publish("elsewhere", "helper", "2")
+    indexes.publish("public", "helper", "1")
+    with pytest.raises(ApicompatError, match=r"--with REQUIREMENT .* has helper.*--exclude-newer"):
+        read()
+    assert read(with_requirements=("helper",)).dependencies == {"helper": "1"}
+    assert read(with_requirements=(wheel,)).dependencies == {"helper": "2"}
+    with pytest.raises(ApicompatError, match="can't choose a version of acme"):
+        read(with_requirements=("Acme<1",))
+
+
+def test_the_date_is_for_the_dependencies_alone(indexes, installer, read):
+    indexes.publish("public", "acme", "1", "from helper import gone", "helper", on="2023-01-01")
+    indexes.publish("public", "helper", "1", "gone = 1", on="2021-06-30")
+    indexes.publish("public", "helper", "2", on="2021-07-01")
+    assert read(exclude_newer="2021-06-30").dependencies == {"helper": "1"}
+
+
+def test_a_new_side_goes_without_what_it_cannot_have(indexes, with_uv, pair, progress):
+    indexes.publish("public", "acme", "1", requires="helper")
+    indexes.publish("public", "acme", "2", requires="helper>=2")
+    indexes.publish("public", "helper", "1")
+    indexes.publish("public", "helper", "2", on="2024-01-01")
+    pair(exclude_newer="2021-01-01")
+    assert "acme==2 can't be installed with --exclude-newer, so it goes without" in progress.notes
+    assert progress.notes[-1] == "the sides have different versions of helper (1, 2)"
+    indexes.publish("public", "other", "1")
+    _, new = pair(with_requirements=("helper<2", "other"))
+    assert new.dependencies == {"helper": "2", "other": "1"}
+    with pytest.raises(ApicompatError, match="installing acme==1 failed"):
+        pair(with_requirements=("absent",))
+
+
+@pytest.mark.parametrize("bounds", [("<2", ""), ("", "<2")])
+def test_both_sides_get_the_version_that_both_allow(indexes, with_uv, pair, bounds):
+    for version, bound in zip("12", bounds, strict=True):
+        indexes.publish("public", "acme", version, requires=f"helper{bound}")
+        indexes.publish("public", "helper", version)
+    assert [side.dependencies for side in pair()] == [{"helper": "1"}, {"helper": "1"}]
+
+
+def test_a_version_that_breaks_the_import_is_not_shared(indexes, with_uv, pair):
+    indexes.publish("public", "acme", "1", requires="helper<2")
+    indexes.publish("public", "acme", "2", "from helper import added", "helper")
+    indexes.publish("public", "helper", "1")
+    indexes.publish("public", "helper", "2", "added = 1")
+    assert [side.dependencies for side in pair()] == [{"helper": "1"}, {"helper": "2"}]
+
+
+def test_a_minor_package_is_skipped_only_if_that_hides_nothing(
+    with_uv, project, configured, progress
+):
+    def compare(old, new):
+        wheels = []
+        for version, files in (("1", old), ("2", new)):
+            files = {"acme/__init__.py": "", "acme/a.py": "", "acme/a__mypyc.py": "", **files}
+            wheels.append(Wheel(Path(make_wheel(project.root / "dist", "acme", version, files))))
+        return read_pair(*wheels, list, configured(), progress)
+
+    needy = {"acmed.py": "import pkg_resources"}
+    for side in compare(needy, needy):
+        assert (sorted(side.snapshot.api.modules), list(side.skipped)) == (
+            ["acme", "acme.a"],
+            ["acmed"],
+        )
+    assert progress.notes[-1].endswith("add --with 'setuptools<81', which has pkg_resources")
+    for old, new in ((needy, {}), ({"acmed.py": ""}, needy)):
+        with pytest.raises(ApicompatError, match="--package acme leaves it out"):
+            compare(old, new)
+
+
+def test_a_release_gets_the_projects_versions_where_it_can(indexes, installer, project, read):
+    site = make_environment(project.root / ".venv")
+    for name, version in (("acme", "2"), ("helper", "0.dev0"), ("inner", "1")):
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        project.write({site / f"{name}-{version}.dist-info/METADATA": metadata})
+    wheel = indexes.publish("dist", "acme", "1", requires="helper")
+    indexes.publish("public", "helper", "1", requires="inner")
+    indexes.publish("public", "inner", "1")
+    indexes.publish("public", "inner", "2")
+    release = read(Wheel(project.root / wheel), python=None)
+    assert (release.version, release.dependencies) == ("1", {"helper": "1", "inner": "1"})
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"with_requirements": ("--index-url=https://me:hunter2@own.invalid",)}, "--with takes"),
+        ({"with_requirements": ("a b",)}, "--with takes a requirement"),
+        ({"with_requirements": ("absent.whl",)}, "--with takes a requirement"),
+        ({"exclude_newer": "2021-13-01"}, "--exclude-newer takes a date"),
+        ({"exclude_newer": ""}, "--exclude-newer takes a date"),
+        ({"exclude_newer": "9999-12-31"}, "--exclude-newer takes a date"),
+    ],
+)
+def test_bad_options_are_refused(configured, settings, message):
+    with pytest.raises(ApicompatError, match=message) as error:
+        release_options(configured(**settings))
+    assert "hunter2" not in str(error.value)
