@@ -18,6 +18,7 @@ _DROPPED_VARIABLES = (
     "UV_SYSTEM_PYTHON VIRTUAL_ENV"
 ).split()
 _BUILD_FAILURE = re.compile("Failed to build|Failed building|subprocess-exited-with-error")
+_COMPILER_ERROR = re.compile(r":\d+: (fatal )?error: ")
 _LABEL = re.compile(r"^(ERROR|error|cause|hint|Caused by): ")
 _LONGEST_CAUSE = 400
 
@@ -92,8 +93,9 @@ def _telling_lines(lines: Sequence[str]) -> Sequence[str]:
         return [errors[-1], *(raised or unreachable[-1:])]
     for start, line in enumerate(lines):
         if line.startswith(("error:", "\N{MULTIPLICATION SIGN}")):
-            if raised:
-                return [line, *raised]
+            if _BUILD_FAILURE.search(line):  # the rest is the build's whole log
+                compiled = [f"cause: {each}" for each in lines if _COMPILER_ERROR.search(each)]
+                return [line, *(compiled[:1] or raised or lines[start + 1 : start + 3])]
             return [each for each in lines[start:] if not _is_idle_advice(each)]
     return lines[-3:]
 
