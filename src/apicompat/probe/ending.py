@@ -1,4 +1,4 @@
-"""Ending every process that a run has started. Both sides import this module.
+"""Ending every process that a run has started on a POSIX system. Both sides import this module.
 
 Every run starts it as a script too, which nearly always only waits. So it imports little.
 """

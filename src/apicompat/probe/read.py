@@ -17,16 +17,21 @@ from .source.layout import source_files
 
 
 def main(request_file: str) -> None:
-    watchdog = threading.Thread(target=ending.main)
-    watchdog.start()
+    if sys.platform == "win32":  # there the system ends the probe with the tool
+        _read_ahead(request_file)
+    else:
+        threading.Thread(target=ending.main).start()
+        _read_ahead(request_file)
+        # A fresh interpreter gives back the memory that parsing took.
+        os.execv(sys.executable, [sys.executable, "-I", "-S", ending.__file__])
+
+
+def _read_ahead(request_file: str) -> None:
     request = load_request(request_file)
     cache = FactCache(request.facts_folder)
     # Backwards: the probe works forwards through what is left when its imports are done.
     for file in reversed(_files_of_package(request)):
         cache.prepare(file)
-    if sys.platform != "win32":  # a fresh interpreter gives back the memory that parsing took
-        os.execv(sys.executable, [sys.executable, "-I", "-S", ending.__file__])
-    watchdog.join()
 
 
 def _files_of_package(request: Request) -> list[str]:

@@ -5,28 +5,21 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
-import os
 import signal
-import subprocess
-import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-from apicompat import probe
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
-from apicompat.probe import ending
 from apicompat.probe.request import Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, FilesRead, ResultLines
 from apicompat.progress import Progress
 from apicompat.sides.live.commands import how_to_see
+from apicompat.sides.live.starting import Process, started
 
-_ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
-# Each would change what an import does, or keep the interpreter from ending.
-_DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
+_FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 
 
 class MissingModuleError(ApicompatError):
@@ -46,7 +39,7 @@ def run_probe(
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
-            with _started(request, python, cwd, scratch) as worker:
+            with started(request, python, cwd, scratch) as worker:
                 if not has_cache:  # then the goldens' codec is needed next, and this time is idle
                     importlib.import_module("apicompat.golden.codec")
                 code = _wait(worker, scratch, timeout, progress)
@@ -76,48 +69,7 @@ def _read_result(
     return ResultLines(*lines[:-1]), FilesRead(**json.loads(lines[-1]))
 
 
-def _environment(request: Request, scratch: Path) -> dict[str, str]:
-    environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
-    if request.isolated:
-        environment.pop("PYTHONPATH", None)
-    return environment | {"PYTHONHASHSEED": "0", ending.RUN_MARK: scratch.name}
-
-
-@contextlib.contextmanager
-def _started(
-    request: Request, python: str, cwd: Path, scratch: Path
-) -> Iterator[subprocess.Popen[bytes]]:
-    environment = _environment(request, scratch)
-
-    def start(arguments: list[str], group: int, stdin: int) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(
-            [python, *arguments],
-            cwd=cwd,
-            env=environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,  # what the package prints may hold a secret
-            process_group=None if sys.platform == "win32" else group,
-            stdin=stdin,
-        )
-
-    request_file = str(scratch / "request")
-    companion = ["-I", "-S", ending.__file__]  # it only ends the probe if the tool is killed
-    if request.read_ahead and request.tensorflow is None:
-        companion = [_ENTRY, "read", request_file]
-    processes = [start(companion, 0, stdin=subprocess.PIPE)]
-    try:
-        worker = start(
-            [_ENTRY, "snapshot", request_file], processes[0].pid, stdin=subprocess.DEVNULL
-        )
-        processes.append(worker)
-        yield worker
-    finally:
-        _end(processes, scratch.name)
-
-
-def _wait(
-    worker: subprocess.Popen[bytes], scratch: Path, timeout: float, progress: Progress
-) -> int | None:
+def _wait(worker: Process, scratch: Path, timeout: float, progress: Progress) -> int | None:
     """The probe's exit code, or None if it was stuck on one step for too long."""
     waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
     waiter.start()
@@ -137,22 +89,6 @@ def _wait(
         progress.working(_activity(scratch))
 
 
-def _end(processes: list[subprocess.Popen[bytes]], mark: str) -> None:
-    if sys.platform == "win32":
-        for process in processes:
-            if process.poll() is None:
-                subprocess.run(
-                    ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True
-                )
-    else:
-        ending.end_all(processes[0].pid, mark)
-    for process in processes:
-        process.kill()
-        process.wait()
-        if process.stdin:
-            process.stdin.close()
-
-
 def _explain_death(code: int | None, scratch: Path, timeout: float) -> str:
     activity = _activity(scratch)
     if code is None:
@@ -165,6 +101,8 @@ def _explain_death(code: int | None, scratch: Path, timeout: float) -> str:
         return f"the interpreter could not run the probe: exit code {code}; {advice}"
     if code < 0:
         return f"{activity} crashed the interpreter: {signal.strsignal(-code)} (signal {-code})"
+    if code >= _FIRST_WINDOWS_EXCEPTION:
+        return f"{activity} crashed the interpreter: Windows exception 0x{code:08X}"
     return f"{activity} made the interpreter exit with code {code}"
 
 
