@@ -9,6 +9,7 @@ from importlib.util import source_from_cache
 from typing import Any, NamedTuple
 
 from ...model.paths import within
+from ..change_times import change_time
 from .status import Status
 
 _LoadingMethod = Callable[[Any, Any], Any]
@@ -70,9 +71,11 @@ def _is_stale(bytecode: str) -> bool:
         return False
     source = os.stat(file)
     compiled = os.stat(bytecode)
+    changed = change_time(file, source)
     if "site-packages" not in file.split(os.sep):
-        return compiled.st_mtime_ns <= max(source.st_ctime_ns, source.st_mtime_ns)
-    if source.st_ctime_ns <= compiled.st_ctime_ns:
+        return compiled.st_mtime_ns <= max(changed, source.st_mtime_ns)
+    if changed <= change_time(bytecode, compiled):
         return False
     # An unpacked image has its files in any order, so only a change after its folder's counts.
-    return source.st_ctime_ns > os.stat(os.path.dirname(file)).st_ctime_ns
+    folder = os.path.dirname(file)
+    return changed > change_time(folder, os.stat(folder))

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from apicompat.probe.change_times import change_time
+
 _CODE = (".py", ".pyi", ".pyc", ".pyw", ".so", ".pyd", ".pth", ".egg-link", ".zip", ".egg")
 _METADATA = (".dist-info", ".egg-info")
 _CHUNK_SIZE = 64 * 1024
@@ -125,4 +127,4 @@ def _changed(path: str) -> int:
         status = os.stat(path)
     except OSError:
         return 0
-    return status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+    return change_time(path, status)
