@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ...model.paths import name_of, parent_of, upwards_from
+from ..source.layout import is_spelled_as_on_disk
 from ..source.names import Source
 from ..source.scopes import SourceFile
 from ..source.unbuilt import has_generated_name, sign_of_build
@@ -46,7 +47,7 @@ class OwnFiles:
 
     def has_source(self, module: str) -> bool:
         stems = [os.path.join(each, name_of(module)) for each in self.folders_of(parent_of(module))]
-        return any(os.path.isfile(stem + ".py") or _holds_code(stem) for stem in stems)
+        return any(_is_module(stem + ".py") or _holds_code(stem) for stem in stems)
 
     def folders_of(self, package: str) -> list[str]:
         """Even if it isn't imported."""
@@ -71,6 +72,12 @@ class OwnFiles:
         return False
 
 
+def _is_module(file: str) -> bool:
+    return os.path.isfile(file) and is_spelled_as_on_disk(file)
+
+
 def _holds_code(folder: str) -> bool:
     """Deleting a package's files leaves its folder behind, with bytecode in it."""
-    return os.path.isdir(folder) and any(name != "__pycache__" for name in os.listdir(folder))
+    if not os.path.isdir(folder) or not is_spelled_as_on_disk(folder):
+        return False
+    return any(name != "__pycache__" for name in os.listdir(folder))

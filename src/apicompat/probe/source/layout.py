@@ -63,6 +63,18 @@ def stems_in(folders: Iterable[str]) -> set[str]:
     return {entry.name.partition(".")[0] for folder in folders for entry in _entries(folder)}
 
 
+def is_spelled_as_on_disk(path: str) -> bool:
+    """Windows and macOS find client.py under the name Client.py, though an import would not."""
+    folder, name = os.path.split(path)
+    if name.startswith("__init__."):
+        folder, name = os.path.split(folder)
+    try:
+        names = os.listdir(folder or os.curdir)
+    except OSError:
+        return True
+    return name in names or name.lower() not in map(str.lower, names)
+
+
 def _source_and_stub(stem: str) -> Iterator[str]:
     return filter(os.path.isfile, (stem + ".py", stem + ".pyi"))
 

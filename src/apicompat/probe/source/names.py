@@ -23,6 +23,7 @@ from .facts import (
     effective,
     no_facts,
 )
+from .layout import is_spelled_as_on_disk
 from .scopes import LOCAL_VARIABLE, Definition, Origin, Scope, SourceFile, defines_class
 from .syntax import dotted_parts
 
@@ -78,9 +79,11 @@ class Source:
         suffixes = (".pyi", ".py") if prefer_stub else (".py", ".pyi")
         for suffix in suffixes:
             for stem in stems:
-                if os.path.isfile(stem + suffix):
-                    return stem + suffix
-        return imported_from or next(filter(os.path.isdir, stems), None)
+                file = stem + suffix
+                if os.path.isfile(file) and (imported_from or is_spelled_as_on_disk(file)):
+                    return file
+        folders = filter(is_spelled_as_on_disk, filter(os.path.isdir, stems))
+        return imported_from or next(folders, None)
 
     def _stems(self, module: str, imported_from: str | None) -> list[str]:
         """Where the module's source may lie, less the suffix."""
