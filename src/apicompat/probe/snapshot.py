@@ -21,6 +21,10 @@ from .runtime.modules import file_of, folders_of
 from .runtime.status import Status
 from .source.cache import FactCache
 
+_RECURSION_LIMIT = 3000
+if sys.platform == "win32" and sys.version_info < (3, 12):
+    _RECURSION_LIMIT = 2000  # or the 2 MB stack overflows before there is a RecursionError
+
 
 def main(request_file: str) -> None:
     request = load_request(request_file)
@@ -40,7 +44,7 @@ def _take_snapshot(request: Request) -> list[bytes]:
     cache = FactCache(request.facts_folder)
     loader = Loader(request, cache, status)
     root = loader.load_root()
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     description, inventory = _describe(request, loader, cache, status)
     globs = (*request.exclude, *request.include, *request.optional, *request.unstable)
     header = Header(
