@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Callable
+from importlib.machinery import EXTENSION_SUFFIXES
 from typing import NamedTuple
 
 from ...model.paths import within
@@ -32,6 +34,7 @@ def explain(
     """
     if syntax_error := _in_a_file(error):
         file = str(syntax_error.filename).removeprefix(project_folder + os.sep)
+        file = file.replace(os.sep, "/")
         return Explanation(f"SyntaxError: {syntax_error.msg} ({file}:{syntax_error.lineno})", True)
     text, is_whole = _summary(error, named)
     if isinstance(error, SystemExit):
@@ -61,6 +64,8 @@ def _summary(error: BaseException, named: str) -> Explanation:
         if len(message) > _LONGEST_MESSAGE:
             return Explanation(f"{kind}: {message[:_LONGEST_MESSAGE]}...", False)
         return Explanation(f"{kind}: {message}", written == actual)
+    if extension := _unloadable_extension(error):
+        return Explanation(f"{kind}: can't load the extension module {extension!r}", False)
     if missing := _what_is_missing(error, lambda name: _is_spelled(name, places, named)):
         return Explanation(f"{kind}: {missing}", True)
     return Explanation(kind, False)
@@ -69,6 +74,17 @@ def _summary(error: BaseException, named: str) -> Explanation:
 def _first_argument(error: BaseException) -> str:
     arguments = BaseException.args.__get__(error)  # type: ignore[attr-defined]
     return arguments[0] if arguments and type(arguments[0]) is str else ""
+
+
+def _unloadable_extension(error: BaseException) -> str | None:
+    """One that lacks a DLL, say. The error looks like that of a missing name but for this."""
+    if type(error) is not ImportError or type(error.path) is not str:
+        return None
+    if error.name in sys.modules or not error.path.endswith(tuple(EXTENSION_SUFFIXES)):
+        return None
+    if not os.path.isfile(error.path):
+        return None
+    return os.path.basename(error.path).partition(".")[0]
 
 
 def _what_is_missing(error: BaseException, is_spelled: Callable[[object], bool]) -> str | None:
