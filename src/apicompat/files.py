@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.errors import ApicompatError
+from apicompat.windows_files import make_removable, patiently, unlimited
 
 TEMPORARY_SUFFIX = ".apicompat-tmp"
 _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
@@ -37,7 +38,7 @@ def decode(data: bytes, label: str) -> str:
 
 def read_bytes(file: str | Path) -> bytes:
     try:
-        with open(file, "rb", buffering=0) as stream:
+        with patiently(lambda: open(unlimited(file), "rb", buffering=0)) as stream:
             return stream.readall()
     except OSError as error:
         raise ApicompatError(f"can't read {shown(file)}: {error.strerror}") from None
@@ -59,7 +60,7 @@ def shown(path: str | Path, start: str | Path = os.curdir) -> str:
     try:
         relative = os.path.relpath(path, start)
     except ValueError:  # another drive
-        return str(path)
+        return Path(path).as_posix()
     if relative.count("..") > 2:
         return Path(path).as_posix()
     return Path(relative).as_posix()
@@ -75,18 +76,30 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
             staged[file] = file.with_name(f".{os.getpid()}-{count}{TEMPORARY_SUFFIX}")
             _write_aside(file, staged[file], data)
         for file, aside in staged.items():
-            os.replace(aside, file)
+            _replace(aside, file)
     except BaseException as error:
         for aside in staged.values():
             with contextlib.suppress(OSError):
-                aside.unlink()
+                delete_file(aside)
         if isinstance(error, OSError):
             raise ApicompatError(f"can't write {shown(file)}: {error.strerror}") from None
         raise
 
 
-def _write_aside(file: Path, aside: Path, data: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    aside.write_bytes(data)
+def delete_file(file: Path) -> None:
+    """It need not exist."""
+    make_removable(file)
     with contextlib.suppress(FileNotFoundError):
-        aside.chmod(stat.S_IMODE(file.stat().st_mode))
+        patiently(lambda: os.unlink(unlimited(file)))
+
+
+def _write_aside(file: Path, aside: Path, data: bytes) -> None:
+    Path(unlimited(file.parent)).mkdir(parents=True, exist_ok=True)
+    Path(unlimited(aside)).write_bytes(data)
+    with contextlib.suppress(FileNotFoundError):
+        os.chmod(unlimited(aside), stat.S_IMODE(os.stat(unlimited(file)).st_mode))
+
+
+def _replace(aside: Path, file: Path) -> None:
+    make_removable(file)
+    patiently(lambda: os.replace(unlimited(aside), unlimited(file)))

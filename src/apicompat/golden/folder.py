@@ -11,6 +11,7 @@ from pathlib import Path
 from apicompat.errors import ApicompatError
 from apicompat.files import decode, read_bytes, shown
 from apicompat.golden import names
+from apicompat.windows_files import unlimited
 
 MANIFEST = "apicompat-manifest.toml"
 MAX_GOLDEN_BYTES = 32 * 2**20
@@ -63,14 +64,14 @@ def read_folder(path: Path) -> Folder:
     check_limits(label, {entry.name: entry.stat().st_size for entry in entries})
     files = {entry.name: read_bytes(entry.path) for entry in entries}
     manifest = None
-    if (path / MANIFEST).exists():
+    if os.path.exists(unlimited(path / MANIFEST)):
         manifest = read_bytes(path / MANIFEST)
     return Folder(label, dict(sorted(files.items())), manifest)
 
 
 def _pbtxt_entries(path: Path) -> list[os.DirEntry[str]]:
     try:
-        with os.scandir(path) as listing:
+        with os.scandir(unlimited(path)) as listing:
             return [each for each in listing if each.name.endswith(names.SUFFIX) and each.is_file()]
     except FileNotFoundError:
         return []

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.files import TEMPORARY_SUFFIX, replace_files
+from apicompat.files import TEMPORARY_SUFFIX, delete_file, replace_files
 from apicompat.golden import codec
 from apicompat.golden.folder import MANIFEST, check_limits
 from apicompat.golden.store import StoredGoldens, by_file_name
@@ -41,7 +41,7 @@ def plan_changes(stored: StoredGoldens, api: Api, label: str) -> FileChanges:
 def apply_changes(folder: Path, changes: FileChanges, manifest: bytes | None) -> None:
     """Call this under `write_lock`."""
     for leftover in folder.glob(f".*{TEMPORARY_SUFFIX}"):
-        leftover.unlink(missing_ok=True)
+        delete_file(leftover)
     contents = {}
     if manifest is not None:  # it goes first, to mark a half-filled folder as ours
         contents[folder / MANIFEST] = manifest
@@ -49,7 +49,7 @@ def apply_changes(folder: Path, changes: FileChanges, manifest: bytes | None) ->
         contents[folder / name] = data
     replace_files(contents)
     for name in changes.delete:
-        (folder / name).unlink(missing_ok=True)
+        delete_file(folder / name)
 
 
 def write_lock(folder: Path) -> AbstractContextManager[object]:

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
+
+_GIT = ["git"]
+if sys.platform == "win32":  # a file's path is longer in a temporary copy than in the repository
+    _GIT += ["-c", "core.longpaths=true"]
 
 
 def run(
@@ -18,7 +23,7 @@ def run(
     environment = {**_environment(folder), **(variables or {})}
     try:
         result = subprocess.run(
-            ["git", *arguments], cwd=folder, input=stdin, capture_output=True, env=environment
+            [*_GIT, *arguments], cwd=folder, input=stdin, capture_output=True, env=environment
         )
     except FileNotFoundError:
         raise ApicompatError("this needs git, which is not on PATH") from None

@@ -167,10 +167,11 @@ def _link(path: Path, place: Path) -> None:
     if os.path.lexists(place) or not path.exists():
         return
     place.parent.mkdir(parents=True, exist_ok=True)
-    try:
+    with contextlib.suppress(OSError):  # Windows lets few users make links
         place.symlink_to(path, target_is_directory=path.is_dir())
-    except OSError:  # Windows lets few users make links
-        if path.is_dir():
-            shutil.copytree(path, place)
-        else:
-            shutil.copy(path, place)
+    if os.path.lexists(place):
+        return
+    if path.is_dir():
+        shutil.copytree(path, place)
+    else:
+        shutil.copy(path, place)
