@@ -32,7 +32,7 @@ def _run() -> int:
     from apicompat.cli.terminal import complain
 
     try:
-        return int(apicompat.main(prog_name="apicompat", standalone_mode=False) or 0)
+        return int(apicompat.main(_words(), prog_name="apicompat", standalone_mode=False) or 0)
     except click.Abort:
         return INTERRUPTED
     except click.ClickException as error:
@@ -47,6 +47,15 @@ def _run() -> int:
         # Exit code 1 means findings, so a bug must not end the usual way.
         complain(f"internal error, {type(error).__name__}: {error}; APICOMPAT_DEBUG=1 shows where")
     return CANNOT_RUN
+
+
+def _words() -> list[str]:
+    """Left to itself on Windows, click would expand every word, be it a path or not."""
+    if sys.platform == "win32":
+        from apicompat.cli.arguments import expand
+
+        return expand(sys.argv[1:])
+    return sys.argv[1:]
 
 
 def _describe(error: OSError) -> str:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import shlex
 from pathlib import Path
 
+from apicompat import quoting
 from apicompat.cli.options import command_line
 from apicompat.files import shown
 from apicompat.project import git
@@ -23,7 +23,7 @@ def staged_update_command(flags: Flags) -> str:
     users_flags = flags_for_the_user(flags)
     if users_flags.config or find_root(users_folder) == root:
         return f"{command_line('update', users_flags)} --staged"
-    here = shlex.quote(shown(Path.cwd(), start=users_folder))
+    here = quoting.quote(shown(Path.cwd(), start=users_folder))
     return f"(cd {here} && {command_line('update', flags)} --staged)"
 
 

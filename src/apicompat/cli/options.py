@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from apicompat import quoting
 from apicompat.project.config_loading import Flags
 from apicompat.project.pyproject import as_list
 from apicompat.report import FORMATS
@@ -136,4 +136,4 @@ def command_line(verb: str, flags: Flags) -> str:
             words += ["--with", requirement]
         if flags.exclude_newer:
             words += ["--exclude-newer", flags.exclude_newer]
-    return shlex.join(words)
+    return quoting.join(words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
@@ -26,15 +27,35 @@ def emit(text: str | bytes, *, is_document: bool = False) -> None:
             encoding = sys.stdout.encoding or "utf-8"
             printable = text.encode(encoding, "backslashreplace").decode(encoding)
             click.echo(printable, nl=False, color=_wants_colour())
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         # The reader has seen enough. Keep the exit code, and spare the last flush its complaint.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _wants_colour() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
+    if sys.platform == "win32" and sys.stdout.isatty():
+        from apicompat.cli.windows_console import enable_colour
+
+        return enable_colour(sys.stdout.fileno())
     return sys.stdout.isatty()
+
+
+def _terminal_width() -> int | None:
+    """None unless stderr is a terminal. `isatty` would take Windows's NUL for one."""
+    try:
+        return os.get_terminal_size(sys.stderr.fileno()).columns or 80
+    except (OSError, ValueError):
+        return None
 
 
 def complain(message: str) -> None:
@@ -47,7 +68,7 @@ class TerminalProgress(Progress):
     """One changing line on a terminal; a line now and then in a log."""
 
     def __init__(self) -> None:
-        self._is_terminal = sys.stderr.isatty()
+        self._is_terminal = _terminal_width() is not None
         delay = _QUIET_SECONDS if self._is_terminal else _LOG_INTERVAL
         self._quiet_until = time.monotonic() + delay
         self._shown = ""
@@ -57,7 +78,7 @@ class TerminalProgress(Progress):
             return
         if self._is_terminal:
             self.done()
-            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            width = _terminal_width() or 80
             self._shown = visible(activity)[: width - 1]
             click.echo(self._shown, err=True, nl=False)
         else:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from apicompat import quoting
 from apicompat.files import shown
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
@@ -59,7 +59,7 @@ class HookAdvice:
         names = [shown(path, start=git.where_git_was_run()) for path in paths]
         if any(name.startswith("-") for name in names):
             options += ("--",)
-        return shlex.join(["git", "add", *options, *names])
+        return quoting.join(["git", "add", *options, *names])
 
     def _ignores_goldens(self) -> bool:
         files = [str(self.goldens / name) for name in (MANIFEST, f"any{SUFFIX}")]

@@ -7,6 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from apicompat import quoting
 from apicompat.files import shown
 from apicompat.probe.request import Request
 
@@ -17,9 +18,10 @@ def how_to_see(statement: str, request: Request, python: str) -> str:
     code = "; ".join(filter(None, steps))
     paths = [shown(Path(path)) for path in request.search_paths]
     if sys.platform == "win32":  # where each shell has its own way to set a variable
-        return (
-            f'; for the full error, run `{python} -c "import sys; sys.path[:0] = {paths}; {code}"`'
-        )
+        code = f"import sys; sys.path[:0] = {paths}; {code}"
+        # Git Bash drops bare backslashes, and PowerShell doesn't run a quoted name.
+        command = quoting.join([Path(python).as_posix(), "-c", code])
+        return f"; for the full error, run `{command}`"
     command = shlex.join([python, "-c", code])
     if paths:
         command = f"PYTHONPATH={shlex.quote(os.pathsep.join(paths))}{_inherited(request)} {command}"
