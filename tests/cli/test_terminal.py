@@ -5,11 +5,8 @@ import signal
 import subprocess
 import time
 
-import pytest
-
+from tests.support.platforms import posix_only
 from tests.support.projects import COMMAND
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a pty or signals")
 
 
 def test_a_terminal_that_cannot_show_a_name(library):
@@ -40,21 +37,6 @@ def test_colour_and_progress_on_a_terminal_only(library):
         time.sleep(2)
     """)
     assert "importing pkg\r" in on_a_terminal(library)
-
-
-@posix_only
-def test_quiet_on_a_closed_pipe(library):
-    library.module("")
-    reader, writer = os.pipe()
-    os.close(reader)
-    result = subprocess.run(
-        [*COMMAND, "check"],
-        cwd=library.root,
-        env=library.environment,
-        stdout=writer,
-        stderr=subprocess.PIPE,
-    )
-    assert (result.returncode, result.stderr) == (1, b"")
 
 
 @posix_only

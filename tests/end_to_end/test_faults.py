@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.platforms import linux_only, posix_only
 from tests.support.projects import COMMAND
 
 # The real command line, killed just before its Nth change to the goldens' folder.
@@ -63,6 +64,7 @@ def test_update_killed_at_any_point_loses_nothing(library, is_first):
     assert step >= 5
 
 
+@posix_only
 @pytest.mark.parametrize("flags", [[], ["--no-cache"]])
 def test_a_full_disk_changes_no_golden(library, flags):
     before = library.goldens()
@@ -117,20 +119,20 @@ os.rename("pids.tmp", "pids")
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@linux_only
+@pytest.mark.parametrize("ending", [None, "SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_process_outlives_the_run(project, ending):
     project.module(CHILDREN + ("__import__('time').sleep(600)" if ending else ""))
     with start(project, "update") as run:
         assert eventually((project.root / "pids").exists)
         if ending:
-            run.send_signal(ending)
+            run.send_signal(signal.Signals[ending])
         assert run.communicate()[1].strip() == b""
-    assert run.returncode == (0 if not ending else -9 if ending is signal.SIGKILL else 130)
+    assert run.returncode == (0 if not ending else -9 if ending == "SIGKILL" else 130)
     assert eventually(lambda: all(map(is_dead, project.read("pids").split())))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@linux_only
 def test_no_process_outlives_a_killed_run_after_a_small_edit(project):
     """Such a run has no process that reads ahead."""
     project.module("def f(): ...")
@@ -190,7 +192,16 @@ MISBEHAVIOURS = {
 }
 
 
-@pytest.mark.parametrize("kind", MISBEHAVIOURS)
+IMPOSSIBLE_ON_WINDOWS = ("deleted directory", "fork")
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pytest.param(kind, marks=[posix_only] if kind in IMPOSSIBLE_ON_WINDOWS else [])
+        for kind in MISBEHAVIOURS
+    ],
+)
 def test_what_a_package_does_on_import_changes_no_golden(library, kind):
     library.module(MISBEHAVIOURS[kind], "_rude")
     library.module("from pkg._rude import __name__ as _\n" + library.read("src/pkg/__init__.py"))

@@ -1,13 +1,15 @@
 """apicompat as users get it: from a wheel, from a git URL, and through pre-commit."""
 
+import os
 import shutil
 import sys
 
 import pytest
 import yaml
 
+from apicompat import quoting
 from tests.support.hooks import committed_files, follow_advice
-from tests.support.projects import REPOSITORY, Project, make_environment
+from tests.support.projects import REPOSITORY, Project, make_environment, scripts_of
 
 pytestmark = pytest.mark.xdist_group("installation")
 
@@ -39,7 +41,7 @@ def test_a_wheel_and_a_git_url_guard_a_project_that_has_neither(source, project,
         "-q",
         "--no-compile",
     ]
-    program = tmp_path / "tool/bin/apicompat"
+    program = scripts_of(tmp_path / "tool") / "apicompat"
     project.module("""
         import dependency
         def f(a): ...
@@ -101,7 +103,7 @@ def test_the_check_hook(hooked, tmp_path):
     )
     activated = {
         "VIRTUAL_ENV": str(elsewhere),
-        "PATH": f"{elsewhere}/bin:{project.environment['PATH']}",
+        "PATH": os.pathsep.join([str(scripts_of(elsewhere)), project.environment["PATH"]]),
     }
     project.git("commit", "--allow-empty", "-m", "Yes", **activated)
 
@@ -169,7 +171,8 @@ def test_the_actions_script(source, library, tmp_path):
     library.module("")
     library.run("update")
     step = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]
-    variables = dict.fromkeys(step["env"], "") | {
+    fixed = {name: "" if "${{" in value else value for name, value in step["env"].items()}
+    variables = fixed | {
         "TOOL_PYTHON": sys.executable,
         "PROJECT_PYTHON": sys.executable,
         "AGAINST": "latest-tag",
@@ -177,6 +180,8 @@ def test_the_actions_script(source, library, tmp_path):
         "RUNNER_TEMP": str(tmp_path),
         "GITHUB_ACTION_PATH": str(source.root),
     }
-    said = library.call("bash", "-eo", "pipefail", "-c", step["run"], code=1, **variables).stdout
+    library.write({"../step.sh": step["run"]})
+    bash = shutil.which("bash")  # by its bare name, Windows would start WSL's
+    said = library.call(bash, "-eo", "pipefail", "../step.sh", code=1, **variables).stdout
     assert said.count("::error ") == 2 and "pkg.Client" in said
-    assert "--exclude 'pkg.f*'" in said
+    assert quoting.join(["--exclude", "pkg.f*"]) in said

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from tests.support.platforms import posix_only
+
 SECRET = "made_s3cr3t0123"
 FAILING = {
     "converts": "int(TOKEN)",
@@ -84,7 +86,7 @@ def test_of_an_exception_only_what_the_source_spells_is_shown(project):
         "pkg.literal: ImportError: install the extra (in pkg.literal, line 4)\n" in checked.stdout
     )
     assert "KeyError: 'NO_SUCH_VARIABLE'" in checked.stdout
-    assert "-c 'import pkg.converts'" in checked.stdout
+    assert re.search("-c .*import pkg.converts['\"]`", checked.stdout)
     assert "-c " not in project.read("pyproject.toml")
 
 
@@ -94,9 +96,10 @@ def test_the_command_in_an_error_shows_the_rest(project):
     message = project.error("update", "pkg", "--setup", "boot:start", TOKEN=SECRET)
     assert SECRET not in message
     (command,) = re.findall("run `(.*)`", message)
-    assert f"{SECRET}!" in project.call("sh", "-c", command, code=1, TOKEN=SECRET).stderr
+    assert f"{SECRET}!" in project.shell(command, code=1, TOKEN=SECRET).stderr
 
 
+@posix_only
 @pytest.mark.parametrize(
     ("file", "source"),
     [

@@ -108,10 +108,11 @@ def test_after_fix_the_program_does_what_it_did(project, sides, versions, head, 
     project.write({"app.py": original})
     file = project.root / "app.py"
     file.chmod(0o755)
+    mode = file.stat().st_mode
     before = project.call(sys.executable, "app.py", PYTHONPATH=str(versions / "old")).stdout
     assert "--fix would rewrite" in project.run(*sides, "app.py", code=1).stdout
     assert project.report(*sides, "app.py", "--fix", code=0)["findings"] == []
-    assert (file.read_bytes(), file.stat().st_mode & 0o777) == (expected, 0o755)
+    assert (file.read_bytes(), file.stat().st_mode) == (expected, mode)
     after = project.call(sys.executable, "-Werror", "app.py", PYTHONPATH=str(versions / "new"))
     assert after.stdout == before
     assert "Rewrote" not in project.run(*sides, "app.py", "--fix").stdout

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.support.platforms import posix_only
 from tests.support.projects import REPOSITORY, make_environment
 
 
@@ -47,7 +48,7 @@ def imports(project):
 def sneak(file, old, new):
     """Edit a file in place, keeping its size and its mtime."""
     before = file.stat()
-    file.write_text(file.read_text().replace(old, new))
+    file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert file.stat().st_size == before.st_size
 
@@ -88,6 +89,7 @@ def test_another_interpreter_or_apicompat_imports_again(cached, tmp_path):
     assert imports(cached) == 4
 
 
+@posix_only
 def test_a_launcher_may_start_another_interpreter_each_time(cached):
     shim = """
         #!/bin/sh

@@ -11,7 +11,8 @@ from tests.support.projects import COMMAND
 def install_hook(project, *words, top=".", cd="."):
     """`top` is the top of the repository as seen from the project, and `cd` the way back."""
     hook = project.root / top / ".git/hooks/pre-commit"
-    hook.write_text(f"#!/bin/sh\ncd {cd} && exec {shlex.join([*COMMAND, *words])}\n")
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_bytes(f"#!/bin/sh\ncd {cd} && exec {shlex.join([*COMMAND, *words])}\n".encode())
     hook.chmod(0o755)
 
 
@@ -28,7 +29,7 @@ def follow_advice(project, said, **options):
     commands = re.findall(r"`([^`]+)`", advice)
     path = os.pathsep.join([os.path.dirname(sys.executable), project.environment["PATH"]])
     for command in commands:
-        project.call("sh", "-c", command, PATH=path, **options)
+        project.shell(command, PATH=path, **options)
     return commands
 
 

@@ -10,9 +10,12 @@ import venv
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides.live.snapshot import take_snapshot
+from tests.support.platforms import IS_WINDOWS
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-m", "apicompat"]
@@ -33,6 +36,7 @@ _GIT = {
         for field, value in (("NAME", "Test"), ("EMAIL", "test@example.com"))
     },
     "GIT_CONFIG_GLOBAL": os.devnull,
+    "GIT_CONFIG_NOSYSTEM": "1",
 }
 
 
@@ -68,13 +72,15 @@ class Project:
             }
         )
 
-    def call(self, *command, code=0, cwd=".", **variables):
+    def call(self, *command, code=0, cwd=".", shell=False, **variables):
         result = subprocess.run(
-            command,
+            command[0] if shell else command,
+            shell=shell,
             cwd=self.root / cwd,
             env=self.environment | variables,
             capture_output=True,
             encoding="utf-8",
+            errors="replace",
             stdin=subprocess.DEVNULL,
             timeout=300,  # a hang fails one test, not the suite
         )
@@ -82,6 +88,10 @@ class Project:
             f"exit {result.returncode}\n{result.stdout}\n{result.stderr}"
         )
         return result
+
+    def shell(self, line, **options):
+        """Through sh, or on Windows through cmd."""
+        return self.call(line, shell=True, **options)
 
     def run(self, *words, **options):
         result = self.call(*COMMAND, *words, **options)
@@ -109,6 +119,8 @@ class Project:
         return {file.name: file.read_bytes() for file in sorted(self.root.glob("goldens/*"))}
 
     def git(self, *words, **options):
+        if IS_WINDOWS and not shutil.which("git"):
+            pytest.skip("needs a git.exe; under Wine, name its folder in WINDOWS_GIT")
         return self.call("git", *words, **options)
 
     def commit(self, tag=None):
@@ -129,13 +141,17 @@ class Project:
         shutil.copytree(REPOSITORY / "tests/fixtures" / name, self.root / "src" / name)
 
 
+def scripts_of(environment):
+    return environment / ("Scripts" if IS_WINDOWS else "bin")
+
+
 def make_environment(folder, modules=()):
     """A virtual environment that holds these one-file modules and nothing else."""
     venv.create(folder, symlinks=os.name != "nt")
     (site,) = folder.glob("[Ll]ib/**/site-packages")
     for name, source in dict(modules).items():
         (site / name).parent.mkdir(exist_ok=True)
-        (site / name).write_text(source)
+        (site / name).write_text(source, encoding="utf-8")
     return site
 
 

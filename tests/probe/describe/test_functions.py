@@ -7,6 +7,8 @@ import textwrap
 
 import pytest
 
+from tests.support.platforms import posix_only
+
 PRELUDE = """
 import contextlib, dataclasses, enum, functools, os, typing as t, warnings
 from collections import abc
@@ -146,6 +148,7 @@ PyMODINIT_FUNC PyInit__fast(void) { return PyModule_Create(&module); }
 """
 
 
+@posix_only
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_a_c_extension_is_read_through_its_stub(project):
     project.module("from ._fast import *")

@@ -1,9 +1,13 @@
 """A package that can't be imported gives one clear line, and costs no golden."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
+from tests.support.platforms import IS_WINDOWS, posix_only
+
+TIMEOUT = "8" if IS_WINDOWS else "2"  # it must leave the interpreter time to start
 BROKEN = {
     "def f(:": "SyntaxError",
     "raise ValueError('two\\nlines')": "ValueError: two lines",
@@ -19,10 +23,10 @@ BROKEN = {
     """
     import time
     time.sleep(600)
-    """: "took more than 2 s",
+    """: f"_inner took more than {TIMEOUT} s",
     """
     import ctypes
-    ctypes.string_at(0)
+    ctypes.py_object.from_address(8).value
     """: "crashed the interpreter",
     "raise KeyboardInterrupt": "KeyboardInterrupt",
 }
@@ -33,8 +37,9 @@ def test_a_failed_import_names_the_module_and_the_interpreter(library, source, c
     before = library.goldens()
     library.module("from . import _inner")
     library.module(source, "_inner")
-    message = library.error("update", "--timeout", "2" if "sleep" in source else "60")
-    assert cause in message and "_inner" in message and sys.executable in message
+    message = library.error("update", "--timeout", TIMEOUT if "sleep" in source else "60")
+    assert cause in message and "_inner" in message
+    assert sys.executable in message or Path(sys.executable).as_posix() in message
     assert library.goldens() == before
 
 
@@ -58,6 +63,7 @@ def test_optional_covers_neither_the_root_nor_a_syntax_error(library):
     assert "importing pkg failed" in library.error("check", "--optional", "*")
 
 
+@posix_only
 def test_a_program_that_is_not_python(library):
     script = """
         #!/bin/sh

@@ -3,6 +3,7 @@
 import os
 
 from apicompat.probe.source.layout import source_files, submodules
+from tests.support.platforms import posix_only
 
 
 def test_data_and_entry_points_are_not_modules(project):
@@ -20,6 +21,7 @@ def test_data_and_entry_points_are_not_modules(project):
     }
 
 
+@posix_only
 def test_a_link_to_a_folder_above_is_not_followed(project):
     project.write(dict.fromkeys(["pkg/__init__.py", "pkg/sub/a.py", "pkg/sub/a.pyi"], ""))
     (project.root / "pkg/sub/loop").symlink_to(project.root / "pkg")
