@@ -1,4 +1,5 @@
 # always_run, because a commit that only deletes a module gives a hook no file to run on.
+# pre-commit has had these names for the stages since 3.2.0.
 - id: apicompat-check
   name: apicompat check
   description: Fail if the public API and its goldens differ in what is being committed.
@@ -7,6 +8,7 @@
   always_run: true
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: apicompat-update
   name: apicompat update
@@ -16,3 +18,4 @@
   always_run: true
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: check update test lint bench corpus proto rules-page stdlib test-oldest
+.PHONY: check update test lint bench corpus proto rules-page stdlib test-oldest test-windows
 
 check: $(READY)  ## Check apicompat against its own goldens
 	$(BIN)/apicompat check
@@ -33,10 +33,11 @@ rules-page: $(READY)
 stdlib:  ## The table of the standard library's classes
 	$(PYTHON) tools/stdlib_classes.py
 
-# The goldens' tests under the lowest protobuf that pyproject.toml allows.
-test-oldest: $(READY)
-	$(BIN)/pip install -q --upgrade --target .work/oldest protobuf==4.25.9
-	PYTHONPATH=$(CURDIR)/.work/oldest $(BIN)/pytest -n auto tests/golden tests/commands/test_check.py tests/commands/test_update.py tests/rules/test_protos.py
+test-oldest: $(READY)  ## Under the lowest versions that we declare
+	$(BIN)/python tools/oldest.py $(TESTS)
+
+test-windows:  ## Under Wine; it needs wine and micromamba
+	$(PYTHON) tools/windows.py $(TESTS)
 
 # An old generator, because generated code runs on newer protobufs and not on older ones.
 proto:

@@ -1,0 +1,84 @@
+"""Run tests under the lowest declared version of each dependency, of pytest and of pre-commit.
+
+They get an environment of their own, so that nothing which they forgot to require is there by luck.
+Arguments go to pytest, in place of the usual tests.
+"""
+
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+import yaml
+from packaging.requirements import Requirement
+
+ROOT = Path(__file__).resolve().parent.parent
+HOME = ROOT / ".work" / "oldest-environment"
+PYTHON = HOME / "bin" / "python"
+# What the tests need besides, in any version.
+HELPERS = ["hypothesis", "pytest-xdist", "pyyaml"]
+TESTS = {
+    "click": ["tests/cli/test_commands.py"],
+    "deepdiff": [
+        "tests/rules/test_backstop.py::test_a_fact_that_no_rule_knows_is_a_warning_whatever_else_was_found",
+        "tests/rules/test_backstop.py::test_a_field_that_a_rule_judges_only_in_part",
+    ],
+    "filelock": ["tests/golden/test_names.py"],
+    "griffelib": ["tests/docs/sections"],
+    "libcst": [
+        "tests/impact/test_usage.py",
+        "tests/impact/test_flow.py",
+        "tests/impact/test_search.py",
+    ],
+    "packaging": ["tests/release/test_tags.py"],
+    "protobuf": ["tests/golden/test_store.py", "tests/rules/test_protos.py"],
+    "tomlkit": ["tests/project/test_config_writing.py", "tests/ledger/test_file.py"],
+    "pytest": ["tests/test_pytest_plugin.py"],
+    "pre-commit": ["tests/end_to_end/test_hook_manifest.py"],
+}
+
+
+def lowest_versions():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    requirements = [Requirement(text) for text in project["dependencies"]]
+    for requirement in map(Requirement, project["optional-dependencies"]["dev"]):
+        if requirement.name == "pytest":
+            requirements.append(requirement)
+    versions = {requirement.name: floor_of(requirement) for requirement in requirements}
+    hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())
+    (versions["pre-commit"],) = {hook["minimum_pre_commit_version"] for hook in hooks}
+    return versions
+
+
+def floor_of(requirement):
+    for specifier in requirement.specifier:
+        if specifier.operator in (">=", "~=", "=="):
+            return specifier.version
+    sys.exit(f"pyproject.toml gives {requirement.name} no lowest version")
+
+
+def install(versions):
+    pins = [f"{name}=={version}" for name, version in versions.items()]
+    stamp = HOME / "installed.txt"
+    wanted = "\n".join([*pins, *HELPERS])
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    venv.create(HOME, clear=True, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", PYTHON]
+    subprocess.run([*pip, "install", "-q", "--no-compile", "-e", ROOT, *pins, *HELPERS], check=True)
+    stamp.write_text(wanted)
+
+
+def main():
+    versions = lowest_versions()
+    if untested := versions.keys() - TESTS.keys():
+        sys.exit(f"tools/oldest.py names no tests for {', '.join(sorted(untested))}")
+    install(versions)
+    print(", ".join(f"{name} {version}" for name, version in versions.items()), flush=True)
+    tests = sys.argv[1:] or [test for name in versions for test in TESTS[name]]
+    sys.exit(subprocess.call([PYTHON, "-m", "pytest", "-q", "-n", "auto", *tests], cwd=ROOT))
+
+
+if __name__ == "__main__":
+    main()
