@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Mapping
 
+from apicompat import quoting
 from apicompat.sides.installing.installer import Installer
 from apicompat.sides.installing.options import ReleaseOptions
 from apicompat.sides.installing.process import InstallError
@@ -37,7 +37,7 @@ def import_advice(reason: str, options: ReleaseOptions) -> str:
     older = _older_dependencies(options)
     module = _missing_module(reason)
     if requirement := _ONCE_EVERYWHERE.get(module.partition(".")[0]):
-        return f"add --with {shlex.quote(requirement)}, which has {module}"
+        return f"add --with {quoting.quote(requirement)}, which has {module}"
     if module and "." not in module:
         return (
             f"add --with REQUIREMENT for the distribution that has {module}, or try {older}, "
