@@ -9,7 +9,7 @@ inputs:
     description: The version being released, if the project's is dynamic.
     default: ""
   python:
-    description: The interpreter that has the project's dependencies. By default the project's environment, else `python`.
+    description: The interpreter that has the project's dependencies. By default the `python` key, else the project's environment, else the `python` on PATH.
     default: ""
   working-directory:
     description: The folder that holds pyproject.toml.
@@ -22,7 +22,7 @@ runs:
   using: composite
   steps:
     - id: tool-python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
@@ -36,6 +36,7 @@ runs:
         RELEASE_VERSION: ${{ inputs.release-version }}
         PROJECT_PYTHON: ${{ inputs.python }}
         ARGS: ${{ inputs.args }}
+        APICOMPAT_FALLBACK_PYTHON: python
       run: |
         tool="$RUNNER_TEMP/apicompat"
         "$TOOL_PYTHON" -m venv "$tool"
@@ -43,9 +44,6 @@ runs:
         [ -d "$bin" ] || bin="$tool/Scripts"
         "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
 
-        if [ -z "$PROJECT_PYTHON" ] && [ ! -d .venv ] && [ ! -d "$GITHUB_WORKSPACE/.venv" ]; then
-          PROJECT_PYTHON=python
-        fi
         read -r -a extra <<< "$ARGS"
         "$bin/apicompat" check --format github \
           ${PROJECT_PYTHON:+"--python=$PROJECT_PYTHON"} \
