@@ -28,6 +28,14 @@ class ComparedSide(NamedTuple):
     version: StatedVersion | None
 
 
+class MemberOutcome(NamedTuple):
+    """What the command found for one member of a workspace."""
+
+    label: str
+    outcome: Outcome
+    error: str | None = None  # why it could not be run
+
+
 @dataclass(frozen=True)
 class Outcome:
     command: str
@@ -39,6 +47,12 @@ class Outcome:
     accepted: Sequence[Finding] = ()  # breaks that the project has recorded as intended
     patch: bytes | None = None  # what `impact --fix` would change
     sides: Sequence[ComparedSide] = ()
+    members: Sequence[MemberOutcome] = ()  # whose findings are among those above
+
+    @property
+    def errors(self) -> list[str]:
+        """Those that make the exit code 2, although the other members have been run."""
+        return [f"{each.label}: {each.error}" for each in self.members if each.error]
 
 
 def tally(findings: Iterable[Finding]) -> str:

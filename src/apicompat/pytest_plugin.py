@@ -4,8 +4,14 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
+
+if TYPE_CHECKING:
+    from apicompat.outcome import Outcome
+    from apicompat.progress import Progress
+    from apicompat.project.config_loading import Flags
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,33 +42,40 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
 
 class GoldensItem(pytest.Item):
     def runtest(self) -> None:
-        import dataclasses
-
         import click
 
-        from apicompat.commands.check import check
+        from apicompat.commands.workspace import run_everywhere
         from apicompat.errors import ApicompatError
         from apicompat.progress import Progress
-        from apicompat.project.config_loading import Flags, load_config
+        from apicompat.project.config_loading import Flags
         from apicompat.report import render
 
+        command = "update" if self.config.option.apicompat_update else "check"
+        flags = Flags(folder=self.config.rootpath)
         try:
-            config = load_config(Flags(), start=self.config.rootpath)
-            # The environment under test is the one that runs pytest.
-            config = dataclasses.replace(config, python=config.python or sys.executable)
-            if self.config.option.apicompat_update:
-                from apicompat.commands.update import update
-
-                outcome = update(config, Progress())
-            else:
-                outcome = check(config, Progress(), "pytest --apicompat-update")
+            outcome = run_everywhere(command, self._run_one, flags, Progress())
         except ApicompatError as error:
             raise pytest.fail.Exception(f"apicompat: error: {error}", pytrace=False) from None
         text = click.unstyle(render(outcome, "text"))
-        if outcome.failing:
-            pytest.fail(text, pytrace=False)
-        if outcome.command == "update" or outcome.skipped:
+        if outcome.failing or outcome.errors:
+            errors = [f"apicompat: error: {error}\n" for error in outcome.errors]
+            pytest.fail("".join([text, *errors]), pytrace=False)
+        if command == "update" or outcome.skipped:
             self.add_report_section("call", "apicompat", text)
+
+    def _run_one(self, flags: Flags, progress: Progress) -> Outcome:
+        import dataclasses
+
+        from apicompat.commands.check import check
+        from apicompat.commands.update import update
+        from apicompat.project.config_loading import load_config
+
+        config = load_config(flags)
+        # The environment under test is the one that runs pytest.
+        config = dataclasses.replace(config, python=config.python or sys.executable)
+        if self.config.option.apicompat_update:
+            return update(config, progress)
+        return check(config, progress, "pytest --apicompat-update")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, "the public API and its goldens"

@@ -79,6 +79,6 @@ def test_part_of_a_recorded_package_is_refused(library):
 
 def test_an_installed_copy_may_not_shadow_the_checkout(project):
     make_environment(project.root / ".venv", {"pkg/__init__.py": "def old(): ..."})
-    project.write({"lib/pkg/__init__.py": "def new(): ..."})
-    assert "pass --search-path lib" in project.error("update", "pkg")
-    assert "lib/pkg" in project.run("update", "pkg", "--search-path", "lib").stdout
+    project.write({"code/pkg/__init__.py": "def new(): ..."})
+    assert "pass --search-path code" in project.error("update", "pkg")
+    assert "code/pkg" in project.run("update", "pkg", "--search-path", "code").stdout

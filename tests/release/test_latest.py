@@ -76,3 +76,15 @@ def test_a_scratch_file_does_not_make_a_release_its_own_baseline(project):
     project.commit("v1.0.1")
     project.write({"scratch.py": "print(1)"})
     assert project.report(*GATE)["old"]["version"] == "1.0.0"
+
+
+def test_tags_with_other_numbers_cannot_tell_whether_a_branch_release_is_followed(library):
+    library.configure('tag-pattern = "v{version}"', version="0.1.0")
+    library.commit("v1.0.0")
+    library.git("checkout", "-qb", "release")
+    library.configure('tag-pattern = "v{version}"', version="0.2.0")
+    library.commit("v1.1.0")
+    library.git("checkout", "-q", "main")
+    library.configure('tag-pattern = "v{version}"', version="0.3.0")
+    library.commit()
+    assert "`--against v1.1.0`" in library.error(*GATE)

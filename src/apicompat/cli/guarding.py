@@ -14,8 +14,10 @@ from apicompat.cli.options import (
 )
 from apicompat.cli.reporting import print_report
 from apicompat.cli.terminal import TerminalProgress, emit
+from apicompat.commands.workspace import run_everywhere
 from apicompat.errors import ApicompatError
 from apicompat.outcome import Outcome
+from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
 
 _BASELINES = "a git ref, `latest-tag`, a wheel, name==version or `latest-release`"
@@ -33,9 +35,12 @@ def init(flags: Flags) -> int:
       apicompat init mylib --search-path lib
     """
     from apicompat.commands.init import init
+    from apicompat.project.snippets import integration_snippets
 
-    emit(init(load_config(flags), flags.config, TerminalProgress()))
-    return 0
+    code = print_report(run_everywhere("init", init, flags, TerminalProgress()), "text")
+    if code == 0:
+        emit(integration_snippets())
+    return code
 
 
 @click.command()
@@ -55,21 +60,16 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
       apicompat update --staged
       apicompat update mylib --optional 'mylib.contrib.*'
     """
-    progress = TerminalProgress()
-    if hook:
-        from apicompat.cli.hook_commands import staged_update_command
-        from apicompat.commands.update_staged import update_in_hook
+    if hook or staged:
+        from apicompat.cli.hook_commands import update_from_index
 
-        outcome = update_in_hook(flags, progress, staged_update_command(flags))
-    elif staged:
-        from apicompat.commands.update_staged import update_staged
+        return print_report(update_from_index(flags, is_hook=hook), format_name)
+    from apicompat.commands.update import update
 
-        outcome = update_staged(flags, progress)
-    else:
-        from apicompat.commands.update import update
+    def run(flags: Flags, progress: Progress) -> Outcome:
+        return update(load_config(flags), progress)
 
-        outcome = update(load_config(flags), progress)
-    return print_report(outcome, format_name)
+    return print_report(run_everywhere("update", run, flags, TerminalProgress()), format_name)
 
 
 @click.command()
@@ -99,36 +99,35 @@ def check(
     if against is None and release_version is not None:
         raise ApicompatError("--release-version has a meaning only with --against")
     if hook:
-        return print_report(_check_in_hook(against, release_version, flags), format_name)
-    config = load_config(flags)
-    progress = TerminalProgress()
-    update_command = command_line("update", flags)
-    if against is None:
-        from apicompat.commands.check import check
+        from apicompat.cli.hook_commands import check_index
 
-        return print_report(check(config, progress, update_command), format_name)
+        return print_report(check_index(against, release_version, flags), format_name)
+    from apicompat.commands.check import check
+
+    update_command = command_line("update", flags)
+    accept_command = command_line("accept", flags)
+
+    def run(flags: Flags, progress: Progress) -> Outcome:
+        return check(load_config(flags), progress, update_command)
+
+    if against is None:
+        return print_report(run_everywhere("check", run, flags, TerminalProgress()), format_name)
 
     from apicompat.commands.check_against import check_against
+    from apicompat.commands.workspace_gate import gate_everywhere
 
-    outcome = check_against(
-        against,
-        release_version,
-        config,
-        progress,
-        update_command=update_command,
-        accept_command=command_line("accept", flags),
-    )
+    def run_gate(flags: Flags, progress: Progress) -> Outcome:
+        return check_against(
+            against,
+            release_version,
+            load_config(flags),
+            progress,
+            update_command=update_command,
+            accept_command=accept_command,
+        )
+
+    outcome = gate_everywhere("check", against, run_gate, run, flags, TerminalProgress())
     return print_report(outcome, format_name)
-
-
-def _check_in_hook(against: str | None, release_version: str | None, flags: Flags) -> Outcome:
-    from apicompat.cli.hook_commands import flags_for_the_user, staged_update_command
-    from apicompat.commands.check_staged import Gate, check_in_hook
-
-    gate = None
-    if against is not None:
-        gate = Gate(against, release_version, command_line("accept", flags_for_the_user(flags)))
-    return check_in_hook(flags, gate, TerminalProgress(), staged_update_command(flags))
 
 
 @click.command()
@@ -148,7 +147,15 @@ def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
       apicompat accept --against latest-tag --reason "proxies= never worked"
     """
     from apicompat.commands.accept import accept
+    from apicompat.commands.workspace_gate import gate_everywhere
 
     update_command = command_line("update", flags)
-    outcome = accept(against, reason, load_config(flags), TerminalProgress(), update_command)
+
+    def run(flags: Flags, progress: Progress) -> Outcome:
+        return accept(against, reason, load_config(flags), progress, update_command)
+
+    def run_if_new(flags: Flags, progress: Progress) -> Outcome:
+        return Outcome("accept")
+
+    outcome = gate_everywhere("accept", against, run, run_if_new, flags, TerminalProgress())
     return print_report(outcome, format_name)

@@ -1,33 +1,65 @@
-"""The commands that a hook advises, spelled for the folder in which the user ran git."""
+"""The commands as a hook runs them, with advice spelled for the folder in which git was run."""
 
 from __future__ import annotations
 
 import dataclasses
+import functools
 import os
 from pathlib import Path
 
 from apicompat import quoting
 from apicompat.cli.options import command_line
+from apicompat.cli.terminal import TerminalProgress
+from apicompat.commands.hook import staged_members
+from apicompat.commands.workspace import Run, run_for
 from apicompat.files import shown
+from apicompat.outcome import Outcome
 from apicompat.project import git
 from apicompat.project.config_loading import Flags, find_root, project_root
 from apicompat.project.staging import work_tree_top
 
 
-def staged_update_command(flags: Flags) -> str:
+def update_from_index(flags: Flags, *, is_hook: bool) -> Outcome:
+    from apicompat.commands.update_staged import update_in_hook, update_staged
+
+    run: Run = update_staged
+    if is_hook:
+        run = functools.partial(update_in_hook, update_command=_staged_update_command(flags))
+    progress = TerminalProgress()
+    return run_for("update", run, flags, staged_members(flags, progress), progress)
+
+
+def check_index(against: str | None, release_version: str | None, flags: Flags) -> Outcome:
+    from apicompat.commands.check_staged import Gate, check_in_hook
+
+    progress = TerminalProgress()
+    members = staged_members(flags, progress)
+    run = functools.partial(check_in_hook, update_command=_staged_update_command(flags))
+    if against is None:
+        return run_for("check", run, flags, members, progress)
+    from apicompat.commands.workspace_gate import gate_members
+
+    gate = Gate(against, release_version, command_line("accept", _flags_for_the_user(flags)))
+    run_gate = functools.partial(run, gate=gate)
+    if not members:
+        return run_gate(flags, progress)
+    return gate_members("check", against, run_gate, run, members, progress)
+
+
+def _staged_update_command(flags: Flags) -> str:
     """Outside a repository nothing is staged, so there it is a plain `update`."""
-    root = project_root(flags, Path.cwd())
+    root = project_root(flags)
     if work_tree_top(root) is None:
         return command_line("update", flags)
     users_folder = git.where_git_was_run()
-    users_flags = flags_for_the_user(flags)
+    users_flags = _flags_for_the_user(flags)
     if users_flags.config or find_root(users_folder) == root:
         return f"{command_line('update', users_flags)} --staged"
     here = quoting.quote(shown(Path.cwd(), start=users_folder))
     return f"(cd {here} && {command_line('update', flags)} --staged)"
 
 
-def flags_for_the_user(flags: Flags) -> Flags:
+def _flags_for_the_user(flags: Flags) -> Flags:
     """The flags that mean the same project and the same files in the user's folder."""
     users_folder = git.where_git_was_run()
     if users_folder == Path.cwd():

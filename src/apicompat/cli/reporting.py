@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from apicompat.cli.terminal import emit
+from apicompat.cli import CANNOT_RUN
+from apicompat.cli.terminal import complain, emit
 from apicompat.outcome import Outcome, from_repository_top
 from apicompat.report import render
 
@@ -16,10 +17,14 @@ def print_report(outcome: Outcome, format_name: str) -> int:
     emit(render(outcome, format_name), is_document=format_name != "text")
     if format_name == "github":
         _add_to_job_summary(outcome)
+    for error in outcome.errors:
+        complain(error)
     return exit_code(outcome)
 
 
 def exit_code(outcome: Outcome) -> int:
+    if outcome.errors:
+        return CANNOT_RUN
     return 1 if outcome.failing else 0
 
 

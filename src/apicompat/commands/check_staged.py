@@ -76,7 +76,7 @@ class _Checker:
 
 
 def check_in_hook(
-    flags: Flags, gate: Gate | None, progress: Progress, update_command: str
+    flags: Flags, progress: Progress, update_command: str, gate: Gate | None = None
 ) -> Outcome:
     staging = staging_of(flags)
     if staging is None or is_all_staged(staging, flags):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from apicompat.commands.hook_advice import HookAdvice
 from apicompat.errors import ApicompatError
@@ -12,7 +11,8 @@ from apicompat.files import shown
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
 from apicompat.progress import Progress
-from apicompat.project.config_loading import Flags, project_root
+from apicompat.project.config_loading import Flags, load_config, project_root
+from apicompat.project.members import Member, choose_members
 from apicompat.project.staged_copy import StagedCopy
 from apicompat.project.staging import Staging, read_staging, work_tree_top
 from apicompat.project.unstaged import unstaged_settings, unstaged_sources
@@ -23,10 +23,24 @@ _MOST_FILES_TO_NAME = 3
 
 def staging_of(flags: Flags) -> Staging | None:
     """None if the project is in no repository."""
-    top = work_tree_top(project_root(flags, Path.cwd()))
+    top = work_tree_top(project_root(flags))
     if top is None:
         return None
     return read_staging(top)
+
+
+def staged_members(flags: Flags, progress: Progress) -> list[Member]:
+    """Less those of which nothing is being committed."""
+    try:
+        root = load_config(flags)
+    except ApicompatError:
+        return []  # the staged settings may be sound, and the run itself reads those
+    members = choose_members(root, flags, progress)
+    staging = staging_of(flags) if members else None
+    if staging is None:
+        return members
+    folders = {(staging.top / name).parent for name in staging.entries}
+    return [each for each in members if each.config.root.resolve() in folders]
 
 
 class CopyProgress(Progress):

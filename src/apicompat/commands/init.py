@@ -10,15 +10,15 @@ from pathlib import Path
 from apicompat.commands.update import update
 from apicompat.files import read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
-from apicompat.model.paths import name_of
-from apicompat.outcome import some_of
-from apicompat.probe.result import Skip
+from apicompat.model.paths import matcher, name_of
+from apicompat.outcome import Outcome, some_of
+from apicompat.probe.result import HOW_TO_BUILD, Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.config_writing import settings_to_save, with_settings
-from apicompat.project.packages import choose_packages
+from apicompat.project.packages import choose_packages, find_packages, search_paths
 from apicompat.project.pyproject import lookup
-from apicompat.project.snippets import integration_snippets
 from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
 
@@ -37,21 +37,17 @@ class Gaps:
     full_reasons: Mapping[str, str]  # with commands, whose paths must not be saved
 
 
-def init(config: Config, file: Path | None, progress: Progress) -> str:
-    """What to tell the user. Goldens that exist are left alone: only `update` changes them."""
-    file = file or config.root / "pyproject.toml"
+def init(flags: Flags, progress: Progress) -> Outcome:
+    """Goldens that exist are left alone: only `update` changes them."""
+    config = load_config(flags)
+    file = flags.config or config.root / "pyproject.toml"
     folder = read_folder(config.goldens)
     packages = choose_packages(config, folder)
     has_goldens = all(map(folder.has_package, config.published(packages)))
     gaps = Gaps({}, {}, [], {})
     if not has_goldens:
         gaps = _find_gaps(config, packages, progress)
-    config = dataclasses.replace(
-        config,
-        packages=tuple(packages),
-        optional=config.optional or tuple(gaps.lacking),
-        exclude=(*config.exclude, *gaps.broken),
-    )
+    config = _settled(config, packages, gaps)
     # Worked out before any golden is written, so that a file that can't be edited changes nothing.
     edited = _edited_file(file, config, gaps)
 
@@ -70,7 +66,29 @@ def init(config: Config, file: Path | None, progress: Progress) -> str:
     lines += _caveats(config, gaps)
     if to_commit:
         lines.append(f"Commit {' and '.join(to_commit)}.")
-    return "\n".join(map(visible, lines)) + "\n" + integration_snippets()
+    return Outcome("init", summary=lines)
+
+
+def _settled(config: Config, packages: Sequence[str], gaps: Gaps) -> Config:
+    """With all that later runs need in order to repeat this one, on any machine."""
+    if not config.optional or _is_inherited("optional", config):
+        is_covered = matcher(config.optional)
+        lacking = [path for path in gaps.lacking if not is_covered(path)]
+        config = dataclasses.replace(config, optional=(*config.optional, *lacking))
+    config = dataclasses.replace(config, exclude=(*config.exclude, *gaps.broken))
+    folders = search_paths(config)
+    without_records = dataclasses.replace(config, reads_install_records=False)
+    if folders and folders != search_paths(without_records):
+        config = dataclasses.replace(config, search_paths=tuple(folders))
+    # A list of a namespace's packages would keep the next one out.
+    if any("." in each for each in packages) and find_packages(config) == list(packages):
+        return config
+    return dataclasses.replace(config, packages=tuple(packages))
+
+
+def _is_inherited(key: str, config: Config) -> bool:
+    is_own = lookup(config.pyproject, "tool", "apicompat", key) is not None
+    return config.workspace is not None and not is_own and key not in config.from_flags
 
 
 def _find_gaps(config: Config, packages: Sequence[str], progress: Progress) -> Gaps:
@@ -83,7 +101,8 @@ def _find_gaps(config: Config, packages: Sequence[str], progress: Progress) -> G
             broken[path] = skip
         else:
             lacking.setdefault(skip.taken_from or path, skip)
-    if config.exclude and "exclude" not in config.from_flags:
+    has_key = "exclude" not in config.from_flags and not _is_inherited("exclude", config)
+    if config.exclude and has_key:
         broken = {}  # no existing key is changed, so `update` will say what to add to it
     tests = [path for result in snapshot.results for path in result.tests]
     return Gaps(lacking, broken, tests, snapshot.skipped)
@@ -106,6 +125,8 @@ def _caveats(config: Config, gaps: Gaps) -> list[str]:
             lines.append(heading)
         for path, skip in skips.items():
             lines.append(f"  {path}: {gaps.full_reasons.get(path, skip.reason)}")
+    if any(skip.is_unbuilt for skip in gaps.lacking.values()):
+        lines.append(f"Some of the package is not built; to guard that too, {HOW_TO_BUILD}.")
     if tests := [path for path in gaps.tests if name_of(path) != "conftest"]:
         lines.append(f"Left out as tests, unless you `include` them: {some_of(tests)}.")
     if config.python and not lookup(config.pyproject, "tool", "apicompat", "python"):

@@ -69,6 +69,10 @@ def read_folder(path: Path) -> Folder:
     return Folder(label, dict(sorted(files.items())), manifest)
 
 
+def has_goldens(path: Path) -> bool:
+    return bool(_pbtxt_entries(path))
+
+
 def _pbtxt_entries(path: Path) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(unlimited(path)) as listing:

@@ -1,4 +1,4 @@
-"""Run as `python __main__.py JOB REQUEST`, where JOB is `snapshot` or `read`."""
+"""Run as `python __main__.py JOB REQUEST`, where JOB is `snapshot`, `read` or `survey`."""
 
 import gc
 import importlib

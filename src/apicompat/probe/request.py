@@ -27,6 +27,9 @@ class Redirect(TypedDict):
 class Request(NamedTuple):
     package: str
     search_paths: Sequence[str] = ()
+    sibling_paths: Sequence[str] = ()  # searched last: the workspace's members that it requires
+    leading_paths: Sequence[str] = ()  # searched before the environment, but not the project's
+    renamed: Sequence[tuple[str, str]] = ()  # a package, and its folder of another name
     exclude: Sequence[str] = ()
     include: Sequence[str] = ()
     optional: Sequence[str] = ()

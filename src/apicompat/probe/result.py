@@ -13,6 +13,10 @@ from typing import Any, NamedTuple
 
 CANNOT_WRITE = 174  # the probe's exit code when there is no room for its result
 TOO_OLD = 175  # its exit code on a Python before 3.10
+HOW_TO_BUILD = (
+    "build it in place with `pip install -e .`, or else run `pip install .` and set "
+    "`search-paths = []` in [tool.apicompat] to check the installed copy"
+)
 NOT_COVERED = "that is a fault of the package itself, which `optional` doesn't cover"
 
 
@@ -30,6 +34,7 @@ class Skip(NamedTuple):
     statement: str | None = None  # Python that fails the same way, if there is more to see
     is_broken: bool = False  # by the package's own fault, not for something that is lacking here
     taken_from: str | None = None  # for a name: the optional module that it comes from
+    is_unbuilt: bool = False  # what it lacks is a module that the project's build makes
 
 
 class Header(NamedTuple):

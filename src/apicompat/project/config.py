@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from apicompat.probe.request import Redirect
 
 METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+GLOB_KEYS = ("exclude", "include", "optional", "unstable")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,14 @@ class TensorFlowSettings:
     owned: tuple[str, ...] = ()
     rename: Mapping[str, str] = field(default_factory=dict)
     type_names: str = "python2"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    pyproject: Mapping[str, Any]  # the root's
+    members: tuple[str, ...]  # globs of folders
+    excluded: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -52,8 +61,10 @@ class Config:
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
     with_requirements: tuple[str, ...] = ()  # these two are for installing a release
     exclude_newer: str | None = None
+    workspace: Workspace | None = None  # of which it is the root or a member
     cache: Path | None = None
     redirect: Redirect | None = None  # set when the root lies in a copy of the repository
+    reads_install_records: bool = True  # they tell of today's code, and not of an old commit's
     file_name: str = "pyproject.toml"  # of the file in `root` that holds the settings
     from_flags: frozenset[str] = frozenset()  # the fields that the command line has overridden
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from apicompat.errors import ApicompatError, suggestion
 from apicompat.project.config import TensorFlowSettings
+from apicompat.project.interpreter import python_in
 from apicompat.project.pyproject import as_list
 
 # It takes a key's value, and the folder that a relative path starts from.
@@ -22,7 +23,9 @@ class _WrongValueError(Exception):
 
 def read_keys(table: object, root: Path) -> dict[str, Any]:
     """The table's values, under the names of `Config`'s fields."""
-    return _read_table(table, _KEYS, root, "tool.apicompat")
+    values = _read_table(table, _KEYS, root, "tool.apicompat")
+    values.pop("members", None)  # it makes a `Workspace`
+    return values
 
 
 def _read_table(
@@ -71,9 +74,9 @@ def _paths(value: Any, root: Path) -> tuple[Path, ...]:
 
 
 def _program(value: Any, root: Path) -> str:
-    """A path, or else a command to look for on PATH."""
+    """A path, an environment's folder, or else a command to look for on PATH."""
     name = _text(value, root)
-    if os.path.dirname(name) or (root / name).is_dir():
+    if os.path.dirname(name) or python_in(root / name):
         return str(_path(name, root))
     return name
 
@@ -172,6 +175,7 @@ _TENSORFLOW_KEYS: dict[str, KeyReader] = {
 }
 _KEYS: dict[str, KeyReader] = {
     "packages": _texts,
+    "members": _texts,
     "goldens": _path,
     "python": _program,
     "search-paths": _paths,

@@ -10,14 +10,23 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_toml, shown
+from apicompat.files import read_bytes, read_toml, shown
 from apicompat.golden.folder import MANIFEST
 from apicompat.project.config import Config
 from apicompat.project.config_keys import read_keys
+from apicompat.project.git import repository_top
 from apicompat.project.pyproject import lookup
+from apicompat.project.workspace import inherited_keys, workspace_around, workspace_at
 
 _ROOT_MARKS = ("pyproject.toml", "setup.cfg", ".git", f"goldens/{MANIFEST}")
-_FLAGS_WITHOUT_A_KEY = ("config", "no_skip", "no_cache", "with_requirements", "exclude_newer")
+_FLAGS_WITHOUT_A_KEY = (
+    "config",
+    "folder",
+    "no_skip",
+    "no_cache",
+    "with_requirements",
+    "exclude_newer",
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,7 @@ class Flags:
     listing: tuple[str, ...] = ()
     docstring_style: str | None = None
     config: Path | None = None
+    folder: Path | None = None  # where to look for the project, if not in the current one
     no_skip: bool = False
     no_cache: bool = False
     with_requirements: tuple[str, ...] = ()
@@ -54,28 +64,29 @@ class Flags:
         return table
 
 
-def load_config(
-    flags: Flags, start: Path | None = None, *, read_from: Callable[[Path], Path] = Path
-) -> Config:
-    """The configuration of the project at or above `start`, or else the current folder.
+def load_config(flags: Flags, *, read_from: Callable[[Path], Path] = Path) -> Config:
+    """The configuration of the project at or above the flags' folder.
 
     `read_from` gives the file to read in place of a settings file, such as its staged copy.
     """
-    return config_at(find_root(start or Path.cwd()), flags, read_from)
+    return config_at(find_root(flags.folder or Path.cwd()), flags, read_from)
 
 
 def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path) -> Config:
     """The configuration of the project whose top is this folder."""
-    root = project_root(flags, top) if flags.config else top
-    pyproject_file = read_from(root / "pyproject.toml")
-    pyproject = {}
-    if pyproject_file.exists():
-        pyproject = read_toml(pyproject_file)
-    if flags.config:
-        values = _values_in(read_toml(read_from(flags.config)), flags.config, root)
+    root = project_root(flags) if flags.config else top
+    pyproject = _read_if_any(read_from(root / "pyproject.toml"))
+    if flags.config and flags.config.name != "pyproject.toml":
+        document = read_toml(read_from(flags.config))
+        values = _values_in(document, flags.config, root)
         values["file_name"] = flags.config.name
+        if lookup(document, "tool", "apicompat", "members"):
+            raise ApicompatError(f"{shown(flags.config)}: `members` belongs in pyproject.toml")
     else:
-        values = _values_in(pyproject, root / "pyproject.toml", root)
+        if flags.config:
+            read_bytes(read_from(flags.config))  # it was asked for by name, so it must exist
+        values = _inherited_values(root, pyproject, read_from)
+        values |= _values_in(pyproject, flags.config or root / "pyproject.toml", root)
     overrides = read_keys(flags.as_keys(), Path.cwd())
     values |= {**overrides, "from_flags": frozenset(overrides)}
     if not flags.no_cache:
@@ -91,15 +102,38 @@ def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path)
     return dataclasses.replace(defaults, **values)
 
 
-def project_root(flags: Flags, start: Path) -> Path:
+def _read_if_any(file: Path) -> Mapping[str, Any]:
+    return read_toml(file) if file.exists() else {}
+
+
+def _inherited_values(
+    root: Path, pyproject: Mapping[str, Any], read_from: Callable[[Path], Path]
+) -> dict[str, Any]:
+    """The project's workspace, and if it is a member, what the root's settings give it."""
+    if workspace := workspace_at(root, pyproject):
+        return {"workspace": workspace}
+    workspace = workspace_around(root, lambda file: _read_if_any(read_from(file)))
+    if workspace is None:
+        return {}
+    of_root = _values_in(workspace.pyproject, workspace.root / "pyproject.toml", workspace.root)
+    values = read_keys(inherited_keys(workspace), root)
+    if "python" in of_root:
+        values["python"] = of_root["python"]
+    return {**values, "workspace": workspace}
+
+
+def project_root(flags: Flags) -> Path:
     if flags.config:
         return Path(os.path.abspath(flags.config)).parent
-    return find_root(start)
+    return find_root(flags.folder or Path.cwd())
 
 
 def settings_files(flags: Flags) -> list[Path]:
     """The files that `load_config` reads here, if they exist."""
-    files = [project_root(flags, Path.cwd()) / "pyproject.toml"]
+    root = project_root(flags)
+    top = repository_top(root)
+    # Any above it may make it a member of a workspace.
+    files = [each / "pyproject.toml" for each in (root, *root.parents) if each.is_relative_to(top)]
     if flags.config:
         files.append(flags.config)
     return [file.resolve() for file in files]

@@ -15,7 +15,8 @@ from tomlkit.items import Array, InlineTable, Table
 from apicompat.errors import ApicompatError
 from apicompat.files import parse_toml
 from apicompat.project.config import Config
-from apicompat.project.pyproject import lookup
+from apicompat.project.pyproject import as_list, lookup
+from apicompat.project.workspace import inherited_keys
 
 SettingsTable = Mapping[str, str | list[str]]
 
@@ -32,7 +33,12 @@ def settings_to_save(config: Config) -> SettingsTable:
     settings["exclude"] = list(config.exclude)
     settings["include"] = list(config.include)
     settings["optional"] = list(config.optional)
-    return {key: value for key, value in settings.items() if value}
+    inherited = inherited_keys(config.workspace) if config.workspace else {}
+    return {
+        key: value
+        for key, value in settings.items()
+        if value and as_list(value) != as_list(inherited.get(key))
+    }
 
 
 def _relative(path: Path, root: Path) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import io
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -130,7 +130,7 @@ def label_of(revision: Revision, path: Path) -> str:
     return f"{revision.name}:{path_in_repository(revision.top, path)}"
 
 
-@functools.lru_cache(maxsize=64)  # several questions start from one pyproject.toml
+@functools.lru_cache(maxsize=4096)  # many questions, of many members, start from the same files
 def read_file(revision: Revision, file: Path) -> bytes | None:
     """None if the commit has no such file."""
     if not file.resolve().is_relative_to(revision.top.resolve()):
@@ -142,7 +142,8 @@ def has_folder(revision: Revision, folder: Path) -> bool:
     return git.run(revision.top, "cat-file", "-e", _object_name(revision, folder)) is not None
 
 
-def find_files(revision: Revision, names: Collection[str]) -> list[Path]:
+@functools.lru_cache(maxsize=256)
+def find_files(revision: Revision, names: tuple[str, ...]) -> Sequence[Path]:
     """The commit's files, in any folder, that have one of these names."""
     paths = git.records(revision.top, "ls-tree", "-r", "-z", "--name-only", revision.commit)
     return [revision.top / path for path in paths if path.rpartition("/")[2] in names]

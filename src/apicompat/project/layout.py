@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
+import itertools
 import os
-from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from apicompat.model.paths import parent_of, upwards_from
 
 _NOT_THE_LIBRARY = frozenset(
     "bench benchmark benchmarks build ci conftest dist doc docs env example examples fabfile "
     "goldens hatch_build manage node_modules noxfile scripts setup tasks test testing tests tools "
     "venv versioneer".split()
 )
+_WILDCARDS = frozenset("*?[")
+
+
+class PackageSource(NamedTuple):
+    name: str  # by which users import it
+    path: Path  # its folder, or its file less the `.py`
+    is_compiled: bool = False  # wholly, so that nothing lies at the path
+
+    @property
+    def search_path(self) -> Path | None:
+        """The folder from which it imports. None if the build gives it another name."""
+        parts = tuple(self.name.split("."))
+        if self.is_compiled or self.path.parts[-len(parts) :] != parts:
+            return None
+        return self.path.parents[len(parts) - 1]
 
 
 def could_be_library(name: str) -> bool:
@@ -34,46 +53,97 @@ def path_of(folder: Path, name: str) -> Path:
     return folder.joinpath(*name.split("."))
 
 
-def sources_of(folders: Iterable[Path], names: Collection[str]) -> list[Path]:
-    """Where each name could lie in each folder, as a package or as a module."""
-    stems = [path_of(folder, name) for folder in folders for name in names]
-    return [*stems, *(stem.with_suffix(".py") for stem in stems)]
+def package_in(folder: Path, name: str) -> PackageSource:
+    return PackageSource(name, path_of(folder, name))
+
+
+def first_held(folders: Iterable[Path], names: Sequence[str]) -> list[PackageSource]:
+    """The first of the names that one of the folders holds, or nothing."""
+    for folder in folders:
+        for name in names:
+            if holds(folder, name):
+                return [package_in(folder, name)]
+    return []
 
 
 def holds(folder: Path, name: str) -> bool:
     """Whether the name would import from this folder."""
-    path = path_of(folder, name)
+    return has_code(path_of(folder, name))
+
+
+def has_code(path: Path) -> bool:
+    """Whether it is a package's folder, or a module's file less its `.py`."""
     if is_regular_package(path) or os.path.isfile(f"{path}.py"):
         return True
-    return any(importable_names(path))
+    return any(has_code(each.path) for each in entries_in(path))
 
 
-def importable_names(folder: Path) -> Iterator[str]:
-    """The modules and packages in a folder that could be the library."""
+def packages_in(folder: Path) -> list[PackageSource]:
+    """Its modules and packages, other than private ones and tests."""
+    return [each for each in entries_in(folder) if has_code(each.path)]
+
+
+def entries_in(folder: Path) -> list[PackageSource]:
+    """Those that could be, by their names. Looking inside a folder of data can take long."""
     if not folder.is_dir():
-        return
-    for child in sorted(folder.iterdir()):
+        return []
+    names = set()
+    for child in folder.iterdir():
         name = child.name.removesuffix(".py")
-        if not name.isidentifier() or not could_be_library(name):
-            continue
-        if child.suffix == ".py" or _is_package(child):
-            yield name
+        if name.isidentifier() and _is_for_users(name):
+            if child.suffix == ".py" or _may_be_a_package(child):
+                names.add(name)
+    return [package_in(folder, name) for name in sorted(names)]
 
 
-def _is_package(path: Path) -> bool:
-    if not path.is_dir() or path.is_symlink() or (path / "pyvenv.cfg").exists():
+def _is_for_users(name: str) -> bool:
+    return not name.startswith(("_", "test_")) and name not in ("tests", "conftest")
+
+
+def _may_be_a_package(path: Path) -> bool:
+    if not path.is_dir() or path.is_symlink():
         return False
-    return holds(path.parent, path.name)
+    return path.name != "node_modules" and not is_environment(path)
 
 
-def own_packages(folder: Path, name: str) -> Iterator[str]:
-    """The name, or if it is a namespace that other distributions share, the packages below it."""
-    path = path_of(folder, name)
-    if not path.is_dir() or any(path.glob("*.py")):
-        yield name
+def own_packages(source: PackageSource) -> Iterator[PackageSource]:
+    """Itself, or if it is a namespace that other distributions share, the packages below it."""
+    if not source.path.is_dir() or any(source.path.glob("*.py")):
+        yield source
         return
-    for child in importable_names(path):
-        yield from own_packages(folder, f"{name}.{child}")
+    for child in packages_in(source.path):
+        yield from own_packages(PackageSource(f"{source.name}.{child.name}", child.path))
+
+
+def whole_package(source: PackageSource) -> PackageSource:
+    """The outermost regular package that its name passes through."""
+    whole = source
+    for name, folder in zip(
+        upwards_from(parent_of(source.name)), source.path.parents, strict=False
+    ):
+        if is_regular_package(folder) and source.search_path:
+            whole = PackageSource(name, folder)
+    return whole
+
+
+def fixed_part(pattern: str) -> PurePosixPath:
+    """The path at which a back end's pattern of files starts: `pkg` for `/pkg/**/*.py`."""
+    parts = PurePosixPath(pattern.lstrip("/")).parts
+    return PurePosixPath(*itertools.takewhile(_WILDCARDS.isdisjoint, parts))
+
+
+def code_paths(patterns: Iterable[str]) -> list[PurePosixPath]:
+    """Where those of the patterns start that can match Python files."""
+    may_be_code = (each for each in patterns if PurePosixPath(each).suffix in ("", ".py", ".*"))
+    return list(map(fixed_part, may_be_code))
+
+
+def shipped_as(in_wheel: PurePosixPath, path: Path) -> list[PackageSource]:
+    """The packages that a file or a folder makes, when it is put at this place in a wheel."""
+    if not in_wheel.parts:
+        return packages_in(path)
+    name = ".".join(in_wheel.parts).removesuffix(".py")
+    return [PackageSource(name, path.with_name(path.name.removesuffix(".py")))]
 
 
 def possible_search_paths(top: Path, depth: int) -> Iterator[Path]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.golden.folder import Folder
-from apicompat.model.paths import matcher, parent_of, upwards_from
-from apicompat.project import backends, layout
+from apicompat.model.paths import matcher, parent_of, upwards_from, within
+from apicompat.project import layout
 from apicompat.project.config import Config
-from apicompat.project.pyproject import declared_name
+from apicompat.project.shipped import find_in, find_shipped
 
 # It is given the packages that a side has, and picks those to read.
 PackageChoice = Callable[[Sequence[str]], Sequence[str]]
+
+_MOST_TO_NAME = 5
 
 
 def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
@@ -28,13 +29,24 @@ def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
         _refuse_part_of(recorded, package)
     packages = outermost(config.packages or [*recorded, *find_packages(config)])
     if not packages:
-        raise ApicompatError(
-            f"found no package in {config.root}; name one, as in `apicompat update mypackage`, "
-            "or set `packages` in [tool.apicompat]"
-        )
+        raise ApicompatError(_why_there_is_none(config))
     for package in config.published(packages):
         _refuse_wholly_excluded(package, config.exclude)
     return packages
+
+
+def _why_there_is_none(config: Config) -> str:
+    if doubtful := find_shipped(config).doubtful:
+        paths = ", ".join(shown(each.path) for each in doubtful[:_MOST_TO_NAME])
+        return (
+            f"can't tell what users import from {paths}; install the project in its environment, "
+            "or say in [tool.apicompat]: `packages` takes the import names, `search-paths` the "
+            "folders that hold them, and `members` the folders of several projects"
+        )
+    return (
+        f"found no package in {config.root}; name one, as in `apicompat update mypackage`, or "
+        "set `packages` in [tool.apicompat], or `members` if projects lie in the folders below"
+    )
 
 
 def require_import_name(package: str) -> None:
@@ -59,75 +71,68 @@ def outermost(names: Collection[str]) -> list[str]:
     return sorted(name for name in unique if unique.isdisjoint(upwards_from(parent_of(name))))
 
 
-def search_paths(config: Config) -> list[Path]:
-    """Those configured, or else those that the build back end names, or else src or the root."""
-    if config.search_paths is None:
-        return _declared_search_paths(config) or _usual_search_paths(config)
-    for path in config.search_paths:
-        if not path.exists():
-            raise ApicompatError(f"search path {shown(path)} doesn't exist")
-    return list(config.search_paths)
-
-
-def _declared_search_paths(config: Config) -> list[Path]:
-    folders = []
-    for name in backends.declared_folders(config.pyproject):
-        folder = config.root / name
-        if folder.is_dir() and folder not in folders:
-            folders.append(folder)
-    return folders
-
-
-def _usual_search_paths(config: Config) -> list[Path]:
-    src = config.root / "src"
-    if layout.is_regular_package(src) or not any(layout.importable_names(src)):
-        return [config.root]
-    for name in config.packages or _names_like_the_distribution(config):
-        if layout.holds(config.root, name):
-            return [src, config.root]
-    return [src]
-
-
 def find_packages(config: Config) -> list[str]:
-    """Those that the build back end names, or else those that the search paths hold."""
-    folders = search_paths(config)
-    declared = list(filter(layout.could_be_library, backends.declared_packages(config.pyproject)))
-    names_by_folder = {folder: _held_by(folder, declared) for folder in folders}
-    if not any(names_by_folder.values()):
-        names_by_folder = {folder: _guess_names(folder, config) for folder in folders}
-    packages: list[str] = []
-    for folder, names in names_by_folder.items():
-        for name in names:
-            packages += layout.own_packages(folder, name)
-    return outermost(packages)
+    """Those that the project ships, or that its search paths hold."""
+    if config.search_paths:
+        sources = find_in(search_paths(config), config)
+    else:
+        sources = list(find_shipped(config).packages)
+    return outermost([each.name for each in sources])
 
 
-def _held_by(folder: Path, names: Sequence[str]) -> list[str]:
-    return [name for name in names if layout.holds(folder, name)]
+def search_paths(config: Config) -> list[Path]:
+    """Those configured, or else those from which the project's packages import."""
+    if config.search_paths is not None:
+        for path in config.search_paths:
+            if not path.exists():
+                raise ApicompatError(f"search path {shown(path)} doesn't exist")
+        return list(config.search_paths)
+    shipped = find_shipped(config)
+    folders = [each.search_path for each in shipped.packages if each.search_path]
+    src = config.root / "src"
+    if shipped.is_guess and not layout.is_regular_package(src) and layout.has_code(src):
+        folders.append(src)
+    if not shipped.packages and not folders:
+        folders.append(config.root)
+    for name in config.packages:  # it may be named for the very reason that it doesn't ship
+        if not layout.first_held(folders, [name]):
+            folders += [each for each in (src, config.root) if layout.holds(each, name)]
+    return list(dict.fromkeys(folders))
 
 
-def _guess_names(folder: Path, config: Config) -> list[str]:
-    names = list(layout.importable_names(folder))
-    if folder != config.root:
-        return names
-    # Much in the root is not the library, so be choosier.
-    likely = _held_by(folder, _names_like_the_distribution(config))
-    likely += [name for name in names if layout.is_regular_package(folder / name)]
-    if not likely and len(names) == 1:
-        return names
-    return likely
+def renamed_packages(config: Config) -> dict[str, Path]:
+    """Where each package lies that the build gives another name than its folder's."""
+    if config.search_paths is not None:
+        return {}
+    shipped = find_shipped(config).packages
+    return {
+        each.name: each.path for each in shipped if not each.search_path and not each.is_compiled
+    }
 
 
-def _names_like_the_distribution(config: Config) -> list[str]:
-    """For `acme-tool`, these are `acme_tool` and `acme.tool`."""
-    words = re.split(r"[-_.]+", declared_name(config.pyproject).lower())
-    if not all(words):
-        return []
-    return ["_".join(words), ".".join(words)]
+def source_paths(config: Config, names: Sequence[str]) -> list[Path]:
+    """Where each package or module could lie, as a folder or as a file."""
+    stems = [layout.path_of(folder, name) for folder in search_paths(config) for name in names]
+    for package, path in renamed_packages(config).items():
+        inside = (name.removeprefix(package) for name in names if within(name, package))
+        stems += [layout.path_of(path, below) for below in inside]
+    return [*stems, *(stem.with_suffix(".py") for stem in stems)]
 
 
 def has_source(config: Config, package: str) -> bool:
-    return any(layout.holds(folder, package) for folder in search_paths(config))
+    return any(map(layout.has_code, source_paths(config, [package])))
+
+
+def still_there(packages: Sequence[str], config: Config) -> list[str]:
+    """Less those that were deleted from a namespace in which the project has others."""
+    if config.packages or not any("." in package for package in packages):
+        return list(packages)
+    found = find_packages(config)
+    namespaces = {package.partition(".")[0] for package in found if "." in package}
+    deleted = [each for each in packages if each not in found and not has_source(config, each)]
+    return [
+        each for each in packages if each not in deleted or each.partition(".")[0] not in namespaces
+    ]
 
 
 def refuse_shadowed(package: str, origins: Sequence[str], config: Config) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from apicompat.errors import ApicompatError
 from apicompat.files import parse_toml
 from apicompat.project import history
-from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.config import METADATA_FILES, Config, Workspace
 from apicompat.project.config_keys import read_keys
 from apicompat.project.history import Revision
 from apicompat.project.pyproject import StatedVersion, lookup
@@ -19,6 +19,7 @@ from apicompat.project.version_files import (
     distribution_name,
     read_from_disk,
 )
+from apicompat.project.workspace import inherited_keys, workspace_around
 
 # What says which API there was. Other keys may be ones that this version doesn't know.
 _KEYS = {
@@ -63,16 +64,26 @@ class PastProject:
             return self._settings_in(self.folder / "pyproject.toml")
         return settings
 
+    @functools.cached_property
+    def workspace(self) -> Workspace | None:
+        """The one of which it was a member."""
+        return workspace_around(self.folder, self._document)
+
     def _settings_in(self, file: Path) -> dict[str, Any] | None:
-        label = history.label_of(self.revision, file)
-        document = parse_toml(history.read_file(self.revision, file) or b"", label)
-        table = lookup(document, "tool", "apicompat")
+        table = lookup(self._document(file), "tool", "apicompat")
+        if file.name == "pyproject.toml" and self.workspace:
+            if inherited := inherited_keys(self.workspace):
+                table = inherited | (table if isinstance(table, dict) else {})
         if not isinstance(table, dict):
             return None
         try:
             return read_keys({key: table[key] for key in table.keys() & _KEYS}, file.parent)
         except ApicompatError as error:
-            raise ApicompatError(f"{label}: {error}") from None
+            raise ApicompatError(f"{history.label_of(self.revision, file)}: {error}") from None
+
+    def _document(self, file: Path) -> dict[str, Any]:
+        label = history.label_of(self.revision, file)
+        return parse_toml(history.read_file(self.revision, file) or b"", label)
 
     def _reader(self, folder: Path) -> ReadFile:
         return lambda name: history.read_file(self.revision, folder / name)

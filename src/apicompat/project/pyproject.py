@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -30,6 +31,21 @@ def as_list(value: Any) -> list[Any]:
     return [value]
 
 
+def string(value: Any) -> str:
+    """Empty for a value of any other kind."""
+    return value if isinstance(value, str) else ""
+
+
+def strings(value: Any) -> list[str]:
+    return [each for each in as_list(value) if isinstance(each, str)]
+
+
+def table_of_strings(value: Any) -> dict[str, str]:
+    if not isinstance(value, Mapping):
+        return {}
+    return {key: each for key, each in value.items() if isinstance(each, str)}
+
+
 def declared_name(pyproject: Mapping[str, Any]) -> str:
     return _declared(pyproject, "name") or ""
 
@@ -39,3 +55,26 @@ def _declared(pyproject: Mapping[str, Any], key: str) -> str | None:
     if isinstance(value, str):
         return value
     return None
+
+
+def likely_import_names(pyproject: Mapping[str, Any]) -> list[str]:
+    return import_names_like(declared_name(pyproject))
+
+
+def import_names_like(distribution: str) -> list[str]:
+    """For `acme-tool`, these are `acme_tool` and `acme.tool`."""
+    words = re.split(r"[-_.]+", distribution)
+    if not all(words):
+        return []
+    names = ["_".join(words), ".".join(words)]
+    return list(dict.fromkeys([*map(str.lower, names), *names]))
+
+
+def normalized(distribution: str) -> str:
+    """One spelling for all of a distribution's. `packaging` has this too, but is slow to import."""
+    return re.sub(r"[-_.]+", "-", distribution).lower()
+
+
+def back_end_of(pyproject: Mapping[str, Any]) -> str:
+    """The top-level module of its build back end, or nothing."""
+    return re.split(r"[.:]", string(lookup(pyproject, "build-system", "build-backend")))[0]

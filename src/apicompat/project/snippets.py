@@ -22,7 +22,9 @@ To check every commit, add this to .pre-commit-config.yaml:
 To check in GitHub Actions, add this after the step that installs your project:
 
     - run: pipx install "git+{url}@{revision}"
-    - run: apicompat check --format github --python python
+    - run: apicompat check --format github
+      env:
+        APICOMPAT_FALLBACK_PYTHON: python
 
 Add `--against latest-tag` there (and `fetch-depth: 0` to the checkout), so that a break since your
 last release fails even after `apicompat update`. That release needs no goldens.

@@ -12,7 +12,7 @@ from apicompat.golden.names import SUFFIX
 from apicompat.project import layout
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config, settings_files
-from apicompat.project.packages import choose_packages, search_paths
+from apicompat.project.packages import choose_packages, search_paths, source_paths
 from apicompat.project.staging import Staging
 
 MODULE_SUFFIXES = (".py", ".pyi", ".so", ".pyd")
@@ -72,7 +72,7 @@ def relevant_files(staging: Staging, config: Config, files: Sequence[Path]) -> l
         return []
     root = config.root.resolve()
     folders = [folder.resolve() for folder in search_paths(config)]
-    packages = _package_paths(folders, config)
+    packages = _package_paths(config)
     relevant = []
     for file in files:
         if _is_in_any(packages, file):
@@ -83,12 +83,9 @@ def relevant_files(staging: Staging, config: Config, files: Sequence[Path]) -> l
     return relevant
 
 
-def _package_paths(folders: Sequence[Path], config: Config) -> list[Path]:
-    paths = []
-    for package in choose_packages(config, read_folder(config.goldens)):
-        for folder in folders:
-            paths.append(layout.path_of(folder, package).resolve())
-    return paths
+def _package_paths(config: Config) -> list[Path]:
+    packages = choose_packages(config, read_folder(config.goldens))
+    return [path.resolve() for path in source_paths(config, packages)]
 
 
 def _is_in_any(folders: Sequence[Path], file: Path) -> bool:

@@ -6,7 +6,6 @@ Nothing is run, so a version that code computes, or that comes from tags, is not
 from __future__ import annotations
 
 import ast
-import configparser
 import posixpath
 import re
 import tomllib
@@ -15,8 +14,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from apicompat.project import backends
-from apicompat.project.pyproject import StatedVersion, as_list, declared_name, lookup
+from apicompat.project.pyproject import StatedVersion, as_list, declared_name, lookup, strings
+from apicompat.project.setup_cfg import parse_setup_cfg
 
 # The bytes of a file, by its path from the project's folder; None if there is no such file.
 ReadFile = Callable[[str], bytes | None]
@@ -111,12 +110,7 @@ class _Project:
         return _stated(value, "setup.cfg")
 
     def setup_cfg(self, key: str, section: str = "metadata") -> str | None:
-        parser = configparser.ConfigParser(interpolation=None, strict=False)
-        try:
-            parser.read_string(self._text("setup.cfg"))
-        except configparser.Error:
-            return None
-        return parser.get(section, key, fallback=None)
+        return parse_setup_cfg(self._text("setup.cfg")).get(section, {}).get(key)
 
     def setup_argument(self, key: str) -> str | None:
         """A string that setup.py gives to a call, directly or through a constant."""
@@ -131,7 +125,10 @@ class _Project:
     def _attribute(self, dotted: str) -> StatedVersion | None:
         module, _, name = dotted.rpartition(".")
         package_dir = (self.setup_cfg("package_dir", "options") or "").rpartition("=")[2].strip()
-        for folder in (*backends.declared_folders(self.pyproject), package_dir, "src", ""):
+        setuptools = lookup(self.pyproject, "tool", "setuptools")
+        declared = strings(lookup(setuptools, "package-dir", ""))
+        declared += strings(lookup(setuptools, "packages", "find", "where"))
+        for folder in (*declared, package_dir, "src", ""):
             if file := self._module_file(posixpath.join(folder, *module.split("."))):
                 return self._in_module(file, name)
         return None

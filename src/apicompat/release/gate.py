@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
 from apicompat.progress import Progress
-from apicompat.project import history, layout
+from apicompat.project import history
 from apicompat.project.config import Config
-from apicompat.project.packages import has_source, outermost, search_paths
+from apicompat.project.packages import has_source, outermost, source_paths
 from apicompat.release import scope
 from apicompat.release.baseline import Baseline
 from apicompat.release.policy import Policy
@@ -115,7 +115,7 @@ def _not_as_it_was(
     snapshot, _ = OldCode(baseline.side, config, progress).snapshot(list)
     changed = []
     for path in paths:
-        files = layout.sources_of(search_paths(config), [path])
+        files = source_paths(config, [path])
         if path not in snapshot.skipped or history.has_changed_since(baseline.side.revision, files):
             changed.append(path)
     return changed

@@ -30,10 +30,23 @@ def latest_release(timeline: Timeline) -> Tag:
         )
     if tag is None:
         raise ApicompatError(_why_there_is_none(timeline))
+    if later := _later_with_other_numbers(tag, timeline):
+        raise ApicompatError(
+            f"the tags don't carry this project's version, so {later.name} may be its latest "
+            f"release as well as {tag.name}; name the baseline, as in `--against {later.name}`"
+        )
     advice = history.shallow_clone_advice(timeline.top)
     if advice and history.is_cut_off_since(timeline.top, tag.commit):
         raise ApicompatError(f"a release after {tag.name} may be out of sight; {advice}")
     return tag
+
+
+def _later_with_other_numbers(tag: Tag, timeline: Timeline) -> Tag | None:
+    """Only the version tells whether the code follows a tag outside its history."""
+    declared = parse_version(timeline.upcoming.text) if timeline.upcoming else None
+    if declared is None or Version(declared.base_version) >= Version(tag.version.base_version):
+        return None
+    return timeline.higher_elsewhere(tag)
 
 
 def is_on_the_main_branch(tag: Tag, timeline: Timeline) -> bool:

@@ -34,7 +34,7 @@ class OwnTags:
 
 def find_own_tags(config: Config, top: Path) -> OwnTags:
     commits = history.tags(top)
-    tags = read_tags(commits, _naming(config, top))
+    tags = read_tags(commits, naming_of(config, top))
     if not tags and not config.tag_pattern:
         for name in commits.keys() & _MOVING_RELEASE_TAGS:
             if version := version_declared_at(name, commits[name], config, top):
@@ -54,7 +54,7 @@ def version_declared_at(name: str, commit: str, config: Config, top: Path) -> Ve
     return parse_version(declared.text) if declared else None
 
 
-def _naming(config: Config, top: Path) -> TagNaming:
+def naming_of(config: Config, top: Path) -> TagNaming:
     folder = history.path_in_repository(top, config.project)
     names = [distribution_name(read_from_disk(config.project)), *config.packages]
     if folder:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from apicompat.project import history, layout
+from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.history import Revision
-from apicompat.project.packages import find_packages, search_paths
+from apicompat.project.packages import find_packages, source_paths
 from apicompat.project.past import PastProject
 from apicompat.project.pyproject import StatedVersion
 from apicompat.project.version_files import declared_version, read_from_disk
@@ -105,7 +105,7 @@ class Timeline:
             if os.environ.get("CI"):  # a job may have written the version into the source
                 return False
         packages = config.packages or find_packages(config)
-        return history.has_changed_since(head, layout.sources_of(search_paths(config), packages))
+        return history.has_changed_since(head, source_paths(config, packages))
 
     def version_at(self, revision: Revision) -> StatedVersion | None:
         if tag := self.tag_at(revision):

@@ -12,6 +12,10 @@ _FIELDS = "rule severity path message old new example file line also".split()
 
 
 def render(outcome: Outcome) -> str:
+    return json.dumps(_report(outcome), indent=2) + "\n"
+
+
+def _report(outcome: Outcome) -> dict[str, object]:
     report: dict[str, object] = {
         "schema": SCHEMA,
         "bump": outcome.bump,
@@ -29,7 +33,12 @@ def render(outcome: Outcome) -> str:
         }
     if outcome.patch is not None:
         report["patch"] = outcome.patch.decode(errors="replace")
-    return json.dumps(report, indent=2) + "\n"
+    if outcome.members:
+        report["members"] = [
+            {"member": label, "error": error, "failed": bool(own.failing), **_report(own)}
+            for label, own, error in outcome.members
+        ]
+    return report
 
 
 def _fields(finding: Finding) -> dict[str, object]:

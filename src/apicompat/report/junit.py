@@ -28,6 +28,7 @@ def render(outcome: Outcome) -> str:
     for path, reason in outcome.skipped.items():
         case = ElementTree.SubElement(suite, "testcase", classname=visible(path), name="import")
         ElementTree.SubElement(case, "skipped", message=visible(reason))
+    _add_errors(suite, outcome)
     failures = len(suite.findall("testcase/failure"))
     if not failures:  # the verdict itself, so that a run is never an empty suite
         case = ElementTree.SubElement(
@@ -37,11 +38,18 @@ def render(outcome: Outcome) -> str:
             ElementTree.SubElement(case, "failure", message=visible(" ".join(outcome.summary)))
             failures = 1
     for element in (root, suite):
-        element.attrib.update(tests=str(len(suite)), failures=str(failures), errors="0")
+        counts = {"tests": len(suite), "failures": failures, "errors": len(outcome.errors)}
+        element.attrib.update({name: str(count) for name, count in counts.items()})
     suite.set("skipped", str(len(outcome.skipped)))
-    if outcome.sides:
-        lines = map(visible, side_lines(outcome))
-        ElementTree.SubElement(suite, "system-out").text = "\n".join(lines)
+    if lines := side_lines(outcome):
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(visible, lines))
     ElementTree.indent(root)
     document = ElementTree.tostring(root, encoding="unicode")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n'
+
+
+def _add_errors(suite: ElementTree.Element, outcome: Outcome) -> None:
+    for label, _, error in outcome.members:
+        if error:
+            case = ElementTree.SubElement(suite, "testcase", classname=visible(label), name="run")
+            ElementTree.SubElement(case, "error", message=visible(error))

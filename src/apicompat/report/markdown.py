@@ -7,7 +7,7 @@ import re
 from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
-from apicompat.report.text import others, place, side_lines
+from apicompat.report.text import others, place, verdict_lines
 
 _TITLES = {
     Severity.BREAKING: "Breaking changes",
@@ -37,8 +37,7 @@ def render(outcome: Outcome) -> str:
             "### Skipped",
             "\n".join(f"- {code(path)}: {prose(why)}" for path, why in outcome.skipped.items()),
         ]
-    blocks += map(prose, side_lines(outcome))
-    blocks += map(_sentence, outcome.summary)
+    blocks += map(_sentence, [*outcome.errors, *verdict_lines(outcome)])
     return "\n\n".join(blocks) + "\n"
 
 

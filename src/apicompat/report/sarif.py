@@ -33,6 +33,7 @@ def render(outcome: Outcome) -> str:
         {"level": "note", "message": _message(visible(line))}
         for line in (*skipped, *side_lines(outcome))
     ]
+    notes += [{"level": "error", "message": _message(visible(line))} for line in outcome.errors]
     run = {
         "tool": {
             "driver": {
@@ -41,7 +42,9 @@ def render(outcome: Outcome) -> str:
                 "rules": [_rule(RULES[each]) for each in ids],
             }
         },
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "invocations": [
+            {"executionSuccessful": not outcome.errors, "toolExecutionNotifications": notes}
+        ],
         "results": [_result(each, ids.index(each.rule)) for each in outcome.findings],
     }
     log = {

@@ -43,11 +43,23 @@ def render(outcome: Outcome) -> str:
 def closing_lines(outcome: Outcome) -> list[str]:
     accepted = [f"accepted  {each.path}: {each.message}" for each in outcome.accepted]
     skipped = [f"skipped  {path}: {reason}" for path, reason in outcome.skipped.items()]
-    return [visible(line) for line in (*accepted, *skipped, *side_lines(outcome), *outcome.summary)]
+    return [visible(line) for line in (*accepted, *skipped, *verdict_lines(outcome))]
+
+
+def verdict_lines(outcome: Outcome) -> list[str]:
+    """What was compared and what came of it, member by member."""
+    if not outcome.members:
+        return [*side_lines(outcome), *outcome.summary]
+    lines = []
+    for label, own, _ in outcome.members:
+        lines += [f"{label}: {line}" for line in verdict_lines(own)]
+    return [*lines, *outcome.summary]
 
 
 def side_lines(outcome: Outcome) -> list[str]:
     lines = []
+    for member in outcome.members:
+        lines += [f"{member.label}: {line}" for line in side_lines(member.outcome)]
     for role, label, version in outcome.sides:
         known = f"version {version.text}, from {version.source}" if version else "version unknown"
         lines.append(f"{role}: {label}; {known}.")

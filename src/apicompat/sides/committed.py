@@ -29,7 +29,7 @@ def committed_goldens(revision: Revision, config: Config) -> Folder | None:
 def _moved_away(revision: Revision, config: Config) -> Folder | None:
     """The one folder of this project's goldens that the commit has and the working tree doesn't."""
     folders = []
-    for manifest in history.find_files(revision, [MANIFEST]):
+    for manifest in history.find_files(revision, (MANIFEST,)):
         folder = None if manifest.exists() else _read_folder_at(revision, manifest.parent)
         if folder and any(has_source(config, package) for package in folder.packages()):
             folders.append(folder)

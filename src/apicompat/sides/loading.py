@@ -18,6 +18,7 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import PackageChoice, choose_packages
 from apicompat.project.pyproject import StatedVersion
+from apicompat.project.staleness import staleness_notice
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:
@@ -84,6 +85,9 @@ def load_side(
 def load_live_code(packages: Sequence[str], config: Config, progress: Progress) -> LiveSide:
     """The project's packages, as they are now."""
     snapshot = take_snapshot(config, packages, progress)
+    for result in snapshot.results:
+        if notice := staleness_notice(result.package, result.origin, config):
+            progress.note(notice)
     label = snapshot.origins()
     return LiveSide(
         label,
@@ -114,7 +118,15 @@ def _load_project(
     # What is compared is for this run's settings to say, and how to import it for the project's.
     layout = {
         name: getattr(own, name)
-        for name in ("root", "pyproject", "packages", "search_paths", "python", "setup")
+        for name in (
+            "root",
+            "pyproject",
+            "packages",
+            "search_paths",
+            "python",
+            "setup",
+            "workspace",
+        )
         if name not in config.from_flags
     }
     config = dataclasses.replace(config, **layout)

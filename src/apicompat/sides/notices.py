@@ -9,10 +9,11 @@ from apicompat.golden.folder import Folder
 from apicompat.model.paths import fixed_start, matcher, within
 from apicompat.probe.result import NOT_COVERED
 from apicompat.progress import Progress
-from apicompat.project.config import Config
+from apicompat.project.config import GLOB_KEYS, Config
+from apicompat.project.pyproject import strings
+from apicompat.project.workspace import inherited_keys
 from apicompat.sides.live.snapshot import Snapshot
 
-_KEYS = ("exclude", "include", "optional", "unstable")
 _NAME_LINE = re.compile(rb'^\s*name: "(\w+)"', re.MULTILINE)
 
 
@@ -20,7 +21,7 @@ def note_unmatched_globs(
     snapshot: Snapshot, packages: Sequence[str], folder: Folder, progress: Progress
 ) -> None:
     config = snapshot.config
-    for key in _KEYS:
+    for key in GLOB_KEYS:
         for glob in getattr(config, key):
             if not all(glob in result.unmatched for result in snapshot.results):
                 continue
@@ -43,7 +44,11 @@ def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
 def _may_be_for_another_package(
     glob: str, key: str, packages: Sequence[str], config: Config
 ) -> bool:
-    if "packages" not in config.from_flags or key in config.from_flags:
+    is_partial_run = "packages" in config.from_flags and key not in config.from_flags
+    is_shared = config.workspace and (
+        key in config.from_flags or glob in strings(inherited_keys(config.workspace).get(key))
+    )
+    if not is_partial_run and not is_shared:
         return False
     return not any(within(fixed_start(glob), package) for package in packages)
 

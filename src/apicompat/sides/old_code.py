@@ -14,15 +14,18 @@ from apicompat.errors import ApicompatError
 from apicompat.files import read_toml
 from apicompat.progress import Progress
 from apicompat.project import history, layout
-from apicompat.project.backends import declared_packages
 from apicompat.project.checkout import export_commit, generated_files
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import PackageChoice, find_packages, has_source, search_paths
 from apicompat.project.past import PastProject
+from apicompat.project.shipped import find_shipped
+from apicompat.project.siblings import needs_of
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.kept_folders import evict_beside, filled_folder, kept_folder
+from apicompat.sides.live.dependencies import require_dependencies
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+from apicompat.sides.old_siblings import with_fitting_siblings
 
 if TYPE_CHECKING:  # most refs need no build, and the gate should start quickly
     from apicompat.sides.installing.installer import Installer
@@ -42,6 +45,7 @@ class OldCode:
 
     def snapshot(self, choose: PackageChoice) -> tuple[Snapshot, Path]:
         """With the folder that its files' paths start from."""
+        require_dependencies(needs_of(self._today).dependencies, self._python, self._today)
         with filled_folder(self._kept_as("source"), self._export) as copy:
             config = self._config_in(copy)
             packages = choose(self._packages_in(config))
@@ -117,7 +121,12 @@ class OldCode:
         root = inside(self._past.folder)
         paths = tuple(filter(Path.exists, map(inside, self._search_paths() or ())))
         config = dataclasses.replace(
-            self._today, root=root, python=self._python, search_paths=paths or None, pyproject={}
+            self._today,
+            root=root,
+            python=self._python,
+            search_paths=paths or None,
+            pyproject={},
+            reads_install_records=False,
         )
         if (root / "pyproject.toml").exists():
             config = dataclasses.replace(config, pyproject=read_toml(root / "pyproject.toml"))
@@ -129,9 +138,7 @@ class OldCode:
         if listed := (self._past.settings or {}).get("packages"):
             return list(listed)
         named = [package for package in config.packages if has_source(config, package)]
-        is_guesswork = config.root in search_paths(config) and not declared_packages(
-            config.pyproject
-        )
+        is_guesswork = config.root in search_paths(config) and find_shipped(config).is_guess
         if named and is_guesswork:  # a folder beside the package need not have been shipped
             return named
         return sorted({*named, *find_packages(config)})
@@ -166,7 +173,15 @@ class OldCode:
     def _import(self, config: Config, packages: Sequence[str], home: Path) -> tuple[Snapshot, Path]:
         if config.cache:
             config = dataclasses.replace(config, cache=home / ".apicompat_cache")
-        skip_any = not config.no_skip
-        return take_snapshot(
-            config, packages, self._progress, skip_any=skip_any, confined=True
-        ), home
+        take = functools.partial(
+            take_snapshot,
+            config,
+            packages,
+            self._progress,
+            skip_any=not config.no_skip,
+            confined=True,
+        )
+        siblings = needs_of(config).sibling_paths
+        if not siblings:
+            return take(), home
+        return with_fitting_siblings(take, siblings, self._revision, config), home

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import ast
 import warnings
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from apicompat.golden import names
@@ -15,7 +15,7 @@ from apicompat.golden.folder import read_folder
 from apicompat.model.paths import upwards_from
 from apicompat.project import layout
 from apicompat.project.config import Config
-from apicompat.project.packages import search_paths
+from apicompat.project.packages import renamed_packages, search_paths
 from apicompat.project.staged_copy import StagedCopy
 from apicompat.project.unstaged import MODULE_SUFFIXES, relevant_files
 from apicompat.sides.unsettled import UnstagedFile
@@ -24,7 +24,8 @@ from apicompat.sides.unsettled import UnstagedFile
 def needed_untracked_files(copy: StagedCopy) -> list[UnstagedFile]:
     """Those with a golden, those that are imported or named, and the stubs of staged modules."""
     config = copy.real_config()
-    folders = [folder.resolve() for folder in search_paths(config)]
+    folders = {folder.resolve(): name for name, folder in renamed_packages(config).items()}
+    folders |= {folder.resolve(): "" for folder in search_paths(config)}
     untracked = relevant_files(copy.staging, config, copy.staging.untracked)
     candidates = [_describe(file, folders) for file in sorted(untracked) if file.is_file()]
     if not candidates:
@@ -64,19 +65,20 @@ def describe_unstaged(files: Sequence[Path], copy: StagedCopy) -> list[UnstagedF
     return described
 
 
-def _describe(file: Path, folders: Sequence[Path]) -> UnstagedFile:
+def _describe(file: Path, folders: Mapping[Path, str]) -> UnstagedFile:
     module = _module_name(file, folders)
     if file.suffix in MODULE_SUFFIXES:
         return UnstagedFile("module", module, file, is_tracked=False)
     return UnstagedFile("file", module.rpartition(".")[0], file, is_tracked=False)
 
 
-def _module_name(file: Path, folders: Sequence[Path]) -> str:
+def _module_name(file: Path, folders: Mapping[Path, str]) -> str:
+    """`folders` gives the package that each folder is, or nothing for one on the import path."""
     start = next((folder for folder in folders if file.is_relative_to(folder)), None)
     if start is None:
         start = next(folder for folder in file.parents if not layout.is_regular_package(folder))
     parts = [*file.parent.relative_to(start).parts, file.name.partition(".")[0]]
-    return ".".join(parts).removesuffix(".__init__")
+    return ".".join(filter(None, [folders.get(start), *parts])).removesuffix(".__init__")
 
 
 def _has_golden(file: UnstagedFile, goldens: Container[str]) -> bool:
@@ -87,7 +89,9 @@ def _is_stub(file: UnstagedFile, copy: StagedCopy) -> bool:
     return file.file.suffix == ".pyi" and copy.staging.holds(file.file.with_suffix(".py"))
 
 
-def _staged_modules(copy: StagedCopy, config: Config, folders: Sequence[Path]) -> dict[Path, str]:
+def _staged_modules(
+    copy: StagedCopy, config: Config, folders: Mapping[Path, str]
+) -> dict[Path, str]:
     """The copy of each that the packages may import, with its name."""
     top = copy.staging.top
     files = [top / name for name in copy.staging.entries if name.endswith(".py")]

@@ -13,7 +13,7 @@ from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.writing import FileChanges, apply_changes, write_lock
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.packages import choose_packages
+from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
 from apicompat.sides.notices import note_broken_modules, note_unmatched_globs
@@ -42,7 +42,7 @@ def update_goldens(
     with contextlib.suppress(DamagedManifestError):
         require_dialect(folder, config.dialect)
     import_names = [name for name in choose_packages(config, folder) if name not in dropping]
-    code = load_live_code(import_names, config, progress)
+    code = load_live_code(still_there(import_names, config), config, progress)
     for notice in code.snapshot.notices:
         progress.note(notice)
     note_unmatched_globs(code.snapshot, config.published(import_names), folder, progress)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from apicompat.errors import ApicompatError, nearest_word
 from apicompat.golden.folder import Folder, read_folder
+from apicompat.model.paths import within
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.packages import choose_packages
+from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides import matches
 from apicompat.sides.loading import LiveSide, load_live_code
 from apicompat.sides.notices import note_unmatched_globs
@@ -31,8 +32,9 @@ def read_working_tree(config: Config, progress: Progress, update_command: str) -
     import_names = choose_packages(config, folder)
     packages = config.published(import_names)
     for package in packages:
-        _require_goldens_of(package, folder, update_command)
-    code = load_live_code(import_names, config, progress)
+        if not _has_joined_a_namespace(package, folder, config):
+            _require_goldens_of(package, folder, update_command)
+    code = load_live_code(still_there(import_names, config), config, progress)
     note_unmatched_globs(code.snapshot, packages, folder, progress)
     return WorkingTree(config, packages, code, folder, has_older_format)
 
@@ -50,6 +52,13 @@ def _vet_format(folder: Folder, config: Config) -> bool:
     if folder.files:  # a run in the wrong place should leave no cache there
         matches.keep_newest_format(folder, config)
     return False
+
+
+def _has_joined_a_namespace(package: str, folder: Folder, config: Config) -> bool:
+    """Then it is an addition like any new subpackage, and no sign of a run in the wrong place."""
+    if config.packages or "." not in package or folder.has_package(package):
+        return False
+    return any(within(each, package.partition(".")[0]) for each in folder.packages())
 
 
 def _require_goldens_of(package: str, folder: Folder, update_command: str) -> None:

@@ -28,7 +28,7 @@ class Inventory(NamedTuple):
 
 
 def take_inventory(loader: Loader, cache: FactCache, status: Status) -> Inventory:
-    source = Source(loader.package, cache, SysModules())
+    source = Source(loader.package, cache, SysModules(), loader.neighbours)
     own_modules = OwnModules(source.owns)
     modules = find_public_modules(loader, source, own_modules, status)
     taken_names = skip_taken_names(modules.by_path, loader, source)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...model.paths import matcher, may_match_below, name_of, naming_matcher, parent_of, within
 from ..request import Request
-from ..result import Skip
+from ..result import HOW_TO_BUILD, Skip
 from ..source.cache import FactCache
 from ..source.facts import Import
 from ..source.layout import Submodule, modules_below, submodules
@@ -21,11 +21,14 @@ from .explaining import explain
 from .failures import ProbeError, require_shallow
 from .import_hooks import ImportRecord, distrust_stale_bytecode, watch_imports
 from .modules import SysModules, folders_of
+from .neighbours import find_neighbours
 from .objects import instance_dict, top_level
 from .own_files import OwnFiles
 from .redirecting import confine_to_search_paths, redirect_imports
+from .renaming import import_renamed_from
 from .skipping import Skipping
 from .status import Status
+from .unbuilt import has_compiled_code, needs_a_build
 
 
 class Loader:
@@ -44,6 +47,7 @@ class Loader:
         self.excluded: set[str] = set()  # what would be API, were it not for `exclude`
         self.tests: list[str] = []
         self.notices: list[str] = []
+        self.neighbours: list[str] = []  # other distributions' modules in the package's namespace
         self.record = ImportRecord(set(), set(), {})
         self.environment = Environment(self._is_own_module, self.record.own_files)
         self.matches_exclude = matcher(request.exclude)
@@ -55,7 +59,7 @@ class Loader:
     @functools.cached_property
     def files(self) -> OwnFiles:
         """For use once the root is imported."""
-        source = Source(self.package, self._cache, SysModules())
+        source = Source(self.package, self._cache, SysModules(), self.neighbours)
         return OwnFiles(source, self._request.search_paths, self._folder, self.record.files_run)
 
     @functools.cached_property
@@ -81,11 +85,13 @@ class Loader:
         return True
 
     def load_root(self) -> Any:
+        sys.path += self._request.sibling_paths
         if self._request.redirect:
             redirect_imports(self._request.redirect)
-        sys.path[:0] = self._request.search_paths
+        sys.path[:0] = [*self._request.search_paths, *self._request.leading_paths]
         if self._request.confined:
             confine_to_search_paths(self.package)
+        import_renamed_from(dict(self._request.renamed))
         distrust_stale_bytecode()
         watch_imports(top_level(self.package), self._status, self.record)
         if self._request.tensorflow is None:
@@ -97,11 +103,14 @@ class Loader:
         except BaseException as error:
             raise self._root_failure(error) from None
         self._keep(self.package, root)
+        self.neighbours = find_neighbours(top_level(self.package), self._request.search_paths)
         return root
 
     def load_submodules(self, parent: str) -> None:
         require_shallow(parent)
         for module in submodules(parent, folders_of(sys.modules.get(parent))):
+            if module.path in self.neighbours:
+                continue
             if self._is_public(module, parent):
                 if self.matches_exclude(module.path):
                     self.excluded.add(module.path)
@@ -205,11 +214,16 @@ class Loader:
     def _root_failure(self, error: BaseException) -> ProbeError:
         if not isinstance(error, ModuleNotFoundError) or not within(self.package, error.name or ""):
             message = f"importing {self.package} failed: {self._explain(error)}"
+            if needs_a_build(error, self.package, self._folder):
+                return ProbeError(f"{message}; the package has to be built first: {HOW_TO_BUILD}")
             return ProbeError(message, error, f"import {self.package}")
         where = "in the environment"
         if self._request.search_paths:
             where = f"in {', '.join(self._request.search_paths)} or {where}"
-        return ProbeError(f"package {self.package} was not found {where}")
+        message = f"package {self.package} was not found {where}"
+        if has_compiled_code(self._folder):
+            message += "; if it is compiled, install it there first, as with `pip install .`"
+        return ProbeError(message)
 
     def _explain(self, error: BaseException, named: str = "") -> str:
         return explain(error, self.package, self._folder, named).text

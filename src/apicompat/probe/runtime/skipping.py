@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ...model.paths import matcher, parent_of
 from ..request import Request
-from ..result import NOT_COVERED, Skip
+from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
 from ..source.facts import Binding, Import
 from ..source.layout import modules_below, stems_in
 from ..source.scopes import SourceFile
@@ -14,6 +14,7 @@ from .blame import Blame
 from .explaining import explain
 from .failures import ProbeError, is_caused_by, places_of
 from .own_files import OwnFiles
+from .unbuilt import needs_a_build
 
 _NO_SKIP = "--no-skip allows no optional module to fail"
 
@@ -56,7 +57,8 @@ class Skipping:
         for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
             if broken := self._blame.absences.broken_import_in(module):
                 return Skip(broken, is_broken=True)
-        return Skip(reason, None if is_whole else statement)
+        is_unbuilt = needs_a_build(error, self._request.package, self._folder)
+        return Skip(reason, None if is_whole else statement, is_unbuilt=is_unbuilt)
 
     def contents(self) -> dict[str, list[str]]:
         """For each skipped package and each below it: the names that may be its modules."""
@@ -84,6 +86,8 @@ class Skipping:
             return ""
         if skip.is_broken and (not is_optional or is_caused_by(error, SyntaxError)):
             return f"{NOT_COVERED}: mend it, or `exclude` {path}"
+        if not is_optional and skip.is_unbuilt:
+            return f"to check it, {HOW_TO_BUILD}; to leave it out, pass --optional {path}"
         if not is_optional:
             return f"if that is expected, pass --optional {path}"
         return _NO_SKIP if self._request.no_skip else ""

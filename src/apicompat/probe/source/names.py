@@ -45,18 +45,27 @@ class ImportedModules(Protocol):
 class Source:
     """The source of one package. `typing` asks for a name as a type checker would see it."""
 
-    def __init__(self, package: str, cache: FactCache, imported: ImportedModules) -> None:
+    def __init__(
+        self,
+        package: str,
+        cache: FactCache,
+        imported: ImportedModules,
+        neighbours: Collection[str] = (),
+    ) -> None:
+        """`neighbours` are other distributions' modules inside the package."""
         self._cache = cache
         self._imported = imported
         self._root = _owning_package(package, imported)
         self._prefixes = (f"{self._root}.", f"_{self._root}.")
+        self._foreign_prefixes = tuple(f"{name}." for name in neighbours)
         self._modules: dict[tuple[str, bool], SourceFile | None] = {}
         self._files: dict[str, SourceFile] = {}
         self._origins: dict[tuple[SourceFile, str, bool], Origin | None] = {}
 
     def owns(self, module: str) -> bool:
         """`_pytest` is part of `pytest`, and a mere namespace part of nothing."""
-        return (module + ".").startswith(self._prefixes)
+        dotted = module + "."
+        return dotted.startswith(self._prefixes) and not dotted.startswith(self._foreign_prefixes)
 
     def module(self, name: str, prefer_stub: bool = False) -> SourceFile | None:
         """The file of one of the package's own modules."""

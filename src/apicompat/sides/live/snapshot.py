@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,8 +18,16 @@ from apicompat.probe.result import FilesRead, ResultLines, Skip
 from apicompat.probe.source.test_files import may_be_test
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.interpreter import find_python
-from apicompat.project.packages import refuse_shadowed, require_import_name, search_paths
+from apicompat.project.interpreter import find_python, is_own_python
+from apicompat.project.packages import (
+    find_packages,
+    has_source,
+    refuse_shadowed,
+    renamed_packages,
+    require_import_name,
+    search_paths,
+)
+from apicompat.project.siblings import Needs, needs_of
 from apicompat.sides.live.cache import digest, open_cache
 from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.inputs import gather
@@ -31,6 +38,7 @@ if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
     from apicompat.model.docstrings import Docstrings
 
 _IMPORT_VARIABLES = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_")
+_MOST_PACKAGES_TO_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -69,9 +77,11 @@ class Snapshot:
 
     def origins(self) -> str:
         """Each package, with where it was imported from."""
-        return ", ".join(
-            f"{result.package} ({shown(result.origin[0] or '.')})" for result in self.results
-        )
+        places = [result.origin[0] or "." for result in self.results]
+        if len(places) > _MOST_PACKAGES_TO_NAME and all(map(os.path.isabs, places)):
+            return f"{len(places)} packages ({shown(os.path.commonpath(places))})"
+        pairs = zip(self.results, places, strict=True)
+        return ", ".join(f"{result.package} ({shown(place)})" for result, place in pairs)
 
     @functools.cached_property
     def api(self) -> Api:
@@ -99,11 +109,13 @@ def take_snapshot(
     `extras` are further fields of the probe's `Request`.
     """
     python = find_python(config)
+    needs = Needs([], []) if extras.get("isolated") else needs_of(config)
+    shared_request = _request(config, needs)._replace(**extras)
     results = []
     for package in packages:
         require_import_name(package)
-        request = _request(config, package)._replace(**extras)
-        lines = _probe_once(request, python, config, progress)
+        request = shared_request._replace(package=package)
+        lines = _probe_once(request, python, config, needs, progress)
         result = Result(
             package, lines, functools.partial(how_to_see, request=request, python=python)
         )
@@ -132,16 +144,23 @@ def _refuse_the_original(result: Result, redirect: Redirect) -> None:
 
 def _refuse_other_copy(result: Result, request: Request) -> None:
     origin = Path(result.origin[0]).resolve()
-    if not any(origin.is_relative_to(os.path.realpath(each)) for each in request.search_paths):
+    homes = [*request.search_paths, *(os.path.dirname(path) for _, path in request.renamed)]
+    if not any(origin.is_relative_to(os.path.realpath(each)) for each in homes):
         raise ApicompatError(f"{result.package} is not there, and was imported from {origin}")
 
 
-def _probe_once(request: Request, python: str, config: Config, progress: Progress) -> ResultLines:
+def _probe_once(
+    request: Request, python: str, config: Config, needs: Needs, progress: Progress
+) -> ResultLines:
     """From the cache, if nothing has changed since it was last asked."""
     cache = open_cache(config.cache)
-    key = _cache_key(request, python, config)
+    key = _cache_key(request, python, config, needs)
     if cache and (cached := cache.snapshot(key)):
         return ResultLines(*cached)
+    if needs.dependencies and _is_the_projects_own(request, config):
+        from apicompat.sides.live.dependencies import require_dependencies
+
+        require_dependencies(needs.dependencies, python, config)
     if cache is None or (started := cache.start()) is None:
         return _probe(request, python, config, progress)[0]
     request = request._replace(
@@ -155,9 +174,17 @@ def _probe_once(request: Request, python: str, config: Config, progress: Progres
     return lines
 
 
-def _cache_key(request: Request, python: str, config: Config) -> str:
+def _is_the_projects_own(request: Request, config: Config) -> bool:
+    """As it is today: an old commit may have required what has since been dropped."""
+    if request.confined:
+        return False
+    return has_source(config, request.package) or request.package in find_packages(config)
+
+
+def _cache_key(request: Request, python: str, config: Config, needs: Needs) -> str:
     variables = sorted(item for item in os.environ.items() if item[0].startswith(_IMPORT_VARIABLES))
-    return digest([repr((request, python, config.root, config.timeout, variables)).encode()])[:32]
+    inputs = (request, python, config.root, config.timeout, variables, needs.dependencies)
+    return digest([repr(inputs).encode()])[:32]
 
 
 def _probe(
@@ -168,17 +195,20 @@ def _probe(
     try:
         return run_probe(request, python, config.root, config.timeout, progress)
     except MissingModuleError as error:
-        if config.python or python != sys.executable:
+        if not is_own_python(python, config):
             raise
         raise ApicompatError(
             f"{error}; that is apicompat's own interpreter: name the project's with --python"
         ) from None
 
 
-def _request(config: Config, package: str) -> Request:
+def _request(config: Config, needs: Needs) -> Request:
+    """For any of the project's packages."""
     return Request(
-        package=package,
+        package="",
         search_paths=[str(path) for path in search_paths(config)],
+        sibling_paths=[str(path) for path in needs.sibling_paths],
+        renamed=[(name, str(path)) for name, path in renamed_packages(config).items()],
         exclude=config.exclude,
         include=config.include,
         optional=config.optional,

@@ -1,0 +1,99 @@
+"""Running a command for each member of a workspace, side by side, into one outcome."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+
+from apicompat.errors import ApicompatError
+from apicompat.outcome import MemberOutcome, Outcome, counted, some_of
+from apicompat.progress import Progress
+from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.members import Member, choose_members
+
+# It runs the command for the one project that the flags lead to.
+Run = Callable[[Flags, Progress], Outcome]
+
+_BUMPS = (None, "none", "patch", "minor", "major")
+
+
+def run_everywhere(command: str, run: Run, flags: Flags, progress: Progress) -> Outcome:
+    root = load_config(flags)
+    members = choose_members(root, flags, progress, is_setting_up=command == "init")
+    return run_for(command, run, flags, members, progress)
+
+
+def run_for(
+    command: str, run: Run, flags: Flags, members: Sequence[Member], progress: Progress
+) -> Outcome:
+    """For the members, or if there are none, for the project that the flags lead to."""
+    if not members:
+        return run(flags, progress)
+    return run_for_members(command, run, members, progress)
+
+
+def run_for_members(
+    command: str, run: Run, members: Sequence[Member], progress: Progress
+) -> Outcome:
+    """One that can't run doesn't stop the others."""
+    # Unlike an executor's, these threads don't hold up the exit after Ctrl-C.
+    from multiprocessing.pool import ThreadPool
+
+    attempt = functools.partial(_attempt, command, run, progress)
+    with ThreadPool(min(len(members), os.cpu_count() or 1)) as pool:
+        return _merged(command, pool.map(attempt, members, chunksize=1))
+
+
+class _MemberProgress(Progress):
+    def __init__(self, label: str, progress: Progress) -> None:
+        self._label = label
+        self._progress = progress
+
+    def working(self, activity: str) -> None:
+        self._progress.working(activity)
+
+    def note(self, text: str) -> None:
+        self._progress.note(f"{self._label}: {text}")
+
+    def done(self) -> None:
+        self._progress.done()
+
+
+def _attempt(command: str, run: Run, progress: Progress, member: Member) -> MemberOutcome:
+    try:
+        return MemberOutcome(
+            member.label, run(member.flags, _MemberProgress(member.label, progress))
+        )
+    except ApicompatError as error:
+        return MemberOutcome(member.label, Outcome(command), str(error))
+
+
+def _merged(command: str, members: Sequence[MemberOutcome]) -> Outcome:
+    outcomes = [member.outcome for member in members]
+    findings = [finding for each in outcomes for finding in each.findings]
+    if findings:
+        from apicompat.model.findings import worst_first
+
+        findings = worst_first(findings)
+    return Outcome(
+        command,
+        findings=findings,
+        failing=[finding for each in outcomes for finding in each.failing],
+        bump=max((each.bump for each in outcomes), key=_BUMPS.index),
+        skipped={path: reason for each in outcomes for path, reason in each.skipped.items()},
+        summary=[_verdict(members)],
+        accepted=[finding for each in outcomes for finding in each.accepted],
+        members=members,
+    )
+
+
+def _verdict(members: Sequence[MemberOutcome]) -> str:
+    failed = [each.label for each in members if each.outcome.failing]
+    not_run = [each.label for each in members if each.error]
+    parts = []
+    if failed:
+        parts.append(f"{len(failed)} failed ({some_of(failed)})")
+    if not_run:
+        parts.append(f"{len(not_run)} could not be run ({some_of(not_run)})")
+    return f"{counted(len(members), 'member')}: {', '.join(parts) or 'none failed'}."

@@ -1,0 +1,90 @@
+"""The gate at a workspace's root: each member against a baseline of its own."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+from apicompat.commands.workspace import Run, run_for_members
+from apicompat.errors import ApicompatError
+from apicompat.golden.folder import has_goldens
+from apicompat.outcome import Outcome
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.members import Member, choose_members, member_at
+from apicompat.project.pyproject import normalized
+from apicompat.project.version_files import distribution_name, read_from_disk
+from apicompat.release.membership import former_members, is_newer_than_baseline
+from apicompat.sides.descriptions import parse_release
+
+
+def gate_everywhere(
+    command: str, against: str, run: Run, run_if_new: Run, flags: Flags, progress: Progress
+) -> Outcome:
+    """`run_if_new` is for a member that has no release to break."""
+    root = load_config(flags)
+    members = choose_members(root, flags, progress)
+    dropped = _dropped(against, root, flags, progress)
+    if not members and not dropped:
+        return run(flags, progress)
+    if not members and has_goldens(root.goldens):
+        members = [member_at(root.root, root, flags)]
+    return gate_members(command, against, run, run_if_new, [*members, *dropped], progress)
+
+
+def gate_members(
+    command: str,
+    against: str,
+    run: Run,
+    run_if_new: Run,
+    members: Sequence[Member],
+    progress: Progress,
+) -> Outcome:
+    configs = [member.config for member in members]
+    attempt = functools.partial(_gate_member, against, run, run_if_new, configs)
+    outcome = run_for_members(command, attempt, _those_it_can_mean(against, members), progress)
+    if not outcome.errors and not any(each.outcome.sides for each in outcome.members):
+        raise ApicompatError(f"no member has a release to compare with at {against}")
+    return outcome
+
+
+def _dropped(against: str, root: Config, flags: Flags, progress: Progress) -> list[Member]:
+    """Leaving `members` in the same change excuses nothing."""
+    if flags.packages or flags.goldens or flags.search_paths:
+        return []
+    folders = former_members(against, root)
+    for folder in folders:
+        progress.note(f"{folder.name} is no longer a member, and is unguarded after this release")
+    return [member_at(folder, root, flags) for folder in folders]
+
+
+def _those_it_can_mean(against: str, members: Sequence[Member]) -> Sequence[Member]:
+    """A wheel or `name==version` is one distribution's."""
+    release = parse_release(against)
+    if release is None:
+        return members
+    for member in members:
+        name = distribution_name(read_from_disk(member.config.root))
+        if normalized(name) == normalized(release.distribution):
+            return [member]
+    raise ApicompatError(f"no member of the workspace is named {release.distribution}")
+
+
+def _gate_member(
+    against: str,
+    run: Run,
+    run_if_new: Run,
+    everyone: Sequence[Config],
+    flags: Flags,
+    progress: Progress,
+) -> Outcome:
+    try:
+        return run(flags, progress)
+    except ApicompatError:
+        if not is_newer_than_baseline(against, load_config(flags), everyone):
+            raise
+    outcome = run_if_new(flags, progress)
+    summary = [f"It has no release at {against}, so there is none to break.", *outcome.summary]
+    return dataclasses.replace(outcome, summary=summary)

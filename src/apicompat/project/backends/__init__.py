@@ -1,0 +1,1 @@
+"""Where each build back end's settings say that the packages are."""

@@ -1,0 +1,116 @@
+"""Which of a workspace's members a command at its root is about."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from apicompat.errors import ApicompatError
+from apicompat.files import shown
+from apicompat.golden.folder import has_goldens, read_folder
+from apicompat.model.paths import fixed_start, within
+from apicompat.progress import Progress
+from apicompat.project.config import GLOB_KEYS, Config
+from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.packages import find_packages
+from apicompat.project.pyproject import declared_name, lookup
+from apicompat.project.shipped import find_shipped
+from apicompat.project.workspace import is_listed_by_key, member_folders
+
+
+@dataclass(frozen=True)
+class Member:
+    label: str  # its distribution's name, or else its folder
+    flags: Flags  # with which a command runs for it alone
+    config: Config
+
+
+def member_at(folder: Path, root: Config, flags: Flags) -> Member:
+    own_flags = dataclasses.replace(flags, config=None, folder=folder)
+    config = load_config(own_flags)
+    return Member(declared_name(config.pyproject) or shown(folder, root.root), own_flags, config)
+
+
+def choose_members(
+    root: Config, flags: Flags, progress: Progress, *, is_setting_up: bool = False
+) -> list[Member]:
+    """Nothing, if the command is about one project. The root is a member if it has a package."""
+    workspace = root.workspace
+    if workspace is None or workspace.root != root.root or flags.goldens or flags.search_paths:
+        return []
+    without_packages = dataclasses.replace(flags, packages=())
+    below = [member_at(folder, root, without_packages) for folder in member_folders(workspace)]
+    members = [member for member in below if _is_a_library(member.config)]
+    if not members:
+        return []
+    has_only_the_root = has_goldens(root.goldens) and not any(map(_is_guarded, members))
+    if has_only_the_root and not is_setting_up and not is_listed_by_key(workspace):
+        progress.note(
+            "the workspace's members have no goldens, so only the root is guarded: `apicompat "
+            "init` adds them, and `members = []` says that this is intended"
+        )
+        return []
+    itself = member_at(root.root, root, without_packages)
+    if _is_guarded(itself) or (declared_name(root.pyproject) and _has_packages(itself.config)):
+        members.insert(0, itself)
+    if flags.packages:
+        return _having(flags.packages, members, root)
+    _note_globs_for_nobody(root, members, progress)
+    return members
+
+
+def _is_guarded(member: Member) -> bool:
+    return bool(member.config.packages) or has_goldens(member.config.goldens)
+
+
+def _is_a_library(config: Config) -> bool:
+    """One whose packages are in doubt counts, so that its run says what to set."""
+    if config.packages or has_goldens(config.goldens) or _has_packages(config):
+        return True
+    return _is_installable(config) and bool(find_shipped(config).doubtful)
+
+
+def _has_packages(config: Config) -> bool:
+    return _is_installable(config) and bool(find_packages(config))
+
+
+def _is_installable(config: Config) -> bool:
+    uv = lookup(config.pyproject, "tool", "uv", "package")
+    poetry = lookup(config.pyproject, "tool", "poetry", "package-mode")
+    return uv is not False and poetry is not False
+
+
+def _packages_of(config: Config) -> list[str]:
+    return list(config.packages) or [
+        *read_folder(config.goldens).packages(),
+        *find_packages(config),
+    ]
+
+
+def _having(packages: Sequence[str], members: Sequence[Member], root: Config) -> list[Member]:
+    chosen = []
+    unclaimed = list(packages)
+    for member in members:
+        held = _packages_of(member.config)
+        if own := [name for name in packages if any(within(name, each) for each in held)]:
+            flags = dataclasses.replace(member.flags, packages=tuple(own))
+            chosen.append(member_at(member.config.root, root, flags))
+            unclaimed = [name for name in unclaimed if name not in own]
+    if chosen and unclaimed:
+        raise ApicompatError(f"no member of the workspace has the package {unclaimed[0]}")
+    return chosen
+
+
+def _note_globs_for_nobody(root: Config, members: Sequence[Member], progress: Progress) -> None:
+    """Each member answers only for the globs that start with one of its own packages."""
+    globs = [(key, glob) for key in GLOB_KEYS for glob in getattr(root, key)]
+    if not globs:
+        return
+    packages = [package for member in members for package in _packages_of(member.config)]
+    for key, glob in globs:
+        start = fixed_start(glob)
+        if not any(within(start, each) or each.startswith(start) for each in packages):
+            file = shown(root.root / "pyproject.toml")
+            progress.note(f"{file}: {glob!r} in `{key}` matches nothing in any member")

@@ -1,0 +1,192 @@
+"""The packages that a project ships, each under the name that users import.
+
+The back end's settings are asked first, since they can't be out of date. Where a script decides,
+the environment's record of the last install tells. Failing both, the usual layouts are tried, and
+what they leave in doubt is not guessed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from apicompat.model.paths import name_of
+from apicompat.project import layout
+from apicompat.project.backends.reading import declared_packages
+from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.install_records import InstallRecord, own_record
+from apicompat.project.interpreter import find_python
+from apicompat.project.layout import PackageSource
+from apicompat.project.pyproject import declared_name, import_names_like, lookup, strings
+from apicompat.project.setup_cfg import read_setup_cfg
+
+_USUAL_FOLDERS = ("src", "", "lib", "python")
+# Folders that hold packages, and that nobody means as a part of an import name.
+_CONTAINERS = {"src", "source", "sources", "lib", "libs", "python", "packages", "bindings"}
+_BUILD_SCRIPTS = ("setup.py", "meson.build", "CMakeLists.txt")
+
+
+class Shipped(NamedTuple):
+    packages: Sequence[PackageSource]
+    doubtful: Sequence[PackageSource] = ()  # if there are no packages: what might be
+    is_guess: bool = False  # from the layout alone
+
+
+def find_shipped(config: Config) -> Shipped:
+    declared = _public(declared_packages(config.root, config.pyproject), config)
+    if listed := _public(_listed_by_import_names(config, declared), config):
+        return Shipped(listed)
+    if declared:
+        return Shipped(declared)
+    usual = _in_usual_places(config)
+    if [each.name for each in usual.packages] in ([name] for name in _names_like_it(config)):
+        return usual
+    if installed := _public(_as_installed(config), config):
+        return Shipped(installed)
+    return usual
+
+
+def find_in(folders: Sequence[Path], config: Config) -> list[PackageSource]:
+    """For search paths that the user has chosen."""
+    shipped = find_shipped(config)
+    if not shipped.is_guess:
+        names = [package.name for package in shipped.packages]
+        if held := [each for name in names for each in layout.first_held(folders, [name])]:
+            return held
+    return [package for folder in folders for package in _candidates(folder, config)]
+
+
+def install_record(config: Config) -> InstallRecord | None:
+    if not config.reads_install_records:
+        return None
+    project = config.root
+    if config.redirect and project.is_relative_to(config.redirect["target"]):
+        project = config.redirect["source"] / project.relative_to(config.redirect["target"])
+    return own_record(find_python(config), _distribution(config), project)
+
+
+def _public(sources: Iterable[PackageSource], config: Config) -> list[PackageSource]:
+    """Whole packages that exist, less the tests and tools that ship with them by accident."""
+    existing = []
+    for source in map(layout.whole_package, sources):
+        top = source.name.partition(".")[0]
+        is_misread = top in _CONTAINERS and top not in _names_like_it(config)
+        if top.isidentifier() and not top.startswith("_") and not is_misread:
+            if source.is_compiled or layout.has_code(source.path):
+                existing.append(source)
+    libraries = [each for each in existing if _could_be_library(each.name, config)]
+    packages = (package for each in libraries for package in layout.own_packages(each))
+    return list(dict.fromkeys(packages))
+
+
+def _could_be_library(name: str, config: Config) -> bool:
+    return layout.could_be_library(name) or name in _names_like_it(config)
+
+
+def _listed_by_import_names(
+    config: Config, declared: Sequence[PackageSource]
+) -> list[PackageSource]:
+    listed = strings(lookup(config.pyproject, "project", "import-names"))
+    public = [name for name in listed if ";" not in name]  # "; private" marks the others
+    known = {each.name: each for each in declared}
+    folders = [each.search_path for each in declared if each.search_path]
+    return [known.get(name) or _located(name, folders, config) for name in public]
+
+
+def _as_installed(config: Config) -> list[PackageSource]:
+    record = install_record(config)
+    if record is None:
+        return []
+    if paths := record.source_paths():
+        moved = {name: _in_this_tree(path, config) for name, path in paths.items()}
+        return [PackageSource(name, path) for name, path in moved.items() if path]
+    folders = [_in_this_tree(folder, config) for folder in record.source_folders()]
+    own_folders = [folder for folder in folders if folder]
+    names = [name for name in record.import_names() if layout.could_be_library(name)]
+    if names:
+        return [_located(name, own_folders, config) for name in names]
+    return [package for folder in own_folders for package in _candidates(folder, config)]
+
+
+def _in_this_tree(path: Path, config: Config) -> Path | None:
+    """None for a path in another checkout. A copy of the repository has its own of each path."""
+    if config.redirect and path.is_relative_to(config.redirect["source"]):
+        path = config.redirect["target"] / path.relative_to(config.redirect["source"])
+    if not path.resolve().is_relative_to(config.root.resolve()):
+        return None
+    return config.root / path.resolve().relative_to(config.root.resolve())
+
+
+def _located(name: str, likely_folders: Sequence[Path], config: Config) -> PackageSource:
+    """A name that is known to ship. If no folder has it, the build makes it."""
+    folders = [*likely_folders, *(config.root / folder for folder in _USUAL_FOLDERS)]
+    held = layout.first_held(folders, [name])
+    held = held or layout.first_held(layout.possible_search_paths(config.root, depth=2), [name])
+    return held[0] if held else PackageSource(name, config.root / name, is_compiled=True)
+
+
+def _in_usual_places(config: Config) -> Shipped:
+    folders = [config.root / name for name in _USUAL_FOLDERS]
+    folders = [each for each in folders if each == config.root or _is_plain_folder(each)]
+    if named := layout.first_held(folders, _names_like_it(config)):
+        folders = [each for each in folders if each == named[0].search_path]
+    doubtful: list[PackageSource] = []
+    for folder in folders:
+        packages = _candidates(folder, config)
+        if folder == config.root and _is_doubtful(packages, config):
+            doubtful = packages
+        elif packages:
+            return Shipped(packages, is_guess=True)
+    return Shipped([], doubtful, is_guess=True)
+
+
+def _is_plain_folder(folder: Path) -> bool:
+    is_project = any((folder / name).exists() for name in METADATA_FILES)
+    return folder.is_dir() and not is_project and not layout.is_regular_package(folder)
+
+
+def _candidates(folder: Path, config: Config) -> list[PackageSource]:
+    named = layout.first_held([folder], _names_like_it(config))
+    entries = [each for each in layout.entries_in(folder) if layout.could_be_library(each.name)]
+    if folder == config.root:  # much there is not the library, so be choosier
+        regular = [each for each in entries if layout.is_regular_package(each.path)]
+        likely = [*named, *regular] or _the_only_one(entries)
+    else:
+        likely = [*named, *(each for each in entries if layout.has_code(each.path))]
+    packages = (package for each in likely for package in layout.own_packages(each))
+    return list(dict.fromkeys(packages))
+
+
+def _the_only_one(entries: Sequence[PackageSource]) -> list[PackageSource]:
+    with_code = [each for each in entries if layout.has_code(each.path)]
+    return with_code if len(with_code) == 1 else []
+
+
+def _is_doubtful(in_root: Sequence[PackageSource], config: Config) -> bool:
+    has_script = any((config.root / name).exists() for name in _BUILD_SCRIPTS)
+    if has_script and len({each.name.partition(".")[0] for each in in_root}) > 1:
+        return True
+    return any(_may_be_misnamed(package, config) for package in in_root)
+
+
+def _may_be_misnamed(package: PackageSource, config: Config) -> bool:
+    """Whether the start of its name may be only the way to it, as in `lib/mylib`."""
+    like_it = _names_like_it(config)
+    if package.name in like_it:
+        return False
+    if package.name.partition(".")[0] in _CONTAINERS or name_of(package.name) in like_it:
+        return True
+    on_the_way = [package.path, *package.path.parents[: package.name.count(".")]]
+    if layout.is_regular_package(package.path):  # some have a module named `setup`
+        del on_the_way[0]
+    return any((folder / name).exists() for folder in on_the_way for name in METADATA_FILES)
+
+
+def _names_like_it(config: Config) -> list[str]:
+    return import_names_like(_distribution(config))
+
+
+def _distribution(config: Config) -> str:
+    name = declared_name(config.pyproject)
+    return name or read_setup_cfg(config.root).get("metadata", {}).get("name", "")

@@ -1,0 +1,52 @@
+"""The other members of its workspace that a project requires."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from pathlib import Path
+
+from apicompat.errors import ApicompatError
+from apicompat.project.config import Config
+from apicompat.project.config_loading import Flags, config_at
+from apicompat.project.packages import search_paths
+from apicompat.project.pyproject import declared_name, normalized
+from apicompat.project.requirements import Dependency, required_dependencies
+from apicompat.project.workspace import member_folders
+
+
+@dataclasses.dataclass(frozen=True)
+class Needs:
+    """A sibling that isn't installed is imported from its source, so its own needs count."""
+
+    dependencies: list[Dependency]  # other than siblings
+    sibling_paths: list[Path]
+
+
+def needs_of(config: Config) -> Needs:
+    pending = required_dependencies(config)
+    if config.workspace is None or not pending:
+        return Needs(pending, [])
+    folders = [config.workspace.root, *member_folders(config.workspace)]
+    unvisited = dict(_by_name(tuple(folders)))
+    names = set(unvisited)
+    needs = Needs([], [])
+    for dependency in pending:  # which grows
+        if dependency.name not in names:
+            needs.dependencies.append(dependency)
+        elif not dependency.marker and (sibling := unvisited.pop(dependency.name, None)):
+            needs.sibling_paths.extend(search_paths(sibling))
+            pending += required_dependencies(sibling)
+    return needs
+
+
+@functools.lru_cache(maxsize=1)  # each member asks, for each of its packages
+def _by_name(folders: tuple[Path, ...]) -> dict[str, Config]:
+    configs = {}
+    for folder in folders:
+        try:
+            config = config_at(folder, Flags())
+        except ApicompatError:
+            continue  # its own run tells of that
+        configs[normalized(declared_name(config.pyproject))] = config
+    return configs

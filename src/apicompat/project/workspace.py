@@ -1,0 +1,94 @@
+"""A folder of several projects: which they are, and which of its settings they inherit."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Callable, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from apicompat.errors import ApicompatError
+from apicompat.files import shown
+from apicompat.project.config import METADATA_FILES, Workspace
+from apicompat.project.pyproject import lookup, strings
+
+# It gives a pyproject.toml's contents, or nothing if there is no such file.
+ReadToml = Callable[[Path], Mapping[str, Any]]
+
+_NOT_INHERITED = ("members", "packages", "search-paths", "listing")
+_OWN_FILES = ("goldens", "accepted", "docs-baseline")  # each member has one, in the same place
+
+
+def workspace_at(root: Path, pyproject: Mapping[str, Any]) -> Workspace | None:
+    """The one that this file declares. `members = []` turns off a uv workspace."""
+    members = lookup(pyproject, "tool", "apicompat", "members")
+    excluded = []
+    if members is None:
+        members = lookup(pyproject, "tool", "uv", "workspace", "members")
+        excluded = strings(lookup(pyproject, "tool", "uv", "workspace", "exclude"))
+    if not strings(members):
+        return None
+    return Workspace(root, pyproject, tuple(strings(members)), tuple(excluded))
+
+
+def workspace_around(project: Path, read: ReadToml) -> Workspace | None:
+    """The nearest above, within the repository, that has this project as a member."""
+    for below, folder in zip((project, *project.parents), project.parents, strict=False):
+        if (below / ".git").exists():
+            break
+        workspace = workspace_at(folder, read(folder / "pyproject.toml"))
+        if workspace and has_member(workspace, project):
+            return workspace
+    return None
+
+
+def has_member(workspace: Workspace, folder: Path) -> bool:
+    path = PurePosixPath(Path(os.path.relpath(folder, workspace.root)).as_posix())
+    is_listed = any(_matches(path, pattern) for pattern in workspace.members)
+    is_excluded = any(
+        fnmatchcase(str(path), str(PurePosixPath(each))) for each in workspace.excluded
+    )
+    return is_listed and not is_excluded
+
+
+def _matches(path: PurePosixPath, pattern: str) -> bool:
+    """A `*` stays within a folder's name, and `**` crosses any number of folders."""
+    parts = PurePosixPath(pattern).parts
+    if "**" in parts:
+        return any(
+            fnmatchcase(str(path), "/".join(parts).replace("**/", each)) for each in ("", "*/")
+        )
+    return len(parts) == len(path.parts) and all(map(fnmatchcase, path.parts, parts))
+
+
+def member_folders(workspace: Workspace) -> list[Path]:
+    """Those that hold a project, other than the root."""
+    folders: set[Path] = set()
+    for pattern in workspace.members:
+        names = glob.glob(pattern, root_dir=workspace.root, recursive=True)
+        found = [Path(os.path.normpath(workspace.root / name)) for name in names]
+        projects = [each for each in found if any((each / f).exists() for f in METADATA_FILES)]
+        if not projects and is_listed_by_key(workspace):
+            file = shown(workspace.root / "pyproject.toml")
+            raise ApicompatError(f"{file}: {pattern!r} in `members` matches no project's folder")
+        folders.update(each for each in projects if has_member(workspace, each))
+    return sorted(folders - {workspace.root})
+
+
+def is_listed_by_key(workspace: Workspace) -> bool:
+    """Rather than by uv's settings."""
+    return lookup(workspace.pyproject, "tool", "apicompat", "members") is not None
+
+
+def inherited_keys(workspace: Workspace) -> dict[str, Any]:
+    """As a member's own table would hold them."""
+    table = lookup(workspace.pyproject, "tool", "apicompat")
+    if not isinstance(table, Mapping):
+        return {}
+    keys = {key: value for key, value in table.items() if key not in _NOT_INHERITED}
+    for key in _OWN_FILES:
+        if any(os.path.isabs(path) or ".." in path for path in strings(keys.get(key))):
+            del keys[key]  # or the members would share one
+    return keys

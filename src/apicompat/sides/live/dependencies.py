@@ -1,0 +1,71 @@
+"""Refusing an interpreter that lacks what the project requires.
+
+With the wrong one, most of a package may fail to import, and would look optional.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from apicompat import probe
+from apicompat.errors import ApicompatError
+from apicompat.project.config import Config
+from apicompat.project.install_records import install_records
+from apicompat.project.interpreter import is_own_python
+from apicompat.project.packages import search_paths
+from apicompat.project.pyproject import declared_name
+from apicompat.project.requirements import Dependency
+
+
+def require_dependencies(dependencies: Sequence[Dependency], python: str, config: Config) -> None:
+    recorded = install_records(python)
+    required = [each for each in dependencies if "extra" not in each.marker]
+    unsure = [each for each in required if each.name not in recorded]
+    if not unsure:
+        return
+    request = [[each.name for each in unsure], list(map(str, search_paths(config)))]
+    answer = _survey(python, json.dumps(request), config.timeout)
+    absent = [each for each in unsure if each.name in answer.get("missing", ())]
+    if missing := [each.name for each in absent if _applies(each.marker, answer["markers"])]:
+        raise ApicompatError(_message(list(dict.fromkeys(missing)), python, config))
+
+
+def _survey(python: str, request: str, timeout: float) -> dict[str, Any]:
+    """Nothing, if the interpreter doesn't work: the probe's main job will say why."""
+    entry = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
+    try:
+        result = subprocess.run(
+            [python, entry, "survey", request],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=timeout,
+        )
+        return dict(json.loads(result.stdout.splitlines()[-1]))
+    except (OSError, IndexError, TypeError, ValueError, subprocess.TimeoutExpired):
+        return {}
+
+
+def _applies(marker: str, values: Mapping[str, str]) -> bool:
+    if not marker:
+        return True
+    from packaging.markers import Marker
+
+    try:
+        return Marker(marker).evaluate(dict(values))
+    except ValueError:
+        return False  # no installer would take it either
+
+
+def _message(missing: Sequence[str], python: str, config: Config) -> str:
+    project = declared_name(config.pyproject) or "the project"
+    problem = f"{python} lacks {', '.join(missing)}, which {project} requires"
+    if is_own_python(python, config):
+        return (
+            f"{problem}; that is apicompat's own interpreter, since no other was found: activate "
+            "the project's environment, or name it with --python"
+        )
+    return f"{problem}; install the project's dependencies there, or name another with --python"

@@ -1,0 +1,208 @@
+"""Commands at the root of a workspace."""
+
+import json
+import shutil
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.hooks import follow_advice, install_hook, refused_commit
+from tests.support.projects import make_environment
+from tests.support.releases import ACCEPT, GATE
+
+UV = '[tool.uv.workspace]\nmembers = ["packages/*"]\nexclude = ["packages/old"]\n'
+CORE = "packages/core/src/core/__init__.py"
+WEB = "packages/web/src/web/__init__.py"
+
+
+def add_member(project, name, files, version="1.0.0", more=""):
+    head = f'[project]\nname = "{name}"\nversion = "{version}"\n'
+    files = {"pyproject.toml": head + more, **files}
+    project.write({f"packages/{name}/{file}": text for file, text in files.items()})
+
+
+def settings(project, text):
+    project.write({"pyproject.toml": f"{UV}[tool.apicompat]\n{text}\n"})
+
+
+@pytest.fixture
+def members(project):
+    """`web` requires `core`, which is not installed."""
+    project.write({"pyproject.toml": UV})
+    add_member(project, "core", {"src/core/__init__.py": "def f(a): ...\ndef g(): ..."})
+    source = "import core\ndef serve(port): ..."
+    add_member(project, "web", {"src/web/__init__.py": source}, "0.3.0", 'dependencies = ["core"]')
+    add_member(project, "old", {"src/old/__init__.py": "raise SystemExit"})
+    add_member(project, "app", {"main.py": "raise SystemExit"}, more="[tool.uv]\npackage = false")
+    return project
+
+
+@pytest.fixture
+def workspace(members):
+    members.run("init")
+    members.commit("core-v1.0.0")
+    members.git("tag", "web-v0.3.0")
+    members.commit()
+    return members
+
+
+def test_one_report_with_one_exit_code(workspace):
+    assert workspace.run("check").stdout.endswith("2 members: none failed.\n")
+    workspace.write({CORE: "def g(): ...", WEB: "def serve(port, host=''): ..."})
+    report = workspace.report("check")
+    assert [each["path"] for each in report["findings"]] == ["core.f", "web.serve"]
+    assert report["findings"][0]["file"] == CORE
+    assert [(each["member"], each["bump"]) for each in report["members"]] == [
+        ("core", "major"),
+        ("web", "patch"),
+    ]
+    assert workspace.findings("check", "web") == [("parameter-added", "web.serve")]
+    assert workspace.findings("check", cwd="packages/core") == [("name-removed", "core.f")]
+    workspace.run("update")
+    workspace.run("check")
+
+
+def test_a_member_that_cannot_be_run_does_not_hide_the_others(workspace):
+    workspace.write({CORE: "def g(): ..."})
+    add_member(workspace, "new", {"src/new/__init__.py": ""})
+    result = workspace.run("check", "--format", "json", code=2)
+    assert "error: new: no goldens of new" in result.stderr
+    assert [each["path"] for each in json.loads(result.stdout)["findings"]] == ["core.f"]
+    junit = workspace.run("check", "--format", "junit", code=2).stdout
+    assert ElementTree.fromstring(junit).get("errors") == "1"
+
+
+def test_members_inherit_the_roots_settings(members):
+    settings(members, 'goldens = "api"\nexclude = ["*.internal", "core.g", "typo.x"]')
+    members.write({"packages/web/src/web/internal.py": "raise SystemExit"})
+    notices = members.run("init").stderr
+    assert "'typo.x'" in notices and "core.g" not in notices and "internal" not in notices
+    assert 'name: "g"' not in members.read("packages/core/api/core.pbtxt")
+    assert "exclude" not in members.read("packages/web/pyproject.toml")
+    members.run("check", cwd="packages/web")
+    members.write(
+        {
+            "packages/web/pyproject.toml": members.read("packages/web/pyproject.toml")
+            + "exclude = []"
+        }
+    )
+    assert "web.internal" in members.run("check", code=2).stderr
+
+
+def test_the_members_key_and_a_root_with_a_package(members):
+    members.configure('members = ["packages/core"]')
+    members.module("def top(): ...")
+    assert "2 members" in members.run("update").stdout
+    assert "pkg.pbtxt" in members.goldens()
+    assert not (members.root / "packages/web/goldens").exists()
+    members.configure('members = ["libs/*"]')
+    assert "'libs/*' in `members` matches no project" in members.error("check")
+
+
+def test_a_root_that_was_guarded_alone_stays_so_until_init(library):
+    library.write({"pyproject.toml": library.read("pyproject.toml") + UV})
+    add_member(library, "core", {"src/core/__init__.py": ""})
+    assert "only the root is guarded" in library.run("check").stderr
+    library.run("init")
+    assert "2 members" in library.run("check").stdout
+
+
+def test_each_member_has_its_own_tags_and_version(workspace):
+    workspace.write({CORE: "def g(): ...", WEB: ""})
+    manifest = "packages/web/pyproject.toml"
+    workspace.write({manifest: workspace.read(manifest).replace("0.3.0", "0.4.0")})
+    add_member(workspace, "new", {"src/new/__init__.py": ""})
+    workspace.run("update")
+    core, new, web = workspace.report(*GATE)["members"]
+    assert (core["failed"], core["old"]["version"]) == (True, "1.0.0")
+    assert (web["failed"], web["old"]["version"]) == (False, "0.3.0")
+    assert "no release" in new["summary"]
+    workspace.run(*ACCEPT, "Unused", "core")
+    assert (workspace.root / "packages/core/apicompat-accepted.toml").exists()
+    workspace.run(*GATE)
+
+
+def test_a_member_whose_tags_are_missing_is_not_taken_for_new(workspace):
+    workspace.git("tag", "-d", "web-v0.3.0")
+    workspace.git("tag", "frontend-0.3.0", "HEAD~")
+    assert "error: web:" in workspace.run(*GATE, code=2).stderr
+    workspace.git("tag", "-d", "frontend-0.3.0", "core-v1.0.0")
+    assert "no member has a release" in workspace.error(*GATE)
+
+
+@pytest.mark.parametrize(
+    "text", ['exclude = ["core.f"]', 'members = ["packages/web"]', "members = []"]
+)
+def test_a_new_setting_at_the_root_excuses_nothing(workspace, text):
+    workspace.write({CORE: "def g(): ..."})
+    workspace.run("update")
+    settings(workspace, text)
+    assert ("name-removed", "core.f") in workspace.findings(*GATE, code=None)
+
+
+def test_old_code_is_imported_with_the_siblings_that_it_had(members):
+    members.write({WEB: "from core import g\ndef serve(port): ..."})
+    members.commit("v1")
+    members.write({CORE: "def f(a): ...", WEB: ""})
+    members.run("init")
+    assert members.findings("check", "web", "--against", "v1") == [("name-removed", "web.serve")]
+
+
+def test_the_hook(workspace):
+    install_hook(workspace, "check", "--hook")
+    workspace.write({CORE: "def g(): ..."})
+    workspace.git("add", "-u")
+    workspace.write({WEB: "unstaged("})
+    add_member(workspace, "scratch", {"src/scratch/__init__.py": ""})
+    said = refused_commit(workspace)
+    assert "core.f" in said and "2 members: 1 failed (core)" in said
+    follow_advice(workspace, said)
+    workspace.git("commit", "-m", "Change")
+
+
+def test_the_pytest_plugin(workspace):
+    workspace.write({WEB: ""})
+    said = workspace.call(sys.executable, "-m", "pytest", "-q", "--apicompat", code=1).stdout
+    assert "web.serve" in said
+
+
+@pytest.mark.parametrize(
+    "init", [None, "__path__ = __import__('pkgutil').extend_path(__path__, __name__)"]
+)
+def test_a_member_owns_only_its_own_files_in_a_namespace(project, init):
+    shared = {"acme/__init__.py": init} if init else {}
+    source = """
+        try:
+            import acme.plugin
+        except ImportError:
+            pass
+        def load(): ...
+    """
+    own = {"acme/core.py": source, **shared}
+    project.write({f"src/{name}": text for name, text in own.items()})
+    site = make_environment(project.root / ".venv")
+    project.run("init")
+    (site / "acme").mkdir()
+    for name, text in {"acme/plugin.py": "class Plugin: ...", **shared}.items():
+        (site / name).write_text(text)
+    project.run("check")
+
+
+def test_packages_come_and_go_in_a_namespace(project):
+    project.write({"src/acme/one/__init__.py": "", "src/acme/two/__init__.py": "def f(): ..."})
+    project.run("init")
+    project.write({"src/acme/three/__init__.py": ""})
+    site = make_environment(project.root / ".venv")
+    (site / "acme").mkdir()
+    shutil.move(project.root / "src/acme/two", site / "acme")
+    assert project.findings("check") == [
+        ("module-removed", "acme.two"),
+        ("name-added", "acme.three"),
+    ]
+    project.run("update")
+    assert project.goldens().keys() == {
+        "apicompat-manifest.toml",
+        "acme.one.pbtxt",
+        "acme.three.pbtxt",
+    }
