@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: check update test lint bench corpus proto rules-page stdlib test-oldest test-windows
+.PHONY: check update test lint bench corpus proto rules-page stdlib test-compiled test-oldest test-windows
 
 check: $(READY)  ## Check apicompat against its own goldens
 	$(BIN)/apicompat check
@@ -32,6 +32,10 @@ rules-page: $(READY)
 
 stdlib:  ## The table of the standard library's classes
 	$(PYTHON) tools/stdlib_classes.py
+
+test-compiled: $(READY)  ## With maturin's wheels too; it needs Rust
+	$(BIN)/pip install -q --upgrade --target .work/maturin maturin cffi
+	PYTHONPATH=$(CURDIR)/.work/maturin PATH="$(CURDIR)/.work/maturin/bin:$$PATH" $(BIN)/pytest tests/project/backends
 
 test-oldest: $(READY)  ## Under the lowest versions that we declare
 	$(BIN)/python tools/oldest.py $(TESTS)

@@ -195,7 +195,7 @@ def test_a_minor_package_is_skipped_only_if_that_hides_nothing(
 
     needy = {"acmed.py": "import pkg_resources"}
     for side in compare(needy, needy):
-        assert (sorted(side.snapshot.api.modules), list(side.skipped)) == (
+        assert (sorted(side.snapshot.api.modules), list(side.skipped_packages)) == (
             ["acme", "acme.a"],
             ["acmed"],
         )

@@ -35,6 +35,8 @@ class Skip(NamedTuple):
     is_broken: bool = False  # by the package's own fault, not for something that is lacking here
     taken_from: str | None = None  # for a name: the optional module that it comes from
     is_unbuilt: bool = False  # what it lacks is a module that the project's build makes
+    missing_module: str = ""  # one that is not installed, if the source spells its name
+    has_outgrown_dependency: bool = False  # it imports a name that another package doesn't have
 
 
 class Header(NamedTuple):
@@ -51,6 +53,7 @@ class Failure(NamedTuple):
     message: str
     lacks_module: bool = False  # an import failed because something is not installed
     statement: str | None = None  # Python that fails the same way, after the setup
+    cause: Sequence[Any] | None = None  # if the package's code raised: the fields of a `Skip`
 
 
 class FilesRead(NamedTuple):

@@ -14,6 +14,7 @@ from .describe.package import describe_package
 from .describe.unmatched import Paths
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
+from .runtime.explaining import as_skip, explain
 from .runtime.failures import ProbeError, places_of
 from .runtime.files_read import find_files_read
 from .runtime.loading import Loader
@@ -88,8 +89,11 @@ def _origin(root: object) -> list[str]:
 
 
 def _failure(error: BaseException, package: str) -> Failure:
+    if isinstance(error, ProbeError) and error.cause is not None:
+        cause = as_skip(error.cause, explain(error.cause, package, "").text, package)
+        return Failure(str(error), error.lacks_module, error.statement, cause)
     if isinstance(error, ProbeError):
-        return Failure(str(error), error.lacks_module, error.statement)
+        return Failure(str(error))
     if isinstance(error, PermissionError) and not places_of(
         error
     ):  # so the probe itself was reading

@@ -15,6 +15,7 @@ _NOT_THE_LIBRARY = frozenset(
     "goldens hatch_build manage node_modules noxfile scripts setup tasks test testing tests tools "
     "venv versioneer".split()
 )
+MYPYC_HELPER = "__mypyc"  # ends the name of the extension that holds what mypyc has compiled
 _WILDCARDS = frozenset("*?[")
 
 
@@ -37,7 +38,7 @@ def could_be_library(name: str) -> bool:
     top = name.partition(".")[0]
     if top.startswith(("_", "test_")) or top in _NOT_THE_LIBRARY:
         return False
-    return top.isidentifier()
+    return top.isidentifier() and not top.endswith(MYPYC_HELPER)
 
 
 def is_environment(folder: Path) -> bool:

@@ -25,7 +25,7 @@ from apicompat.sides.installing.options import ReleaseOptions, refuse_adding
 from apicompat.sides.installing.sharing import install_sharing
 from apicompat.sides.installing.steering import Library, install_alone
 from apicompat.sides.kept_folders import filled_folder, forget, kept_folder
-from apicompat.sides.shipped_packages import is_namesake, shipped_packages
+from apicompat.sides.wheel_packages import is_namesake, wheel_packages
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class InstalledRelease:
 
     def packages(self, named: Sequence[str]) -> list[str]:
         files = self.distribution.files or ()
-        return shipped_packages(self.library.name, files, self.environment.site, named)
+        return wheel_packages(self.library.name, files, self.environment.site, named)
 
     def is_minor(self, package: str, packages: Sequence[str]) -> bool:
         """Such as a server that comes with a library, and needs an extra."""

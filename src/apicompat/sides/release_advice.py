@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from apicompat import quoting
+from apicompat.probe.result import Skip
 from apicompat.sides.installing.installer import Installer
 from apicompat.sides.installing.options import ReleaseOptions
 from apicompat.sides.installing.process import InstallError
 
-_MISSING_MODULE = re.compile(r"No module named '([\w.]+)'")
-_MISSING_NAME = re.compile(r"cannot import name '\w+' from '(\w+)")
 _UNDATED = re.compile(r"provide upload-time|missing an upload date|no publish time")
 # Every environment used to have these, so old releases import them without requiring anything.
 _ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
@@ -33,9 +32,9 @@ def install_advice(
     return advice
 
 
-def import_advice(reason: str, options: ReleaseOptions) -> str:
+def import_advice(cause: Skip, options: ReleaseOptions) -> str:
     older = _older_dependencies(options)
-    module = _missing_module(reason)
+    module = cause.missing_module
     if requirement := _ONCE_EVERYWHERE.get(module.partition(".")[0]):
         return f"add --with {quoting.quote(requirement)}, which has {module}"
     if module and "." not in module:
@@ -49,19 +48,12 @@ def import_advice(reason: str, options: ReleaseOptions) -> str:
     )
 
 
-def skips_advice(skipped: Mapping[str, str], options: ReleaseOptions) -> str | None:
+def skips_advice(skips: Iterable[Skip], options: ReleaseOptions) -> str | None:
     """For modules that were skipped for their age. Those that need an extra are as expected."""
-    for path, reason in skipped.items():
-        source = _MISSING_NAME.search(reason)
-        is_gone_from_a_dependency = source and source[1] != path.partition(".")[0]
-        if is_gone_from_a_dependency or _missing_module(reason) in _ONCE_EVERYWHERE:
-            return import_advice(reason, options)
+    for skip in skips:
+        if skip.has_outgrown_dependency or skip.missing_module in _ONCE_EVERYWHERE:
+            return import_advice(skip, options)
     return None
-
-
-def _missing_module(reason: str) -> str:
-    missing = _MISSING_MODULE.search(reason)
-    return missing[1] if missing else ""
 
 
 def _older_dependencies(options: ReleaseOptions) -> str:

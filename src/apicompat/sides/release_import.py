@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
+from apicompat.probe.result import Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.layout import MYPYC_HELPER
 from apicompat.sides.descriptions import PublishedRelease, Wheel
 from apicompat.sides.installed import InstalledRelease
 from apicompat.sides.live.process import MissingModuleError
 from apicompat.sides.live.results import Result
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
-from apicompat.sides.shipped_packages import MYPYC_HELPER
-
-_AROUND_THE_REASON = re.compile(r"^importing \S+ failed: |; for the full error.*")
-
-
-class ImportFailure(ApicompatError):
-    """A package of a release can't be read."""
 
 
 @dataclass(frozen=True)
@@ -32,19 +25,19 @@ class ReadRelease:
     site: Path
     dependencies: Mapping[str, str]
     snapshot: Snapshot
-    unimported: Mapping[str, str]  # the error of each minor package that lacks a dependency
+    unimported: Mapping[str, MissingModuleError]  # for each minor package that lacks a dependency
 
     @property
     def packages(self) -> list[str]:
         return [result.package for result in self.snapshot.results]
 
     @property
-    def skipped(self) -> dict[str, str]:
-        return {**self.snapshot.skipped, **self.skipped_packages}
+    def skips(self) -> list[Skip]:
+        return [*self.snapshot.skips.values(), *(each.cause for each in self.unimported.values())]
 
     @property
     def skipped_packages(self) -> dict[str, str]:
-        return {name: _AROUND_THE_REASON.sub("", error) for name, error in self.unimported.items()}
+        return {name: error.cause.reason for name, error in self.unimported.items()}
 
 
 def import_release(
@@ -65,10 +58,8 @@ def import_release(
             )
         except MissingModuleError as error:
             if config.no_skip or config.packages or not release.is_minor(package, packages):
-                raise ImportFailure(error) from None
-            unimported[package] = str(error)
-        except ApicompatError as error:
-            raise ImportFailure(error) from None
+                raise
+            unimported[package] = error
         else:
             results += snapshot.results
     return ReadRelease(

@@ -18,8 +18,9 @@ from apicompat.sides.installing.choice import choose_installer
 from apicompat.sides.installing.options import ReleaseOptions, relaxed, release_options
 from apicompat.sides.installing.process import InstallError
 from apicompat.sides.installing.sharing import wanted_versions
+from apicompat.sides.live.process import FailedImportError
 from apicompat.sides.release_advice import import_advice, install_advice, skips_advice
-from apicompat.sides.release_import import ImportFailure, ReadRelease, import_release
+from apicompat.sides.release_import import ReadRelease, import_release
 
 Release = Wheel | PublishedRelease
 
@@ -85,9 +86,9 @@ class _Reader:
         while True:
             try:
                 release = self._read_sharing(side, options, others)
-            except ImportFailure as error:
+            except FailedImportError as error:
                 self._note_dropped(side, options)
-                raise _import_failure(side, str(error), options) from None
+                raise _import_failure(side, error, options) from None
             except InstallError as error:
                 if not (may_drop_options and (options.exclude_newer or options.additions)):
                     advice = install_advice(error, side.distribution, options, self._installer)
@@ -105,7 +106,7 @@ class _Reader:
 
     def advise(self, *releases: ReadRelease) -> None:
         for release in releases:
-            if advice := skips_advice(release.skipped, self._options):
+            if advice := skips_advice(release.skips, self._options):
                 name = release.side.name
                 self._progress.note(f"not all of {name} imports, so some is not compared; {advice}")
                 return
@@ -132,10 +133,10 @@ class _Reader:
                     shared = self._import(side, release)
             if shared is None:
                 return self._import(side, own)
-            if shared.skipped:
+            if shared.skips:
                 with contextlib.suppress(ApicompatError):
                     plain = self._import(side, own)
-                    if len(plain.skipped) < len(shared.skipped):
+                    if len(plain.skips) < len(shared.skips):
                         return plain
             return shared
 
@@ -151,7 +152,7 @@ class _Reader:
         return import_release(side, release, packages, self._config, self._progress)
 
 
-def _import_failure(side: Release, reason: str, options: ReleaseOptions) -> ApicompatError:
-    if not reason.startswith("importing") or "--timeout" in reason:
-        return ApicompatError(f"{side.name}: {reason}")
-    return ApicompatError(f"{side.name}: {reason}; {import_advice(reason, options)}")
+def _import_failure(
+    side: Release, error: FailedImportError, options: ReleaseOptions
+) -> ApicompatError:
+    return ApicompatError(f"{side.name}: {error}; {import_advice(error.cause, options)}")

@@ -13,6 +13,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from typing import NamedTuple
 
 from ...model.paths import within
+from ..result import Skip
 from ..source.raising import spells, syntax_error_in, written_message
 from .failures import Place, causes, missing_name, places_of
 from .objects import is_module, module_name, top_level
@@ -47,6 +48,19 @@ def explain(
     if first is not error and isinstance(first, (ImportError, NameError, AttributeError)):
         text += f", after {_summary(first, named).text}"
     return Explanation(text, is_whole)
+
+
+def as_skip(error: BaseException, reason: str, package: str) -> Skip:
+    """With what the tool needs in order to advise."""
+    skip = Skip(reason)
+    for cause in causes(error):
+        if not isinstance(cause, ImportError) or not _is_spelled(cause.name, places_of(cause), ""):
+            continue
+        if isinstance(cause, ModuleNotFoundError):
+            return skip._replace(missing_module=str(cause.name))
+        if missing_name(cause) and top_level(str(cause.name)) != top_level(package):
+            return skip._replace(has_outgrown_dependency=True)
+    return skip
 
 
 def _in_a_file(error: BaseException) -> SyntaxError | None:

@@ -25,6 +25,7 @@ class ProbeError(Exception):
         self, message: str, cause: BaseException | None = None, statement: str | None = None
     ) -> None:
         super().__init__(message)
+        self.cause = cause
         self.lacks_module = cause is not None and is_caused_by(cause, ModuleNotFoundError)
         self.statement = statement
 

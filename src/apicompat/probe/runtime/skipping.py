@@ -11,7 +11,7 @@ from ..source.facts import Binding, Import
 from ..source.layout import modules_below, stems_in
 from ..source.scopes import SourceFile
 from .blame import Blame
-from .explaining import explain
+from .explaining import as_skip, explain
 from .failures import ProbeError, is_caused_by, places_of
 from .own_files import OwnFiles
 from .unbuilt import needs_a_build
@@ -58,7 +58,8 @@ class Skipping:
             if broken := self._blame.absences.broken_import_in(module):
                 return Skip(broken, is_broken=True)
         is_unbuilt = needs_a_build(error, self._request.package, self._folder)
-        return Skip(reason, None if is_whole else statement, is_unbuilt=is_unbuilt)
+        skip = as_skip(error, reason, self._request.package)
+        return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
 
     def contents(self) -> dict[str, list[str]]:
         """For each skipped package and each below it: the names that may be its modules."""

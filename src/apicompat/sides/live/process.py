@@ -14,7 +14,7 @@ from pathlib import Path
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
 from apicompat.probe.request import Request
-from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, FilesRead, ResultLines
+from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, FilesRead, ResultLines, Skip
 from apicompat.progress import Progress
 from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.starting import Process, started
@@ -22,7 +22,15 @@ from apicompat.sides.live.starting import Process, started
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 
 
-class MissingModuleError(ApicompatError):
+class FailedImportError(ApicompatError):
+    """The package's own code raised as it was imported."""
+
+    def __init__(self, message: str, cause: Skip) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class MissingModuleError(FailedImportError):
     """The package imports something that the interpreter doesn't have."""
 
 
@@ -61,9 +69,10 @@ def _read_result(
         message = f"{failure.message} [{python}]"
         if failure.statement is not None:
             message = failure.message + how_to_see(failure.statement, request, python)
-        if failure.lacks_module:
-            raise MissingModuleError(message)
-        raise ApicompatError(message)
+        if failure.cause is None:
+            raise ApicompatError(message)
+        kind = MissingModuleError if failure.lacks_module else FailedImportError
+        raise kind(message, Skip(*failure.cause))
     if code != 0 or len(lines) != len(ResultLines._fields) + 1:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
     return ResultLines(*lines[:-1]), FilesRead(**json.loads(lines[-1]))

@@ -11,15 +11,14 @@ from packaging.utils import canonicalize_name
 
 from apicompat.files import read_bytes
 from apicompat.model.paths import name_of, within
-from apicompat.project.layout import could_be_library, path_of
+from apicompat.project.layout import MYPYC_HELPER, could_be_library, path_of
 from apicompat.project.packages import outermost
 
-MYPYC_HELPER = "__mypyc"  # ends the name of the extension that holds what mypyc has compiled
 _DECLARES_A_NAMESPACE = re.compile(rb"extend_path\(|declare_namespace\(")
 _DEFINES_SOMETHING = re.compile(rb"^(def |class |from (?!pkgutil|pkg_resources|__future__))", re.M)
 
 
-def shipped_packages(
+def wheel_packages(
     distribution: str, files: Iterable[PurePath], site: Path, named: Sequence[str]
 ) -> list[str]:
     """Its public ones, and those of the named ones that it has. `files` start from `site`."""

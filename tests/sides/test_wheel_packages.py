@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import pytest
 
-from apicompat.sides.shipped_packages import shipped_packages
+from apicompat.sides.wheel_packages import wheel_packages
 
 LIB = "lib/__init__.py"
 
@@ -38,14 +38,14 @@ def test_packages(tmp_path, files, packages):
             file.parent.mkdir(parents=True, exist_ok=True)
             is_extension = file.name.count(".") == 2
             file.write_text(f"PyInit_{file.name.partition('.')[0]}" if is_extension else "inflate")
-    assert shipped_packages("acme-one", map(PurePath, files), tmp_path, []) == packages
+    assert wheel_packages("acme-one", map(PurePath, files), tmp_path, []) == packages
 
 
 def test_a_private_package_can_be_named(tmp_path):
     files = [PurePath(LIB), PurePath("_impl/__init__.py")]
-    assert shipped_packages("lib", files, tmp_path, ["_impl", "absent"]) == ["_impl", "lib"]
+    assert wheel_packages("lib", files, tmp_path, ["_impl", "absent"]) == ["_impl", "lib"]
 
 
 def test_a_library_may_have_a_name_that_few_do(tmp_path):
     files = [PurePath("build/__init__.py"), PurePath("tests/__init__.py")]
-    assert shipped_packages("build", files, tmp_path, []) == ["build"]
+    assert wheel_packages("build", files, tmp_path, []) == ["build"]
