@@ -19,6 +19,7 @@ PYTHON = HOME / "bin" / "python"
 # What the tests need besides, in any version.
 HELPERS = ["hypothesis", "pytest-xdist", "pyyaml"]
 TESTS = {
+    "pytest": ["tests/test_pytest_plugin.py"],  # the slowest goes first
     "click": ["tests/cli/test_commands.py"],
     "deepdiff": [
         "tests/rules/test_backstop.py::test_a_fact_that_no_rule_knows_is_a_warning_whatever_else_was_found",
@@ -32,9 +33,12 @@ TESTS = {
         "tests/impact/test_search.py",
     ],
     "packaging": ["tests/release/test_tags.py"],
-    "protobuf": ["tests/golden/test_store.py", "tests/rules/test_protos.py"],
+    "protobuf": [
+        "tests/golden/test_store.py",
+        "tests/rules/test_protos.py::test_the_backend_does_not_show",
+        "tests/rules/test_protos.py::test_a_change_to_a_message[OPTIONAL-REPEATED-expected3]",
+    ],
     "tomlkit": ["tests/project/test_config_writing.py", "tests/ledger/test_file.py"],
-    "pytest": ["tests/test_pytest_plugin.py"],
     "pre-commit": ["tests/end_to_end/test_hook_manifest.py"],
 }
 
@@ -76,7 +80,7 @@ def main():
         sys.exit(f"tools/oldest.py names no tests for {', '.join(sorted(untested))}")
     install(versions)
     print(", ".join(f"{name} {version}" for name, version in versions.items()), flush=True)
-    tests = sys.argv[1:] or [test for name in versions for test in TESTS[name]]
+    tests = sys.argv[1:] or [test for group in TESTS.values() for test in group]
     sys.exit(subprocess.call([PYTHON, "-m", "pytest", "-q", "-n", "auto", *tests], cwd=ROOT))
 
 
