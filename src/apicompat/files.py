@@ -37,9 +37,12 @@ def decode(data: bytes, label: str) -> str:
 
 
 def read_bytes(file: str | Path) -> bytes:
-    try:
-        with patiently(lambda: open(unlimited(file), "rb", buffering=0)) as stream:
+    def read() -> bytes:
+        with open(unlimited(file), "rb", buffering=0) as stream:
             return stream.readall()
+
+    try:
+        return patiently(read, seconds=1)  # another run may be replacing it
     except OSError as error:
         raise ApicompatError(f"can't read {shown(file)}: {error.strerror}") from None
 

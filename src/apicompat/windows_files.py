@@ -14,7 +14,6 @@ from typing import TypeVar
 _Result = TypeVar("_Result")
 _LONGEST_ORDINARY_PATH = 247  # for a folder; a file may have 259
 _EXTENDED = "\\\\?\\"
-_SECONDS_TO_WAIT = 10
 
 
 def unlimited(path: str | Path) -> str:
@@ -34,10 +33,10 @@ def _extended(absolute: str) -> str:
     return _EXTENDED + absolute
 
 
-def patiently(action: Callable[[], _Result]) -> _Result:
+def patiently(action: Callable[[], _Result], seconds: float = 10) -> _Result:
     """Windows refuses a file that another run, an editor or a virus scanner has open."""
     if sys.platform == "win32":
-        deadline = time.monotonic() + _SECONDS_TO_WAIT
+        deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             with contextlib.suppress(PermissionError):
                 return action()

@@ -95,7 +95,7 @@ def test_a_folder_with_spaces_and_letters_that_no_code_page_has_together(tmp_pat
     project.module("def Ω(): ...", "данные")
     (finding,) = project.report("check")["findings"]
     assert (finding["path"], finding["file"]) == ("pkg.данные.Ω", "src/pkg/данные.py")
-    assert "parameter-removed" in project.run("check", code=1, PYTHONUTF8="0").stdout
+    assert "pkg.данные.Ω" in project.run("check", code=1).stdout
 
 
 def test_goldens_whose_paths_are_longer_than_260_characters(tmp_path):

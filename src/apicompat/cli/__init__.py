@@ -29,8 +29,9 @@ def _run() -> int:
     import click
 
     from apicompat.cli.commands import apicompat
-    from apicompat.cli.terminal import complain
+    from apicompat.cli.terminal import complain, write_as_other_systems_do
 
+    write_as_other_systems_do()
     try:
         return int(apicompat.main(_words(), prog_name="apicompat", standalone_mode=False) or 0)
     except click.Abort:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import io
 import os
 import sys
 import time
@@ -14,6 +15,15 @@ from apicompat.report.escaping import visible
 
 _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0
+
+
+def write_as_other_systems_do() -> None:
+    """On Windows a pipe gets the code page, though git, pre-commit and CI all read UTF-8."""
+    if sys.platform != "win32" or os.environ.get("PYTHONIOENCODING"):
+        return
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def emit(text: str | bytes, *, is_document: bool = False) -> None:
