@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from apicompat.errors import ApicompatError
+from apicompat.project.file_names import writable
 from apicompat.windows_files import unlimited
 from tests.support.platforms import windows_only
 from tests.support.projects import COMMAND, REPOSITORY, Project
@@ -55,6 +57,42 @@ def test_a_checkout_in_which_git_has_changed_the_line_ends(released):
     released.git("add", ".")
     released.module("raise SystemExit")
     released.run(*GATE, "--hook")
+
+
+def add_to_index(project, *names):
+    """Without a file, which this system might refuse."""
+    blob = project.git("hash-object", "-w", "pyproject.toml").stdout.strip()
+    for name in names:
+        entry = f"100644,{blob},{name}"
+        project.git("-c", "core.protectNTFS=false", "update-index", "--add", "--cacheinfo", entry)
+
+
+def test_a_release_with_files_that_this_system_cannot_have(project):
+    project.module(CLIENT)
+    project.commit()
+    add_to_index(project, "docs/A.txt", "docs/a.txt", "docs/aux.txt", "docs/what?.txt")
+    project.git("-c", "core.protectNTFS=false", "commit", "-qm", "Release")
+    project.module("")
+    assert project.findings("diff", "HEAD", ".") == [("name-removed", "pkg.Client")]
+
+
+def test_a_hook_with_staged_names_that_differ_in_case(released):
+    add_to_index(released, "docs/A.txt", "docs/a.txt")
+    released.module("raise SystemExit")
+    assert "matches" in released.run("check", "--hook").stdout
+
+
+@pytest.mark.parametrize(
+    ("platform", "names", "problem"),
+    [
+        ("darwin", ["pkg/A.py", "pkg/a.py"], "differs from pkg/A.py only in case"),
+        ("win32", ["pkg/aux/a.py"], "doesn't allow its name"),
+    ],
+)
+def test_code_that_a_system_cannot_have_is_never_left_out(platform, names, problem):
+    assert writable(names, "linux") == names
+    with pytest.raises(ApicompatError, match=problem):
+        writable(names, platform)
 
 
 def test_a_name_is_not_taken_for_the_module_that_differs_from_it_in_case(project):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.project import git
+from apicompat.project.file_names import writable
 
 _SUBMODULE_MODE = "160000"
 _SKIP_WORKTREE_TAGS = ("S", "s")
@@ -83,9 +84,15 @@ def export_index(staging: Staging, folder: Path) -> None:
             names.append(name)
     if has_skipped_files:  # only then, because git before 2.36 lacks the option
         options.append("--ignore-skip-worktree-bits")
-    listing = b"".join(os.fsencode(name) + b"\0" for name in names)
-    if git.run(staging.top, "checkout-index", *options, stdin=listing) is None:
+    if _check_out(staging, names, options):
+        return
+    if not _check_out(staging, writable(names), [*options, "--force"]):
         raise ApicompatError(f"git can't copy the staged files to {folder.parent}; is it full?")
+
+
+def _check_out(staging: Staging, names: list[str], options: list[str]) -> bool:
+    listing = b"".join(os.fsencode(name) + b"\0" for name in names)
+    return git.run(staging.top, "checkout-index", *options, stdin=listing) is not None
 
 
 def commit_names_paths() -> bool:
