@@ -1,12 +1,15 @@
 """Whose settings hold, and what they say. Nothing is installed here."""
 
+import sys
+
 import pytest
 
 from apicompat.errors import ApicompatError
 from apicompat.sides.indexes.redaction import redacted
 from apicompat.sides.indexes.settings import PYPI
 from apicompat.sides.installing.choice import choose_installer
-from tests.support.indexes import put_uv_on_path
+from tests.support.indexes import PIP_FILE, put_uv_on_path
+from tests.support.platforms import linux_only, posix_only
 from tests.support.projects import make_environment
 
 OWN = "https://own.invalid/simple"
@@ -19,7 +22,10 @@ UV_EXTRA = f'[[tool.uv.index]]\nname = "own"\nurl = "{OWN}"\n'
 POETRY = f'[[tool.poetry.source]]\nname = "own"\nurl = "{OWN}"\n'
 PDM = f'[[tool.pdm.source]]\nname = "own"\nurl = "{OWN}"\n'
 PIPFILE = f'[[source]]\nname = "pypi"\nurl = "{PYPI}"\n[[source]]\nname = "own"\nurl = "{OWN}"\n'
-USER_PIP, USER_UV = "../home/pip/pip.conf", "../home/uv/uv.toml"
+USER_UV = "../home/uv/uv.toml"
+USER_PIP = f"../home/pip/{PIP_FILE}"
+if sys.platform == "darwin":
+    USER_PIP = "../home/.config/pip/pip.conf"
 
 # The files and variables; the installer; and where it looks for acme-lib.
 CASES = {
@@ -29,8 +35,8 @@ CASES = {
     "pip's links": ({"PIP_FIND_LINKS": OWN}, "pip", [PYPI, OWN]),
     "pip told of PyPI": ({"PIP_INDEX_URL": f"{PYPI}/"}, "uv", [PYPI]),
     "pip's user file": ({USER_PIP: PIP_OWN}, "pip", [OWN]),
-    "pip's older user file": ({"../home/.pip/pip.conf": PIP_OWN}, "pip", [OWN]),
-    "pip's system file": ({"../home/system/pip/pip.conf": PIP_OWN}, "pip", [OWN]),
+    "pip's older user file": pytest.param({"../home/.pip/pip.conf": PIP_OWN}, "pip", [OWN], marks=posix_only),
+    "pip's system file": pytest.param({"../home/system/pip/pip.conf": PIP_OWN}, "pip", [OWN], marks=linux_only),
     "pip's named file": ({"PIP_CONFIG_FILE": "a", "a": PIP_OWN, USER_PIP: PIP_MIRROR}, "pip", [OWN]),
     "pip's section": ({USER_PIP: f"{PIP_MIRROR}\n[install]\nindex_url = {OWN}"}, "pip", [OWN]),
     "another command's section": ({USER_PIP: f"[wheel]\nindex-url = {OWN}"}, "uv", [PYPI]),
@@ -102,7 +108,7 @@ def test_where_a_name_is_looked_for(choose, settings, name, urls):
 
 def test_the_projects_environment_has_a_file_of_its_own(choose, project):
     make_environment(project.root / ".venv")
-    installer = choose({".venv/pip.conf": PIP_OWN, USER_UV: UV_MIRROR}, python=None)
+    installer = choose({f".venv/{PIP_FILE}": PIP_OWN, USER_UV: UV_MIRROR}, python=None)
     assert (installer.name, installer.settings.urls()) == ("pip", [OWN])
 
 

@@ -13,6 +13,7 @@ from apicompat.sides.installing.choice import choose_installer
 from apicompat.sides.installing.options import release_options
 from apicompat.sides.releases import read_beside_project, read_pair
 from tests.sides.test_old_code import BACKEND
+from tests.support.indexes import PIP_FILE
 from tests.support.projects import make_environment, make_wheel
 
 OLD, NEW = PublishedRelease("acme", "1"), PublishedRelease("acme", "2")
@@ -97,7 +98,7 @@ def test_pips_file_in_the_projects_environment(private, project, read, monkeypat
     monkeypatch.delenv("PIP_INDEX_URL")
     make_environment(project.root / ".venv")
     settings = "[install]\nno-index = yes\nfind-links = ../public\ntarget = mine"
-    project.write({".venv/pip.conf": settings})
+    project.write({f".venv/{PIP_FILE}": settings})
     assert read(PublishedRelease("common", "1"), python=None).version == "1"
     assert not (project.root / "mine").exists()
 

@@ -12,6 +12,8 @@ import uv
 
 from tests.support.projects import make_wheel
 
+PIP_FILE = "pip.ini" if sys.platform == "win32" else "pip.conf"
+
 
 class Indexes(http.server.ThreadingHTTPServer):
     """Each folder of wheels below `root` is an index. It notes what each is asked for."""
