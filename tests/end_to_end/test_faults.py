@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -82,10 +83,15 @@ def start(project, *words):
     return subprocess.Popen([*COMMAND, *words], cwd=project.root, env=project.environment, **pipes)
 
 
+def without_progress(stderr):
+    """On a slow machine a run has time to say what it is doing."""
+    return re.sub(rb"apicompat: (importing|reading) .*\n", b"", stderr)
+
+
 def test_several_runs_at_once(library):
     library.module("".join(f"class C{index}: ...\n" for index in range(300)))
     runs = [start(library, verb) for verb in ("update", "check", "update", "check", "update")]
-    assert [run.communicate()[1] for run in runs] == [b""] * 5
+    assert [without_progress(run.communicate()[1]) for run in runs] == [b""] * 5
     assert [run.returncode for run in runs[::2]] == [0, 0, 0]
     library.run("check", "--no-cache")
     assert len(library.goldens()) == 302
@@ -207,7 +213,7 @@ def test_what_a_package_does_on_import_changes_no_golden(library, kind):
     library.module("from pkg._rude import __name__ as _\n" + library.read("src/pkg/__init__.py"))
     with start(library, "check") as run:
         run.wait()  # with its stdin still open
-        assert (run.returncode, run.stderr.read()) == (0, b"")
+        assert (run.returncode, without_progress(run.stderr.read())) == (0, b"")
 
 
 def test_cyclic_and_endless_attributes(project):
