@@ -47,11 +47,11 @@ class GoldensItem(pytest.Item):
         from apicompat.commands.workspace import run_everywhere
         from apicompat.errors import ApicompatError
         from apicompat.progress import Progress
-        from apicompat.project.config_loading import Flags
+        from apicompat.project.config_loading import Flags, find_root
         from apicompat.report import render
 
         command = "update" if self.config.option.apicompat_update else "check"
-        flags = Flags(folder=self.config.rootpath)
+        flags = Flags(folder=find_root(self.config.rootpath))
         try:
             outcome = run_everywhere(command, self._run_one, flags, Progress())
         except ApicompatError as error:

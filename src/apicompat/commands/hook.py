@@ -11,9 +11,10 @@ from apicompat.files import shown
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
 from apicompat.progress import Progress
+from apicompat.project.config import METADATA_FILES
 from apicompat.project.config_loading import Flags, load_config, project_root
 from apicompat.project.members import Member, choose_members
-from apicompat.project.staged_copy import StagedCopy
+from apicompat.project.staged_copy import StagedCopy, staged_copy
 from apicompat.project.staging import Staging, read_staging, work_tree_top
 from apicompat.project.unstaged import unstaged_settings, unstaged_sources
 from apicompat.sides.unsettled import UnstagedFile, unstaged_finding
@@ -31,16 +32,30 @@ def staging_of(flags: Flags) -> Staging | None:
 
 def staged_members(flags: Flags, progress: Progress) -> list[Member]:
     """Less those of which nothing is being committed."""
-    try:
-        root = load_config(flags)
-    except ApicompatError:
-        return []  # the staged settings may be sound, and the run itself reads those
-    members = choose_members(root, flags, progress)
-    staging = staging_of(flags) if members else None
-    if staging is None:
+    staging = staging_of(flags)
+    if staging and any(
+        file.name in METADATA_FILES for file in (*staging.changed, *staging.unmerged)
+    ):
+        return _members_in_the_index(staging, flags, progress)
+    members = choose_members(load_config(flags), flags, progress)
+    if staging is None or not members:
         return members
     folders = {(staging.top / name).parent for name in staging.entries}
     return [each for each in members if each.config.root.resolve() in folders]
+
+
+def _members_in_the_index(staging: Staging, flags: Flags, progress: Progress) -> list[Member]:
+    if flags.config and flags.config.name != "pyproject.toml":
+        return []
+    with staged_copy(staging, flags) as copy:
+        in_copy = dataclasses.replace(flags, config=None, folder=copy.place_of(project_root(flags)))
+        members = choose_members(load_config(in_copy), in_copy, CopyProgress(progress, copy))
+    real = []
+    for member in members:
+        folder = staging.top / member.config.root.relative_to(copy.top)
+        config = dataclasses.replace(member.config, root=folder)
+        real.append(Member(member.label, dataclasses.replace(member.flags, folder=folder), config))
+    return real
 
 
 class CopyProgress(Progress):

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from apicompat.commands.update import update
+from apicompat.errors import ApicompatError
 from apicompat.files import read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
 from apicompat.model.paths import matcher, name_of
@@ -17,8 +18,10 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.config_writing import settings_to_save, with_settings
+from apicompat.project.interpreter import find_python
 from apicompat.project.packages import choose_packages, find_packages, search_paths
 from apicompat.project.pyproject import lookup
+from apicompat.project.requirements import has_unknown_dependencies
 from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
 
@@ -101,11 +104,24 @@ def _find_gaps(config: Config, packages: Sequence[str], progress: Progress) -> G
             broken[path] = skip
         else:
             lacking.setdefault(skip.taken_from or path, skip)
+    _refuse_if_they_may_be_required(lacking, config)
     has_key = "exclude" not in config.from_flags and not _is_inherited("exclude", config)
     if config.exclude and has_key:
         broken = {}  # no existing key is changed, so `update` will say what to add to it
     tests = [path for result in snapshot.results for path in result.tests]
     return Gaps(lacking, broken, tests, snapshot.skipped)
+
+
+def _refuse_if_they_may_be_required(lacking: Mapping[str, Skip], config: Config) -> None:
+    is_optional = matcher(config.optional)
+    for path, skip in lacking.items():
+        is_for_a_dependency = skip.missing_module and not skip.is_unbuilt
+        if is_for_a_dependency and not is_optional(path) and has_unknown_dependencies(config):
+            raise ApicompatError(
+                f"{path} needs {skip.missing_module}, which {find_python(config)} lacks, and only "
+                "a build can tell whether the project requires that; install the project there, "
+                f"name another interpreter with --python, or pass --optional {path}"
+            )
 
 
 def _edited_file(file: Path, config: Config, gaps: Gaps) -> bytes | None:
@@ -129,6 +145,6 @@ def _caveats(config: Config, gaps: Gaps) -> list[str]:
         lines.append(f"Some of the package is not built; to guard that too, {HOW_TO_BUILD}.")
     if tests := [path for path in gaps.tests if name_of(path) != "conftest"]:
         lines.append(f"Left out as tests, unless you `include` them: {some_of(tests)}.")
-    if config.python and not lookup(config.pyproject, "tool", "apicompat", "python"):
+    if "python" in config.from_flags:
         lines.append("--python is not saved, since it differs by machine: pass it to each command.")
     return lines

@@ -46,7 +46,9 @@ class Flags:
     listing: tuple[str, ...] = ()
     docstring_style: str | None = None
     config: Path | None = None
-    folder: Path | None = None  # where to look for the project, if not in the current one
+    folder: Path | None = (
+        None  # the project's root, if it isn't to be found from the current folder
+    )
     no_skip: bool = False
     no_cache: bool = False
     with_requirements: tuple[str, ...] = ()
@@ -65,11 +67,11 @@ class Flags:
 
 
 def load_config(flags: Flags, *, read_from: Callable[[Path], Path] = Path) -> Config:
-    """The configuration of the project at or above the flags' folder.
+    """The configuration of the project at or above the current folder, or in the flags'.
 
     `read_from` gives the file to read in place of a settings file, such as its staged copy.
     """
-    return config_at(find_root(flags.folder or Path.cwd()), flags, read_from)
+    return config_at(flags.folder or find_root(Path.cwd()), flags, read_from)
 
 
 def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path) -> Config:
@@ -117,6 +119,10 @@ def _inherited_values(
         return {}
     of_root = _values_in(workspace.pyproject, workspace.root / "pyproject.toml", workspace.root)
     values = read_keys(inherited_keys(workspace), root)
+    if (root / "goldens" / MANIFEST).exists():  # it was set up on its own, and stays so
+        values.pop("goldens", None)
+    if (root / Config.accepted).exists():
+        values.pop("accepted", None)
     if "python" in of_root:
         values["python"] = of_root["python"]
     return {**values, "workspace": workspace}
@@ -125,7 +131,7 @@ def _inherited_values(
 def project_root(flags: Flags) -> Path:
     if flags.config:
         return Path(os.path.abspath(flags.config)).parent
-    return find_root(flags.folder or Path.cwd())
+    return flags.folder or find_root(Path.cwd())
 
 
 def settings_files(flags: Flags) -> list[Path]:

@@ -34,6 +34,11 @@ class InstallRecord:
         modules = (file for file in self._files() if file.suffix in _MODULE_SUFFIXES)
         return sorted({file.parts[0].partition(".")[0] for file in modules})
 
+    def has_extension_in(self, name: str) -> bool:
+        """Whether this top-level module, or a module in this package, is compiled."""
+        extensions = (file for file in self._files() if file.suffix in (".so", ".pyd"))
+        return any(file.parts[0].partition(".")[0] == name for file in extensions)
+
     def source_folders(self) -> list[Path]:
         """Those that an editable install puts on the import path."""
         lines = [line for text in self._texts("*.pth") for line in text.splitlines()]

@@ -12,10 +12,11 @@ from apicompat.files import shown
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import fixed_start, within
 from apicompat.progress import Progress
-from apicompat.project.config import GLOB_KEYS, Config
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.config import GLOB_KEYS, Config, Workspace
+from apicompat.project.config_loading import Flags, config_at, load_config
 from apicompat.project.packages import find_packages
 from apicompat.project.pyproject import declared_name, lookup
+from apicompat.project.setup_script import setup_arguments
 from apicompat.project.shipped import find_shipped
 from apicompat.project.workspace import is_listed_by_key, member_folders
 
@@ -38,10 +39,13 @@ def choose_members(
 ) -> list[Member]:
     """Nothing, if the command is about one project. The root is a member if it has a package."""
     workspace = root.workspace
-    if workspace is None or workspace.root != root.root or flags.goldens or flags.search_paths:
+    if workspace is None or workspace.root != root.root:
+        return []
+    if flags.goldens or flags.search_paths:
+        progress.note("with --goldens or --search-path, the workspace's members are not run")
         return []
     without_packages = dataclasses.replace(flags, packages=())
-    below = [member_at(folder, root, without_packages) for folder in member_folders(workspace)]
+    below = [member_at(folder, root, without_packages) for folder in all_member_folders(workspace)]
     members = [member for member in below if _is_a_library(member.config)]
     if not members:
         return []
@@ -61,15 +65,28 @@ def choose_members(
     return members
 
 
+def all_member_folders(workspace: Workspace) -> list[Path]:
+    """With those of each member that is a workspace itself."""
+    folders = []
+    for folder in member_folders(workspace):
+        folders.append(folder)
+        inner = config_at(folder, Flags()).workspace
+        if inner and inner.root == folder and folder.is_relative_to(workspace.root):
+            folders += all_member_folders(inner)
+    return sorted(set(folders))
+
+
 def _is_guarded(member: Member) -> bool:
     return bool(member.config.packages) or has_goldens(member.config.goldens)
 
 
 def _is_a_library(config: Config) -> bool:
-    """One whose packages are in doubt counts, so that its run says what to set."""
+    """One whose packages are in doubt, or not built, counts: its run says what to do."""
     if config.packages or has_goldens(config.goldens) or _has_packages(config):
         return True
-    return _is_installable(config) and bool(find_shipped(config).doubtful)
+    if not _is_installable(config) or (config.workspace and config.workspace.root == config.root):
+        return False
+    return bool(find_shipped(config).doubtful) or "ext_modules" in setup_arguments(config.root)
 
 
 def _has_packages(config: Config) -> bool:

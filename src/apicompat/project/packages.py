@@ -11,7 +11,7 @@ from apicompat.golden.folder import Folder
 from apicompat.model.paths import matcher, parent_of, upwards_from, within
 from apicompat.project import layout
 from apicompat.project.config import Config
-from apicompat.project.shipped import find_in, find_shipped
+from apicompat.project.shipped import find_in, find_shipped, has_build_script
 
 # It is given the packages that a side has, and picks those to read.
 PackageChoice = Callable[[Sequence[str]], Sequence[str]]
@@ -42,6 +42,11 @@ def _why_there_is_none(config: Config) -> str:
             f"can't tell what users import from {paths}; install the project in its environment, "
             "or say in [tool.apicompat]: `packages` takes the import names, `search-paths` the "
             "folders that hold them, and `members` the folders of several projects"
+        )
+    if has_build_script(config):
+        return (
+            f"found no package in {config.root}; if the build makes it, install the project in "
+            "its environment first, or else set `packages` and `search-paths` in [tool.apicompat]"
         )
     return (
         f"found no package in {config.root}; name one, as in `apicompat update mypackage`, or "
@@ -105,9 +110,12 @@ def renamed_packages(config: Config) -> dict[str, Path]:
     if config.search_paths is not None:
         return {}
     shipped = find_shipped(config).packages
-    return {
-        each.name: each.path for each in shipped if not each.search_path and not each.is_compiled
-    }
+    renamed: dict[str, Path] = {}
+    for each in sorted(shipped):  # outermost first
+        is_inside_another = any(each.path.is_relative_to(path) for path in renamed.values())
+        if not each.search_path and not each.is_compiled and not is_inside_another:
+            renamed[each.name] = each.path
+    return renamed
 
 
 def source_paths(config: Config, names: Sequence[str]) -> list[Path]:
@@ -116,6 +124,7 @@ def source_paths(config: Config, names: Sequence[str]) -> list[Path]:
     for package, path in renamed_packages(config).items():
         inside = (name.removeprefix(package) for name in names if within(name, package))
         stems += [layout.path_of(path, below) for below in inside]
+        stems += [path for name in names if within(parent_of(package), name)]
     return [*stems, *(stem.with_suffix(".py") for stem in stems)]
 
 
@@ -133,24 +142,3 @@ def still_there(packages: Sequence[str], config: Config) -> list[str]:
     return [
         each for each in packages if each not in deleted or each.partition(".")[0] not in namespaces
     ]
-
-
-def refuse_shadowed(package: str, origins: Sequence[str], config: Config) -> None:
-    """An installed copy was imported while the repository holds the code that is being edited."""
-    if config.search_paths == () or _is_the_checkout(origins, config.root):
-        return
-    is_one_file = all(origin.endswith(".py") for origin in origins)
-    for folder in layout.possible_search_paths(config.root, depth=3):
-        path = layout.path_of(folder, package)
-        if layout.is_regular_package(path) or (is_one_file and path.with_suffix(".py").exists()):
-            raise ApicompatError(
-                f"{package} was imported from {origins[0]}, but this repository has its own copy "
-                f"in {shown(folder)}; pass --search-path {shown(folder)}"
-            )
-
-
-def _is_the_checkout(origins: Sequence[str], root: Path) -> bool:
-    paths = list(map(Path, origins))
-    if all({"site-packages", "dist-packages"} & set(path.parts) for path in paths):
-        return False
-    return any(path.resolve().is_relative_to(root.resolve()) for path in paths)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from apicompat.project.config import Config
 from apicompat.project.pyproject import as_list, lookup, normalized, string, strings
 from apicompat.project.setup_cfg import read_setup_cfg
+from apicompat.project.setup_script import COMPUTED, setup_arguments
 from apicompat.project.shipped import install_record
 
 _NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[(<>=!~@;#])")
@@ -17,39 +19,58 @@ _NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[(<>=!~@;#])")
 class Dependency(NamedTuple):
     name: str  # normalised
     marker: str  # the condition under which it is needed; empty if always
+    is_as_installed: bool = False  # known from the last install, which may be out of date
 
 
 def required_dependencies(config: Config) -> list[Dependency]:
     """As the project's files declare them, or else as they were when it was installed."""
-    pyproject = config.pyproject
-    if poetry := _of_poetry(pyproject):
+    if poetry := _of_poetry(config.pyproject):
         return poetry
-    lines = strings(lookup(pyproject, "project", "dependencies"))
-    is_dynamic = "dependencies" in as_list(lookup(pyproject, "project", "dynamic"))
-    if is_dynamic or "project" not in pyproject:
-        lines = _in_other_files(config) or _as_installed(config)
-    matches = filter(None, map(_NAME.match, lines))
-    return [Dependency(normalized(match[1]), _marker_of(match.string)) for match in matches]
+    lines = _declared(config)
+    record = install_record(config) if lines is None else None
+    if record:
+        lines = record.requirements()
+    matches = filter(None, map(_NAME.match, lines or ()))
+    return [
+        Dependency(normalized(match[1]), _marker_of(match.string), is_as_installed=bool(record))
+        for match in matches
+    ]
+
+
+def has_unknown_dependencies(config: Config) -> bool:
+    """Whether only a build would tell, and none has been installed."""
+    if _of_poetry(config.pyproject):
+        return False
+    return _declared(config) is None and install_record(config) is None
 
 
 def _marker_of(requirement: str) -> str:
     return requirement.partition(" #")[0].partition(";")[2].strip()
 
 
-def _in_other_files(config: Config) -> list[str]:
-    listed = read_setup_cfg(config.root).get("options", {}).get("install_requires", "")
-    lines = listed.splitlines()
-    dynamic = lookup(config.pyproject, "tool", "setuptools", "dynamic", "dependencies", "file")
-    for name in strings(dynamic):
-        if (config.root / name).is_file():
-            text = (config.root / name).read_text(encoding="utf-8-sig", errors="replace")
-            lines += text.splitlines()
-    return lines
+def _declared(config: Config) -> list[str] | None:
+    """None if the build works them out."""
+    pyproject = config.pyproject
+    is_dynamic = "dependencies" in as_list(lookup(pyproject, "project", "dynamic"))
+    if "project" in pyproject and not is_dynamic:
+        return strings(lookup(pyproject, "project", "dependencies"))
+    arguments = setup_arguments(config.root)
+    lines = strings(arguments.get("install_requires"))
+    lines += strings(lookup(pyproject, "tool", "flit", "metadata", "requires"))
+    files = strings(lookup(pyproject, "tool", "setuptools", "dynamic", "dependencies", "file"))
+    in_setup_cfg = read_setup_cfg(config.root).get("options", {}).get("install_requires", "")
+    if in_setup_cfg.startswith("file:"):
+        files += map(str.strip, in_setup_cfg.removeprefix("file:").split(","))
+    lines += [in_setup_cfg, *(_text(config.root / name) for name in files)]
+    listed = [line for text in lines for line in text.splitlines()]
+    is_computed = COMPUTED in (arguments.get("install_requires"), arguments.get("**"))
+    if is_computed or (is_dynamic and not listed and not files):
+        return None
+    return listed
 
 
-def _as_installed(config: Config) -> list[str]:
-    record = install_record(config)
-    return record.requirements() if record else []
+def _text(file: Path) -> str:
+    return file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""
 
 
 def _of_poetry(pyproject: Mapping[str, Any]) -> list[Dependency]:

@@ -18,8 +18,9 @@ from apicompat.project.config import METADATA_FILES, Config
 from apicompat.project.install_records import InstallRecord, own_record
 from apicompat.project.interpreter import find_python
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import declared_name, import_names_like, lookup, strings
+from apicompat.project.pyproject import declared_name, import_names_like, lookup, string, strings
 from apicompat.project.setup_cfg import read_setup_cfg
+from apicompat.project.setup_script import setup_arguments
 
 _USUAL_FOLDERS = ("src", "", "lib", "python")
 # Folders that hold packages, and that nobody means as a part of an import name.
@@ -38,7 +39,7 @@ def find_shipped(config: Config) -> Shipped:
     if listed := _public(_listed_by_import_names(config, declared), config):
         return Shipped(listed)
     if declared:
-        return Shipped(declared)
+        return Shipped([*declared, *_extensions_beside(declared, config)])
     usual = _in_usual_places(config)
     if [each.name for each in usual.packages] in ([name] for name in _names_like_it(config)):
         return usual
@@ -55,6 +56,10 @@ def find_in(folders: Sequence[Path], config: Config) -> list[PackageSource]:
         if held := [each for name in names for each in layout.first_held(folders, [name])]:
             return held
     return [package for folder in folders for package in _candidates(folder, config)]
+
+
+def has_build_script(config: Config) -> bool:
+    return any((config.root / name).exists() for name in _BUILD_SCRIPTS)
 
 
 def install_record(config: Config) -> InstallRecord | None:
@@ -94,6 +99,16 @@ def _listed_by_import_names(
     return [known.get(name) or _located(name, folders, config) for name in public]
 
 
+def _extensions_beside(declared: Sequence[PackageSource], config: Config) -> list[PackageSource]:
+    """A build script may add top-level modules that no setting names."""
+    may_compile = "ext_modules" in setup_arguments(config.root)
+    if not may_compile and not (config.root / "CMakeLists.txt").exists():
+        return []
+    known = {each.name.partition(".")[0] for each in declared}
+    installed = _public(_as_installed(config), config)
+    return [each for each in installed if each.is_compiled and each.name not in known]
+
+
 def _as_installed(config: Config) -> list[PackageSource]:
     record = install_record(config)
     if record is None:
@@ -105,7 +120,11 @@ def _as_installed(config: Config) -> list[PackageSource]:
     own_folders = [folder for folder in folders if folder]
     names = [name for name in record.import_names() if layout.could_be_library(name)]
     if names:
-        return [_located(name, own_folders, config) for name in names]
+        located = [_located(name, own_folders, config) for name in names]
+        # One that has neither source nor an extension has been deleted since.
+        return [
+            each for each in located if not each.is_compiled or record.has_extension_in(each.name)
+        ]
     return [package for folder in own_folders for package in _candidates(folder, config)]
 
 
@@ -164,8 +183,7 @@ def _the_only_one(entries: Sequence[PackageSource]) -> list[PackageSource]:
 
 
 def _is_doubtful(in_root: Sequence[PackageSource], config: Config) -> bool:
-    has_script = any((config.root / name).exists() for name in _BUILD_SCRIPTS)
-    if has_script and len({each.name.partition(".")[0] for each in in_root}) > 1:
+    if has_build_script(config) and len({each.name.partition(".")[0] for each in in_root}) > 1:
         return True
     return any(_may_be_misnamed(package, config) for package in in_root)
 
@@ -188,5 +206,8 @@ def _names_like_it(config: Config) -> list[str]:
 
 
 def _distribution(config: Config) -> str:
-    name = declared_name(config.pyproject)
-    return name or read_setup_cfg(config.root).get("metadata", {}).get("name", "")
+    return (
+        declared_name(config.pyproject)
+        or read_setup_cfg(config.root).get("metadata", {}).get("name", "")
+        or string(setup_arguments(config.root).get("name"))
+    )

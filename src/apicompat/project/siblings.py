@@ -25,12 +25,15 @@ class Needs:
 
 def needs_of(config: Config) -> Needs:
     pending = required_dependencies(config)
-    if config.workspace is None or not pending:
+    if config.workspace is None or not (pending or config.setup):
         return Needs(pending, [])
     folders = [config.workspace.root, *member_folders(config.workspace)]
     unvisited = dict(_by_name(tuple(folders)))
     names = set(unvisited)
     needs = Needs([], [])
+    if config.setup:  # it may be the root's, and name the root's own package
+        roots = [each for each in unvisited.values() if each.root == config.workspace.root]
+        needs.sibling_paths.extend(path for root in roots for path in search_paths(root))
     for dependency in pending:  # which grows
         if dependency.name not in names:
             needs.dependencies.append(dependency)

@@ -54,6 +54,7 @@ def work_tree_top(folder: Path) -> Path | None:
     return Path(top[0]).resolve()
 
 
+@functools.cache  # each member of a workspace asks
 def read_staging(top: Path) -> Staging:
     entries = _index_entries(top)
     names_by_state = _status(top)

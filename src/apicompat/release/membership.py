@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
@@ -14,8 +14,8 @@ from apicompat.project import git, history
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, config_at, find_root
 from apicompat.project.history import Revision
+from apicompat.project.members import all_member_folders
 from apicompat.project.past import PastProject
-from apicompat.project.workspace import has_member
 from apicompat.release.baseline import LATEST_RELEASE, LATEST_TAG, choose_baseline
 from apicompat.release.own_tags import naming_of
 from apicompat.release.tags import Tag, TagKind, read_tags
@@ -69,9 +69,10 @@ def former_members(against: str, root: Config) -> list[Path]:
     return folders
 
 
-def _unlisted_projects(root: Config) -> Iterator[Path]:
+def _unlisted_projects(root: Config) -> list[Path]:
     names = git.records(root.root, "ls-files", "-z", "--", f"*/{MANIFEST}")
     manifests = [root.root / name for name in names if (root.root / name).exists()]
-    for folder in sorted({find_root(file.parent.parent) for file in manifests} - {root.root}):
-        if root.workspace is None or not has_member(root.workspace, folder):
-            yield folder
+    listed = [root.root]
+    if root.workspace and root.workspace.root == root.root:
+        listed += all_member_folders(root.workspace)
+    return sorted({find_root(file.parent.parent) for file in manifests}.difference(listed))

@@ -16,9 +16,9 @@ from apicompat.errors import ApicompatError
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.installed_copy import staleness_notice
 from apicompat.project.packages import PackageChoice, choose_packages
 from apicompat.project.pyproject import StatedVersion
-from apicompat.project.staleness import staleness_notice
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 
 if TYPE_CHECKING:

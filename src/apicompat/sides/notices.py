@@ -10,25 +10,46 @@ from apicompat.model.paths import fixed_start, matcher, within
 from apicompat.probe.result import NOT_COVERED
 from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config
+from apicompat.project.packages import outermost
 from apicompat.project.pyproject import strings
+from apicompat.project.shipped import find_shipped
 from apicompat.project.workspace import inherited_keys
 from apicompat.sides.live.snapshot import Snapshot
 
 _NAME_LINE = re.compile(rb'^\s*name: "(\w+)"', re.MULTILINE)
 
 
-def note_unmatched_globs(
+def note_idle_settings(
     snapshot: Snapshot, packages: Sequence[str], folder: Folder, progress: Progress
 ) -> None:
     config = snapshot.config
+    unlisted = _shipped_but_unlisted(config)
+    for package in unlisted:
+        if not matcher(config.exclude)(package):
+            progress.note(f"the project ships {package} too: add it to `packages`, or `exclude` it")
     for key in GLOB_KEYS:
         for glob in getattr(config, key):
+            if any(map(matcher([glob]), unlisted)):
+                continue
             if not all(glob in result.unmatched for result in snapshot.results):
                 continue
             if _may_be_for_another_package(glob, key, packages, config):
                 continue
             if key != "exclude" or not any(map(matcher([glob]), _recorded_paths(folder))):
                 progress.note(f"{glob!r} in `{key}` matches nothing")
+
+
+def _shipped_but_unlisted(config: Config) -> list[str]:
+    """Those that are known to ship, and of which `packages` has no part."""
+    if not config.packages or "packages" in config.from_flags or config.search_paths:
+        return []
+    shipped = find_shipped(config)
+    names = [each.name for each in shipped.packages if "." in each.name or not shipped.is_guess]
+    return [
+        name
+        for name in outermost(names)
+        if not any(within(name, each) or within(each, name) for each in config.packages)
+    ]
 
 
 def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:

@@ -141,7 +141,8 @@ class OldCode:
         is_guesswork = config.root in search_paths(config) and find_shipped(config).is_guess
         if named and is_guesswork:  # a folder beside the package need not have been shipped
             return named
-        return sorted({*named, *find_packages(config)})
+        compiled = [each.name for each in find_shipped(self._today).packages if each.is_compiled]
+        return sorted({*named, *find_packages(config)}) or compiled
 
     def _lacks_generated_files(self, config: Config, packages: Sequence[str]) -> bool:
         """It might import without them, through a fallback, and then differ from today's code."""

@@ -16,7 +16,7 @@ from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
-from apicompat.sides.notices import note_broken_modules, note_unmatched_globs
+from apicompat.sides.notices import note_broken_modules, note_idle_settings
 from apicompat.sides.working_tree import WorkingTree
 
 
@@ -45,7 +45,7 @@ def update_goldens(
     code = load_live_code(still_there(import_names, config), config, progress)
     for notice in code.snapshot.notices:
         progress.note(notice)
-    note_unmatched_globs(code.snapshot, config.published(import_names), folder, progress)
+    note_idle_settings(code.snapshot, config.published(import_names), folder, progress)
     with write_lock(config.goldens):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
         tree = WorkingTree(config, config.published(import_names), code, folder)

@@ -13,7 +13,7 @@ from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides import matches
 from apicompat.sides.loading import LiveSide, load_live_code
-from apicompat.sides.notices import note_unmatched_globs
+from apicompat.sides.notices import note_idle_settings
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def read_working_tree(config: Config, progress: Progress, update_command: str) -
         if not _has_joined_a_namespace(package, folder, config):
             _require_goldens_of(package, folder, update_command)
     code = load_live_code(still_there(import_names, config), config, progress)
-    note_unmatched_globs(code.snapshot, packages, folder, progress)
+    note_idle_settings(code.snapshot, packages, folder, progress)
     return WorkingTree(config, packages, code, folder, has_older_format)
 
 

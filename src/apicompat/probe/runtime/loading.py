@@ -25,7 +25,7 @@ from .neighbours import find_neighbours
 from .objects import instance_dict, top_level
 from .own_files import OwnFiles
 from .redirecting import confine_to_search_paths, redirect_imports
-from .renaming import import_renamed_from
+from .renaming import import_renamed_from, in_a_namespace, renamed_below
 from .skipping import Skipping
 from .status import Status
 from .unbuilt import has_compiled_code, needs_a_build
@@ -91,7 +91,7 @@ class Loader:
         sys.path[:0] = [*self._request.search_paths, *self._request.leading_paths]
         if self._request.confined:
             confine_to_search_paths(self.package)
-        import_renamed_from(dict(self._request.renamed))
+        import_renamed_from(in_a_namespace(self._request) | dict(self._request.renamed))
         distrust_stale_bytecode()
         watch_imports(top_level(self.package), self._status, self.record)
         if self._request.tensorflow is None:
@@ -108,7 +108,8 @@ class Loader:
 
     def load_submodules(self, parent: str) -> None:
         require_shallow(parent)
-        for module in submodules(parent, folders_of(sys.modules.get(parent))):
+        found = submodules(parent, folders_of(sys.modules.get(parent)))
+        for module in [*found, *renamed_below(parent, self._request)]:
             if module.path in self.neighbours:
                 continue
             if self._is_public(module, parent):

@@ -10,6 +10,8 @@ from importlib.util import spec_from_file_location
 from typing import Any
 
 from ...model.paths import parent_of, upwards_from
+from ..request import Request
+from ..source.layout import Submodule
 
 
 def import_renamed_from(paths: Mapping[str, str]) -> None:
@@ -17,6 +19,26 @@ def import_renamed_from(paths: Mapping[str, str]) -> None:
     if paths:
         sys.meta_path.insert(0, _RenamedFinder(paths))
         sys.meta_path.append(_NamespaceFinder(paths))
+
+
+def in_a_namespace(request: Request) -> dict[str, str]:
+    """The package's folder, since another distribution's `__init__.py` would outrank ours."""
+    top, *below = request.package.split(".")
+    for path in request.search_paths:
+        folder = os.path.join(path, top, *below)
+        if _is_regular(folder) and not _is_regular(os.path.join(path, top)):
+            return {request.package: folder}
+    return {}
+
+
+def _is_regular(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
+
+
+def renamed_below(package: str, request: Request) -> list[Submodule]:
+    """The subpackages that the build takes from folders outside the package's."""
+    children = [(name, path) for name, path in request.renamed if parent_of(name) == package]
+    return [Submodule(name, False, [path]) for name, path in children]
 
 
 class _RenamedFinder:

@@ -1,4 +1,4 @@
-"""setuptools, as pyproject.toml or setup.cfg sets it up. A setup.py is never run."""
+"""setuptools, as pyproject.toml, setup.cfg or the literal arguments in setup.py set it up."""
 
 from __future__ import annotations
 
@@ -13,13 +13,19 @@ from apicompat.project import layout
 from apicompat.project.layout import PackageSource
 from apicompat.project.pyproject import lookup, strings, table_of_strings
 from apicompat.project.setup_cfg import read_setup_cfg
+from apicompat.project.setup_script import COMPUTED, setup_arguments
 
 
 def setuptools_packages(root: Path, pyproject: Mapping[str, Any]) -> list[PackageSource]:
     settings = _from_setup_cfg(root)
+    for key, value in setup_arguments(root).items():
+        if key in ("package_dir", "packages", "py_modules"):
+            settings[key.replace("_", "-")] = value
     for key in ("package-dir", "packages", "py-modules"):
         if (value := lookup(pyproject, "tool", "setuptools", key)) is not None:
             settings[key] = value
+    if COMPUTED in settings.values():
+        return []
     folders = table_of_strings(settings.get("package-dir"))
     names = strings(settings.get("packages")) + strings(settings.get("py-modules"))
     packages = [_located(name, root, folders) for name in names]

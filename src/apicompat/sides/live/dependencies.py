@@ -30,8 +30,8 @@ def require_dependencies(dependencies: Sequence[Dependency], python: str, config
     request = [[each.name for each in unsure], list(map(str, search_paths(config)))]
     answer = _survey(python, json.dumps(request), config.timeout)
     absent = [each for each in unsure if each.name in answer.get("missing", ())]
-    if missing := [each.name for each in absent if _applies(each.marker, answer["markers"])]:
-        raise ApicompatError(_message(list(dict.fromkeys(missing)), python, config))
+    if missing := [each for each in absent if _applies(each.marker, answer["markers"])]:
+        raise ApicompatError(_message(missing, python, config))
 
 
 def _survey(python: str, request: str, timeout: float) -> dict[str, Any]:
@@ -60,9 +60,12 @@ def _applies(marker: str, values: Mapping[str, str]) -> bool:
         return False  # no installer would take it either
 
 
-def _message(missing: Sequence[str], python: str, config: Config) -> str:
+def _message(missing: Sequence[Dependency], python: str, config: Config) -> str:
     project = declared_name(config.pyproject) or "the project"
-    problem = f"{python} lacks {', '.join(missing)}, which {project} requires"
+    names = ", ".join(dict.fromkeys(each.name for each in missing))
+    problem = f"{python} lacks {names}, which {project} requires"
+    if missing[0].is_as_installed:
+        return f"{problem}, going by its last install there; install it again"
     if is_own_python(python, config):
         return (
             f"{problem}; that is apicompat's own interpreter, since no other was found: activate "

@@ -18,11 +18,11 @@ from apicompat.probe.result import FilesRead, ResultLines, Skip
 from apicompat.probe.source.test_files import may_be_test
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.installed_copy import refuse_shadowed
 from apicompat.project.interpreter import find_python, is_own_python
 from apicompat.project.packages import (
     find_packages,
     has_source,
-    refuse_shadowed,
     renamed_packages,
     require_import_name,
     search_paths,

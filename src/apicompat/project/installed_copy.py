@@ -1,0 +1,100 @@
+"""An installed copy of the project, which must never stand in for the source unnoticed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from apicompat.errors import ApicompatError
+from apicompat.files import shown
+from apicompat.project import layout
+from apicompat.project.config import Config
+from apicompat.project.install_records import InstallRecord
+from apicompat.project.packages import search_paths
+from apicompat.project.shipped import find_shipped, install_record
+
+_COMPILED = (".c", ".cc", ".cpp", ".cu", ".cxx", ".f", ".f90", ".h", ".hpp", ".pxd", ".pyx", ".rs")
+_NOT_SOURCE = {"_skbuild", "target", "wheelhouse"}
+
+
+def refuse_shadowed(package: str, origins: Sequence[str], config: Config) -> None:
+    """An installed copy was imported, although it is the repository's code that is being edited."""
+    if config.search_paths == () or _is_the_checkout(origins, config.root):
+        return
+    imported = f"{package} was imported from {origins[0]}"
+    folder = _folder_with_a_copy(package, origins, config)
+    if folder and folder in search_paths(config):
+        raise ApicompatError(
+            f"{imported} although {shown(folder)} comes first, so it or the environment swaps "
+            "it for that; name an interpreter that lacks the other with --python"
+        )
+    if folder:
+        raise ApicompatError(
+            f"{imported}, but this repository has its own copy in {shown(folder)}; pass "
+            f"--search-path {shown(folder)}"
+        )
+    record = _record_with(package, origins, config)
+    if record and not record.has_extension_in(package.partition(".")[0]):
+        raise ApicompatError(
+            f"{imported}, an install of this project, which has no such source; if it was removed, "
+            "delete its goldens, and if the build makes it, set `search-paths = []`"
+        )
+
+
+def _folder_with_a_copy(package: str, origins: Sequence[str], config: Config) -> Path | None:
+    is_one_file = all(origin.endswith(".py") for origin in origins)
+    for folder in layout.possible_search_paths(config.root, depth=3):
+        path = layout.path_of(folder, package)
+        if layout.is_regular_package(path) or (is_one_file and path.with_suffix(".py").exists()):
+            return folder
+    return None
+
+
+def _is_the_checkout(origins: Sequence[str], root: Path) -> bool:
+    inside = (Path(each).resolve().is_relative_to(root.resolve()) for each in origins)
+    return not _is_installed(origins) and any(inside)
+
+
+def _is_installed(origins: Sequence[str]) -> bool:
+    return all({"site-packages", "dist-packages"} & set(Path(each).parts) for each in origins)
+
+
+def _record_with(package: str, origins: Sequence[str], config: Config) -> InstallRecord | None:
+    """The project's own, if the package was imported from that install."""
+    record = install_record(config) if _is_installed(origins) else None
+    return record if record and package.partition(".")[0] in record.import_names() else None
+
+
+def staleness_notice(package: str, origins: Sequence[str], config: Config) -> str | None:
+    """If the project's installed copy was imported, and the source has been edited since."""
+    record = _record_with(package, origins, config)
+    if record is None:
+        return None
+    paths = {each.name: each.path for each in find_shipped(config).packages}
+    for file in _source_files(config.root, paths.get(package, config.root / package)):
+        if file.stat().st_mtime > record.time:
+            return (
+                f"the installed {package} is older than {shown(file)}, and it is the installed "
+                "copy that is checked: install it again"
+            )
+    return None
+
+
+def _source_files(root: Path, package: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(root):
+        here = Path(folder)
+        is_inside = here.is_relative_to(package)
+        folders[:] = sorted(name for name in folders if is_inside or _may_hold_source(here / name))
+        for name in sorted(files):
+            is_python = name.endswith((".py", ".pyi")) and is_inside
+            if (is_python or name.removesuffix(".in").endswith(_COMPILED)) and (
+                here / name
+            ).exists():
+                yield here / name
+
+
+def _may_hold_source(folder: Path) -> bool:
+    if folder.name in _NOT_SOURCE or layout.is_environment(folder):
+        return False
+    return layout.could_be_library(folder.name.replace("-", "_"))
