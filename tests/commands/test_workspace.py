@@ -206,3 +206,39 @@ def test_packages_come_and_go_in_a_namespace(project):
         "acme.one.pbtxt",
         "acme.three.pbtxt",
     }
+
+
+def test_the_hook_takes_the_members_from_the_index(workspace):
+    workspace.write({WEB: ""})
+    workspace.git("add", "-u")
+    settings(workspace, 'members = ["packages/core"]')
+    assert workspace.findings("check", "--hook") == [("name-removed", "web.serve")]
+
+
+def test_a_deleted_member_fails_until_its_goldens_go(workspace):
+    workspace.git("rm", "-r", "packages/web/src", "packages/web/pyproject.toml")
+    shutil.rmtree(workspace.root / "packages/web/src", ignore_errors=True)
+    assert "package web was not found" in workspace.run("check", code=2).stderr
+    workspace.git("rm", "-r", "packages/web")
+    workspace.run("check")
+
+
+def test_a_member_with_members(members):
+    members.write({"packages/plugins/pyproject.toml": '[tool.apicompat]\nmembers = ["*"]'})
+    members.write({"packages/plugins/one/setup.cfg": "", "packages/plugins/one/one.py": ""})
+    assert "3 members: none failed" in members.run("update").stdout
+
+
+def test_a_member_that_was_set_up_alone_keeps_its_goldens(workspace):
+    settings(workspace, 'goldens = "api"')
+    assert "packages/core/goldens/" in workspace.run("check").stdout
+
+
+def test_an_installed_copy_does_not_outrank_the_source_in_a_namespace(project):
+    project.write({"src/acme/tool/__init__.py": "def f(): ..."})
+    project.run("init")
+    shared = "__path__ = __import__('pkgutil').extend_path(__path__, __name__)"
+    make_environment(
+        project.root / ".venv", {"acme/__init__.py": shared, "acme/tool/__init__.py": ""}
+    )
+    project.run("check")

@@ -12,6 +12,7 @@ DECLARATIONS = {
     "project": {"pyproject.toml": HEAD + 'dependencies = ["Acme_Core[fast] >= 1"]'},
     "poetry": {"pyproject.toml": '[tool.poetry.dependencies]\npython = "^3"\nacme-core = "^1"'},
     "setup.cfg": {"pyproject.toml": "", "setup.cfg": "[options]\ninstall_requires =\n  acme.core"},
+    "setup.py": {"pyproject.toml": "", "setup.py": "setup(install_requires=['acme-core'])"},
     "file": {
         "pyproject.toml": HEAD
         + 'dynamic = ["dependencies"]\n[tool.setuptools.dynamic]\ndependencies.file = "needs.txt"',
@@ -51,3 +52,13 @@ def test_what_is_not_needed_here_or_is_there_in_another_form(project):
     project.run("init")
     project.write({"pyproject.toml": HEAD + needs.replace("< '3'", ">= '3'")})
     assert "lacks old," in project.error("check")
+
+
+def test_where_only_a_build_knows_them_init_does_not_guess(project):
+    project.write({"pyproject.toml": HEAD + 'dynamic = ["dependencies"]'})
+    project.module("")
+    project.module("import acme", "client")
+    assert "pass --optional pkg.client" in project.error("init")
+    metadata = "Requires-Dist: acme\nRequires-Dist: other; extra == 'more'\n"
+    make_environment(project.root / ".venv", {"pkg-1.0.0.dist-info/METADATA": metadata})
+    assert "lacks acme, which pkg requires, going by its last install" in project.error("init")

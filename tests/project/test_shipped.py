@@ -1,5 +1,6 @@
 """Finding the packages where no back end's settings name them."""
 
+import shutil
 import sys
 
 import pytest
@@ -9,8 +10,7 @@ from tests.support.projects import make_environment
 SCRIPT = """
 from setuptools import setup
 
-FOLDER = {folder!r}
-setup(name="my-lib", version="1.0", packages=["mine"], package_dir={{"mine": FOLDER}})
+setup(name="my-lib", version="1.0", packages=["mine"], package_dir=dict(mine={folder!r}))
 """
 
 
@@ -80,3 +80,31 @@ def test_a_submodule_that_must_be_compiled(library):
     library.module("from . import _speedups", "fast")
     library.write({"src/pkg/_speedups.pyx": ""})
     assert "`pip install -e .`" in library.error("check")
+
+
+def test_an_old_install_does_not_stand_in_for_a_deleted_package(library):
+    installed = {
+        "pkg/__init__.py": library.read("src/pkg/__init__.py"),
+        "pkg-1.0.0.dist-info/RECORD": "pkg/__init__.py,,",
+    }
+    make_environment(library.root / ".venv", installed)
+    shutil.rmtree(library.root / "src/pkg")
+    assert "an install of this project, which has no such source" in library.error("check")
+
+
+def test_a_package_that_ships_but_is_not_listed_gets_a_notice(library):
+    library.write({"src/two.py": ""})
+    ships = '[tool.setuptools]\npackage-dir = {"" = "src"}'
+    library.configure(f'packages = ["pkg"]\n{ships}')
+    assert "ships two too" in library.run("check").stderr
+    library.configure(f'packages = ["pkg"]\nexclude = ["two"]\n{ships}')
+    assert not library.run("check").stderr
+
+
+def test_a_subpackage_from_another_folder(project):
+    project.write({"pkg/__init__.py": "", "plug/__init__.py": "def f(): ..."})
+    ships = 'packages = ["pkg", "pkg.plug"]\npackage-dir = {"pkg.plug" = "plug"}'
+    project.write({"pyproject.toml": f"{project.read('pyproject.toml')}[tool.setuptools]\n{ships}"})
+    project.run("init")
+    project.write({"plug/__init__.py": ""})
+    assert project.findings("check") == [("name-removed", "pkg.plug.f")]
