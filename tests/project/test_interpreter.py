@@ -5,6 +5,7 @@ import os
 import pytest
 
 from apicompat.project.interpreter import python_in
+from tests.support.platforms import posix_only
 from tests.support.projects import make_environment
 
 
@@ -52,7 +53,7 @@ def test_pixis_environment(needy):
     needy.run("update")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for the manager is a shell script")
+@posix_only("the stand-in for the manager is a shell script")
 @pytest.mark.parametrize(
     ("sign", "command"),
     [

@@ -42,6 +42,8 @@ def settings_to_save(config: Config) -> SettingsTable:
 
 
 def _relative(path: Path, root: Path) -> str:
+    if path.drive != root.drive:
+        return path.as_posix()
     return Path(os.path.relpath(path, root)).as_posix()
 
 

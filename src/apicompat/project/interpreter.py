@@ -34,7 +34,7 @@ def is_own_python(python: str, config: Config) -> bool:
 def _named_python(name: str) -> str:
     import shutil
 
-    python = python_in(Path(name)) or shutil.which(name)
+    python = python_in(Path(name)) or shutil.which(name) or shutil.which(f"{name}.exe")
     if python is None:
         raise ApicompatError(f"no Python interpreter at {name}")
     return os.path.abspath(python)  # not resolved: a venv's interpreter is a link out of it

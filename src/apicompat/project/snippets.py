@@ -5,7 +5,8 @@ from __future__ import annotations
 import importlib.metadata
 import json
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from apicompat.project import git
 from apicompat.project.pyproject import lookup
@@ -42,7 +43,7 @@ def _own_repository() -> tuple[str, str]:
     recorded = json.loads(text or "{}")
     if commit := lookup(recorded, "vcs_info", "commit_id"):
         return recorded["url"], commit
-    checkout = Path(unquote(urlsplit(recorded.get("url", "")).path))
+    checkout = Path(url2pathname(urlsplit(recorded.get("url", "")).path))
     if "dir_info" in recorded and (checkout / ".git").exists():
         if head := git.lines(checkout, "rev-parse", "HEAD"):
             return recorded["url"], head[0]

@@ -47,6 +47,8 @@ def workspace_around(project: Path, read: ReadToml) -> Workspace | None:
 
 
 def has_member(workspace: Workspace, folder: Path) -> bool:
+    if folder.drive != workspace.root.drive:
+        return False
     path = PurePosixPath(Path(os.path.relpath(folder, workspace.root)).as_posix())
     is_listed = any(_matches(path, pattern) for pattern in workspace.members)
     is_excluded = any(
