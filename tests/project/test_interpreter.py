@@ -53,7 +53,7 @@ def test_pixis_environment(needy):
     needy.run("update")
 
 
-@posix_only("the stand-in for the manager is a shell script")
+@posix_only  # the stand-in for the manager is a shell script
 @pytest.mark.parametrize(
     ("sign", "command"),
     [
