@@ -13,7 +13,7 @@ from apicompat.outcome import Outcome
 from apicompat.progress import Progress
 from apicompat.project.config import METADATA_FILES
 from apicompat.project.config_loading import Flags, load_config, project_root
-from apicompat.project.members import Member, choose_members
+from apicompat.project.members import WorkspaceMember, choose_members
 from apicompat.project.staged_copy import StagedCopy, staged_copy
 from apicompat.project.staging import Staging, read_staging, work_tree_top
 from apicompat.project.unstaged import unstaged_settings, unstaged_sources
@@ -30,7 +30,7 @@ def staging_of(flags: Flags) -> Staging | None:
     return read_staging(top)
 
 
-def staged_members(flags: Flags, progress: Progress) -> list[Member]:
+def staged_members(flags: Flags, progress: Progress) -> list[WorkspaceMember]:
     """Less those of which nothing is being committed."""
     staging = staging_of(flags)
     if staging and any(
@@ -44,7 +44,9 @@ def staged_members(flags: Flags, progress: Progress) -> list[Member]:
     return [each for each in members if each.config.root.resolve() in folders]
 
 
-def _members_in_the_index(staging: Staging, flags: Flags, progress: Progress) -> list[Member]:
+def _members_in_the_index(
+    staging: Staging, flags: Flags, progress: Progress
+) -> list[WorkspaceMember]:
     if flags.config and flags.config.name != "pyproject.toml":
         return []
     with staged_copy(staging, flags) as copy:
@@ -54,7 +56,9 @@ def _members_in_the_index(staging: Staging, flags: Flags, progress: Progress) ->
     for member in members:
         folder = staging.top / member.config.root.relative_to(copy.top)
         config = dataclasses.replace(member.config, root=folder)
-        real.append(Member(member.label, dataclasses.replace(member.flags, folder=folder), config))
+        real.append(
+            WorkspaceMember(member.label, dataclasses.replace(member.flags, folder=folder), config)
+        )
     return real
 
 

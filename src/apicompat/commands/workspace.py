@@ -10,7 +10,7 @@ from apicompat.errors import ApicompatError
 from apicompat.outcome import MemberOutcome, Outcome, counted, some_of
 from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
-from apicompat.project.members import Member, choose_members
+from apicompat.project.members import WorkspaceMember, choose_members
 
 # It runs the command for the one project that the flags lead to.
 Run = Callable[[Flags, Progress], Outcome]
@@ -25,7 +25,7 @@ def run_everywhere(command: str, run: Run, flags: Flags, progress: Progress) -> 
 
 
 def run_for(
-    command: str, run: Run, flags: Flags, members: Sequence[Member], progress: Progress
+    command: str, run: Run, flags: Flags, members: Sequence[WorkspaceMember], progress: Progress
 ) -> Outcome:
     """For the members, or if there are none, for the project that the flags lead to."""
     if not members:
@@ -34,7 +34,7 @@ def run_for(
 
 
 def run_for_members(
-    command: str, run: Run, members: Sequence[Member], progress: Progress
+    command: str, run: Run, members: Sequence[WorkspaceMember], progress: Progress
 ) -> Outcome:
     """One that can't run doesn't stop the others."""
     # Unlike an executor's, these threads don't hold up the exit after Ctrl-C.
@@ -60,7 +60,7 @@ class _MemberProgress(Progress):
         self._progress.done()
 
 
-def _attempt(command: str, run: Run, progress: Progress, member: Member) -> MemberOutcome:
+def _attempt(command: str, run: Run, progress: Progress, member: WorkspaceMember) -> MemberOutcome:
     try:
         return MemberOutcome(
             member.label, run(member.flags, _MemberProgress(member.label, progress))

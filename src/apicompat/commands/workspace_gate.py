@@ -13,7 +13,7 @@ from apicompat.outcome import Outcome
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
-from apicompat.project.members import Member, choose_members, member_at
+from apicompat.project.members import WorkspaceMember, choose_members, member_at
 from apicompat.project.pyproject import normalized
 from apicompat.project.version_files import distribution_name, read_from_disk
 from apicompat.release.membership import former_members, is_newer_than_baseline
@@ -39,7 +39,7 @@ def gate_members(
     against: str,
     run: Run,
     run_if_new: Run,
-    members: Sequence[Member],
+    members: Sequence[WorkspaceMember],
     progress: Progress,
 ) -> Outcome:
     configs = [member.config for member in members]
@@ -50,7 +50,7 @@ def gate_members(
     return outcome
 
 
-def _dropped(against: str, root: Config, flags: Flags, progress: Progress) -> list[Member]:
+def _dropped(against: str, root: Config, flags: Flags, progress: Progress) -> list[WorkspaceMember]:
     """Leaving `members` in the same change excuses nothing."""
     if flags.packages or flags.goldens or flags.search_paths:
         return []
@@ -60,7 +60,9 @@ def _dropped(against: str, root: Config, flags: Flags, progress: Progress) -> li
     return [member_at(folder, root, flags) for folder in folders]
 
 
-def _those_it_can_mean(against: str, members: Sequence[Member]) -> Sequence[Member]:
+def _those_it_can_mean(
+    against: str, members: Sequence[WorkspaceMember]
+) -> Sequence[WorkspaceMember]:
     """A wheel or `name==version` is one distribution's."""
     release = parse_release(against)
     if release is None:

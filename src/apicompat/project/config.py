@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from apicompat.errors import ApicompatError
 
@@ -25,8 +25,7 @@ class TensorFlowSettings:
     type_names: str = "python2"
 
 
-@dataclass(frozen=True)
-class Workspace:
+class Workspace(NamedTuple):
     root: Path
     pyproject: Mapping[str, Any]  # the root's
     members: tuple[str, ...]  # globs of folders

@@ -9,8 +9,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from apicompat.project.pyproject import normalized
 
@@ -18,8 +18,7 @@ _MODULE_SUFFIXES = (".py", ".so", ".pyd")
 _FINDER_TABLE = re.compile(r"^MAPPING\b[^=]*= (\{.*\})$", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class InstallRecord:
+class InstallRecord(NamedTuple):
     folder: Path  # its `.dist-info`
 
     @property
@@ -57,8 +56,8 @@ class InstallRecord:
         header = _text(self.folder / "METADATA").partition("\n\n")[0]
         return re.findall(r"^Requires-Dist: (.*)$", header, re.MULTILINE)
 
-    def is_made_from(self, project: Path) -> bool:
-        return f'"{project.resolve().as_uri()}"' in _text(self.folder / "direct_url.json")
+    def is_made_from(self, url: str) -> bool:
+        return f'"{url}"' in _text(self.folder / "direct_url.json")
 
     def _files(self) -> list[PurePosixPath]:
         lines = _text(self.folder / "RECORD").splitlines()
@@ -88,7 +87,8 @@ def own_record(python: str, distribution: str, project: Path) -> InstallRecord |
     records = install_records(python)
     if distribution:
         return records.get(normalized(distribution))
-    return next((each for each in records.values() if each.is_made_from(project)), None)
+    url = project.resolve().as_uri()
+    return next((each for each in records.values() if each.is_made_from(url)), None)
 
 
 def _text(file: Path) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
@@ -21,22 +21,23 @@ from apicompat.project.shipped import find_shipped
 from apicompat.project.workspace import is_listed_by_key, member_folders
 
 
-@dataclass(frozen=True)
-class Member:
+class WorkspaceMember(NamedTuple):
     label: str  # its distribution's name, or else its folder
     flags: Flags  # with which a command runs for it alone
     config: Config
 
 
-def member_at(folder: Path, root: Config, flags: Flags) -> Member:
+def member_at(folder: Path, root: Config, flags: Flags) -> WorkspaceMember:
     own_flags = dataclasses.replace(flags, config=None, folder=folder)
     config = load_config(own_flags)
-    return Member(declared_name(config.pyproject) or shown(folder, root.root), own_flags, config)
+    return WorkspaceMember(
+        declared_name(config.pyproject) or shown(folder, root.root), own_flags, config
+    )
 
 
 def choose_members(
     root: Config, flags: Flags, progress: Progress, *, is_setting_up: bool = False
-) -> list[Member]:
+) -> list[WorkspaceMember]:
     """Nothing, if the command is about one project. The root is a member if it has a package."""
     workspace = root.workspace
     if workspace is None or workspace.root != root.root:
@@ -76,7 +77,7 @@ def all_member_folders(workspace: Workspace) -> list[Path]:
     return sorted(set(folders))
 
 
-def _is_guarded(member: Member) -> bool:
+def _is_guarded(member: WorkspaceMember) -> bool:
     return bool(member.config.packages) or has_goldens(member.config.goldens)
 
 
@@ -106,7 +107,9 @@ def _packages_of(config: Config) -> list[str]:
     ]
 
 
-def _having(packages: Sequence[str], members: Sequence[Member], root: Config) -> list[Member]:
+def _having(
+    packages: Sequence[str], members: Sequence[WorkspaceMember], root: Config
+) -> list[WorkspaceMember]:
     chosen = []
     unclaimed = list(packages)
     for member in members:
@@ -120,7 +123,9 @@ def _having(packages: Sequence[str], members: Sequence[Member], root: Config) ->
     return chosen
 
 
-def _note_globs_for_nobody(root: Config, members: Sequence[Member], progress: Progress) -> None:
+def _note_globs_for_nobody(
+    root: Config, members: Sequence[WorkspaceMember], progress: Progress
+) -> None:
     """Each member answers only for the globs that start with one of its own packages."""
     globs = [(key, glob) for key in GLOB_KEYS for glob in getattr(root, key)]
     if not globs:

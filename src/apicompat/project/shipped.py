@@ -41,7 +41,8 @@ def find_shipped(config: Config) -> Shipped:
     if declared:
         return Shipped([*declared, *_extensions_beside(declared, config)])
     usual = _in_usual_places(config)
-    if [each.name for each in usual.packages] in ([name] for name in _names_like_it(config)):
+    names = [each.name for each in usual.packages]
+    if len(names) == 1 and names[0] in (*_names_like_it(config), *config.packages):
         return usual
     if installed := _public(_as_installed(config), config):
         return Shipped(installed)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 from pathlib import Path
+from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
 from apicompat.project.config import Config
@@ -15,8 +15,7 @@ from apicompat.project.requirements import Dependency, required_dependencies
 from apicompat.project.workspace import member_folders
 
 
-@dataclasses.dataclass(frozen=True)
-class Needs:
+class Needs(NamedTuple):
     """A sibling that isn't installed is imported from its source, so its own needs count."""
 
     dependencies: list[Dependency]  # other than siblings

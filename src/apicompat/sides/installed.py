@@ -19,20 +19,20 @@ from apicompat.project.config import Config
 from apicompat.project.interpreter import python_in
 from apicompat.sides.descriptions import PublishedRelease, Wheel
 from apicompat.sides.installing.choice import choose_installer
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 from apicompat.sides.installing.installer import Installer
 from apicompat.sides.installing.options import ReleaseOptions, refuse_adding
 from apicompat.sides.installing.sharing import install_sharing
-from apicompat.sides.installing.steering import Library, install_alone
+from apicompat.sides.installing.steering import WantedRelease, install_alone
 from apicompat.sides.kept_folders import filled_folder, forget, kept_folder
 from apicompat.sides.wheel_packages import is_namesake, wheel_packages
 
 
 @dataclass(frozen=True)
 class InstalledRelease:
-    library: Library
+    library: WantedRelease
     distribution: Distribution
-    environment: Environment
+    environment: VirtualEnvironment
 
     def packages(self, named: Sequence[str]) -> list[str]:
         files = self.distribution.files or ()
@@ -90,28 +90,28 @@ def installed(
         install_sharing(library, options, wanted, installer, installer.create(folder))
 
     with filled_folder(kept_as, fill) as folder:
-        release = _describe(library, Environment(folder, installer.python.version))
+        release = _describe(library, VirtualEnvironment(folder, installer.python.version))
         _refuse_another_version(side, release)
         yield release
 
 
 def latest_version(name: str, below: str | None, config: Config, progress: Progress) -> str:
     """The version that the user's installer picks, so that its settings for the index hold."""
-    library = Library(name, str(_parsed(f"{name}<{below}" if below else name)))
+    library = WantedRelease(name, str(_parsed(f"{name}<{below}" if below else name)))
     installer = choose_installer(config, progress)
 
     def fill(folder: Path) -> None:
         install_alone(library, installer, installer.create(folder))
 
     with filled_folder(None, fill) as folder:
-        environment = Environment(folder, installer.python.version)
+        environment = VirtualEnvironment(folder, installer.python.version)
         return _describe(library, environment).distribution.version
 
 
-def _library_of(side: Wheel | PublishedRelease) -> Library:
+def _library_of(side: Wheel | PublishedRelease) -> WantedRelease:
     if isinstance(side, Wheel):
-        return Library(side.distribution, os.path.abspath(side.file), is_file=True)
-    return Library(side.distribution, side.name, frozenset(_parsed(side.name).extras))
+        return WantedRelease(side.distribution, os.path.abspath(side.file), is_file=True)
+    return WantedRelease(side.distribution, side.name, frozenset(_parsed(side.name).extras))
 
 
 def _parsed(text: str) -> Requirement:
@@ -121,7 +121,7 @@ def _parsed(text: str) -> Requirement:
         raise ApicompatError(f"{text!r} is not a distribution's name and version") from None
 
 
-def _describe(library: Library, environment: Environment) -> InstalledRelease:
+def _describe(library: WantedRelease, environment: VirtualEnvironment) -> InstalledRelease:
     distribution = environment.distribution(library.name)
     if distribution is None:
         raise ApicompatError(

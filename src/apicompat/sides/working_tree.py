@@ -26,9 +26,10 @@ class WorkingTree:
 
 
 def read_working_tree(config: Config, progress: Progress, update_command: str) -> WorkingTree:
-    """For checking: goldens that can't be checked are refused before anything is imported."""
+    """For checking: goldens that are missing are refused before anything is imported."""
     folder = read_folder(config.goldens)
-    has_older_format = _vet_format(folder, config)
+    if folder.manifest is None or config.dialect != "apicompat":
+        _vet_format(folder, config)  # or else goldens of another dialect would seem to be missing
     import_names = choose_packages(config, folder)
     packages = config.published(import_names)
     for package in packages:
@@ -36,6 +37,8 @@ def read_working_tree(config: Config, progress: Progress, update_command: str) -
             _require_goldens_of(package, folder, update_command)
     code = load_live_code(still_there(import_names, config), config, progress)
     note_idle_settings(code.snapshot, packages, folder, progress)
+    # Only now, since it needs the model, which has been imported while the probe ran.
+    has_older_format = _vet_format(folder, config)
     return WorkingTree(config, packages, code, folder, has_older_format)
 
 

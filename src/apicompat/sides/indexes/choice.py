@@ -5,13 +5,13 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from apicompat.sides.indexes.settings import Index, IndexSettings, Scope
+from apicompat.sides.indexes.settings import Index, IndexSettings, SettingsLevel
 
 
 def choose_settings(
     pip: IndexSettings, uv: IndexSettings, declared: Sequence[IndexSettings]
 ) -> IndexSettings:
-    if uv.scope is Scope.PROJECT:
+    if uv.scope is SettingsLevel.PROJECT:
         ranked = [uv, *declared, pip]
     elif _prefers_uv(pip, uv):
         ranked = [*declared, uv, pip]
@@ -36,7 +36,7 @@ def _prefers_uv(pip: IndexSettings, uv: IndexSettings) -> bool:
 
 def _filled_in(chosen: IndexSettings, other: IndexSettings) -> IndexSettings:
     """What stands in for PyPI with one tool does so with the other, unless that has its own."""
-    takes_links = not other.has_index and chosen.scope is not Scope.PROJECT
+    takes_links = not other.has_index and chosen.scope is not SettingsLevel.PROJECT
     if not chosen.replaces_pypi:
         chosen = dataclasses.replace(chosen, default=other.default)
         takes_links = takes_links or other.no_index

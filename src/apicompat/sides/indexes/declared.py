@@ -15,7 +15,7 @@ from apicompat.sides.indexes.settings import (
     PYPI,
     Index,
     IndexSettings,
-    Scope,
+    SettingsLevel,
     located,
     tables_in,
     with_login,
@@ -135,7 +135,7 @@ def _settings(
         default = own.pop()
     others = [*own, *(index for index in extra if not _is_pypi(index))]
     pinned = {name: index for name, index in pinned.items() if default or not _is_pypi(index)}
-    return IndexSettings(tool, Scope.PROJECT, default, extra=tuple(others), pinned=pinned)
+    return IndexSettings(tool, SettingsLevel.PROJECT, default, extra=tuple(others), pinned=pinned)
 
 
 def _is_pypi(index: Index) -> bool:

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
-from apicompat.sides.indexes.settings import PYPI, Index, IndexSettings, Scope, is_true, located
+from apicompat.sides.indexes.settings import (
+    PYPI,
+    Index,
+    IndexSettings,
+    SettingsLevel,
+    is_true,
+    located,
+)
 
 _FILE_NAME = "pip.ini" if sys.platform == "win32" else "pip.conf"
 _OTHER_SPELLINGS = {"pypi-url": "index-url", "default-timeout": "timeout"}
@@ -18,7 +25,7 @@ _OTHER_SPELLINGS = {"pypi-url": "index-url", "default-timeout": "timeout"}
 
 class Option(NamedTuple):
     value: str
-    scope: Scope
+    scope: SettingsLevel
 
 
 def read_options(prefix: Path) -> dict[str, Option]:
@@ -32,7 +39,7 @@ def read_options(prefix: Path) -> dict[str, Option]:
     for name, value in os.environ.items():
         if name.startswith("PIP_") and name != "PIP_CONFIG_FILE":
             key = _option_name(name.removeprefix("PIP_"))
-            sections["variables"][key] = Option(value, Scope.VARIABLE)
+            sections["variables"][key] = Option(value, SettingsLevel.VARIABLE)
     options = {}
     for found in sections.values():
         options.update({key: option for key, option in found.items() if option.value})
@@ -48,7 +55,7 @@ def index_settings(options: Mapping[str, Option]) -> IndexSettings:
     keys = options.keys() & {"index-url", "extra-index-url", "no-index"}
     return IndexSettings(
         tool="pip",
-        scope=max((options[key].scope for key in keys), default=Scope.SYSTEM),
+        scope=max((options[key].scope for key in keys), default=SettingsLevel.SYSTEM),
         default=next(iter(defaults), None),
         no_index="no-index" in options and is_true(options["no-index"].value),
         extra=tuple(map(Index, urls("extra-index-url"))),
@@ -70,26 +77,26 @@ def _parse(file: Path) -> configparser.RawConfigParser:
     return parser
 
 
-def _files(prefix: Path) -> Iterator[tuple[Scope, Path]]:
+def _files(prefix: Path) -> Iterator[tuple[SettingsLevel, Path]]:
     """Each overrides those before it."""
     named = os.environ.get("PIP_CONFIG_FILE")
     if named == os.devnull:
         return
     for folder in _system_folders():
-        yield Scope.SYSTEM, folder / _FILE_NAME
+        yield SettingsLevel.SYSTEM, folder / _FILE_NAME
     if not (named and os.path.exists(named)):
         for folder in _user_folders():
-            yield Scope.USER, folder / _FILE_NAME
-    yield Scope.ENVIRONMENT, prefix / _FILE_NAME
+            yield SettingsLevel.USER, folder / _FILE_NAME
+    yield SettingsLevel.ENVIRONMENT, prefix / _FILE_NAME
     if named:
-        yield Scope.VARIABLE, Path(named)
+        yield SettingsLevel.VARIABLE, Path(named)
 
 
 def _system_folders() -> list[Path]:
     if sys.platform == "win32":
         return [Path(os.environ.get("PROGRAMDATA", "C:/ProgramData"), "pip")]
     if sys.platform == "darwin":
-        shared = ["/opt/homebrew/share", "/Library/Application Support"]
+        shared = ["/opt/homebrew/share", "/WantedRelease/Application Support"]
         return [Path(folder, "pip") for folder in shared]
     shared = (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)
     return [*(Path(folder, "pip") for folder in shared), Path("/etc")]
@@ -100,6 +107,6 @@ def _user_folders() -> list[Path]:
     if sys.platform == "win32":
         return [home / "pip", Path(os.environ.get("APPDATA", home), "pip")]
     if sys.platform == "darwin":
-        native = home / "Library/Application Support/pip"
+        native = home / "WantedRelease/Application Support/pip"
         return [home / ".pip", native if native.is_dir() else home / ".config/pip"]
     return [home / ".pip", Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "pip")]

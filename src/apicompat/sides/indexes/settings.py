@@ -19,7 +19,7 @@ from apicompat.project.pyproject import as_list
 PYPI = "https://pypi.org/simple"
 
 
-class Scope(enum.IntEnum):
+class SettingsLevel(enum.IntEnum):
     """Where a setting was made. The later ones say more about the project at hand."""
 
     SYSTEM = enum.auto()
@@ -38,7 +38,7 @@ class Index:
 @dataclass(frozen=True)
 class IndexSettings:
     tool: str
-    scope: Scope = Scope.SYSTEM
+    scope: SettingsLevel = SettingsLevel.SYSTEM
     default: Index | None = None  # in place of PyPI
     no_index: bool = False
     extra: tuple[Index, ...] = ()

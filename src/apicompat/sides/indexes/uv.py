@@ -19,7 +19,7 @@ from apicompat.sides.indexes.settings import (
     PYPI,
     Index,
     IndexSettings,
-    Scope,
+    SettingsLevel,
     is_true,
     located,
     tables_in,
@@ -37,15 +37,15 @@ _WAYS_TO_AN_INDEX = (
 class Layer(NamedTuple):
     table: Mapping[str, Any]
     folder: Path  # that its relative paths start from
-    scope: Scope
+    scope: SettingsLevel
 
 
 def read_layers(project: Path) -> list[Layer]:
     """What `uv pip install` would go by in this project. Each overrides those after it."""
-    layers = [Layer(_variables(), Path.cwd(), Scope.VARIABLE)]
+    layers = [Layer(_variables(), Path.cwd(), SettingsLevel.VARIABLE)]
     for layer in _files(project):
         for table in (*tables_in(layer.table.get("pip")), layer.table):
-            if layer.scope is Scope.PROJECT:
+            if layer.scope is SettingsLevel.PROJECT:
                 table = {key: table[key] for key in _WAYS_TO_AN_INDEX if key in table}
             layers.append(layer._replace(table=table))
     return layers
@@ -55,7 +55,7 @@ def project_table(layers: Sequence[Layer]) -> dict[str, Any]:
     """The project's settings, as a uv.toml that could lie anywhere."""
     table: dict[str, Any] = {}
     for layer in reversed(layers):
-        if layer.scope is Scope.PROJECT:
+        if layer.scope is SettingsLevel.PROJECT:
             for key, value in layer.table.items():
                 if key in ("index", "index-url", "extra-index-url", "find-links"):
                     value = _with_full_paths(value, layer.folder)
@@ -90,7 +90,7 @@ def index_settings(layers: Sequence[Layer], project: Path) -> IndexSettings:
             links.append(located(str(link), layer.folder))
     return IndexSettings(
         tool="uv",
-        scope=max(scopes, default=Scope.SYSTEM),
+        scope=max(scopes, default=SettingsLevel.SYSTEM),
         default=next(iter(defaults), None),
         no_index=bool(value_of("no-index", layers)),
         extra=tuple(extra),
@@ -144,7 +144,7 @@ def _published_to(layers: Sequence[Layer]) -> Index | None:
     for layer in layers:
         for entry in _entries(layer.table):
             url = str(entry.get("publish-url", ""))
-            if layer.scope is Scope.PROJECT and url and ".pypi.org/" not in url:
+            if layer.scope is SettingsLevel.PROJECT and url and ".pypi.org/" not in url:
                 indexes.append(_index(entry, layer.folder))
     return indexes[0] if len(indexes) == 1 else None
 
@@ -186,7 +186,7 @@ def _variables() -> dict[str, Any]:
 
 def _files(project: Path) -> Iterator[Layer]:
     if named := os.environ.get("UV_CONFIG_FILE"):
-        yield Layer(read_toml(Path(named)), Path(named).absolute().parent, Scope.VARIABLE)
+        yield Layer(read_toml(Path(named)), Path(named).absolute().parent, SettingsLevel.VARIABLE)
         return
     if is_true(os.environ.get("UV_NO_CONFIG")):
         return
@@ -204,13 +204,13 @@ def _files(project: Path) -> Iterator[Layer]:
             yield Layer(read_toml(file), file.parent, scope)
 
 
-def _shared_folders() -> dict[Scope, list[str]]:
+def _shared_folders() -> dict[SettingsLevel, list[str]]:
     if sys.platform == "win32":
         system = os.environ.get("SYSTEMDRIVE", "C:") + "/ProgramData"
-        return {Scope.USER: [os.environ.get("APPDATA", "")], Scope.SYSTEM: [system]}
+        return {SettingsLevel.USER: [os.environ.get("APPDATA", "")], SettingsLevel.SYSTEM: [system]}
     user = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     shared = (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)
-    return {Scope.USER: [user], Scope.SYSTEM: [*shared, "/etc"]}
+    return {SettingsLevel.USER: [user], SettingsLevel.SYSTEM: [*shared, "/etc"]}
 
 
 def _pyproject(folder: Path) -> dict[str, Any]:
@@ -220,7 +220,7 @@ def _pyproject(folder: Path) -> dict[str, Any]:
 
 def _pyproject_layer(folder: Path) -> Layer:
     table = lookup(_pyproject(folder), "tool", "uv")
-    return Layer(table if isinstance(table, Mapping) else {}, folder, Scope.PROJECT)
+    return Layer(table if isinstance(table, Mapping) else {}, folder, SettingsLevel.PROJECT)
 
 
 def _workspace_root(project: Path) -> Path:

@@ -15,7 +15,7 @@ from apicompat.project.interpreter import python_in
 
 
 @dataclass(frozen=True)
-class Environment:
+class VirtualEnvironment:
     folder: Path
     python_version: str
 

@@ -14,7 +14,7 @@ from apicompat.progress import Progress
 from apicompat.sides.indexes.redaction import redacted, without_login
 from apicompat.sides.indexes.settings import Index, IndexSettings
 from apicompat.sides.installing.base_python import BasePython
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 from apicompat.sides.installing.process import Runner
 
 
@@ -40,11 +40,11 @@ class Installer(abc.ABC):
         self._runner = Runner(progress, [*settings.urls(), *pinned])
 
     @abc.abstractmethod
-    def create(self, folder: Path) -> Environment:
+    def create(self, folder: Path) -> VirtualEnvironment:
         """A new environment."""
 
     @abc.abstractmethod
-    def install(self, order: Order, environment: Environment) -> None:
+    def install(self, order: Order, environment: VirtualEnvironment) -> None:
         """If the requirements can't be met, it raises `InstallError` and changes nothing."""
 
     @abc.abstractmethod
@@ -52,7 +52,7 @@ class Installer(abc.ABC):
         """The settings, beyond those of the indexes, that bear on what is installed."""
 
     def install_if_preferred(
-        self, requirement: str, order: Order, environment: Environment
+        self, requirement: str, order: Order, environment: VirtualEnvironment
     ) -> bool:
         """Install it alone, if it is on an index that the installer would not know to ask first."""
         return False

@@ -7,14 +7,14 @@ import importlib.metadata
 import sys
 
 from apicompat.sides.installing.base_python import BasePython, ask_python
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 
 FILLS_ANOTHER_ENVIRONMENT = (22, 3)  # the first pip with --python
 KNOWS_UPLOAD_TIMES = (26, 0)  # the first with --uploaded-prior-to
 
 
 def find_pip(
-    python: BasePython, environment: Environment | None, oldest: tuple[int, int]
+    python: BasePython, environment: VirtualEnvironment | None, oldest: tuple[int, int]
 ) -> list[str] | None:
     """The command of the environment's own pip, or else the project's, or else apicompat's."""
     own = environment and environment.distribution("pip")

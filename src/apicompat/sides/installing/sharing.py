@@ -9,15 +9,18 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 from apicompat.sides.installing.installer import Installer
 from apicompat.sides.installing.options import ReleaseOptions
 from apicompat.sides.installing.process import InstallError
-from apicompat.sides.installing.steering import Library, install_library
+from apicompat.sides.installing.steering import WantedRelease, install_library
 
 
 def wanted_versions(
-    library: Library, options: ReleaseOptions, environment: Environment, others: Mapping[str, str]
+    library: WantedRelease,
+    options: ReleaseOptions,
+    environment: VirtualEnvironment,
+    others: Mapping[str, str],
 ) -> dict[str, str]:
     """Those of `others` that are worth a try, direct dependencies first; none if it has them."""
     installed = environment.versions()
@@ -44,11 +47,11 @@ def _is_allowed(version: str, requirements: list[Requirement]) -> bool:
 
 
 def install_sharing(
-    library: Library,
+    library: WantedRelease,
     options: ReleaseOptions,
     wanted: Mapping[str, str],
     installer: Installer,
-    environment: Environment,
+    environment: VirtualEnvironment,
 ) -> None:
     """One version that it can't have doesn't cost it the others."""
 

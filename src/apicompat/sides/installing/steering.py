@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 from apicompat.sides.installing.installer import Installer, Order
 from apicompat.sides.installing.options import ReleaseOptions
 from apicompat.sides.installing.process import InstallError
@@ -23,7 +23,7 @@ _ALONE = ("--no-deps",)
 
 
 @dataclass(frozen=True)
-class Library:
+class WantedRelease:
     name: str
     requirement: str  # or the path of its wheel
     extras: frozenset[str] = frozenset()
@@ -31,7 +31,10 @@ class Library:
 
 
 def install_alone(
-    library: Library, installer: Installer, environment: Environment, date: str | None = None
+    library: WantedRelease,
+    installer: Installer,
+    environment: VirtualEnvironment,
+    date: str | None = None,
 ) -> None:
     order = Order([library.requirement], _ALONE, exclude_newer=date)
     if library.is_file or not _install_from_its_index(library.name, order, installer, environment):
@@ -39,11 +42,11 @@ def install_alone(
 
 
 def install_library(
-    library: Library,
+    library: WantedRelease,
     options: ReleaseOptions,
     versions: Mapping[str, str],
     installer: Installer,
-    environment: Environment,
+    environment: VirtualEnvironment,
 ) -> None:
     """With its dependencies, which get these versions. The date is for them alone."""
     if not installer.needs_steering and not options.exclude_newer:
@@ -69,7 +72,7 @@ def install_library(
 
 
 def _install_from_its_index(
-    name: str, order: Order, installer: Installer, environment: Environment
+    name: str, order: Order, installer: Installer, environment: VirtualEnvironment
 ) -> bool:
     """False if it has none of its own."""
     if index := installer.settings.pinned_index(name):
@@ -80,7 +83,7 @@ def _install_from_its_index(
 
 class _Steering:
     def __init__(
-        self, library: str, order: Order, installer: Installer, environment: Environment
+        self, library: str, order: Order, installer: Installer, environment: VirtualEnvironment
     ) -> None:
         self._library = library
         self._order = order

@@ -13,7 +13,7 @@ from apicompat.progress import Progress
 from apicompat.sides.indexes.pip import Option
 from apicompat.sides.indexes.settings import PYPI, Index, IndexSettings
 from apicompat.sides.installing.base_python import BasePython
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 from apicompat.sides.installing.installer import (
     Installer,
     Order,
@@ -49,10 +49,10 @@ class PipInstaller(Installer):
         super().__init__(settings, python, progress)
         self._options = {key: option.value for key, option in options.items()}
 
-    def create(self, folder: Path) -> Environment:
+    def create(self, folder: Path) -> VirtualEnvironment:
         has_pip = find_pip(self.python, None, FILLS_ANOTHER_ENVIRONMENT) is not None
         command = [self.python.path, "-I", "-m", "venv", str(folder)]
-        environment = Environment(folder, self.python.version)
+        environment = VirtualEnvironment(folder, self.python.version)
         if not has_pip:
             self._runner.make_environment(command, self.python.path)
             return environment
@@ -62,7 +62,7 @@ class PipInstaller(Installer):
                 wheel.extractall(environment.site)
         return environment
 
-    def install(self, order: Order, environment: Environment) -> None:
+    def install(self, order: Order, environment: VirtualEnvironment) -> None:
         settings = self.settings
         if order.only_from:
             settings = IndexSettings(settings.tool, default=order.only_from)
@@ -80,7 +80,7 @@ class PipInstaller(Installer):
         return super().needs_steering or bool(self._preferred())
 
     def install_if_preferred(
-        self, requirement: str, order: Order, environment: Environment
+        self, requirement: str, order: Order, environment: VirtualEnvironment
     ) -> bool:
         options = [*order.options, "-vv"]  # only then does pip tell a missing name from a refusal
         for index in self._preferred():
@@ -102,7 +102,9 @@ class PipInstaller(Installer):
             return ()
         return self.settings.extra
 
-    def _install(self, order: Order, settings: IndexSettings, environment: Environment) -> None:
+    def _install(
+        self, order: Order, settings: IndexSettings, environment: VirtualEnvironment
+    ) -> None:
         command = [*self._pip(order, environment), "install", "--no-input", "--no-user"]
         command += ["--no-compile", "--disable-pip-version-check", *order.options]
         if order.exclude_newer:
@@ -113,7 +115,7 @@ class PipInstaller(Installer):
                 command += ["--constraint", constraints_file(order, scratch)]
             self._runner.run([*command, *order.requirements], activity_of(order), variables)
 
-    def _pip(self, order: Order, environment: Environment) -> list[str]:
+    def _pip(self, order: Order, environment: VirtualEnvironment) -> list[str]:
         own = [environment.python, "-I", "-m", "pip"]
         if not order.exclude_newer:
             return find_pip(self.python, environment, FILLS_ANOTHER_ENVIRONMENT) or own

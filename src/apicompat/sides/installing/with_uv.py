@@ -16,7 +16,7 @@ from apicompat.progress import Progress
 from apicompat.sides.indexes import uv
 from apicompat.sides.indexes.settings import Index, IndexSettings
 from apicompat.sides.installing.base_python import BasePython
-from apicompat.sides.installing.environment import Environment
+from apicompat.sides.installing.environment import VirtualEnvironment
 from apicompat.sides.installing.installer import (
     Installer,
     Order,
@@ -51,12 +51,12 @@ class UvInstaller(Installer):
         self._project = project
         self._layers = layers
 
-    def create(self, folder: Path) -> Environment:
+    def create(self, folder: Path) -> VirtualEnvironment:
         command = [self._program, "venv", "--no-project", "--no-config", "--python"]
         self._runner.make_environment([*command, self.python.path, str(folder)], self.python.path)
-        return Environment(folder, self.python.version)
+        return VirtualEnvironment(folder, self.python.version)
 
-    def install(self, order: Order, environment: Environment) -> None:
+    def install(self, order: Order, environment: VirtualEnvironment) -> None:
         for key in ("target", "prefix"):
             if uv.value_of(key, self._layers):
                 raise ApicompatError(
