@@ -46,24 +46,40 @@ def choose_members(
         progress.note("with --goldens or --search-path, the workspace's members are not run")
         return []
     without_packages = dataclasses.replace(flags, packages=())
-    below = [member_at(folder, root, without_packages) for folder in all_member_folders(workspace)]
-    members = [member for member in below if _is_a_library(member.config)]
+    members = _libraries_below(workspace, root, without_packages)
     if not members:
         return []
-    has_only_the_root = has_goldens(root.goldens) and not any(map(_is_guarded, members))
-    if has_only_the_root and not is_setting_up and not is_listed_by_key(workspace):
+    if not is_setting_up and _is_guarded_alone(workspace, root, members):
         progress.note(
             "the workspace's members have no goldens, so only the root is guarded: `apicompat "
             "init` adds them, and `members = []` says that this is intended"
         )
         return []
     itself = member_at(root.root, root, without_packages)
-    if _is_guarded(itself) or (declared_name(root.pyproject) and _has_packages(itself.config)):
+    if _is_guarded(itself) or _is_a_distribution(itself.config):
         members.insert(0, itself)
     if flags.packages:
         return _having(flags.packages, members, root)
     _note_globs_for_nobody(root, members, progress)
     return members
+
+
+def _libraries_below(workspace: Workspace, root: Config, flags: Flags) -> list[WorkspaceMember]:
+    below = [member_at(folder, root, flags) for folder in all_member_folders(workspace)]
+    return [member for member in below if _is_a_library(member.config)]
+
+
+def _is_guarded_alone(
+    workspace: Workspace, root: Config, members: Sequence[WorkspaceMember]
+) -> bool:
+    """Whether the root was set up as one project, in what happens to be a uv workspace."""
+    if is_listed_by_key(workspace) or not has_goldens(root.goldens):
+        return False
+    return not any(map(_is_guarded, members))
+
+
+def _is_a_distribution(root: Config) -> bool:
+    return bool(declared_name(root.pyproject)) and _has_packages(root)
 
 
 def all_member_folders(workspace: Workspace) -> list[Path]:

@@ -87,11 +87,15 @@ def find_packages(config: Config) -> list[str]:
 
 def search_paths(config: Config) -> list[Path]:
     """Those configured, or else those from which the project's packages import."""
-    if config.search_paths is not None:
-        for path in config.search_paths:
-            if not path.exists():
-                raise ApicompatError(f"search path {shown(path)} doesn't exist")
-        return list(config.search_paths)
+    if config.search_paths is None:
+        return _found_search_paths(config)
+    for path in config.search_paths:
+        if not path.exists():
+            raise ApicompatError(f"search path {shown(path)} doesn't exist")
+    return list(config.search_paths)
+
+
+def _found_search_paths(config: Config) -> list[Path]:
     shipped = find_shipped(config)
     folders = [each.search_path for each in shipped.packages if each.search_path]
     src = config.root / "src"

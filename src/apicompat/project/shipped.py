@@ -117,16 +117,22 @@ def _as_installed(config: Config) -> list[PackageSource]:
     if paths := record.source_paths():
         moved = {name: _in_this_tree(path, config) for name, path in paths.items()}
         return [PackageSource(name, path) for name, path in moved.items() if path]
-    folders = [_in_this_tree(folder, config) for folder in record.source_folders()]
-    own_folders = [folder for folder in folders if folder]
-    names = [name for name in record.import_names() if layout.could_be_library(name)]
-    if names:
-        located = [_located(name, own_folders, config) for name in names]
+    folders = list(filter(None, (_in_this_tree(each, config) for each in record.source_folders())))
+    if named := _named_in(record, folders, config):
+        return named
+    return [package for folder in folders for package in _candidates(folder, config)]
+
+
+def _named_in(
+    record: InstallRecord, folders: Sequence[Path], config: Config
+) -> list[PackageSource]:
+    packages = []
+    for name in filter(layout.could_be_library, record.import_names()):
+        package = _located(name, folders, config)
         # One that has neither source nor an extension has been deleted since.
-        return [
-            each for each in located if not each.is_compiled or record.has_extension_in(each.name)
-        ]
-    return [package for folder in own_folders for package in _candidates(folder, config)]
+        if not package.is_compiled or record.has_extension_in(name):
+            packages.append(package)
+    return packages
 
 
 def _in_this_tree(path: Path, config: Config) -> Path | None:

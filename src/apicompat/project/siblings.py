@@ -31,8 +31,7 @@ def needs_of(config: Config) -> Needs:
     names = set(unvisited)
     needs = Needs([], [])
     if config.setup:  # it may be the root's, and name the root's own package
-        roots = [each for each in unvisited.values() if each.root == config.workspace.root]
-        needs.sibling_paths.extend(path for root in roots for path in search_paths(root))
+        needs.sibling_paths.extend(search_paths(config_at(config.workspace.root, Flags())))
     for dependency in pending:  # which grows
         if dependency.name not in names:
             needs.dependencies.append(dependency)

@@ -22,6 +22,15 @@ def wheel_packages(
     distribution: str, files: Iterable[PurePath], site: Path, named: Sequence[str]
 ) -> list[str]:
     """Its public ones, and those of the named ones that it has. `files` start from `site`."""
+    names = _import_names(distribution, files, site)
+    public = outermost([name for name in names if "._" not in f".{name}"])
+    likely = [name for name in public if _is_the_library(name, distribution)]
+    held = [package for package in named if any(within(name, package) for name in names)]
+    return sorted({*(likely or public), *held})  # a library may really be called `tools`
+
+
+def _import_names(distribution: str, files: Iterable[PurePath], site: Path) -> set[str]:
+    """Each folder that holds modules, or where that is shared, the modules themselves."""
     modules = [file for file in files if _is_a_module(file, site)]
     folders = {".".join(module.parent.parts) for module in modules}
     shared = {folder for folder in folders if _is_shared(folder, distribution, site)}
@@ -32,10 +41,7 @@ def wheel_packages(
             names.add(folder)
         elif stem != "__init__":
             names.add(f"{folder}.{stem}".lstrip("."))
-    public = outermost([name for name in names if "._" not in f".{name}"])
-    likely = [name for name in public if _is_the_library(name, distribution)]
-    held = [package for package in named if any(within(name, package) for name in names)]
-    return sorted({*(likely or public), *held})  # a library may really be called `tools`
+    return names
 
 
 def is_namesake(package: str, distribution: str) -> bool:

@@ -83,21 +83,34 @@ def _cause(lines: Sequence[str]) -> str:
 
 def _telling_lines(lines: Sequence[str]) -> Sequence[str]:
     """Both installers end with advice, and tell the cause before it."""
-    if "The conflict is caused by:" in lines:
-        start = lines.index("The conflict is caused by:")
-        causes = [line for line in lines[start:] if " depends on " in line or "requested" in line]
-        return ["these conflict:", "; ".join(causes)]
-    raised = list(filter(_is_raised, lines))[-1:]
-    if errors := [line for line in lines if line.startswith("ERROR")]:
-        unreachable = [f"cause: {line}" for line in lines if is_unreachable(line)]
-        return [errors[-1], *(raised or unreachable[-1:])]
+    return _pips_conflict(lines) or _pips_error(lines) or _uvs_error(lines) or lines[-3:]
+
+
+def _pips_conflict(lines: list[str]) -> list[str]:
+    if "The conflict is caused by:" not in lines:
+        return []
+    start = lines.index("The conflict is caused by:")
+    causes = [line for line in lines[start:] if " depends on " in line or "requested" in line]
+    return ["these conflict:", "; ".join(causes)]
+
+
+def _pips_error(lines: list[str]) -> list[str]:
+    errors = [line for line in lines if line.startswith("ERROR")]
+    if not errors:
+        return []
+    unreachable = [f"cause: {line}" for line in lines if is_unreachable(line)]
+    return [errors[-1], *(_last_raised(lines) or unreachable[-1:])]
+
+
+def _uvs_error(lines: list[str]) -> list[str]:
     for start, line in enumerate(lines):
-        if line.startswith(("error:", "\N{MULTIPLICATION SIGN}")):
-            if _BUILD_FAILURE.search(line):  # the rest is the build's whole log
-                compiled = [f"cause: {each}" for each in lines if _COMPILER_ERROR.search(each)]
-                return [line, *(compiled[:1] or raised or lines[start + 1 : start + 3])]
-            return [each for each in lines[start:] if not _is_idle_advice(each)]
-    return lines[-3:]
+        if not line.startswith(("error:", "\N{MULTIPLICATION SIGN}")):
+            continue
+        if _BUILD_FAILURE.search(line):  # the rest is the build's whole log
+            compiled = [f"cause: {each}" for each in lines if _COMPILER_ERROR.search(each)]
+            return [line, *(compiled[:1] or _last_raised(lines) or lines[start + 1 : start + 3])]
+        return [each for each in lines[start:] if not _is_idle_advice(each)]
+    return []
 
 
 def is_unreachable(line: str) -> bool:
@@ -105,8 +118,8 @@ def is_unreachable(line: str) -> bool:
     return "Retrying (" in line or ("Could not fetch URL" in line and " 404 " not in line)
 
 
-def _is_raised(line: str) -> bool:
-    return re.match(r"[\w.]+Error: ", line) is not None
+def _last_raised(lines: list[str]) -> list[str]:
+    return [line for line in lines if re.match(r"[\w.]+Error: ", line)][-1:]
 
 
 def _is_idle_advice(line: str) -> bool:
