@@ -86,7 +86,7 @@ def _telling_lines(lines: Sequence[str]) -> Sequence[str]:
     return _pips_conflict(lines) or _pips_error(lines) or _uvs_error(lines) or lines[-3:]
 
 
-def _pips_conflict(lines: list[str]) -> list[str]:
+def _pips_conflict(lines: Sequence[str]) -> list[str]:
     if "The conflict is caused by:" not in lines:
         return []
     start = lines.index("The conflict is caused by:")
@@ -94,7 +94,7 @@ def _pips_conflict(lines: list[str]) -> list[str]:
     return ["these conflict:", "; ".join(causes)]
 
 
-def _pips_error(lines: list[str]) -> list[str]:
+def _pips_error(lines: Sequence[str]) -> list[str]:
     errors = [line for line in lines if line.startswith("ERROR")]
     if not errors:
         return []
@@ -102,7 +102,7 @@ def _pips_error(lines: list[str]) -> list[str]:
     return [errors[-1], *(_last_raised(lines) or unreachable[-1:])]
 
 
-def _uvs_error(lines: list[str]) -> list[str]:
+def _uvs_error(lines: Sequence[str]) -> list[str]:
     for start, line in enumerate(lines):
         if not line.startswith(("error:", "\N{MULTIPLICATION SIGN}")):
             continue
@@ -118,8 +118,12 @@ def is_unreachable(line: str) -> bool:
     return "Retrying (" in line or ("Could not fetch URL" in line and " 404 " not in line)
 
 
-def _last_raised(lines: list[str]) -> list[str]:
-    return [line for line in lines if re.match(r"[\w.]+Error: ", line)][-1:]
+def _last_raised(lines: Sequence[str]) -> list[str]:
+    return list(filter(_is_raised, lines))[-1:]
+
+
+def _is_raised(line: str) -> bool:
+    return re.match(r"[\w.]+Error: ", line) is not None
 
 
 def _is_idle_advice(line: str) -> bool:
