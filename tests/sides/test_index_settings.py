@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from apicompat.errors import ApicompatError
+from apicompat.sides.indexes.pip import read_options
 from apicompat.sides.indexes.redaction import redacted
 from apicompat.sides.indexes.settings import PYPI
 from apicompat.sides.installing.choice import choose_installer
@@ -158,3 +159,17 @@ def test_a_url_is_shown_as_its_host(url):
 def test_a_token_is_hidden_outside_its_url_too():
     url = "https://me:hunter2@own.invalid/t0ken/simple"
     assert redacted("hunter2 at /t0ken/simple/a/", [url]) == "**** at ****/simple/a/"
+
+
+@posix_only
+def test_pips_user_file_on_macos(tmp_path, monkeypatch):
+    folder = tmp_path / "Library/Application Support/pip"
+    folder.mkdir(parents=True)
+    (folder / "pip.conf").write_text(PIP_OWN)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("PIP_CONFIG_FILE", raising=False)
+    monkeypatch.delenv("PIP_INDEX_URL", raising=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        options = read_options(tmp_path / "environment")
+    assert options["index-url"].value == OWN

@@ -96,7 +96,7 @@ def _system_folders() -> list[Path]:
     if sys.platform == "win32":
         return [Path(os.environ.get("PROGRAMDATA", "C:/ProgramData"), "pip")]
     if sys.platform == "darwin":
-        shared = ["/opt/homebrew/share", "/WantedRelease/Application Support"]
+        shared = ["/opt/homebrew/share", "/Library/Application Support"]
         return [Path(folder, "pip") for folder in shared]
     shared = (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(os.pathsep)
     return [*(Path(folder, "pip") for folder in shared), Path("/etc")]
@@ -107,6 +107,6 @@ def _user_folders() -> list[Path]:
     if sys.platform == "win32":
         return [home / "pip", Path(os.environ.get("APPDATA", home), "pip")]
     if sys.platform == "darwin":
-        native = home / "WantedRelease/Application Support/pip"
+        native = home / "Library/Application Support/pip"
         return [home / ".pip", native if native.is_dir() else home / ".config/pip"]
     return [home / ".pip", Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "pip")]
