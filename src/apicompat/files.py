@@ -58,6 +58,10 @@ def read_toml(file: Path) -> dict[str, Any]:
     return parse_toml(read_bytes(file), shown(file))
 
 
+def read_toml_if_any(file: Path) -> dict[str, Any]:
+    return read_toml(file) if file.exists() else {}
+
+
 def shown(path: str | Path, start: str | Path = os.curdir) -> str:
     """A path as the user would type it from here, or from `start`."""
     try:

@@ -17,6 +17,11 @@ METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 GLOB_KEYS = ("exclude", "include", "optional", "unstable")
 
 
+def has_metadata(folder: Path) -> bool:
+    """Whether it describes a distribution."""
+    return any((folder / name).exists() for name in METADATA_FILES)
+
+
 @dataclass(frozen=True)
 class TensorFlowSettings:
     publish_as: str | None = None
@@ -71,7 +76,7 @@ class Config:
     def project(self) -> Path:
         """The folder that describes the distribution. A settings file may lie below it."""
         for folder in (self.root, *self.root.parents):
-            if any((folder / name).exists() for name in (*METADATA_FILES, ".git")):
+            if has_metadata(folder) or (folder / ".git").exists():
                 return folder
         return self.root
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_bytes, read_toml, shown
+from apicompat.files import read_bytes, read_toml, read_toml_if_any, shown
 from apicompat.golden.folder import MANIFEST
 from apicompat.project.config import Config
 from apicompat.project.config_keys import read_keys
@@ -77,7 +77,7 @@ def load_config(flags: Flags, *, read_from: Callable[[Path], Path] = Path) -> Co
 def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path) -> Config:
     """The configuration of the project whose top is this folder."""
     root = project_root(flags) if flags.config else top
-    pyproject = _read_if_any(read_from(root / "pyproject.toml"))
+    pyproject = read_toml_if_any(read_from(root / "pyproject.toml"))
     if flags.config and flags.config.name != "pyproject.toml":
         document = read_toml(read_from(flags.config))
         values = _values_in(document, flags.config, root)
@@ -104,17 +104,13 @@ def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path)
     return dataclasses.replace(defaults, **values)
 
 
-def _read_if_any(file: Path) -> Mapping[str, Any]:
-    return read_toml(file) if file.exists() else {}
-
-
 def _inherited_values(
     root: Path, pyproject: Mapping[str, Any], read_from: Callable[[Path], Path]
 ) -> dict[str, Any]:
     """The project's workspace, and if it is a member, what the root's settings give it."""
     if workspace := workspace_at(root, pyproject):
         return {"workspace": workspace}
-    workspace = workspace_around(root, lambda file: _read_if_any(read_from(file)))
+    workspace = workspace_around(root, lambda file: read_toml_if_any(read_from(file)))
     if workspace is None:
         return {}
     of_root = _values_in(workspace.pyproject, workspace.root / "pyproject.toml", workspace.root)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Mapping
 from pathlib import Path
 
-Sections = dict[str, dict[str, str]]
+Sections = Mapping[str, Mapping[str, str]]
 
 
 def read_setup_cfg(folder: Path) -> Sections:
@@ -14,6 +16,7 @@ def read_setup_cfg(folder: Path) -> Sections:
     return parse_setup_cfg(file.read_text(encoding="utf-8-sig", errors="replace"))
 
 
+@functools.cache  # finding a project's packages asks many times
 def parse_setup_cfg(text: str) -> Sections:
     """Nothing, if setuptools couldn't read it either."""
     import configparser  # most projects have no such file

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from apicompat.model.paths import name_of
 from apicompat.project import layout
 from apicompat.project.backends.reading import declared_packages
-from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.config import Config, has_metadata
 from apicompat.project.install_records import InstallRecord, own_record
 from apicompat.project.interpreter import find_python
 from apicompat.project.layout import PackageSource
@@ -168,8 +168,7 @@ def _in_usual_places(config: Config) -> Shipped:
 
 
 def _is_plain_folder(folder: Path) -> bool:
-    is_project = any((folder / name).exists() for name in METADATA_FILES)
-    return folder.is_dir() and not is_project and not layout.is_regular_package(folder)
+    return folder.is_dir() and not has_metadata(folder) and not layout.is_regular_package(folder)
 
 
 def _candidates(folder: Path, config: Config) -> list[PackageSource]:
@@ -205,7 +204,7 @@ def _may_be_misnamed(package: PackageSource, config: Config) -> bool:
     on_the_way = [package.path, *package.path.parents[: package.name.count(".")]]
     if layout.is_regular_package(package.path):  # some have a module named `setup`
         del on_the_way[0]
-    return any((folder / name).exists() for folder in on_the_way for name in METADATA_FILES)
+    return any(map(has_metadata, on_the_way))
 
 
 def _names_like_it(config: Config) -> list[str]:

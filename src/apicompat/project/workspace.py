@@ -12,13 +12,12 @@ from typing import Any
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.golden.folder import MANIFEST
-from apicompat.project.config import METADATA_FILES, Workspace
+from apicompat.project.config import Workspace, has_metadata
 from apicompat.project.pyproject import lookup, strings
 
 # It gives a pyproject.toml's contents, or nothing if there is no such file.
 ReadToml = Callable[[Path], Mapping[str, Any]]
 
-_PROJECT_MARKS = (*METADATA_FILES, f"goldens/{MANIFEST}")
 _NOT_INHERITED = ("members", "packages", "search-paths", "listing")
 _OWN_FILES = ("goldens", "accepted", "docs-baseline")  # each member has one, in the same place
 
@@ -73,12 +72,16 @@ def member_folders(workspace: Workspace) -> list[Path]:
     for pattern in workspace.members:
         names = glob.glob(pattern, root_dir=workspace.root, recursive=True)
         found = [Path(os.path.normpath(workspace.root / name)) for name in names]
-        projects = [each for each in found if any((each / f).exists() for f in _PROJECT_MARKS)]
+        projects = list(filter(_holds_a_project, found))
         if not projects and is_listed_by_key(workspace):
             file = shown(workspace.root / "pyproject.toml")
             raise ApicompatError(f"{file}: {pattern!r} in `members` matches no project's folder")
         folders.update(each for each in projects if has_member(workspace, each))
     return sorted(folders - {workspace.root})
+
+
+def _holds_a_project(folder: Path) -> bool:
+    return has_metadata(folder) or (folder / "goldens" / MANIFEST).exists()
 
 
 def is_listed_by_key(workspace: Workspace) -> bool:

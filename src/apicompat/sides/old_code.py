@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_toml
+from apicompat.files import read_toml_if_any
 from apicompat.progress import Progress
 from apicompat.project import history, layout
 from apicompat.project.checkout import export_commit, generated_files
@@ -125,11 +125,9 @@ class OldCode:
             root=root,
             python=self._python,
             search_paths=paths or None,
-            pyproject={},
+            pyproject=read_toml_if_any(root / "pyproject.toml"),
             reads_install_records=False,
         )
-        if (root / "pyproject.toml").exists():
-            config = dataclasses.replace(config, pyproject=read_toml(root / "pyproject.toml"))
         if self._past.settings is not None and "setup" not in config.from_flags:
             config = dataclasses.replace(config, setup=self._past.settings.get("setup", ()))
         return config

@@ -6,12 +6,10 @@ With the wrong one, most of a package may fail to import, and would look optiona
 from __future__ import annotations
 
 import json
-import os
 import subprocess
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from apicompat import probe
 from apicompat.errors import ApicompatError
 from apicompat.project.config import Config
 from apicompat.project.install_records import install_records
@@ -19,6 +17,7 @@ from apicompat.project.interpreter import is_own_python
 from apicompat.project.packages import search_paths
 from apicompat.project.pyproject import declared_name
 from apicompat.project.requirements import Dependency
+from apicompat.sides.live.starting import ENTRY
 
 
 def require_dependencies(dependencies: Sequence[Dependency], python: str, config: Config) -> None:
@@ -36,10 +35,9 @@ def require_dependencies(dependencies: Sequence[Dependency], python: str, config
 
 def _survey(python: str, request: str, timeout: float) -> dict[str, Any]:
     """Nothing, if the interpreter doesn't work: the probe's main job will say why."""
-    entry = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
     try:
         result = subprocess.run(
-            [python, entry, "survey", request],
+            [python, ENTRY, "survey", request],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=timeout,

@@ -14,7 +14,7 @@ from apicompat import probe
 from apicompat.probe import ending
 from apicompat.probe.request import Request
 
-_ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
+ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
 # Each would change what an import does, or keep the interpreter from ending.
 _DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
 
@@ -39,10 +39,10 @@ def started(
             **options,
         )
 
-    snapshot = [python, _ENTRY, "snapshot", str(scratch / "request")]
+    snapshot = [python, ENTRY, "snapshot", str(scratch / "request")]
     reader = None
     if request.read_ahead and request.tensorflow is None:
-        reader = [python, _ENTRY, "read", str(scratch / "request")]
+        reader = [python, ENTRY, "read", str(scratch / "request")]
     if sys.platform == "win32":
         return _in_a_job(start, snapshot, reader)
     companion = reader or [python, "-I", "-S", ending.__file__]
