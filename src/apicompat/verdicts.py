@@ -8,6 +8,7 @@ from apicompat.model.findings import Finding
 from apicompat.rules.comparison import compare_apis
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate
+from apicompat.upgrading.restating import as_format1
 
 
 def compare(old: Api, new: Api) -> list[Finding]:
@@ -30,4 +31,10 @@ def _in_one_format(old: Api, new: Api) -> tuple[Api, Api]:
             f"can't compare an API in the {old.dialect} dialect with one in the {new.dialect} "
             "dialect"
         )
-    return in_format(old, new.format), in_format(new, old.format)
+    if old.dialect == "tensorflow":
+        return in_format(old, 1), in_format(new, 1)
+    if old.format < new.format:
+        return old, as_format1(new, old)
+    if new.format < old.format:
+        return as_format1(old, new), new
+    return old, new

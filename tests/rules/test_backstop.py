@@ -10,8 +10,10 @@ from hypothesis import given
 
 from apicompat.model import types, values
 from apicompat.model.api import Api, Attribute, Class, Function, Module, Parameter, Signature
+from apicompat.model.conditions import Condition
 from apicompat.model.findings import WARNING
 from apicompat.model.formats import Format2, value_type
+from apicompat.model.parsing import parse_condition
 from apicompat.resolve.binding import CONSTRUCTORS
 from apicompat.verdicts import compare
 from tests.rules.cases import without_other_cases
@@ -20,12 +22,13 @@ from tests.support.strategies import all_types, apis, damaged_types, seeded
 pytestmark = pytest.mark.xdist_group("cases")
 
 MODEL = (Module, Class, Attribute, Function, Signature, Parameter)
-# A path or a member's name says which object it is, and a descriptor has tests of its own.
+# A path or a member's name says which object it is, and the other two have tests of their own.
 FIELDS = [
     (cls, field)
     for cls in MODEL
     for field in dataclasses.fields(cls)
-    if field.name not in ("path", "descriptor") and (field.name != "name" or cls is Parameter)
+    if field.name not in ("path", "descriptor", "other_definitions")
+    and (field.name != "name" or cls is Parameter)
 ]
 SAMPLES = {
     bool: [True, False],
@@ -37,6 +40,7 @@ SAMPLES = {
     types.TypeParameter: [types.TypeParameter(types.Variable(7), "+", types.Named("int"))],
     Parameter: [Parameter("other", "keyword_only"), Parameter("rest", "var_keyword")],
     Signature: [Signature(), Signature((Parameter("self"), Parameter("other")))],
+    Condition: [parse_condition("os.name == 'nt'"), parse_condition("importable('dep')")],
     type(None): [None],
 }
 TRIES = 60

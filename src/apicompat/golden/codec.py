@@ -22,6 +22,8 @@ from apicompat.model.api import (
     MethodKind,
     Module,
     Namespace,
+    definitions_of,
+    one_member,
 )
 from apicompat.model.parsing import parse_type, parse_type_parameter, parse_value
 
@@ -74,11 +76,11 @@ def _message(namespace: Namespace, dialect: Dialect) -> schema_pb2.Object:
     body.SetInParent()
     write_lines(namespace, body)
     for name in sorted(namespace.members):
-        member = namespace.members[name]
-        if isinstance(member, Function):
-            _write_function(member, body.member_method.add(name=name), dialect)
-        else:
-            _write_attribute(member, body.member.add(name=name), dialect)
+        for member in definitions_of(namespace.members[name]):
+            if isinstance(member, Function):
+                _write_function(member, body.member_method.add(name=name), dialect)
+            else:
+                _write_attribute(member, body.member.add(name=name), dialect)
     return message
 
 
@@ -170,9 +172,10 @@ class _Reader:
                 if not message.HasField("name"):
                     raise ValueError("a member has no name")
                 self.member_name = message.name
+                member = read(message)
                 if message.name in members:
-                    raise ValueError(f"member {message.name!r} is listed twice")
-                members[message.name] = read(message)
+                    member = _with_definition(members[message.name], member)
+                members[message.name] = member
         return members
 
     def _class_name(self, text: str) -> str:
@@ -202,6 +205,15 @@ class _Reader:
             mtype=self._class_name(message.mtype) if message.mtype else None,
             **read_lines(Function, message),
         )
+
+
+def _with_definition(member: Member, another: Member) -> Member:
+    """A name may be listed again only under another condition."""
+    definitions = [*definitions_of(member), another]
+    conditions = {each.when for each in definitions}
+    if None in conditions or len(conditions) < len(definitions):
+        raise ValueError(f"member {member.name!r} is listed twice")
+    return one_member(definitions)
 
 
 def _read_value_line(kind: str, text: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
-from apicompat.files import decode, read_bytes, shown
+from apicompat.files import decode, parse_toml, read_bytes, shown
 from apicompat.golden import names
 from apicompat.windows_files import unlimited
 
@@ -24,6 +24,14 @@ class Folder:
     label: str
     files: Mapping[str, bytes]  # the .pbtxt files, by name
     manifest: bytes | None
+
+    @property
+    def says_format1(self) -> bool:
+        """The probe waits for this answer. A damaged manifest is refused later, by `format_of`."""
+        try:
+            return parse_toml(self.manifest or b"", MANIFEST).get("format") == 1
+        except ApicompatError:
+            return False
 
     def of_packages(self, packages: Iterable[str]) -> dict[str, bytes]:
         prefixes = tuple(map(names.prefix, packages))

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from typing import Any, get_origin
 
 from apicompat.model.api import Attribute, Class, Function, Module, Signature
+from apicompat.model.conditions import Condition
 from apicompat.model.formats import value_type
-from apicompat.model.parsing import parse_type, parse_type_parameter, parse_value
+from apicompat.model.parsing import parse_condition, parse_type, parse_type_parameter, parse_value
 from apicompat.model.types import Type, TypeParameter
 from apicompat.model.values import Value
 
@@ -22,8 +23,16 @@ from apicompat.model.values import Value
 _NOT_PLAIN: dict[type, set[str]] = {
     Module: {"path", "members"},
     Class: {"path", "members", "bases", "descriptor"},
-    Attribute: {"name", "kind", "mtype", "value", "aliased_type", "type_parameter"},
-    Function: {"name", "signature", "overloads", "method_kind", "mtype"},
+    Attribute: {
+        "name",
+        "kind",
+        "mtype",
+        "value",
+        "aliased_type",
+        "type_parameter",
+        "other_definitions",
+    },
+    Function: {"name", "signature", "overloads", "method_kind", "mtype", "other_definitions"},
     Signature: {"parameters"},
 }
 _IRREGULAR_NAMES = {"options": "class_option"}
@@ -32,6 +41,7 @@ _READERS: dict[object, Callable[[Any], object]] = {
     str | None: str,
     Type | None: parse_type,
     Value | None: parse_value,
+    Condition | None: parse_condition,
     tuple[str, ...]: str,
     tuple[TypeParameter, ...]: parse_type_parameter,
 }

@@ -20,19 +20,21 @@ class Object(_message.Message):
     def __init__(self, path: _Optional[str] = ..., tf_module: _Optional[_Union[Module, _Mapping]] = ..., tf_class: _Optional[_Union[Class, _Mapping]] = ..., tf_proto: _Optional[_Union[Proto, _Mapping]] = ...) -> None: ...
 
 class Module(_message.Message):
-    __slots__ = ("has_all", "deprecated", "member", "member_method")
+    __slots__ = ("has_all", "deprecated", "unverified", "member", "member_method")
     HAS_ALL_FIELD_NUMBER: _ClassVar[int]
     DEPRECATED_FIELD_NUMBER: _ClassVar[int]
+    UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     MEMBER_FIELD_NUMBER: _ClassVar[int]
     MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
     has_all: bool
     deprecated: bool
+    unverified: bool
     member: _containers.RepeatedCompositeFieldContainer[Member]
     member_method: _containers.RepeatedCompositeFieldContainer[Method]
-    def __init__(self, has_all: bool = ..., deprecated: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+    def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Class(_message.Message):
-    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "member", "member_method")
+    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "member", "member_method")
     IS_INSTANCE_FIELD_NUMBER: _ClassVar[int]
     PASSES_FOR_FIELD_NUMBER: _ClassVar[int]
     FORM_FIELD_NUMBER: _ClassVar[int]
@@ -41,6 +43,9 @@ class Class(_message.Message):
     MATCH_ARG_FIELD_NUMBER: _ClassVar[int]
     DEPRECATED_FIELD_NUMBER: _ClassVar[int]
     UNSTABLE_FIELD_NUMBER: _ClassVar[int]
+    EXTRA_ITEMS_FIELD_NUMBER: _ClassVar[int]
+    UNEXPORTED_FIELD_NUMBER: _ClassVar[int]
+    UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     MEMBER_FIELD_NUMBER: _ClassVar[int]
     MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
     is_instance: _containers.RepeatedScalarFieldContainer[str]
@@ -51,9 +56,12 @@ class Class(_message.Message):
     match_arg: _containers.RepeatedScalarFieldContainer[str]
     deprecated: bool
     unstable: bool
+    extra_items: str
+    unexported: bool
+    unverified: bool
     member: _containers.RepeatedCompositeFieldContainer[Member]
     member_method: _containers.RepeatedCompositeFieldContainer[Method]
-    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., extra_items: _Optional[str] = ..., unexported: bool = ..., unverified: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Proto(_message.Message):
     __slots__ = ("descriptor",)
@@ -62,7 +70,7 @@ class Proto(_message.Message):
     def __init__(self, descriptor: _Optional[_Union[_descriptor_pb2.DescriptorProto, _Mapping]] = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted", "is_async")
+    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted", "is_async", "implicit_export", "unverified", "when")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         VALUE: _ClassVar[Member.Kind]
@@ -95,6 +103,9 @@ class Member(_message.Message):
     UNSTABLE_FIELD_NUMBER: _ClassVar[int]
     UNLISTED_FIELD_NUMBER: _ClassVar[int]
     IS_ASYNC_FIELD_NUMBER: _ClassVar[int]
+    IMPLICIT_EXPORT_FIELD_NUMBER: _ClassVar[int]
+    UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
     name: str
     mtype: str
     kind: Member.Kind
@@ -111,10 +122,13 @@ class Member(_message.Message):
     unstable: bool
     unlisted: bool
     is_async: bool
-    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ...) -> None: ...
+    implicit_export: bool
+    unverified: bool
+    when: str
+    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ...) -> None: ...
 
 class Method(_message.Message):
-    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted")
+    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         INSTANCE: _ClassVar[Method.Kind]
@@ -142,6 +156,9 @@ class Method(_message.Message):
     DEPRECATED_FIELD_NUMBER: _ClassVar[int]
     UNSTABLE_FIELD_NUMBER: _ClassVar[int]
     UNLISTED_FIELD_NUMBER: _ClassVar[int]
+    IMPLICIT_EXPORT_FIELD_NUMBER: _ClassVar[int]
+    UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
     name: str
     path: str
     argspec: str
@@ -161,7 +178,10 @@ class Method(_message.Message):
     deprecated: bool
     unstable: bool
     unlisted: bool
-    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ...) -> None: ...
+    implicit_export: bool
+    unverified: bool
+    when: str
+    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ...) -> None: ...
 
 class Overload(_message.Message):
     __slots__ = ("argspec", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter")

@@ -5,11 +5,12 @@ The probe builds these objects, goldens store them, and the rules compare them.
 
 # No `from __future__ import annotations`: each field's format is read from its annotation.
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .formats import Format1, as_recorded, newest_format
+from .conditions import Condition
+from .formats import Format1, Format2, as_recorded, newest_format
 from .trees import Tree, listed
 from .types import Type, TypeParameter
 from .values import Value
@@ -110,6 +111,10 @@ class Function:
     deprecated: Format1[bool] = False
     unstable: Format1[bool] = False
     unlisted: Format1[bool] = False  # served by a module whose `__all__` leaves it out
+    implicit_export: Format2[bool] = False  # public only through `import *`, or through a stub
+    unverified: Format2[bool] = False  # in a skipped module, whose import may make more of it
+    when: Format2[Condition | None] = None  # None if it exists everywhere
+    other_definitions: Format2[tuple["Member", ...]] = ()  # of its name, under other conditions
 
     @property
     def forms(self) -> tuple[Signature, ...]:
@@ -139,6 +144,10 @@ class Attribute:
     deprecated: Format1[bool] = False
     unstable: Format1[bool] = False
     unlisted: Format1[bool] = False
+    implicit_export: Format2[bool] = False
+    unverified: Format2[bool] = False
+    when: Format2[Condition | None] = None
+    other_definitions: Format2[tuple["Member", ...]] = ()
 
     @property
     def content(self) -> Tree | None:
@@ -149,12 +158,26 @@ class Attribute:
 Member = Attribute | Function
 
 
+def definitions_of(member: Member) -> list[Member]:
+    """One for each condition under which its name is defined."""
+    if not member.other_definitions:
+        return [member]
+    return [dataclasses.replace(member, other_definitions=()), *member.other_definitions]
+
+
+def one_member(definitions: Iterable[Member]) -> Member:
+    """The opposite of `definitions_of`."""
+    first, *others = sorted(definitions, key=lambda each: str(each.when))
+    return dataclasses.replace(first, other_definitions=tuple(others))
+
+
 @dataclass(frozen=True, slots=True)
 class Module:
     path: Format1[str]
     members: Format1[Mapping[str, Member]] = field(default_factory=dict)
     has_all: Format1[bool] = False
     deprecated: Format1[bool] = False
+    unverified: Format2[bool] = False  # it was skipped, and may have names that its source doesn't
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +193,9 @@ class Class:
     deprecated: Format1[bool] = False
     unstable: Format1[bool] = False
     descriptor: Format1[bytes | None] = None  # a protobuf message's serialised DescriptorProto
+    extra_items: Format2[Type | None] = None  # of a TypedDict; `Never` if it is closed
+    unexported: Format2[bool] = False  # users meet it only through other API
+    unverified: Format2[bool] = False  # in a skipped module, with a base or a decorator unseen
 
 
 Namespace = Module | Class
@@ -202,6 +228,8 @@ class Hints:
     broken: Mapping[str, str] = field(default_factory=dict)
     # By skipped package, and each below it: the names that may still be modules in it.
     skipped_contents: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # By module or class: those of its names that its source doesn't bind in so many words.
+    unexplained: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

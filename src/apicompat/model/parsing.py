@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
 from . import types, values
+from .conditions import Condition, Test, test_of
 from .trees import Tree
 from .types import Type, TypeParameter, TypeParameterPrefix, Variable
 from .values import ABRIDGED_LENGTH, DIGEST_LENGTH, Value
@@ -39,6 +40,11 @@ def parse_type(text: str) -> Type:
 @functools.lru_cache(maxsize=65536)
 def parse_value(text: str) -> Value:
     return _parse(text, _Parser.value) or values.verbatim(text)
+
+
+@functools.lru_cache(maxsize=4096)
+def parse_condition(text: str) -> Condition:
+    return _parse(text, _Parser.condition) or Condition(((Test(text, f"not ({text})"),),))
 
 
 def parse_type_parameter(text: str) -> TypeParameter:
@@ -137,6 +143,10 @@ class _Parser:
                 return values.OneOf(tuple(map(self.value, choices)))
         return self._collection(node) or self._formula(node)
 
+    def condition(self, node: ast.expr) -> Condition:
+        alternatives = [_joined(each, ast.And) for each in _joined(node, ast.Or)]
+        return Condition(tuple(tuple(map(test_of, each)) for each in alternatives))
+
     def _reference(self, name: str) -> Value:
         if name == "_private":
             return values.PrivateName()
@@ -186,6 +196,12 @@ def _dotted_name(node: ast.expr) -> str | None:
     if isinstance(node, ast.Attribute) and (parent := _dotted_name(node.value)):
         return f"{parent}.{node.attr}"
     return None
+
+
+def _joined(node: ast.expr, operator: type[ast.boolop]) -> list[ast.expr]:
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, operator):
+        return node.values
+    return [node]
 
 
 def _subscripts(index: ast.expr) -> list[ast.expr]:

@@ -54,8 +54,9 @@ def compare_with_release(
 
     now = scope.for_comparing(then, today, released.api)
     code = tree.code.api
-    if dropped or not scope.records_the_same(now, today):
-        code = load_live_code([*tree.code.import_names, *dropped], now, progress).api
+    if dropped or not scope.records_the_same(now, today) or code.format != released.api.format:
+        import_names = [*tree.code.import_names, *dropped]
+        code = load_live_code(import_names, now, progress, as_format1=released.api.format == 1).api
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
     differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))

@@ -28,6 +28,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         module_files=_DeferredHint(results, "module_files"),
         unexported=_DeferredHint(results, "unexported"),
         foreign=_DeferredHint(results, "foreign"),
+        unexplained=_DeferredHint(results, "unexplained"),
         broken=broken,
         skipped_contents=contents,
     )

@@ -60,9 +60,9 @@ class Result:
 
 
 def _decode(line: bytes) -> Any:
-    from apicompat.model import api, types, values, wire
+    from apicompat.model import api, conditions, types, values, wire
 
-    return wire.decode(line, api, types, values)
+    return wire.decode(line, api, conditions, types, values)
 
 
 def _with_canonical_descriptor(cls: Class) -> Class:
