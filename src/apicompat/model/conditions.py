@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from .hosts import hosts_of
+from .hosts import hosts_of, usual_test
 from .trees import Tree
 
 _OPPOSITES: dict[type, type] = {
@@ -50,6 +50,8 @@ class Condition(Tree):
         return " or ".join(texts) or "False"
 
     def __and__(self, other: Condition) -> Condition:
+        if ALWAYS in (self, other):  # as is usual, and simplifying takes time
+            return other if self == ALWAYS else self
         if len(self.alternatives) * len(other.alternatives) > _MOST_ALTERNATIVES:
             return _simplified(((_as_one_test(self), _as_one_test(other)),))
         both = [(*own, *more) for own in self.alternatives for more in other.alternatives]
@@ -68,9 +70,13 @@ class Condition(Tree):
         return all(_is_covered(each, other.alternatives) for each in self.alternatives)
 
     @property
+    def tests(self) -> list[Test]:
+        return [test for alternative in self.alternatives for test in alternative]
+
+    @property
     def is_about_hosts(self) -> bool:
         """Whether it tests nothing but the Python and the platform, and so is fully understood."""
-        return all(hosts_of(test.text) for each in self.alternatives for test in each)
+        return all(hosts_of(test.text) for test in self.tests)
 
 
 ALWAYS = Condition(((),))
@@ -98,7 +104,11 @@ def test_of(node: ast.expr) -> Test:
 
 
 def condition_of_test(node: ast.expr) -> Condition:
-    return _simplified(((test_of(node),),))
+    test = test_of(node)
+    hosts = hosts_of(test.text)
+    if hosts and (usual := usual_test(hosts)):
+        test = test_of(ast.parse(usual, mode="eval").body)
+    return _simplified(((test,),))
 
 
 def condition_of(

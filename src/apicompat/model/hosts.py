@@ -60,6 +60,22 @@ def hosts_of(test: str) -> Hosts | None:
         return None
 
 
+def usual_test(hosts: Hosts) -> str | None:
+    """One spelling for the commonest tests, so that rewording one changes no golden."""
+    if hosts.dimension == "python":
+        newer = hosts.values if MINOR_VERSIONS[-1] in hosts.values else {*MINOR_VERSIONS} - hosts.values
+        first = MINOR_VERSIONS.stop - len(newer)
+        if newer != {*range(first, MINOR_VERSIONS.stop)}:
+            return None
+        return f"sys.version_info {'>=' if newer == hosts.values else '<'} (3, {first})"
+    for platform in ("linux", "darwin", "win32"):
+        if hosts.values == {platform}:
+            return f"sys.platform == {platform!r}"
+        if hosts.values == _PLATFORMS.keys() - {platform}:
+            return f"sys.platform != {platform!r}"
+    return None
+
+
 def _pythons(test: ast.expr) -> Hosts | None:
     minors = set()
     for minor in MINOR_VERSIONS:

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Mapping
 
+from ..source.guards import VARYING_BUILTINS
 from ..source.raising import spells, text_of
 from ..source.syntax import dotted_parts
 from .absences import Absences
@@ -24,11 +25,6 @@ from .objects import (
     top_level,
 )
 from .own_files import OwnFiles
-
-# Built in on some platforms or Pythons only.
-_VARYING_BUILTINS = frozenset(
-    "BaseExceptionGroup ExceptionGroup PythonFinalizationError WindowsError get_ipython".split()
-)
 
 
 class Blame:
@@ -67,7 +63,7 @@ class Blame:
             return False
         place = places[0]
         if isinstance(error, NameError) and name:
-            return name not in _VARYING_BUILTINS and self.absences.is_gone(place.module, name)
+            return name not in VARYING_BUILTINS and self.absences.is_gone(place.module, name)
         if isinstance(error, TypeError):
             callees = _callees_at(place)
             return bool(callees) and all(map(self._is_own_callable, callees))

@@ -5,12 +5,15 @@ from __future__ import annotations
 import ast
 
 from . import bodies
+from .branches import branches
 from .facts import (
     Assignment,
     Binding,
     ClassStatement,
     Facts,
     FunctionStatement,
+    Import,
+    ListingChange,
     Nesting,
     no_facts,
 )
@@ -22,6 +25,7 @@ from .syntax import (
     blocks_of,
     decorator_name,
     docstring_line,
+    first_line,
     last_name,
     mutated_names,
     statements_in,
@@ -58,7 +62,7 @@ class _Extractor:
                 self._read_definition(node, names, nesting, prefix)
                 continue
             self._read_statement(node, names, nesting)
-            for block, inner in _branches(node, nesting):
+            for block, inner in branches(node, nesting, self._text):
                 self.read_block(block, names, inner, prefix)
 
     def _read_statement(self, node: ast.stmt, names: _BindingsByName, nesting: Nesting) -> None:
@@ -66,12 +70,22 @@ class _Extractor:
             names.setdefault(binding.name, []).append(binding)
         self._facts.mutated.update(mutated_names(node))
         if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            self._facts.star_imports.append(imported_module(node))
+            self._read_star_import(node, nesting)
+        elif isinstance(node, ast.Delete):
+            self._facts.deleted.update(map(self._text.of, node.targets))
+        elif change := _listing_change(node, nesting, self._text):
+            self._facts.listing_changes.append(change)
         for _, value in assigned_pairs(node):
             if isinstance(value, ast.Lambda):
                 parameters = self._text.parameters(value.args)
                 function = FunctionStatement("<lambda>", value.lineno, Nesting(), parameters)
                 self._facts.functions.setdefault(value.lineno, function)
+
+    def _read_star_import(self, node: ast.ImportFrom, nesting: Nesting) -> None:
+        module = imported_module(node)
+        self._facts.star_imports.append(module)
+        if nesting.guards:
+            self._facts.guarded_stars.append(Import("*", node.lineno, nesting, module, "*", False))
 
     def _read_definition(
         self,
@@ -130,7 +144,7 @@ class _Extractor:
             converts_result=bodies.converts_result(node, statements),
             delegates=bodies.delegates(node),
         )
-        self._facts.functions[_first_line(node)] = function
+        self._facts.functions[first_line(node)] = function
         active = [each for each in statements if type(each) not in _INERT]
         for statement in active:
             self._facts.mutated.update(mutated_names(statement))
@@ -168,27 +182,17 @@ class _Extractor:
             self._read_definition(node, names, nesting, prefix)
 
 
-def _branches(node: ast.stmt, nesting: Nesting) -> list[tuple[list[ast.stmt], Nesting]]:
-    """The blocks of a compound statement, each with the nesting of what it holds."""
-    blocks = blocks_of(node)
-    if not blocks:
-        return []
+def _listing_change(node: ast.stmt, nesting: Nesting, text: SourceText) -> ListingChange | None:
+    line = node.lineno
     match node:
-        case ast.If(test, body, orelse) if _is_type_checking(test):
-            return [(body, nesting._replace(is_typing_only=True)), (orelse, nesting)]
-        case ast.If(ast.UnaryOp(ast.Not(), test), body, orelse) if _is_type_checking(test):
-            return [(orelse, nesting._replace(is_typing_only=True)), (body, nesting)]
-        case ast.With():
-            inner = nesting
-        case ast.For() | ast.While():
-            inner = nesting._replace(is_conditional=True, is_in_loop=True)
-        case _:
-            inner = nesting._replace(is_conditional=True)
-    return [(block, inner) for block in blocks]
-
-
-def _is_type_checking(test: ast.expr) -> bool:
-    return last_name(test).lstrip("_") == "TYPE_CHECKING"
+        case ast.Assign([ast.Name("__all__")], value) | ast.AnnAssign(ast.Name("__all__"), _, ast.expr() as value):
+            return ListingChange("set", text.of(value), line, nesting)
+        case ast.AugAssign(ast.Name("__all__"), ast.Add(), value):
+            return ListingChange("add", text.of(value), line, nesting)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), method), [value])):
+            names = text.of(value) if method == "extend" else f"[{text.of(value)}]"
+            return ListingChange("remove" if method == "remove" else "add", names, line, nesting)
+    return None
 
 
 def _last_overloads(siblings: list[Binding]) -> tuple[FunctionStatement, ...]:
@@ -197,13 +201,6 @@ def _last_overloads(siblings: list[Binding]) -> tuple[FunctionStatement, ...]:
         case [*_, FunctionStatement() as last] if "overload" in last.decorators:
             return (*last.overloads, last)
     return ()
-
-
-def _first_line(node: FunctionNode) -> int:
-    """As the function's code object counts it."""
-    if node.decorator_list:
-        return node.decorator_list[0].lineno
-    return node.lineno
 
 
 def _is_instance_method(function: FunctionStatement) -> bool:

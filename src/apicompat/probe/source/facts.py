@@ -12,6 +12,23 @@ if TYPE_CHECKING:  # the process that only reads source has no use for the model
     from ...model.api import ParameterKind
 
 
+class ModuleName(NamedTuple):
+    """A module as an import statement names it."""
+
+    name: str
+    level: int = 0  # how many dots come first
+
+
+class Guard(NamedTuple):
+    """An `if` or a `try` that decides whether a statement runs."""
+
+    line: int
+    test: str | None  # of an `if`
+    imports: tuple[tuple[ModuleName, str | None], ...] = ()  # of a `try`: each module and name
+    attempt: str | None = None  # of a `try` without imports: what it works out first
+    holds: bool = True  # False under `else` and `except`
+
+
 class Nesting(NamedTuple):
     """What a statement stands inside."""
 
@@ -20,13 +37,7 @@ class Nesting(NamedTuple):
     is_in_loop: bool = False
     class_line: int = 0  # of the class whose body holds the statement, if one does
     local_names: tuple[str, ...] = ()  # of the functions around it
-
-
-class ModuleName(NamedTuple):
-    """A module as an import statement names it."""
-
-    name: str
-    level: int = 0  # how many dots come first
+    guards: tuple[Guard, ...] = ()  # in its own scope, outermost first
 
 
 class Import(NamedTuple):
@@ -126,17 +137,29 @@ class ClassStatement(NamedTuple):
 Binding = Import | Assignment | Declaration | TypeStatement | FunctionStatement | ClassStatement
 
 
+class ListingChange(NamedTuple):
+    """A statement that sets `__all__`, or changes it."""
+
+    kind: Literal["set", "add", "remove"]
+    names: str  # an expression for a list of them
+    line: int
+    nesting: Nesting
+
+
 class Facts(NamedTuple):
     names: dict[str, list[Binding]]
     star_imports: list[ModuleName]
     mutated: set[str]  # names whose value is changed in place, or from inside a function
     functions: dict[int, FunctionStatement]  # by the code object's first line
     classes: dict[int, ClassStatement]  # by line
+    guarded_stars: list[Import]  # those star imports that stand under a guard
+    listing_changes: list[ListingChange]
+    deleted: set[str]  # by `del`, outside functions
     warning: WarningCall | None = None
 
 
 def no_facts() -> Facts:
-    return Facts(names={}, star_imports=[], mutated=set(), functions={}, classes={})
+    return Facts(names={}, star_imports=[], mutated=set(), functions={}, classes={}, guarded_stars=[], listing_changes=[], deleted=set())
 
 
 def is_decorated(binding: Binding, name: str) -> bool:

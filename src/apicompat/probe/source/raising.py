@@ -8,6 +8,8 @@ import re
 import warnings
 from importlib.util import decode_source
 
+from .syntax import DEFINITIONS, FunctionNode, first_line, statements_in
+
 _GAP = "..."  # stands for a part of a message that is computed
 
 
@@ -60,15 +62,28 @@ def statement_at(file: str, line: int) -> ast.stmt | None:
     while pending:
         node = pending.pop()
         if isinstance(node, ast.stmt):
-            if not _first_line(node) <= line <= (node.end_lineno or node.lineno):
+            if not first_line(node) <= line <= (node.end_lineno or node.lineno):
                 continue
             found = node
         pending += [each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)]
     return found
 
 
-def _first_line(node: ast.stmt) -> int:
-    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+def definition_at(file: str, line: int) -> FunctionNode | ast.ClassDef | None:
+    """The `def` or the `class` whose keyword is on this line."""
+    return _definitions_in(file).get(line)
+
+
+@functools.lru_cache(maxsize=32)
+def _definitions_in(file: str) -> dict[int, FunctionNode | ast.ClassDef]:
+    definitions = {}
+    pending = statements_in(tree_of(file).body)
+    for node in pending:
+        if isinstance(node, DEFINITIONS):
+            definitions[node.lineno] = node
+        if isinstance(node, ast.ClassDef):
+            pending += statements_in(node.body)
+    return definitions
 
 
 def written_message(file: str, line: int, actual: str) -> str:

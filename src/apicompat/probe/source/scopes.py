@@ -75,6 +75,12 @@ class Definition(Generic[B_co]):
         self.file = file
         self.binding = binding
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Definition) and self.binding is other.binding
+
+    def __hash__(self) -> int:
+        return id(self.binding)
+
     @property
     def scope(self) -> Scope:
         """The scope in which the statement stands."""

@@ -72,6 +72,11 @@ def decorator_name(node: ast.expr) -> str:
     return last_name(node)
 
 
+def first_line(node: ast.stmt) -> int:
+    """With its decorators, as a function's code object counts it."""
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+
+
 def docstring_line(body: list[ast.stmt]) -> int | None:
     match body[0]:
         case ast.Expr(ast.Constant(str())):
