@@ -23,6 +23,14 @@ PINS = {
     "pandas": "pandas==2.3.3",
     "sympy": "sympy==1.14.0",
 }
+# Their source defines other things on other Pythons and platforms, or with other extras.
+VARYING_PINS = {
+    "anyio": "anyio==4.16.0",
+    "structlog": "structlog==26.1.0",
+    "typer": "typer==0.29.1",
+    "pydantic": PINS["pydantic"],
+    "psutil": "psutil==7.2.2",
+}
 
 
 def environment(version, requirements, label="env"):

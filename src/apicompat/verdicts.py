@@ -6,6 +6,7 @@ from apicompat.errors import ApicompatError
 from apicompat.model.api import Api, in_format
 from apicompat.model.findings import Finding
 from apicompat.rules.comparison import compare_apis
+from apicompat.rules.start import across_starts, start_of
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate
 from apicompat.upgrading.restating import as_format1
@@ -13,10 +14,13 @@ from apicompat.upgrading.restating import as_format1
 
 def compare(old: Api, new: Api) -> list[Finding]:
     """Every difference between two APIs, worst first. Empty only if they are equal."""
-    old, new = _in_one_format(old, new)
+    before, after = _in_one_format(old, new)
     if old.dialect == "tensorflow":
-        return compare_tensorflow_apis(old, new)
-    return compare_apis(old, new)
+        return compare_tensorflow_apis(before, after)
+    findings = compare_apis(before, after)
+    if new.modules and old.modules and start_of(old) != start_of(new):
+        return list(across_starts(old, new, findings))
+    return findings
 
 
 def comparable(old: Api, new: Api) -> tuple[Api, Api]:

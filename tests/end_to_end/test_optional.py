@@ -78,15 +78,20 @@ def test_names_taken_from_a_skipped_module_are_kept(without_extra):
     assert without_extra.goldens() == before
 
 
+def broken_paths(project, *words):
+    findings = project.report(*words)["findings"]
+    return {each["path"] for each in findings if each["severity"] != "compatible"}
+
+
 def test_deleting_an_import_or_a_file_is_still_caught(without_extra):
     without_extra.run("check")
     without_extra.module(TAKING["__init__"].replace(", upload as put", "").replace("(data)", "()"))
     (without_extra.root / "src/pkg/_azure.py").unlink()
     (without_extra.root / "src/pkg/contrib/plot.py").unlink()
     removed = {"pkg.checksum", "pkg.put", "pkg.Blob", "pkg.contrib.plot"}
-    assert {path for _, path in without_extra.findings("check")} == removed
+    assert broken_paths(without_extra, "check") == removed
     without_extra.run("update")
-    assert {path for _, path in without_extra.findings("check", "--against", "v1.0.0")} == removed
+    assert broken_paths(without_extra, "check", "--against", "v1.0.0") == removed
 
 
 def test_a_broken_module_passes_only_if_it_never_had_a_golden(project):

@@ -148,4 +148,5 @@ def test_an_edit_that_keeps_size_and_mtime_is_seen(project):
 def test_the_live_api_equals_the_one_in_its_goldens(project):
     project.copy_fixture("zoo")
     project.run("update")
-    assert project.api("zoo") == apicompat.load(project.root / "goldens")
+    live = apicompat.snapshot("zoo", config=project.root / "pyproject.toml", python=sys.executable)
+    assert live == apicompat.load(project.root / "goldens")

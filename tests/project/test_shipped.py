@@ -49,7 +49,11 @@ def test_the_install_records_tell_what_a_script_ships(project, folder, options):
     project.write({"setup.py": SCRIPT.format(folder=folder)})
     install(project, *options)
     assert f"mine ({folder})" in project.run("init").stdout
-    assert project.goldens().keys() == {"apicompat-manifest.toml", "mine.pbtxt"}
+    assert project.goldens().keys() == {
+        "apicompat-manifest.toml",
+        "mine.+distribution.pbtxt",
+        "mine.pbtxt",
+    }
     assert ('search-paths = ["code"]' in project.read("pyproject.toml")) == (folder == "code/mine")
     project.write({f"{folder}/__init__.py": ""})
     assert project.findings("check") == [("name-removed", "mine.f")]
@@ -60,7 +64,11 @@ def test_import_names_say_what_is_public(project):
     names = 'import-names = ["one", "two; private"]'
     project.write({"pyproject.toml": project.read("pyproject.toml") + names})
     project.run("update")
-    assert project.goldens().keys() == {"apicompat-manifest.toml", "one.pbtxt"}
+    assert project.goldens().keys() == {
+        "apicompat-manifest.toml",
+        "one.+distribution.pbtxt",
+        "one.pbtxt",
+    }
 
 
 def test_a_package_that_must_be_compiled(project):

@@ -73,7 +73,10 @@ def test_one_that_always_needed_it_may_become_optional(library):
     library.configure('optional = ["pkg.extra"]')
     assert "pkg.extra (optional)" in library.run(*GATE).stdout
     library.module("import dep", "extra")
-    assert library.findings(*GATE) == [("module-unimportable", "pkg.extra")]
+    assert library.findings(*GATE) == [
+        ("module-unimportable", "pkg.extra"),
+        ("name-removed", "pkg.extra.fetch"),
+    ]
 
 
 def test_a_break_that_severity_lets_pass_is_named(released):

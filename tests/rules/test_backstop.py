@@ -153,10 +153,10 @@ def test_a_field_that_a_rule_judges_only_in_part():
 
 
 def test_an_unknown_option_is_a_warning_and_a_known_one_is_judged():
-    plain, sealed, final = (
-        Api(classes={"m.C": Class("m.C", options=each)}) for each in ((), ("sealed",), ("final",))
+    plain, unknown, final = (
+        Api(classes={"m.C": Class("m.C", options=each)}) for each in ((), ("novel",), ("final",))
     )
-    assert [each.rule for each in compare(plain, sealed)] == ["unclassified-change"]
+    assert [each.rule for each in compare(plain, unknown)] == ["unclassified-change"]
     assert [each.rule for each in compare(final, plain)] == ["detail-changed"]
 
 

@@ -15,7 +15,14 @@ TESTED_ELSEWHERE = {
     "defaults-ambiguous",
     "goldens-unsettled",
     "module-unimportable",
+    "start-changed",
     "unclassified-change",
+    "wheel-unimportable",
+    "dependency-made-optional",
+    "entry-point-removed",
+    "extra-removed",
+    "requires-python-raised",
+    *(rule for rule in API_RULES if rule.startswith(("command-line-", "metadata-"))),
     *(rule for rule in API_RULES if rule.startswith("proto-")),
 }
 

@@ -32,7 +32,7 @@ EXTRA = 'field { name: "x" number: 2 label: LABEL_%s type: TYPE_BOOL } enum_type
         ('enum_type { name: "State"', EXTRA % "REQUIRED", [("proto-field-changed", "pkg.Job.x")]),
         ("INT32", 'INT32 default_value: "4"', [("unclassified-change", "pkg.Job.id")]),
         ("INT32", "INT32 options { deprecated: true }", [("deprecation-added", "pkg.Job.id")]),
-        ("number: 7", "number: 8", [("enum-value-changed", "pkg.Level.HIGH")]),
+        ("number: 7", "number: 8", [("proto-number-changed", "pkg.Level.HIGH")]),
     ],
 )
 def test_a_change_to_a_message(project, old, new, expected):

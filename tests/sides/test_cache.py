@@ -30,7 +30,7 @@ def cached(project, site):
         except ImportError:
             pass
         else:
-            def bonus(): ...
+            globals()["bonus"] = made
     """)
     project.module("def run(aaa): ...", "_impl")
     project.module("def f(): ...", "sub")

@@ -42,10 +42,10 @@ def test_goldens_in_git_lfs(project, tmp_path):
     project.commit()
     store = tmp_path / "stored"
     pointer = "version https://git-lfs.github.com/spec/v1"
-    project.git("config", "filter.lfs.clean", f"cat > {store}; echo {pointer}")
+    project.git("config", "filter.lfs.clean", f"cat > {store}-$(basename %f); echo {pointer}")
     project.write({".gitattributes": "*.pbtxt filter=lfs"})
     change(project, "def f(): ...")
     project.commit("v1.0.0")
     assert "Git LFS" in project.error(*GATE)
-    project.git("config", "filter.lfs.smudge", f"cat > /dev/null; cat {store}")
+    project.git("config", "filter.lfs.smudge", f"cat > /dev/null; cat {store}-$(basename %f)")
     assert read_goldens(project)

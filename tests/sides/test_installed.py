@@ -24,7 +24,11 @@ def test_wheels_and_releases(library):
         wheels,
         "my_lib",
         "0.2",
-        {"lib/__init__.py": "def f(): ...", **extras, "lib/plot.py": "import missing_extra"},
+        {
+            "lib/__init__.py": "def f(): ...",
+            **extras,
+            "lib/plot.py": "import missing_extra\ndef draw(): ...",
+        },
     )
     library.write(
         {"src/lib/__init__.py": "raise SystemExit('the checkout stood in for the release')"}
@@ -41,6 +45,7 @@ def test_wheels_and_releases(library):
     assert [(each["rule"], each["path"]) for each in report["findings"]] == [
         ("parameter-removed", "lib.f"),
         ("module-unimportable", "lib.plot"),
+        ("metadata-changed", "lib"),
     ]
     assert (report["bump"], report["skipped"], report["findings"][0]["file"]) == (
         "minor",

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from apicompat import quoting
+from apicompat.project.config import PUBLIC_CHOICES
 from apicompat.project.config_loading import Flags
 from apicompat.project.pyproject import as_list
 from apicompat.report import FORMATS
@@ -30,6 +31,11 @@ _PROJECT_OPTIONS = [
         metavar="DIR",
         multiple=True,
         help="Look for the package here first. Repeats.",
+    ),
+    click.option(
+        "--public",
+        type=click.Choice(PUBLIC_CHOICES),
+        help="Where the API starts.  [default: modules]",
     ),
     click.option(
         "--exclude", metavar="GLOB", multiple=True, help="Dotted paths that are not API. Repeats."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from apicompat.outcome import Outcome, counted, tally, with_short_files
+from apicompat.outcome import Outcome, counted, some_of, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides import matches
@@ -33,7 +33,7 @@ def check(
 
         bump = needed_bump(drifted, tree.code.version)
         summary.append(f"{tally(drifted)}: needs a {bump} release.")
-        summary.append(drift_advice(tree, update_command, advise))
+        summary.append(drift_advice(drifted, tree, update_command, advise))
     else:
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"
@@ -59,10 +59,19 @@ def _compare(tree: WorkingTree, progress: Progress) -> tuple[Sequence[Finding], 
     return [], drift.other_files
 
 
-def drift_advice(tree: WorkingTree, update_command: str, advise: Adviser | None) -> str:
-    if advise:
-        return f"If this is intended, {advise()}."
-    return f"If this is intended, run `{update_command}` and commit {tree.folder.label}/."
+def drift_advice(
+    drifted: Sequence[Finding], tree: WorkingTree, update_command: str, advise: Adviser | None
+) -> str:
+    from apicompat.resolve.unexplained import unexplained_paths
+
+    how = advise() if advise else f"run `{update_command}` and commit {tree.folder.label}/"
+    if paths := unexplained_paths(drifted, tree.code.api):
+        return (
+            f"The source doesn't spell out {some_of(paths, 3)}, so the environment may be the "
+            "cause: the Python, the platform or what is installed. Check again where the goldens "
+            f"were written; if that passes, `exclude` what differs. If it fails too, {how}."
+        )
+    return f"If this is intended, {how}."
 
 
 def older_format_notice(tree: WorkingTree, update_command: str) -> list[str]:

@@ -63,7 +63,7 @@ def check_against(
         findings += untold
         failing += [*drifted, *untold]
         summary.append("The goldens differ from the code.")
-        summary.append(drift_advice(tree, update_command, advise))
+        summary.append(drift_advice(drifted, tree, update_command, advise))
     summary += older_format_notice(tree, update_command)
     return Outcome(
         "check",

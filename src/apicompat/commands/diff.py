@@ -7,14 +7,26 @@ from apicompat.outcome import ComparedSide, Outcome, tally, with_file_below
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.baseline import choose_sides
-from apicompat.release.judging import judge
+from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
+from apicompat.release.wheels import unimportable, with_failed_imports
+from apicompat.sides.descriptions import UnimportableReleaseError, Wheel
 from apicompat.sides.pairs import load_pair
+from apicompat.verdicts import compare
 
 
 def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
-    before, after = load_pair(*choose_sides(old, new, config, progress), config, progress)
-    findings = judge(before.api, after.api, config)
+    old_side, new_side = choose_sides(old, new, config, progress)
+    try:
+        before, after = load_pair(old_side, new_side, config, progress)
+    except UnimportableReleaseError as error:
+        if error.side is not new_side or not isinstance(new_side, Wheel):
+            raise
+        return _of_broken_wheel(error)
+    findings = compare(before.api, after.api)
+    if isinstance(new_side, Wheel):
+        findings = with_failed_imports(findings, before.api, after, config)
+    findings = Policy(config, before.api).apply(findings)
     if after.home:
         findings = [with_file_below(after.home, each) for each in findings]
     failing = [each for each in findings if each.severity is Severity.BREAKING]
@@ -28,3 +40,10 @@ def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
         ComparedSide("New", after.label, after.version),
     ]
     return Outcome("diff", findings, failing, bump, skipped, [summary], sides=sides)
+
+
+def _of_broken_wheel(error: UnimportableReleaseError) -> Outcome:
+    """No setting softens this, since nothing else was compared."""
+    findings = [unimportable(error.failure.package, error.failure.cause)]
+    summary = [f"{tally(findings)}, so nothing else could be compared.", f"{error}."]
+    return Outcome("diff", findings, findings, "major", summary=summary)

@@ -69,6 +69,8 @@ def _inspect(
     names = [name for name in sorted(candidates) if not is_excluded(name)]
     # Whatever the goldens' dialect, only the default one knows what is public.
     config = dataclasses.replace(config, dialect="apicompat")
+    if config.public == "listing":  # or nothing could ever be missing from it
+        config = dataclasses.replace(config, public="modules")
     return take_snapshot(config, packages, progress, docstrings=True, resolve=names)
 
 

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from apicompat.commands.init_choices import describe_choices, with_usual_listing
 from apicompat.commands.update import update
 from apicompat.errors import ApicompatError
 from apicompat.files import read_bytes, replace_files, shown
@@ -26,7 +27,7 @@ from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
 
 _LONGEST_COMMENT = 100
-_LACKING = "These can't be imported here, so they are `optional`, and unguarded until they can:"
+_LACKING = "These can't be imported here, so they are `optional`, and read from their source:"
 _BROKEN = "These fail by a fault of the package itself, so they are in `exclude`; mend them:"
 
 
@@ -47,6 +48,7 @@ def init(flags: Flags, progress: Progress) -> Outcome:
     folder = read_folder(config.goldens)
     packages = choose_packages(config, folder)
     has_goldens = all(map(folder.has_package, config.published(packages)))
+    config = with_usual_listing(config, packages)
     gaps = Gaps({}, {}, [], {})
     if not has_goldens:
         gaps = _find_gaps(config, packages, progress)
@@ -67,6 +69,8 @@ def init(flags: Flags, progress: Progress) -> Outcome:
         lines.append(f"Added the settings to [tool.apicompat] in {shown(file)}.")
         to_commit.append(shown(file))
     lines += _caveats(config, gaps)
+    if not has_goldens and config.dialect == "apicompat":
+        lines += describe_choices(config, packages, progress)
     if to_commit:
         lines.append(f"Commit {' and '.join(to_commit)}.")
     return Outcome("init", summary=lines)

@@ -1,4 +1,4 @@
-"""One module or class, to and from the text of its golden."""
+"""One module, class or distribution, to and from the text of its golden."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import decode
 from apicompat.golden import schema_pb2
 from apicompat.golden.argspec import read_signature, write_signature
+from apicompat.golden.distribution import read_part, write_part
 from apicompat.golden.lines import read_lines, write_lines
 from apicompat.model.api import (
     Attribute,
@@ -18,13 +19,14 @@ from apicompat.model.api import (
     Class,
     Dialect,
     Function,
+    Golden,
     Member,
     MethodKind,
     Module,
-    Namespace,
     definitions_of,
     one_member,
 )
+from apicompat.model.distribution import Distribution
 from apicompat.model.parsing import parse_type, parse_type_parameter, parse_value
 
 MAX_NESTING = 64
@@ -40,11 +42,11 @@ _CLASS_TEXT = re.compile(r"<class '(.+)'>")
 _STRINGS_AND_COMMENTS = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
 
 
-def render(namespace: Namespace, dialect: Dialect) -> bytes:
+def render(namespace: Golden, dialect: Dialect) -> bytes:
     return _print(_message(namespace, dialect), dialect)
 
 
-def is_rendering(data: bytes, namespace: Namespace, dialect: Dialect) -> bool:
+def is_rendering(data: bytes, namespace: Golden, dialect: Dialect) -> bool:
     """Whether the bytes are the namespace's golden, found without parsing them."""
     message = _message(namespace, dialect)
     # `str` is much the quicker, but how it escapes depends on protobuf's version and backend.
@@ -62,9 +64,12 @@ def _print(message: schema_pb2.Object, dialect: Dialect) -> bytes:
     return text_format.MessageToString(message, as_utf8=dialect != "tensorflow").encode()
 
 
-def _message(namespace: Namespace, dialect: Dialect) -> schema_pb2.Object:
+def _message(namespace: Golden, dialect: Dialect) -> schema_pb2.Object:
     message = schema_pb2.Object(path=namespace.path)
     body: Any
+    if isinstance(namespace, Distribution):
+        write_part(namespace, message.distribution)
+        return message
     if isinstance(namespace, Module):
         body = message.tf_module
     elif namespace.descriptor is not None:
@@ -111,7 +116,7 @@ def _class_text(name: str, dialect: Dialect) -> str:
     return name if dialect == "tensorflow" else f"<class '{name}'>"
 
 
-def parse(data: bytes, label: str, dialect: Dialect) -> Namespace:
+def parse(data: bytes, label: str, dialect: Dialect) -> Golden:
     text = decode(data, label)
     message = _parse_message(text, label)
     reader = _Reader(dialect)
@@ -151,10 +156,13 @@ class _Reader:
         self.dialect = dialect
         self.member_name = ""  # the one being read, for an error to point at
 
-    def namespace(self, message: schema_pb2.Object) -> Namespace:
+    def namespace(self, message: schema_pb2.Object) -> Golden:
         bodies = [field.name for field, _ in message.ListFields() if field.name != "path"]
         if not all(message.path.split(".")) or len(bodies) != 1:
             raise ValueError("it needs a path and one of tf_module, tf_class and tf_proto")
+        if bodies == ["distribution"]:
+            distribution: Distribution = read_part(message.distribution, path=message.path)
+            return distribution
         if bodies == ["tf_proto"]:
             descriptor = message.tf_proto.descriptor.SerializePartialToString(deterministic=True)
             return Class(message.path, descriptor=descriptor)

@@ -33,8 +33,13 @@ def class_file_name(path: str) -> str:
     return f"{stem(path)}.class{SUFFIX}"
 
 
+def distribution_file_name(package: str) -> str:
+    """No path has this name, since an escape ends as it starts."""
+    return f"{stem(package)}.+distribution{SUFFIX}"
+
+
 def is_named_for(name: str, path: str) -> bool:
-    return name in (file_name(path), class_file_name(path))
+    return name in (file_name(path), class_file_name(path), distribution_file_name(path))
 
 
 def prefix(package: str) -> str:

@@ -8,30 +8,36 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Object(_message.Message):
-    __slots__ = ("path", "tf_module", "tf_class", "tf_proto")
+    __slots__ = ("path", "tf_module", "tf_class", "tf_proto", "distribution")
     PATH_FIELD_NUMBER: _ClassVar[int]
     TF_MODULE_FIELD_NUMBER: _ClassVar[int]
     TF_CLASS_FIELD_NUMBER: _ClassVar[int]
     TF_PROTO_FIELD_NUMBER: _ClassVar[int]
+    DISTRIBUTION_FIELD_NUMBER: _ClassVar[int]
     path: str
     tf_module: Module
     tf_class: Class
     tf_proto: Proto
-    def __init__(self, path: _Optional[str] = ..., tf_module: _Optional[_Union[Module, _Mapping]] = ..., tf_class: _Optional[_Union[Class, _Mapping]] = ..., tf_proto: _Optional[_Union[Proto, _Mapping]] = ...) -> None: ...
+    distribution: Distribution
+    def __init__(self, path: _Optional[str] = ..., tf_module: _Optional[_Union[Module, _Mapping]] = ..., tf_class: _Optional[_Union[Class, _Mapping]] = ..., tf_proto: _Optional[_Union[Proto, _Mapping]] = ..., distribution: _Optional[_Union[Distribution, _Mapping]] = ...) -> None: ...
 
 class Module(_message.Message):
-    __slots__ = ("has_all", "deprecated", "unverified", "member", "member_method")
+    __slots__ = ("has_all", "deprecated", "unverified", "py_typed", "public", "member", "member_method")
     HAS_ALL_FIELD_NUMBER: _ClassVar[int]
     DEPRECATED_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
+    PY_TYPED_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_FIELD_NUMBER: _ClassVar[int]
     MEMBER_FIELD_NUMBER: _ClassVar[int]
     MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
     has_all: bool
     deprecated: bool
     unverified: bool
+    py_typed: bool
+    public: str
     member: _containers.RepeatedCompositeFieldContainer[Member]
     member_method: _containers.RepeatedCompositeFieldContainer[Method]
-    def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+    def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., py_typed: bool = ..., public: _Optional[str] = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Class(_message.Message):
     __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "member", "member_method")
@@ -198,3 +204,67 @@ class Overload(_message.Message):
     returns: str
     type_parameter: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, argspec: _Optional[str] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Distribution(_message.Message):
+    __slots__ = ("name", "requires_python", "dependency", "entry_point", "unread", "extra", "script")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REQUIRES_PYTHON_FIELD_NUMBER: _ClassVar[int]
+    DEPENDENCY_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_POINT_FIELD_NUMBER: _ClassVar[int]
+    UNREAD_FIELD_NUMBER: _ClassVar[int]
+    EXTRA_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    requires_python: str
+    dependency: _containers.RepeatedScalarFieldContainer[str]
+    entry_point: _containers.RepeatedScalarFieldContainer[str]
+    unread: _containers.RepeatedScalarFieldContainer[str]
+    extra: _containers.RepeatedCompositeFieldContainer[Extra]
+    script: _containers.RepeatedCompositeFieldContainer[Script]
+    def __init__(self, name: _Optional[str] = ..., requires_python: _Optional[str] = ..., dependency: _Optional[_Iterable[str]] = ..., entry_point: _Optional[_Iterable[str]] = ..., unread: _Optional[_Iterable[str]] = ..., extra: _Optional[_Iterable[_Union[Extra, _Mapping]]] = ..., script: _Optional[_Iterable[_Union[Script, _Mapping]]] = ...) -> None: ...
+
+class Extra(_message.Message):
+    __slots__ = ("name", "dependency")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    DEPENDENCY_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    dependency: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., dependency: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Script(_message.Message):
+    __slots__ = ("name", "unverified", "command")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
+    COMMAND_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    unverified: bool
+    command: _containers.RepeatedCompositeFieldContainer[Command]
+    def __init__(self, name: _Optional[str] = ..., unverified: bool = ..., command: _Optional[_Iterable[_Union[Command, _Mapping]]] = ...) -> None: ...
+
+class Command(_message.Message):
+    __slots__ = ("name", "hidden", "argument", "option")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    ARGUMENT_FIELD_NUMBER: _ClassVar[int]
+    OPTION_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    hidden: bool
+    argument: _containers.RepeatedCompositeFieldContainer[CommandParameter]
+    option: _containers.RepeatedCompositeFieldContainer[CommandParameter]
+    def __init__(self, name: _Optional[str] = ..., hidden: bool = ..., argument: _Optional[_Iterable[_Union[CommandParameter, _Mapping]]] = ..., option: _Optional[_Iterable[_Union[CommandParameter, _Mapping]]] = ...) -> None: ...
+
+class CommandParameter(_message.Message):
+    __slots__ = ("name", "takes", "required", "repeats", "hidden", "choice")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TAKES_FIELD_NUMBER: _ClassVar[int]
+    REQUIRED_FIELD_NUMBER: _ClassVar[int]
+    REPEATS_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    CHOICE_FIELD_NUMBER: _ClassVar[int]
+    name: _containers.RepeatedScalarFieldContainer[str]
+    takes: int
+    required: bool
+    repeats: bool
+    hidden: bool
+    choice: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[_Iterable[str]] = ..., takes: _Optional[int] = ..., required: bool = ..., repeats: bool = ..., hidden: bool = ..., choice: _Optional[_Iterable[str]] = ...) -> None: ...

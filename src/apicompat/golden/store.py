@@ -9,10 +9,11 @@ from apicompat.errors import ApicompatError
 from apicompat.golden import codec, names
 from apicompat.golden.dialects import dialect_of, format_of
 from apicompat.golden.folder import Folder
-from apicompat.model.api import Api, Class, Dialect, Module, Namespace
+from apicompat.model.api import Api, Class, Dialect, Golden, Module
+from apicompat.model.distribution import Distribution
 
 # Loads that share one of these parse a golden once, though both folders hold it.
-ParsedGoldens = dict[tuple[bytes, Dialect], Namespace]
+ParsedGoldens = dict[tuple[bytes, Dialect], Golden]
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class StoredGoldens:
     """What a folder holds of some packages, file by file."""
 
     api: Api
-    by_file: Mapping[str, Namespace]
+    by_file: Mapping[str, Golden]
     malformed: Sequence[str]
     other_files: Sequence[str]  # named like the packages' goldens, but not goldens
 
@@ -47,7 +48,7 @@ def load(folder: Folder, packages: Sequence[str], parsed: ParsedGoldens) -> Api:
     return _api_of([*strays, *goldens], dialect, format)
 
 
-def _parse_once(data: bytes, label: str, dialect: Dialect, parsed: ParsedGoldens) -> Namespace:
+def _parse_once(data: bytes, label: str, dialect: Dialect, parsed: ParsedGoldens) -> Golden:
     if (data, dialect) not in parsed:
         parsed[data, dialect] = codec.parse(data, label, dialect)
     return parsed[data, dialect]
@@ -71,7 +72,7 @@ def load_expecting(
     A malformed golden is an error, unless `may_repair` says yes to its path.
     """
     expected_by_file = by_file_name(expected)
-    by_file: dict[str, Namespace] = {}
+    by_file: dict[str, Golden] = {}
     malformed, other_files = [], []
     for name, data in folder.of_packages(packages).items():
         namespace = expected_by_file.get(name)
@@ -94,16 +95,16 @@ def load_expecting(
     return StoredGoldens(api, by_file, malformed, other_files)
 
 
-def _parse_as(path: str, data: bytes, label: str, dialect: Dialect) -> Namespace:
+def _parse_as(path: str, data: bytes, label: str, dialect: Dialect) -> Golden:
     namespace = codec.parse(data, label, dialect)
     if namespace.path != path:
         raise ApicompatError(f"{label}:1: malformed golden: its path should be {path!r}")
     return namespace
 
 
-def by_file_name(api: Api) -> dict[str, Namespace]:
-    """Each module and class, under the name of its golden."""
-    by_file: dict[str, Namespace] = {}
+def by_file_name(api: Api) -> dict[str, Golden]:
+    """Each module, class and distribution, under the name of its golden."""
+    by_file: dict[str, Golden] = {}
     for path, module in api.modules.items():
         by_file[names.file_name(path)] = module
     for path, cls in api.classes.items():
@@ -111,15 +112,20 @@ def by_file_name(api: Api) -> dict[str, Namespace]:
             by_file[names.class_file_name(path)] = cls
         else:
             by_file[names.file_name(path)] = cls
+    for path, distribution in api.distributions.items():
+        by_file[names.distribution_file_name(path)] = distribution
     return by_file
 
 
-def _api_of(namespaces: Iterable[Namespace], dialect: Dialect, format: int) -> Api:
+def _api_of(namespaces: Iterable[Golden], dialect: Dialect, format: int) -> Api:
     modules: dict[str, Module] = {}
     classes: dict[str, Class] = {}
+    distributions: dict[str, Distribution] = {}
     for namespace in namespaces:
         if isinstance(namespace, Module):
             modules[namespace.path] = namespace
-        else:
+        elif isinstance(namespace, Class):
             classes[namespace.path] = namespace
-    return Api(modules, classes, dialect, format=format)
+        else:
+            distributions[namespace.path] = namespace
+    return Api(modules, classes, dialect, format=format, distributions=distributions)

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .conditions import Condition
+from .conditions import ALWAYS, Condition, any_of
+from .distribution import Distribution
 from .formats import Format1, Format2, as_recorded, newest_format
 from .trees import Tree, listed
 from .types import Type, TypeParameter
@@ -134,7 +135,7 @@ class Attribute:
     aliased_type: Format1[Type | None] = None  # what a type alias stands for
     type_parameter: Format1[TypeParameter | None] = None  # how a type variable is declared
     alias_of: Format1[str | None] = None  # the path at which the object is written
-    wire_names: Format1[tuple[str, ...]] = ()  # other keys under which a model takes the field
+    wire_names: Format1[tuple[str, ...]] = ()  # a field's keys, unless its name is the only one
     required: Format1[bool] = False
     read_only: Format1[bool] = False
     deletable: Format1[bool] = False
@@ -165,6 +166,10 @@ def definitions_of(member: Member) -> list[Member]:
     return [dataclasses.replace(member, other_definitions=()), *member.other_definitions]
 
 
+def when_defined(member: Member) -> Condition:
+    return any_of(each.when or ALWAYS for each in definitions_of(member))
+
+
 def one_member(definitions: Iterable[Member]) -> Member:
     """The opposite of `definitions_of`."""
     first, *others = sorted(definitions, key=lambda each: str(each.when))
@@ -178,6 +183,8 @@ class Module:
     has_all: Format1[bool] = False
     deprecated: Format1[bool] = False
     unverified: Format2[bool] = False  # it was skipped, and may have names that its source doesn't
+    py_typed: Format2[bool] = False  # the marker that lets type checkers read it
+    public: Format2[str | None] = None  # of a package: where its API starts, unless at every module
 
 
 @dataclass(frozen=True, slots=True)
@@ -200,6 +207,7 @@ class Class:
 
 Namespace = Module | Class
 ApiObject = Namespace | Member
+Golden = Namespace | Distribution  # what one file holds
 
 NEWEST_FORMAT = newest_format(Module, Class, Attribute, Function, Signature, Parameter)
 
@@ -238,7 +246,8 @@ class Api:
 
     `modules` and `classes` are keyed by public path; one path can name both. `skipped` gives the
     reason for each optional module that could not be imported. `format` is that of the goldens
-    that it was read from, or the newest for live code.
+    that it was read from, or the newest for live code. `distributions` has the metadata of a
+    project under the path of its main package.
     """
 
     modules: Mapping[str, Module] = field(default_factory=dict)
@@ -247,9 +256,10 @@ class Api:
     skipped: Mapping[str, str] = field(default_factory=dict, compare=False)
     hints: Hints = field(default_factory=Hints, compare=False, repr=False)
     format: int = field(default=NEWEST_FORMAT, compare=False)
+    distributions: Mapping[str, Distribution] = field(default_factory=dict)
 
     def namespaces(self) -> list[Namespace]:
-        """Every module and class: one for each golden file."""
+        """Every module and class: each has a golden."""
         return [*self.modules.values(), *self.classes.values()]
 
 
@@ -259,4 +269,6 @@ def in_format(api: Api, format: int) -> Api:
         return api
     modules = as_recorded(api.modules, format)
     classes = as_recorded(api.classes, format)
-    return dataclasses.replace(api, modules=modules, classes=classes, format=format)
+    return dataclasses.replace(
+        api, modules=modules, classes=classes, format=format, distributions={}
+    )

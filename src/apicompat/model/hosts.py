@@ -63,7 +63,9 @@ def hosts_of(test: str) -> Hosts | None:
 def usual_test(hosts: Hosts) -> str | None:
     """One spelling for the commonest tests, so that rewording one changes no golden."""
     if hosts.dimension == "python":
-        newer = hosts.values if MINOR_VERSIONS[-1] in hosts.values else {*MINOR_VERSIONS} - hosts.values
+        newer = (
+            hosts.values if MINOR_VERSIONS[-1] in hosts.values else {*MINOR_VERSIONS} - hosts.values
+        )
         first = MINOR_VERSIONS.stop - len(newer)
         if newer != {*range(first, MINOR_VERSIONS.stop)}:
             return None

@@ -27,6 +27,10 @@ def within(path: str, parent: str) -> bool:
     return path == parent or path.startswith(parent + ".")
 
 
+def is_public_path(dotted: str) -> bool:
+    return not any(part.startswith("_") for part in dotted.split("."))
+
+
 def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
     """A test for dotted paths that match one of the globs, or lie below a path that does."""
     patterns = [fnmatch.translate(glob + below) for glob in globs for below in ("", ".*")]

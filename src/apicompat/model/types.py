@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -161,6 +161,20 @@ def union_of(types: Iterable[Type]) -> Type:
     if len(members) > 1:
         return Union(members)
     return members[0] if members else NEVER
+
+
+def sorted_union(alternatives: Iterable[Type], order: Callable[[Type], str] = str) -> Type:
+    """Without repeats, the literals together, and `None` last."""
+    literals: list[LiteralType] = []
+    members: list[Type] = []
+    for alternative in dict.fromkeys(alternatives):
+        if isinstance(alternative, LiteralType):
+            literals.append(alternative)
+        else:
+            members.append(alternative)
+    if literals:
+        members.append(union_of(sorted(literals, key=lambda literal: str(literal.value))))
+    return union_of(sorted(members, key=lambda member: (member == NONE_TYPE, order(member))))
 
 
 def _subscripted(name: str, arguments: tuple[Type, ...]) -> str:

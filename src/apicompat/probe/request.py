@@ -24,12 +24,25 @@ class Redirect(TypedDict):
     absent: Sequence[str]  # the original's modules that the copy lacks on purpose
 
 
+class Metadata(TypedDict):
+    """What a project or a wheel declares. A part that only a build can tell is None."""
+
+    name: str
+    requires_python: str | None
+    dependencies: Sequence[str] | None  # their names, normalised
+    extras: Mapping[str, Sequence[str]] | None
+    entry_points: Mapping[str, Mapping[str, str]] | None  # by group and name; scripts too
+
+
 class Request(NamedTuple):
     package: str
     search_paths: Sequence[str] = ()
     sibling_paths: Sequence[str] = ()  # searched last: the workspace's members that it requires
     leading_paths: Sequence[str] = ()  # searched before the environment, but not the project's
     renamed: Sequence[tuple[str, str]] = ()  # a package, and its folder of another name
+    metadata: Metadata | None = None  # if this is the distribution's main package
+    public: str = "modules"  # where the API starts
+    listed: Sequence[str] = ()  # by the docs; `pkg.module.*` stands for all of a module's names
     exclude: Sequence[str] = ()
     include: Sequence[str] = ()
     optional: Sequence[str] = ()

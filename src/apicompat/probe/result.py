@@ -47,6 +47,7 @@ class Header(NamedTuple):
     unmatched: Sequence[str]  # the request's globs that match nothing
     has_excluded: bool  # `exclude` took something out of the API
     tests: Sequence[str]  # modules that would be public, but are taken for tests
+    failed_scripts: Mapping[str, str]  # by name: why it can't be loaded
 
 
 class Failure(NamedTuple):

@@ -42,7 +42,7 @@ def main(request_file: str) -> None:
 
 def _take_snapshot(request: Request) -> list[bytes]:
     status = Status(request.status_file)
-    cache = FactCache(request.facts_folder)
+    cache = FactCache(request.facts_folder, request.as_format1)
     loader = Loader(request, cache, status)
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
@@ -56,6 +56,7 @@ def _take_snapshot(request: Request) -> list[bytes]:
         unmatched=Paths(description.api, loader, inventory).unmatched(globs),
         has_excluded=bool(loader.excluded),
         tests=loader.tests,
+        failed_scripts=loader.failed_scripts,
     )
     lines = ResultLines(
         header=to_line(header),

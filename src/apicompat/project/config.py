@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from apicompat.probe.request import Redirect
 
 METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
+PUBLIC_CHOICES = ("modules", "top-level", "listing")
 GLOB_KEYS = ("exclude", "include", "optional", "unstable")
 
 
@@ -45,6 +46,8 @@ class Config:
     packages: tuple[str, ...] = ()
     python: str | None = None
     search_paths: tuple[Path, ...] | None = None
+    public: str = "modules"
+    listed: tuple[str, ...] | None = None  # in place of what `listing` has today
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()

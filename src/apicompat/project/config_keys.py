@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.errors import ApicompatError, suggestion
-from apicompat.project.config import TensorFlowSettings
+from apicompat.project.config import PUBLIC_CHOICES, TensorFlowSettings
 from apicompat.project.interpreter import python_in
 from apicompat.project.pyproject import as_list
 
@@ -179,6 +179,7 @@ _KEYS: dict[str, KeyReader] = {
     "goldens": _path,
     "python": _program,
     "search-paths": _paths,
+    "public": _one_of(*PUBLIC_CHOICES),
     "exclude": _globs,
     "include": _globs,
     "optional": _globs,

@@ -37,6 +37,7 @@ class Flags:
     goldens: str | None = None
     python: str | None = None
     search_paths: tuple[str, ...] = ()
+    public: str | None = None
     exclude: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()

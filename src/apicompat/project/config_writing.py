@@ -28,6 +28,10 @@ def settings_to_save(config: Config) -> SettingsTable:
         settings["goldens"] = _relative(config.goldens, config.root)
     if config.dialect != "apicompat":
         settings["dialect"] = config.dialect
+    if config.public != "modules":
+        settings["public"] = config.public
+    if config.public == "listing":
+        settings["listing"] = [_relative(path, config.root) for path in config.listing]
     settings["search-paths"] = [_relative(path, config.root) for path in config.search_paths or ()]
     settings["setup"] = list(config.setup)
     settings["exclude"] = list(config.exclude)

@@ -70,7 +70,7 @@ def compare_with_release(
     unannounced = set()
     if now.require_deprecation:
         unannounced = set(filter(policy.lacks_deprecation, findings))
-    unguarded = list(scope.what_left(then, today, old, tree.code.api))
+    unguarded = list(scope.what_left(then, today, old, tree.code.api, code))
     unguarded += [(package, "packages") for package in dropped]
     skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
     return SinceRelease(

@@ -16,6 +16,7 @@ from apicompat.project.packages import outermost
 from apicompat.project.past import PastProject
 from apicompat.release.baseline import Baseline
 from apicompat.rules.presence import NAME_ADDED
+from apicompat.rules.start import start_of
 from apicompat.sides.committed import committed_goldens
 
 _SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators")
@@ -28,8 +29,9 @@ def settings_at(baseline: Baseline, config: Config) -> Config | None:
         _refuse_unseen_history(baseline, config)
         return None
     scope = {name: (past.settings or {}).get(name, ()) for name in _SCOPE}
-    # Git has no record of flags. These two say what the goldens mean, so they must have held.
-    for name in config.from_flags & {"optional", "include"}:
+    scope["public"] = (past.settings or {}).get("public", "modules")
+    # Git has no record of flags. These say what the goldens mean, so they must have held.
+    for name in config.from_flags & {"optional", "include", "public"}:
         scope[name] = getattr(config, name)
     return dataclasses.replace(config, **scope)
 
@@ -79,7 +81,23 @@ def for_comparing(then: Config, today: Config, old: Api) -> Config:
         include=(*today.include, *_added(today.include, then.include)),
         optional=(*today.optional, *_added(today.optional, [*then.optional, *refused])),
         unstable=then.unstable,
+        public=start_of(old),
+        listed=_listed_since(today, old) if start_of(old) == "listing" else None,
     )
+
+
+def _listed_since(today: Config, old: Api) -> tuple[str, ...]:
+    """Taking a name out of the docs doesn't excuse breaking it."""
+    from apicompat.sides.listed import listed_names
+
+    names = {*old.modules}
+    for path, module in old.modules.items():
+        names.update(f"{path}.{name}" for name in module.members)
+        if module.has_all:  # which only a module that is listed as a whole records
+            names.add(f"{path}.*")
+    if today.public == "listing":
+        names.update(listed_names(today, outermost(old.modules)))
+    return tuple(sorted(names))
 
 
 def _may_be_a_member(glob: str, old: Api) -> bool:
@@ -95,6 +113,8 @@ def without_excluded_additions(findings: list[Finding], today: Config) -> list[F
 
 
 def records_the_same(one: Config, other: Config) -> bool:
+    if (one.public, one.listed) != (other.public, other.listed):
+        return False
     return (set(one.exclude), set(one.include)) == (set(other.exclude), set(other.include))
 
 
@@ -105,14 +125,22 @@ def newly_optional(then: Config, now: Config, old: Api, skipped: Sequence[str]) 
     return [path for path in unexcused if path in old.modules and not was_optional(path)]
 
 
-def what_left(then: Config, today: Config, old: Api, code: Api) -> Iterator[tuple[str, str]]:
-    """The outermost paths that today's settings guard less, each with the key that does it."""
+def what_left(
+    then: Config, today: Config, old: Api, code: Api, compared: Api
+) -> Iterator[tuple[str, str]]:
+    """The outermost paths that today's settings guard less, each with the key that does it.
+
+    `code` is as today's settings have it, and `compared` as the baseline's do.
+    """
     guarded = _guarded_paths(old, then)
     for key in ("exclude", "unstable", "optional"):
         was_covered = matcher(getattr(then, key))
         for path in _paths_under(_added(getattr(then, key), getattr(today, key)), guarded):
             if not was_covered(path):
                 yield path, key
+    if start_of(old) != today.public or today.public == "listing":
+        outside = _names_in(old) & _names_in(compared) - _names_in(code)
+        yield from ((path, "public") for path in outermost(outside))
     if dropped := _added(today.include, then.include):
         recorded = set(_all_paths(code))
         for path in _paths_under(dropped, [each for each in guarded if each not in recorded]):
@@ -131,6 +159,10 @@ def _guarded_paths(old: Api, then: Config) -> list[str]:
     """`update` keeps the goldens of what is excluded, so those don't count."""
     was_excluded = matcher(then.exclude)
     return [path for path in _all_paths(old) if not was_excluded(path)]
+
+
+def _names_in(api: Api) -> set[str]:
+    return set(_all_paths(Api(api.modules)))
 
 
 def _all_paths(api: Api) -> Iterator[str]:

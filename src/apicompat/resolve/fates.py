@@ -25,13 +25,22 @@ def fate_of(versions: Versions, old: Class, new: Class, member: Member) -> Fate:
     name = member.name
     if member.is_abstract and isinstance(member, Function) and not member.forms:
         return Fate("no_longer_a_duty")
-    if name == "__init_subclass__" or (name == "__class_getitem__" and new.type_parameters):
+    if name in ("__setattr__", "__delattr__") or (
+        name == "__class_getitem__" and new.type_parameters
+    ):
+        return Fate("standard")
+    if name == "__init_subclass__" and not _takes_keywords(member):
         return Fate("standard")
     if fate := _from_foreign_base(versions.new, new, member):
         return fate
     if not name.startswith("_") and _gained_getattr(versions, old, new):
         return Fate("perhaps_served")
     return Fate("removed")
+
+
+def _takes_keywords(hook: Member) -> bool:
+    forms = hook.forms if isinstance(hook, Function) else ()
+    return any(each.is_keyword for form in forms for each in form.parameters[1:])
 
 
 def _from_foreign_base(view: View, cls: Class, member: Member) -> Fate | None:

@@ -124,6 +124,8 @@ class Subtyping:
             return self._has_all_members(name, base)
         if is_subclass(self._new, name, base):
             return True
+        if base in classes and classes[base].unexported:  # no golden lists it as a base
+            return self._has_all_members(name, base)
         is_known = all(each in classes or stdlib.find(each) for each in (name, base))
         return is_subclass(self._new, name, base) if is_known else None
 

@@ -10,6 +10,7 @@ from apicompat.model.paths import upwards_from
 from apicompat.model.trees import Tree, transformed
 from apicompat.model.types import Named
 from apicompat.model.values import Reference
+from apicompat.resolve.unexported import unexported_successors
 from apicompat.resolve.view import Target, View
 
 T = TypeVar("T", bound=Tree)
@@ -23,9 +24,15 @@ class Versions:
 
     @functools.cached_property
     def successors(self) -> dict[str, Class]:
-        """Each old class's new self, found under any name that it had."""
+        """Each old class's new self, found under any name that it had, or else by its place."""
+        by_name = self._successors_by_name()
+        return by_name | unexported_successors(self.old, self.new, by_name)
+
+    def _successors_by_name(self) -> dict[str, Class]:
         successors = {}
         for path, old in self.old.api.classes.items():
+            if old.unexported:
+                continue
             find = self.new.class_of if old.form == "object" else self.new.resolve_class
             for name in (path, *self.old.aliases.get(path, ())):
                 if cls := self.new.api.classes.get(name) or find(name):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import (
@@ -15,11 +16,14 @@ from apicompat.model.api import (
     Member,
     Module,
 )
+from apicompat.model.conditions import Condition
+from apicompat.model.mentions import Mention, mentions_by, mentions_in
 from apicompat.model.paths import name_of, parent_of
 from apicompat.model.trees import nodes_of
 from apicompat.model.types import Named, Type
 from apicompat.model.values import NONE
 from apicompat.resolve import stdlib
+from apicompat.resolve.pythons import supported_by
 
 _MOST_DOTS = 100  # a path may come from a hand-edited file, and is resolved by recursion
 
@@ -42,6 +46,10 @@ class View:
         self._members: dict[str, dict[str, Inherited]] = {}
         self._own_members: dict[str, dict[str, Inherited]] = {}
         self._unexported: dict[str, frozenset[str]] = {}
+
+    @functools.cached_property
+    def supported(self) -> Condition:
+        return supported_by(self.api)
 
     def follow(self, parent: str, member: Member) -> Target:
         """What a member stands for. An alias of something unrecorded stands for itself."""
@@ -140,6 +148,25 @@ class View:
                 annotations.update(given_types(member))
         nodes = (node for annotation in annotations for node in nodes_of(annotation))
         return {node.name for node in nodes if isinstance(node, Named)}
+
+    @functools.cached_property
+    def taken_in(self) -> set[str]:
+        """The names in the type of any parameter, and those in the members of such a class."""
+        mentions = [each for part in self.api.namespaces() for _, each in mentions_by(part)]
+        names = {each.name for each in mentions if each.parameter}
+        pending = list(names)
+        for name in pending:  # which grows
+            inside = {each.name for each in self._mentions_behind(name)}
+            pending += inside - names
+            names |= inside
+        return names
+
+    def _mentions_behind(self, name: str) -> Iterator[Mention]:
+        target = self.resolve(name)
+        if target and isinstance(target.object, Class):
+            yield from (mention for _, mention in mentions_by(target.object))
+        elif target and isinstance(target.object, Attribute):  # a type alias
+            yield from mentions_in(target.object)
 
     def unexported(self, module: Module) -> frozenset[str]:
         """The names that import from a module without being its API. Only live code tells."""

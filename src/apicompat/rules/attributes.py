@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from apicompat.model.api import Attribute
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
 from apicompat.model.values import NONE
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.fields import keys_of, keywords_of
 from apicompat.resolve.wording import quoted
 from apicompat.rules.annotations import ATTRIBUTE_TYPE_CHANGED, change_of, verdict
 from apicompat.rules.functions import CALL_RESULT_CHANGED
@@ -145,12 +147,27 @@ def _compare_requirement(pair: Pair[Attribute]) -> Iterator[Finding]:
 
 def _compare_wire_names(pair: Pair[Attribute]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
-    if lost := [name for name in old.wire_names if name not in new.wire_names]:
-        pair.claim("wire_names")
+    if old.wire_names == new.wire_names:
+        return
+    before, after = keys_of(old, pair.versions.old), keys_of(new, pair.versions.new)
+    pair.claim("wire_names")
+    if lost := [key for key in before if key not in after and not _was_lost_keyword(pair, key)]:
         message = f"field {old.name!r} is no longer taken as {quoted(lost)}"
         yield FIELD_ALIAS_REMOVED.finding(pair.path, message, Subject("field", (old.name, *lost)))
-    elif gained := [name for name in new.wire_names if name not in old.wire_names]:
-        pair.excuse(f"field {old.name!r} is now also taken as {quoted(gained)}", "wire_names")
+    elif gained := [key for key in after if key not in before]:
+        pair.excuse(f"field {old.name!r} is now also taken as {quoted(gained)}")
+    else:
+        pair.excuse(f"the keys of field {old.name!r} are listed differently")
+
+
+def _was_lost_keyword(pair: Pair[Attribute], key: str) -> bool:
+    """Then the constructor's own finding tells of it."""
+    old, new = pair.setting.old_class, pair.setting.new_class
+    if old is None or new is None:
+        return False
+    before = constructors_of(pair.versions.old, old)[0].function
+    after = constructors_of(pair.versions.new, new)[0].function
+    return key in keywords_of(before) and key not in keywords_of(after)
 
 
 def _compare_awaiting(pair: Pair[Attribute]) -> Iterator[Finding]:

@@ -40,6 +40,7 @@ BASE_ADDED = Rule(
 _FORMS = {
     "dataclass": "dataclasses.asdict, replace and fields",
     "attrs": "attrs.asdict, evolve and fields",
+    "msgspec": "msgspec's encoders and decoders",
     "namedtuple": "_asdict, _replace and _fields",
     "typeddict": "plain dicts",
     "protocol": "classes that don't inherit from it",

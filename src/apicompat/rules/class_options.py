@@ -8,8 +8,9 @@ from typing import NamedTuple
 from apicompat.model.api import Class
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
 from apicompat.model.trees import listed
-from apicompat.model.types import TypeParameter
+from apicompat.model.types import NEVER, TypeParameter
 from apicompat.resolve.expansion import bound_of
+from apicompat.rules.annotations import ATTRIBUTE_TYPE_CHANGED, change_of, verdict
 from apicompat.rules.backstop import DETAIL_CHANGED, differences
 from apicompat.rules.pair import Pair
 
@@ -34,8 +35,8 @@ CLASS_FROZEN = Rule(
 CLASS_RESTRICTED = Rule(
     "class-restricted",
     BREAKING,
-    "A model no longer takes or keeps extra fields, or a Protocol no longer works with "
-    "`isinstance`.",
+    "A model or a TypedDict no longer takes or keeps extra fields, a Protocol no longer works "
+    "with `isinstance`, or a class refuses subclasses.",
     "Keep the option until a major release.",
 )
 MATCH_ARGS_CHANGED = Rule(
@@ -81,6 +82,7 @@ _IF_GAINED = {
     "slots": _Harm(SLOTS_ADDED, "it now has __slots__, so instances have no __dict__"),
     "frozen": _Harm(CLASS_FROZEN, "instances are now frozen"),
     "final": _Harm(CLASS_MADE_FINAL, "it is now marked final"),
+    "sealed": _Harm(CLASS_RESTRICTED, "subclassing it now raises"),
     "forbids_extra": _Harm(CLASS_RESTRICTED, "it now rejects unknown fields"),
 }
 _IF_LOST = {
@@ -173,4 +175,25 @@ def _is_narrowed(pair: Pair[TypeParameter]) -> bool:
     return not pair.setting.types.accepts(bound_of(old), bound_of(new))
 
 
-OPTION_CHECKS = (_compare_options, _compare_positions, _compare_type_parameters)
+def _compare_extra_items(pair: Pair[Class]) -> Iterator[Finding]:
+    old, new = pair.old.extra_items, pair.new.extra_items
+    if pair.versions.same(old, new):
+        return
+    pair.claim("extra_items")
+    subject = change_of("type", "extra items", old, new)
+    if old is not None and old != NEVER and new in (None, NEVER):
+        yield CLASS_RESTRICTED.finding(pair.path, "it no longer takes extra keys", subject)
+    elif old is None and new == NEVER:
+        message = "it is now closed, so a dict with more keys no longer passes for it"
+        yield CLASS_MADE_FINAL.finding(pair.path, message, subject)
+    else:
+        fits = old is None or old == NEVER or pair.setting.types.accepts(old, new)
+        yield verdict(pair.path, fits, ATTRIBUTE_TYPE_CHANGED, subject)
+
+
+OPTION_CHECKS = (
+    _compare_options,
+    _compare_extra_items,
+    _compare_positions,
+    _compare_type_parameters,
+)

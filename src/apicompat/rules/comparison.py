@@ -14,12 +14,16 @@ from apicompat.resolve.type_changes import TypeJudge
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
 from apicompat.rules import presence, signatures
+from apicompat.rules.backstop import or_excuses
 from apicompat.rules.classes import compare_classes
+from apicompat.rules.conditions import READ_FROM_SOURCE
 from apicompat.rules.display import with_location
+from apicompat.rules.distribution import compare_distributions
 from apicompat.rules.members import golden_missing
 from apicompat.rules.merging import Merger, add_from_class, add_from_module
 from apicompat.rules.modules import compare_module_lists, compare_modules
 from apicompat.rules.pair import Comparison, Pair, Setting
+from apicompat.rules.unexported import as_users_meet_it, unexported_on_one_side
 
 CompareParameters = Callable[[Pair[Parameters]], Iterator[Finding]]
 
@@ -36,13 +40,25 @@ def compare_apis(
         merger.add(finding, finding.path)
     for path in _changed_modules(old, new):
         modules = Pair(old.modules[path], new.modules[path], Setting(path, types), comparison)
-        for finding in compare_modules(modules):
+        _excuse_provenance(modules)
+        for finding in or_excuses(modules, list(compare_modules(modules))):
             add_from_module(merger, finding, versions)
     for cls, successor in _changed_classes(versions):
         path = cls.path if versions.new.resolve(cls.path) else successor.path
-        for finding in compare_classes(Pair(cls, successor, Setting(path, types), comparison)):
-            add_from_class(merger, finding, cls, versions)
-    return worst_first(with_location(each, versions.new) for each in merger.findings())
+        classes = Pair(cls, successor, Setting(path, types), comparison)
+        _excuse_provenance(classes)
+        for finding in compare_classes(classes):
+            add_from_class(merger, as_users_meet_it(finding, classes), cls, versions)
+    findings = merger.findings() or list(unexported_on_one_side(old, new))
+    located = [with_location(each, versions.new) for each in findings]
+    return worst_first([*located, *compare_distributions(old, new)])
+
+
+def _excuse_provenance(pair: Pair[Any]) -> None:
+    if pair.old.unverified != pair.new.unverified:
+        pair.excuse(READ_FROM_SOURCE, "unverified")
+    if isinstance(pair.old, Class) and pair.old.unexported != pair.new.unexported:
+        pair.excuse("only one version exports this class", "unexported")
 
 
 def _compare_namespaces(pair: Pair[Any]) -> Iterator[Finding]:
@@ -77,6 +93,8 @@ def _classes_on_one_side(versions: Versions) -> Iterator[Finding]:
     for path in sorted(gone | come):
         here, there = (old, new) if path in gone else (new, old)
         name = name_of(path)
+        if here.api.classes[path].unexported:
+            continue  # the type that names it tells of that
         if not _has_holder(here, path):
             listing = None
         elif _has_holder(there, path) and _listing(here, path) == _listing(there, path):

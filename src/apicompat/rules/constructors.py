@@ -9,6 +9,7 @@ from apicompat.model.api import Class, Function
 from apicompat.model.findings import Finding
 from apicompat.resolve.binding import CONSTRUCTORS
 from apicompat.resolve.constructors import Constructor, constructors_of
+from apicompat.resolve.fields import with_keywords_of
 from apicompat.resolve.hierarchy import lost_bases
 from apicompat.rules.display import with_sides
 from apicompat.rules.inheritance import is_told_at_a_base, setting_inside
@@ -24,7 +25,8 @@ def compare_constructors(classes: Pair[Class]) -> Iterator[Finding]:
         return
     setting = dataclasses.replace(setting_inside(classes, classes.path), is_constructor=True)
     for before, after in _counterparts(classes):
-        old, new = before.function, after.function
+        old = before.function
+        new = with_keywords_of(old, after.function, classes.new, classes.versions.new)
         if old == new or is_told_at_a_base(classes, old.name, new.name):
             continue
         if before.owner is None and lost_bases(classes.versions, classes.old, classes.new):

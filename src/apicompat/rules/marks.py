@@ -53,6 +53,12 @@ def _compare_listing(pair: Pair[Member]) -> Iterator[Finding]:
             yield NAME_UNEXPORTED.finding(pair.path, message, Subject("listing", (name,)))
 
 
+def _compare_export(pair: Pair[Member]) -> Iterator[Finding]:
+    if pair.old.implicit_export != pair.new.implicit_export:
+        pair.excuse(f"{pair.old.name!r} is exported in another way", "implicit_export")
+    yield from ()
+
+
 def _compare_abstractness(pair: Pair[Member]) -> Iterator[Finding]:
     name = pair.new.name
     pair.claim("is_abstract")
@@ -63,5 +69,11 @@ def _compare_abstractness(pair: Pair[Member]) -> Iterator[Finding]:
         pair.excuse(f"subclasses no longer have to define {name!r}")
 
 
-MARK_CHECKS = (compare_deprecation, compare_stability, _compare_listing, _compare_abstractness)
-MARKS = ("deprecated", "unstable", "unlisted", "is_abstract")
+MARK_CHECKS = (
+    compare_deprecation,
+    compare_stability,
+    _compare_listing,
+    _compare_export,
+    _compare_abstractness,
+)
+MARKS = ("deprecated", "unstable", "unlisted", "implicit_export", "is_abstract")

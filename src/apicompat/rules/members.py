@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
-from apicompat.model.api import ApiObject, Attribute, Class, Function, Module
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Module, when_defined
 from apicompat.model.findings import BREAKING, Finding, Rule, Subject
 from apicompat.model.types import Named, alternatives
 from apicompat.resolve.constructors import constructors_of
@@ -14,6 +14,12 @@ from apicompat.resolve.results import METHOD_FOR_RESULT, CallResult, result_of
 from apicompat.resolve.wording import noun, with_article
 from apicompat.rules.attributes import ATTRIBUTE_CHECKS, TARGET_UNDECIDED
 from apicompat.rules.backstop import DETAIL_CHANGED, run_checks
+from apicompat.rules.conditions import (
+    READ_FROM_SOURCE,
+    compare_availability,
+    compare_definitions,
+    is_conditional,
+)
 from apicompat.rules.functions import CALL_RESULT_UNDECIDED, FUNCTION_CHECKS
 from apicompat.rules.marks import MARKS
 from apicompat.rules.pair import Pair
@@ -30,6 +36,10 @@ KIND_CHANGED = Rule(
 
 def compare_members(pair: Pair[Any]) -> list[Finding]:
     """Anything but two classes or two modules. The marks belong to the name, and are left out."""
+    if is_conditional(pair.old) or is_conditional(pair.new):
+        return _compare_conditional(pair)
+    if pair.old.unverified != pair.new.unverified:
+        pair.excuse(READ_FROM_SOURCE, "unverified")
     pair.claim(*MARKS)
     if _is_undescribed(pair.old) or _is_undescribed(pair.new):
         return list(_compare_undescribed(pair))
@@ -40,6 +50,14 @@ def compare_members(pair: Pair[Any]) -> list[Finding]:
     if isinstance(pair.old, Function) and isinstance(pair.new, Class):
         return _function_became_class(pair, pair.old, pair.new)
     return [_kind_changed(pair)]
+
+
+def _compare_conditional(pair: Pair[Any]) -> list[Finding]:
+    """A constructor, or what an alias stands for. Any other name was taken apart before."""
+    findings = compare_definitions(pair, compare_members)
+    if pair.setting.is_constructor and when_defined(pair.old) != when_defined(pair.new):
+        findings += compare_availability(pair)
+    return findings
 
 
 def _is_undescribed(api_object: ApiObject) -> bool:

@@ -12,6 +12,7 @@ from apicompat.resolve.view import Target
 from apicompat.rules import presence
 from apicompat.rules.backstop import DETAIL_CHANGED, run_checks
 from apicompat.rules.display import with_sides
+from apicompat.rules.distribution import compare_marker
 from apicompat.rules.marks import compare_deprecation
 from apicompat.rules.names import compare_name
 from apicompat.rules.pair import Pair
@@ -25,6 +26,10 @@ def compare_module_lists(old: Api, new: Api) -> Iterator[Finding]:
     for path in come:
         arrivals.setdefault(parent_of(path), {})[name_of(path)] = new.modules[path]
     for path in gone:
+        if path in new.hints.unexported:  # the API no longer starts there
+            message = f"module {path!r} still imports, but is no longer part of the API"
+            yield presence.NAME_UNEXPORTED.finding(path, message, Subject("export", (path,)))
+            continue
         subject = Subject("whole module", (path,))
         removal = presence.MODULE_REMOVED.finding(path, f"module {path!r} was removed", subject)
         beside = arrivals.get(parent_of(path), {})
@@ -50,7 +55,9 @@ def _outermost(paths: Set[str]) -> list[str]:
 
 def compare_modules(pair: Pair[Module]) -> Iterator[Finding]:
     pair.claim("members")
-    yield from run_checks(pair, [_compare_deprecation, _compare_all])
+    if pair.old.public != pair.new.public:
+        pair.excuse("its API starts elsewhere", "public")
+    yield from run_checks(pair, [_compare_deprecation, _compare_all, compare_marker])
     arrivals = {
         name: pair.versions.new.follow(pair.new.path, member)
         for name, member in pair.new.members.items()

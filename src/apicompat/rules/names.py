@@ -5,10 +5,17 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-from apicompat.model.api import Attribute, Class, Function, Member, Module
+from apicompat.model.api import Attribute, Class, Function, Member, Module, when_defined
 from apicompat.model.findings import BREAKING, WARNING, Finding, Fingerprint, Rule, Subject
+from apicompat.model.paths import parent_of
 from apicompat.resolve.view import Target
 from apicompat.rules.backstop import MOVED_NAME_EXCUSE, or_excuses, run_checks
+from apicompat.rules.conditions import (
+    READ_FROM_SOURCE,
+    compare_availability,
+    compare_definitions,
+    is_conditional,
+)
 from apicompat.rules.display import with_sides
 from apicompat.rules.marks import MARK_CHECKS
 from apicompat.rules.members import compare_members
@@ -34,6 +41,29 @@ _MOST_CAUSES = 5
 
 def compare_name(pair: Pair[Member], before: Target, after: Target) -> list[Finding]:
     """`before` and `after` are what the two members stand for."""
+    if not is_conditional(pair.old) and not is_conditional(pair.new):
+        return or_excuses(pair, _compare_plain_name(pair, before, after))
+
+    def compare(each: Pair[Member]) -> list[Finding]:
+        old = pair.versions.old.follow(_holder(pair, pair.old, before), each.old)
+        new = pair.versions.new.follow(_holder(pair, pair.new, after), each.new)
+        return _compare_plain_name(each, old, new)
+
+    findings = compare_definitions(pair, compare)
+    if when_defined(pair.old) != when_defined(pair.new):
+        findings += compare_availability(pair)
+    pair.excuse(f"{pair.old.name!r} is defined under other conditions, and alike on each host")
+    return or_excuses(pair, findings)
+
+
+def _holder(pair: Pair[Member], member: Member, target: Target) -> str:
+    """The module or the class that lists the member, which may be a base."""
+    return parent_of(pair.path if _is_alias(member) else target.path)
+
+
+def _compare_plain_name(pair: Pair[Member], before: Target, after: Target) -> list[Finding]:
+    if pair.old.unverified != pair.new.unverified:
+        pair.excuse(READ_FROM_SOURCE)
     names = pair.part(_as_name(pair.old, before), _as_name(pair.new, after))
     findings = run_checks(names, MARK_CHECKS)
     was_written_here = before.object is pair.old or before.path == pair.path
@@ -46,7 +76,7 @@ def compare_name(pair: Pair[Member], before: Target, after: Target) -> list[Find
         _excuse_new_target(pair)
     if was_written_here or not _is_told_at_target(pair, before, after):
         findings += _compare_targets(pair.part(before.object, after.object), before, after)
-    return or_excuses(pair, findings)
+    return findings
 
 
 def _is_alias(member: Member) -> bool:
@@ -68,10 +98,11 @@ def _as_name(member: Member, target: Target) -> Attribute:
         deprecated=member.deprecated,
         unstable=member.unstable,
         unlisted=member.unlisted,
+        implicit_export=member.implicit_export,
         is_abstract=member.is_abstract,
     )
     if isinstance(member, Attribute) and target.object is not member:
-        name = dataclasses.replace(member, kind="value", alias_of=None)
+        name = dataclasses.replace(member, kind="value", alias_of=None, unverified=False)
     if isinstance(target.object, Attribute | Function):  # a class's marks are told at the class
         deprecated = name.deprecated or target.object.deprecated
         unstable = name.unstable or target.object.unstable

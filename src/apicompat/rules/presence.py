@@ -5,13 +5,16 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 
-from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module, when_defined
+from apicompat.model.conditions import NEVER
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.paths import name_of
 from apicompat.resolve.fates import fate_of
 from apicompat.resolve.pairing import are_similar
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import fate_in_words, noun, rename_hint
+from apicompat.rules.backstop import DETAIL_CHANGED
+from apicompat.rules.conditions import told_where
 from apicompat.rules.pair import Pair
 
 MODULE_REMOVED = Rule(
@@ -62,6 +65,12 @@ MODULE_UNIMPORTABLE = Rule(
     "It imported in the old release and fails in the new one, perhaps for want of a new extra.",
     "Declare the dependency, or import it only where it is used.",
 )
+WHEEL_UNIMPORTABLE = Rule(
+    "wheel-unimportable",
+    BREAKING,
+    "Installed with only what it requires, the wheel lacks a module or a dependency.",
+    "Put the missing file into the build, or declare the dependency.",
+)
 NAME_UNEXPORTED = Rule(
     "name-unexported",
     WARNING,
@@ -74,6 +83,12 @@ MEMBER_UNDECIDED = Rule(
     "It is no longer defined here, but a new `__getattr__` or another package's base may "
     "provide it.",
     "Keep it as a property or method that warns.",
+)
+ASSIGNMENT_INTERCEPTED = Rule(
+    "assignment-intercepted",
+    WARNING,
+    "A new `__setattr__` or `__delattr__` may refuse, or change, what callers assign or delete.",
+    "Let it warn for a release, and still do as before.",
 )
 NAME_ADDED = Rule(
     "name-added",
@@ -100,6 +115,18 @@ _RULE_OF_FATE = {
 
 def removed_name(path: str, module: Module, member: Member, versions: Versions) -> Finding:
     """`module` is the old version's."""
+    return _where_it_was(_removed_name(path, module, member, versions), member, versions)
+
+
+def _where_it_was(removal: Finding, member: Member, versions: Versions) -> Finding:
+    when = when_defined(member)
+    if member.when and when & versions.new.supported == NEVER:
+        message = f"{member.name!r} is gone, and was there only when {when}, which is unsupported"
+        return DETAIL_CHANGED.finding(removal.path, message, removal.subject)
+    return told_where(removal, when)
+
+
+def _removed_name(path: str, module: Module, member: Member, versions: Versions) -> Finding:
     name = member.name
     was = versions.old.follow(module.path, member).object
     if name in versions.new.unexported(module):
@@ -138,7 +165,8 @@ def removed_member(classes: Pair[Class], member: Member) -> Finding:
     if fate.kind == "no_longer_a_duty":
         subject = Subject("duty", (member.name,))
     path = f"{classes.path}.{member.name}"
-    return _RULE_OF_FATE[fate.kind].finding(path, fate_in_words(member, fate), subject)
+    removal = _RULE_OF_FATE[fate.kind].finding(path, fate_in_words(member, fate), subject)
+    return _where_it_was(removal, member, classes.versions)
 
 
 def added_member(classes: Pair[Class], member: Member) -> Finding:
@@ -147,6 +175,9 @@ def added_member(classes: Pair[Class], member: Member) -> Finding:
     subject = Subject("member", (name,))
     if member.is_abstract:
         return ABSTRACT_MEMBER_ADDED.finding(path, f"subclasses must now define {name!r}", subject)
+    if name in ("__setattr__", "__delattr__") and "frozen" not in classes.new.options:
+        message = f"a new {name} may refuse what used to work"
+        return ASSIGNMENT_INTERCEPTED.finding(path, message, subject)
     if classes.new.form == "protocol":
         return PROTOCOL_MEMBER_ADDED.finding(path, f"implementers must now have {name!r}", subject)
     if isinstance(member, Attribute) and member.required:

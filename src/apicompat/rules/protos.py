@@ -119,6 +119,7 @@ def _take_heir(item: Descriptor, arrivals: dict[str, Descriptor]) -> str | None:
 def _added_items(arrivals: dict[str, Descriptor], parent: str, noun: str) -> Iterator[Finding]:
     for name, item in arrivals.items():
         path = f"{parent}.{name}"
+        _read_features(item)
         if item.get("label") == "LABEL_REQUIRED":
             subject = Subject("required field", (name,))
             yield PROTO_FIELD_CHANGED.finding(path, f"required field {name!r} was added", subject)
@@ -140,10 +141,7 @@ def _compare_fields(old: Descriptor, new: Descriptor, path: str) -> Iterator[Fin
     if new["options"].pop("deprecated", False) and not was_deprecated:
         subject = Subject("deprecation", (name,))
         yield DEPRECATION_ADDED.finding(path, f"{name!r} is now deprecated", subject)
-    is_optional = new.pop("proto3_optional", False)
-    if old.pop("proto3_optional", False) and not is_optional:
-        message = f"{name!r} is no longer optional, so HasField fails on it"
-        yield PROTO_FIELD_CHANGED.finding(path, message, Subject("optional", (name,)))
+    yield from _compare_presence(old, new, path)
     for key in ("number", "type", "label", "oneof", "json_name"):
         subject = Subject(key, (name,), str(old.pop(key, None)), str(new.pop(key, None)))
         if subject.old != subject.new:
@@ -153,9 +151,35 @@ def _compare_fields(old: Descriptor, new: Descriptor, path: str) -> Iterator[Fin
     yield from _compare_rest(old, new, path)
 
 
+def _compare_presence(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
+    """A field of proto2 or proto3 that isn't `optional` doesn't say which of the two it is."""
+    name = old.get("name", "")
+    before, after = old.pop("presence", None), new.pop("presence", None)
+    if before == "EXPLICIT" and after != before and new.get("label") != "LABEL_REQUIRED":
+        message = f"{name!r} is no longer optional, so HasField fails on it"
+        yield PROTO_FIELD_CHANGED.finding(path, message, Subject("optional", (name,)))
+    elif before is None and after == "IMPLICIT":
+        yield from differences(path, {}, {"field_presence": after})
+
+
+def _read_features(field: Descriptor) -> None:
+    """Editions have one feature for what proto2 and proto3 say with `required` and `optional`."""
+    features = field.get("options", {}).get("features", {})
+    presence = features.pop("field_presence", None)
+    if not features:
+        field.get("options", {}).pop("features", None)
+    if field.pop("proto3_optional", False):
+        presence = "EXPLICIT"
+    if presence == "LEGACY_REQUIRED":
+        field["label"] = "LABEL_REQUIRED"
+    elif presence:
+        field["presence"] = presence
+
+
 def _fill_in(field: Descriptor) -> None:
     """What a descriptor may leave implicit."""
     first, *rest = field.get("name", "").split("_")
     field.setdefault("json_name", first + "".join(word[:1].upper() + word[1:] for word in rest))
     field.setdefault("options", {})
+    _read_features(field)
     field["type"] = field.pop("type_name", None) or field.get("type")

@@ -21,6 +21,7 @@ from apicompat.rules.annotations import (
     verdict,
 )
 from apicompat.rules.pair import Pair
+from apicompat.rules.protos import PROTO_NUMBER_CHANGED
 
 VALUE_CHANGED = Rule(
     "value-changed",
@@ -59,6 +60,8 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
         return
     pair.claim("value", "mtype")
     rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
+    if pair.setting.old_class and "protobuf" in pair.setting.old_class.options:
+        rule = PROTO_NUMBER_CHANGED
     if old.value is None and old.mtype and new.value == NONE:
         message = f"{old.name!r} was an instance of {old.mtype} and is now None"
         subject = Subject("class", (old.name,), old.mtype, "None")

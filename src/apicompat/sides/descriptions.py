@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
 from apicompat.project.config import METADATA_FILES
@@ -14,6 +15,7 @@ from apicompat.project.config import METADATA_FILES
 if TYPE_CHECKING:
     from apicompat.project.history import Revision
     from apicompat.project.pyproject import StatedVersion
+    from apicompat.sides.live.process import FailedImportError
 
 _PINNED = re.compile(r"(?P<name>\w[\w.-]*)(?P<extras>\[[\w.,-]+\])?==(?P<version>\w[\w.!+-]*)")
 
@@ -70,6 +72,15 @@ class PublishedRelease:
 
 
 SideDescription = GoldensFolder | ProjectFolder | GitRef | Wheel | PublishedRelease
+
+
+class UnimportableReleaseError(ApicompatError):
+    def __init__(
+        self, message: str, side: Wheel | PublishedRelease, failure: FailedImportError
+    ) -> None:
+        super().__init__(message)
+        self.side = side
+        self.failure = failure
 
 
 def parse_side(text: str) -> SideDescription | None:

@@ -32,7 +32,9 @@ def drift_to_check(tree: WorkingTree, progress: Progress) -> Drift:
     """In the folder's own format, where a newer fact is no drift. A malformed golden is refused."""
     format = format_of(tree.folder)
     code = in_format(tree.code.api, format)
-    return _find_drift(tree, code, format, lambda path: False, progress)
+    return _find_drift(
+        tree, code, format, lambda path: False, progress, keep_verified=tree.config.no_skip
+    )
 
 
 def drift_to_update(tree: WorkingTree, progress: Progress) -> Drift:
@@ -43,7 +45,9 @@ def drift_to_update(tree: WorkingTree, progress: Progress) -> Drift:
     except DamagedManifestError:
         format = code.format
     is_left_out = matcher(left_out_paths(tree.config.exclude, code))
-    return _find_drift(tree, code, format, lambda path: not is_left_out(path), progress)
+    return _find_drift(
+        tree, code, format, lambda path: not is_left_out(path), progress, keep_verified=True
+    )
 
 
 def _find_drift(
@@ -52,10 +56,12 @@ def _find_drift(
     goldens_format: int,
     may_repair: Callable[[str], bool],
     progress: Progress,
+    *,
+    keep_verified: bool,
 ) -> Drift:
     stored = load_expecting(code, tree.folder, tree.packages, goldens_format, may_repair)
     _require_something_to_check(tree, stored.api, code)
-    new = leave_out(stored.api, code, tree.config.exclude)
+    new = leave_out(stored.api, code, tree.config.exclude, keep_verified=keep_verified)
     changes = plan_changes(stored, new, tree.folder.label)
     for name in stored.other_files:
         progress.note(f"{tree.folder.label}/{name} is not a golden, and is left alone")

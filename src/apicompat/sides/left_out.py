@@ -14,6 +14,7 @@ from apicompat.errors import ApicompatError
 from apicompat.model.api import Api, Attribute, Class, Member, Module
 from apicompat.model.paths import matcher, name_of, parent_of, within
 from apicompat.probe.result import NOT_COVERED
+from apicompat.resolve.unverified import without_doubtful_changes
 
 NamespaceT = TypeVar("NamespaceT", Module, Class)
 
@@ -22,14 +23,21 @@ def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:
     """As globs, each of which also covers what lies below it."""
     paths = list(exclude)
     for api in apis:
-        paths += api.skipped
+        paths += _unseen(api)
     return paths
 
 
-def leave_out(old: Api, new: Api, exclude: Sequence[str] = ()) -> Api:
-    """The new API, ready to be compared with the old one."""
+def leave_out(
+    old: Api, new: Api, exclude: Sequence[str] = (), *, keep_verified: bool = False
+) -> Api:
+    """The new API, ready to be compared with the old one.
+
+    With `keep_verified`, it keeps what it has imported and the old one has only from the source.
+    """
     _refuse_broken(old, new)
-    return _carry_over(_without_deleted(old, new), new, left_out_paths(exclude, old, new))
+    old = _without_deleted(old, new)
+    new = _carry_over(old, new, left_out_paths(exclude, old, new))
+    return without_doubtful_changes(old, new, keep_verified=keep_verified)
 
 
 def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Sequence[str]) -> Api:
@@ -39,10 +47,18 @@ def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Seque
     was recorded on a machine where the module imports must count on every machine.
     """
     _refuse_broken(released, code)
-    current = _carry_over(_without_deleted(goldens, code), code, list(code.skipped))
+    recorded = _without_deleted(goldens, code)
+    current = _carry_over(recorded, code, _unseen(code))
+    current = without_doubtful_changes(recorded, current, keep_verified=True)
     unknown = [path for path in code.skipped if not _records(current, path)]
     remaining = _without_deleted(released, code)
-    return _carry_over(remaining, current, [*exclude, *unknown, *released.skipped])
+    current = _carry_over(remaining, current, [*exclude, *unknown, *_unseen(released)])
+    return without_doubtful_changes(remaining, current)
+
+
+def _unseen(api: Api) -> list[str]:
+    """What was skipped, and not read from its source either."""
+    return [path for path in api.skipped if not _records(api, path)]
 
 
 def _records(api: Api, path: str) -> bool:

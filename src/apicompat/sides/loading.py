@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from apicompat.errors import ApicompatError
 from apicompat.golden.folder import Folder, read_folder
+from apicompat.probe.result import Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.installed_copy import staleness_notice
@@ -40,6 +41,7 @@ class Side:
     home: Path | None  # where its files lie, if that is not in the project
     build_api: Callable[[], Api]
     find_version: Callable[[], StatedVersion | None]
+    skips: Mapping[str, Skip] = field(default_factory=dict, kw_only=True)  # of a release
 
     @functools.cached_property
     def api(self) -> Api:
@@ -171,7 +173,7 @@ def release_side(release: ReadRelease) -> Side:
         api = _api_in(release.snapshot)
         return dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
 
-    return Side(label, release.site, build_api, lambda: version)
+    return Side(label, release.site, build_api, lambda: version, skips=release.snapshot.skips)
 
 
 def _with_reason(name: str, reason: str | None) -> str:

@@ -54,6 +54,12 @@ def _shipped_but_unlisted(config: Config) -> list[str]:
 
 def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
     """For a run that goes on, since none of them has a golden."""
+    for result in snapshot.results:
+        for name, reason in result.failed_scripts.items():
+            progress.note(
+                f"the script {name!r} fails to load here, so its command line is not checked: "
+                f"{reason}"
+            )
     for path, skip in snapshot.skips.items():
         if skip.is_broken:
             progress.note(

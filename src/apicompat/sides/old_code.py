@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml_if_any
+from apicompat.probe.request import Metadata
 from apicompat.progress import Progress
 from apicompat.project import history, layout
 from apicompat.project.checkout import export_commit, generated_files
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
+from apicompat.project.metadata import declared_metadata
 from apicompat.project.packages import PackageChoice, find_packages, has_source, search_paths
 from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
@@ -77,7 +79,7 @@ class OldCode:
     ) -> tuple[Snapshot, Path]:
         with filled_folder(self._kept_as("built"), self._build) as site:
             built = dataclasses.replace(config, root=site, search_paths=(site,))
-            return self._import(built, packages, site)
+            return self._import(built, packages, site, declared_metadata(config))
 
     def _kept_as(self, form: str) -> Path | None:
         if self._today.cache is None:
@@ -169,7 +171,13 @@ class OldCode:
             source = Path(name, "source", history.path_in_repository(top, self._past.folder))
             build(source, self._version, site, self._installer)
 
-    def _import(self, config: Config, packages: Sequence[str], home: Path) -> tuple[Snapshot, Path]:
+    def _import(
+        self,
+        config: Config,
+        packages: Sequence[str],
+        home: Path,
+        metadata: dict[str, Metadata] | None = None,
+    ) -> tuple[Snapshot, Path]:
         if config.cache:
             config = dataclasses.replace(config, cache=home / ".apicompat_cache")
         take = functools.partial(
@@ -177,6 +185,7 @@ class OldCode:
             config,
             packages,
             self._progress,
+            metadata,
             skip_any=not config.no_skip,
             confined=True,
         )

@@ -11,6 +11,7 @@ from apicompat.probe.result import Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.layout import MYPYC_HELPER
+from apicompat.project.metadata import installed_metadata, under_main_package
 from apicompat.sides.descriptions import PublishedRelease, Wheel
 from apicompat.sides.installed import InstalledRelease
 from apicompat.sides.live.process import MissingModuleError
@@ -49,12 +50,13 @@ def import_release(
 ) -> ReadRelease:
     isolated = _isolated(config, release)
     skip_any = not config.no_skip
+    metadata = under_main_package(installed_metadata(release.distribution), packages)
     results: list[Result] = []
     unimported = {}
     for package in packages:
         try:
             snapshot = take_snapshot(
-                isolated, [package], progress, skip_any=skip_any, isolated=True
+                isolated, [package], progress, metadata, skip_any=skip_any, isolated=True
             )
         except MissingModuleError as error:
             if config.no_skip or config.packages or not release.is_minor(package, packages):

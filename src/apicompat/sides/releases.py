@@ -10,7 +10,7 @@ from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import PackageChoice, choose_packages, outermost
-from apicompat.sides.descriptions import PublishedRelease, Wheel
+from apicompat.sides.descriptions import PublishedRelease, UnimportableReleaseError, Wheel
 from apicompat.sides.indexes.redaction import redacted
 from apicompat.sides.installed import InstalledRelease, installed
 from apicompat.sides.installing.base_python import ask_python
@@ -88,7 +88,8 @@ class _Reader:
                 release = self._read_sharing(side, options, others)
             except FailedImportError as error:
                 self._note_dropped(side, options)
-                raise _import_failure(side, error, options) from None
+                message = str(_import_failure(side, error, options))
+                raise UnimportableReleaseError(message, side, error) from None
             except InstallError as error:
                 if not (may_drop_options and (options.exclude_newer or options.additions)):
                     advice = install_advice(error, side.distribution, options, self._installer)

@@ -2,10 +2,111 @@
 
 from __future__ import annotations
 
-from apicompat.model.api import Api, in_format
+import dataclasses
+from collections.abc import Mapping
+from typing import TypeVar
+
+from apicompat.model.api import Api, Attribute, Class, Function, Member, Module, in_format
+from apicompat.model.paths import upwards_from
+from apicompat.resolve import stdlib
 from apicompat.upgrading.additions import without_additions
+from apicompat.upgrading.blurring import are_alike, as_format1_names
+
+NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def as_format1(newer: Api, older: Api) -> Api:
     """`older` is the API of format 1 that it is going to be compared with."""
-    return in_format(without_additions(newer, older), 1)
+    return in_format(_Restater(without_additions(newer, older), older).api(), 1)
+
+
+class _Restater:
+    def __init__(self, newer: Api, older: Api) -> None:
+        self._newer = newer
+        self._older = older
+        self._unexported = {path: cls for path, cls in newer.classes.items() if cls.unexported}
+        self._packages = {path.partition(".")[0] for path in newer.modules}
+        # What format 1 recorded at these paths and below them depended on the host, if anything.
+        self._untold = {path for path, module in newer.modules.items() if module.unverified}
+        for namespace in newer.namespaces():
+            for name, member in namespace.members.items():
+                if member.when or member.unverified or member.implicit_export:
+                    self._untold.add(f"{namespace.path}.{name}")
+
+    def api(self) -> Api:
+        exported = {path: cls for path, cls in self._newer.classes.items() if not cls.unexported}
+        modules = self._restated(self._newer.modules, self._older.modules)
+        classes = self._restated(exported, self._older.classes)
+        return dataclasses.replace(
+            self._newer,
+            modules=self._with_untold(modules, self._older.modules),
+            classes=self._with_untold(classes, self._older.classes),
+        )
+
+    def _is_untold(self, path: str) -> bool:
+        return not self._untold.isdisjoint(upwards_from(path))
+
+    def _with_untold(
+        self, restated: Mapping[str, NamespaceT], older: Mapping[str, NamespaceT]
+    ) -> dict[str, NamespaceT]:
+        told = {path: each for path, each in restated.items() if not self._is_untold(path)}
+        return told | {path: each for path, each in older.items() if self._is_untold(path)}
+
+    def _restated(
+        self, newer: Mapping[str, NamespaceT], older: Mapping[str, NamespaceT]
+    ) -> dict[str, NamespaceT]:
+        restated = dict(newer)
+        for path in newer.keys() & older.keys():
+            if newer[path] != older[path]:
+                restated[path] = self._namespace(newer[path], older[path])
+        return restated
+
+    def _namespace(self, newer: NamespaceT, older: NamespaceT) -> NamespaceT:
+        members = {}
+        if isinstance(newer, Class):
+            newer = self._with_older_ancestry(newer, older)
+        for name in sorted(newer.members.keys() | older.members.keys()):
+            path = f"{newer.path}.{name}"
+            if member := self._member(path, newer.members.get(name), older.members.get(name)):
+                members[name] = member
+        return dataclasses.replace(newer, members=members)
+
+    def _member(self, path: str, newer: Member | None, older: Member | None) -> Member | None:
+        if self._is_untold(path) or self._depends_on_the_host(newer, older):
+            self._untold.add(path)
+            return older
+        if newer is None or (older is not None and are_alike(older, newer)):
+            return newer and older
+        return as_format1_names(newer, self._unexported)
+
+    def _depends_on_the_host(self, newer: Member | None, older: Member | None) -> bool:
+        """Whether format 1 had a fallback here, or something of the standard library's."""
+        if newer is None:
+            return self._is_foreign(older) or older == Function(older.name if older else "")
+        if isinstance(newer, Attribute) and newer.alias_of and self._is_untold(newer.alias_of):
+            return True
+        if older is None or older == newer:
+            return False
+        was_a_class = isinstance(older, Attribute) and older.kind == "class"
+        if (was_a_class or self._is_foreign(older)) and newer == Attribute(newer.name):
+            return True  # such as `type(None)`
+        return self._is_foreign(newer)
+
+    def _is_foreign(self, member: Member | None) -> bool:
+        if not isinstance(member, Attribute) or member.alias_of is None:
+            return False
+        return member.alias_of.partition(".")[0] not in self._packages
+
+    def _with_older_ancestry(self, newer: Class, older: Class) -> Class:
+        if len(newer.type_parameters) >= len(older.type_parameters):  # as a private base gives them
+            newer = dataclasses.replace(newer, type_parameters=older.type_parameters)
+        changed = set(newer.bases) ^ set(older.bases)
+        if not any(map(self._may_be_the_hosts, changed)):
+            return newer
+        return dataclasses.replace(older, members={**older.members, **newer.members})
+
+    def _may_be_the_hosts(self, base: str) -> bool:
+        """One of several that the package chooses from, or one that format 1 took for private."""
+        if base.partition(".")[0] in self._packages:
+            return self._is_untold(base)
+        return stdlib.find(base) is None

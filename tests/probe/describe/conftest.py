@@ -28,10 +28,10 @@ class Parts:
         inventory = take_inventory(loader, cache, status)
         self.source = inventory.source
         self.scope = Scope(inventory.source.module("lib"))
-        self.constants = Constants(inventory.source, inventory.catalogue)
+        self.constants = Constants(inventory)
         self.values = Values(inventory.source, inventory.catalogue, self.constants)
         variables = TypeVariables(inventory.source)
-        types = Types(inventory.source, inventory.catalogue, self.values, variables)
+        types = Types(inventory, self.values, variables)
         self.annotations = Annotations(types, variables)
 
     def origin(self, name):

@@ -43,7 +43,7 @@ SOURCE = """
         ("Literal['b', None] | int | Literal['a']", "Literal['a', 'b'] | int | None"),
         ("LiteralBox[int] | Literal[1]", "Literal[1] | lib.LiteralBox[int]"),
         ("'any sort of number'", "Any"),
-        ("_Hidden", "_Private[lib.Thing]"),
+        ("_Hidden", "lib._Hidden"),
         ("argparse._ActionsContainer", "_Private"),
         ("_Maybe[str | bytes]", "bytes | str | None"),
         ("list[_Maybe]", "list[Any | None]"),

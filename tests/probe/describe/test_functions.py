@@ -31,7 +31,7 @@ SIGNATURES = {
     "def f(a=_N, b=Mode.A, c=Thing, d={2, 1}, e=len): ...": "(a=10, b=pkg.Mode.A, c=pkg.Thing, d={1, 2}, e=len)",
     "def f(a=_MISSING, b=Thing(), c=os.sep, d=_Hidden()): ...": "(a=object(), b=pkg.Thing(), c=os.sep, d=_private())",
     "def f(a: Optional[int], b: 'None | int', c: _Key): ...": "(a: int | None, b: int | None, c: pkg.Thing | str | None)",
-    "def f(a: t.List[_Two[int]], b: t.Literal[2] | t.Literal[1]) -> _Hidden: ...": "(a: list[tuple[int, int]], b: Literal[1, 2]) -> _Private[pkg.Thing]",
+    "def f(a: t.List[_Two[int]], b: t.Literal[2] | t.Literal[1]) -> _Hidden: ...": "(a: list[tuple[int, int]], b: Literal[1, 2]) -> pkg.f._Private",
     "def f(a: _V, b: abc.Callable[[_V], t.Any]) -> '_V': ...": "[U1](a: U1, b: Callable[[U1], Any]) -> U1",
     """
     @_wraps(lambda *args, **kwargs: 0)
@@ -70,13 +70,13 @@ SIGNATURES = {
     class _Options(t.TypedDict):
         size: int
     def f(**options: Spread["_Options"]): ...
-    """: "(*, size: int = ..., **options: Unpack[_Private[dict]])",
+    """: "(*, size: int, **options: Unpack[_Private])",
     """
     class NoUnpack(t.Generic[_V]): ...
     class _Options(t.TypedDict):
         size: int
     def f(**options: NoUnpack[_Options]): ...
-    """: "(**options: pkg.NoUnpack[_Private[dict]])",
+    """: "(**options: pkg.NoUnpack[pkg.f.options._Private])",
 }
 
 

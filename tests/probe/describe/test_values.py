@@ -52,7 +52,7 @@ def value(load):
         ("_key", PrivateName, "_private"),
         ("_MODE", OneOf, "one_of('b', 't')"),
         ("os.sep", Reference, "os.sep"),
-        ("__version__", Reference, "__version__"),
+        ("__version__", Reference, "lib.__version__"),
         ("(os.sep, _key)", Collection, "(os.sep, _private)"),
         ("{os.sep: 1}", Collection, "{os.sep: 1}"),
         ("frozenset({os.sep})", Collection, "frozenset({os.sep})"),

@@ -47,7 +47,7 @@ def test_an_optional_module_keeps_its_goldens(library):
     library.module("class Plot: ...", "extra")
     library.run("update")
     before = library.goldens()
-    library.module("import missing_extra", "extra")
+    library.module("import missing_extra\nclass Plot: ...", "extra")
     assert "--optional pkg.extra" in library.error("check")
     library.configure('optional = ["pkg.ex*"]')
     assert library.report("check", code=0)["skipped"] == ["pkg.extra"]

@@ -34,6 +34,10 @@ class Aliases:
             return True
         return alias in generated_aliases(cls, name) and not self._environment.gave(alias)
 
+    def may_record(self, name: str, key: str) -> bool:
+        """For a key that a setting of the whole class may have made from the name."""
+        return not self._environment.gave(key)
+
     def _values(self, nodes: list[ast.expr], field: WrittenField) -> list[object]:
         values = []
         for node in nodes:

@@ -30,7 +30,7 @@ from ..source.scopes import (
     has_decorator,
 )
 from .annotations import Annotations
-from .constants import Constants, is_version
+from .constants import Constants
 from .described import Described, DescribedMembers
 from .literals import stored_value
 from .qualifiers import INIT_VAR, mentions_any, qualifiers_of
@@ -76,7 +76,7 @@ class Attributes:
         definition = definition_of(origin)
         if self._is_type_alias(value, definition):
             attribute = self._type_alias(name, definition)
-        elif name.startswith("__") or (definition and is_version(definition)):
+        elif name.startswith("__") or (definition and self._constants.is_version(definition)):
             attribute = Attribute(name)
         else:
             attribute = self._variable(name, value, origin, stub)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from ...model.api import Attribute, Function, Parameter, Signature
 from ...model.values import NONE
 from ..runtime.callables import is_descriptor, is_routine
-from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import (
     COMPARISONS,
@@ -18,23 +17,25 @@ from ..runtime.dunders import (
     DUNDERS,
     is_injected,
     is_made_by_generator,
+    is_protocol_method,
 )
-from ..runtime.foreign import ForeignNames
-from ..runtime.forms import ClassForm, form_of
+from ..runtime.exports import Export
+from ..runtime.forms import ClassForm, form_of, recorded_form
 from ..runtime.models import MODEL_INTERNALS
 from ..runtime.objects import (
     class_dict,
+    inner_function,
     instance_dict,
     is_a,
     is_abstract,
     is_class,
     is_function,
     is_public,
+    is_wrapper,
     per_class,
 )
-from ..runtime.statements import ClassStatements
+from ..runtime.this_host import Variant
 from ..source.facts import Declaration, FunctionStatement
-from ..source.names import Source
 from ..source.scopes import (
     AnyDefinition,
     ClassDefinition,
@@ -50,7 +51,9 @@ from .described import Described, DescribedMembers
 from .enums import Enums
 from .fields import Fields
 from .functions import Functions
+from .inventory import Inventory
 from .live_signatures import parameters_of
+from .merging import merged
 
 # Generators differ by version in how they write a comparison.
 _COMPARISON = Signature((Parameter("self"), Parameter("other")))
@@ -64,20 +67,19 @@ class ClassBody(NamedTuple):
 class ClassBodies:
     def __init__(
         self,
-        source: Source,
-        catalogue: Catalogue,
-        foreign: ForeignNames,
-        statements: ClassStatements,
+        inventory: Inventory,
         class_sources: ClassSources,
         functions: Functions,
         attributes: Attributes,
         fields: Fields,
         enums: Enums,
     ) -> None:
-        self._source = source
-        self._catalogue = catalogue
-        self._foreign = foreign
-        self._statements = statements
+        self._source = inventory.source
+        self._catalogue = inventory.catalogue
+        self._foreign = inventory.foreign
+        self._statements = inventory.statements
+        self._hosts = inventory.hosts
+        self._as_format1 = inventory.as_format1
         self._class_sources = class_sources
         self._functions = functions
         self._attributes = attributes
@@ -86,12 +88,18 @@ class ClassBodies:
 
     @per_class
     def of(self, cls: type) -> ClassBody:
-        form = form_of(cls)
+        form = recorded_form(cls, self._as_format1)
         definition = self._statements.find(cls)
         stub = self._class_sources.stub(cls)
         defined = self._generated_members(cls, form)
+        conditional = self._hosts.members(cls, definition)
+        for name, variants in conditional.items():
+            is_field = name in defined and form != "enum"
+            if variants and not is_field and self._is_member(cls, name, variants[0].value):
+                described = [(each.when, self._variant(cls, name, each)) for each in variants]
+                defined[name] = merged(described)
         for name, value in list(class_dict(cls).items()):
-            if name in defined or not _is_member(name, value, form):
+            if name in defined or name in conditional or not self._is_member(cls, name, value):
                 continue
             if name in DUNDERS and is_made_by_generator(value):
                 defined[name] = Described(Function(name, _COMPARISON), value, definition)
@@ -118,6 +126,19 @@ class ClassBodies:
             defined, self._attributes.describe_assigned(definition, names.__contains__)
         )
 
+    def _is_member(self, cls: type, name: str, value: Any) -> bool:
+        if is_public(name) or name in DUNDERS:
+            return _is_usual_member(name, value, form_of(cls))
+        if self._as_format1 or not is_protocol_method(name):
+            return False
+        definition = self._statements.find(cls)
+        if definition is None:  # compiled, or made by a call
+            return type(value) is types.MethodDescriptorType and self._catalogue.owns(
+                value.__objclass__
+            )
+        is_code = is_function(inner_function(value)) or is_a(value, property)
+        return name in definition.binding.names and (is_code or is_wrapper(value))
+
     def _generated_members(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         if form == "enum":
             return self._enums.describe(cls)
@@ -141,7 +162,22 @@ class ClassBodies:
         stub = member_stub(self._source, class_stub, name)
         if type(value) is types.FunctionType and (plain := _lone_def(class_definition, name)):
             return self._functions.describe(name, value, plain, stub, cls)  # most members are this
-        origin = self._origin(class_definition, name)
+        return self._bound(cls, name, value, self._origin(class_definition, name), stub)
+
+    def _variant(self, cls: type, name: str, variant: Variant) -> Described:
+        _, value, origin = variant
+        if foreign_name := self._foreign.of_export(Export(value, origin)):
+            return Described(Attribute(name, alias_of=foreign_name), value)
+        stub = member_stub(self._source, self._class_sources.stub(cls), name)
+        described = self._bound(cls, name, value, origin, stub)
+        member = described.member
+        if form_of(cls) == "enum" and isinstance(member, Attribute) and member.kind == "value":
+            return described.changed(kind="enum_member", mtype=None)
+        return described
+
+    def _bound(
+        self, cls: type, name: str, value: Any, origin: Origin | None, stub: AnyDefinition | None
+    ) -> Described:
         definition = definition_of(origin)
         if value is None and name in DUNDERS:  # the way to switch a protocol off
             return Described(Attribute(name, value=NONE), value, definition)
@@ -188,10 +224,10 @@ class ClassBodies:
         return self._source.resolve(body_of(cls), [name])
 
 
-def _is_member(name: object, value: Any, form: ClassForm | None) -> bool:
+def _is_usual_member(name: str, value: Any, form: ClassForm | None) -> bool:
     if is_public(name):
         return form != "pydantic" or name not in MODEL_INTERNALS
-    if name not in DUNDERS or is_injected(value):
+    if is_injected(value):
         return False
     if form == "enum" and name in CONSTRUCTORS:
         return False  # they build the members; callers never meet them

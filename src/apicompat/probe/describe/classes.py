@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from ...model.api import Class, Member
 from ...model.paths import parent_of
-from ...model.types import TypeParameter
+from ...model.types import NEVER, Type, TypeParameter
 from ..runtime import protos
-from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS
-from ..runtime.forms import ClassForm, form_of, is_frozen
+from ..runtime.forms import ClassForm, is_frozen, recorded_form
 from ..runtime.models import model_options
 from ..runtime.objects import class_attribute, class_dict, is_stdlib, module_of, mro
-from ..runtime.statements import ClassStatements
+from ..runtime.structs import struct_options
 from ..runtime.virtual_bases import find_virtual_bases
-from ..source.scopes import body_of, defines_class, has_decorator
+from ..source.expressions import parse
+from ..source.scopes import body_of, defines_class, defines_function, has_decorator
+from ..source.syntax import keywords_of
 from .annotations import Annotations
 from .described import DescribedMembers
 from .inheritance import METACLASS, Inheritance
+from .inventory import Inventory
 
 _NOT_FOR_INSTANCES = (*CONSTRUCTORS, "__init_subclass__", "__class_getitem__")
 _OPTIONS_OF_INSTANCES = ("frozen", "unhashable")
@@ -30,15 +34,15 @@ class Classes:
 
     def __init__(
         self,
-        catalogue: Catalogue,
-        statements: ClassStatements,
+        inventory: Inventory,
         class_sources: ClassSources,
         annotations: Annotations,
         inheritance: Inheritance,
         unstable_decorators: Collection[str],
     ) -> None:
-        self._catalogue = catalogue
-        self._statements = statements
+        self._catalogue = catalogue = inventory.catalogue
+        self._statements = inventory.statements
+        self._as_format1 = inventory.as_format1
         self._class_sources = class_sources
         self._annotations = annotations
         self._inheritance = inheritance
@@ -52,8 +56,8 @@ class Classes:
 
     def describe(self, path: str, cls: type, members: Mapping[str, Member]) -> Class:
         if protos.is_message(cls):
-            return Class(path, descriptor=protos.descriptor_of(cls))
-        form = form_of(cls)
+            return Class(path, descriptor=protos.descriptor_of(cls, self._as_format1))
+        form = recorded_form(cls, self._as_format1)
         bases = self._bases(cls)
         return Class(
             path,
@@ -66,6 +70,7 @@ class Classes:
             match_args=_match_args(cls),
             deprecated=self._is_deprecated(cls),
             unstable=has_decorator(self._statements.find(cls), self._unstable_decorators),
+            extra_items=self._extra_items(cls) if form == "typeddict" else None,
         )
 
     def members_of_instance(self, cls: type) -> DescribedMembers:
@@ -77,7 +82,8 @@ class Classes:
 
     def describe_instance(self, path: str, cls: type, members: Mapping[str, Member]) -> Class:
         """A private class, as the users of a public instance of it see it."""
-        options = filter(_OPTIONS_OF_INSTANCES.__contains__, self._options(cls, form_of(cls)))
+        form = recorded_form(cls, self._as_format1)
+        options = filter(_OPTIONS_OF_INSTANCES.__contains__, self._options(cls, form))
         return Class(path, members, self._bases(cls), form="object", options=tuple(options))
 
     def _bases(self, cls: type) -> tuple[str, ...]:
@@ -107,15 +113,46 @@ class Classes:
         options = set(self._slot_options(cls, form))
         if form == "pydantic":
             options.update(model_options(cls))
-        if is_frozen(cls):
+        if form == "msgspec":
+            options.update(struct_options(cls))
+        if is_frozen(cls) or self._always_raises(cls, "__setattr__"):
             options.add("frozen")
         if has_decorator(self._statements.find(cls), ["final"]):
             options.add("final")
+        if self._always_raises(cls, "__init_subclass__"):
+            options.add("sealed")
         if form == "protocol" and class_attribute(cls, "_is_runtime_protocol"):
             options.add("runtime_checkable")
         if class_attribute(cls, "__hash__") is None and form != "typeddict":
             options.add("unhashable")
         return tuple(sorted(options))
+
+    def _always_raises(self, cls: type, method: str) -> bool:
+        if self._as_format1:
+            return False
+        for base in (cls, *self._class_sources.ancestors(cls)):
+            if self._catalogue.owns(base) and (described := self.members(base).get(method)):
+                definition = described.definition
+                return defines_function(definition) and definition.binding.always_raises
+        return False
+
+    def _extra_items(self, typed_dict: type) -> Type | None:
+        """From the source, since only the newest Pythons keep it in the class."""
+        keywords: Mapping[Any, ast.expr]
+        for cls in (typed_dict, *self._class_sources.typed_dict_ancestors(typed_dict)):
+            if definition := self._statements.find(cls):
+                scope = body_of(definition)
+                keywords = {name: parse(text) for name, text in definition.binding.keywords.items()}
+            elif creation := self._class_sources.creation(cls):
+                scope, keywords = creation.definition.scope, keywords_of(creation.call)
+            else:
+                continue
+            match keywords:
+                case {"extra_items": annotation}:
+                    return self._annotations.of_node(annotation, scope)
+                case {"closed": ast.Constant(True)}:
+                    return NEVER
+        return None
 
     def _slot_options(self, cls: type, form: ClassForm | None) -> list[str]:
         if form in ("namedtuple", "protocol", "typeddict", "enum"):

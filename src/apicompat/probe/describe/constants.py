@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import ast
 import enum
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from ...model.paths import name_of
-from ..runtime.catalogue import Catalogue
 from ..runtime.modules import loaded
 from ..runtime.objects import MISSING, class_dict, is_a, is_class, is_function, top_level
 from ..source.evaluation import Evaluator, NotConstantError, Symbol
 from ..source.expressions import expression_of
-from ..source.names import Source
 from ..source.scopes import (
     AnyDefinition,
     Origin,
@@ -23,22 +19,17 @@ from ..source.scopes import (
     defines_class,
     defines_function,
 )
-
-_VERSION_NAME = re.compile(
-    r"((package|lib|library|full|short|git|release)_)?(version|revision)"
-    r"(_(info|tuple|string|str|short|major|minor|micro|patch))?|commit_id",
-    re.IGNORECASE,
-)
-_VERSION_MODULES = ("version", "about")
-_VERSION_PARTS = ("major", "minor", "micro", "patch", "release")
+from ..source.versions import has_version_name, repeats_a_version
+from .inventory import Inventory
 
 
 class Constants:
     """Its methods raise NotConstantError unless the source proves the value."""
 
-    def __init__(self, source: Source, catalogue: Catalogue) -> None:
-        self._source = source
-        self._catalogue = catalogue
+    def __init__(self, inventory: Inventory) -> None:
+        self._source = inventory.source
+        self._catalogue = inventory.catalogue
+        self._as_format1 = inventory.as_format1
         self._assigned: dict[int, Any] = {}  # by the binding's id; MISSING if it is not constant
 
     def evaluate(
@@ -67,9 +58,15 @@ class Constants:
             if origin.attributes:
                 return self._class_attribute(origin)
             return self._symbol(origin)
-        if origin.attributes or is_version(definition):
+        if origin.attributes or self.is_version(definition):
             raise NotConstantError
         return self._assigned_value(definition)
+
+    def is_version(self, definition: AnyDefinition) -> bool:
+        """Whether it changes with every release, and so is stored by presence only."""
+        if has_version_name(definition):
+            return True
+        return not self._as_format1 and repeats_a_version(definition)
 
     def _assigned_value(self, definition: AnyDefinition) -> Any:
         binding = definition.binding
@@ -106,16 +103,3 @@ class Constants:
         if path and len(origin.attributes) == 1 and origin.name in class_dict(cls)["_member_map_"]:
             return Symbol(f"{path}.{origin.name}")
         raise NotConstantError
-
-
-def is_version(definition: AnyDefinition) -> bool:
-    """Whether it changes with every release, and so is stored by presence only."""
-    name = definition.binding.name
-    if definition.binding.nesting.class_line:
-        return False
-    module = name_of(definition.file.module).strip("_")
-    if module in _VERSION_MODULES and name.lower() in _VERSION_PARTS:
-        return True
-    if name.startswith("__") and name.endswith("__"):
-        return True
-    return _VERSION_NAME.fullmatch(name.strip("_")) is not None

@@ -6,46 +6,36 @@ import dataclasses
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from ...model.api import Attribute, Function, Parameter, Signature
-from ...model.types import Type
-from ...model.values import UNKNOWN, Value
-from ..runtime.catalogue import Catalogue
+from ...model.api import Attribute
+from ...model.conditions import ALWAYS, NEVER
 from ..runtime.class_sources import ClassSources
 from ..runtime.forms import ClassForm, is_generated
-from ..runtime.models import model_fields
-from ..runtime.objects import attempt, class_dict, is_function, is_public, mro
-from ..runtime.statements import ClassStatements
-from ..source.names import Source
-from .aliases import Aliases
-from .annotations import Annotations
+from ..runtime.models import is_pydantic_dataclass
+from ..runtime.objects import attempt, class_dict, is_public, mro
 from .described import Described, DescribedMembers
+from .field_parts import FieldParts, constructor_taking, described_field
+from .inventory import Inventory
 from .live_signatures import parameters_of
-from .parameters import shared_parameter
+from .models import Models
 from .qualifiers import qualifiers_of
-from .values import Values
-from .written_fields import WrittenField, WrittenFields, default_of
+from .written_fields import WrittenField
 
 
 class Fields:
     def __init__(
         self,
-        source: Source,
-        catalogue: Catalogue,
-        statements: ClassStatements,
+        inventory: Inventory,
         class_sources: ClassSources,
-        written_fields: WrittenFields,
-        values: Values,
-        annotations: Annotations,
-        aliases: Aliases,
+        parts: FieldParts,
+        models: Models,
     ) -> None:
-        self._source = source
-        self._catalogue = catalogue
-        self._statements = statements
+        self._source = inventory.source
+        self._statements = inventory.statements
+        self._hosts = inventory.hosts
         self._class_sources = class_sources
-        self._written_fields = written_fields
-        self._values = values
-        self._annotations = annotations
-        self._aliases = aliases
+        self._parts = parts
+        self._models = models
+        self._as_format1 = inventory.as_format1
 
     def describe(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         """The fields and the generated constructor, if this very class was given them."""
@@ -53,7 +43,11 @@ class Fields:
         if form == "typeddict":
             return self._typed_dict(cls)
         if form == "pydantic":
-            return self._model(cls)
+            return self._models.of_model(cls)
+        if form == "msgspec":
+            return self._models.of_struct(cls)
+        if is_pydantic_dataclass(cls) and not self._as_format1:
+            return self._models.of_dataclass(cls)
         if form == "namedtuple" and "_fields" in names:
             return self._record(cls, {name: name for name in names["_fields"]}, "__new__")
         if form == "attrs" and "__attrs_attrs__" in names:
@@ -81,109 +75,55 @@ class Fields:
         self, cls: type, fields: Mapping[str, str], constructor: str, frozen: Collection[str] = ()
     ) -> DescribedMembers:
         """`fields` gives the attribute's name for each of the constructor's parameters."""
-        written = self._written_fields.of(mro(cls))
+        written = self._parts.written.of(mro(cls))
         members = {}
         for name in filter(is_public, fields.values()):
-            annotation = self._annotation(written.get(name))
+            annotation = self._parts.annotation(written.get(name))
             attribute = Attribute(name, "field", annotation=annotation, read_only=name in frozen)
-            members[name] = _described(attribute, written.get(name))
+            members[name] = described_field(attribute, written.get(name))
         if function := _generated_function(class_dict(cls).get(constructor)):
             parameters = []
             for each in parameters_of(function)[1:]:
                 name = fields.get(each.name, each.name)
                 field = written.get(fields.get(each.name, ""))
-                parameter = self._parameter(each, field)
-                if not self._aliases.is_proved(cls, name, field, each.name):
+                parameter = self._parts.parameter(each, field)
+                if not self._parts.aliases.is_proved(cls, name, field, each.name):
                     parameter = dataclasses.replace(parameter, name=name.lstrip("_"))
                 parameters.append(parameter)
-            members[constructor] = self._constructor(cls, constructor, parameters)
+            made = constructor_taking(parameters, constructor)
+            members[constructor] = Described(made, None, self._statements.find(cls))
         return members
-
-    def _model(self, cls: type) -> DescribedMembers:
-        written = self._written_fields.of(mro(cls))
-        members = {}
-        parameters = {}
-
-        def is_proved(name: str, alias: str) -> bool:
-            return self._aliases.is_proved(cls, name, written.get(name), alias)
-
-        for field in model_fields(cls, is_proved):
-            default = None if field.is_required else UNKNOWN
-            bare = Parameter(field.keyword, "keyword_only", default)
-            parameters[field.keyword] = self._parameter(bare, written.get(field.name))
-            attribute = Attribute(
-                field.name,
-                "field",
-                annotation=parameters[field.keyword].annotation,
-                wire_names=field.other_keys,
-                read_only=field.is_frozen,
-                deprecated=field.is_deprecated,
-            )
-            members[field.name] = _described(attribute, written.get(field.name))
-        if self._takes_its_fields(cls):
-            members["__init__"] = self._constructor(cls, "__init__", list(parameters.values()))
-        return members
-
-    def _takes_its_fields(self, model: type) -> bool:
-        """Unless the package gives it an `__init__` that is more than `(self, **data)`."""
-        for base in filter(self._catalogue.owns, mro(model)):
-            if "__init__" in class_dict(base):
-                initializer = class_dict(base)["__init__"]
-                if not is_function(initializer):
-                    return False
-                if [each.kind for each in parameters_of(initializer)[1:]] != ["var_keyword"]:
-                    return False
-        return True
 
     def _typed_dict(self, cls: type) -> DescribedMembers:
-        written = self._written_fields.of([cls, *self._class_sources.typed_dict_ancestors(cls)])
+        written = self._parts.written.of([cls, *self._class_sources.typed_dict_ancestors(cls)])
         required = class_dict(cls).get("__required_keys__", frozenset())
         optional = class_dict(cls).get("__optional_keys__", frozenset())
         members = {}
         for key in required | optional:
-            # With postponed annotations, the class itself never sees these.
-            qualifiers = self._qualifiers(written.get(key))
-            is_required_by_class = key in required and "NotRequired" not in qualifiers
-            attribute = Attribute(
-                key,
-                "key",
-                annotation=self._annotation(written.get(key)),
-                required=is_required_by_class or "Required" in qualifiers,
-                read_only="ReadOnly" in qualifiers,
-            )
-            members[key] = _described(attribute, written.get(key))
+            members[key] = self._key(key, written.get(key), is_total=key in required)
+        is_total = bool(class_dict(cls).get("__total__"))
+        for key, field in written.items():
+            when = self._hosts.when_declared(field.definition)
+            if when not in (ALWAYS, NEVER):
+                members[key] = self._key(key, field, is_total=is_total).changed(when=when)
         return members
 
-    def _constructor(self, cls: type, name: str, parameters: list[Parameter]) -> Described:
-        receiver = "cls" if name == "__new__" else "self"
-        if any(each.name == receiver for each in parameters):
-            receiver = "_" + receiver
-        signature = Signature((Parameter(receiver), *parameters))
-        return Described(Function(name, signature), None, self._statements.find(cls))
-
-    def _parameter(self, bare: Parameter, field: WrittenField | None) -> Parameter:
-        """With the field's type, and its default if the parameter has one."""
-        default = bare.default and self._default(field)
-        return shared_parameter(bare.name, bare.kind, default, self._annotation(field))
-
-    def _annotation(self, field: WrittenField | None) -> Type | None:
-        if field is None or field.annotation is None:
-            return None
-        return self._annotations.of_node(field.annotation, field.scope)
+    def _key(self, key: str, field: WrittenField | None, *, is_total: bool) -> Described:
+        # With postponed annotations, the class itself never sees these.
+        qualifiers = self._qualifiers(field)
+        attribute = Attribute(
+            key,
+            "key",
+            annotation=self._parts.annotation(field),
+            required="Required" in qualifiers or (is_total and "NotRequired" not in qualifiers),
+            read_only="ReadOnly" in qualifiers,
+        )
+        return described_field(attribute, field)
 
     def _qualifiers(self, field: WrittenField | None) -> set[str]:
         if field is None or field.annotation is None:
             return set()
         return qualifiers_of(self._source, field.annotation, field.scope)
-
-    def _default(self, field: WrittenField | None) -> Value:
-        if field is None or (node := default_of(field)) is None:
-            return UNKNOWN
-        return self._values.of_node(node, field.scope, field.definition.binding.line)
-
-
-def _described(attribute: Attribute, field: WrittenField | None) -> Described:
-    return Described(attribute, None, field.definition if field else None)
 
 
 def _generated_function(constructor: Any) -> Any:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from ...model.api import Attribute, Function
-from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources
-from ..runtime.dunders import CONSTRUCTORS, DUNDERS
+from ..runtime.dunders import CONSTRUCTORS
 from ..runtime.objects import abstract_names, inherits, mro, per_class
 from ..source.scopes import defines_function
 from .class_bodies import ClassBodies
 from .described import Described, DescribedMembers
 from .included_members import IncludedMembers
+from .inventory import Inventory
+from .merging import over
 from .parameters import is_open_ended
 
 METACLASS = "__class__"  # a dunder of the metaclass is listed as `__class__.__len__`
@@ -19,12 +20,13 @@ METACLASS = "__class__"  # a dunder of the metaclass is listed as `__class__.__l
 class Inheritance:
     def __init__(
         self,
-        catalogue: Catalogue,
+        inventory: Inventory,
         class_sources: ClassSources,
         bodies: ClassBodies,
         included: IncludedMembers,
     ) -> None:
-        self._catalogue = catalogue
+        self._catalogue = inventory.catalogue
+        self._as_format1 = inventory.as_format1
         self._class_sources = class_sources
         self._bodies = bodies
         self._included = included
@@ -40,6 +42,8 @@ class Inheritance:
         for name, described in self._complete(cls).items():
             expected = inherited.get(name)
             if expected is described:  # most are, and comparing them in full is slow
+                continue
+            if expected is None and _is_bookkeeping(described) and not self._as_format1:
                 continue
             if expected is None or not described.is_like(expected):
                 listed[name] = described
@@ -71,7 +75,8 @@ class Inheritance:
         members: DescribedMembers = {}
         for base in farthest_first:
             overriding, delegating = self._by_delegation(base)
-            members.update(overriding)
+            for name, described in overriding.items():
+                members[name] = over(described, members.get(name))
             for name, described in delegating.items():
                 members.setdefault(name, described)
         return members
@@ -97,6 +102,16 @@ class Inheritance:
                     on_class = _as_class_member(described)
                     members.setdefault(on_class.member.name, on_class)
         return members
+
+
+def _is_bookkeeping(described: Described) -> bool:
+    """An `__init_subclass__` that asks nothing of subclasses, and neither refuses nor warns."""
+    member, definition = described.member, described.definition
+    if member.name != "__init_subclass__" or not isinstance(member, Function) or member.deprecated:
+        return False
+    if defines_function(definition) and definition.binding.always_raises:
+        return False
+    return all(each.is_variadic for form in member.forms for each in form.parameters[1:])
 
 
 def _is_annotated(described: Described) -> bool:
@@ -127,7 +142,7 @@ def _as_class_member(described: Described) -> Described:
     member = described.member
     if member.name == "__getitem__":
         described = described.changed(name="__class_getitem__")
-    elif member.name in DUNDERS:
+    elif member.name.startswith("__"):
         described = described.changed(name=f"{METACLASS}.{member.name}")
     if isinstance(member, Function) and member.method_kind == "instance":
         return described.changed(method_kind="class")

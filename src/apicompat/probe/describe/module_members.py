@@ -5,34 +5,34 @@ from __future__ import annotations
 from ...model.api import Attribute
 from ..runtime import protos
 from ..runtime.callables import is_routine
-from ..runtime.catalogue import Catalogue
 from ..runtime.exports import Export
-from ..runtime.foreign import ForeignNames
 from ..runtime.objects import is_class, is_module, module_name
-from ..source.names import Source
+from ..runtime.publicity import VERSION
 from ..source.scopes import definition_of
 from ..source.stubs import module_stub
 from .attributes import Attributes
 from .described import Described
 from .functions import Functions
+from .inventory import Inventory
 
 
 class ModuleMembers:
     def __init__(
         self,
-        source: Source,
-        catalogue: Catalogue,
-        foreign: ForeignNames,
+        inventory: Inventory,
         functions: Functions,
         attributes: Attributes,
     ) -> None:
-        self._source = source
-        self._catalogue = catalogue
-        self._foreign = foreign
+        self._source = inventory.source
+        self._catalogue = inventory.catalogue
+        self._foreign = inventory.foreign
+        self._as_format1 = inventory.as_format1
         self._functions = functions
         self._attributes = attributes
 
     def describe(self, path: str, name: str, export: Export) -> Described:
+        if name == VERSION and not self._as_format1:
+            return Described(Attribute(name), export.value, definition_of(export.origin))
         if attribute := self._written_elsewhere(path, name, export):
             described = Described(attribute)
         else:
@@ -41,6 +41,8 @@ class ModuleMembers:
             described = described.changed(deprecated=True)
         if export.unlisted:
             described = described.changed(unlisted=True)
+        if export.implicit:
+            described = described.changed(implicit_export=True)
         return described
 
     def _written_elsewhere(self, path: str, name: str, export: Export) -> Attribute | None:

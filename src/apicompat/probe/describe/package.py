@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+
 from ...model.paths import name_of
 from ..request import Request
 from ..runtime.class_sources import ClassSources
@@ -15,12 +17,14 @@ from .classes import Classes
 from .constants import Constants
 from .described import Description
 from .enums import Enums
+from .field_parts import FieldParts
 from .fields import Fields
 from .functions import Functions
 from .hints import gather_hints
 from .included_members import IncludedMembers
 from .inheritance import Inheritance
 from .inventory import Inventory
+from .models import Models
 from .module_members import ModuleMembers
 from .shapes import Shapes
 from .signatures import Signatures
@@ -35,58 +39,63 @@ from .written_fields import WrittenFields
 def describe_package(
     request: Request, inventory: Inventory, loader: Loader, status: Status
 ) -> Description:
-    source, modules, statements, _, catalogue = inventory
     walk = _wire_walk(inventory, request, loader, status)
-    api = walk.run(request.package, modules.by_path, catalogue.classes)
-    hints = gather_hints(modules.by_path, catalogue, walk.members, walk.class_definitions)
+    api = walk.run(request.package)
+    hints = gather_hints(inventory, walk.members, walk.class_definitions, loader.internal_modules)
+    if loader.start.mode != "modules":
+        root = dataclasses.replace(api.modules[request.package], public=loader.start.mode)
+        api = dataclasses.replace(api, modules={**api.modules, request.package: root})
     if loader.environment.was_read:
         api = withhold_from_api(api, loader.environment)
         hints = withhold_from_hints(hints, loader.environment)
+    if request.metadata and loader.is_for_every_host:
+        from .distribution import describe_distribution
+
+        distribution = describe_distribution(request.metadata, loader)
+        api = dataclasses.replace(api, distributions={request.package: distribution})
     if not request.docstrings:
         return Description(api, hints)
     from ..runtime.listed_names import ListedNames
     from .docstrings import gather_docstrings
 
-    root = loader.modules[request.package]
-    listed_names = ListedNames(request.package, root, source, catalogue, statements, status)
+    module = loader.modules[request.package]
+    source, statements, catalogue = inventory.source, inventory.statements, inventory.catalogue
+    listed_names = ListedNames(request.package, module, source, catalogue, statements, status)
     resolved = listed_names.resolve(request.resolve)
     docstrings = gather_docstrings(
-        modules.by_path, catalogue, walk.members, walk.class_definitions, resolved
+        inventory.modules.by_path, catalogue, walk.members, walk.class_definitions, resolved
     )
     return Description(api, hints, withhold_from_docstrings(docstrings, loader.environment))
 
 
 def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: Status) -> Walk:
-    source, _, statements, foreign, catalogue = inventory
+    source, statements, catalogue = inventory.source, inventory.statements, inventory.catalogue
     unstable = frozenset(map(name_of, request.unstable_decorators))
 
     # Values and types
-    constants = Constants(source, catalogue)
+    constants = Constants(inventory)
     values = Values(source, catalogue, constants)
     variables = TypeVariables(source)
-    annotations = Annotations(Types(source, catalogue, values, variables), variables)
+    annotations = Annotations(Types(inventory, values, variables), variables)
 
     # Members
-    signatures = Signatures(source, catalogue, constants, values, annotations)
-    shapes = Shapes(source, foreign, signatures)
+    signatures = Signatures(inventory, constants, values, annotations)
+    shapes = Shapes(source, inventory.foreign, signatures)
     functions = Functions(catalogue, statements, shapes, unstable)
     attributes = Attributes(source, catalogue, statements, constants, annotations, shapes, unstable)
-    module_members = ModuleMembers(source, catalogue, foreign, functions, attributes)
+    module_members = ModuleMembers(inventory, functions, attributes)
 
     # Classes
     class_sources = ClassSources(source, catalogue, statements)
     written = WrittenFields(catalogue, statements, class_sources)
     aliases = Aliases(constants, loader.environment)
-    fields = Fields(
-        source, catalogue, statements, class_sources, written, values, annotations, aliases
-    )
+    parts = FieldParts(written, values, annotations, aliases)
+    fields = Fields(inventory, class_sources, parts, Models(inventory, parts))
     enums = Enums(statements, class_sources, constants)
-    bodies = ClassBodies(
-        source, catalogue, foreign, statements, class_sources, functions, attributes, fields, enums
-    )
+    bodies = ClassBodies(inventory, class_sources, functions, attributes, fields, enums)
     is_named = loader.is_named_by_include if loader.include else None
     included = IncludedMembers(catalogue, statements, bodies, is_named)
-    inheritance = Inheritance(catalogue, class_sources, bodies, included)
-    classes = Classes(catalogue, statements, class_sources, annotations, inheritance, unstable)
+    inheritance = Inheritance(inventory, class_sources, bodies, included)
+    classes = Classes(inventory, class_sources, annotations, inheritance, unstable)
 
-    return Walk(source, statements, module_members, classes, bodies, loader.is_excluded, status)
+    return Walk(inventory, module_members, classes, bodies, loader.is_excluded, status)

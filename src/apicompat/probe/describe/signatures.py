@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Iterable
 from typing import Any
 
 from ...model.api import Parameter, Signature
+from ...model.types import Named, PrivateClass
 from ...model.values import UNKNOWN, Value
-from ..runtime.catalogue import Catalogue
 from ..source.evaluation import NotConstantError
 from ..source.expressions import call_of, parse
 from ..source.facts import WrittenParameter, annotation_of
-from ..source.names import Source
-from ..source.scopes import AnyDefinition, FunctionDefinition, body_of, defines_class
+from ..source.scopes import (
+    AnyDefinition,
+    ClassDefinition,
+    FunctionDefinition,
+    body_of,
+    defines_class,
+)
 from .annotations import Annotations
 from .constants import Constants
+from .inventory import Inventory
 from .literals import stored_value
 from .live_signatures import code_signature, defaults_of
-from .parameters import by_convention, filled, shared_parameter, with_defaults, with_keywords
-from .qualifiers import unpacked
+from .parameters import (
+    by_convention,
+    filled,
+    shared_parameter,
+    with_defaults,
+    with_keywords,
+    with_parameters,
+)
+from .qualifiers import qualifiers_of, unpacked
 from .values import KEYWORDS, Values
 
 _SCALARS = (str, bytes, int, float, bool, type(None))
@@ -29,14 +43,14 @@ _DEEPEST_ANCESTRY = 100
 class Signatures:
     def __init__(
         self,
-        source: Source,
-        catalogue: Catalogue,
+        inventory: Inventory,
         constants: Constants,
         values: Values,
         annotations: Annotations,
     ) -> None:
-        self._source = source
-        self._catalogue = catalogue
+        self._source = inventory.source
+        self._catalogue = inventory.catalogue
+        self._as_format1 = inventory.as_format1
         self._constants = constants
         self._values = values
         self._annotations = annotations
@@ -62,7 +76,7 @@ class Signatures:
         """The live function's parameters, with all that the source adds to them."""
         signature = filled(code_signature(function), self.written(definition))
         if keys := self._unpacked_keys(definition):
-            signature = with_keywords(signature, keys)
+            signature = with_keywords(self._without_their_class(signature), keys)
         if made_by is not None:
             signature = self._with_factory_defaults(signature, function, made_by)
         return signature
@@ -79,6 +93,14 @@ class Signatures:
                 line = made_by.binding.line
                 keywords[keyword.arg] = self._values.of_node(keyword.value, made_by.scope, line)
         return keywords
+
+    def _without_their_class(self, signature: Signature) -> Signature:
+        """The keys become parameters: a golden of their TypedDict would tell each change twice."""
+        if self._as_format1:
+            return signature
+        *named, rest = signature.parameters
+        rest = dataclasses.replace(rest, annotation=Named("Unpack", (PrivateClass(),)))
+        return with_parameters(signature, [*named, rest])
 
     def _unpacked_keys(self, definition: FunctionDefinition) -> list[Parameter]:
         """`**options: Unpack[_Options]` names keywords that no golden of a class would show."""
@@ -102,8 +124,16 @@ class Signatures:
         for name, bindings in cls.binding.names.items():
             if annotation := annotation_of(bindings[0]):
                 key_type = self._annotations.of_text(annotation, body_of(cls))
-                keys[name] = Parameter(name, "keyword_only", UNKNOWN, key_type)
+                default = None if self._is_required(annotation, cls) else UNKNOWN
+                keys[name] = Parameter(name, "keyword_only", default, key_type)
         return keys
+
+    def _is_required(self, annotation: str, typed_dict: ClassDefinition) -> bool:
+        if self._as_format1:
+            return False
+        qualifiers = qualifiers_of(self._source, parse(annotation), body_of(typed_dict))
+        is_total = typed_dict.binding.keywords.get("total") != "False"
+        return "Required" in qualifiers or (is_total and "NotRequired" not in qualifiers)
 
     def _with_factory_defaults(
         self, signature: Signature, function: Any, made_by: AnyDefinition

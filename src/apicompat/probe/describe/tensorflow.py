@@ -65,7 +65,9 @@ class TensorFlowWalk:
         if is_module(parent):
             self._modules[path] = Module(path, self._members(path, children))
         elif protos.is_message(parent):
-            self._classes[path] = Class(path, descriptor=protos.descriptor_of(parent))
+            self._classes[path] = Class(
+                path, descriptor=protos.descriptor_of(parent, as_format1=True)
+            )
         else:
             self._classes[path] = Class(path, self._members(path, children), self._bases(parent))
         above = (*above, id(parent))

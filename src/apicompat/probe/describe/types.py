@@ -14,15 +14,14 @@ from typing import NamedTuple
 from ...model import types
 from ...model.paths import parent_of
 from ...model.types import ANY, NONE_TYPE, Named, PrivateClass, Type, TypeList, TypeTuple
-from ...model.values import NONE, UNKNOWN
-from ..runtime.catalogue import Catalogue
+from ...model.values import NONE, UNKNOWN, abridged, verbatim
 from ..runtime.modules import live_object
 from ..runtime.objects import is_class
 from ..source.expressions import expression_of, names_in, unquoted
 from ..source.facts import Binding, type_parameters_of
-from ..source.names import Source
 from ..source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope, definition_of
 from ..source.syntax import dotted_parts, subscripts_of
+from .inventory import Inventory
 from .literals import value_of
 from .qualifiers import QUALIFIERS
 from .spelling import type_spelling
@@ -48,10 +47,15 @@ class Types:
     """Its private methods give a type as a list of alternatives: one, unless it is a union."""
 
     def __init__(
-        self, source: Source, catalogue: Catalogue, values: Values, variables: TypeVariables
+        self,
+        inventory: Inventory,
+        values: Values,
+        variables: TypeVariables,
     ) -> None:
-        self._source = source
-        self._catalogue = catalogue
+        self._source = inventory.source
+        self._catalogue = inventory.catalogue
+        self._hosts = inventory.hosts
+        self._as_format1 = inventory.as_format1
         self._values = values
         self._variables = variables
         self._aliases: dict[int, list[Type]] = {}  # by the binding's id
@@ -129,6 +133,8 @@ class Types:
         definition = definition_of(origin)
         if definition and (expanded := self._alias(definition, subscripts, where)):
             return expanded
+        if name := self._hosts.unexported_name(origin):
+            return self._applied(name, subscripts, where)
         if origin.name.startswith("_"):
             return [self._private_class(live_object(origin))]
         return self._applied(origin.name, subscripts, where)
@@ -200,8 +206,9 @@ class Types:
             return self._aliases[id(alias.binding)]
         with self._inside(alias) as inside:
             alternatives = list(dict.fromkeys(self._alternatives(node, inside)))
-        if sum(len(str(each)) for each in alternatives) > _LONGEST_ALIAS:
+        if self._as_format1 and sum(len(str(each)) for each in alternatives) > _LONGEST_ALIAS:
             alternatives = [PrivateClass()]
+        alternatives = list(map(_bounded, alternatives))
         if not self._expanding:  # inside another alias, it depends on where a cycle is cut
             self._aliases[id(alias.binding)] = alternatives
         return alternatives
@@ -224,6 +231,13 @@ class Types:
             yield self.scope_of(alias.scope, alias.binding)
         finally:
             self._expanding.pop()
+
+
+def _bounded(alternative: Type) -> Type:
+    """Each alias within an alias can double the size, so a very long type is kept as a digest."""
+    if len(str(alternative)) <= _LONGEST_ALIAS:
+        return alternative
+    return types.Computed(abridged(verbatim(str(substituted(alternative, {})))))
 
 
 def _instantiated(alternatives: list[Type], arguments: dict[int, list[Type]]) -> list[Type]:

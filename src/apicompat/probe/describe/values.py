@@ -23,7 +23,7 @@ from ..source.facts import effective
 from ..source.names import Source
 from ..source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
 from ..source.syntax import dotted_parts
-from .constants import Constants, is_version
+from .constants import Constants
 from .formulas import Operand, PrivateAttribute, to_value
 from .literals import value_of
 from .spelling import is_private, public_spelling
@@ -161,7 +161,7 @@ class Values:
             if self._source.owns(origin.dotted):
                 return _unexported(origin.name)
             return Operand(Reference(public_spelling(origin.dotted)))
-        if is_version(origin.definition):
+        if self._constants.is_version(origin.definition):
             return Operand(Reference("__version__"))
         return self._expanded(origin.definition) or _unexported(origin.definition.binding.name)
 

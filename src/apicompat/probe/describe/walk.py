@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from ...model.api import Api, Attribute, Class, Member, Module
+from ...model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
+from ...model.conditions import Condition
 from ...model.paths import name_of, parent_of
 from ..runtime import protos
 from ..runtime.deprecations import is_deprecation
-from ..runtime.exports import PublicModule
+from ..runtime.exports import Export, PublicModule
 from ..runtime.forms import form_of
-from ..runtime.objects import mro
-from ..runtime.statements import ClassStatements
+from ..runtime.objects import is_class, mro
 from ..runtime.status import Status
-from ..source.names import Source
 from ..source.scopes import AnyDefinition, Scope
 from .class_bodies import ClassBodies
 from .classes import Classes
 from .described import Described, DescribedMembers
+from .inventory import Inventory
 from .literals import value_of
+from .merging import merged, merged_class
 from .module_members import ModuleMembers
+from .reaching import Reach
 
 _CLASSES_PER_ANNOUNCEMENT = 100
 
@@ -30,8 +32,7 @@ class Walk:
 
     def __init__(
         self,
-        source: Source,
-        statements: ClassStatements,
+        inventory: Inventory,
         module_members: ModuleMembers,
         classes: Classes,
         bodies: ClassBodies,
@@ -40,8 +41,12 @@ class Walk:
     ) -> None:
         self.members: DescribedMembers = {}  # by path, less those written elsewhere
         self.class_definitions: dict[str, AnyDefinition | None] = {}
-        self._source = source
-        self._statements = statements
+        self._source = inventory.source
+        self._modules = inventory.modules
+        self._statements = inventory.statements
+        self._catalogue = inventory.catalogue
+        self._hosts = inventory.hosts
+        self._as_format1 = inventory.as_format1
         self._module_members = module_members
         self._classes = classes
         self._bodies = bodies
@@ -49,32 +54,72 @@ class Walk:
         self._status = status
         self._described_classes: dict[str, Class] = {}
 
-    def run(
-        self, package: str, modules: Mapping[str, PublicModule], classes: Mapping[str, type]
-    ) -> Api:
-        described_modules = {}
-        for path, module in modules.items():
+    def run(self, package: str) -> Api:
+        modules = {}
+        for path, module in self._modules.by_path.items():
             self._status.announce(f"reading {path}")
-            described_modules[path] = self._module(path, module)
-        bases_first = sorted(classes, key=lambda path: len(mro(classes[path])))
-        for count, path in enumerate(bases_first):
+            modules[path] = self._module(path, module)
+        classes = self._catalogue.classes
+        for count, path in enumerate(sorted(classes, key=lambda path: len(mro(classes[path])))):
             if count % _CLASSES_PER_ANNOUNCEMENT == 0:
                 self._status.announce(f"reading the classes of {package}")
-            self._add_class(path, classes[path])
-            definition = self._statements.find(classes[path])
-            self.class_definitions[path] = definition or _export_statement(path, modules)
-        return Api(described_modules, self._described_classes)
+            self._described_classes[path] = self._class(path, self._catalogue.variants[path])
+        return self._with_unexported(Api(modules, self._described_classes), package)
+
+    def _with_unexported(self, api: Api, package: str) -> Api:
+        def describe(name: str) -> Class:
+            variants = [(each.when, each.value) for each in self._hosts.unexported[name]]
+            return self._class(name, variants)
+
+        reach = Reach(self._hosts.unexported, describe)
+        api = reach.complete(api, package)
+        for name, path in reach.paths.items():
+            self.class_definitions[path] = self.class_definitions.pop(name)
+            for member in api.classes[path].members:
+                if described := self.members.pop(f"{name}.{member}", None):
+                    self.members[f"{path}.{member}"] = described
+        return api
 
     def _module(self, path: str, module: PublicModule) -> Module:
         members = {}
         for name, export in module.exports.items():
-            member_path = f"{path}.{name}"
-            described = self._module_members.describe(member_path, name, export)
-            members[name] = self._with_own_golden(member_path, described)
+            if variants := self._hosts.exports.get(f"{path}.{name}"):
+                members[name] = merged(
+                    [(when, self._export(path, name, each)) for when, each in variants]
+                )
+            else:
+                members[name] = self._export(path, name, export)
         deprecated = False
         if file := module.file:
             deprecated = is_deprecation(self._source, file.facts.warning, Scope(file))
-        return Module(path, self._listing(path, members), module.has_all, deprecated)
+        return Module(
+            path,
+            self._listing(path, members),
+            module.has_all,
+            deprecated,
+            unverified=self._hosts.is_skipped(module),
+            py_typed=self._has_own_marker(path),
+        )
+
+    def _has_own_marker(self, module: str) -> bool:
+        """A marker covers all that lies below it, and is recorded at the top."""
+        if parent_of(module) in self._modules.by_path and self._source.is_typed(parent_of(module)):
+            return False
+        return self._source.is_typed(module)
+
+    def _export(self, parent: str, name: str, export: Export) -> Described:
+        path = f"{parent}.{name}"
+        described = self._with_own_golden(path, self._module_members.describe(path, name, export))
+        return self._marked(described)
+
+    def _marked(self, described: Described) -> Described:
+        """As unverified, unless the source has shown all that the import would."""
+        member = described.member
+        if not self._hosts.is_unverified(described.value, described.definition):
+            return described
+        if is_class(described.value) or (isinstance(member, Attribute) and member.content):
+            return described
+        return described.changed(unverified=True)
 
     def _with_own_golden(self, path: str, described: Described) -> Described:
         """Two kinds of value are written as classes: see the two methods that follow."""
@@ -92,7 +137,10 @@ class Walk:
         members = {}
         for name, number in sorted((protos.enum_values(enum) or {}).items()):
             members[name] = Attribute(name, "enum_member", value=value_of(number))
-        self._described_classes[path] = Class(path, members, ("object",), form="enum")
+        options = () if self._as_format1 else ("protobuf",)
+        self._described_classes[path] = Class(
+            path, members, ("object",), form="enum", options=options
+        )
 
     def _add_instance(self, path: str, cls: type) -> bool:
         """Describe a public instance of a private class, if it has any member to tell of."""
@@ -104,16 +152,27 @@ class Walk:
             self._described_classes[path] = self._classes.describe_instance(path, cls, listing)
         return bool(members)
 
-    def _add_class(self, path: str, cls: type) -> None:
+    def _class(self, path: str, variants: Sequence[tuple[Condition, type]]) -> Class:
+        described = [(when, self._variant(path, cls)) for when, cls in variants]
+        definition = self._statements.find(variants[0][1])
+        self.class_definitions[path] = definition or _export_statement(path, self._modules.by_path)
+        return merged_class(described)
+
+    def _variant(self, path: str, cls: type) -> Class:
         members = self._classes.members(cls)
-        listing = self._listing(path, members)
-        self._described_classes[path] = self._classes.describe(path, cls, listing)
+        is_unverified = self._hosts.is_unverified(cls, self._statements.find(cls))
+        if id(cls) in self._hosts.skeleton_definitions:
+            members = {name: self._marked(each) for name, each in members.items()}
+        if is_unverified:
+            members = {name: _as_unseen_bases_leave_it(each) for name, each in members.items()}
+        described = self._classes.describe(path, cls, self._listing(path, members))
         if protos.is_message(cls):
-            return
+            return described
         # An override that changes nothing is in no golden, but it has a place and a docstring.
-        for name, described in self._bodies.of(cls).defined.items():
-            if name not in members and _alias_of(described.member) is None:
-                self.members[f"{path}.{name}"] = described
+        for name, each in self._bodies.of(cls).defined.items():
+            if name not in members and _alias_of(each.member) is None:
+                self.members[f"{path}.{name}"] = each
+        return dataclasses.replace(described, unverified=True) if is_unverified else described
 
     def _listing(self, parent: str, members: DescribedMembers) -> dict[str, Member]:
         listing = {}
@@ -122,17 +181,33 @@ class Walk:
             if self._is_excluded(path):
                 continue
             member = members[name].member
-            alias_of = _alias_of(member)
-            if alias_of is None:
+            if _alias_of(member) is None:
                 self.members[path] = members[name]
-            elif alias_of == path and isinstance(member, Attribute):
-                member = dataclasses.replace(member, alias_of=None)
+            if _alias_of(member) == path or member.other_definitions:
+                member = one_member(_written_at(path, each) for each in definitions_of(member))
             listing[name] = member
         return listing
 
 
 def _alias_of(member: Member) -> str | None:
     return member.alias_of if isinstance(member, Attribute) else None
+
+
+def _written_at(path: str, member: Member) -> Member:
+    """A name is no alias of itself."""
+    if isinstance(member, Attribute) and member.alias_of == path:
+        return dataclasses.replace(member, alias_of=None)
+    return member
+
+
+def _as_unseen_bases_leave_it(described: Described) -> Described:
+    """They may make a field of any attribute, and so give the class another constructor."""
+    member = described.member
+    if isinstance(member, Function) and not member.name.startswith("__"):
+        return described
+    if isinstance(member, Attribute) and member.kind == "property":
+        return described
+    return described.changed(unverified=True)
 
 
 def _export_statement(path: str, modules: Mapping[str, PublicModule]) -> AnyDefinition | None:

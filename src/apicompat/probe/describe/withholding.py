@@ -31,7 +31,8 @@ def withhold_from_api(api: Api, environment: Environment) -> Api:
 
 def withhold_from_hints(hints: Hints, environment: Environment) -> Hints:
     unexported = {path: _kept(names, environment) for path, names in hints.unexported.items()}
-    return dataclasses.replace(hints, unexported=unexported)
+    unexplained = {path: _kept(names, environment) for path, names in hints.unexplained.items()}
+    return dataclasses.replace(hints, unexported=unexported, unexplained=unexplained)
 
 
 def withhold_from_docstrings(docstrings: Docstrings, environment: Environment) -> Docstrings:

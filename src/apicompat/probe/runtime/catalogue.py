@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import heapq
+import itertools
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...model.paths import name_of, parent_of, upwards_from
+from ...model.conditions import ALWAYS, Condition
+from ...model.paths import is_public_path, name_of, parent_of, upwards_from
 from ..source.scopes import Origin, definition_of
 from .exports import Export
 from .failures import require_shallow
-from .foreign import ForeignNames, is_public_path
+from .foreign import ForeignNames
 from .modules import loaded
 from .objects import (
     NATIVE_ROUTINES,
@@ -29,6 +31,7 @@ from .objects import (
 from .protos import is_message
 from .public_modules import PublicModules
 from .statements import ClassStatements
+from .this_host import ConditionalExport, ThisHost
 
 # Bases that declare something about a class, and that nobody tests for.
 _SCAFFOLDING = {"object", "abc.ABC"} | {
@@ -41,6 +44,7 @@ _SCAFFOLDING = {"object", "abc.ABC"} | {
 class _Candidate(NamedTuple):
     """One name of an object. The one that sorts first becomes the object's path."""
 
+    is_implicit: bool
     is_deprecated: bool
     is_optional: bool  # the path must not depend on what is installed
     is_borrowed: bool  # a class that another merely holds, as in `App.response_class`
@@ -49,6 +53,7 @@ class _Candidate(NamedTuple):
     path: str
     tiebreak: int  # a module and a class may share a path, and exports don't compare
     export: Export
+    when: Condition
 
 
 class Catalogue:
@@ -57,6 +62,7 @@ class Catalogue:
         modules: PublicModules,
         statements: ClassStatements,
         foreign: ForeignNames,
+        hosts: ThisHost,
         *,
         owns_module: Callable[[str], bool],
         is_excluded: Callable[[str], bool],
@@ -66,6 +72,9 @@ class Catalogue:
         taken_names: Mapping[str, list[str]],
     ) -> None:
         self.classes: dict[str, type] = {}  # the public ones, nested ones included
+        self.variants: dict[str, list[tuple[Condition, type]]] = {}  # all that share each path
+        self._hosts = hosts
+        self._counter = itertools.count()
         self._modules = modules
         self._statements = statements
         self._foreign = foreign
@@ -79,6 +88,9 @@ class Catalogue:
         self._aliases: dict[object, list[str]] = {}
         self._paths_by_statement: dict[str, str] = {}  # by the statement's dotted name
         self._choose_paths()
+        for live, skeleton in hosts.twins:
+            if self.has(skeleton):
+                self._paths.setdefault(id(live), self._paths[id(skeleton)])
 
     def path_of(self, value: object) -> str | None:
         """Of a module, a class or a function. Other values are known by their statement."""
@@ -110,6 +122,8 @@ class Catalogue:
     def owns(self, cls: type) -> bool:
         """Whether the class's members are this package's to describe."""
         # Not remembered: it is asked while paths are still being chosen.
+        if self._foreign.is_renamed(cls):
+            return False
         if id(cls) in self._paths or self._statements.has(cls):
             return True
         return self._owns_module(module_of(cls))
@@ -162,47 +176,60 @@ class Catalogue:
             is_first = self._add_name(candidate.path, candidate.export)
             if is_first and is_class(candidate.export.value):
                 require_shallow(candidate.path)
-                self.classes[candidate.path] = candidate.export.value
+                cls = candidate.export.value
+                self.classes.setdefault(candidate.path, cls)
+                self.variants.setdefault(candidate.path, []).append((candidate.when, cls))
                 for nested in self._nested_candidates(candidate):
                     heapq.heappush(queue, nested)
 
     def _add_name(self, path: str, export: Export) -> bool:
         """Whether this is the object's first name."""
         identity = _identity(export, path)
+        is_first = identity not in self._paths
         self._aliases.setdefault(identity, []).append(path)
         first = self._paths.setdefault(identity, path)
         if export.origin and export.origin.definition:
             self._paths_by_statement.setdefault(export.origin.dotted, first)
-        return first == path
+        return is_first
 
     def _exported_candidates(self) -> Iterator[_Candidate]:
         for parent, module in self._modules.by_path.items():
-            for name, export in module.exports.items():
-                if not is_module(export.value) and self._foreign.of_export(export) is None:
-                    yield self._candidate(f"{parent}.{name}", export, is_borrowed=False)
+            for name, first in module.exports.items():
+                path = f"{parent}.{name}"
+                for each in self._hosts.exports.get(path) or [ConditionalExport(ALWAYS, first)]:
+                    if not is_module(each.export.value) and not self._foreign.of_export(
+                        each.export
+                    ):
+                        yield self._candidate(path, each, is_borrowed=False)
 
     def _nested_candidates(self, outer: _Candidate) -> Iterator[_Candidate]:
-        for name, nested in self._nested_classes(outer.export.value):
+        for name, when, nested in self._nested_classes(outer.export.value):
             path = f"{outer.path}.{name}"
             if not is_public(name) and not self._is_named_by_include(path):
                 continue
             if not self._is_excluded(path) and not self.has(nested):
-                export = Export(nested, None, outer.is_deprecated)
-                yield self._candidate(path, export, is_borrowed=not _is_defined_in_class(nested))
+                named = ConditionalExport(
+                    outer.when & when,
+                    Export(nested, None, outer.is_deprecated, implicit=outer.is_implicit),
+                )
+                yield self._candidate(path, named, is_borrowed=not _is_defined_in_class(nested))
 
-    def _candidate(self, path: str, export: Export, *, is_borrowed: bool) -> _Candidate:
+    def _candidate(self, path: str, named: ConditionalExport, *, is_borrowed: bool) -> _Candidate:
+        when, export = named
         return _Candidate(
+            is_implicit=export.implicit,
             is_deprecated=export.deprecated,
             is_optional=self._is_optional(path),
             is_borrowed=is_borrowed,
             depth=path.count("."),
             is_renamed=name_of(path) != _own_name(export),
             path=path,
-            tiebreak=id(export),
+            tiebreak=next(self._counter),
             export=export,
+            when=when,
         )
 
-    def _nested_classes(self, cls: type) -> Iterator[tuple[str, type]]:
+    def _nested_classes(self, cls: type) -> Iterator[tuple[str, Condition, type]]:
         """Those in its own body, and in the bodies of its private bases."""
         if is_message(cls):
             return
@@ -210,16 +237,22 @@ class Catalogue:
         for base in mro(cls):
             if base is not cls and (self.has(base) or not self.owns(base)):
                 continue
-            for name, value in self._held_classes(base):
+            for name, when, value in self._held_classes(base):
                 is_overridden = any(name in names for names in nearer)
                 if self.owns(value) and not is_overridden:
-                    yield name, value
+                    yield name, when, value
             nearer.append(class_dict(base))
 
     @per_class
-    def _held_classes(self, cls: type) -> list[tuple[str, type]]:
-        held = class_dict(cls).items()
-        return [(name, value) for name, value in held if is_class(value) and type(name) is str]
+    def _held_classes(self, cls: type) -> list[tuple[str, Condition, type]]:
+        conditional = self._hosts.members(cls, self._statements.find(cls))
+        held = []
+        for name, value in class_dict(cls).items():
+            if is_class(value) and type(name) is str and name not in conditional:
+                held.append((name, ALWAYS, value))
+        for name, variants in conditional.items():
+            held += [(name, when, value) for when, value, _ in variants if is_class(value)]
+        return held
 
 
 def _identity(export: Export, path: str) -> object:

@@ -26,6 +26,28 @@ DUNDERS = COMPARISONS.union(
 )
 
 
+# Python, or a class generator, does without these much as it does with them.
+_CUSTOMISATIONS = frozenset(
+    f"__{name}__"
+    for name in (
+        "annotate annotate_func attrs_init attrs_init_subclass attrs_post_init attrs_pre_init "
+        "class copy deepcopy del dict dir doc format getattribute getinitargs getnewargs "
+        "getnewargs_ex getstate hash instancecheck isabstractmethod length_hint module ne "
+        "post_init prepare reduce reduce_cython reduce_ex release_buffer repr set_name setstate "
+        "setstate_cython sizeof str subclasscheck subclasshook weakref "
+        # Only Python 2 calls these.
+        "cmp coerce delslice div getslice hex idiv long nonzero oct rdiv setslice unicode"
+    ).split()
+)
+
+
+def is_protocol_method(name: object) -> bool:
+    """Such as `__missing__` or `__html__`. It is API if the package itself has written it."""
+    if type(name) is not str or name in _CUSTOMISATIONS:
+        return False
+    return name.startswith("__") and name.endswith("__") and name.strip("_").isidentifier()
+
+
 def is_injected(method: Any) -> bool:
     """Put into the class by the standard library, which does so on some Pythons only."""
     function = inner_function(method)

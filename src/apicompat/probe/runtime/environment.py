@@ -60,14 +60,17 @@ class Environment:
         """The text with `...` for each word that is nowhere in the package's source."""
         if self._words.issuperset(_WORD.findall(text)):
             return text
-        return _WORD.sub(lambda word: word[0] if self._is_written(word[0]) else "...", text)
+        return _WORD.sub(lambda word: word[0] if self._has_word(word[0]) else "...", text)
+
+    def is_written(self, text: str) -> bool:
+        return self.as_written(text) == text
 
     def has_literal(self, text: str, other_files: Collection[str]) -> bool:
         """Whether the package's source or one of these files holds it as a string."""
         sources = map(text_of, (*other_files, *self._own_files))
         return any(f'"{text}"' in source or f"'{text}'" in source for source in sources)
 
-    def _is_written(self, word: str) -> bool:
+    def _has_word(self, word: str) -> bool:
         """Splitting a large package into words is slow, so only files that may have it are."""
         for file in list(self._own_files):
             if word in self._words:

@@ -24,11 +24,12 @@ from .objects import (
     identifiers_in,
     instance_dict,
     is_a,
+    is_lazy_import,
     is_module,
     is_public,
     mro,
 )
-from .publicity import Publicity, is_meant_for_star
+from .publicity import VERSION, Publicity, is_meant_for_star
 from .skipping import statement_reading
 from .status import Status
 
@@ -41,6 +42,7 @@ class Export(NamedTuple):
     origin: Origin | None
     deprecated: bool = False
     unlisted: bool = False  # public although the module's `__all__` leaves it out
+    implicit: bool = False  # public only through `import *`, or through a stub
 
 
 class PublicModule(NamedTuple):
@@ -94,15 +96,21 @@ class ExportReader:
     def read(self) -> PublicModule:
         listed = self._listed_names()
         declared = self._unlisted_public_names() if listed is None else listed
+        start = self._loader.start
+        names = {
+            name for name in declared | self._served_names() if start.has_name(self._path, name)
+        }
         declared = declared | self._included_names()
         exports = {}
-        for name in sorted(declared | self._served_names()):
+        for name in sorted(names | self._included_names() | start.listed_in(self._path)):
             if export := self._export(name, name in declared, listed):
                 exports[name] = export
-        names = identifiers_in(self._first_seen or self._vars)
-        unexported = tuple([name for name in names if name not in exports])
-        absent = tuple(sorted((listed or set()) - exports.keys()))
-        has_all = listed is not None
+        if not self._loader.as_format1 and start.is_whole(self._path):
+            exports = dict(sorted((self._further_exports(exports, listed) | exports).items()))
+        present = identifiers_in(self._first_seen or self._vars)
+        unexported = tuple([name for name in present if name not in exports])
+        absent = tuple(sorted(names.intersection(listed or ()) - exports.keys()))
+        has_all = listed is not None and start.is_whole(self._path)
         return PublicModule(self._module, self._file, has_all, exports, unexported, absent)
 
     def read_included(self) -> PublicModule:
@@ -113,6 +121,25 @@ class ExportReader:
                 exports[name] = export
         unexported = tuple([name for name in identifiers_in(self._vars) if name not in exports])
         return PublicModule(self._module, self._file, False, exports, unexported)
+
+    def _further_exports(
+        self, exports: Mapping[str, Export], listed: set[str] | None
+    ) -> dict[str, Export]:
+        """Those that format 1 didn't record."""
+        further = {}
+        if self._has_version() and (export := self._export(VERSION, True, None)):
+            further[VERSION] = export
+        if listed is None and self._publicity.may_have_implicit_exports():
+            names = [name for name in identifiers_in(self._vars) if name not in exports]
+            for name in filter(self._publicity.is_implicit_export, names):
+                if export := self._export(name, False, None):
+                    further[name] = export._replace(implicit=True)
+        return further
+
+    def _has_version(self) -> bool:
+        if VERSION in self._vars:
+            return self._publicity.offers_version()
+        return self._getter is not None and VERSION in lazy.mentioned_names(self._getter)
 
     def _is_meant(self, name: str) -> bool:
         """A wildcard doesn't mean what the module imports, nor what Python puts into it."""
@@ -201,9 +228,11 @@ class ExportReader:
     def _value(self, name: str) -> tuple[Any, bool]:
         """The value that users get, and whether asking for it warns of a deprecation."""
         stored = self._stored_value(name)
+        if is_lazy_import(stored) and not self._loader.as_format1:
+            return self._ask(name), False
         if stored is not MISSING and (self._getter is None or not self._is_served(name)):
             return stored, False
-        if name == "__version__" and self._getter is not None:
+        if name == VERSION and self._getter is not None:
             return "", False  # looked up on demand, which fails unless the project is installed
         served, deprecated = self._ask_for_warnings(name)
         if served is not MISSING:
@@ -238,7 +267,7 @@ class ExportReader:
         path = f"{self._path}.{name}"
         self._status.announce(f"reading {path}")
         try:
-            if "__getattr__" in self._vars:
+            if "__getattr__" in self._vars and not is_lazy_import(self._vars.get(name)):
                 return self._vars["__getattr__"](name)
             return getattr(self._module, name)
         except BaseException as error:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import importlib
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...model.paths import is_public_path
 from .exports import Export
 from .modules import loaded
 from .objects import attempt, is_a, is_class, is_function, is_stdlib, module_of, qualname
@@ -28,7 +29,11 @@ _PUBLIC_TWINS = {
 class ForeignNames:
     """Its methods give None for the package's own objects, and for those with no public name."""
 
-    def __init__(self, owns: Callable[[str], bool], statements: ClassStatements) -> None:
+    def __init__(
+        self, owns: Callable[[str], bool], statements: ClassStatements, given: Mapping[int, str]
+    ) -> None:
+        """`given` has, by id, the classes that go by a name other than their own."""
+        self._given = given
         self._owns = owns
         self._statements = statements
         self._names: dict[int, str | None] = {}
@@ -44,6 +49,9 @@ class ForeignNames:
     def of(self, value: Any) -> str | None:
         """Only a class or a function knows where it is from."""
         if is_class(value):
+            if self.is_renamed(value):
+                name = self._given[id(value)]
+                return _without_backport(name) if is_public_path(name) else None
             if self._statements.has(value):
                 return None
             return self._name(value, module_of(value), qualname(value))
@@ -51,16 +59,15 @@ class ForeignNames:
             return self._name(value, attempt(value, "__module__"), attempt(value, "__qualname__"))
         return None
 
+    def is_renamed(self, cls: type) -> bool:
+        return id(cls) in self._given
+
     def _name(self, value: object, module: object, name: object) -> str | None:
         if type(module) is not str or type(name) is not str or self._owns(module):
             return None
         if id(value) not in self._names:
             self._names[id(value)] = _public_name(value, module, name)
         return self._names[id(value)]
-
-
-def is_public_path(dotted: str) -> bool:
-    return not any(part.startswith("_") for part in dotted.split("."))
 
 
 def _public_name(value: object, module: str, name: str) -> str | None:

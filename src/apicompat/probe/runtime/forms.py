@@ -4,9 +4,20 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from .objects import attempt, by_identity, class_attribute, class_dict, inherits, module_of, mro
+from .objects import (
+    attempt,
+    by_identity,
+    class_attribute,
+    class_dict,
+    inherits,
+    module_of,
+    mro,
+    top_level,
+)
 
-ClassForm = Literal["attrs", "dataclass", "enum", "namedtuple", "protocol", "pydantic", "typeddict"]
+ClassForm = Literal[
+    "attrs", "dataclass", "enum", "msgspec", "namedtuple", "protocol", "pydantic", "typeddict"
+]
 
 
 @by_identity
@@ -20,6 +31,8 @@ def form_of(cls: type) -> ClassForm | None:
         return "protocol"
     if _is_pydantic_model(cls):
         return "pydantic"
+    if inherits(cls, "msgspec", "Struct") and top_level(module_of(cls)) != "msgspec":
+        return "msgspec"
     if tuple in mro(cls) and type(class_attribute(cls, "_fields")) is tuple:
         return "namedtuple"
     if type(class_attribute(cls, "__dataclass_fields__")) is dict:
@@ -27,6 +40,11 @@ def form_of(cls: type) -> ClassForm | None:
     if class_attribute(cls, "__attrs_attrs__") is not None:
         return "attrs"
     return None
+
+
+def recorded_form(cls: type, as_format1: bool) -> ClassForm | None:
+    form = form_of(cls)
+    return None if as_format1 and form == "msgspec" else form
 
 
 def is_typed_dict(cls: type) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import os
@@ -27,6 +28,7 @@ from .own_files import OwnFiles
 from .redirecting import confine_to_search_paths, redirect_imports
 from .renaming import import_renamed_from, in_a_namespace, renamed_below
 from .skipping import Skipping
+from .start import Start
 from .status import Status
 from .unbuilt import has_compiled_code, needs_a_build
 
@@ -37,6 +39,7 @@ class Loader:
     def __init__(self, request: Request, cache: FactCache, status: Status) -> None:
         self.package = request.package
         self.as_format1 = request.as_format1
+        self.is_for_every_host = not request.as_format1 and not request.docstrings
         self.include = request.include
         self.is_included = matcher(request.include)
         self.is_named_by_include = naming_matcher(request.include)
@@ -46,8 +49,11 @@ class Loader:
         self.private_modules: dict[str, Any] = {}  # those in which `include` may name something
         self.first_seen: dict[str, dict[str, Any]] = {}  # each package before its submodules load
         self.excluded: set[str] = set()  # what would be API, were it not for `exclude`
+        self.skipped_modules: list[str] = []  # the public ones
+        self.internal_modules: list[str] = []  # they look public, but the API starts elsewhere
         self.tests: list[str] = []
         self.notices: list[str] = []
+        self.failed_scripts: dict[str, str] = {}
         self.neighbours: list[str] = []  # other distributions' modules in the package's namespace
         self.record = ImportRecord(set(), set(), {})
         self.environment = Environment(self._is_own_module, self.record.own_files)
@@ -58,10 +64,19 @@ class Loader:
         self._folder = os.getcwd()
 
     @functools.cached_property
-    def files(self) -> OwnFiles:
+    def _source(self) -> Source:
         """For use once the root is imported."""
-        source = Source(self.package, self._cache, SysModules(), self.neighbours)
-        return OwnFiles(source, self._request.search_paths, self._folder, self.record.files_run)
+        return Source(self.package, self._cache, SysModules(), self.neighbours)
+
+    @functools.cached_property
+    def start(self) -> Start:
+        return Start(self._request, self._source)
+
+    @functools.cached_property
+    def files(self) -> OwnFiles:
+        return OwnFiles(
+            self._source, self._request.search_paths, self._folder, self.record.files_run
+        )
 
     @functools.cached_property
     def skipping(self) -> Skipping:
@@ -100,7 +115,7 @@ class Loader:
         for setup in self._request.setup:
             self._run_setup(setup)
         try:
-            root = self._import(self.package)
+            root = self.import_module(self.package)
         except BaseException as error:
             raise self._root_failure(error) from None
         self._keep(self.package, root)
@@ -122,6 +137,8 @@ class Loader:
                 self._load_submodule(module.path, is_public=False)
             elif module.is_test and parent in self.modules:
                 self.tests.append(module.path)
+            elif self.start.mode != "modules":
+                self._load_internal(module)
 
     def excuse_for(self, module: str) -> Skip | None:
         """Why a module that is not imported may be missing, if it may."""
@@ -136,7 +153,7 @@ class Loader:
         error = self.record.failures.get(module)
         if error is None:
             try:
-                self._import(module)
+                self.import_module(module)
                 return None
             except BaseException as failure:
                 error = failure
@@ -146,17 +163,31 @@ class Loader:
         return within(module, top_level(self.package))
 
     def _is_public(self, module: Submodule, parent: str) -> bool:
-        if self.is_included(module.path):
+        if self.is_included(module.path) or self.start.lists(module.path):
             return True
         if module.is_test and module.path not in self._request.recorded_tests:
             return False
-        return parent in self.modules and not name_of(module.path).startswith("_")
+        looks_public = parent in self.modules and not name_of(module.path).startswith("_")
+        return looks_public and self.start.has_module(module.path)
+
+    def _load_internal(self, module: Submodule) -> None:
+        """The API may reach its classes, and a live one tells more than its source."""
+        path = module.path
+        if module.is_test or name_of(path).startswith("_") or self.matches_exclude(path):
+            return
+        with contextlib.suppress(BaseException):
+            self.import_module(path)
+            self.internal_modules.append(path)
+        if path in self.internal_modules:
+            self.load_submodules(path)
 
     def _load_submodule(self, path: str, *, is_public: bool) -> None:
         try:
-            module = self._import(path)
+            module = self.import_module(path)
         except BaseException as error:
             self.skipping.skip_or_fail(path, error, f"import {path}")
+            if is_public:
+                self.skipped_modules.append(path)
             return
         if is_public:
             self._keep(path, module)
@@ -165,7 +196,7 @@ class Loader:
         if instance_dict(module).get("__name__", path) == path:  # else it stands for another
             self.load_submodules(path)
 
-    def _import(self, name: str) -> Any:
+    def import_module(self, name: str) -> Any:
         self._status.announce(f"importing {name}")
         try:
             return importlib.import_module(name)

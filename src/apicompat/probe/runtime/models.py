@@ -16,25 +16,41 @@ _OPTION_OF_EXTRA = {"forbid": "forbids_extra", "allow": "allows_extra"}
 class ModelField(NamedTuple):
     name: str
     keyword: str  # under which the constructor takes it
-    other_keys: tuple[str, ...]
+    wire_names: tuple[str, ...]
     is_required: bool
-    is_frozen: bool
-    is_deprecated: bool
+    is_frozen: bool = False
+    is_deprecated: bool = False
+    is_positional: bool = False
+    is_parameter: bool = True
+    is_attribute: bool = True
 
 
-def model_fields(cls: type, is_proved: Callable[[str, str], bool]) -> list[ModelField]:
+def model_fields(
+    cls: type, is_proved: Callable[[str, str], bool], as_format1: bool
+) -> list[ModelField]:
     """`is_proved` takes a field's name and an alias, and says if that may be recorded."""
     names = class_dict(cls)
     fields = names.get("__pydantic_fields__") or names.get("model_fields")
     fields = fields or names.get("__fields__")
     if type(fields) is not dict:
         return []
-    takes_names = any(map(_settings(cls).get, _TAKES_NAMES))
+    settings = _settings(cls)
+    takes_names = any(map(settings.get, _TAKES_NAMES))
     described = []
     for name, field in fields.items():
         aliases = [alias for alias in _aliases(field) if is_proved(name, alias)]
-        described.append(_model_field(name, field, aliases or [name], takes_names))
+        if as_format1:
+            keys = _keys_in_format1(name, aliases or [name], takes_names)
+        elif settings.get("validate_by_alias") is False:
+            keys = _keys(name, [], takes_names)
+        else:
+            keys = _keys(name, aliases, takes_names)
+        described.append(_model_field(cls, name, field, *keys))
     return described
+
+
+def is_pydantic_dataclass(cls: type) -> bool:
+    return class_dict(cls).keys() >= {"__pydantic_fields__", "__dataclass_fields__"}
 
 
 def generated_aliases(cls: type, name: str) -> list[object]:
@@ -61,17 +77,35 @@ def model_options(cls: type) -> list[str]:
     return options
 
 
-def _model_field(name: str, field: Any, keys: list[str], takes_names: bool) -> ModelField:
-    keyword = name
-    if keys[0].isidentifier() and not takes_names:
-        keyword = keys[0]
+def _keys(name: str, aliases: list[str], takes_names: bool) -> tuple[str, tuple[str, ...]]:
+    """The constructor's keyword, and all the keys that are taken, unless that is just the name."""
+    keys = sorted({*aliases, name} if takes_names or not aliases else set(aliases))
+    keyword = name if name in keys else next(filter(str.isidentifier, keys), name)
+    return keyword, () if keys == [name] else tuple(keys)
+
+
+def _keys_in_format1(
+    name: str, aliases: list[str], takes_names: bool
+) -> tuple[str, tuple[str, ...]]:
+    """The constructor's keyword, and the other aliases."""
+    keyword = aliases[0] if aliases[0].isidentifier() and not takes_names else name
+    return keyword, tuple(sorted(set(aliases) - {keyword}))
+
+
+def _model_field(
+    cls: type, name: str, field: Any, keyword: str, wire_names: tuple[str, ...]
+) -> ModelField:
+    plain = class_dict(cls).get("__dataclass_fields__", {}).get(name)
     return ModelField(
         name=name,
         keyword=keyword,
-        other_keys=tuple(sorted(set(keys) - {keyword})),
+        wire_names=wire_names,
         is_required=field.is_required() if hasattr(field, "is_required") else field.required,
         is_frozen=bool(attempt(field, "frozen")),
         is_deprecated=bool(attempt(field, "deprecated")),
+        is_positional=plain is not None and True not in (plain.kw_only, attempt(field, "kw_only")),
+        is_parameter=plain is None or (plain.init and attempt(field, "init") is not False),
+        is_attribute=plain is None or plain._field_type.name != "_FIELD_INITVAR",
     )
 
 
@@ -86,7 +120,7 @@ def _aliases(field: Any) -> list[str]:
 
 
 def _settings(cls: type) -> dict[str, Any]:
-    config = class_attribute(cls, "model_config")
+    config = class_attribute(cls, "model_config") or class_dict(cls).get("__pydantic_config__")
     if type(config) is dict:
         return config
     old_style = class_attribute(cls, "__config__")

@@ -110,6 +110,11 @@ def is_function(value: object) -> bool:
     return type(value) is types.FunctionType or type(value).__name__ in _CYTHON_FUNCTIONS
 
 
+def is_lazy_import(value: object) -> bool:
+    """What `lazy import` leaves in a module until the name is first used."""
+    return type(value) is getattr(types, "LazyImportType", None)
+
+
 def is_wrapper(value: object) -> bool:
     return "__wrapped__" in instance_dict(value)
 

@@ -14,6 +14,7 @@ from .loading import Loader
 from .modules import OwnModules
 from .objects import instance_dict, is_module, module_name
 from .status import Status
+from .this_host import ThisHost
 
 MAX_EXPOSED_MODULES = 10_000
 
@@ -24,21 +25,24 @@ class PublicModules(NamedTuple):
 
 
 def find_public_modules(
-    loader: Loader, source: Source, own_modules: OwnModules, status: Status
+    loader: Loader, source: Source, own_modules: OwnModules, hosts: ThisHost, status: Status
 ) -> PublicModules:
     paths = {}
     for path, module in loader.modules.items():
         if instance_dict(module).get("__name__") == path:
             paths[id(module)] = path
-    by_path = {}
+    by_path = hosts.skipped_modules()
+    paths.update({id(public.module): path for path, public in by_path.items()})
     pending = [*loader.modules.items(), *_aliases(loader, own_modules, paths)]
     for path, module in pending:  # which grows as private modules turn up under public names
         _require_limits(path, len(pending) - len(loader.modules), loader.package)
         status.announce(f"reading {path}")
         paths.setdefault(id(module), path)
         public = ExportReader(path, module, loader, source, own_modules, status).read()
-        by_path[path] = public
+        public = by_path[path] = hosts.imported_module(path, public)
         for name, export in public.exports.items():
+            if len(hosts.exports.get(f"{path}.{name}", ())) > 1:
+                continue  # each host would expose another module
             is_new_module = is_module(export.value) and id(export.value) not in paths
             if is_new_module and _is_exposed(name, public, loader, source):
                 paths[id(export.value)] = f"{path}.{name}"

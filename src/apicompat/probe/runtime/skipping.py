@@ -61,6 +61,9 @@ class Skipping:
         skip = as_skip(error, reason, self._request.package)
         return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
 
+    def is_own_fault(self, error: BaseException) -> bool:
+        return self._blame.is_own_fault(error)
+
     def contents(self) -> dict[str, list[str]]:
         """For each skipped package and each below it: the names that may be its modules."""
         contents = {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..source.facts import ClassStatement
@@ -16,8 +16,11 @@ from .objects import class_dict, is_class, is_stdlib, module_of, qualname
 class ClassStatements:
     """Matches classes to statements through their modules: `__module__` is often rewritten."""
 
-    def __init__(self, source: Source, modules: Iterable[str]) -> None:
+    def __init__(
+        self, source: Source, modules: Iterable[str], skeletons: Mapping[int, ClassDefinition]
+    ) -> None:
         self._source = source
+        self._skeletons = skeletons
         self._definitions: dict[int, ClassDefinition] = {}
         for name in modules:
             file = source.module(name)
@@ -27,11 +30,15 @@ class ClassStatements:
     def find(self, cls: type) -> ClassDefinition | None:
         if id(cls) not in self._definitions and "<locals>" in qualname(cls).split("."):
             self._match_local(cls)
-        return self._definitions.get(id(cls))
+        return self._definitions.get(id(cls)) or self._skeletons.get(id(cls))
 
     def has(self, cls: type) -> bool:
         """Whether the class can be reached by the name that its statement gives it."""
-        return id(cls) in self._definitions
+        return id(cls) in self._definitions or id(cls) in self._skeletons
+
+    def definitions(self) -> list[ClassDefinition]:
+        """Of the live classes."""
+        return list(self._definitions.values())
 
     def _match_all(self, file: SourceFile) -> None:
         for statement in file.facts.classes.values():

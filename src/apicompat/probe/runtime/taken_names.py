@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from ...model.paths import upwards_from
+from ...model.paths import parent_of, upwards_from
 from ..result import Skip
 from ..source.facts import Binding, Import, binds_at_run_time
 from ..source.names import Source
@@ -65,6 +65,8 @@ def _would_be_exported(
         return False
     if loader.is_named_by_include(path):
         return True
+    if not loader.start.has_name(parent_of(path), name):
+        return False
     if not public.has_all:
         return Publicity(file.module, file, source).is_public(name, None)
     if name in instance_dict(public.module).get("__all__", ()):

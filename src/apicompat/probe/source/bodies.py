@@ -47,6 +47,10 @@ def _import_of(category: ast.expr, earlier: list[ast.stmt]) -> Import | None:
     return None
 
 
+def always_raises(node: FunctionNode, statements: list[ast.stmt]) -> bool:
+    return isinstance(node.body[-1], ast.Raise) and ast.Return not in map(type, statements)
+
+
 def converts_result(node: FunctionNode, statements: list[ast.stmt]) -> bool:
     """Whether a wrapper has a statement like `return list(wrapped(*args))`."""
     if node.args.vararg is None:

@@ -14,23 +14,31 @@ from importlib.util import decode_source
 
 from . import facts
 from .extraction import extract
-from .facts import Facts
+from .facts import Assignment, Facts
 
 _CHECKSUM_SIZE = 4
+_TOO_LONG_FOR_FORMAT1 = 100_000
 
 
 class FactCache:
     """An entry holds a digest of what its facts were made from, a checksum, and the facts."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, as_format1: bool = False) -> None:
         self.files_read: set[str] = set()
         self._folder = folder
+        self._as_format1 = as_format1
         self._extractor = _digest_of_extractor()
 
     def load(self, file: str) -> Facts:
         """The facts of a file; none if it can't be read or parsed."""
         self.files_read.add(file)
         source = _read(file)
+        loaded = self._load(file, source)
+        if self._as_format1 and len(source) >= _TOO_LONG_FOR_FORMAT1:
+            _forget_long_expressions(loaded)
+        return loaded
+
+    def _load(self, file: str, source: bytes) -> Facts:
         key = self._key(source)
         stored = io.BytesIO(_read(self._entry(file)))
         if stored.read(len(key)) == key:
@@ -78,6 +86,17 @@ class _FactUnpickler(pickle.Unpickler):
         if not isinstance(cls, type) or not issubclass(cls, tuple):
             raise pickle.UnpicklingError(f"{name} is no kind of fact")
         return cls
+
+
+def _forget_long_expressions(loaded: Facts) -> None:
+    for names in (loaded.names, *(cls.names for cls in loaded.classes.values())):
+        for bindings in names.values():
+            for index, each in enumerate(bindings):
+                if (
+                    isinstance(each, Assignment)
+                    and len(each.expression or "") >= _TOO_LONG_FOR_FORMAT1
+                ):
+                    bindings[index] = each._replace(expression=None)
 
 
 def _digest_of_extractor() -> bytes:

@@ -51,6 +51,8 @@ class Choices:
             before = scope.class_line
         if not scope.class_line or not choices:
             choices = self.of_name(Scope(scope.file), first, before)
+        if not choices:  # it is built in, or there for type checkers only
+            return [Choice(ALWAYS, self._resolved(scope, parts))]
         choices = _or_builtin(choices, first)
         for name in rest:
             choices = _merged(
@@ -59,6 +61,13 @@ class Choices:
                 for inner in self._of_attribute(origin, name)
             )
         return choices
+
+    def _resolved(self, scope: Scope, parts: Sequence[str]) -> Origin:
+        written = scope.file.facts.names.get(parts[0], ())
+        if any(map(binds_at_run_time, written)):  # but only later, as in `open = open`
+            return Origin(".".join(["builtins", *parts]))
+        origin = self._source.resolve(scope.outside_class(), parts, typing=True)
+        return Origin(f"builtins.{origin.dotted}") if "." not in origin.dotted else origin
 
     def _bindings(self, scope: Scope, name: str) -> list[Binding]:
         facts = scope.file.facts
@@ -202,15 +211,14 @@ def _is_data(choice: Choice) -> bool:
     definition = choice.origin.definition
     if choice.origin.attributes:
         return True
-    return definition is not None and not (defines_class(definition) or defines_function(definition))
+    return definition is not None and not (
+        defines_class(definition) or defines_function(definition)
+    )
 
 
 def _or_builtin(choices: list[Choice], name: str) -> list[Choice]:
-    builtin = Choice(ALWAYS, Origin(f"builtins.{name}"))
-    if not choices:
-        return [builtin]
     if name in VARYING_BUILTINS and len(choices) == 1 and varies(choices):  # a backport of it
-        return [*choices, builtin._replace(when=~choices[0].when)]
+        return [*choices, Choice(~choices[0].when, Origin(f"builtins.{name}"))]
     return choices
 
 

@@ -22,11 +22,9 @@ from .syntax import (
     DEFINITIONS,
     FunctionNode,
     assigned_names,
-    blocks_of,
     decorator_name,
     docstring_line,
     first_line,
-    last_name,
     mutated_names,
     statements_in,
 )
@@ -110,6 +108,7 @@ class _Extractor:
             qualname=qualname,
             last_line=node.end_lineno or node.lineno,
             bases=tuple(map(self._text.of, node.bases)),
+            keywords={each.arg: self._text.of(each.value) for each in node.keywords if each.arg},
             type_parameters=self._text.type_parameters(node),
             decorators=tuple(map(decorator_name, node.decorator_list)),
             docstring_line=docstring_line(node.body),
@@ -143,6 +142,7 @@ class _Extractor:
             warning=bodies.unconditional_warning(node.body, self._text),
             converts_result=bodies.converts_result(node, statements),
             delegates=bodies.delegates(node),
+            always_raises=bodies.always_raises(node, statements),
         )
         self._facts.functions[first_line(node)] = function
         active = [each for each in statements if type(each) not in _INERT]
@@ -185,7 +185,9 @@ class _Extractor:
 def _listing_change(node: ast.stmt, nesting: Nesting, text: SourceText) -> ListingChange | None:
     line = node.lineno
     match node:
-        case ast.Assign([ast.Name("__all__")], value) | ast.AnnAssign(ast.Name("__all__"), _, ast.expr() as value):
+        case ast.Assign([ast.Name("__all__")], value) | ast.AnnAssign(
+            ast.Name("__all__"), _, ast.expr() as value
+        ):
             return ListingChange("set", text.of(value), line, nesting)
         case ast.AugAssign(ast.Name("__all__"), ast.Add(), value):
             return ListingChange("add", text.of(value), line, nesting)

@@ -117,6 +117,7 @@ class FunctionStatement(NamedTuple):
     warning: WarningCall | None = None
     converts_result: bool = False  # a wrapper that returns something made from the wrapped result
     delegates: bool = False  # it hands its `*args, **kwargs` to the same method of `super()`
+    always_raises: bool = False
 
 
 class ClassStatement(NamedTuple):
@@ -126,6 +127,7 @@ class ClassStatement(NamedTuple):
     qualname: str
     last_line: int
     bases: tuple[str, ...]
+    keywords: dict[str, str]  # such as `total=False`
     type_parameters: tuple[WrittenTypeParameter, ...]
     decorators: tuple[str, ...]
     docstring_line: int | None
@@ -159,7 +161,16 @@ class Facts(NamedTuple):
 
 
 def no_facts() -> Facts:
-    return Facts(names={}, star_imports=[], mutated=set(), functions={}, classes={}, guarded_stars=[], listing_changes=[], deleted=set())
+    return Facts(
+        names={},
+        star_imports=[],
+        mutated=set(),
+        functions={},
+        classes={},
+        guarded_stars=[],
+        listing_changes=[],
+        deleted=set(),
+    )
 
 
 def is_decorated(binding: Binding, name: str) -> bool:

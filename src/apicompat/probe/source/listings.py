@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from typing import NamedTuple
 
 from ...model.conditions import ALWAYS, NEVER, Condition
@@ -10,10 +11,14 @@ from .expressions import expression_of, parse
 from .facts import Import, ListingChange, Nesting, binds_at_run_time
 from .guards import ChoicesOfName, Guards
 from .names import Source
+from .raising import text_of
 from .scopes import Scope, SourceFile
 from .syntax import dotted_parts
 
 Entries = dict[str, Condition]
+_MAKES_NAMES = re.compile(
+    r"\b(globals|exec)\(|^\S.*\b(locals|vars)\(\)|sys\.modules\[__name__", re.M
+)
 _COPIERS = ("list", "tuple", "sorted", "set")
 
 
@@ -66,6 +71,18 @@ class Listings:
             names |= self.star_names(file.absolute(star.module))
         return names - facts.deleted
 
+    def makes_names(self, file: SourceFile) -> bool:
+        """Whether running the module may bind names that its source doesn't show."""
+        facts = file.facts
+        if not file.path.endswith(".py"):
+            return not file.is_package
+        if "__getattr__" in facts.names or _MAKES_NAMES.search(text_of(file.path)):
+            return True
+        if (listing := self.of(file)) is not None:
+            return not listing.is_complete
+        stars = [self._source.module(file.absolute(each)) for each in facts.star_imports]
+        return not all(each and each.path.endswith(".py") for each in stars)
+
     def _offered(self, file: SourceFile) -> set[str]:
         listing = self.of(file)
         if listing and (listing.is_complete or listing.entries):
@@ -92,11 +109,15 @@ class Listings:
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return _joined([self._item(each, scope, line, so_far) for each in items])
             case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
-                return _joined([self._evaluate(each, scope, line, so_far) for each in (left, right)])
+                return _joined(
+                    [self._evaluate(each, scope, line, so_far) for each in (left, right)]
+                )
             case ast.Call(ast.Name(function), [inner]) if function in _COPIERS:
                 return self._evaluate(inner, scope, line, so_far)
             case ast.IfExp(test, body, orelse) if when := self._guards.of_test(test, scope, line):
-                first, second = (self._evaluate(each, scope, line, so_far) for each in (body, orelse))
+                first, second = (
+                    self._evaluate(each, scope, line, so_far) for each in (body, orelse)
+                )
                 return _joined([_under(when, first), _under(~when, second)])
         if parts := dotted_parts(node):
             return self._of_variable(scope, parts, line)

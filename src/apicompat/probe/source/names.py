@@ -8,7 +8,7 @@ import os
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from ...model.paths import within
+from ...model.paths import upwards_from, within
 from .cache import FactCache
 from .expressions import parse
 from .facts import (
@@ -81,6 +81,11 @@ class Source:
             facts = self._cache.load(path) if path.endswith((".py", ".pyi")) else no_facts()
             self._files[path] = SourceFile(module, path, facts)
         return self._files[path]
+
+    def is_typed(self, module: str) -> bool:
+        """Whether it, or a package around it, has a `py.typed`."""
+        folders = (each for path in upwards_from(module) for each in self._imported.folders(path))
+        return any(os.path.isfile(os.path.join(folder, "py.typed")) for folder in folders)
 
     def _locate(self, module: str, prefer_stub: bool) -> str | None:
         imported_from = self._imported.file(module)

@@ -29,6 +29,14 @@ def spells(file: str, word: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text_of(file)) is not None
 
 
+def quotes(file: str, word: str) -> bool:
+    """Whether the file has it as a string, or as a word in a string of words."""
+    return (
+        re.search(rf"""["'][\w ,]*(?<!\w){re.escape(word)}(?!\w)[\w ,]*["']""", text_of(file))
+        is not None
+    )
+
+
 @functools.lru_cache(maxsize=32)
 def tree_of(file: str) -> ast.Module:
     """Empty if the file can't be parsed."""

@@ -9,8 +9,6 @@ from .facts import Assignment, Binding, Declaration, Import, ModuleName, Nesting
 from .syntax import assigned_names, leaves_of
 from .text import SourceText
 
-_LONGEST_EXPRESSION = 100_000
-
 
 def bindings_of(node: ast.stmt, nesting: Nesting, text: SourceText) -> Sequence[Binding]:
     if isinstance(node, (ast.Import, ast.ImportFrom)):
@@ -77,7 +75,7 @@ def _unpacked_names(target: ast.expr) -> list[ast.Name]:
 
 def _assignments(node: ast.Assign, nesting: Nesting, text: SourceText) -> list[Assignment]:
     def assignment(name: ast.Name, value: ast.expr | None, position: int | None) -> Assignment:
-        expression = _expression(value, text)
+        expression = text.of_optional(value)
         return Assignment(
             name.id, node.lineno, nesting, expression, None, position, nesting.is_in_loop
         )
@@ -100,7 +98,7 @@ def _annotated(name: str, node: ast.AnnAssign, nesting: Nesting, text: SourceTex
     annotation = text.of(node.annotation)
     if node.value is None:
         return Declaration(name, node.lineno, nesting, annotation)
-    expression = _expression(node.value, text)
+    expression = text.of(node.value)
     return Assignment(
         name, node.lineno, nesting, expression, annotation, is_temporary=nesting.is_in_loop
     )
@@ -112,10 +110,3 @@ def _type_statement(node: ast.stmt, nesting: Nesting, text: SourceText) -> TypeS
     return TypeStatement(
         fields["name"].id, node.lineno, nesting, expression, text.type_parameters(node)
     )
-
-
-def _expression(value: ast.expr | None, text: SourceText) -> str | None:
-    expression = text.of_optional(value)
-    if expression is None or len(expression) >= _LONGEST_EXPRESSION:
-        return None
-    return expression

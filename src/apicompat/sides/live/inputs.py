@@ -11,7 +11,19 @@ from typing import NamedTuple
 
 from apicompat.probe.change_times import change_time
 
-_CODE = (".py", ".pyi", ".pyc", ".pyw", ".so", ".pyd", ".pth", ".egg-link", ".zip", ".egg")
+_CODE = (
+    ".py",
+    ".pyi",
+    ".pyc",
+    ".pyw",
+    ".so",
+    ".pyd",
+    ".pth",
+    ".egg-link",
+    ".zip",
+    ".egg",
+    "py.typed",
+)
 _METADATA = (".dist-info", ".egg-info")
 _CHUNK_SIZE = 64 * 1024
 

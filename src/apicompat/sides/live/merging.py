@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from apicompat.model.api import Api, Class, Dialect, Hints, Module
+from apicompat.model.distribution import Distribution
 from apicompat.sides.live.results import Result
 
 if TYPE_CHECKING:  # `check` has no use for them
@@ -16,6 +17,7 @@ if TYPE_CHECKING:  # `check` has no use for them
 def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str, str]) -> Api:
     modules: dict[str, Module] = {}
     classes: dict[str, Class] = {}
+    distributions: dict[str, Distribution] = {}
     skipped: dict[str, str] = {}
     contents: dict[str, Sequence[str]] = {}
     for result in results:
@@ -23,6 +25,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         contents.update(result.skipped_contents)
         modules.update(result.api.modules)
         classes.update(result.api.classes)
+        distributions.update(result.api.distributions)
     hints = Hints(
         locations=_DeferredHint(results, "locations"),
         module_files=_DeferredHint(results, "module_files"),
@@ -32,7 +35,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         broken=broken,
         skipped_contents=contents,
     )
-    return Api(modules, classes, dialect, skipped, hints)
+    return Api(modules, classes, dialect, skipped, hints, distributions=distributions)
 
 
 def merged_docstrings(results: Sequence[Result]) -> Docstrings:

@@ -25,8 +25,9 @@ _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with
 class FailedImportError(ApicompatError):
     """The package's own code raised as it was imported."""
 
-    def __init__(self, message: str, cause: Skip) -> None:
+    def __init__(self, message: str, package: str, cause: Skip) -> None:
         super().__init__(message)
+        self.package = package
         self.cause = cause
 
 
@@ -72,7 +73,7 @@ def _read_result(
         if failure.cause is None:
             raise ApicompatError(message)
         kind = MissingModuleError if failure.lacks_module else FailedImportError
-        raise kind(message, Skip(*failure.cause))
+        raise kind(message, request.package, Skip(*failure.cause))
     if code != 0 or len(lines) != len(ResultLines._fields) + 1:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
     return ResultLines(*lines[:-1]), FilesRead(**json.loads(lines[-1]))

@@ -26,6 +26,7 @@ class Result:
         self.has_excluded: bool = header.has_excluded
         self.tests: Sequence[str] = header.tests
         self.notices: Sequence[str] = header.notices
+        self.failed_scripts = header.failed_scripts
         self.lines = lines
         self._how_to_see = how_to_see
 
@@ -60,9 +61,9 @@ class Result:
 
 
 def _decode(line: bytes) -> Any:
-    from apicompat.model import api, conditions, types, values, wire
+    from apicompat.model import api, conditions, distribution, types, values, wire
 
-    return wire.decode(line, api, conditions, types, values)
+    return wire.decode(line, api, conditions, distribution, types, values)
 
 
 def _with_canonical_descriptor(cls: Class) -> Class:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,13 +13,14 @@ from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.golden.names import SUFFIX
 from apicompat.model.paths import name_of
-from apicompat.probe.request import Redirect, Request, TensorFlowRequest
+from apicompat.probe.request import Metadata, Redirect, Request, TensorFlowRequest
 from apicompat.probe.result import FilesRead, ResultLines, Skip
 from apicompat.probe.source.test_files import may_be_test
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.installed_copy import refuse_shadowed
 from apicompat.project.interpreter import find_python, is_own_python
+from apicompat.project.metadata import declared_metadata
 from apicompat.project.packages import (
     find_packages,
     has_source,
@@ -102,19 +103,30 @@ class Snapshot:
 
 
 def take_snapshot(
-    config: Config, packages: Sequence[str], progress: Progress, **extras: Any
+    config: Config,
+    packages: Sequence[str],
+    progress: Progress,
+    metadata: Mapping[str, Metadata] | None = None,
+    **extras: Any,
 ) -> Snapshot:
     """Each package gets its own process, so that its goldens don't depend on its company.
 
+    `metadata` is by package, in place of the project's own.
     `extras` are further fields of the probe's `Request`.
     """
     python = find_python(config)
     needs = Needs([], []) if extras.get("isolated") else needs_of(config)
     shared_request = _request(config, needs)._replace(**extras)
+    if metadata is None:
+        metadata = declared_metadata(config)
+    if config.public == "listing":
+        from apicompat.sides.listed import listed_names
+
+        shared_request = shared_request._replace(listed=listed_names(config, packages))
     results = []
     for package in packages:
         require_import_name(package)
-        request = shared_request._replace(package=package)
+        request = shared_request._replace(package=package, metadata=metadata.get(package))
         lines = _probe_once(request, python, config, needs, progress)
         result = Result(
             package, lines, functools.partial(how_to_see, request=request, python=python)
@@ -209,6 +221,7 @@ def _request(config: Config, needs: Needs) -> Request:
         search_paths=[str(path) for path in search_paths(config)],
         sibling_paths=[str(path) for path in needs.sibling_paths],
         renamed=[(name, str(path)) for name, path in renamed_packages(config).items()],
+        public=config.public,
         exclude=config.exclude,
         include=config.include,
         optional=config.optional,

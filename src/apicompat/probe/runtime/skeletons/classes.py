@@ -19,13 +19,24 @@ from ...source.syntax import called_name, decorator_name, keywords_of, last_name
 from ..objects import class_dict, is_a, is_class, is_stdlib, module_of, mro
 from .placeholders import UNSEEN, literal_or
 
-KNOWN_DECORATORS = frozenset({"dataclass", "final", "runtime_checkable", "total_ordering", "unique"})
+KNOWN_DECORATORS = frozenset(
+    {"dataclass", "final", "runtime_checkable", "total_ordering", "unique"}
+)
 _MARKERS = {
     "ClassVar": typing.ClassVar,
     "InitVar": dataclasses.InitVar,
     "KW_ONLY": dataclasses.KW_ONLY,
 }
-_DATACLASS_OPTIONS = ("init", "eq", "order", "unsafe_hash", "frozen", "match_args", "kw_only", "slots")
+_DATACLASS_OPTIONS = (
+    "init",
+    "eq",
+    "order",
+    "unsafe_hash",
+    "frozen",
+    "match_args",
+    "kw_only",
+    "slots",
+)
 _ENUM_MACHINERY = ("__new__", "__init__", "__slots__")
 
 
@@ -46,7 +57,7 @@ def class_skeleton(
     members: Mapping[str, Any],
 ) -> type:
     """Raises whatever Python does if these make no class."""
-    real_bases = types.resolve_bases(bases)
+    real_bases = types.resolve_bases(tuple(bases))
     if any(map(_has_own_hook, real_bases)):
         real_bases = (_Quiet, *real_bases)
     for base in real_bases:

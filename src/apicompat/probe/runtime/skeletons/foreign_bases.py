@@ -8,7 +8,6 @@ import typing
 from typing import Any
 
 from ....model.paths import name_of, parent_of
-from ..modules import loaded
 from ..objects import MISSING, is_class, is_stdlib
 
 _T = typing.TypeVar("_T")
@@ -58,10 +57,9 @@ def _standard_class(dotted: str) -> Any:
     if not is_stdlib(dotted):
         return MISSING
     try:
-        importlib.import_module(parent_of(dotted))
+        value = getattr(importlib.import_module(parent_of(dotted)), name_of(dotted))
     except Exception:
         return MISSING
-    value = loaded(dotted)
     if parent_of(dotted) == "typing":  # `typing.List` and the like
         value = getattr(value, "__origin__", value)
     return value if is_class(value) else MISSING

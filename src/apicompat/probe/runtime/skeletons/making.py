@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 import itertools
 import sys
-from typing import Any, NamedTuple
+import types
+from typing import Any
 
 from ....model.conditions import ALWAYS, NEVER, Condition, all_of
 from ...source.choices import UNTOLD, Choices
@@ -29,6 +30,7 @@ from ...source.scopes import (
 from ...source.syntax import dotted_parts, unsubscripted
 from ..modules import live_object
 from ..objects import MISSING, is_class, is_stdlib, module_of
+from ..this_host import Variant
 from .classes import KNOWN_DECORATORS, class_skeleton
 from .foreign_bases import ForeignBases
 from .functions import function_skeleton, has_unknown_decorator
@@ -37,24 +39,20 @@ from .placeholders import SOME_TYPE, UNSEEN, placeholder
 _MOST_ANCESTRIES = 16
 
 
-class Variant(NamedTuple):
-    """What a name is under one condition."""
-
-    when: Condition
-    value: Any
-    origin: Origin
-
-
 class Skeletons:
     def __init__(self, source: Source, choices: Choices) -> None:
         self.class_definitions: dict[int, ClassDefinition] = {}  # by the skeleton's id
         self.twins: list[tuple[type, type]] = []  # a live class, and its skeleton
+        self.modules: dict[str, types.ModuleType] = {}  # empty ones, for those that were skipped
         self.foreign_bases = ForeignBases()
         self._source = source
         self._choices = choices
         self._made: dict[int, list[tuple[Condition, Any]]] = {}  # by the binding's id
         self._bases_that_vary: dict[int, bool] = {}
         self._doubtful: set[int] = set()
+
+    def add_module(self, path: str) -> None:
+        self.modules[path] = types.ModuleType(path)
 
     def variants(self, choices: list[Choice]) -> list[Variant]:
         """A class has one for each choice of its bases."""
@@ -100,7 +98,7 @@ class Skeletons:
             return [(ALWAYS, live)]
         definition = definition_of(origin)
         if definition is None:
-            return [(ALWAYS, UNSEEN)]
+            return [(ALWAYS, self.modules.get(origin.dotted, UNSEEN))]
         key = id(definition.binding)
         if key not in self._made:
             self._made[key] = [(ALWAYS, UNSEEN)]  # ends a cycle
@@ -173,7 +171,9 @@ class Skeletons:
             members = {name: each for name, each in members.items() if name != "__slots__"}
             named = [self.foreign_bases.stand_in("_unseen")]
             cls = class_skeleton(definition, node, named, type, members)
-        is_plain = metaclass is not None and KNOWN_DECORATORS.issuperset(definition.binding.decorators)
+        is_plain = metaclass is not None and KNOWN_DECORATORS.issuperset(
+            definition.binding.decorators
+        )
         if not is_plain or not all(map(self._is_plain_base, cls.__mro__[1:])):
             self._doubtful.add(id(cls))
         return cls

@@ -1,0 +1,78 @@
+"""The distribution's metadata, and the command lines behind its scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ...model.distribution import DEVELOPMENT_EXTRAS, Distribution, Extra, Part, Script
+from ..request import Metadata
+from ..runtime.command_finding import command_behind
+from ..runtime.explaining import explain
+from ..runtime.loading import Loader
+from ..runtime.objects import MISSING, attempt
+from .commands import describe_commands
+
+_SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
+_PARTS: tuple[Part, ...] = ("requires_python", "dependencies", "extras", "entry_points")
+_COMMAND_LINE_LIBRARIES = frozenset({"asyncclick", "click", "cloup", "rich-click", "typer"})
+
+
+def describe_distribution(metadata: Metadata, loader: Loader) -> Distribution:
+    """It imports the scripts' modules, so it comes after all else has been described."""
+    extras = [
+        Extra(name, () if name in DEVELOPMENT_EXTRAS else tuple(dependencies))
+        for name, dependencies in (metadata["extras"] or {}).items()
+    ]
+    is_optional = any(_COMMAND_LINE_LIBRARIES.intersection(each.dependencies) for each in extras)
+    scripts = {}
+    entry_points = []
+    for group, entries in (metadata["entry_points"] or {}).items():
+        for name, target in _with_their_modules(entries, loader).items():
+            if group not in _SCRIPT_GROUPS:
+                entry_points.append(f"{group}:{name}")
+            elif script := _script(name, target, loader, is_optional):
+                scripts[name] = script
+    return Distribution(
+        loader.package,
+        metadata["name"],
+        metadata["requires_python"] or "",
+        tuple(metadata["dependencies"] or ()),
+        tuple(extras),
+        tuple(scripts[name] for name in sorted(scripts)),
+        tuple(sorted(entry_points)),
+        tuple(part for part in _PARTS if metadata[part] is None),
+    )
+
+
+def _with_their_modules(entries: Mapping[str, str], loader: Loader) -> dict[str, str]:
+    """An entry whose module is gone is of no more use than none."""
+    kept = {}
+    for name, text in entries.items():
+        target = "".join(text.partition("[")[0].split())
+        if loader.files.is_deleted(target.partition(":")[0]):
+            loader.notices.append(_names_nothing(name, target))
+        else:
+            kept[name] = target
+    return kept
+
+
+def _script(name: str, target: str, loader: Loader, is_optional: bool) -> Script | None:
+    """`is_optional` is for a command line that needs an extra, and may have a stand-in here."""
+    module, _, attributes = target.partition(":")
+    try:
+        value = loader.import_module(module)
+        for attribute in filter(None, attributes.split(".")):
+            value = attempt(value, attribute, MISSING)
+        command = command_behind(value, loader)
+        commands = describe_commands(command, loader) if command else ()
+    except BaseException as error:
+        loader.failed_scripts[name] = explain(error, loader.package, "").text
+        return Script(name, unverified=True)
+    if value is MISSING and not is_optional:
+        loader.notices.append(_names_nothing(name, target))
+        return None
+    return Script(name, commands, unverified=is_optional and not commands)
+
+
+def _names_nothing(name: str, target: str) -> str:
+    return f"{name!r} stands for {target}, which doesn't exist, so it is not recorded"

@@ -1,0 +1,65 @@
+"""What a name is under each of its conditions, as one member or one class."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+
+from ...model.api import Class, Member, definitions_of, one_member, when_defined
+from ...model.conditions import ALWAYS, NEVER, Condition
+from .described import Described
+
+
+def merged(variants: Sequence[tuple[Condition, Described]]) -> Described:
+    """Its place in the source is that of the first."""
+    member = merged_member((when, described.member) for when, described in variants)
+    return variants[0][1]._replace(member=member)
+
+
+def over(override: Described, inherited: Described | None) -> Described:
+    """Where the override doesn't exist, the class has what it inherits."""
+    if override.member.when is None or inherited is None:
+        return override
+    return merged([(ALWAYS, override), (~when_defined(override.member), inherited)])
+
+
+def merged_member(members: Iterable[tuple[Condition, Member]]) -> Member:
+    """Definitions that are alike become one, which has no condition if they leave no host out."""
+    conditions: dict[Member, Condition] = {}
+    for when, member in members:
+        for definition in definitions_of(member):
+            plain = dataclasses.replace(definition, when=None)
+            holds = when & (definition.when or ALWAYS)
+            conditions[plain] = conditions.get(plain, NEVER) | holds
+    if ALWAYS in conditions.values():
+        return next(member for member, when in conditions.items() if when == ALWAYS)
+    return one_member(dataclasses.replace(each, when=when) for each, when in conditions.items())
+
+
+def merged_class(classes: Sequence[tuple[Condition, Class]]) -> Class:
+    """It has the bases of all of them, and the options that they share."""
+    (_, first), *others = classes
+    if not others:
+        return first
+    members = {}
+    for name in sorted({name for _, cls in classes for name in cls.members}):
+        having = [(when, cls.members[name]) for when, cls in classes if name in cls.members]
+        if len(having) == len(classes) and len({member for _, member in having}) == 1:
+            members[name] = having[0][1]
+        else:
+            members[name] = merged_member(having)
+    return dataclasses.replace(
+        first,
+        members=members,
+        bases=_all_bases([cls for _, cls in classes]),
+        options=tuple(
+            each for each in first.options if all(each in cls.options for _, cls in others)
+        ),
+        unverified=any(cls.unverified for _, cls in classes),
+    )
+
+
+def _all_bases(classes: Sequence[Class]) -> tuple[str, ...]:
+    """Each at its last place, so that a shared ancestor stays behind those that derive from it."""
+    backwards = [base for cls in reversed(classes) for base in reversed(cls.bases)]
+    return tuple(reversed(dict.fromkeys(backwards)))

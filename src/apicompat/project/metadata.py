@@ -1,0 +1,149 @@
+"""The metadata that a project's files declare, or that its wheel has. No build is run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from apicompat.probe.request import Metadata
+from apicompat.project import poetry, setuptools_metadata
+from apicompat.project.config import Config
+from apicompat.project.packages import find_packages
+from apicompat.project.pyproject import (
+    back_end_of,
+    declared_name,
+    import_names_like,
+    lookup,
+    normalized,
+    string,
+    strings,
+    table_of_strings,
+)
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
+
+_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[(.*?)\])?\s*($|[(<>=!~@;#])")
+_EXTRA_IN_MARKER = re.compile(r"""\bextra\s*==\s*["'](.*?)["']""")
+_SCRIPT_GROUPS = {"scripts": "console_scripts", "gui-scripts": "gui_scripts"}
+
+
+def declared_metadata(config: Config) -> dict[str, Metadata]:
+    """Under the name of the project's main package. Empty if it describes no distribution."""
+    table = _project_table(config)
+    packages = config.packages
+    if "packages" in config.from_flags:  # such a run may be of a part of the project
+        packages = tuple(strings(lookup(config.pyproject, "tool", "apicompat", "packages")))
+    if not string(table.get("name")):
+        return {}
+    return under_main_package(_metadata_in(table), packages or find_packages(config))
+
+
+def installed_metadata(distribution: Distribution) -> Metadata:
+    extras: dict[str, list[str]] = {}
+    for name in distribution.metadata.get_all("Provides-Extra") or ():
+        extras[normalized(name)] = []
+    dependencies = []
+    for requirement in distribution.requires or ():
+        names = _EXTRA_IN_MARKER.findall(requirement)
+        for name in names:
+            extras.setdefault(normalized(name), []).append(requirement)
+        if not names:
+            dependencies.append(requirement)
+    entry_points: dict[str, dict[str, str]] = {}
+    for each in distribution.entry_points:
+        entry_points.setdefault(each.group, {})[each.name] = each.value
+    table = {
+        "name": distribution.name,
+        "requires-python": ",".join(distribution.metadata.get_all("Requires-Python") or ()),
+        "dependencies": dependencies,
+        "optional-dependencies": extras,
+        "entry-points": entry_points,
+    }
+    return _metadata_in(table)
+
+
+def under_main_package(metadata: Metadata, packages: Sequence[str]) -> dict[str, Metadata]:
+    """That is the one named like the distribution, or else the first."""
+    likely = import_names_like(metadata["name"])
+    namesakes = [each for each in packages if each.lower() in likely]
+    return dict.fromkeys(sorted(namesakes or packages)[:1], metadata)
+
+
+def _project_table(config: Config) -> dict[str, Any]:
+    """As `[project]` would hold it all. A key that is still under `dynamic` can't be read."""
+    if back_end_of(config.pyproject) == "poetry" or lookup(
+        config.pyproject, "tool", "poetry", "name"
+    ):
+        of_back_end = poetry.project_table(config.pyproject)
+    else:
+        of_back_end = setuptools_metadata.project_table(config.root, config.pyproject)
+    static = config.pyproject.get("project")
+    if not isinstance(static, Mapping):
+        return of_back_end
+    table = {**static, "name": declared_name(config.pyproject), "dynamic": []}
+    has_poetry = "poetry" in config.pyproject.get("tool", ())
+    for key in of_back_end.keys() - static.keys() if has_poetry else ():
+        table[key] = of_back_end[key]
+    for key in strings(static.get("dynamic")):
+        source = "entry-points" if key in _SCRIPT_GROUPS else key
+        if source in of_back_end and source not in of_back_end["dynamic"]:
+            table[source] = of_back_end[source]
+        else:
+            table["dynamic"].append(source)
+    return table
+
+
+def _metadata_in(table: Mapping[str, Any]) -> Metadata:
+    name = normalized(table["name"])
+    unread = table.get("dynamic", ())
+    clauses = re.sub(r"\s", "", string(table.get("requires-python"))).split(",")
+    requires_python = ",".join(sorted(filter(None, clauses), reverse=True))
+    dependencies = sorted(_names_in(strings(table.get("dependencies"))) - {name})
+    return Metadata(
+        name=name,
+        requires_python=None if "requires-python" in unread else requires_python,
+        dependencies=None if "dependencies" in unread else dependencies,
+        extras=None if "optional-dependencies" in unread else _extras_in(table, name),
+        entry_points=None if "entry-points" in unread else _entry_points_in(table),
+    )
+
+
+def _names_in(requirements: Iterable[str]) -> set[str]:
+    return {normalized(match[1]) for match in map(_REQUIREMENT.match, requirements) if match}
+
+
+def _extras_in(table: Mapping[str, Any], own_name: str) -> dict[str, list[str]]:
+    """Some back ends expand an extra that requires other extras, so all are expanded here."""
+    written = {
+        normalized(name): strings(each) for name, each in _items(table, "optional-dependencies")
+    }
+    extras = {}
+    for name in sorted(written):
+        included = [name]
+        for extra in included:  # which grows
+            included += _own_extras(written.get(extra, ()), own_name).difference(included)
+        requirements = [each for extra in included for each in written.get(extra, ())]
+        extras[name] = sorted(_names_in(requirements) - {own_name})
+    return extras
+
+
+def _own_extras(requirements: Iterable[str], own_name: str) -> set[str]:
+    extras: set[str] = set()
+    for match in filter(None, map(_REQUIREMENT.match, requirements)):
+        if normalized(match[1]) == own_name:
+            extras.update(map(normalized, re.findall(r"[\w.-]+", match[2] or "")))
+    return extras
+
+
+def _entry_points_in(table: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+    groups = {group: table_of_strings(each) for group, each in _items(table, "entry-points")}
+    for key, group in _SCRIPT_GROUPS.items():
+        groups[group] = groups.get(group, {}) | table_of_strings(table.get(key))
+    return groups
+
+
+def _items(table: Mapping[str, Any], key: str) -> Iterable[tuple[str, Any]]:
+    inner = table.get(key)
+    return inner.items() if isinstance(inner, Mapping) else ()

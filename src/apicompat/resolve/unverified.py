@@ -1,0 +1,126 @@
+"""Comparing what one side has imported with what the other could only read in the source.
+
+Where just one side is marked `unverified`, a difference shows nothing but that. So the new API is
+given what the old one has there.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from typing import TypeVar
+
+from apicompat.model.api import Api, Class, Function, Member, Module, definitions_of
+from apicompat.model.distribution import Distribution
+from apicompat.model.paths import upwards_from
+from apicompat.resolve.unexported import with_unexported_of
+
+NamespaceT = TypeVar("NamespaceT", Module, Class)
+
+
+def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False) -> Api:
+    """With `keep_verified`, what the new side has imported stays as it is."""
+    distributions = {
+        path: _with_known_commands(old.distributions.get(path), each, keep_verified)
+        for path, each in new.distributions.items()
+    }
+    new = dataclasses.replace(new, distributions=distributions)
+    merger = _Merger(old, new, keep_verified)
+    modules = {
+        path: merger.merged(old.modules.get(path), each) for path, each in new.modules.items()
+    }
+    classes = {
+        path: merger.merged(old.classes.get(path), each) for path, each in new.classes.items()
+    }
+    if not merger.has_merged:
+        return new
+    modules = merger.with_carried(old.modules, modules)
+    classes = merger.with_carried(old.classes, classes)
+    return with_unexported_of(old, dataclasses.replace(new, modules=modules, classes=classes))
+
+
+def _with_known_commands(
+    old: Distribution | None, new: Distribution, keep_verified: bool
+) -> Distribution:
+    recorded = {each.name: each for each in old.scripts} if old else {}
+    scripts = []
+    for script in new.scripts:
+        before = recorded.get(script.name, script)
+        is_doubtful = script.unverified or (before.unverified and not keep_verified)
+        scripts.append(before if is_doubtful else script)
+    return dataclasses.replace(new, scripts=tuple(scripts))
+
+
+class _Merger:
+    def __init__(self, old: Api, new: Api, keep_verified: bool) -> None:
+        self._apis = old, new
+        self.has_merged = False
+        self._keep_verified = keep_verified
+        self._carried: set[str] = set()  # members that are as the old side has them
+
+    def merged(self, old: NamespaceT | None, new: NamespaceT) -> NamespaceT:
+        if old is None or old is new or old == new:
+            return new
+        is_doubtful = self._is_doubtful(old.unverified, new.unverified)
+        members = {}
+        for name in sorted(old.members.keys() | new.members.keys()):
+            member = new.members.get(name)
+            if self._takes_old_member(old, new, name, is_doubtful):
+                member = old.members.get(name)
+                self._carried.add(f"{new.path}.{name}")
+            if member is not None:
+                members[name] = member
+        if not is_doubtful and members == new.members:
+            return new
+        self.has_merged = True
+        return dataclasses.replace(old if is_doubtful else new, members=members)
+
+    def with_carried(
+        self, old: Mapping[str, NamespaceT], new: Mapping[str, NamespaceT]
+    ) -> dict[str, NamespaceT]:
+        """A class that a member stands for comes and goes with that member."""
+        merged = dict(new)
+        for path in old.keys() ^ new.keys():
+            if self._carried.isdisjoint(upwards_from(path)):
+                continue
+            if path in old:
+                merged[path] = old[path]
+            else:
+                del merged[path]
+        return merged
+
+    def _takes_old_member(
+        self, old: NamespaceT, new: NamespaceT, name: str, is_doubtful: bool
+    ) -> bool:
+        before, after = old.members.get(name), new.members.get(name)
+        if before and after:
+            return self._is_doubtful(_is_unverified(before), _is_unverified(after))
+        member = before or after
+        if member is None or not is_doubtful:
+            return False
+        is_only_in_source = old.unverified == (member is before)
+        if is_only_in_source:
+            return _is_unverified(member)
+        if isinstance(old, Module):
+            return self._may_be_made(old.path, name, is_old_imported=member is before)
+        return not _is_plain_method(member)
+
+    def _may_be_made(self, module: str, name: str, *, is_old_imported: bool) -> bool:
+        """Whether only running the module gives it the name. Live code tells, on either side."""
+        old, new = (api.hints.unexplained for api in self._apis)
+        imported, read = (old, new) if is_old_imported else (new, old)
+        return name in imported.get(module, ()) or (module not in imported and module in read)
+
+    def _is_doubtful(self, is_old_unverified: bool, is_new_unverified: bool) -> bool:
+        if is_old_unverified and self._keep_verified:
+            return False
+        return is_old_unverified != is_new_unverified
+
+
+def _is_unverified(member: Member) -> bool:
+    return any(each.unverified for each in definitions_of(member))
+
+
+def _is_plain_method(member: Member) -> bool:
+    """Bases and class decorators add fields and dunders, but seldom one of these."""
+    return isinstance(member, Function) and bool(member.forms) and not member.name.startswith("__")

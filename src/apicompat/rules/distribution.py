@@ -1,0 +1,173 @@
+"""The distribution: its Pythons, dependencies, extras, scripts, entry points and `py.typed`."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Iterator
+
+from apicompat.model.api import Api, Module
+from apicompat.model.distribution import DEVELOPMENT_EXTRAS, Distribution, Part
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.paths import upwards_from
+from apicompat.resolve.pythons import pythons_of
+from apicompat.resolve.wording import quoted
+from apicompat.rules.backstop import DETAIL_CHANGED
+from apicompat.rules.command_lines import compare_scripts
+from apicompat.rules.pair import Pair
+
+ENTRY_POINT_REMOVED = Rule(
+    "entry-point-removed",
+    BREAKING,
+    "The script is no longer installed, or the program that loads the plugin no longer finds it.",
+    "Keep it for a release, and let it warn.",
+)
+EXTRA_REMOVED = Rule(
+    "extra-removed",
+    BREAKING,
+    "An installer only warns of an extra that it doesn't know, and leaves out what that held.",
+    "Keep the extra, even if it is empty or only requires its successor.",
+)
+PY_TYPED_REMOVED = Rule(
+    "py-typed-removed",
+    BREAKING,
+    "Type checkers no longer read the package, so to them all of it is `Any`.",
+    "Keep `py.typed`, and make sure that the build puts it into the wheel.",
+)
+REQUIRES_PYTHON_RAISED = Rule(
+    "requires-python-raised",
+    WARNING,
+    "On a Python that was dropped, installers silently stay with an older release.",
+    "Drop a Python in a minor release, and say so in the changelog.",
+)
+DEPENDENCY_MADE_OPTIONAL = Rule(
+    "dependency-made-optional",
+    WARNING,
+    "What needs it now fails, until users ask for the extra.",
+    "Add the extra a release earlier, so that users can ask for it in time.",
+)
+METADATA_UNDECIDED = Rule(
+    "metadata-undecided",
+    WARNING,
+    "Only a build can now tell this part of the metadata, so nothing guards it.",
+    "Declare it in `[project]`, or compare wheels.",
+)
+METADATA_CHANGED = Rule(
+    "metadata-changed",
+    COMPATIBLE,
+    "The distribution offers more, or has other dependencies, and installs wherever it did.",
+)
+
+
+def compare_marker(pair: Pair[Module]) -> Iterator[Finding]:
+    pair.claim("py_typed")
+    subject = Subject("marker", ("py.typed",))
+    if pair.old.py_typed and not _is_typed(pair.new.path, pair.versions.new.api):
+        yield PY_TYPED_REMOVED.finding(pair.path, "its py.typed is gone", subject)
+    elif pair.new.py_typed and not pair.old.py_typed:
+        yield METADATA_CHANGED.finding(pair.path, "it now has a py.typed", subject)
+
+
+def _is_typed(module: str, api: Api) -> bool:
+    return any(path in api.modules and api.modules[path].py_typed for path in upwards_from(module))
+
+
+def compare_distributions(old: Api, new: Api) -> Iterator[Finding]:
+    unmatched = dict(new.distributions)
+    for path, before in old.distributions.items():
+        namesakes = [key for key, each in unmatched.items() if each.name == before.name]
+        after = unmatched.pop(next(iter(namesakes), path), None)
+        if after is None:
+            message = f"only the old version has the metadata of {before.name}"
+            yield METADATA_UNDECIDED.finding(path, message, Subject("metadata", (before.name,)))
+        elif before != after:
+            yield from list(_compare(before, after)) or [_differs(after)]
+    for path, after in unmatched.items():
+        message = f"only the new version has the metadata of {after.name}"
+        yield METADATA_CHANGED.finding(path, message, Subject("metadata", (after.name,)))
+
+
+def _differs(new: Distribution) -> Finding:
+    message = f"the metadata of {new.name} is recorded differently"
+    return DETAIL_CHANGED.finding(new.path, message, Subject("metadata", (new.name,)))
+
+
+def _compare(old: Distribution, new: Distribution) -> Iterator[Finding]:
+    for part, compare in _PARTS.items():
+        if part not in (*old.unread, *new.unread):
+            yield from compare(old, new)
+        elif part not in old.unread:
+            message = f"only a build can now tell its {part.replace('_', ' ')}"
+            yield METADATA_UNDECIDED.finding(new.path, message, Subject("metadata", (part,)))
+
+
+def _compare_pythons(old: Distribution, new: Distribution) -> Iterator[Finding]:
+    if old.requires_python == new.requires_python:
+        return
+    before, after = pythons_of(old.requires_python), pythons_of(new.requires_python)
+    subject = Subject("requires-python", old=old.requires_python, new=new.requires_python)
+    message = f"requires-python changed from {subject.old or 'any'} to {subject.new or 'any'}"
+    rule = REQUIRES_PYTHON_RAISED if before - after else METADATA_CHANGED
+    yield rule.finding(new.path, message, subject)
+
+
+def _compare_dependencies(old: Distribution, new: Distribution) -> Iterator[Finding]:
+    for name in sorted({*old.dependencies} ^ {*new.dependencies}):
+        subject = Subject("dependency", (name,))
+        extras = [each.name for each in new.extras if name in each.dependencies]
+        if name in new.dependencies:
+            yield METADATA_CHANGED.finding(new.path, f"it now requires {name}", subject)
+        elif extras:
+            message = (
+                f"{name} is no longer required, and comes only with the extra {quoted(extras)}"
+            )
+            yield DEPENDENCY_MADE_OPTIONAL.finding(new.path, message, subject)
+        else:
+            yield METADATA_CHANGED.finding(new.path, f"it no longer requires {name}", subject)
+
+
+def _compare_extras(old: Distribution, new: Distribution) -> Iterator[Finding]:
+    before = {each.name: each.dependencies for each in old.extras}
+    after = {each.name: each.dependencies for each in new.extras}
+    for name in sorted(before.keys() | after.keys()):
+        subject = Subject("extra", (name,))
+        if name not in before:
+            yield METADATA_CHANGED.finding(new.path, f"extra {name!r} was added", subject)
+        elif name not in after:
+            yield _extra_removed(new.path, name)
+        elif before[name] != after[name]:
+            message = f"extra {name!r} now installs {', '.join(after[name]) or 'nothing'}"
+            yield METADATA_CHANGED.finding(new.path, message, subject)
+
+
+def _extra_removed(path: str, name: str) -> Finding:
+    removal = EXTRA_REMOVED.finding(path, f"extra {name!r} was removed", Subject("extra", (name,)))
+    if name not in DEVELOPMENT_EXTRAS:
+        return removal
+    message = f"{removal.message}; by its name, it was for working on the project"
+    return dataclasses.replace(removal, severity=WARNING, message=message)
+
+
+def _compare_entry_points(old: Distribution, new: Distribution) -> Iterator[Finding]:
+    before = {each.name: each for each in old.scripts}
+    after = {each.name: each for each in new.scripts}
+    yield from _came_or_went(new.path, "script", {*before}, {*after})
+    yield from _came_or_went(new.path, "entry point", {*old.entry_points}, {*new.entry_points})
+    for name in sorted(before.keys() & after.keys()):
+        yield from compare_scripts(new.path, before[name], after[name])
+
+
+def _came_or_went(path: str, noun: str, before: set[str], after: set[str]) -> Iterator[Finding]:
+    for name in sorted(before ^ after):
+        subject = Subject(noun, (name,))
+        if name in before:
+            yield ENTRY_POINT_REMOVED.finding(path, f"{noun} {name!r} was removed", subject)
+        else:
+            yield METADATA_CHANGED.finding(path, f"{noun} {name!r} was added", subject)
+
+
+_PARTS: dict[Part, Callable[[Distribution, Distribution], Iterator[Finding]]] = {
+    "requires_python": _compare_pythons,
+    "dependencies": _compare_dependencies,
+    "extras": _compare_extras,
+    "entry_points": _compare_entry_points,
+}

@@ -1,0 +1,75 @@
+"""One set of goldens for every Python and every set of extras."""
+
+import pytest
+
+from pythons import find
+
+VARYING = """
+    import enum
+    import sys
+    from typing import TYPE_CHECKING
+
+    NEW = sys.version_info >= (3, 12)
+    __all__ = ["Colour", "Path", "Renderer", "batch"]
+
+    if sys.version_info >= (3, 11):
+        from enum import StrEnum
+    else:
+        class StrEnum(str, enum.Enum): ...
+
+    class Colour(StrEnum):
+        RED = "red"
+
+    class Path:
+        if NEW:
+            def walk(self, *, follow=False): ...
+            def match(self, pattern, *, exact=None): ...
+        else:
+            def match(self, pattern): ...
+
+    if NEW:
+        def batch(items, size, *, strict=False): ...
+    else:
+        def batch(items, size): ...
+
+    try:
+        import extra
+    except ImportError:
+        extra = None
+
+    if extra is None:
+        class Renderer:
+            def __call__(self, text): ...
+    else:
+        class Renderer:
+            def __call__(self, text, colours=True): ...
+        def highlight(text): ...
+        __all__.append("highlight")
+"""
+
+
+@pytest.mark.parametrize("version", ["3.10", "3.14"])
+def test_every_host_writes_the_same_bytes(project, version):
+    if not (python := find(version)):
+        pytest.skip(f"needs Python {version}")
+    project.module(VARYING)
+    project.write({"extras/extra.py": ""})
+    project.run("update", PYTHONPATH="extras")
+    written = project.goldens()
+    assert b'when: "sys.version_info >= (3, 12)"' in written["pkg.-path.pbtxt"]
+    project.run("update", "--python", python)
+    assert project.goldens() == written
+
+
+def test_a_difference_that_the_source_does_not_explain(project):
+    project.module("""
+        import importlib.util
+        for _name in ["extra"] if importlib.util.find_spec("extra") else []:
+            globals()[_name + "_codec"] = lambda: None
+    """)
+    project.write({"extras/extra.py": ""})
+    project.run("update")
+    assert (
+        "the environment may be the cause"
+        in project.run("check", code=1, PYTHONPATH="extras").stdout
+    )

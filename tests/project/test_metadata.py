@@ -1,0 +1,89 @@
+"""Each way to declare metadata gives what the wheel that is built from it would."""
+
+import pytest
+
+from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.metadata import declared_metadata
+
+EXPECTED = {
+    "name": "pkg",
+    "requires_python": ">=3.10,<4.0",
+    "dependencies": ["attrs", "typing-extensions"],
+    "extras": {"all": ["ujson"], "fast": ["ujson"]},
+    "entry_points": {"console_scripts": {"tool": "pkg:main"}, "gui_scripts": {}},
+}
+DECLARATIONS = {
+    "project": {
+        "pyproject.toml": """
+            [project]
+            name = "pkg"
+            requires-python = "<4.0, >= 3.10"
+            dependencies = ["attrs>=23", "typing_extensions; python_version < '3.12'"]
+            optional-dependencies = { fast = ["ujson"], all = ["pkg[fast]"] }
+            scripts.tool = "pkg:main"
+        """
+    },
+    "poetry": {
+        "pyproject.toml": """
+            [tool.poetry]
+            name = "pkg"
+            extras = { fast = ["ujson"], all = ["ujson"] }
+            scripts.tool = "pkg:main"
+            [tool.poetry.dependencies]
+            python = "^3.10"
+            attrs = "*"
+            typing-extensions = { version = "^4", python = "<3.12" }
+            ujson = { version = "*", optional = true }
+        """
+    },
+    "setup.cfg": {
+        "setup.cfg": """
+            [metadata]
+            name = pkg
+            [options]
+            python_requires = >=3.10,<4.0
+            install_requires = file: requirements.txt
+            [options.extras_require]
+            fast = ujson
+            all = ujson
+            [options.entry_points]
+            console_scripts =
+                tool = pkg:main
+        """,
+        "requirements.txt": b"\xef\xbb\xbfattrs  # for models\r\n# a comment\r\ntyping_extensions\r\n",
+    },
+    "setup.py": {
+        "setup.py": """
+            from setuptools import setup
+            setup(
+                name="pkg",
+                python_requires=">=3.10,<4.0",
+                install_requires=["attrs"],
+                extras_require={
+                    "fast": ["ujson"],
+                    "all": "ujson",
+                    ":python_version < '3.12'": ["typing-extensions"],
+                },
+                entry_points={"console_scripts": ["tool = pkg:main"]},
+            )
+        """
+    },
+}
+
+
+def metadata_of(project, files, monkeypatch):
+    (project.root / "pyproject.toml").unlink()
+    project.write({**files, "pkg/__init__.py": ""})
+    monkeypatch.chdir(project.root)
+    return declared_metadata(load_config(Flags()))["pkg"]
+
+
+@pytest.mark.parametrize("files", DECLARATIONS.values(), ids=DECLARATIONS)
+def test_each_way_to_declare_it(project, files, monkeypatch):
+    assert metadata_of(project, files, monkeypatch) == EXPECTED
+
+
+def test_what_a_script_computes_is_unknown_rather_than_empty(project, monkeypatch):
+    script = 'from setuptools import setup\nsetup(name="pkg", install_requires=read("base.in"))'
+    metadata = metadata_of(project, {"setup.py": script}, monkeypatch)
+    assert (metadata["dependencies"], metadata["extras"]) == (None, {})

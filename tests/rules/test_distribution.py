@@ -1,0 +1,120 @@
+"""Edits of a project's metadata, and of the command line behind its script."""
+
+import sys
+
+import pytest
+
+import apicompat
+from apicompat.verdicts import compare
+from tests.support.projects import Project
+
+PYPROJECT = """
+[project]
+name = "pkg"
+version = "1.0.0"
+requires-python = ">=3.10"
+dependencies = ["click>=8", "attrs"]
+optional-dependencies = { fast = ["ujson"], dev = ["ruff"] }
+scripts = { tool = "pkg._cli:main" }
+entry-points.pytest11 = { pkg = "pkg" }
+"""
+CLICK = """
+import click
+
+@click.group()
+def cli(): ...
+
+@cli.command()
+@click.option("--port", "-p", default=80)
+@click.option("--mode", type=click.Choice(["fast", "safe"]))
+@click.option("--trace", is_flag=True, hidden=True)
+@click.argument("folder")
+def serve(**options): ...
+
+def main():
+    cli(prog_name="tool")
+"""
+TYPER = """
+import enum
+import typer
+
+class Signal(enum.Enum):
+    GENTLE = "term"
+    HARD = "kill"
+
+main = typer.Typer(add_completion=False)
+
+@main.command()
+def serve(folder: str, port: int = 80): ...
+
+@main.command()
+def stop(signal: Signal = Signal.GENTLE): ...
+"""
+
+
+def api_of(project, pyproject=PYPROJECT, cli=CLICK):
+    project.write({"pyproject.toml": pyproject})
+    project.module("")
+    project.module(cli, "_cli")
+    return apicompat.snapshot(config=project.root / "pyproject.toml", python=sys.executable)
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return api_of(Project(tmp_path_factory.mktemp("released") / "project"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (">=3.10", ">=3.11", [("warning", "requires-python-raised")]),
+        (">=3.10", ">=3.9", [("compatible", "metadata-changed")]),
+        ("click>=8", "Click >= 8.1", []),
+        ('["ruff"]', '["ruff", "mypy"]', []),
+        ("fast =", "quick =", [("breaking", "extra-removed"), ("compatible", "metadata-changed")]),
+        (', dev = ["ruff"]', "", [("warning", "extra-removed")]),
+        ('tool = "pkg._cli:main"', "", [("breaking", "entry-point-removed")]),
+        ('pkg = "pkg"', "", [("breaking", "entry-point-removed")]),
+        ('dependencies = ["click>=8", "attrs"]', 'dynamic = ["dependencies"]', [("warning", "metadata-undecided")]),
+        (
+            ', "attrs"]\noptional-dependencies = { fast = [',
+            ']\noptional-dependencies = { fast = ["attrs", ',
+            [("warning", "dependency-made-optional"), ("compatible", "metadata-changed")],
+        ),
+    ],
+)  # fmt: skip
+def test_a_change_to_the_metadata(released, project, old, new, expected):
+    findings = compare(released, api_of(project, PYPROJECT.replace(old, new)))
+    assert [(each.severity.value, each.rule) for each in findings] == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule", "example"),
+    [
+        ('"--port", "-p"', '"--port"', "command-line-narrowed", "tool serve VALUE -p VALUE"),
+        ("default=80", "required=True", "command-line-narrowed", "tool serve VALUE"),
+        ('"fast", "safe"', '"safe"', "command-line-narrowed", "tool serve VALUE --mode fast"),
+        ("@cli.command()", "@click.command()", "command-line-narrowed", "tool serve VALUE"),
+        ('@click.option("--trace", is_flag=True, hidden=True)\n', "", "command-line-undecided", None),
+        ('"--port", "-p"', '"--port", "-p", "-P"', "command-line-extended", None),
+    ],
+)  # fmt: skip
+def test_a_change_to_a_click_command(released, project, old, new, rule, example):
+    (finding,) = compare(released, api_of(project, cli=CLICK.replace(old, new)))
+    assert (finding.rule, finding.example) == (rule, example)
+
+
+def test_a_change_to_a_typer_command(project):
+    edited = TYPER.replace(", port: int = 80", "").replace('HARD = "kill"', "")
+    findings = compare(api_of(project, cli=TYPER), api_of(project, cli=edited))
+    examples = {each.example for each in findings}
+    assert examples == {"tool serve VALUE --port VALUE", "tool stop --signal kill"}
+
+
+def test_a_script_that_fails_to_load_is_named(project):
+    api_of(project)
+    project.run("update")
+    project.module("import absent_dependency" + CLICK, "_cli")
+    said = project.run("check").stderr
+    assert "the script 'tool' fails to load here" in said
+    assert "absent_dependency" in said
