@@ -132,8 +132,8 @@ def _form(subject: Subject) -> str:
     return f"it is now of the form {subject.new!r}, which can't be instantiated as before"
 
 
-def _harmful_option(subject: Subject) -> str:
-    return _OPTIONS[subject.old or subject.new or ""]
+def _harmful_option(subject: Subject) -> str | None:
+    return _OPTIONS.get(subject.old or subject.new or "")
 
 
 def _harmless_option(subject: Subject) -> str:
@@ -173,7 +173,7 @@ _RESULT = "a call now gives {new}, not {old}"
 _FOR_IMPLEMENTERS = " was added, which implementations must now accept"
 
 # By rule, or by rule and the subject's kind.
-_WORDINGS: dict[str, str | Callable[[Subject], str]] = {
+_WORDINGS: dict[str, str | Callable[[Subject], str | None]] = {
     # Names and members
     "module-removed": "module {name!r} was removed",
     "module-unimportable": "it no longer imports: {new}",
@@ -287,11 +287,11 @@ _WORDINGS: dict[str, str | Callable[[Subject], str]] = {
     "base-removed": "it is no longer a subclass of {names}",
     "base-undecided": "can't tell whether it is still a subclass of {names}",
     "base-added": "it is now a subclass of {names}",
-    "hash-removed": _harmful_option,
-    "slots-added": _harmful_option,
-    "class-frozen": _harmful_option,
-    "class-restricted": _harmful_option,
-    "class-made-final": _harmful_option,
+    "hash-removed/option": _harmful_option,
+    "slots-added/option": _harmful_option,
+    "class-frozen/option": _harmful_option,
+    "class-restricted/option": _harmful_option,
+    "class-made-final/option": _harmful_option,
     "match-args-changed": "positional patterns matched ({old}) and now match ({new})",
     "tuple-length-changed": "it now has {new} items, not {old}",
     "type-parameters-changed": _TYPE_PARAMETERS,

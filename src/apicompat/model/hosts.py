@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
-MINOR_VERSIONS = range(7, 100)  # code for an older Python 3, or for Python 2, counts as dead
+MINOR_VERSIONS = range(10, 100)  # code for a Python too old for the probe counts as dead
 
 # By `sys.platform`: `os.name` and `platform.system()`.
 _PLATFORMS = {
