@@ -19,6 +19,13 @@ _ARGSPEC = re.compile(
     r"\s*defaults\s*=\s*(?P<defaults>None|\[.*\])\s*,?\s*",
     re.DOTALL,
 )
+_FORWARDED_LINES = {
+    "positional_only": "forwarded_positional",
+    "positional": "forwarded_arg",
+    "var_positional": "forwarded_arg",
+    "keyword_only": "forwarded",
+    "var_keyword": "forwarded",
+}
 _PLAIN_STRINGS = re.compile(r"""\[('[^'"\\]*'(, '[^'"\\]*')*)?\]""")
 
 
@@ -68,7 +75,7 @@ def read_signature(message: Any) -> Signature:
     parameters = _positional(argspec["args"], argspec["defaults"], message.positional_only)
     if argspec["varargs"] != "None":
         parameters.append(Parameter(argspec["varargs"], "var_positional"))
-    parameters += map(_keyword_only, message.kwonlyarg)
+    parameters += [_declared(line, "keyword_only") for line in message.kwonlyarg]
     if argspec["keywords"] != "None":
         parameters.append(Parameter(argspec["keywords"], "var_keyword"))
     _annotate(parameters, message.annotation)
@@ -105,13 +112,13 @@ def _strings(text: str) -> list[str]:
     return items
 
 
-def _keyword_only(line: str) -> Parameter:
+def _declared(line: str, kind: ParameterKind) -> Parameter:
     name, annotation, default = split_declaration(line)
     if not name.isidentifier():
-        raise ValueError(f"kwonlyarg {line!r} is not 'name: type = default'")
+        raise ValueError(f"parameter {line!r} is not 'name: type = default'")
     return Parameter(
         name,
-        "keyword_only",
+        kind,
         None if default is None else parse_value(default),
         None if annotation is None else parse_type(annotation),
     )
@@ -127,3 +134,25 @@ def _annotate(parameters: list[Parameter], lines: list[str]) -> None:
         parameters[place] = dataclasses.replace(
             parameters[place], annotation=parse_type(annotation)
         )
+
+
+def write_forwarded(parameters: tuple[Parameter, ...], message: Any) -> None:
+    if not parameters:
+        message.forwards_nothing = True
+    for each in parameters:
+        text = each.starred_name if each.is_variadic else _declaration(each)
+        getattr(message, _FORWARDED_LINES[each.kind]).append(text)
+
+
+def read_forwarded(message: Any) -> tuple[Parameter, ...] | None:
+    """Raises ValueError for a line that is no parameter."""
+    parameters = []
+    for kind in ("positional_only", "positional", "keyword_only"):
+        for line in getattr(message, _FORWARDED_LINES[kind]):
+            if line.startswith("**"):
+                parameters.append(Parameter(line[2:], "var_keyword"))
+            elif line.startswith("*"):
+                parameters.append(Parameter(line[1:], "var_positional"))
+            else:
+                parameters.append(_declared(line, kind))
+    return tuple(parameters) if parameters or message.forwards_nothing else None

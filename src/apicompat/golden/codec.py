@@ -10,7 +10,12 @@ from google.protobuf import descriptor_pb2, text_format
 from apicompat.errors import ApicompatError
 from apicompat.files import decode
 from apicompat.golden import schema_pb2
-from apicompat.golden.argspec import read_signature, write_signature
+from apicompat.golden.argspec import (
+    read_forwarded,
+    read_signature,
+    write_forwarded,
+    write_signature,
+)
 from apicompat.golden.distribution import read_part, write_part
 from apicompat.golden.lines import read_lines, write_lines
 from apicompat.model.api import (
@@ -102,6 +107,8 @@ def _write_attribute(attribute: Attribute, message: Any, dialect: Dialect) -> No
 def _write_function(function: Function, message: Any, dialect: Dialect) -> None:
     if function.signature:
         write_signature(function.signature, message)
+    if function.forwarded is not None:
+        write_forwarded(function.forwarded, message)
     for overload in function.overloads:
         write_signature(overload, message.overload.add())
     if function.method_kind != "instance":
@@ -211,6 +218,7 @@ class _Reader:
             tuple(map(read_signature, message.overload)),
             cast(MethodKind, schema_pb2.Method.Kind.Name(message.method_kind).lower()),
             mtype=self._class_name(message.mtype) if message.mtype else None,
+            forwarded=read_forwarded(message),
             **read_lines(Function, message),
         )
 

@@ -32,7 +32,15 @@ _NOT_PLAIN: dict[type, set[str]] = {
         "type_parameter",
         "other_definitions",
     },
-    Function: {"name", "signature", "overloads", "method_kind", "mtype", "other_definitions"},
+    Function: {
+        "name",
+        "signature",
+        "overloads",
+        "method_kind",
+        "mtype",
+        "forwarded",
+        "other_definitions",
+    },
     Signature: {"parameters"},
 }
 _IRREGULAR_NAMES = {"options": "class_option"}

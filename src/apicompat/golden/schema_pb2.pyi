@@ -22,12 +22,13 @@ class Object(_message.Message):
     def __init__(self, path: _Optional[str] = ..., tf_module: _Optional[_Union[Module, _Mapping]] = ..., tf_class: _Optional[_Union[Class, _Mapping]] = ..., tf_proto: _Optional[_Union[Proto, _Mapping]] = ..., distribution: _Optional[_Union[Distribution, _Mapping]] = ...) -> None: ...
 
 class Module(_message.Message):
-    __slots__ = ("has_all", "deprecated", "unverified", "py_typed", "public", "member", "member_method")
+    __slots__ = ("has_all", "deprecated", "unverified", "py_typed", "public", "says_private", "member", "member_method")
     HAS_ALL_FIELD_NUMBER: _ClassVar[int]
     DEPRECATED_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     PY_TYPED_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_FIELD_NUMBER: _ClassVar[int]
+    SAYS_PRIVATE_FIELD_NUMBER: _ClassVar[int]
     MEMBER_FIELD_NUMBER: _ClassVar[int]
     MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
     has_all: bool
@@ -35,9 +36,10 @@ class Module(_message.Message):
     unverified: bool
     py_typed: bool
     public: str
+    says_private: bool
     member: _containers.RepeatedCompositeFieldContainer[Member]
     member_method: _containers.RepeatedCompositeFieldContainer[Method]
-    def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., py_typed: bool = ..., public: _Optional[str] = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+    def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., py_typed: bool = ..., public: _Optional[str] = ..., says_private: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Class(_message.Message):
     __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "member", "member_method")
@@ -134,7 +136,7 @@ class Member(_message.Message):
     def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ...) -> None: ...
 
 class Method(_message.Message):
-    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when")
+    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when", "forwarded_positional", "forwarded_arg", "forwarded", "forwards_nothing", "deprecated_arg", "names_from_stub")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         INSTANCE: _ClassVar[Method.Kind]
@@ -165,6 +167,12 @@ class Method(_message.Message):
     IMPLICIT_EXPORT_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     WHEN_FIELD_NUMBER: _ClassVar[int]
+    FORWARDED_POSITIONAL_FIELD_NUMBER: _ClassVar[int]
+    FORWARDED_ARG_FIELD_NUMBER: _ClassVar[int]
+    FORWARDED_FIELD_NUMBER: _ClassVar[int]
+    FORWARDS_NOTHING_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_ARG_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FROM_STUB_FIELD_NUMBER: _ClassVar[int]
     name: str
     path: str
     argspec: str
@@ -187,7 +195,13 @@ class Method(_message.Message):
     implicit_export: bool
     unverified: bool
     when: str
-    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ...) -> None: ...
+    forwarded_positional: _containers.RepeatedScalarFieldContainer[str]
+    forwarded_arg: _containers.RepeatedScalarFieldContainer[str]
+    forwarded: _containers.RepeatedScalarFieldContainer[str]
+    forwards_nothing: bool
+    deprecated_arg: _containers.RepeatedScalarFieldContainer[str]
+    names_from_stub: bool
+    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., forwarded_positional: _Optional[_Iterable[str]] = ..., forwarded_arg: _Optional[_Iterable[str]] = ..., forwarded: _Optional[_Iterable[str]] = ..., forwards_nothing: bool = ..., deprecated_arg: _Optional[_Iterable[str]] = ..., names_from_stub: bool = ...) -> None: ...
 
 class Overload(_message.Message):
     __slots__ = ("argspec", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter")

@@ -225,7 +225,7 @@ _WORDINGS: dict[str, str | Callable[[Subject], str | None]] = {
     # Calls
     "parameter-removed": "parameter {name!r} was removed",
     "parameter-renamed": "parameter {name!r} is gone",
-    "parameter-absorbed": "parameter {name!r} is gone; a variadic now takes it",
+    "parameter-absorbed/parameter": "parameter {name!r} is gone; a variadic now takes it",
     "parameter-inserted": _inserted,
     "parameter-moved": "{names} changed position, and now come in that order",
     "parameter-made-keyword-only": "{names} became keyword-only",

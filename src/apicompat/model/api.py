@@ -34,6 +34,7 @@ AttributeKind = Literal[
     "module",
     "function",
 ]
+_PLACES = {"var_positional": 1, "keyword_only": 2, "var_keyword": 3}
 _STARS = {"var_positional": "*", "var_keyword": "**"}
 
 
@@ -68,6 +69,11 @@ class Parameter:
             text += "=" if self.annotation is None else " = "
             text += str(self.default)
         return text
+
+
+def in_order(parameters: Iterable[Parameter]) -> tuple[Parameter, ...]:
+    """The positional ones as they come, then the other kinds as Python has them."""
+    return tuple(sorted(parameters, key=lambda each: _PLACES.get(each.kind, 0)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +120,10 @@ class Function:
     unlisted: Format1[bool] = False  # served by a module whose `__all__` leaves it out
     implicit_export: Format2[bool] = False  # public only through `import *`, or through a stub
     unverified: Format2[bool] = False  # in a skipped module, whose import may make more of it
+    # What `*args` and `**kwargs` take, if the body shows: they are among these if more may pass.
+    forwarded: Format2[tuple[Parameter, ...] | None] = None
+    deprecated_args: Format2[tuple[str, ...]] = ()
+    names_from_stub: Format2[bool] = False  # it is compiled, and may not take them as keywords
     when: Format2[Condition | None] = None  # None if it exists everywhere
     other_definitions: Format2[tuple["Member", ...]] = ()  # of its name, under other conditions
 
@@ -121,6 +131,17 @@ class Function:
     def forms(self) -> tuple[Signature, ...]:
         """Its own signature if it has one, then its overloads."""
         return (self.signature, *self.overloads) if self.signature else self.overloads
+
+    @property
+    def met_signature(self) -> Signature | None:
+        """The one that callers meet: with what is forwarded in place of the starred parameters."""
+        if self.signature is None or self.forwarded is None:
+            return self.signature
+        written = self.signature.parameters
+        starred = {each.kind: each for each in written if each.is_variadic}
+        parameters = [each for each in written if not each.is_variadic]
+        parameters += [starred.get(each.kind, each) for each in self.forwarded]
+        return dataclasses.replace(self.signature, parameters=in_order(parameters))
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +204,7 @@ class Module:
     has_all: Format1[bool] = False
     deprecated: Format1[bool] = False
     unverified: Format2[bool] = False  # it was skipped, and may have names that its source doesn't
+    says_private: Format2[bool] = False  # its docstring does
     py_typed: Format2[bool] = False  # the marker that lets type checkers read it
     public: Format2[str | None] = None  # of a package: where its API starts, unless at every module
 
@@ -230,6 +252,8 @@ class Hints:
     module_files: Mapping[str, str] = field(default_factory=dict)
     # By module: the names that import from it though they are not its API.
     unexported: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # For such a name, where the API has the class or function that it stands for.
+    imported: Mapping[str, str] = field(default_factory=dict)
     foreign: Mapping[str, ForeignClass] = field(default_factory=dict)
     partial_ancestry: frozenset[str] = frozenset()  # classes with more bases than are listed
     # What is skipped by the package's own fault, each with the reason in full.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from .severity import Severity as Severity
@@ -71,6 +71,17 @@ def fingerprints(finding: Finding) -> list[Fingerprint]:
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: (rank(each.severity), each.path))
+
+
+def with_note(finding: Finding, note: str) -> Finding:
+    return replace(finding, message=f"{finding.message} ({note})")
+
+
+def doubted(finding: Finding, reason: str) -> Finding:
+    """A break that the evidence doesn't show is a warning, and names no call as broken."""
+    if finding.severity is not BREAKING:
+        return finding
+    return replace(with_note(finding, reason), severity=WARNING, example=None)
 
 
 @dataclass(frozen=True, slots=True)

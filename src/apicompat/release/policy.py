@@ -6,15 +6,29 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
 
-from apicompat.model.api import Api, ApiObject, Class, Module
-from apicompat.model.findings import BREAKING, WARNING, Finding, Severity, rank, worst_first
-from apicompat.model.paths import matcher, name_of, parent_of, upwards_from
+from apicompat.model.api import Api, ApiObject, Class, Function, Module
+from apicompat.model.findings import (
+    BREAKING,
+    WARNING,
+    Finding,
+    Severity,
+    rank,
+    with_note,
+    worst_first,
+)
+from apicompat.model.paths import matcher, parent_of
 from apicompat.project.config import Config
-from apicompat.resolve.view import View
-from apicompat.rules import presence
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.view import Target, View
+from apicompat.rules import calls, presence
 
 _NAME_REMOVALS = {presence.MODULE_REMOVED.id, presence.NAME_REMOVED.id, presence.NAME_LEFT_ALL.id}
-_REMOVALS = {*_NAME_REMOVALS, presence.MEMBER_REMOVED.id}
+_PARAMETER_REMOVALS = {
+    calls.PARAMETER_REMOVED.id,
+    calls.PARAMETER_RENAMED.id,
+    calls.VARIADIC_REMOVED.id,
+}
+_REMOVALS = {*_NAME_REMOVALS, *_PARAMETER_REMOVALS, presence.MEMBER_REMOVED.id}
 
 
 class Policy:
@@ -48,8 +62,7 @@ class Policy:
                 return None
             finding = dataclasses.replace(finding, severity=min(severities, key=rank))
         if finding.severity is BREAKING and self.is_unstable(finding):
-            message = f"{finding.message} (unstable API)"
-            return dataclasses.replace(finding, severity=WARNING, message=message)
+            return dataclasses.replace(with_note(finding, "unstable API"), severity=WARNING)
         return finding
 
     def _level(self, finding: Finding, path: str) -> str:
@@ -71,16 +84,7 @@ class Policy:
     def _is_marked(self, path: str) -> bool:
         if self._is_under_glob(path):
             return True
-        return any(not isinstance(each, Module) and each.unstable for each in self._along(path))
-
-    def _along(self, path: str) -> Iterator[ApiObject]:
-        """What the path names, and each object that holds it."""
-        for each in upwards_from(path):
-            module = self._view.api.modules.get(parent_of(each))
-            if module and name_of(each) in module.members:
-                yield module.members[name_of(each)]
-            if target := self._view.resolve(each):
-                yield target.object
+        return any(map(_is_marked, self._view.along(path)))
 
     def _aliases(self, finding: Finding) -> Iterator[str]:
         if finding.rule in _NAME_REMOVALS:
@@ -109,16 +113,31 @@ class Policy:
 
     def lacks_deprecation(self, finding: Finding) -> bool:
         """Whether it removes something stable of which users had no warning."""
+        if finding.rule in _PARAMETER_REMOVALS and finding.severity is not BREAKING:
+            return False
         if finding.rule not in _REMOVALS or self.is_unstable(finding):
             return False
-        return not all(map(self._was_deprecated, (finding.path, *finding.also)))
+        return not self.removes_deprecated(finding)
 
-    def _was_deprecated(self, path: str) -> bool:
-        """A module also was if all of its names were."""
-        if any(each.deprecated for each in self._along(path)):
+    def removes_deprecated(self, finding: Finding) -> bool:
+        paths = (finding.path, *finding.also)
+        return finding.rule in _REMOVALS and all(self._announced(finding, each) for each in paths)
+
+    def _announced(self, finding: Finding, path: str) -> bool:
+        if self._view.is_deprecated(path):
             return True
-        module = self._view.api.modules.get(path)
-        if module is None or not module.members:
-            return False
-        inside = (self._along(f"{path}.{name}") for name in module.members)
-        return all(any(each.deprecated for each in objects) for objects in inside)
+        names = {name.lstrip("*") for name in finding.subject.names}
+        return finding.rule in _PARAMETER_REMOVALS and names <= self._deprecated_parameters(path)
+
+    def _deprecated_parameters(self, path: str) -> set[str]:
+        match self._view.resolve(path):
+            case Target(_, Function() as function):
+                return set(function.deprecated_args)
+            case Target(_, Class() as cls):
+                constructors = constructors_of(self._view, cls)
+                return {name for each in constructors for name in each.function.deprecated_args}
+        return set()
+
+
+def _is_marked(api_object: ApiObject) -> bool:
+    return api_object.says_private if isinstance(api_object, Module) else api_object.unstable

@@ -32,9 +32,10 @@ def constructors_of(view: View, cls: Class) -> list[Constructor]:
 
 def tells_nothing(constructor: Function) -> bool:
     """It has no signature, or one that takes any call."""
-    if constructor.signature is None:
+    signature = constructor.met_signature
+    if signature is None:
         return not constructor.overloads
-    return is_bare(constructor.signature.parameters[1:])
+    return is_bare(signature.parameters[1:])
 
 
 def _implicit_signature(view: View, cls: Class) -> Signature | None:

@@ -67,3 +67,7 @@ def lost_bases(versions: Versions, old: Class, new: Class) -> dict[str, Answer]:
 def gained_bases(versions: Versions, old: Class, new: Class) -> list[str]:
     had = set(map(versions.path_now, ancestors_of(old)))
     return [base for base in ancestors_of(new) if base not in had]
+
+
+def third_party_bases(view: View, cls: Class) -> list[str]:
+    return [base for base in view.foreign_bases(cls) if stdlib.find(base) is None]

@@ -10,7 +10,7 @@ from apicompat.model.api import Class
 from apicompat.model.trees import Tree, nodes_of, transformed
 from apicompat.model.types import NEVER, Named, Type, TypeParameter, Variable
 from apicompat.resolve.answers import Answer
-from apicompat.resolve.expansion import SELF, Bounds, bounds_of, expand
+from apicompat.resolve.expansion import SELF, Bounds, bound_of, bounds_of, expand
 from apicompat.resolve.subtyping import Subtyping
 from apicompat.resolve.versions import Versions
 
@@ -29,7 +29,7 @@ class TypeJudge:
         return dataclasses.replace(
             self,
             old_bounds=_self_type(old),
-            new_bounds=_self_type(new),
+            new_bounds={**_self_type(new), **_what_it_held(old, new)},
             was_generic=bool(old and old.type_parameters),
         )
 
@@ -91,6 +91,13 @@ class TypeJudge:
 
 def _self_type(cls: Class | None) -> Bounds:
     return {SELF: Named(cls.path)} if cls else {}
+
+
+def _what_it_held(old: Class | None, new: Class | None) -> Bounds:
+    """To users of a class that was not generic, each new variable is its default or its bound."""
+    if old is None or new is None or old.type_parameters:
+        return {}
+    return {each.variable: each.default or bound_of(each) for each in new.type_parameters}
 
 
 def _variables(annotation: Type) -> set[Tree]:

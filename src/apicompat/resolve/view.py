@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import (
@@ -15,12 +15,12 @@ from apicompat.model.api import (
     Function,
     Member,
     Module,
+    Namespace,
 )
 from apicompat.model.conditions import Condition
-from apicompat.model.mentions import Mention, mentions_by, mentions_in
-from apicompat.model.paths import name_of, parent_of
-from apicompat.model.trees import nodes_of
-from apicompat.model.types import Named, Type
+from apicompat.model.mentions import Mention, mentions_by, mentions_in, names_in
+from apicompat.model.paths import name_of, parent_of, upwards_from
+from apicompat.model.types import Type
 from apicompat.model.values import NONE
 from apicompat.resolve import stdlib
 from apicompat.resolve.pythons import supported_by
@@ -78,6 +78,8 @@ class View:
             return self.follow(parent, module.members[name])
         if namespace := self.api.modules.get(path) or self.api.classes.get(path):
             return Target(path, namespace)
+        if module and path in self.api.hints.imported:  # it is no longer API here, and still works
+            return self.resolve(self.api.hints.imported[path])
         if not parent or path.count(".") > _MOST_DOTS:
             return None
         return self._resolve_inside(parent, name)
@@ -89,6 +91,25 @@ class View:
             case Target(home, Module()) if home != parent:
                 return self.resolve(f"{home}.{name}")
         return None
+
+    def along(self, path: str) -> Iterator[ApiObject]:
+        """What the path names, and each object that holds it."""
+        for each in upwards_from(path):
+            module = self.api.modules.get(parent_of(each))
+            if module and name_of(each) in module.members:
+                yield module.members[name_of(each)]
+            if target := self.resolve(each):
+                yield target.object
+
+    def is_deprecated(self, path: str) -> bool:
+        """A module also is if all of its names are."""
+        if any(each.deprecated for each in self.along(path)):
+            return True
+        module = self.api.modules.get(path)
+        if module is None or not module.members:
+            return False
+        inside = (self.along(f"{path}.{name}") for name in module.members)
+        return all(any(each.deprecated for each in objects) for objects in inside)
 
     def resolve_class(self, path: str) -> Class | None:
         target = self.resolve(path)
@@ -141,13 +162,26 @@ class View:
 
     @functools.cached_property
     def given_out(self) -> set[str]:
-        """The names in the type of any result or attribute."""
+        """The names in the type of any result or attribute, and those in such a dict or alias."""
         annotations: set[Type] = set()
         for namespace in self.api.namespaces():
-            for member in namespace.members.values():
-                annotations.update(given_types(member))
-        nodes = (node for annotation in annotations for node in nodes_of(annotation))
-        return {node.name for node in nodes if isinstance(node, Named)}
+            if not _is_typed_dict(namespace):
+                for member in namespace.members.values():
+                    annotations.update(given_types(member))
+        names = {name for annotation in annotations for name in names_in(annotation)}
+        pending = list(names)
+        for name in pending:  # which grows
+            inside = {each.name for each in self._mentions_behind(name, _is_typed_dict)}
+            pending += inside - names
+            names |= inside
+        return names
+
+    def is_only_supplied(self, path: str) -> bool:
+        """Whether callers pass values of this type, and never get one."""
+        return path in self.taken_in and path not in self.given_out
+
+    def is_only_received(self, path: str) -> bool:
+        return path in self.given_out and path not in self.taken_in
 
     @functools.cached_property
     def taken_in(self) -> set[str]:
@@ -161,12 +195,20 @@ class View:
             names |= inside
         return names
 
-    def _mentions_behind(self, name: str) -> Iterator[Mention]:
+    def _mentions_behind(
+        self, name: str, is_entered: Callable[[Class], bool] = lambda cls: True
+    ) -> Iterator[Mention]:
         target = self.resolve(name)
         if target and isinstance(target.object, Class):
-            yield from (mention for _, mention in mentions_by(target.object))
+            if is_entered(target.object):
+                yield from (mention for _, mention in mentions_by(target.object))
+                yield from (Mention(base, None) for base in self._dict_bases(target.object))
         elif target and isinstance(target.object, Attribute):  # a type alias
             yield from mentions_in(target.object)
+
+    def _dict_bases(self, cls: Class) -> list[str]:
+        """A TypedDict's keys are in its bases' goldens too."""
+        return [base for base in cls.bases if _is_typed_dict(cls) and base in self.api.classes]
 
     def unexported(self, module: Module) -> frozenset[str]:
         """The names that import from a module without being its API. Only live code tells."""
@@ -185,6 +227,10 @@ class View:
         if cls := stdlib.find(name):
             return ForeignClass((), frozenset(cls.members))
         return None
+
+
+def _is_typed_dict(namespace: Namespace) -> bool:
+    return isinstance(namespace, Class) and namespace.form == "typeddict"
 
 
 def given_types(member: Member) -> list[Type]:

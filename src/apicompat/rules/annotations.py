@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from apicompat.model.api import Parameter, Signature
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.parsing import parse_type
 from apicompat.model.trees import Tree
 from apicompat.resolve.answers import Answer
+from apicompat.resolve.differences import change_in_words, shortened
 from apicompat.rules.pair import Pair
 
 PARAMETER_TYPE_NARROWED = Rule(
@@ -102,11 +104,11 @@ def verdict(path: str, fits: Answer, rule: Rule, subject: Subject) -> Finding:
     """`rule` is the one that fires if the new type doesn't fit."""
     what = _WHAT_CHANGED[subject.kind].format(*subject.names)
     if subject.old is None:
-        message = f"{what} is now declared as {subject.new}"
+        message = f"{what} is now declared as {shortened(subject.new)}"
     elif subject.new is None:
         message = f"{what} is no longer declared"
     else:
-        message = f"{what} changed from {subject.old} to {subject.new}"
+        message = f"{what} {change_in_words(parse_type(subject.old), parse_type(subject.new))}"
     if fits is None:
         message += "; can't tell whether callers are affected"
         return TYPE_UNDECIDED.finding(path, message, subject)

@@ -142,7 +142,16 @@ def _compare_requirement(pair: Pair[Attribute]) -> Iterator[Finding]:
         pair.claim("required")
         now = "required" if new.required else "optional"
         subject = Subject("key", (old.name,), new=now)
-        yield KEY_REQUIREMENT_CHANGED.finding(pair.path, f"key {old.name!r} became {now}", subject)
+        view, holder = pair.versions.new, _holder(pair)
+        is_harmless = (
+            view.is_only_received(holder) if new.required else view.is_only_supplied(holder)
+        )
+        rule = ATTRIBUTE_RELAXED if is_harmless else KEY_REQUIREMENT_CHANGED
+        yield rule.finding(pair.path, f"key {old.name!r} became {now}", subject)
+
+
+def _holder(pair: Pair[Attribute]) -> str:
+    return pair.setting.new_class.path if pair.setting.new_class else ""
 
 
 def _compare_wire_names(pair: Pair[Attribute]) -> Iterator[Finding]:
@@ -184,8 +193,11 @@ def _compare_type(pair: Pair[Attribute]) -> Iterator[Finding]:
         return
     pair.claim("annotation")
     fits = pair.setting.types.promises(old, new)
-    if fits and pair.old.kind == "key" and not pair.old.read_only:  # callers write these as well
+    if pair.old.kind == "key" and pair.versions.new.is_only_supplied(_holder(pair)):
         fits = pair.setting.types.accepts(old, new)
+    elif fits and pair.old.kind == "key" and not pair.old.read_only:  # callers write these as well
+        is_only_read = pair.versions.new.is_only_received(_holder(pair))
+        fits = is_only_read or pair.setting.types.accepts(old, new)
     yield verdict(
         pair.path, fits, ATTRIBUTE_TYPE_CHANGED, change_of("type", pair.old.name, old, new)
     )

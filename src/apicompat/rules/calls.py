@@ -147,17 +147,28 @@ class _Calls:
         return self.example(Call(call.positional, (*call.keywords, extra)))
 
     def departures(self) -> Iterator[Finding]:
+        absorbed = []
         for each in self.old:
             if each.name in self.kept:
                 continue
-            yield self.variadic_gone(each) if each.is_variadic else self.gone(each)
+            if each.is_variadic:
+                yield self.variadic_gone(each)
+            elif example := self.failing_use_of(each):
+                yield self.gone(each, example)
+            else:
+                absorbed.append(each.name)
+        if absorbed:
+            yield self.absorbed(absorbed)
 
-    def gone(self, parameter: Parameter) -> Finding:
+    def absorbed(self, names: list[str]) -> Finding:
+        self.explained.update(self.renamed[name].name for name in names if name in self.renamed)
+        self.explained.update(each.name for each in self.new if each.is_variadic)
+        what = f"parameters {quoted(names)} are" if names[1:] else f"parameter {names[0]!r} is"
+        message = f"{what} gone; calls still bind, but can't tell whether they do what they did"
+        return PARAMETER_ABSORBED.finding(self.path, message, _about(*names))
+
+    def gone(self, parameter: Parameter, example: str) -> Finding:
         name = parameter.name
-        example = self.failing_use_of(parameter)
-        if example is None:
-            message = f"parameter {name!r} is gone; a variadic now takes it"
-            return PARAMETER_ABSORBED.finding(self.path, message, _about(name))
         if successor := self.renamed.get(name):
             self.explained.add(successor.name)
             message = f"parameter {name!r} is gone{rename_hint(successor.name)}"
@@ -169,7 +180,7 @@ class _Calls:
         """None if a variadic takes the argument, however it is passed."""
         if parameter.is_keyword and not variadic(self.new, "var_keyword"):
             return self.by_keyword(parameter)
-        if not parameter.is_positional:
+        if not parameter.is_positional or parameter.name in self.renamed:
             return None
         feeds_another = self.old_place[parameter.name] < len(self.new_place)
         if feeds_another or not variadic(self.new, "var_positional"):

@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterator
 
 from apicompat.model.api import Class, Function, Member, Parameter
-from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, with_note
 from apicompat.resolve import stdlib
 from apicompat.resolve.binding import CONSTRUCTORS, as_called, positional, variadic
 from apicompat.resolve.hierarchy import gained_bases, lost_bases
@@ -65,10 +65,28 @@ def _departures(classes: Pair[Class], departures: Members, arrivals: Members) ->
         if owner in lost or name in orderings[1:] or is_told_at_a_base(classes, name):
             continue
         removal = presence.removed_member(classes, member)
+        if removal.rule == presence.MEMBER_INHERITED.id:
+            removal = _lost_with_override(classes, member, removal.subject.new) or removal
         if name in orderings and len(orderings) > 1:
             removal = _orderings_removed(removal, orderings)
         removal = presence.with_rename_hint(removal, member, candidates, len(departures))
         yield with_sides(removal, member, None)
+
+
+def _lost_with_override(classes: Pair[Class], override: Member, base: str | None) -> Finding | None:
+    """Calls that the standard library's method, which is all that is left, doesn't take."""
+    inherited = stdlib.positional_parameters(base, override.name) if base else None
+    if inherited is None or not isinstance(override, Function) or not override.met_signature:
+        return None
+    before = as_called(override, override.met_signature, is_method=True)
+    setting = setting_inside(classes, f"{classes.path}.{override.name}")
+    functions = with_receiver(classes.other(override, override, setting))
+    named = [each for each in before if not each.is_variadic]
+    # Their names are the override's own, and callers seldom spell those of the standard ones.
+    kept = [dataclasses.replace(each, kind="positional_only") for each in named[: len(inherited)]]
+    findings = compare_calls(functions.other([*kept, *named[len(inherited) :]], inherited))
+    lost = next((each for each in findings if each.severity is BREAKING), None)
+    return lost and with_note(lost, f"the method now comes from {base}")
 
 
 def _orderings_removed(first: Finding, names: list[str]) -> Finding:

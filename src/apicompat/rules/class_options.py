@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Class
-from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.trees import listed
 from apicompat.model.types import NEVER, TypeParameter
 from apicompat.resolve.expansion import bound_of
+from apicompat.resolve.hierarchy import third_party_bases
 from apicompat.rules.annotations import ATTRIBUTE_TYPE_CHANGED, change_of, verdict
 from apicompat.rules.backstop import DETAIL_CHANGED, differences
 from apicompat.rules.pair import Pair
@@ -36,7 +37,7 @@ CLASS_RESTRICTED = Rule(
     "class-restricted",
     BREAKING,
     "A model or a TypedDict no longer takes or keeps extra fields, a Protocol no longer works "
-    "with `isinstance`, or a class refuses subclasses.",
+    "with `isinstance`, or a class refuses subclasses or calls.",
     "Keep the option until a major release.",
 )
 MATCH_ARGS_CHANGED = Rule(
@@ -83,6 +84,7 @@ _IF_GAINED = {
     "frozen": _Harm(CLASS_FROZEN, "instances are now frozen"),
     "final": _Harm(CLASS_MADE_FINAL, "it is now marked final"),
     "sealed": _Harm(CLASS_RESTRICTED, "subclassing it now raises"),
+    "uncallable": _Harm(CLASS_RESTRICTED, "calling it now raises"),
     "forbids_extra": _Harm(CLASS_RESTRICTED, "it now rejects unknown fields"),
 }
 _IF_LOST = {
@@ -117,7 +119,27 @@ def _option_changed(pair: Pair[Class], option: str, *, is_gained: bool) -> Findi
     if harm is None or (option == "frozen" and pair.old.form == "namedtuple"):
         return DETAIL_CHANGED.finding(pair.path, harmless, subject)
     path = f"{pair.path}.__hash__" if harm.rule is HASH_REMOVED else pair.path
-    return harm.rule.finding(path, harm.message, subject)
+    finding = harm.rule.finding(path, harm.message, subject)
+    if harm.rule is SLOTS_ADDED and _is_abstract(pair):
+        message = "it declares other __slots__, but only its subclasses have instances"
+        return DETAIL_CHANGED.finding(path, message, subject)
+    if _may_come_from_a_dependency(pair, option):
+        return doubted(finding, "that may come from a dependency's class")
+    return finding
+
+
+def _is_abstract(pair: Pair[Class]) -> bool:
+    return any(each.member.is_abstract for each in pair.versions.old.members(pair.old).values())
+
+
+def _may_come_from_a_dependency(pair: Pair[Class], option: str) -> bool:
+    """The class has the bases that it had, one of them foreign, and none of its own causes."""
+    old, new = pair.versions.old, pair.versions.new
+    bases = third_party_bases(new, pair.new)
+    if option != "unhashable" or not bases or bases != third_party_bases(old, pair.old):
+        return False
+    causes = {"__eq__", "__hash__"} & {*old.members(pair.old), *new.members(pair.new)}
+    return not causes and pair.new.form is None and "__hash__" not in pair.new.members
 
 
 def _compare_positions(pair: Pair[Class]) -> Iterator[Finding]:

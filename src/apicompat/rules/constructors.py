@@ -20,8 +20,8 @@ from apicompat.rules.pair import Pair
 
 def compare_constructors(classes: Pair[Class]) -> Iterator[Finding]:
     if _listed_by(classes.old) != _listed_by(classes.new):
-        classes.excuse("its constructor is defined differently, and takes the same calls")
-    if "object" in (classes.old.form, classes.new.form):
+        classes.excuse("its constructor is defined differently, and takes the calls that it did")
+    if "object" in (classes.old.form, classes.new.form) or "uncallable" in classes.old.options:
         return
     setting = dataclasses.replace(setting_inside(classes, classes.path), is_constructor=True)
     for before, after in _counterparts(classes):

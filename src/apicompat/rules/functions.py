@@ -17,6 +17,7 @@ from apicompat.rules.annotations import (
     verdict,
 )
 from apicompat.rules.calls import PARAMETER_ABSORBED, SIGNATURE_SPECIFIED, VARIADIC_REMOVED
+from apicompat.rules.forwarding import signatures_met
 from apicompat.rules.overloads import OVERLOAD_ADDED, OVERLOAD_NARROWED, compare_overloads
 from apicompat.rules.pair import Pair
 from apicompat.rules.signatures import compare_signatures
@@ -135,17 +136,31 @@ def with_receiver(pair: Pair[Function]) -> Pair[Function]:
 
 
 def _compare_implementations(pair: Pair[Function]) -> Iterator[Finding]:
-    old, new = pair.old.signature, pair.new.signature
     pair.claim("signature")
-    if old is None or new is None:
-        if old != new:
+    signatures = signatures_met(pair.old, pair.new)
+    if signatures is None:
+        if pair.old.signature != pair.new.signature:
             pair.excuse("only one version shows the implementation behind its overloads")
         return
-    for finding in compare_signatures(pair, old, new):
+    for finding in compare_signatures(pair, *signatures):
         if pair.old.overloads and finding.rule in _ABOUT_VARIADICS:
             pair.excuse("its implementation changed, but the overloads say what callers may pass")
         else:
             yield finding
+    if pair.old.signature != pair.new.signature and signatures[0] == signatures[1]:
+        pair.excuse("its parameters are declared differently, and take the same calls")
 
 
-FUNCTION_CHECKS = (_compare_results, _compare_method_kinds, _compare_forms)
+def _compare_provenance(pair: Pair[Function]) -> Iterator[Finding]:
+    """What these mean for callers is judged with the signature."""
+    old, new = pair.old, pair.new
+    if old.forwarded != new.forwarded:
+        pair.excuse("it hands its arguments on in another way", "forwarded")
+    if old.names_from_stub != new.names_from_stub:
+        pair.excuse("only one version has its parameters from a stub", "names_from_stub")
+    if old.deprecated_args != new.deprecated_args:
+        pair.excuse("other parameters are deprecated", "deprecated_args")
+    yield from ()
+
+
+FUNCTION_CHECKS = (_compare_results, _compare_method_kinds, _compare_forms, _compare_provenance)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator, Set
 
-from apicompat.model.api import Api, ApiObject, Member, Module
-from apicompat.model.findings import Finding, Subject
+from apicompat.model.api import Api, ApiObject, Function, Member, Module
+from apicompat.model.findings import Finding, Subject, with_note
 from apicompat.model.paths import name_of, parent_of
-from apicompat.resolve.view import Target
+from apicompat.resolve.view import Target, View
 from apicompat.rules import presence
 from apicompat.rules.backstop import DETAIL_CHANGED, run_checks
 from apicompat.rules.display import with_sides
 from apicompat.rules.distribution import compare_marker
-from apicompat.rules.marks import compare_deprecation
+from apicompat.rules.marks import STABILITY_LOWERED, compare_deprecation
+from apicompat.rules.members import compare_members
 from apicompat.rules.names import compare_name
 from apicompat.rules.pair import Pair
 
@@ -32,6 +33,8 @@ def compare_module_lists(old: Api, new: Api) -> Iterator[Finding]:
             continue
         subject = Subject("whole module", (path,))
         removal = presence.MODULE_REMOVED.finding(path, f"module {path!r} was removed", subject)
+        if View(old).is_deprecated(path):
+            removal = with_note(removal, "it was deprecated")
         beside = arrivals.get(parent_of(path), {})
         yield presence.with_rename_hint(removal, old.modules[path], beside, len(gone))
     for path in come:
@@ -57,7 +60,9 @@ def compare_modules(pair: Pair[Module]) -> Iterator[Finding]:
     pair.claim("members")
     if pair.old.public != pair.new.public:
         pair.excuse("its API starts elsewhere", "public")
-    yield from run_checks(pair, [_compare_deprecation, _compare_all, compare_marker])
+    yield from run_checks(
+        pair, [_compare_deprecation, _compare_privacy, _compare_all, compare_marker]
+    )
     arrivals = {
         name: pair.versions.new.follow(pair.new.path, member)
         for name, member in pair.new.members.items()
@@ -80,6 +85,15 @@ def _compare_deprecation(pair: Pair[Module]) -> Iterator[Finding]:
     return compare_deprecation(pair, pair.path)
 
 
+def _compare_privacy(pair: Pair[Module]) -> Iterator[Finding]:
+    pair.claim("says_private")
+    subject = Subject("privacy", (pair.path,))
+    if pair.new.says_private and not pair.old.says_private:
+        yield STABILITY_LOWERED.finding(pair.path, "its docstring now calls it private", subject)
+    elif pair.old.says_private and not pair.new.says_private:
+        yield DETAIL_CHANGED.finding(pair.path, "its docstring no longer calls it private", subject)
+
+
 def _compare_all(pair: Pair[Module]) -> Iterator[Finding]:
     """What that does to each name is told at the name."""
     pair.claim("has_all")
@@ -98,6 +112,13 @@ def _removed(
         removal = presence.removed_name(path, pair.old, member, pair.versions)
         removal = presence.with_rename_hint(removal, target.object, arrivals, departures)
         yield with_sides(removal, target.object, None)
+    now = pair.versions.new.resolve(path)
+    if now and isinstance(now.object, Function) and isinstance(target.object, Function):
+        if target.path == path:  # it still imports; a class is compared through its successor
+            setting = dataclasses.replace(pair.setting, path=path)
+            functions = pair.other(target.object, now.object, setting)
+            for finding in compare_members(functions):
+                yield with_sides(finding, target.object, now.object)
 
 
 def _is_told_as_a_module(path: str, target: Target, other_side: Api) -> bool:

@@ -10,6 +10,7 @@ from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rul
 from apicompat.model.types import ANY, Type, union_of
 from apicompat.model.values import UNKNOWN
 from apicompat.resolve.binding import Call, Parameters, bind, call_shapes
+from apicompat.resolve.differences import shortened
 from apicompat.resolve.type_changes import TypeJudge
 from apicompat.rules.annotations import compare_parameter_type
 from apicompat.rules.backstop import unclaimed
@@ -31,6 +32,8 @@ OVERLOAD_NARROWED = Rule(
 OVERLOAD_ADDED = Rule(
     "overload-added", COMPATIBLE, "The overloads take all that they did, or more."
 )
+
+_LONGEST_SHOWN = 160
 
 
 class _Form(NamedTuple):
@@ -95,7 +98,7 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
         elif not narrowed and not _keeps_types(pair.setting, form, calls, old, new):
             narrowed = form.signature
     if narrowed:
-        message = f"no overload keeps the types of {narrowed}"
+        message = f"no overload keeps the types of {shortened(narrowed, _LONGEST_SHOWN)}"
         yield OVERLOAD_NARROWED.finding(pair.path, message, Subject("overload", old=str(narrowed)))
 
 
@@ -110,7 +113,7 @@ def _first_refused(calls: list[Call], new: _Forms, *, was_overloaded: bool) -> C
 
 
 def _call_removed(setting: Setting, form: _Form, call: Call) -> Finding:
-    message = f"no overload takes this call of {form.signature} any more"
+    message = f"no overload takes this call of {shortened(form.signature, _LONGEST_SHOWN)} any more"
     subject = Subject("overload", old=str(form.signature))
     example = call.spelled(setting.path, setting.receiver)
     return OVERLOAD_CALL_REMOVED.finding(setting.path, message, subject, example)

@@ -7,9 +7,19 @@ from collections.abc import Mapping
 
 from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module, when_defined
 from apicompat.model.conditions import NEVER
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import (
+    BREAKING,
+    COMPATIBLE,
+    WARNING,
+    Finding,
+    Rule,
+    Subject,
+    doubted,
+    with_note,
+)
 from apicompat.model.paths import name_of
 from apicompat.resolve.fates import fate_of
+from apicompat.resolve.hierarchy import third_party_bases
 from apicompat.resolve.pairing import are_similar
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import fate_in_words, noun, rename_hint
@@ -120,6 +130,8 @@ def removed_name(path: str, module: Module, member: Member, versions: Versions) 
 
 def _where_it_was(removal: Finding, member: Member, versions: Versions) -> Finding:
     when = when_defined(member)
+    if removal.severity is BREAKING and versions.old.is_deprecated(removal.path):
+        removal = with_note(removal, "it was deprecated")
     if member.when and when & versions.new.supported == NEVER:
         message = f"{member.name!r} is gone, and was there only when {when}, which is unsupported"
         return DETAIL_CHANGED.finding(removal.path, message, removal.subject)
@@ -174,16 +186,31 @@ def added_member(classes: Pair[Class], member: Member) -> Finding:
     path = f"{classes.path}.{name}"
     subject = Subject("member", (name,))
     if member.is_abstract:
-        return ABSTRACT_MEMBER_ADDED.finding(path, f"subclasses must now define {name!r}", subject)
+        duty = ABSTRACT_MEMBER_ADDED.finding(path, f"subclasses must now define {name!r}", subject)
+        if _comes_from_a_dependency(classes, member):
+            return doubted(duty, "a dependency's class asks for it")
+        return duty
     if name in ("__setattr__", "__delattr__") and "frozen" not in classes.new.options:
         message = f"a new {name} may refuse what used to work"
         return ASSIGNMENT_INTERCEPTED.finding(path, message, subject)
     if classes.new.form == "protocol":
         return PROTOCOL_MEMBER_ADDED.finding(path, f"implementers must now have {name!r}", subject)
-    if isinstance(member, Attribute) and member.required:
+    is_only_read = classes.versions.new.is_only_received(classes.new.path)
+    if isinstance(member, Attribute) and member.required and not is_only_read:
         return REQUIRED_KEY_ADDED.finding(path, f"required key {name!r} was added", subject)
     kind = noun(member, in_class=True)
     return NAME_ADDED.finding(path, f"{kind} {name!r} was added", Subject(kind, (name,)))
+
+
+def _comes_from_a_dependency(classes: Pair[Class], duty: Member) -> bool:
+    """It has the same foreign bases, and never had a member of that name."""
+    if duty != Function(duty.name, is_abstract=True) or duty.name in classes.old.members:
+        return False
+    bases = third_party_bases(classes.versions.new, classes.new)
+    if not bases or bases != third_party_bases(classes.versions.old, classes.old):
+        return False
+    seen = [each for each in map(classes.versions.new.foreign, bases) if each]
+    return not duty.name.startswith("_") or any(duty.name in each.members for each in seen)
 
 
 def with_rename_hint(

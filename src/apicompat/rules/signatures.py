@@ -7,15 +7,19 @@ from collections.abc import Iterator
 
 from apicompat.model.api import Function, Parameter, Signature
 from apicompat.model.findings import WARNING, Finding, Rule
-from apicompat.model.values import UNKNOWN
+from apicompat.model.values import UNKNOWN, Value
 from apicompat.resolve.binding import Parameters, as_called, receiver_of
+from apicompat.resolve.denoting import is_sentinel, same_value
+from apicompat.resolve.differences import change_in_words
 from apicompat.resolve.pairing import kept_parameters, renamed_parameters
 from apicompat.resolve.results import result_of
 from apicompat.resolve.wording import shown_default
 from apicompat.rules.annotations import change_of, compare_parameter_type, compare_return_type
 from apicompat.rules.backstop import unclaimed
 from apicompat.rules.calls import compare_calls
+from apicompat.rules.evidence import weighed
 from apicompat.rules.pair import Pair
+from apicompat.rules.retiring import retire
 
 DEFAULT_CHANGED = Rule(
     "default-changed",
@@ -40,7 +44,10 @@ def compare_signatures(
     before = called_parameters(functions, old, is_old=True)
     after = called_parameters(functions, new, is_old=False)
     pair.claim("parameters")
-    yield from pair.comparison.compare_parameters(pair.part(before, after))
+    retirements, after = retire(functions, before, after)
+    yield from retirements
+    for finding in pair.comparison.compare_parameters(pair.part(before, after)):
+        yield weighed(finding, functions, before)
     yield from _compare_receivers(pair, functions)
     if outline(old) != outline(new):
         pair.excuse("its parameters are declared differently, and take the same calls")
@@ -121,9 +128,23 @@ def compare_default(pair: Pair[Parameter]) -> Iterator[Finding]:
     if old is None or new is None:
         return  # that changes which calls bind
     subject = change_of("default", name, old, new)
-    if old == UNKNOWN:
+    if same_value(pair.versions, old, new):
+        pair.excuse(f"the default of {name!r} is spelled differently")
+    elif _only_marks_absence(old, new):
+        pair.excuse(f"another value now stands for a missing {name!r}")
+    elif old == UNKNOWN:
         message = f"the default of {name!r} was ... or not shown by the source, and is now {new}"
         yield DEFAULT_UNDECIDED.finding(pair.path, message, subject)
     else:
-        message = f"the default of {name!r} changed from {old} to {shown_default(new)}"
+        change = change_in_words(old, new)
+        if new == UNKNOWN:
+            change = f"changed from {old} to {shown_default(new)}"
+        message = f"the default of {name!r} {change}"
         yield DEFAULT_CHANGED.finding(pair.path, message, subject)
+
+
+def _only_marks_absence(old: Value, new: Value) -> bool:
+    """With a sentinel, it is the body that decides what a call without the argument does."""
+    if is_sentinel(new):
+        return True
+    return is_sentinel(old) and str(new) in ("None", "()")

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from apicompat.model.api import Attribute, Class, Function, Member
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.types import Named
-from apicompat.model.values import NONE, UNKNOWN
+from apicompat.model.values import NONE, UNKNOWN, Value
 from apicompat.resolve.answers import Answer
 from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.denoting import has_only_grown, same_value
+from apicompat.resolve.differences import change_in_words, shortened
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
 from apicompat.rules.annotations import (
@@ -28,6 +30,9 @@ VALUE_CHANGED = Rule(
     WARNING,
     "Code that uses the constant still runs, with another value.",
     "Add a new constant, and deprecate the old one.",
+)
+TABLE_GROWN = Rule(
+    "table-grown", COMPATIBLE, "A constant collection has all its entries, and more."
 )
 ENUM_VALUE_CHANGED = Rule(
     "enum-value-changed",
@@ -59,17 +64,29 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
     if pair.versions.same(old.value, new.value):
         return
     pair.claim("value", "mtype")
+    if old.value and new.value and same_value(pair.versions, old.value, new.value):
+        pair.excuse(f"the value of {old.name!r} is spelled differently")
+        return
     rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
     if pair.setting.old_class and "protobuf" in pair.setting.old_class.options:
         rule = PROTO_NUMBER_CHANGED
+    if rule is VALUE_CHANGED and has_only_grown(
+        pair.versions.translate(old.value or UNKNOWN), new.value
+    ):
+        rule = TABLE_GROWN
     if old.value is None and old.mtype and new.value == NONE:
         message = f"{old.name!r} was an instance of {old.mtype} and is now None"
         subject = Subject("class", (old.name,), old.mtype, "None")
     else:
-        change = f"from {old.value or _COMPUTED} to {new.value or _COMPUTED}"
-        message = f"the value of {old.name!r} changed {change}"
+        message = f"the value of {old.name!r} {_change_in_words(old.value, new.value)}"
         subject = change_of("value", old.name, old.value, new.value)
     yield rule.finding(pair.path, message, subject)
+
+
+def _change_in_words(old: Value | None, new: Value | None) -> str:
+    if old and new:
+        return change_in_words(old, new)
+    return f"changed from {shortened(old or _COMPUTED)} to {shortened(new or _COMPUTED)}"
 
 
 def _with_field_default(attribute: Attribute, view: View, cls: Class | None) -> Attribute:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Mapping
 
 from apicompat.model.api import Api, Attribute, Class, Function, Member, Module
 from apicompat.model.types import PrivateClass
-from apicompat.model.values import UNKNOWN
+from apicompat.model.values import UNKNOWN, OneOf, Reference
 from apicompat.probe.runtime.dunders import DUNDERS
+from apicompat.resolve.binding import is_bare
 from apicompat.upgrading.models import as_older_model
 
-_NEW_OPTIONS = ("protobuf", "sealed")
+_NEW_OPTIONS = ("protobuf", "sealed", "uncallable")
 
 
 def without_additions(newer: Api, older: Api) -> Api:
@@ -29,11 +30,13 @@ def _module(newer: Module, older: Module | None) -> Module:
     def is_untold(member: Member | None, was: Member | None) -> bool:
         if member is None:
             return False
-        if member.name == "__version__" or _knew_only_its_name(was):
+        if member.name == "__version__" or knows_only_its_name(was):
             return True
         return member == Attribute(member.name) and _is_text(was)  # it repeats the version
 
-    return dataclasses.replace(newer, members=_merged(newer.members, older.members, is_untold))
+    members = _merged(newer.members, older.members, is_untold)
+    deprecated = newer.deprecated and older.deprecated
+    return dataclasses.replace(newer, members=members, deprecated=deprecated)
 
 
 def _class(newer: Class, older: Class | None, api: Api) -> Class:
@@ -44,7 +47,15 @@ def _class(newer: Class, older: Class | None, api: Api) -> Class:
     if "frozen" not in older.options and _has_setattr(newer, api):
         options = [each for each in options if each != "frozen"]
     members = _merged(newer.members, older.members, _is_untold_in_class)
-    return dataclasses.replace(newer, members=members, options=tuple(options))
+    deprecated = newer.deprecated and older.deprecated
+    return dataclasses.replace(
+        newer, members=members, options=tuple(options), deprecated=deprecated
+    )
+
+
+def with_older_marks(newer: Member, older: Member) -> Member:
+    """Format 1 missed the deprecations that come through a helper or an own category."""
+    return dataclasses.replace(newer, deprecated=newer.deprecated and older.deprecated)
 
 
 def _merged(
@@ -59,23 +70,25 @@ def _merged(
         if is_untold(member, was):
             member = was
         elif isinstance(member, Function) and isinstance(was, Function):
-            member = _with_optional_keys(member, was)
+            member = _with_one_default(_with_optional_keys(member, was), was)
         if member is not None:
-            members[name] = member
+            members[name] = with_older_marks(member, was or member)
     return members
 
 
 def _is_untold_in_class(member: Member | None, was: Member | None) -> bool:
     if member is None:
         return was is not None and was.name == "__init_subclass__"
+    if member.deprecated and _is_deprecated_forwarder(was):
+        return True  # format 2 has the signature of the method that it overrides
     name = member.name.rpartition(".")[2]
     is_new_dunder = name.startswith("__") and name.endswith("__") and name not in DUNDERS
     if is_new_dunder and (was is None or was == Function(was.name, is_abstract=True)):
         return True
-    return _knew_only_its_name(was) and isinstance(member, Attribute) and member.kind == "value"
+    return knows_only_its_name(was) and isinstance(member, Attribute) and member.kind == "value"
 
 
-def _knew_only_its_name(member: Member | None) -> bool:
+def knows_only_its_name(member: Member | None) -> bool:
     """As of a very long constant, or of a lazy import."""
     return isinstance(member, Attribute) and member == Attribute(
         member.name, annotation=member.annotation
@@ -109,3 +122,23 @@ def _with_optional_keys(newer: Function, older: Function) -> Function:
         parameters.append(each)
     signature = dataclasses.replace(newer.signature, parameters=tuple(parameters))
     return dataclasses.replace(newer, signature=signature)
+
+
+def _with_one_default(newer: Function, older: Function) -> Function:
+    """Of the values that a variable may have, format 1 could record just the host's."""
+    if newer.signature is None or older.signature is None:
+        return newer
+    before = {each.name: each.default for each in older.signature.parameters}
+    parameters = []
+    for each in newer.signature.parameters:
+        if isinstance(each.default, OneOf) and isinstance(before.get(each.name), Reference):
+            each = dataclasses.replace(each, default=before[each.name])
+        parameters.append(each)
+    signature = dataclasses.replace(newer.signature, parameters=tuple(parameters))
+    return dataclasses.replace(newer, signature=signature)
+
+
+def _is_deprecated_forwarder(member: Member | None) -> bool:
+    if not isinstance(member, Function) or not member.deprecated or member.signature is None:
+        return False
+    return is_bare(member.signature.parameters[1:])

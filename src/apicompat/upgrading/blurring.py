@@ -23,7 +23,7 @@ def as_format1_names(member: Member, unexported: Mapping[str, Class]) -> Member:
     def rename(node: Tree) -> Tree:
         if isinstance(node, Named) and node.name in unexported:
             return _bare(node)
-        return node
+        return sorted_union(node.members) if isinstance(node, Union) else node
 
     return with_types(member, lambda tree: transformed(tree, rename))
 
@@ -32,24 +32,25 @@ def are_alike(older: Member, newer: Member) -> bool:
     if older == newer or _blurred(older) == _blurred(as_recorded(newer, 1)):
         return True
     # Format 1 put `_Private` for a very long alias.
+    newer = as_recorded(newer, 1)
     is_untyped_alike = with_types(older, lambda tree: ANY) == with_types(newer, lambda tree: ANY)
     return is_untyped_alike and all(map(_may_stand_for, _types_in(older), _types_in(newer)))
 
 
-def _may_stand_for(older: str, newer: str) -> bool:
-    is_long = len(newer) > _LONGEST_ALIAS or "... #" in newer
-    return older == newer or (is_long and "_Private" in older)
+def _may_stand_for(older: Tree, newer: Tree) -> bool:
+    is_long = len(str(newer)) > _LONGEST_ALIAS or "... #" in str(newer)
+    return _blurred(older) == _blurred(newer) or (is_long and "_Private" in str(older))
 
 
-def _types_in(member: Member) -> list[str]:
-    texts: list[str] = []
+def _types_in(member: Member) -> list[Tree]:
+    types: list[Tree] = []
 
     def note(tree: Tree) -> Tree:
-        texts.append(str(tree))
+        types.append(tree)
         return tree
 
     with_types(member, note)
-    return texts
+    return types
 
 
 def _blurred(part: Any) -> Any:
@@ -73,7 +74,7 @@ def _blurred_node(node: Tree) -> Tree:
             return _bare(node)
         case PrivateClass():
             return PrivateClass()
-        case Reference(path):
+        case Reference(path) if not path.startswith("_private."):
             return Reference(name_of(path))
         case Variable():
             return Variable(1)

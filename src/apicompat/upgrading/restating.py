@@ -9,7 +9,8 @@ from typing import TypeVar
 from apicompat.model.api import Api, Attribute, Class, Function, Member, Module, in_format
 from apicompat.model.paths import upwards_from
 from apicompat.resolve import stdlib
-from apicompat.upgrading.additions import without_additions
+from apicompat.resolve.view import View
+from apicompat.upgrading.additions import knows_only_its_name, with_older_marks, without_additions
 from apicompat.upgrading.blurring import are_alike, as_format1_names
 
 NamespaceT = TypeVar("NamespaceT", Module, Class)
@@ -24,6 +25,7 @@ class _Restater:
     def __init__(self, newer: Api, older: Api) -> None:
         self._newer = newer
         self._older = older
+        self._views = View(newer), View(older)
         self._unexported = {path: cls for path, cls in newer.classes.items() if cls.unexported}
         self._packages = {path.partition(".")[0] for path in newer.modules}
         # What format 1 recorded at these paths and below them depended on the host, if anything.
@@ -32,6 +34,14 @@ class _Restater:
             for name, member in namespace.members.items():
                 if member.when or member.unverified or member.implicit_export:
                     self._untold.add(f"{namespace.path}.{name}")
+        self._add_foreign_classes()
+
+    def _add_foreign_classes(self) -> None:
+        """Format 1 took a fallback for the package's own class, wherever a name held it."""
+        for path in self._older.classes:
+            target = self._views[0].resolve(path)
+            if target and isinstance(target.object, Attribute) and self._is_foreign(target.object):
+                self._untold.add(path)
 
     def api(self) -> Api:
         exported = {path: cls for path, cls in self._newer.classes.items() if not cls.unexported}
@@ -67,9 +77,24 @@ class _Restater:
             newer = self._with_older_ancestry(newer, older)
         for name in sorted(newer.members.keys() | older.members.keys()):
             path = f"{newer.path}.{name}"
+            if self._is_only_listed_elsewhere(newer, older, name):
+                if name in older.members:
+                    members[name] = older.members[name]
+                continue
             if member := self._member(path, newer.members.get(name), older.members.get(name)):
                 members[name] = member
         return dataclasses.replace(newer, members=members)
+
+    def _is_only_listed_elsewhere(self, newer: NamespaceT, older: NamespaceT, name: str) -> bool:
+        """An override is listed if it differs from the base's member, as each format sees them."""
+        if isinstance(newer, Module) or (name in newer.members) == (name in older.members):
+            return False
+        now = self._views[0].members(newer).get(name)
+        was = self._views[1].members(older).get(name)
+        if now is None or was is None:
+            return False
+        is_untold = now.member.when or self._depends_on_the_host(now.member, was.member)
+        return bool(is_untold) or are_alike(was.member, with_older_marks(now.member, was.member))
 
     def _member(self, path: str, newer: Member | None, older: Member | None) -> Member | None:
         if self._is_untold(path) or self._depends_on_the_host(newer, older):
@@ -87,9 +112,13 @@ class _Restater:
             return True
         if older is None or older == newer:
             return False
+        if isinstance(older, Attribute) and self._is_untold(older.alias_of or older.mtype or ""):
+            return True
         was_a_class = isinstance(older, Attribute) and older.kind == "class"
-        if (was_a_class or self._is_foreign(older)) and newer == Attribute(newer.name):
+        if (was_a_class or self._is_foreign(older)) and knows_only_its_name(newer):
             return True  # such as `type(None)`
+        if isinstance(newer, Attribute) and _is_taken_for_more(newer, older):
+            return True
         return self._is_foreign(newer)
 
     def _is_foreign(self, member: Member | None) -> bool:
@@ -101,6 +130,8 @@ class _Restater:
         if len(newer.type_parameters) >= len(older.type_parameters):  # as a private base gives them
             newer = dataclasses.replace(newer, type_parameters=older.type_parameters)
         changed = set(newer.bases) ^ set(older.bases)
+        if set(older.bases) < set(newer.bases) and changed <= self._older.classes.keys():
+            return dataclasses.replace(newer, bases=older.bases)  # as another host's variant has
         if not any(map(self._may_be_the_hosts, changed)):
             return newer
         return dataclasses.replace(older, members={**older.members, **newer.members})
@@ -110,3 +141,12 @@ class _Restater:
         if base.partition(".")[0] in self._packages:
             return self._is_untold(base)
         return stdlib.find(base) is None
+
+
+def _is_taken_for_more(newer: Attribute, older: Member) -> bool:
+    """Format 1 went by the live object, where format 2 goes by the source."""
+    if isinstance(older, Function):
+        return newer.kind == "type_alias" and not older.forms
+    if older.alias_of is not None:
+        return older.alias_of == newer.alias_of
+    return older.kind == "property" and newer == Attribute(newer.name)

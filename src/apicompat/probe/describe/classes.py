@@ -18,7 +18,8 @@ from ..runtime.objects import class_attribute, class_dict, is_stdlib, module_of,
 from ..runtime.structs import struct_options
 from ..runtime.virtual_bases import find_virtual_bases
 from ..source.expressions import parse
-from ..source.scopes import body_of, defines_class, defines_function, has_decorator
+from ..source.facts import FunctionStatement
+from ..source.scopes import body_of, defines_class, has_decorator
 from ..source.syntax import keywords_of
 from .annotations import Annotations
 from .described import DescribedMembers
@@ -121,19 +122,27 @@ class Classes:
             options.add("final")
         if self._always_raises(cls, "__init_subclass__"):
             options.add("sealed")
+        if self._refuses_calls(cls):
+            options.add("uncallable")
         if form == "protocol" and class_attribute(cls, "_is_runtime_protocol"):
             options.add("runtime_checkable")
         if class_attribute(cls, "__hash__") is None and form != "typeddict":
             options.add("unhashable")
         return tuple(sorted(options))
 
+    def _refuses_calls(self, cls: type) -> bool:
+        if self._always_raises(type(cls), "__call__"):
+            return True
+        return self._always_raises(cls, "__init__") or self._always_raises(cls, "__new__")
+
     def _always_raises(self, cls: type, method: str) -> bool:
-        if self._as_format1:
+        owner = next((base for base in mro(cls) if method in class_dict(base)), None)
+        definition = self._statements.find(owner) if owner else None
+        if definition is None or self._as_format1:
             return False
-        for base in (cls, *self._class_sources.ancestors(cls)):
-            if self._catalogue.owns(base) and (described := self.members(base).get(method)):
-                definition = described.definition
-                return defines_function(definition) and definition.binding.always_raises
+        match definition.binding.names.get(method):
+            case [FunctionStatement() as function]:
+                return function.always_raises and not function.nesting.is_conditional
         return False
 
     def _extra_items(self, typed_dict: type) -> Type | None:

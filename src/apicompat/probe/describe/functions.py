@@ -17,6 +17,7 @@ from ..source.facts import Assignment, is_decorated
 from ..source.scopes import AnyDefinition, defines_function, has_decorator
 from .described import Described
 from .live_signatures import text_signature
+from .parameters import forwarded_in
 from .shapes import Shape, Shapes
 
 # Whether one of these is written with `yield` makes no difference to its callers.
@@ -67,6 +68,9 @@ class Functions:
             attributes=public_attributes(routine, self._catalogue, self._statements),
             deprecated=shape.deprecated,
             unstable=has_decorator(definition, self._unstable_decorators),
+            forwarded=_forwarded(shape),
+            deprecated_args=_deprecated_parameters(shape),
+            names_from_stub=shape.is_from_stub,
         )
         return Described(function, value, definition, shape.has_written_signature)
 
@@ -89,6 +93,20 @@ class Functions:
             return shape
         receiver = Parameter("self", "positional_only")
         return shape._replace(signature=Signature((receiver, *signature.parameters)))
+
+
+def _forwarded(shape: Shape) -> tuple[Parameter, ...] | None:
+    if shape.met is None or shape.signature is None or shape.overloads:
+        return None
+    return forwarded_in(shape.met, shape.signature)
+
+
+def _deprecated_parameters(shape: Shape) -> tuple[str, ...]:
+    if not shape.deprecated_parameters:
+        return ()
+    signature = shape.met or shape.signature or Signature()
+    names = [each.name for each in signature.parameters]
+    return tuple(filter(shape.deprecated_parameters.__contains__, names))
 
 
 def _method_kind(name: str, value: object, owner: type | None) -> MethodKind:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from ...model.api import ForeignClass, Hints, Location
 from ...model.paths import name_of, parent_of
 from ..runtime.exports import PublicModule
-from ..runtime.objects import mro, offered
+from ..runtime.objects import instance_dict, is_module, is_public, mro, offered
 from ..source.scopes import AnyDefinition
 from .described import DescribedMembers
 from .inventory import Inventory
@@ -26,9 +26,22 @@ def gather_hints(
         module_files=_module_files(modules),
         unexported=dict.fromkeys(internal_modules, ())
         | {path: module.unexported for path, module in modules.items()},
+        imported=_imported(inventory),
         foreign=_foreign_bases(inventory),
         unexplained=_unexplained(inventory, members),
     )
+
+
+def _imported(inventory: Inventory) -> dict[str, str]:
+    imported = {}
+    for parent, module in inventory.modules.by_path.items():
+        values = instance_dict(module.module)
+        for name in filter(is_public, module.unexported):
+            value = values.get(name)
+            path = inventory.catalogue.path_of(value)
+            if path and not is_module(value):
+                imported[f"{parent}.{name}"] = path
+    return imported
 
 
 def _unexplained(inventory: Inventory, members: DescribedMembers) -> dict[str, tuple[str, ...]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+
 from ...model.api import Attribute, Function
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS
@@ -79,6 +81,8 @@ class Inheritance:
                 members[name] = over(described, members.get(name))
             for name, described in delegating.items():
                 members.setdefault(name, described)
+                if described.member.deprecated:
+                    members[name] = members[name].changed(deprecated=True)
         return members
 
     @per_class
@@ -87,7 +91,7 @@ class Inheritance:
         overriding = {}
         delegating = {}
         for name, described in self._bodies.of(cls).defined.items():
-            if _delegates(described):
+            if _delegates(described) and not (self._as_format1 and described.member.deprecated):
                 delegating[name] = described
             else:
                 overriding[name] = described
@@ -126,7 +130,8 @@ def _delegates(described: Described) -> bool:
         return False
     if not isinstance(member, Function) or member.signature is None:
         return False
-    return member == Function(member.name, member.signature)  # no decorator has a say
+    plain = dataclasses.replace(member, forwarded=None, deprecated=False)
+    return plain == Function(member.name, member.signature)  # no decorator has a say
 
 
 def _only_makes_objects(described: Described) -> bool:

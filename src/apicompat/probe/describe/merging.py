@@ -33,7 +33,12 @@ def merged_member(members: Iterable[tuple[Condition, Member]]) -> Member:
             conditions[plain] = conditions.get(plain, NEVER) | holds
     if ALWAYS in conditions.values():
         return next(member for member, when in conditions.items() if when == ALWAYS)
-    return one_member(dataclasses.replace(each, when=when) for each, when in conditions.items())
+    by_condition: dict[Condition, Member] = {}
+    for member, when in conditions.items():
+        by_condition.setdefault(when, dataclasses.replace(member, when=when))
+    if len(by_condition) > 1:
+        by_condition.pop(NEVER, None)
+    return one_member(by_condition.values())
 
 
 def merged_class(classes: Sequence[tuple[Condition, Class]]) -> Class:

@@ -80,7 +80,7 @@ def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: S
 
     # Members
     signatures = Signatures(inventory, constants, values, annotations)
-    shapes = Shapes(source, inventory.foreign, signatures)
+    shapes = Shapes(inventory, signatures)
     functions = Functions(catalogue, statements, shapes, unstable)
     attributes = Attributes(source, catalogue, statements, constants, annotations, shapes, unstable)
     module_members = ModuleMembers(inventory, functions, attributes)

@@ -6,7 +6,7 @@ import functools
 import typing
 from collections.abc import Iterable, Mapping
 
-from ...model.api import Parameter, ParameterKind, Signature
+from ...model.api import Parameter, ParameterKind, Signature, in_order
 from ...model.values import UNKNOWN, Value
 
 KINDS: tuple[ParameterKind, ...] = typing.get_args(ParameterKind)  # in a signature's order
@@ -103,8 +103,21 @@ def with_keywords(signature: Signature, others: Iterable[Parameter]) -> Signatur
     for each in others:
         if each.kind == "keyword_only" and not each.name.startswith("_") and each.name not in known:
             parameters.append(each)
-    parameters.sort(key=lambda each: KINDS.index(each.kind))
-    return with_parameters(signature, parameters)
+    return with_parameters(signature, in_order(parameters))
+
+
+def with_args(signature: Signature) -> Signature:
+    if any(each.kind == "var_positional" for each in signature.parameters):
+        return signature
+    args = Parameter("args", "var_positional")
+    return with_parameters(signature, in_order([*signature.parameters, args]))
+
+
+def forwarded_in(met: Signature, written: Signature) -> tuple[Parameter, ...]:
+    """What stands in place of the starred parameters. No type checker sees its types."""
+    named = {each.name for each in written.parameters if not each.is_variadic}
+    others = [each for each in met.parameters if each.is_variadic or each.name not in named]
+    return tuple(shared_parameter(each.name, each.kind, each.default, None) for each in others)
 
 
 def without_first(signature: Signature) -> Signature:

@@ -121,7 +121,8 @@ class Reach:
                 return tree
             return transformed(tree, self._renamed_node)
 
-        return functools.cache(rename)
+        # Trees that print alike are equal, as a variable and its declaration may be.
+        return functools.lru_cache(maxsize=None, typed=True)(rename)
 
     def _renamed_node(self, node: Tree) -> Tree:
         if isinstance(node, Named) and node.name in self.paths:

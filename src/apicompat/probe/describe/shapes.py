@@ -9,8 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...model.api import Signature
-from ..runtime.deprecations import is_deprecation
-from ..runtime.foreign import ForeignNames
+from ..runtime.deprecations import Deprecations
 from ..runtime.objects import (
     NATIVE_ROUTINES,
     attempt,
@@ -25,14 +24,17 @@ from ..runtime.objects import (
     module_of,
 )
 from ..runtime.statements import function_statement
+from ..source.callees import caller_in
 from ..source.facts import FunctionStatement
-from ..source.names import Source
 from ..source.scopes import AnyDefinition, Definition, FunctionDefinition
 from . import parameters
+from .forwarding import Forwarding, closure_of, names_of
+from .inventory import Inventory
 from .live_signatures import code_signature, stated_signature, text_signature
 from .signatures import Signatures
 
 _MOST_WRAPPERS = 100
+_DEPTH_OF_A_CALLEE = 10  # so that a function which forwards to itself ends soon
 _ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _GENERATOR = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 
@@ -47,6 +49,9 @@ class Shape(NamedTuple):
     is_context_manager: bool = False
     deprecated: bool = False
     definition: FunctionDefinition | None = None  # of the innermost function
+    met: Signature | None = None  # with what `*args` and `**kwargs` are known to take
+    deprecated_parameters: frozenset[str] = frozenset()
+    is_from_stub: bool = False  # the names of its parameters are
 
     @property
     def is_awaited(self) -> bool:
@@ -59,18 +64,24 @@ class Shape(NamedTuple):
 
     def changed(self, change: Callable[[Signature], Signature]) -> Shape:
         """With the same change made to each of its signatures."""
-        signature = self.signature and change(self.signature)
-        return self._replace(signature=signature, overloads=tuple(map(change, self.overloads)))
+        return self._replace(
+            signature=self.signature and change(self.signature),
+            overloads=tuple(map(change, self.overloads)),
+            met=self.met and change(self.met),
+        )
 
 
 OPAQUE = Shape()
 
 
 class Shapes:
-    def __init__(self, source: Source, foreign: ForeignNames, signatures: Signatures) -> None:
-        self._source = source
-        self._foreign = foreign
+    def __init__(self, inventory: Inventory, signatures: Signatures) -> None:
+        self._source = inventory.source
+        self._foreign = inventory.foreign
+        self._as_format1 = inventory.as_format1
         self._signatures = signatures
+        self._deprecations = Deprecations(inventory.source, inventory.as_format1)
+        self._forwarding = Forwarding(inventory.source, signatures)
 
     def of(self, value: Any, made_by: AnyDefinition | None = None, depth: int = 0) -> Shape:
         """`made_by` is the assignment that made the callable, if one did."""
@@ -114,7 +125,9 @@ class Shapes:
         declared = self.declared(stub)
         deprecated = shape.deprecated or declared.deprecated
         if shape.definition is None:
-            return declared._replace(deprecated=deprecated)
+            is_unconfirmed = not _names_in(declared.signature) <= _names_in(shape.signature)
+            is_from_stub = is_unconfirmed or bool(declared.overloads)
+            return declared._replace(deprecated=deprecated, is_from_stub=is_from_stub)
         signature = shape.signature
         if signature and declared.signature:
             signature = parameters.with_types_of(declared.signature, signature)
@@ -127,6 +140,8 @@ class Shapes:
             if is_stdlib(home) or self._foreign.of(function):
                 return OPAQUE  # it changes with Python or with a dependency, not with this package
         shape = self._own_shape(function, home, made_by)
+        if shape.definition and not self._as_format1:
+            shape = self._with_facts_of_body(shape, shape.definition, function, made_by, depth)
         if type(function) is types.FunctionType and not function.__dict__:
             return shape
         shape = self._through_wrapper(function, shape, depth)
@@ -146,8 +161,8 @@ class Shapes:
             signature = self._signatures.of_function(function, definition, made_by)
             for overload in definition.binding.overloads:
                 overloads.append(self._signatures.written(Definition(definition.file, overload)))
-            if warning := definition.binding.warning:
-                deprecated = is_deprecation(self._source, warning, definition.scope)
+            if calls := definition.binding.warnings:
+                deprecated = self._deprecations.always_warns(calls, caller_in(definition, made_by))
         return Shape(
             signature,
             tuple(overloads),
@@ -157,6 +172,32 @@ class Shapes:
             deprecated=deprecated,
             definition=definition,
         )
+
+    def _with_facts_of_body(
+        self,
+        shape: Shape,
+        definition: FunctionDefinition,
+        function: Any,
+        made_by: AnyDefinition | None,
+        depth: int,
+    ) -> Shape:
+        statement = definition.binding
+        if shape.signature is None or not (statement.warnings or statement.variadics):
+            return shape
+        closure = closure_of(function)
+        deprecated = set()
+        for call in statement.warnings:
+            if call.if_passed and self._deprecations.warns(call, caller_in(definition, made_by)):
+                deprecated.update(names_of(call.if_passed, closure))
+
+        def signature_of(callee: Any) -> Signature | None:
+            if "__wrapped__" in instance_dict(function):
+                return None  # the wrapped function's own shape is worked out anyway
+            inner = self.of(callee, None, depth + _DEPTH_OF_A_CALLEE)
+            return inner.met or inner.signature
+
+        met = self._forwarding.met(shape.signature, definition, made_by, closure, signature_of)
+        return shape._replace(met=met, deprecated_parameters=frozenset(deprecated))
 
     def _through_wrapper(self, wrapper: Any, outer: Shape, depth: int) -> Shape:
         names = instance_dict(wrapper)
@@ -168,7 +209,8 @@ class Shapes:
         stated = _signature_attribute(wrapper)
         if stated is not None and parameters.is_open_ended(outer.signature):
             signature = parameters.filled(stated_signature(stated), shape.signature)
-            shape = shape._replace(signature=signature)
+            met = shape.met if signature == shape.signature else None
+            shape = shape._replace(signature=signature, met=met)
         return shape
 
     def _bound(self, method: Any, depth: int) -> Shape:
@@ -227,7 +269,29 @@ def _wrapping(outer: Shape, inner: Shape) -> Shape:
         is_context_manager=is_context_manager,
         deprecated=outer.deprecated or inner.deprecated,
         definition=inner.definition or outer.definition,
+        met=_met_through(outer, inner, signature),
+        deprecated_parameters=outer.deprecated_parameters | inner.deprecated_parameters,
     )
+
+
+def _met_through(outer: Shape, inner: Shape, signature: Signature | None) -> Signature | None:
+    """A wrapper may serve keywords, or take by position, what the wrapped function doesn't."""
+    if signature is None or not parameters.passes_through(outer.signature, inner.signature):
+        return outer.met if outer.definition else inner.met
+    if outer.met is None:
+        return inner.met
+    met = parameters.with_keywords(inner.met or signature, outer.met.parameters)
+    use = outer.definition.binding.variadics if outer.definition else None
+    if use and use.repacks_args and any(each.kind == "keyword_only" for each in met.parameters):
+        met = parameters.with_args(met)
+    return met if inner.met or met != signature else None
+
+
+def _names_in(signature: Signature | None) -> set[str]:
+    return {each.name for each in (signature or Signature()).parameters if each.is_keyword} - {
+        "self",
+        "cls",
+    }
 
 
 def _wrapped_signatures(

@@ -9,11 +9,12 @@ from ...model.api import Api, Attribute, Class, Function, Member, Module, defini
 from ...model.conditions import Condition
 from ...model.paths import name_of, parent_of
 from ..runtime import protos
-from ..runtime.deprecations import is_deprecation
+from ..runtime.deprecations import Deprecations
 from ..runtime.exports import Export, PublicModule
 from ..runtime.forms import form_of
 from ..runtime.objects import is_class, mro
 from ..runtime.status import Status
+from ..source.callees import Caller
 from ..source.scopes import AnyDefinition, Scope
 from .class_bodies import ClassBodies
 from .classes import Classes
@@ -58,7 +59,7 @@ class Walk:
         modules = {}
         for path, module in self._modules.by_path.items():
             self._status.announce(f"reading {path}")
-            modules[path] = self._module(path, module)
+            modules[path] = self._module(path, module, package)
         classes = self._catalogue.classes
         for count, path in enumerate(sorted(classes, key=lambda path: len(mro(classes[path])))):
             if count % _CLASSES_PER_ANNOUNCEMENT == 0:
@@ -80,7 +81,7 @@ class Walk:
                     self.members[f"{path}.{member}"] = described
         return api
 
-    def _module(self, path: str, module: PublicModule) -> Module:
+    def _module(self, path: str, module: PublicModule, package: str) -> Module:
         members = {}
         for name, export in module.exports.items():
             if variants := self._hosts.exports.get(f"{path}.{name}"):
@@ -89,15 +90,18 @@ class Walk:
                 )
             else:
                 members[name] = self._export(path, name, export)
-        deprecated = False
+        deprecated = says_private = False
         if file := module.file:
-            deprecated = is_deprecation(self._source, file.facts.warning, Scope(file))
+            deprecations = Deprecations(self._source, self._as_format1)
+            deprecated = deprecations.always_warns(file.facts.warnings, Caller(Scope(file)))
+            says_private = file.facts.says_private and path != package
         return Module(
             path,
             self._listing(path, members),
             module.has_all,
             deprecated,
             unverified=self._hosts.is_skipped(module),
+            says_private=says_private,
             py_typed=self._has_own_marker(path),
         )
 

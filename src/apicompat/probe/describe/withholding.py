@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypeVar
 
 from ...model.api import Api, Class, Function, Hints, Member, Module
+from ...model.paths import name_of
 from ..runtime.environment import Environment
 
 if TYPE_CHECKING:
@@ -32,7 +33,12 @@ def withhold_from_api(api: Api, environment: Environment) -> Api:
 def withhold_from_hints(hints: Hints, environment: Environment) -> Hints:
     unexported = {path: _kept(names, environment) for path, names in hints.unexported.items()}
     unexplained = {path: _kept(names, environment) for path, names in hints.unexplained.items()}
-    return dataclasses.replace(hints, unexported=unexported, unexplained=unexplained)
+    imported = {
+        path: home for path, home in hints.imported.items() if not environment.gave(name_of(path))
+    }
+    return dataclasses.replace(
+        hints, unexported=unexported, unexplained=unexplained, imported=imported
+    )
 
 
 def withhold_from_docstrings(docstrings: Docstrings, environment: Environment) -> Docstrings:
@@ -66,7 +72,9 @@ def _member(member: Member, environment: Environment) -> Member:
         member = dataclasses.replace(member, attributes=_kept(member.attributes, environment))
     if isinstance(member, Function) and member.signature:
         if any(environment.gave(each.name) for each in member.signature.parameters):
-            return dataclasses.replace(member, signature=None)
+            return dataclasses.replace(member, signature=None, forwarded=None, deprecated_args=())
+        if any(environment.gave(each.name) for each in member.forwarded or ()):
+            return dataclasses.replace(member, forwarded=None, deprecated_args=())
     return member
 
 

@@ -112,6 +112,8 @@ class Catalogue:
         """The public path of what a name in the source refers to, less its attributes."""
         if path := self._paths_by_statement.get(origin.dotted):
             return path
+        if self._hosts.may_differ(origin):
+            return None
         value = loaded(origin.dotted)
         if is_module(value) or is_class(value) or is_function(value):
             return self.path_of(value)

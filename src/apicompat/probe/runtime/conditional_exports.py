@@ -5,13 +5,14 @@ from __future__ import annotations
 import sys
 
 from ...model.conditions import ALWAYS, NEVER, Condition
+from ...model.hosts import hosts_of
 from ...model.paths import parent_of, upwards_from
 from ..source.choices import UNTOLD, Choices
 from ..source.facts import Import, binds_at_run_time
-from ..source.fallbacks import is_foreign, without_fallbacks
+from ..source.fallbacks import is_foreign, is_standard, without_fallbacks
 from ..source.guards import Choice, varies
 from ..source.names import Source
-from ..source.scopes import Origin, Scope, SourceFile, definition_of
+from ..source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
 from .exports import Export, PublicModule
 from .loading import Loader
 from .objects import instance_dict, is_public
@@ -145,7 +146,7 @@ class ConditionalExports:
         if not choices:
             return self._unbound(file, name, when)
         kept = without_fallbacks(choices, self._source.owns)
-        if self._is_mere_import(file, name, kept):
+        if self._is_mere_import(file, name, kept) and not _is_chosen_by_a_setting(choices):
             return []
         kept = [Choice(when & each.when, each.origin) for each in kept if self._may_exist(each)]
         variants = self._skeletons.variants(kept)
@@ -205,3 +206,12 @@ class ConditionalExports:
             return None
         self.by_path[path] = exports
         return exports[0].export
+
+
+def _is_chosen_by_a_setting(choices: list[Choice]) -> bool:
+    """The module's own class is then no fallback for an import that may fail."""
+    first = choices[0]
+    is_understood = all("import" in each.text or hosts_of(each.text) for each in first.when.tests)
+    if is_understood or is_standard(first):
+        return False
+    return any(defines_class(each.origin.definition) for each in choices)

@@ -1,41 +1,77 @@
-"""Whether a warning in the source is one of deprecation."""
+"""Whether a call in the source warns of a deprecation."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
+from ...model.paths import name_of
+from ..source.callees import Caller, callee_of, caller_in, origin_of
 from ..source.expressions import parse
 from ..source.facts import WarningCall
 from ..source.names import Source
-from ..source.scopes import Origin, Scope, defines_class, definition_of
-from ..source.syntax import dotted_parts
+from ..source.scopes import FunctionDefinition, Origin, defines_class, definition_of
 from .modules import live_object
-from .objects import DEPRECATIONS, is_class
+from .objects import is_class, mro
 
+_STANDARD = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
+_OWN_CATEGORY = re.compile("deprecat|removedin", re.IGNORECASE)
 _DEEPEST_ANCESTRY = 20
+_MOST_HELPERS = 3
 
 
-def is_deprecation(source: Source, warning: WarningCall | None, scope: Scope) -> bool:
-    if warning is None:
-        return False
-    parts = dotted_parts(parse(warning.category))
-    if parts is None:
-        return False
-    if warning.local_import:
-        category = source.resolve_import(scope.file, warning.local_import, parts)
-    else:
-        category = source.resolve(scope, parts)
-    return _is_deprecation_class(source, category, 0)
+def is_deprecation_category(cls: type, as_format1: bool) -> bool:
+    """A package's own often derives from `UserWarning`, so that it is shown by default."""
+    if issubclass(cls, _STANDARD):
+        return True
+    return not as_format1 and any(_OWN_CATEGORY.search(base.__name__) for base in mro(cls))
 
 
-def _is_deprecation_class(source: Source, origin: Origin | None, depth: int) -> bool:
-    cls = live_object(origin)
-    if is_class(cls):
-        return issubclass(cls, DEPRECATIONS)
-    # Its module may be imported only when the warning is raised.
-    definition = definition_of(origin)
-    if not defines_class(definition) or depth > _DEEPEST_ANCESTRY:
-        return False
-    for text in definition.binding.bases:
-        base = source.resolve_node(definition.scope, parse(text))
-        if _is_deprecation_class(source, base, depth + 1):
+class Deprecations:
+    def __init__(self, source: Source, as_format1: bool) -> None:
+        self._source = source
+        self._as_format1 = as_format1
+
+    def always_warns(self, calls: Iterable[WarningCall], caller: Caller) -> bool:
+        unconditional = [call for call in calls if not call.if_passed]
+        if self._as_format1:
+            direct = [each for each in unconditional if name_of(each.callee) == "warn"]
+            unconditional = [each for each in direct if each.categories][:1]
+        return any(self.warns(call, caller) for call in unconditional)
+
+    def warns(self, call: WarningCall, caller: Caller, depth: int = 0) -> bool:
+        for text in call.categories:
+            if self._is_category(origin_of(self._source, parse(text), caller, call.local_imports)):
+                return True
+        name = name_of(call.callee).lower()
+        if self._as_format1 or call.categories or depth > _MOST_HELPERS:
+            return False
+        if "warn" in name and "deprecat" in name:
             return True
-    return False
+        helper = callee_of(self._source, parse(call.callee), caller, call.local_imports)
+        return helper is not None and self._helper_warns(helper.definition, depth + 1)
+
+    def _helper_warns(self, helper: FunctionDefinition, depth: int) -> bool:
+        defaults = {each.name: each.default for each in helper.binding.parameters}
+        for call in helper.binding.warnings:
+            categories = tuple(defaults.get(each) or each for each in call.categories)
+            as_called = call._replace(categories=categories)
+            if not call.if_passed and self.warns(as_called, caller_in(helper), depth):
+                return True
+        return False
+
+    def _is_category(self, origin: Origin | None, depth: int = 0) -> bool:
+        if origin and _OWN_CATEGORY.search(origin.name) and not self._as_format1:
+            return True
+        cls = live_object(origin)
+        if is_class(cls):
+            return is_deprecation_category(cls, self._as_format1)
+        # Its module may be imported only when the warning is raised.
+        definition = definition_of(origin)
+        if not defines_class(definition) or depth > _DEEPEST_ANCESTRY:
+            return False
+        for text in definition.binding.bases:
+            base = self._source.resolve_node(definition.scope, parse(text))
+            if self._is_category(base, depth + 1):
+                return True
+        return False

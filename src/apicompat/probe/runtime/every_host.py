@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from ...model.conditions import ALWAYS, Condition, any_of
 from ..source.choices import Choices
+from ..source.facts import Assignment, effective
 from ..source.names import Source
 from ..source.scopes import AnyDefinition, ClassDefinition, Origin, SourceFile
 from .conditional_exports import ConditionalExports
@@ -82,3 +83,11 @@ class EveryHost(ThisHost):
     def makes_names(self, file: SourceFile) -> bool:
         """Whether running the module may bind names that its source doesn't show."""
         return self._choices.listings.makes_names(file)
+
+    def may_differ(self, origin: Origin) -> bool:
+        """Whether it is a variable to which another host may assign another value."""
+        definition = origin.definition
+        if origin.is_certain or definition is None:
+            return False
+        bindings = effective(definition.siblings)
+        return len(bindings) > 1 and all(isinstance(each, Assignment) for each in bindings)

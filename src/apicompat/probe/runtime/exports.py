@@ -12,11 +12,11 @@ from ..source.facts import Import, binds_at_run_time
 from ..source.names import Source
 from ..source.scopes import Origin, SourceFile
 from . import lazy
+from .deprecations import is_deprecation_category
 from .failures import ProbeError
 from .loading import Loader
 from .modules import OwnModules
 from .objects import (
-    DEPRECATIONS,
     MISSING,
     attempt,
     class_attribute,
@@ -261,7 +261,8 @@ class ExportReader:
             if value is not MISSING and len(sys.modules) != module_count:
                 caught.clear()  # they may have come from an import, which happens only once
                 self._ask(name)
-        return value, any(issubclass(each.category, DEPRECATIONS) for each in caught)
+        as_format1 = self._loader.as_format1
+        return value, any(is_deprecation_category(each.category, as_format1) for each in caught)
 
     def _ask(self, name: str) -> Any:
         path = f"{self._path}.{name}"

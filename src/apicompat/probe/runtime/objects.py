@@ -41,7 +41,6 @@ ROUTINES = (
 PLAIN_DATA = frozenset(
     {bool, bytes, dict, float, frozenset, int, list, set, str, tuple, type(None)}
 )
-DEPRECATIONS = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
 _CYTHON_FUNCTIONS = ("cython_function_or_method", "fused_cython_function")
 
 

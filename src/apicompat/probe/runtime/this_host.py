@@ -59,3 +59,6 @@ class ThisHost:
 
     def makes_names(self, file: SourceFile) -> bool:
         return False
+
+    def may_differ(self, origin: Origin) -> bool:
+        return False

@@ -5,46 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from .facts import Import, Nesting, WarningCall
-from .statements import imports_of
-from .syntax import FunctionNode, dotted_parts, keywords_of, last_name, statements_in, targets_of
-from .text import SourceText
-
-
-def unconditional_warning(body: list[ast.stmt], text: SourceText) -> WarningCall | None:
-    """The first warning that the body raises before it has had a chance to return."""
-    for index, node in enumerate(body):
-        if isinstance(node, ast.Expr) and (category := _warning_category(node.value)):
-            earlier = body[:index]
-            if ast.Return in map(type, statements_in(earlier)):
-                return None
-            return WarningCall(text.of(category), _import_of(category, earlier))
-    return None
-
-
-def _warning_category(call: ast.expr) -> ast.expr | None:
-    if not isinstance(call, ast.Call) or last_name(call.func) != "warn":
-        return None
-    if category := keywords_of(call).get("category"):
-        return category
-    match call.args:
-        case [_, category, *_]:
-            return category
-        case [ast.Call(category)]:  # warn(Category("message"))
-            return category
-    return None
-
-
-def _import_of(category: ast.expr, earlier: list[ast.stmt]) -> Import | None:
-    parts = dotted_parts(category)
-    if parts is None:
-        return None
-    for node in reversed(earlier):
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            for binding in imports_of(node, Nesting()):
-                if binding.name == parts[0]:
-                    return binding
-    return None
+from .syntax import FunctionNode, last_name, targets_of
 
 
 def always_raises(node: FunctionNode, statements: list[ast.stmt]) -> bool:

@@ -17,6 +17,7 @@ from .facts import (
     Nesting,
     no_facts,
 )
+from .privacy import says_private
 from .statements import assigned_pairs, bindings_of, imported_module
 from .syntax import (
     DEFINITIONS,
@@ -29,6 +30,8 @@ from .syntax import (
     statements_in,
 )
 from .text import SourceText
+from .variadics import variadic_use
+from .warning_calls import unconditional_warnings, warnings_of
 
 _BindingsByName = dict[str, list[Binding]]
 
@@ -37,11 +40,12 @@ _INERT = frozenset({ast.Return, ast.If, ast.Raise, ast.Assert, ast.Pass, ast.Try
 
 
 def extract(source: str) -> Facts:
-    body = ast.parse(source).body
+    module = ast.parse(source)
     text = SourceText(source)
     facts = no_facts()
-    _Extractor(facts, text).read_block(body, facts.names, Nesting(), "")
-    return facts._replace(warning=bodies.unconditional_warning(body, text))
+    _Extractor(facts, text).read_block(module.body, facts.names, Nesting(), "")
+    warnings = tuple(unconditional_warnings(module.body, text))
+    return facts._replace(warnings=warnings, says_private=says_private(module))
 
 
 class _Extractor:
@@ -139,7 +143,8 @@ class _Extractor:
             docstring_line=docstring_line(node.body),
             is_async=isinstance(node, ast.AsyncFunctionDef),
             overloads=overloads,
-            warning=bodies.unconditional_warning(node.body, self._text),
+            warnings=warnings_of(node, statements, self._text),
+            variadics=variadic_use(node, statements, self._text),
             converts_result=bodies.converts_result(node, statements),
             delegates=bodies.delegates(node),
             always_raises=bodies.always_raises(node, statements),

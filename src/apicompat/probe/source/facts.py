@@ -95,10 +95,41 @@ class WrittenParameter(NamedTuple):
 
 
 class WarningCall(NamedTuple):
-    """A call of `warnings.warn` that no condition guards."""
+    """A call of `warnings.warn`, or of what may be a helper for it."""
 
-    category: str
-    local_import: Import | None  # of the category, if it is in the same body
+    callee: str
+    categories: tuple[str, ...]  # those of its arguments that may be one
+    local_imports: tuple[Import, ...] = ()  # of those names, if they are in the same body
+    if_passed: tuple[Key, ...] = ()  # the parameters that lead to it; none if it is always made
+
+
+class Key(NamedTuple):
+    """The name of a parameter, or else a variable that holds one or several."""
+
+    name: str
+    is_variable: bool = False
+
+
+class Forward(NamedTuple):
+    """The one call to which a function hands its `*args`, its `**kwargs` or both."""
+
+    callee: str
+    local_imports: tuple[Import, ...]
+    leading: int  # how many positional arguments it adds
+    keywords: tuple[str, ...]  # those that it adds
+    has_args: bool
+    has_kwargs: bool
+
+
+class VariadicUse(NamedTuple):
+    """What a function does with its `*args` and `**kwargs`."""
+
+    served: tuple[Key, ...]  # the keywords that it looks for
+    supplied: tuple[str, ...]  # those that it sets
+    tables: tuple[str, ...]  # variables that go to a helper along with `kwargs`
+    forward: Forward | None
+    hands_on: bool  # whether `**kwargs` goes to any call at all
+    repacks_args: bool  # it passes `*args` on by keyword
 
 
 class FunctionStatement(NamedTuple):
@@ -114,7 +145,8 @@ class FunctionStatement(NamedTuple):
     docstring_line: int | None = None
     is_async: bool = False
     overloads: tuple[FunctionStatement, ...] = ()  # those that come just before it
-    warning: WarningCall | None = None
+    warnings: tuple[WarningCall, ...] = ()
+    variadics: VariadicUse | None = None
     converts_result: bool = False  # a wrapper that returns something made from the wrapped result
     delegates: bool = False  # it hands its `*args, **kwargs` to the same method of `super()`
     always_raises: bool = False
@@ -157,7 +189,8 @@ class Facts(NamedTuple):
     guarded_stars: list[Import]  # those star imports that stand under a guard
     listing_changes: list[ListingChange]
     deleted: set[str]  # by `del`, outside functions
-    warning: WarningCall | None = None
+    warnings: tuple[WarningCall, ...] = ()
+    says_private: bool = False  # in its docstring
 
 
 def no_facts() -> Facts:

@@ -16,7 +16,7 @@ def without_fallbacks(choices: list[Choice], owns: Callable[[str], bool]) -> lis
         return choices
     foreign = [each for each in choices if is_foreign(each, owns)]
     if foreign and _are_interchangeable(choices, foreign):
-        standard = [each for each in foreign if _is_standard(each)]
+        standard = [each for each in foreign if is_standard(each)]
         return [Choice(any_of(each.when for each in choices), (standard or foreign)[0].origin)]
     first, *others = choices
     if first.when.is_about_hosts or _is_beside(first, others[0]):
@@ -39,7 +39,7 @@ def _are_interchangeable(choices: list[Choice], foreign: list[Choice]) -> bool:
     return first in foreign or first.when.is_about_hosts or _is_stand_in(first)
 
 
-def _is_standard(choice: Choice) -> bool:
+def is_standard(choice: Choice) -> bool:
     return choice.origin.dotted.partition(".")[0] in LASTING_MODULES
 
 

@@ -1,0 +1,62 @@
+"""What a value stands for, however it is spelled."""
+
+from __future__ import annotations
+
+import re
+
+from apicompat.model.paths import name_of, parent_of
+from apicompat.model.trees import Tree, transformed
+from apicompat.model.values import Collection, Constant, Item, Reference, Value
+from apicompat.resolve.versions import Versions
+from apicompat.resolve.view import View
+
+_SENTINEL = re.compile(
+    r"_private|object\(\)|_private\(\)"
+    r"|(\w+\.)*_?(sentinel|missing|unset|not_?given|not_?set|omit|no_?default|undefined)"
+    r"(type)?(\.\w+|\(.*\))?",
+    re.IGNORECASE,
+)
+
+
+def is_sentinel(value: Value) -> bool:
+    """An object that only says that no argument was passed."""
+    return _SENTINEL.fullmatch(str(value)) is not None
+
+
+def same_value(versions: Versions, old: Value, new: Value) -> bool:
+    before = _denoted(versions.translate(old), versions.new, versions.old)
+    return before == _denoted(new, versions.new, versions.old)
+
+
+def _denoted(value: Value, *views: View) -> Tree:
+    """A name is spelled by its path if it is public, else as its module has it."""
+    classes = {path for view in views for path in view.api.classes}
+    packages = {path.partition(".")[0] for view in views for path in view.api.modules}
+
+    def shortened(node: Tree) -> Tree:
+        if not isinstance(node, Reference) or node.path.partition(".")[0] not in packages:
+            return node
+        holder = parent_of(node.path)
+        if holder in classes:
+            return Reference(f"{name_of(holder)}.{name_of(node.path)}")
+        is_on_both_sides = all(view.resolve(node.path) for view in views)
+        return node if is_on_both_sides else Reference(name_of(node.path))
+
+    denoted: Tree = transformed(value, shortened)
+    return denoted
+
+
+def has_only_grown(old: Value | None, new: Value | None) -> bool:
+    """Whether a table has all its entries still, in their order."""
+    if not isinstance(old, Collection) or not isinstance(new, Collection) or old.kind != new.kind:
+        return False
+    if old.kind == "tuple" and not all(map(_is_entry, new.items)):
+        return False  # it is a record, such as a version or a size
+    remaining = iter(new.items)
+    return len(new.items) > len(old.items) and all(each in remaining for each in old.items)
+
+
+def _is_entry(item: Value) -> bool:
+    if isinstance(item, Constant):
+        return isinstance(item.value, str | bytes)
+    return isinstance(item, Reference | Item | Collection)
