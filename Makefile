@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: check update test lint bench corpus proto rules-page stdlib test-compiled test-oldest test-windows
+.PHONY: check update test lint bench corpus field proto rules-page stdlib test-compiled test-oldest test-windows
 
 check: $(READY)  ## Check apicompat against its own goldens
 	$(BIN)/apicompat check
@@ -26,6 +26,9 @@ bench: $(READY)  ## The tables of docs/performance.md
 
 corpus: $(READY)  ## Real packages, on several Pythons
 	$(BIN)/python tools/corpus.py
+
+field: $(READY)  ## Verdicts on real releases and commits; ARGS may name some, or be --store
+	PYTHONPATH=tools $(BIN)/python -m field $(ARGS)
 
 rules-page: $(READY)
 	$(BIN)/apicompat rules --page > docs/rules.md

@@ -17,6 +17,15 @@ inputs:
   args:
     description: More arguments for `apicompat check`, separated by spaces.
     default: ""
+  comment:
+    description: "`true` to keep one comment on the pull request up to date. It needs the permission `pull-requests: write`."
+    default: "false"
+  token:
+    description: The token with which to comment.
+    default: ${{ github.token }}
+  waive-label:
+    description: A label that lets a pull request pass the release gate. Its goldens must match the code all the same.
+    default: ""
 
 runs:
   using: composite
@@ -36,6 +45,10 @@ runs:
         RELEASE_VERSION: ${{ inputs.release-version }}
         PROJECT_PYTHON: ${{ inputs.python }}
         ARGS: ${{ inputs.args }}
+        WAIVE_LABEL: ${{ inputs.waive-label }}
+        COMMENT: ${{ inputs.comment }}
+        COMMENT_TOKEN: ${{ inputs.comment == 'true' && inputs.token || '' }}
+        COMMENT_KEY: ${{ inputs.working-directory }} ${{ inputs.args }}
         APICOMPAT_FALLBACK_PYTHON: python
       run: |
         tool="$RUNNER_TEMP/apicompat"
@@ -45,8 +58,5 @@ runs:
         "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
 
         read -r -a extra <<< "$ARGS"
-        "$bin/apicompat" check --format github \
-          ${PROJECT_PYTHON:+"--python=$PROJECT_PYTHON"} \
-          ${AGAINST:+"--against=$AGAINST"} \
-          ${RELEASE_VERSION:+"--release-version=$RELEASE_VERSION"} \
-          "${extra[@]}"
+        "$bin/python" -P -m apicompat.action \
+          ${PROJECT_PYTHON:+"--python=$PROJECT_PYTHON"} "${extra[@]}"

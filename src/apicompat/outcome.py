@@ -45,6 +45,8 @@ class Outcome:
     skipped: Mapping[str, str] = field(default_factory=dict)  # path to reason
     summary: Sequence[str] = ()  # the closing sentences: the verdict, and what to do
     accepted: Sequence[Finding] = ()  # breaks that the project has recorded as intended
+    reasons: Mapping[Finding, str] = field(default_factory=dict)  # why each of those is
+    goldens: Path | None = None  # the folder in which a finding without a source file is shown
     patch: bytes | None = None  # what `impact --fix` would change
     sides: Sequence[ComparedSide] = ()
     members: Sequence[MemberOutcome] = ()  # whose findings are among those above

@@ -10,6 +10,7 @@ from apicompat.rules.start import across_starts, start_of
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate
 from apicompat.upgrading.restating import as_format1
+from apicompat.upgrading.serving import with_old_calls_served
 
 
 def compare(old: Api, new: Api) -> list[Finding]:
@@ -38,7 +39,7 @@ def _in_one_format(old: Api, new: Api) -> tuple[Api, Api]:
     if old.dialect == "tensorflow":
         return in_format(old, 1), in_format(new, 1)
     if old.format < new.format:
-        return old, as_format1(new, old)
+        return old, with_old_calls_served(as_format1(new, old), old, new)
     if new.format < old.format:
         return as_format1(old, new), new
     return old, new

@@ -5,12 +5,12 @@ from __future__ import annotations
 import click
 
 from apicompat.cli.comparing import diff, impact
-from apicompat.cli.documenting import docs, rules
+from apicompat.cli.documenting import docs, rules, show
 from apicompat.cli.guarding import accept, check, init, update
 
 
 @click.group(
-    commands=[init, update, check, accept, diff, impact, docs, rules],
+    commands=[init, update, check, accept, diff, impact, docs, show, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="apicompat", message="%(prog)s %(version)s")

@@ -1,11 +1,15 @@
-"""The commands about documentation: docs for the project's, and rules for apicompat's own."""
+"""The commands about documentation: docs and show for the project's, rules for apicompat's own."""
 
 from __future__ import annotations
+
+from pathlib import Path
 
 import click
 
 from apicompat.cli.options import (
+    config_option,
     format_option,
+    goldens_option,
     packages_argument,
     project_options,
 )
@@ -52,6 +56,26 @@ def docs(update_baseline: bool, print_listing: str | None, format_name: str, fla
         return 0
     outcome = check_docs(config, progress, update_baseline=update_baseline)
     return print_report(outcome, format_name)
+
+
+@click.command()
+@click.argument("path", required=False)
+@goldens_option
+@config_option
+def show(path: str | None, goldens: str | None, config: Path | None) -> int:
+    """Print goldens as Python-like stubs. Nothing is imported.
+
+    PATH is a dotted name, a golden file or a folder of goldens; by default, all of the project's.
+
+    \b
+    Examples:
+      apicompat show mylib.Client
+      git config diff.apicompat.textconv 'apicompat show'
+    """
+    from apicompat.commands.show import show
+
+    emit(show(path, Flags(goldens=goldens, config=config)), is_document=True)
+    return 0
 
 
 @click.command()

@@ -18,8 +18,17 @@ from apicompat.report import FORMATS
 
 _FLAG_NAMES = {field.name for field in dataclasses.fields(Flags)}
 _OPTION_OF_KEY = {"search-paths": "--search-path"}  # the others have the same name
+goldens_option = click.option(
+    "--goldens", metavar="DIR", help="The goldens folder.  [default: goldens]"
+)
+config_option = click.option(
+    "--config",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Read [tool.apicompat] from this file.",
+)
 _PROJECT_OPTIONS = [
-    click.option("--goldens", metavar="DIR", help="The goldens folder.  [default: goldens]"),
+    goldens_option,
     click.option(
         "--python",
         metavar="EXE",
@@ -70,12 +79,7 @@ _PROJECT_OPTIONS = [
     click.option(
         "--dialect", type=click.Choice(["apicompat", "tensorflow"]), help="The goldens' dialect."
     ),
-    click.option(
-        "--config",
-        metavar="FILE",
-        type=click.Path(path_type=Path),
-        help="Read [tool.apicompat] from this file.",
-    ),
+    config_option,
     click.option("--no-cache", is_flag=True, help="Neither read nor write a cache."),
 ]
 

@@ -12,7 +12,11 @@ from apicompat.report import render
 
 def print_report(outcome: Outcome, format_name: str) -> int:
     """Returns the exit code."""
-    if format_name in ("github", "sarif"):
+    if format_name in ("gitlab", "sarif"):
+        from apicompat.report.placing import with_files
+
+        outcome = with_files(outcome)
+    if format_name in ("github", "gitlab", "sarif"):
         outcome = from_repository_top(outcome)
     emit(render(outcome, format_name), is_document=format_name != "text")
     if format_name == "github":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome, counted, some_of, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -29,10 +30,8 @@ def check(
     bump: Bump = "none"
     summary = []
     if drifted:
-        from apicompat.release.semver import needed_bump
-
-        bump = needed_bump(drifted, tree.code.version)
-        summary.append(f"{tally(drifted)}: needs a {bump} release.")
+        drifted, bump, verdict = _verdict(drifted, tree)
+        summary.append(verdict)
         summary.append(drift_advice(drifted, tree, update_command, advise))
     else:
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
@@ -40,7 +39,23 @@ def check(
         summary.append(f"The API of {tree.code.label} matches {goldens}.")
     summary += older_format_notice(tree, update_command)
     findings = with_short_files(drifted)
-    return Outcome("check", findings, findings, bump, tree.code.snapshot.skipped, summary)
+    skipped = tree.code.snapshot.skipped
+    return Outcome("check", findings, findings, bump, skipped, summary, goldens=config.goldens)
+
+
+def _verdict(drifted: Sequence[Finding], tree: WorkingTree) -> tuple[Sequence[Finding], Bump, str]:
+    from apicompat.release.semver import needed_bump
+
+    doubt = ""
+    if any(each.severity is Severity.BREAKING for each in drifted):
+        from apicompat.release.unreleased import as_users_meet_them, last_released
+
+        if release := last_released(tree.config):
+            drifted = as_users_meet_them(drifted, *release, tree.code.api)
+        else:
+            doubt = ", if that API has been released"
+    bump = needed_bump(drifted, tree.code.version)
+    return drifted, bump, f"{tally(drifted)}: needs a {bump} release{doubt}."
 
 
 def _compare(tree: WorkingTree, progress: Progress) -> tuple[Sequence[Finding], Sequence[str]]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterable, Sequence
 
 from apicompat.commands.check import Adviser, drift_advice, older_format_notice
 from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
-from apicompat.model.findings import Finding, Severity, worst_first
+from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.outcome import ComparedSide, Outcome, counted, some_of, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -73,7 +72,11 @@ def check_against(
         skipped=since.skipped,
         summary=summary,
         accepted=with_short_files(verdict.accepted),
+        reasons={
+            each: accepted.ledger.reason_for(each) for each in with_short_files(verdict.accepted)
+        },
         sides=compared_sides(since, tree, baseline),
+        goldens=config.goldens,
     )
 
 
@@ -92,7 +95,7 @@ def _noting_unannounced(
     noted = []
     for finding in findings:
         if finding in verdict.unannounced:
-            finding = _with_note(finding, f"it was not deprecated at {baseline.name}")
+            finding = with_note(finding, f"it was not deprecated at {baseline.name}")
         noted.append(finding)
     return noted
 
@@ -106,14 +109,10 @@ def _not_yet_told(
     untold = []
     for finding in drifted:
         if finding in accepted:
-            untold.append(_with_note(finding, "accepted, but not yet in the goldens"))
+            untold.append(with_note(finding, "accepted, but not yet in the goldens"))
         elif finding not in since_release:
             untold.append(finding)
     return untold
-
-
-def _with_note(finding: Finding, note: str) -> Finding:
-    return dataclasses.replace(finding, message=f"{finding.message} ({note})")
 
 
 def _headline(verdict: GateVerdict, baseline: Baseline) -> str:
@@ -154,13 +153,25 @@ def _advice(verdict: GateVerdict, baseline: Baseline, accept: str) -> list[str]:
         lines.append(
             f"Going from {verdict.released} to {verdict.upcoming} allows breaking changes."
         )
-    a_bump_would_help = not verdict.unannounced >= set(verdict.blocking)
-    if a_bump_would_help:
+    waiting_for_a_bump = {each.severity for each in set(verdict.blocking) - verdict.unannounced}
+    if Severity.BREAKING in waiting_for_a_bump:
         lines.append(
             f"{_version_advice(verdict, baseline)} Or, if the breaks are intended in this "
             f"release, run {accept}."
         )
+    elif waiting_for_a_bump:
+        lines.append(_minor_advice(verdict, baseline, waiting_for_a_bump))
     return lines
+
+
+def _minor_advice(verdict: GateVerdict, baseline: Baseline, severities: set[Severity]) -> str:
+    what = "remove-deprecated lets deprecated API go"
+    if Severity.WARNING not in severities:
+        what = "require-bump lets new API come"
+    rule = f"{what} only in a {verdict.bump} release."
+    if verdict.released is None or baseline.upcoming is None or baseline.upcoming.is_last_tag:
+        return f"{rule} {_version_advice(verdict, baseline)}"
+    return f"{rule} Going from {verdict.released} to {verdict.upcoming} is none: bump the version."
 
 
 def _version_advice(verdict: GateVerdict, baseline: Baseline) -> str:

@@ -10,7 +10,7 @@ from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
 from apicompat.release.wheels import unimportable, with_failed_imports
-from apicompat.sides.descriptions import UnimportableReleaseError, Wheel
+from apicompat.sides.descriptions import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.pairs import load_pair
 from apicompat.verdicts import compare
 
@@ -39,7 +39,10 @@ def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
         ComparedSide("Old", before.label, before.version),
         ComparedSide("New", after.label, after.version),
     ]
-    return Outcome("diff", findings, failing, bump, skipped, [summary], sides=sides)
+    goldens = new_side.path if isinstance(new_side, GoldensFolder) else config.goldens
+    return Outcome(
+        "diff", findings, failing, bump, skipped, [summary], sides=sides, goldens=goldens
+    )
 
 
 def _of_broken_wheel(error: UnimportableReleaseError) -> Outcome:

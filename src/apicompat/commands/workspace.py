@@ -84,6 +84,7 @@ def _merged(command: str, members: Sequence[MemberOutcome]) -> Outcome:
         skipped={path: reason for each in outcomes for path, reason in each.skipped.items()},
         summary=[_verdict(members)],
         accepted=[finding for each in outcomes for finding in each.accepted],
+        reasons={finding: why for each in outcomes for finding, why in each.reasons.items()},
         members=members,
     )
 

@@ -34,6 +34,10 @@ class Ledger:
         """Whether it has the finding at every path where that shows."""
         return all(self._match(entry) for entry in entries_for(finding))
 
+    def reason_for(self, finding: Finding) -> str:
+        entry = self._match(entries_for(finding)[0])
+        return entry.reason if entry else ""
+
     def stale(self, findings: Iterable[Finding]) -> list[LedgerEntry]:
         """The entries that match none of these findings."""
         current = {

@@ -61,6 +61,7 @@ class Finding:
     # What `old` and `new` were printed from, if they are signatures.
     old_signature: Signature | None = field(default=None, compare=False, repr=False)
     new_signature: Signature | None = field(default=None, compare=False, repr=False)
+    module: str = field(default="", compare=False, repr=False)  # in which `path` lies
 
 
 def fingerprints(finding: Finding) -> list[Fingerprint]:
@@ -71,6 +72,11 @@ def fingerprints(finding: Finding) -> list[Fingerprint]:
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda each: (rank(each.severity), each.path))
+
+
+def is_addition(finding: Finding) -> bool:
+    """Whether it tells of new API that harms nobody. To semantic versioning, a deprecation is."""
+    return finding.severity is COMPATIBLE and finding.rule.endswith("-added")
 
 
 def with_note(finding: Finding, note: str) -> Finding:

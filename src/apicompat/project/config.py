@@ -59,6 +59,8 @@ class Config:
     unstable: tuple[str, ...] = ()
     severity: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # rule, glob, level
     require_deprecation: bool = False
+    remove_deprecated: str = "major"  # the smallest release in which that may happen
+    require_bump: bool = False
     tag_pattern: str | None = None
     accepted: Path = Path("apicompat-accepted.toml")
     listing: tuple[Path, ...] = ()

@@ -190,6 +190,8 @@ _KEYS: dict[str, KeyReader] = {
     "unstable": _globs,
     "severity": _severity,
     "require-deprecation": _boolean,
+    "remove-deprecated": _one_of("major", "minor"),
+    "require-bump": _boolean,
     "tag-pattern": _tag_pattern,
     "accepted": _path,
     "listing": _paths,

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apicompat.model.api import Api
-from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
+from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_addition, worst_first
 from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
@@ -25,6 +25,7 @@ from apicompat.sides.loading import Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.old_code import OldCode
 from apicompat.sides.working_tree import WorkingTree
+from apicompat.upgrading.serving import with_old_calls_served
 from apicompat.verdicts import compare
 
 
@@ -59,7 +60,8 @@ def compare_with_release(
         code = load_live_code(import_names, now, progress, as_format1=released.api.format == 1).api
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
-    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
+    compared = leave_out_at_the_gate(old, drift.old, code, now.exclude)
+    differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
     differences = scope.without_excluded_additions(differences, today)
     if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
         broken = _not_as_it_was(unexcused, baseline, then, progress)
@@ -75,13 +77,26 @@ def compare_with_release(
     skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
     return SinceRelease(
         released=released,
-        changes=ReleaseChanges(packages, findings, unannounced),
+        changes=ReleaseChanges(
+            packages, findings, unannounced, _too_much_for_a_patch(findings, policy, now)
+        ),
         drift=drift,
         skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
         unguarded=unguarded,
         never_guarded=() if earlier else config.exclude,
         softened=policy.softened(differences),
     )
+
+
+def _too_much_for_a_patch(findings: list[Finding], policy: Policy, config: Config) -> set[Finding]:
+    chosen = set()
+    for finding in findings:
+        if finding.severity is WARNING and policy.is_minor_removal(finding):
+            if not policy.is_unstable(finding):
+                chosen.add(finding)
+        elif config.require_bump and is_addition(finding):
+            chosen.add(finding)
+    return chosen
 
 
 def _no_longer_listed(packages: Sequence[str], tree: WorkingTree) -> list[str]:

@@ -36,6 +36,7 @@ class Policy:
 
     def __init__(self, config: Config, old: Api | None = None) -> None:
         self._view = View(old or Api())
+        self._allows_minor_removals = config.remove_deprecated == "minor"
         self._is_under_glob = matcher(config.unstable)
         self._levels = {
             rule: [(matcher([glob]), level) for glob, level in globs.items()]
@@ -63,7 +64,13 @@ class Policy:
             finding = dataclasses.replace(finding, severity=min(severities, key=rank))
         if finding.severity is BREAKING and self.is_unstable(finding):
             return dataclasses.replace(with_note(finding, "unstable API"), severity=WARNING)
+        if finding.severity is BREAKING and self.is_minor_removal(finding):
+            allowed = with_note(finding, "remove-deprecated allows that in a minor release")
+            return dataclasses.replace(allowed, severity=WARNING)
         return finding
+
+    def is_minor_removal(self, finding: Finding) -> bool:
+        return self._allows_minor_removals and self._removes_deprecated(finding)
 
     def _level(self, finding: Finding, path: str) -> str:
         """The last glob that matches wins."""
@@ -117,9 +124,9 @@ class Policy:
             return False
         if finding.rule not in _REMOVALS or self.is_unstable(finding):
             return False
-        return not self.removes_deprecated(finding)
+        return not self._removes_deprecated(finding)
 
-    def removes_deprecated(self, finding: Finding) -> bool:
+    def _removes_deprecated(self, finding: Finding) -> bool:
         paths = (finding.path, *finding.also)
         return finding.rule in _REMOVALS and all(self._announced(finding, each) for each in paths)
 

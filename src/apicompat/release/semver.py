@@ -38,6 +38,17 @@ def allows_breaks(released: str | None, upcoming: str | None) -> bool:
     return (new.epoch, new.major) > (old.epoch, old.major)
 
 
+def allows_additions(released: str | None, upcoming: str | None) -> bool:
+    """Whether the step is a minor one at least, as which before 1.0 the third number counts."""
+    old = _parse_version(released)
+    new = _parse_version(upcoming)
+    if old is None or new is None:
+        return False
+    if old.major == 0:
+        return (new.epoch, new.major, new.minor, new.micro) > (old.epoch, 0, old.minor, old.micro)
+    return (new.epoch, new.major, new.minor) > (old.epoch, old.major, old.minor)
+
+
 def _parse_version(text: str | None) -> Version | None:
     from packaging.version import InvalidVersion, Version
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
 from apicompat.project.pyproject import StatedVersion
-from apicompat.release.semver import Bump, allows_breaks, needed_bump
+from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class ReleaseChanges:
     packages: Sequence[str]  # those that were compared
     findings: Sequence[Finding]
     unannounced: Set[Finding] = frozenset()  # removals that `require-deprecation` forbids
+    needing_minor: Set[Finding] = frozenset()  # no breaks, but too much for a patch release
 
     def breaks(self) -> list[Finding]:
         """The findings that need a big enough bump, or to be accepted."""
@@ -50,6 +51,7 @@ def decide(
     old_version = released.text if released else None
     new_version = upcoming.text if upcoming else None
     is_bumped = allows_breaks(old_version, new_version)
+    is_minor = allows_additions(old_version, new_version)
     breaks = changes.breaks()
     accepted = dict.fromkeys(filter(ledger.lists, breaks))
     findings, blocking = [], []
@@ -61,7 +63,9 @@ def decide(
             finding = dataclasses.replace(finding, severity=Severity.BREAKING)
             unannounced.add(finding)
             blocking.append(finding)
-        elif finding.severity is Severity.BREAKING and not is_bumped:
+        elif (finding.severity is Severity.BREAKING and not is_bumped) or (
+            finding in changes.needing_minor and not is_minor
+        ):
             blocking.append(finding)
         findings.append(finding)
     # An accepted break is still a change, but no longer one that needs the biggest bump.

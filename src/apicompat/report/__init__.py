@@ -6,7 +6,7 @@ import importlib
 
 from apicompat.outcome import Outcome
 
-FORMATS = ("text", "json", "github", "markdown", "sarif", "junit")
+FORMATS = ("text", "json", "github", "markdown", "sarif", "junit", "html", "gitlab")
 
 
 def render(outcome: Outcome, format_name: str) -> str:

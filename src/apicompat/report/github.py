@@ -24,12 +24,16 @@ def render(outcome: Outcome) -> str:
 
 
 def job_summary(outcome: Outcome) -> str:
-    text = f"## apicompat {outcome.command}\n\n{markdown.render(outcome)}".encode()
-    if len(text) > _LONGEST_SUMMARY:
-        text = (
-            text[: text.rindex(b"\n", 0, _LONGEST_SUMMARY)] + b"\n\nThe rest is in the job's log.\n"
-        )
-    return text.decode()
+    text = f"## apicompat {outcome.command}\n\n{markdown.render(outcome)}"
+    return cut_to(_LONGEST_SUMMARY, text)
+
+
+def cut_to(size: int, report: str) -> str:
+    """At most about that many bytes of it, in whole lines."""
+    data = report.encode(errors="backslashreplace")
+    if len(data) > size:
+        data = data[: data.rindex(b"\n", 0, size)] + b"\n\nThe rest is in the job's log.\n"
+    return data.decode()
 
 
 def _annotation(finding: Finding) -> str:

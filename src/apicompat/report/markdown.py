@@ -1,13 +1,14 @@
-"""A list ready for a changelog or a pull request."""
+"""A changelog, or the text of a comment on a pull request."""
 
 from __future__ import annotations
 
 import re
 
-from apicompat.model.findings import Finding, Severity
+from apicompat.model.findings import Finding, Severity, is_addition
 from apicompat.outcome import Outcome
+from apicompat.report.entries import Entry, entries_of, is_about_api
 from apicompat.report.escaping import visible
-from apicompat.report.text import others, place, verdict_lines
+from apicompat.report.text import place, verdict_lines
 
 _TITLES = {
     Severity.BREAKING: "Breaking changes",
@@ -15,40 +16,50 @@ _TITLES = {
     Severity.WARNING: "Warnings",
     Severity.COMPATIBLE: "Compatible changes",
 }
+_CHANGELOG = ("Removed", "Changed", "Deprecated", "Added")
+_MARKS = {Severity.BREAKING: "**Breaking:** ", Severity.WARNING: "*Warning:* "}
+_OTHER_REMOVALS = ("name-left-all", "name-unexported", "condition-narrowed", "member-undecided")
+_MOST_PATHS = 20
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # Markup, and what GitHub would turn into a link, a mention or an emoji.
 _ACTIVE = re.compile(r"[\\`*\[\]<>&|~$#@!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
 
 
 def render(outcome: Outcome) -> str:
+    sections: dict[str, list[str]] = {title: [] for title in (*_CHANGELOG, *_TITLES.values())}
+    for entry in entries_of([*outcome.accepted, *outcome.findings], outcome):
+        finding = entry.finding
+        title = _changelog_section(finding) if is_about_api(outcome) else _TITLES[finding.severity]
+        sections[title].append(_item(entry, outcome))
+    sections["Skipped"] = [f"- {code(path)}: {prose(why)}" for path, why in outcome.skipped.items()]
     blocks = []
-    for severity, title in _TITLES.items():
-        if items := [
-            _item(each, outcome) for each in outcome.findings if each.severity is severity
-        ]:
+    for title, items in sections.items():
+        if items:
             blocks += [f"### {title}", "\n".join(items)]
-    if outcome.accepted:
-        blocks += [
-            "### Accepted breaks",
-            "\n".join(_item(each, outcome) for each in outcome.accepted),
-        ]
-    if outcome.skipped:
-        blocks += [
-            "### Skipped",
-            "\n".join(f"- {code(path)}: {prose(why)}" for path, why in outcome.skipped.items()),
-        ]
     blocks += map(_sentence, [*outcome.errors, *verdict_lines(outcome)])
     return "\n\n".join(blocks) + "\n"
 
 
-def _item(finding: Finding, outcome: Outcome) -> str:
-    text = f"- {code(finding.path)}: {prose(finding.message)}"
-    if finding.also:
-        text += f" (also {code(others(finding))})"
+def _changelog_section(finding: Finding) -> str:
+    if finding.rule == "deprecation-added":
+        return "Deprecated"
+    if finding.rule.endswith("-removed") or finding.rule in _OTHER_REMOVALS:
+        return "Removed"
+    return "Added" if is_addition(finding) else "Changed"
+
+
+def _item(entry: Entry, outcome: Outcome) -> str:
+    finding = entry.finding
+    mark = _MARKS.get(finding.severity, "") if is_about_api(outcome) else ""
+    text = f"- {mark}{code(finding.path)}: {prose(finding.message)}"
     if finding.file and outcome.command != "diff":  # a changelog has no use for line numbers
         text += f" ({code(place(finding))})"
+    if entry.also:
+        text += f"\n  - also in {code(entry.others(_MOST_PATHS))}"
     if finding.example:
         text += f"\n  - no longer works: {code(finding.example)}"
+    if finding in outcome.reasons:
+        text += f"\n  - accepted: {prose(outcome.reasons[finding] or 'no reason given')}"
     return text
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from apicompat.model.severity import Severity
-from apicompat.outcome import Outcome
+from apicompat.outcome import Outcome, some_of
+from apicompat.report.entries import entries_of
 from apicompat.report.escaping import visible
 from apicompat.report.signatures import focused_sides
 
@@ -21,19 +22,21 @@ _COLOURS = {
 }
 _LONG_REPORT = 10
 _MOST_PATHS = 3
+_MOST_HARMED = 12
 
 
 def render(outcome: Outcome) -> str:
     lines: list[str] = []
-    is_long = len(outcome.findings) > _LONG_REPORT
+    entries = entries_of(outcome.findings, outcome)
+    is_long = len(entries) > _LONG_REPORT
     for severity in Severity:
-        group = [each for each in outcome.findings if each.severity is severity]
+        group = [each for each in entries if each.finding.severity is severity]
         if group and is_long:
-            lines += [_styled(f"== {severity} ({len(group)}) ==", _COLOURS[severity]), ""]
-        for finding in group:
+            lines += [_styled(f"== {severity} ==", _COLOURS[severity]), ""]
+        for finding, also in group:
             is_brief = is_long and severity is Severity.COMPATIBLE
             lines.append(_heading(finding))
-            lines += [f"    {line}" for line in details(finding, brief=is_brief)]
+            lines += [f"    {line}" for line in details(finding, also, brief=is_brief)]
             lines.append("")
     lines += closing_lines(outcome)
     # A CI runner would obey this mark anywhere in a line of the log.
@@ -48,12 +51,23 @@ def closing_lines(outcome: Outcome) -> list[str]:
 
 def verdict_lines(outcome: Outcome) -> list[str]:
     """What was compared and what came of it, member by member."""
+    if _is_plain_success(outcome):
+        return list(outcome.summary)
     if not outcome.members:
         return [*side_lines(outcome), *outcome.summary]
     lines = []
     for label, own, _ in outcome.members:
         lines += [f"{label}: {line}" for line in verdict_lines(own)]
     return [*lines, *outcome.summary]
+
+
+def _is_plain_success(outcome: Outcome) -> bool:
+    """Then one line says it all."""
+    if outcome.command != "check" or outcome.findings or outcome.accepted or outcome.errors:
+        return False
+    return len(outcome.summary) == 1 and all(
+        _is_plain_success(each.outcome) for each in outcome.members
+    )
 
 
 def side_lines(outcome: Outcome) -> list[str]:
@@ -80,7 +94,10 @@ def _heading(finding: Finding) -> str:
     return "  ".join(filter(None, parts))
 
 
-def details(finding: Finding, *, brief: bool = False) -> Iterator[str]:
+def details(
+    finding: Finding, also: Sequence[str] | None = None, *, brief: bool = False
+) -> Iterator[str]:
+    """`also` takes the place of the finding's own other paths."""
     yield visible(finding.message)
     if finding.old != finding.new and not brief:
         for label, text in zip(("old", "new"), focused_sides(finding), strict=True):
@@ -88,13 +105,9 @@ def details(finding: Finding, *, brief: bool = False) -> Iterator[str]:
                 yield f"{label}: {visible(text)}"
     if finding.example:
         yield f"this call no longer works:  {visible(finding.example)}"
-    if finding.also:
-        yield f"also at {visible(others(finding))}"
-
-
-def others(finding: Finding) -> str:
-    more = len(finding.also) - _MOST_PATHS
-    return ", ".join(finding.also[:_MOST_PATHS]) + (f" and {more:,} more" if more > 0 else "")
+    if paths := also or finding.also:
+        most = _MOST_PATHS if brief or finding.severity is Severity.COMPATIBLE else _MOST_HARMED
+        yield f"also in {visible(some_of(paths, most))}"
 
 
 def _styled(text: str, code: str) -> str:

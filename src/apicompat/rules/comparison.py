@@ -17,7 +17,7 @@ from apicompat.rules import presence, signatures
 from apicompat.rules.backstop import or_excuses
 from apicompat.rules.classes import compare_classes
 from apicompat.rules.conditions import READ_FROM_SOURCE
-from apicompat.rules.display import with_location
+from apicompat.rules.display import with_location, with_module
 from apicompat.rules.distribution import compare_distributions
 from apicompat.rules.members import golden_missing
 from apicompat.rules.merging import Merger, add_from_class, add_from_module
@@ -50,7 +50,7 @@ def compare_apis(
         for finding in compare_classes(classes):
             add_from_class(merger, as_users_meet_it(finding, classes), cls, versions)
     findings = merger.findings() or list(unexported_on_one_side(old, new))
-    located = [with_location(each, versions.new) for each in findings]
+    located = [with_module(with_location(each, versions.new), versions) for each in findings]
     return worst_first([*located, *compare_distributions(old, new)])
 
 

@@ -7,6 +7,7 @@ import dataclasses
 from apicompat.model.api import ApiObject, Attribute, Function, Location, Signature
 from apicompat.model.findings import Finding
 from apicompat.model.paths import upwards_from
+from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
 
 
@@ -39,6 +40,13 @@ def _signature(api_object: ApiObject | None) -> Signature | None:
     if isinstance(api_object, Function) and api_object.forms:
         return api_object.forms[0]
     return None
+
+
+def with_module(finding: Finding, versions: Versions) -> Finding:
+    for path in upwards_from(finding.path):
+        if path in versions.new.api.modules or path in versions.old.api.modules:
+            return dataclasses.replace(finding, module=path)
+    return finding
 
 
 def with_location(finding: Finding, view: View) -> Finding:
