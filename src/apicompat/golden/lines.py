@@ -15,7 +15,13 @@ from typing import Any, get_origin
 from apicompat.model.api import Attribute, Class, Function, Module, Signature
 from apicompat.model.conditions import Condition
 from apicompat.model.formats import value_type
-from apicompat.model.parsing import parse_condition, parse_type, parse_type_parameter, parse_value
+from apicompat.model.parsing import (
+    parse_condition,
+    parse_item,
+    parse_type,
+    parse_type_parameter,
+    parse_value,
+)
 from apicompat.model.types import Type, TypeParameter
 from apicompat.model.values import Value
 
@@ -51,6 +57,7 @@ _READERS: dict[object, Callable[[Any], object]] = {
     Value | None: parse_value,
     Condition | None: parse_condition,
     tuple[str, ...]: str,
+    tuple[Value, ...]: parse_item,
     tuple[TypeParameter, ...]: parse_type_parameter,
 }
 

@@ -42,7 +42,7 @@ class Module(_message.Message):
     def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., py_typed: bool = ..., public: _Optional[str] = ..., says_private: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Class(_message.Message):
-    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "member", "member_method")
+    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "generic_in_stub", "member", "member_method")
     IS_INSTANCE_FIELD_NUMBER: _ClassVar[int]
     PASSES_FOR_FIELD_NUMBER: _ClassVar[int]
     FORM_FIELD_NUMBER: _ClassVar[int]
@@ -54,6 +54,7 @@ class Class(_message.Message):
     EXTRA_ITEMS_FIELD_NUMBER: _ClassVar[int]
     UNEXPORTED_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
+    GENERIC_IN_STUB_FIELD_NUMBER: _ClassVar[int]
     MEMBER_FIELD_NUMBER: _ClassVar[int]
     MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
     is_instance: _containers.RepeatedScalarFieldContainer[str]
@@ -67,9 +68,10 @@ class Class(_message.Message):
     extra_items: str
     unexported: bool
     unverified: bool
+    generic_in_stub: bool
     member: _containers.RepeatedCompositeFieldContainer[Member]
     member_method: _containers.RepeatedCompositeFieldContainer[Method]
-    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., extra_items: _Optional[str] = ..., unexported: bool = ..., unverified: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., extra_items: _Optional[str] = ..., unexported: bool = ..., unverified: bool = ..., generic_in_stub: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Proto(_message.Message):
     __slots__ = ("descriptor",)
@@ -78,7 +80,7 @@ class Proto(_message.Message):
     def __init__(self, descriptor: _Optional[_Union[_descriptor_pb2.DescriptorProto, _Mapping]] = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted", "is_async", "implicit_export", "unverified", "when")
+    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted", "is_async", "implicit_export", "unverified", "when", "item")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         VALUE: _ClassVar[Member.Kind]
@@ -114,6 +116,7 @@ class Member(_message.Message):
     IMPLICIT_EXPORT_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     WHEN_FIELD_NUMBER: _ClassVar[int]
+    ITEM_FIELD_NUMBER: _ClassVar[int]
     name: str
     mtype: str
     kind: Member.Kind
@@ -133,7 +136,8 @@ class Member(_message.Message):
     implicit_export: bool
     unverified: bool
     when: str
-    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ...) -> None: ...
+    item: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., item: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Method(_message.Message):
     __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when", "forwarded_positional", "forwarded_arg", "forwarded", "forwards_nothing", "deprecated_arg", "names_from_stub")

@@ -168,6 +168,7 @@ class Attribute:
     unlisted: Format1[bool] = False
     implicit_export: Format2[bool] = False
     unverified: Format2[bool] = False
+    items: Format2[tuple[Value, ...]] = ()  # of a table whose value is abridged
     when: Format2[Condition | None] = None
     other_definitions: Format2[tuple["Member", ...]] = ()
 
@@ -223,6 +224,7 @@ class Class:
     unstable: Format1[bool] = False
     descriptor: Format1[bytes | None] = None  # a protobuf message's serialised DescriptorProto
     extra_items: Format2[Type | None] = None  # of a TypedDict; `Never` if it is closed
+    generic_in_stub: Format2[bool] = False  # and not at run time
     unexported: Format2[bool] = False  # users meet it only through other API
     unverified: Format2[bool] = False  # in a skipped module, with a base or a decorator unseen
 

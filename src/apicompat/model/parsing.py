@@ -42,6 +42,14 @@ def parse_value(text: str) -> Value:
     return _parse(text, _Parser.value) or values.verbatim(text)
 
 
+def parse_item(text: str) -> Value:
+    """Of a collection: a value, or a dict's key with its value."""
+    match parse_value(f"{{{text}}}"):
+        case values.Collection(_, (item,)):
+            return item
+    return parse_value(text)
+
+
 @functools.lru_cache(maxsize=4096)
 def parse_condition(text: str) -> Condition:
     return _parse(text, _Parser.condition) or Condition(((Test(text, f"not ({text})"),),))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -175,6 +175,19 @@ def sorted_union(alternatives: Iterable[Type], order: Callable[[Type], str] = st
     if literals:
         members.append(union_of(sorted(literals, key=lambda literal: str(literal.value))))
     return union_of(sorted(members, key=lambda member: (member == NONE_TYPE, order(member))))
+
+
+def without_covered(members: Sequence[Type]) -> list[Type]:
+    """`dict[str, Any]` adds nothing to a union that has `dict[Any, Any]`."""
+    widest = {}
+    for each in members:
+        if isinstance(each, Named) and set(each.arguments) == {ANY} and each.name != "tuple":
+            widest[each.name] = each
+    return [
+        each
+        for each in members
+        if not isinstance(each, Named) or widest.get(each.name, each) == each
+    ]
 
 
 def _subscripted(name: str, arguments: tuple[Type, ...]) -> str:

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
+from typing import get_args
 
+from apicompat.model.api import Attribute
 from apicompat.model.paths import name_of, parent_of
 from apicompat.model.trees import Tree, transformed
-from apicompat.model.values import Collection, Constant, Item, Reference, Value
+from apicompat.model.values import (
+    Abridged,
+    Collection,
+    CollectionKind,
+    Constant,
+    Item,
+    Reference,
+    Value,
+)
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
 
 _SENTINEL = re.compile(
-    r"_private|object\(\)|_private\(\)"
+    r"_private|object\(\)|_private\(\)|enum\.Enum\(.*sentinel.*"
     r"|(\w+\.)*_?(sentinel|missing|unset|not_?given|not_?set|omit|no_?default|undefined)"
     r"(type)?(\.\w+|\(.*\))?",
     re.IGNORECASE,
@@ -46,6 +56,14 @@ def _denoted(value: Value, *views: View) -> Tree:
     return denoted
 
 
+def whole_value(attribute: Attribute) -> Value | None:
+    """With the items of a table whose line is abridged."""
+    for kind in get_args(CollectionKind):
+        if attribute.items and attribute.mtype == kind:
+            return Collection(kind, attribute.items)
+    return attribute.value
+
+
 def has_only_grown(old: Value | None, new: Value | None) -> bool:
     """Whether a table has all its entries still, in their order."""
     if not isinstance(old, Collection) or not isinstance(new, Collection) or old.kind != new.kind:
@@ -59,4 +77,4 @@ def has_only_grown(old: Value | None, new: Value | None) -> bool:
 def _is_entry(item: Value) -> bool:
     if isinstance(item, Constant):
         return isinstance(item.value, str | bytes)
-    return isinstance(item, Reference | Item | Collection)
+    return isinstance(item, Reference | Item | Collection | Abridged)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from apicompat.model.trees import Tree
 from apicompat.model.types import LiteralType, Named, Type, TypeList, Union, alternatives, union_of
-from apicompat.model.values import Collection
+from apicompat.model.values import Abridged, Collection, Item
 
 _SHORT = 50
 _LONGEST_PART = 90
@@ -21,12 +21,16 @@ def change_in_words(old: Tree, new: Tree) -> str:
     if inner := _only_changed_part(old, new):
         return _inside(old, *inner)
     lost, gained = _lost_and_gained(_parts(old), _parts(new))
+    if keys := _changed_keys(lost, gained):
+        return f"changed at {_listed(keys)}"
     if len(lost) == len(gained) == 1 and (inner := _only_changed_part(lost[0], gained[0])):
         return _inside(lost[0], *inner)
     if len(lost) < len(_parts(old)) and (lost or gained):
         changes = {"lost": lost, "gained": gained}
         return " and ".join(f"{verb} {_listed(each)}" for verb, each in changes.items() if each)
-    before, after = _where_they_differ(str(old), str(new))
+    if isinstance(old, Abridged) and isinstance(new, Abridged) and old.start == new.start:
+        return "changed, past the start that its golden shows"
+    before, after = where_they_differ(str(old), str(new))
     return f"changed from {before} to {after}"
 
 
@@ -59,6 +63,14 @@ def _parts(tree: Tree) -> Sequence[Tree]:
     return alternatives(tree) if isinstance(tree, Union) else [tree]
 
 
+def _changed_keys(lost: list[Tree], gained: list[Tree]) -> list[Tree]:
+    """If two dicts have the same keys."""
+    before = [each.key for each in lost if isinstance(each, Item)]
+    after = [each.key for each in gained if isinstance(each, Item)]
+    is_complete = len(before) == len(lost) == len(gained) > 1
+    return list(before) if is_complete and before == after else []
+
+
 def _lost_and_gained(old: Sequence[Tree], new: Sequence[Tree]) -> tuple[list[Tree], list[Tree]]:
     shared = set(old) & set(new)
     lost = [each for each in old if each not in shared]
@@ -75,7 +87,7 @@ def _listed(parts: list[Tree]) -> str:
     return f"{text} and {more:,} more" if more else text
 
 
-def _where_they_differ(old: str, new: str) -> tuple[str, str]:
+def where_they_differ(old: str, new: str) -> tuple[str, str]:
     places = (place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1])
     start = next(places, min(len(old), len(new))) - _CONTEXT
     if start > 0 and max(len(old), len(new)) > _LONGEST_PART:

@@ -17,6 +17,7 @@ class Fate(NamedTuple):
         "inherited",  # from `base`
         "perhaps_inherited",  # `base` can't be seen
         "perhaps_served",  # by a new `__getattr__`
+        "perhaps_unused",  # it is a `__getattr__`, and goldens don't show what it served
     ]
     base: str | None = None
 
@@ -33,6 +34,8 @@ def fate_of(versions: Versions, old: Class, new: Class, member: Member) -> Fate:
         return Fate("standard")
     if fate := _from_foreign_base(versions.new, new, member):
         return fate
+    if name == "__getattr__":
+        return Fate("perhaps_unused")
     if not name.startswith("_") and _gained_getattr(versions, old, new):
         return Fate("perhaps_served")
     return Fate("removed")

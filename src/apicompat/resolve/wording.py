@@ -55,4 +55,5 @@ def fate_in_words(member: Member, fate: Fate) -> str:
         "inherited": f"{subject} now comes from {fate.base}",
         "perhaps_inherited": f"{subject} was removed, unless {fate.base} provides it",
         "perhaps_served": f"{subject} was removed, unless the new __getattr__ serves it",
+        "perhaps_unused": f"{subject} was removed; can't tell which names it served",
     }[fate.kind]

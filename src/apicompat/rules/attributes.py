@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from apicompat.model.api import Attribute
-from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.values import NONE
 from apicompat.resolve.constructors import constructors_of
 from apicompat.resolve.fields import keys_of, keywords_of
@@ -121,7 +121,8 @@ def _new_kind(pair: Pair[Attribute]) -> Finding | None:
         return ENUM_MEMBER_DEMOTED.finding(pair.path, now, subject)
     if (old.kind, new.kind) == ("value", "instance"):
         message = f"{old.name!r} is now set on instances only, not on the class"
-        return ATTRIBUTE_LEFT_CLASS.finding(pair.path, message, subject)
+        finding = ATTRIBUTE_LEFT_CLASS.finding(pair.path, message, subject)
+        return doubted(finding, "there it was only None") if old.value == NONE else finding
     if (old.kind, new.kind) == ("value", "property") and old.value not in (None, NONE):
         message = f"{old.name!r} was {old.value} and is now a property"
         return VALUE_CHANGED.finding(

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from apicompat.model.api import Class
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.trees import listed
 from apicompat.model.types import NEVER, TypeParameter
+from apicompat.resolve.differences import where_they_differ
 from apicompat.resolve.expansion import bound_of
 from apicompat.resolve.hierarchy import third_party_bases
 from apicompat.rules.annotations import ATTRIBUTE_TYPE_CHANGED, change_of, verdict
@@ -157,8 +159,14 @@ def _compare_positions(pair: Pair[Class]) -> Iterator[Finding]:
         pair.excuse("positional patterns can match more attributes")
     elif old.form in (new.form, None):  # else the new form is the finding
         subject = Subject("pattern", old=", ".join(before), new=", ".join(after))
-        message = f"positional patterns matched ({subject.old}) and now match ({subject.new})"
-        yield MATCH_ARGS_CHANGED.finding(pair.path, message, subject)
+        was, now = where_they_differ(", ".join(before), ", ".join(after))
+        message = f"positional patterns matched ({was}) and now match ({now})"
+        finding = MATCH_ARGS_CHANGED.finding(pair.path, message, subject)
+        first_moved = next(each for each in zip_longest(before, after) if each[0] != each[1])[0]
+        is_private = any(name.startswith("_") for name in before[: before.index(first_moved) + 1])
+        yield (
+            doubted(finding, "such a pattern reads a private attribute") if is_private else finding
+        )
 
 
 def _compare_type_parameters(pair: Pair[Class]) -> Iterator[Finding]:
@@ -173,7 +181,14 @@ def _compare_type_parameters(pair: Pair[Class]) -> Iterator[Finding]:
         rule = TYPE_PARAMETER_NARROWED
     subject = Subject("type parameters", old=listed(before), new=listed(after))
     message = f"its type parameters changed from [{subject.old}] to [{subject.new}]"
-    yield rule.finding(pair.path, message, subject)
+    finding = rule.finding(pair.path, message, subject)
+    yield doubted(finding, "only its stub had them") if pair.old.generic_in_stub else finding
+
+
+def _compare_stub_only(pair: Pair[Class]) -> Iterator[Finding]:
+    if pair.old.generic_in_stub != pair.new.generic_in_stub:
+        pair.excuse("only one version is generic in its stub alone", "generic_in_stub")
+    yield from ()
 
 
 def _refuses_old_subscripts(pair: Pair[Class]) -> bool:
@@ -218,4 +233,5 @@ OPTION_CHECKS = (
     _compare_extra_items,
     _compare_positions,
     _compare_type_parameters,
+    _compare_stub_only,
 )

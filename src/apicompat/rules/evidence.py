@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import dataclasses
+
 from apicompat.model.api import Function
-from apicompat.model.findings import Finding, doubted, with_note
+from apicompat.model.findings import COMPATIBLE, Finding, doubted, with_note
 from apicompat.resolve.binding import Parameters, positional
 from apicompat.rules import calls
 from apicompat.rules.pair import Pair
+
+ONLY_THE_STUB = "only the stub of this compiled function gave that name"
+PRIVATE_BY_NAME = "by its underscore, no caller should pass it"
 
 _ABOUT_NAMES = (calls.PARAMETER_RENAMED.id, calls.PARAMETER_MADE_POSITIONAL_ONLY.id)
 _ABOUT_REMOVAL = (
@@ -24,13 +29,19 @@ def weighed(finding: Finding, functions: Pair[Function], old: Parameters) -> Fin
     names = [name.lstrip("*") for name in finding.subject.names]
     if finding.rule in _ABOUT_REMOVAL and set(names) <= set(function.deprecated_args):
         finding = with_note(finding, "it was deprecated")
-    if function.names_from_stub and finding.rule in _ABOUT_NAMES:
-        return doubted(finding, "only the stub of this compiled function gave that name")
+    if has_names_from_stub(functions) and finding.rule in _ABOUT_NAMES:
+        return doubted(finding, ONLY_THE_STUB)
     if finding.rule == calls.VARIADIC_REMOVED.id and _is_handed_on(function, names[0]):
         return doubted(finding, "it was only handed on, and can't tell what that accepted")
     if _concerns_only_private_ones(finding, old):
-        return doubted(finding, "by its underscore, no caller should pass it")
+        if finding.rule == calls.PARAMETER_ABSORBED.id:
+            return dataclasses.replace(finding, severity=COMPATIBLE)
+        return doubted(finding, PRIVATE_BY_NAME)
     return finding
+
+
+def has_names_from_stub(functions: Pair[Function]) -> bool:
+    return functions.old.names_from_stub or functions.new.names_from_stub
 
 
 def _is_handed_on(function: Function, name: str) -> bool:
@@ -54,7 +65,7 @@ def _concerns_only_private_ones(finding: Finding, old: Parameters) -> bool:
     if shifts_others and names[0] in slots:
         names = slots[slots.index(names[0]) :]
     optional = {each.name for each in old if each.default is not None}
-    may_be_required = finding.rule in _ABOUT_NAMES
+    may_be_required = finding.rule in (*_ABOUT_NAMES, calls.PARAMETER_ABSORBED.id)
     return all(_is_private(name) and (may_be_required or name in optional) for name in names)
 
 

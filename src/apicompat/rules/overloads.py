@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Function, Signature
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.types import ANY, Type, union_of
 from apicompat.model.values import UNKNOWN
 from apicompat.resolve.binding import Call, Parameters, bind, call_shapes
@@ -14,6 +14,7 @@ from apicompat.resolve.differences import shortened
 from apicompat.resolve.type_changes import TypeJudge
 from apicompat.rules.annotations import compare_parameter_type
 from apicompat.rules.backstop import unclaimed
+from apicompat.rules.evidence import ONLY_THE_STUB, PRIVATE_BY_NAME, has_names_from_stub
 from apicompat.rules.pair import Pair, Setting
 from apicompat.rules.signatures import called_parameters, compare_default, outline
 
@@ -44,6 +45,11 @@ class _Form(NamedTuple):
 
     def takes(self, call: Call) -> bool:
         return bind(self.parameters, len(call.positional), call.keywords).error is None
+
+    def takes_by_name(self, call: Call) -> bool:
+        """Behind `*args`, the body alone knows which calls it serves."""
+        bound = bind(self.parameters, len(call.positional), call.keywords)
+        return bound.error is None and not any(each.is_variadic for each in self.parameters)
 
     def types_of(self, call: Call) -> dict[int | str, Type | None]:
         fed = bind(self.parameters, len(call.positional), call.keywords).fed
@@ -89,17 +95,34 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
     old = _forms(pair, pair.old, is_old=True)
     new = _forms(pair, pair.new, is_old=False)
     narrowed = None
+    removals = []
     for form in old.promised:
         if old.body == new.body and old.through(form) == new.through(form):
             continue
         calls = list(filter(old.runs, call_shapes(form.parameters)))
         if refused := _first_refused(calls, new, was_overloaded=bool(pair.old.overloads)):
-            yield _call_removed(pair.setting, form, refused)
+            removals.append(
+                _weighed(_call_removed(pair.setting, form, refused), refused, pair, new)
+            )
         elif not narrowed and not _keeps_types(pair.setting, form, calls, old, new):
             narrowed = form.signature
-    if narrowed:
+    breaks = [each for each in removals if each.severity is BREAKING]
+    yield from breaks or removals[:1]
+    if narrowed and not removals:
         message = f"no overload keeps the types of {shortened(narrowed, _LONGEST_SHOWN)}"
         yield OVERLOAD_NARROWED.finding(pair.path, message, Subject("overload", old=str(narrowed)))
+
+
+def _weighed(removal: Finding, call: Call, pair: Pair[Function], new: _Forms) -> Finding:
+    if any(name.startswith("_") for name in (*call.positional[-1:], *call.keywords)):
+        if not call.positional[-1:] or not call.positional[-1].startswith("__"):
+            return doubted(removal, PRIVATE_BY_NAME)
+    if new.body and new.body.takes_by_name(call):
+        return doubted(removal, "it still runs, and only a type checker refuses it")
+    by_position = Call((*call.positional, *call.keywords[:1]), call.keywords[1:])
+    if has_names_from_stub(pair) and any(form.takes(by_position) for form in new.promised):
+        return doubted(removal, ONLY_THE_STUB)
+    return removal
 
 
 def _first_refused(calls: list[Call], new: _Forms, *, was_overloaded: bool) -> Call | None:

@@ -120,6 +120,7 @@ _RULE_OF_FATE = {
     "inherited": MEMBER_INHERITED,
     "perhaps_inherited": MEMBER_UNDECIDED,
     "perhaps_served": MEMBER_UNDECIDED,
+    "perhaps_unused": MEMBER_UNDECIDED,
 }
 
 
@@ -145,7 +146,7 @@ def _removed_name(path: str, module: Module, member: Member, versions: Versions)
         subject = Subject("export", (name,))
         if module.has_all and not member.unlisted:
             return NAME_LEFT_ALL.finding(path, f"{name!r} is no longer in __all__", subject)
-        message = f"{name!r} still imports, but is no longer exported"
+        message = "it still imports, but is no longer exported"
         return NAME_UNEXPORTED.finding(path, message, subject)
     if isinstance(was, Module) and f"{module.path}.{name}" in versions.new.api.modules:
         return _submodule_not_imported(

@@ -7,14 +7,20 @@ from collections.abc import Iterator
 
 from apicompat.model.api import Function, Parameter, Signature
 from apicompat.model.findings import WARNING, Finding, Rule
-from apicompat.model.values import UNKNOWN, Value
+from apicompat.model.values import NONE, UNKNOWN, Value
 from apicompat.resolve.binding import Parameters, as_called, receiver_of
 from apicompat.resolve.denoting import is_sentinel, same_value
 from apicompat.resolve.differences import change_in_words
 from apicompat.resolve.pairing import kept_parameters, renamed_parameters
-from apicompat.resolve.results import result_of
+from apicompat.resolve.results import delivered_type, result_of
 from apicompat.resolve.wording import shown_default
-from apicompat.rules.annotations import change_of, compare_parameter_type, compare_return_type
+from apicompat.rules.annotations import (
+    RETURN_TYPE_WIDENED,
+    change_of,
+    compare_parameter_type,
+    compare_return_type,
+    verdict,
+)
 from apicompat.rules.backstop import unclaimed
 from apicompat.rules.calls import compare_calls
 from apicompat.rules.evidence import weighed
@@ -35,6 +41,8 @@ DEFAULT_UNDECIDED = Rule(
     "Check by hand that the value is the one that callers got before.",
 )
 
+_EMPTY = ("()", "[]", "{}", "set()", "frozenset()")
+
 
 def compare_signatures(
     functions: Pair[Function], old: Signature, new: Signature
@@ -53,11 +61,22 @@ def compare_signatures(
         pair.excuse("its parameters are declared differently, and take the same calls")
     if result_of(functions.old) != result_of(functions.new):
         pair.claim("returns")  # what a call gives is judged as a whole
+    elif functions.old.is_context_manager and old.returns != new.returns:
+        yield from _compare_entered_types(pair, functions)
     elif functions.setting.is_constructor and old.returns != new.returns:
         pair.excuse("its constructor declares another return type", "returns")
     yield from compare_return_type(pair)
     _claim_type_parameters(pair)
     yield from unclaimed(pair, ("signature",))
+
+
+def _compare_entered_types(pair: Pair[Signature], functions: Pair[Function]) -> Iterator[Finding]:
+    """Under `@contextmanager`, only what is yielded reaches callers."""
+    old, new = delivered_type(functions.old), delivered_type(functions.new)
+    pair.excuse("its generator declares another type, and yields as much", "returns")
+    fits = pair.setting.types.promises(old, new)
+    if not fits:
+        yield verdict(pair.path, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
 
 
 def called_parameters(functions: Pair[Function], form: Signature, *, is_old: bool) -> Parameters:
@@ -147,4 +166,6 @@ def _only_marks_absence(old: Value, new: Value) -> bool:
     """With a sentinel, it is the body that decides what a call without the argument does."""
     if is_sentinel(new):
         return True
-    return is_sentinel(old) and str(new) in ("None", "()")
+    if new == NONE:  # which is how a mutable default is got rid of
+        return is_sentinel(old) or str(old) in _EMPTY
+    return is_sentinel(old) and str(new) == "()"

@@ -11,7 +11,7 @@ from apicompat.model.types import Named
 from apicompat.model.values import NONE, UNKNOWN, Value
 from apicompat.resolve.answers import Answer
 from apicompat.resolve.constructors import constructors_of
-from apicompat.resolve.denoting import has_only_grown, same_value
+from apicompat.resolve.denoting import has_only_grown, same_value, whole_value
 from apicompat.resolve.differences import change_in_words, shortened
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
@@ -60,27 +60,32 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
         old = _with_field_default(old, pair.versions.old, pair.setting.old_class)
         new = _with_field_default(new, pair.versions.new, pair.setting.new_class)
         if old.value is None or new.value is None:
+            pair.claim("items")
             return  # the new kind is the finding
     if pair.versions.same(old.value, new.value):
         return
-    pair.claim("value", "mtype")
-    if old.value and new.value and same_value(pair.versions, old.value, new.value):
+    pair.claim("value", "mtype", "items")
+    before, after = whole_value(old), whole_value(new)
+    if before and after and same_value(pair.versions, before, after):
         pair.excuse(f"the value of {old.name!r} is spelled differently")
-        return
-    rule = ENUM_VALUE_CHANGED if old.kind == "enum_member" else VALUE_CHANGED
-    if pair.setting.old_class and "protobuf" in pair.setting.old_class.options:
-        rule = PROTO_NUMBER_CHANGED
-    if rule is VALUE_CHANGED and has_only_grown(
-        pair.versions.translate(old.value or UNKNOWN), new.value
-    ):
-        rule = TABLE_GROWN
-    if old.value is None and old.mtype and new.value == NONE:
+    elif old.value is None and old.mtype and new.value == NONE:
         message = f"{old.name!r} was an instance of {old.mtype} and is now None"
         subject = Subject("class", (old.name,), old.mtype, "None")
+        yield _rule_for(pair, before, after).finding(pair.path, message, subject)
     else:
-        message = f"the value of {old.name!r} {_change_in_words(old.value, new.value)}"
+        message = f"the value of {old.name!r} {_change_in_words(before, after)}"
         subject = change_of("value", old.name, old.value, new.value)
-    yield rule.finding(pair.path, message, subject)
+        yield _rule_for(pair, before, after).finding(pair.path, message, subject)
+
+
+def _rule_for(pair: Pair[Attribute], old: Value | None, new: Value | None) -> Rule:
+    if pair.setting.old_class and "protobuf" in pair.setting.old_class.options:
+        return PROTO_NUMBER_CHANGED
+    if pair.old.kind == "enum_member":
+        return ENUM_VALUE_CHANGED
+    if old and has_only_grown(pair.versions.translate(old), new):
+        return TABLE_GROWN
+    return VALUE_CHANGED
 
 
 def _change_in_words(old: Value | None, new: Value | None) -> str:
@@ -135,12 +140,18 @@ def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
         yield verdict(pair.path, fits, ATTRIBUTE_TYPE_CHANGED, subject)
     elif new and isinstance(pair.old, Function):
         pair.excuse(f"{name!r} is now a callable instance of {new}")
+    elif new and not _is_annotated(pair.old):
+        pair.excuse(f"the source now shows that {name!r} is an instance of {new}")
     elif _annotation_vouches(pair):
         pair.excuse(f"only one version shows the class of {name!r}, but its type is as good")
     else:
         side = f"was an instance of {old}" if old else f"is now an instance of {new}"
         message = f"{name!r} {side}, and the other version doesn't show its class"
         yield TYPE_UNDECIDED.finding(pair.path, message, subject)
+
+
+def _is_annotated(member: Member) -> bool:
+    return isinstance(member, Attribute) and member.annotation is not None
 
 
 def _annotation_vouches(pair: Pair[Member]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from apicompat.model.api import Api, Attribute, Class, Function, Member, Module
 from apicompat.model.types import PrivateClass
 from apicompat.model.values import UNKNOWN, OneOf, Reference
-from apicompat.probe.runtime.dunders import DUNDERS
+from apicompat.probe.runtime.dunders import DUNDERS, WITH_ONE_SIGNATURE
 from apicompat.resolve.binding import is_bare
 from apicompat.upgrading.models import as_older_model
 
@@ -78,7 +78,7 @@ def _merged(
 
 def _is_untold_in_class(member: Member | None, was: Member | None) -> bool:
     if member is None:
-        return was is not None and was.name == "__init_subclass__"
+        return was is not None and was.name in ("__init_subclass__", *WITH_ONE_SIGNATURE)
     if member.deprecated and _is_deprecated_forwarder(was):
         return True  # format 2 has the signature of the method that it overrides
     name = member.name.rpartition(".")[2]

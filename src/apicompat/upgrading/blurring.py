@@ -11,7 +11,15 @@ from apicompat.model.formats import as_recorded
 from apicompat.model.mentions import with_types
 from apicompat.model.paths import name_of
 from apicompat.model.trees import Tree, transformed
-from apicompat.model.types import ANY, Named, PrivateClass, Union, Variable, sorted_union
+from apicompat.model.types import (
+    ANY,
+    Named,
+    PrivateClass,
+    Union,
+    Variable,
+    sorted_union,
+    without_covered,
+)
 from apicompat.model.values import Reference
 
 _LONGEST_ALIAS = 4000
@@ -79,7 +87,7 @@ def _blurred_node(node: Tree) -> Tree:
         case Variable():
             return Variable(1)
         case Union(members):
-            return sorted_union(members)
+            return sorted_union(without_covered(members))
     return node
 
 

@@ -12,13 +12,15 @@ from apicompat.resolve import stdlib
 from apicompat.resolve.view import View
 from apicompat.upgrading.additions import knows_only_its_name, with_older_marks, without_additions
 from apicompat.upgrading.blurring import are_alike, as_format1_names
+from apicompat.upgrading.paths import at_older_paths
 
 NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def as_format1(newer: Api, older: Api) -> Api:
     """`older` is the API of format 1 that it is going to be compared with."""
-    return in_format(_Restater(without_additions(newer, older), older).api(), 1)
+    newer = without_additions(at_older_paths(newer, older), older)
+    return in_format(_Restater(newer, older).api(), 1)
 
 
 class _Restater:

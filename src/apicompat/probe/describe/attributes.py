@@ -9,7 +9,7 @@ from typing import Any
 
 from ...model.api import Attribute
 from ...model.types import ANY, Named, Type
-from ...model.values import Value
+from ...model.values import Value, abridged
 from ..runtime.catalogue import Catalogue
 from ..runtime.instances import public_attributes
 from ..runtime.modules import live_object
@@ -32,7 +32,7 @@ from ..source.scopes import (
 from .annotations import Annotations
 from .constants import Constants
 from .described import Described, DescribedMembers
-from .literals import stored_value
+from .literals import listed_items, value_of
 from .qualifiers import INIT_VAR, mentions_any, qualifiers_of
 from .shapes import Shapes
 
@@ -151,23 +151,27 @@ class Attributes:
         definition = definition_of(origin)
         stored: Value | None = None
         mtype = None
+        items: tuple[Value, ...] = ()
         attributes: tuple[str, ...] = ()
         if origin and origin.is_certain:
             try:
-                stored, mtype = self._constant(origin)
+                whole, mtype = self._constant(origin)
+                stored, items = abridged(whole), listed_items(whole)
             except NotConstantError:
                 mtype = self._certain_type(value, definition)
             if definition and call_of(definition.binding):
                 attributes = public_attributes(value, self._catalogue, self._statements)
         annotation = self._declared_type(stub) or self._declared_type(definition)
-        return Attribute(name, "value", mtype, annotation, stored, attributes=attributes)
+        return Attribute(
+            name, "value", mtype, annotation, stored, attributes=attributes, items=items
+        )
 
     def _constant(self, origin: Origin) -> tuple[Value, str | None]:
         """The value and the name of its class."""
         constant = self._constants.of(origin)
         if constant is None or isinstance(constant, Symbol):
-            return stored_value(constant), None
-        return stored_value(constant), self._catalogue.type_name(type(constant))
+            return value_of(constant), None
+        return value_of(constant), self._catalogue.type_name(type(constant))
 
     def _certain_type(self, value: object, definition: AnyDefinition | None) -> str | None:
         """The value's class, where the source leaves no choice of it."""

@@ -71,6 +71,7 @@ class Classes:
             match_args=_match_args(cls),
             deprecated=self._is_deprecated(cls),
             unstable=has_decorator(self._statements.find(cls), self._unstable_decorators),
+            generic_in_stub=self._is_generic_in_stub(cls),
             extra_items=self._extra_items(cls) if form == "typeddict" else None,
         )
 
@@ -103,6 +104,11 @@ class Classes:
             if defines_class(definition):
                 return self._annotations.class_parameters(body_of(definition))
         return ()
+
+    def _is_generic_in_stub(self, cls: type) -> bool:
+        if self._class_sources.stub(cls) is None or not self._type_parameters(cls):
+            return False
+        return class_attribute(cls, "__class_getitem__") is None
 
     def _is_deprecated(self, cls: type) -> bool:
         if "__deprecated__" in class_dict(cls):

@@ -77,7 +77,7 @@ class Forwarding:
     ) -> Signature | None:
         """None if the body tells nothing of them. `signature_of` describes a live callee."""
         use = definition.binding.variadics
-        if use is None or definition.binding.overloads or _declares_keywords(definition):
+        if use is None or _declares_keywords(definition):
             return None
         callee = None
         if use.forward and use.forward.callee in closure:

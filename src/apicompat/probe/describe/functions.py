@@ -96,7 +96,7 @@ class Functions:
 
 
 def _forwarded(shape: Shape) -> tuple[Parameter, ...] | None:
-    if shape.met is None or shape.signature is None or shape.overloads:
+    if shape.met is None or shape.signature is None:
         return None
     return forwarded_in(shape.met, shape.signature)
 

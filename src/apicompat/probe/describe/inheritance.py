@@ -6,8 +6,17 @@ import dataclasses
 
 from ...model.api import Attribute, Function
 from ..runtime.class_sources import ClassSources
-from ..runtime.dunders import CONSTRUCTORS
-from ..runtime.objects import abstract_names, inherits, mro, per_class
+from ..runtime.dunders import CONSTRUCTORS, WITH_ONE_SIGNATURE
+from ..runtime.objects import (
+    abstract_names,
+    class_dict,
+    inherits,
+    is_abstract,
+    is_stdlib,
+    module_of,
+    mro,
+    per_class,
+)
 from ..source.scopes import defines_function
 from .class_bodies import ClassBodies
 from .described import Described, DescribedMembers
@@ -45,8 +54,9 @@ class Inheritance:
             expected = inherited.get(name)
             if expected is described:  # most are, and comparing them in full is slow
                 continue
-            if expected is None and _is_bookkeeping(described) and not self._as_format1:
-                continue
+            if expected is None and not self._as_format1:
+                if _is_bookkeeping(described) or _is_standard_override(cls, described):
+                    continue
             if expected is None or not described.is_like(expected):
                 listed[name] = described
         return listed
@@ -116,6 +126,16 @@ def _is_bookkeeping(described: Described) -> bool:
     if defines_function(definition) and definition.binding.always_raises:
         return False
     return all(each.is_variadic for form in member.forms for each in form.parameters[1:])
+
+
+def _is_standard_override(cls: type, described: Described) -> bool:
+    """Such as a faster `__contains__` in a `Mapping`, which no caller can tell from the base's."""
+    name = described.member.name
+    if name not in WITH_ONE_SIGNATURE or not isinstance(described.member, Function):
+        return False
+    inherited = [class_dict(base).get(name) for base in mro(cls) if is_stdlib(module_of(base))]
+    nearest = next(filter(None, inherited), None)
+    return nearest is not None and not is_abstract(nearest) and not described.member.deprecated
 
 
 def _is_annotated(described: Described) -> bool:

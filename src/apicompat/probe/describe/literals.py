@@ -8,6 +8,7 @@ import unicodedata
 from typing import Any
 
 from ...model.values import (
+    LONGEST_VALUE,
     UNKNOWN,
     Collection,
     CollectionKind,
@@ -27,6 +28,7 @@ _KINDS: dict[type, CollectionKind] = {
     set: "set",
     frozenset: "frozenset",
 }
+_MOST_ITEMS = 300
 _MOST_DECIMAL_BITS = 4096  # Python refuses to print a much longer number in decimal
 _shared_constant = functools.cache(Constant)
 
@@ -34,6 +36,13 @@ _shared_constant = functools.cache(Constant)
 def stored_value(data: object) -> Value:
     """As a golden holds it: abridged if it is long."""
     return abridged(value_of(data))
+
+
+def listed_items(table: Value) -> tuple[Value, ...]:
+    """For one that is too long for a line, and short enough for people to review."""
+    if not isinstance(table, Collection) or len(str(table)) <= LONGEST_VALUE:
+        return ()
+    return tuple(map(abridged, table.items)) if len(table.items) <= _MOST_ITEMS else ()
 
 
 def value_of(data: Any) -> Value:

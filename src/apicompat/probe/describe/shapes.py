@@ -125,7 +125,7 @@ class Shapes:
         declared = self.declared(stub)
         deprecated = shape.deprecated or declared.deprecated
         if shape.definition is None:
-            is_unconfirmed = not _names_in(declared.signature) <= _names_in(shape.signature)
+            is_unconfirmed = _names_in(declared.signature) != _names_in(shape.signature)
             is_from_stub = is_unconfirmed or bool(declared.overloads)
             return declared._replace(deprecated=deprecated, is_from_stub=is_from_stub)
         signature = shape.signature

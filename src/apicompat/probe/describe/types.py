@@ -13,7 +13,16 @@ from typing import NamedTuple
 
 from ...model import types
 from ...model.paths import parent_of
-from ...model.types import ANY, NONE_TYPE, Named, PrivateClass, Type, TypeList, TypeTuple
+from ...model.types import (
+    ANY,
+    NONE_TYPE,
+    Named,
+    PrivateClass,
+    Type,
+    TypeList,
+    TypeTuple,
+    without_covered,
+)
 from ...model.values import NONE, UNKNOWN, abridged, verbatim
 from ..runtime.modules import live_object
 from ..runtime.objects import is_class
@@ -70,7 +79,10 @@ class Types:
         return TypeScope(scope, parameters)
 
     def of(self, node: ast.expr, where: TypeScope) -> Type:
-        return sorted_union(self._alternatives(node, where))
+        members = self._alternatives(node, where)
+        if len(members) > 1 and not self._as_format1:
+            members = without_covered(members)
+        return sorted_union(members)
 
     def maker_of(self, call: ast.Call, scope: Scope) -> str | None:
         """`NewType` or `TypeAliasType`, if the call is of one of those."""

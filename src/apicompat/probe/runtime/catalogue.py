@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, Condition
-from ...model.paths import is_public_path, name_of, parent_of, upwards_from
+from ...model.paths import is_public_path, name_of, parent_of, upwards_from, within
+from ..source.facts import Import
 from ..source.scopes import Origin, definition_of
 from .exports import Export
 from .failures import require_shallow
@@ -48,6 +49,7 @@ class _Candidate(NamedTuple):
     is_deprecated: bool
     is_optional: bool  # the path must not depend on what is installed
     is_borrowed: bool  # a class that another merely holds, as in `App.response_class`
+    is_only_imported: bool  # or only inherited, for a nested class
     depth: int
     is_renamed: bool
     path: str
@@ -223,6 +225,7 @@ class Catalogue:
             is_deprecated=export.deprecated,
             is_optional=self._is_optional(path),
             is_borrowed=is_borrowed,
+            is_only_imported=self._hosts.prefers_homes and self._is_only_imported(path, export),
             depth=path.count("."),
             is_renamed=name_of(path) != _own_name(export),
             path=path,
@@ -230,6 +233,21 @@ class Catalogue:
             export=export,
             when=when,
         )
+
+    def _is_only_imported(self, path: str, export: Export) -> bool:
+        """Whether nothing says that the class is meant to be found there."""
+        if not is_class(export.value):
+            return False
+        holder, name = parent_of(path), name_of(path)
+        module = self._modules.by_path.get(holder)
+        if module is None:
+            return name_of(holder) != name_of(parent_of(qualname(export.value)))
+        definition = definition_of(export.origin)
+        if module.has_all or module.file is None or definition is None:
+            return False
+        bindings = module.file.facts.names.get(name, ())
+        is_plain = any(isinstance(each, Import) and not each.is_explicit for each in bindings)
+        return is_plain and not within(definition.file.module, module.file.module)
 
     def _nested_classes(self, cls: type) -> Iterator[tuple[str, Condition, type]]:
         """Those in its own body, and in the bodies of its private bases."""

@@ -8,7 +8,7 @@ from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
 from ...model.paths import parent_of, upwards_from
 from ..source.choices import UNTOLD, Choices
-from ..source.facts import Import, binds_at_run_time
+from ..source.facts import ClassStatement, FunctionStatement, Import, binds_at_run_time
 from ..source.fallbacks import is_foreign, is_standard, without_fallbacks
 from ..source.guards import Choice, varies
 from ..source.names import Source
@@ -92,6 +92,8 @@ class ConditionalExports:
             return None
         if when != ALWAYS or varies(choices) or any(map(self._is_unsteady, choices)):
             return self._from_source(file, name, when)
+        if live and _has_definition(file, name) and self._is_mere_import(file, name, choices):
+            return []  # its fallback is for a Python that is dead
         if live and (standard := standard_variant(live.value, live.origin, choices)):
             return [standard]
         return None
@@ -215,3 +217,8 @@ def _is_chosen_by_a_setting(choices: list[Choice]) -> bool:
     if is_understood or is_standard(first):
         return False
     return any(defines_class(each.origin.definition) for each in choices)
+
+
+def _has_definition(file: SourceFile, name: str) -> bool:
+    bindings = file.facts.names.get(name, ())
+    return any(isinstance(each, (ClassStatement, FunctionStatement)) for each in bindings)

@@ -16,6 +16,7 @@ _PROTOCOLS = (
 _INJECTORS = frozenset({"typing", "typing_extensions", "enum", "warnings", "_py_warnings", "abc"})
 _GENERATORS = ("functools", "dataclasses", "attr")
 
+WITH_ONE_SIGNATURE = ("__bool__", "__contains__", "__len__")
 CONSTRUCTORS = ("__init__", "__new__")
 COMPARISONS = frozenset({"__eq__", "__ge__", "__gt__", "__le__", "__lt__"})
 # An allow-list, because every Python adds dunders of its own to classes.

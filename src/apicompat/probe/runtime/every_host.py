@@ -25,6 +25,8 @@ from .unexported import UnexportedClasses
 
 
 class EveryHost(ThisHost):
+    prefers_homes = True  # to a module that only imports a class, however short its path
+
     def __init__(self, source: Source, loader: Loader) -> None:
         self._source = source
         self._loader = loader

@@ -27,6 +27,8 @@ class ConditionalExport(NamedTuple):
 class ThisHost:
     """It adds nothing to the import. `EveryHost` has the same methods, and explains them."""
 
+    prefers_homes = False
+
     def __init__(self) -> None:
         self.skeleton_definitions: Mapping[int, ClassDefinition] = {}
         self.twins: Sequence[tuple[type, type]] = ()

@@ -44,11 +44,23 @@ def _of_if(node: ast.If, nesting: Nesting, text: SourceText) -> list[Branch]:
         case ast.UnaryOp(ast.Not(), test) if is_type_checking(test):
             return [(node.orelse, typing_only), (node.body, nesting)]
     conditional = nesting._replace(is_conditional=True)
+    if _is_for_checkers_too(node.test) and not node.orelse:
+        return [(node.body, conditional)]
     if _gives_up(node.body) or _gives_up(node.orelse):
         return [(node.body, conditional), (node.orelse, conditional)]
     guard = Guard(node.lineno, text.of(node.test))
     otherwise = guard._replace(holds=False)
     return [(node.body, _under(conditional, guard)), (node.orelse, _under(conditional, otherwise))]
+
+
+def _is_for_checkers_too(test: ast.expr) -> bool:
+    """`if TYPE_CHECKING or not lazily():` promises names that may be served on demand."""
+    match test:
+        case ast.BoolOp(ast.Or(), operands):
+            is_of_the_host = "sys." in ast.unparse(test) or "os." in ast.unparse(test)
+            has_call = any(isinstance(node, ast.Call) for node in ast.walk(test))
+            return any(map(is_type_checking, operands)) and has_call and not is_of_the_host
+    return False
 
 
 def _of_try(node: ast.Try, nesting: Nesting, text: SourceText) -> list[Branch]:

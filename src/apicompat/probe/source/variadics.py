@@ -25,6 +25,13 @@ def variadic_use(
     return use if any(use) else None
 
 
+def _removes_key(lookup: ast.expr) -> bool:
+    """A keyword that is only looked at, and then handed on, is the callee's."""
+    if isinstance(lookup, ast.Call):
+        return last_name(lookup.func) == "pop"
+    return isinstance(lookup, ast.Subscript) and isinstance(lookup.ctx, ast.Del)
+
+
 class _Reader:
     def __init__(
         self, function: FunctionNode, statements: list[ast.stmt], text: SourceText
@@ -36,6 +43,7 @@ class _Reader:
         self._kwargs = function.args.kwarg.arg if function.args.kwarg else ""
         self._unexplained = {self._args: 0, self._kwargs: 0}  # mentions of each
         self._served: list[Key] = []
+        self._removed: list[Key] = []
         self._supplied: list[str] = []
         self._tables: list[str] = []
         self._calls: list[ast.Call] = []  # with either of them starred
@@ -53,6 +61,8 @@ class _Reader:
         written = looked_up(node, self._kwargs)
         if written and (key := key_of(written, self._statements)):
             self._served.append(key)
+            if _removes_key(node):
+                self._removed.append(key)
             self._unexplained[self._kwargs] -= 1
         match node:
             case ast.Call(
@@ -88,7 +98,7 @@ class _Reader:
         forwards = set(map(self._forward, self._calls))
         uses_args = bool(self._args) and self._unexplained[self._args] > 0
         return VariadicUse(
-            served=tuple(dict.fromkeys(self._served)),
+            served=tuple(dict.fromkeys(self._removed if with_kwargs else self._served)),
             supplied=tuple(self._supplied),
             tables=tuple(self._tables),
             forward=forwards.pop() if len(forwards) == 1 else None,
