@@ -1,10 +1,13 @@
 """Each report format, from the command line."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+
+from tests.support.releases import ACCEPT, GATE
 
 HOSTILE = "x\n::error::y\x1b[2J\x00<b>&[a](http://e.test) @all `*z*` 100%,{0}"
 
@@ -45,16 +48,14 @@ def test_github(hostile, tmp_path):
     ]
     assert "100%25" in lines[0] and "%3A%3Aerror" in lines[0].split("::")[1]
     assert (
-        (tmp_path / "summary")
-        .read_text()
-        .startswith("earlier\n## apicompat check\n\n### Breaking changes")
+        (tmp_path / "summary").read_text().startswith("earlier\n## apicompat check\n\n### Removed")
     )
 
 
 def test_markdown(hostile):
     html = MarkdownIt().render(hostile("markdown"))
     assert html.count("<li>") == 3 and "&lt;b&gt;&amp;[a](http://e.test)" in html
-    assert not any(tag in html for tag in ("<b>", "<a ", "<em>"))
+    assert not any(tag in html for tag in ("<b>", "<a ", "<em>z"))
 
 
 def test_sarif(hostile):
@@ -94,8 +95,83 @@ def test_a_long_report_is_grouped_and_a_long_signature_abridged(library):
         + "".join(f"a{i} = 1\n" for i in range(12))
     )
     text = library.run("check", code=1).stdout
-    assert text.startswith("== breaking (1) ==") and "== compatible (12) ==" in text
-    assert (
-        "old: (*, ..., option8, option9: int = 0, option10, ...)\n    new: (*, ..., option8, option10, ...)"
-        in text
-    )
+    assert text.startswith("== breaking ==") and "== compatible ==" in text
+    assert "    old: option9: int = 0\n    this call" in text and "option8" not in text
+
+
+def test_html(hostile):
+    page = hostile("html")
+    assert "&lt;b&gt;&amp;[a](http://e.test)" in page and "<ins>" in page
+    assert not any(part in page for part in ("<b>", "<script", "src=", "url(", "\x1b"))
+    assert re.findall('href="(.)', page) == ["#"]
+
+
+def test_gitlab(hostile):
+    issues = json.loads(hostile("gitlab"))
+    assert [each["severity"] for each in issues] == ["critical", "minor", "info"]
+    assert issues[0]["location"] == {"path": "src/pkg/__init__.py", "lines": {"begin": 3}}
+    assert len({each["fingerprint"] for each in issues}) == 3
+
+
+def test_a_result_without_source_is_placed_in_its_golden(released):
+    released.module("class Client: ...")
+    released.run("update")
+    log = released.run("diff", "v1.0.0", "goldens", "--format", "sarif", code=1).stdout
+    places = [
+        each["locations"][0]["physicalLocation"] for each in json.loads(log)["runs"][0]["results"]
+    ]
+    assert [each["artifactLocation"]["uri"] for each in places] == [
+        "goldens/pkg.-client.pbtxt",
+        "goldens/pkg.pbtxt",
+    ]
+
+
+def test_one_change_in_many_places_is_one_entry(project):
+    source = """
+        class Body: ...
+        class AsyncBody: ...
+        class Client:
+            def get(self, url{0}) -> Body{1}: ...
+        class AsyncClient:
+            async def get(self, url{0}) -> AsyncBody{1}: ...
+        def get(url{0}): ...
+    """
+    project.module(source.format(", proxies=None", ""))
+    project.run("update")
+    project.module(source.format("", " | None"))
+    assert len(project.findings("check")) == 5
+    text = project.run("check", code=1).stdout
+    assert text.count("[parameter-removed]") == text.count("[return-type-widened]") == 1
+    assert "also in pkg.Client.get, pkg.AsyncClient.get\n" in text
+    assert project.run("check", "--format", "html", code=1).stdout.count("<article") == 2
+
+
+def test_what_changed_inside_a_long_type_or_table(project):
+    names = [f"model-{number}" for number in range(200)]
+    source = "from typing import Literal\nNAMES = {0}\ndef chosen() -> list[Literal{0}]: ..."
+    project.module(source.format(names))
+    project.run("update")
+    project.module(source.format([*names, "newest"]))
+    text = project.run("check", code=1).stdout
+    assert "gained Literal['newest'], inside list[…]" in text and "'NAMES' gained 'newest'" in text
+    assert len(text) < 600
+
+
+def test_markdown_is_a_changelog(released):
+    released.module("""
+        import warnings
+
+        def fetch(url, timeout=5):
+            warnings.warn("use get", DeprecationWarning)
+        def get(url): ...
+    """)
+    released.run("update")
+    released.run(*ACCEPT, "nobody *used* it")
+    text = released.run(*GATE, "--format", "markdown").stdout
+    assert re.findall("### (.*)", text) == ["Removed", "Changed", "Deprecated", "Added"]
+    assert "  - accepted: nobody \\*used\\* it\n" in text
+
+
+def test_success_is_one_line(released):
+    released.commit()
+    assert released.run(*GATE).stdout == "No change since v1.0.0.\n"

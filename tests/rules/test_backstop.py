@@ -52,6 +52,7 @@ def other_values(declared, current):
     if origin is typing.Literal:
         return list(arguments)
     if origin is tuple:
+        current = current or ()
         items = [each for each in other_values(arguments[0], None) if each not in current]
         return [current[1:], current[:-1], current[::-1], *((*current, each) for each in items)]
     if origin is Mapping:

@@ -89,7 +89,7 @@ def test_breaking_exactly_when_a_real_call_breaks(old, new):
         for keywords in itertools.combinations(words, size)
     )
     assert bool(findings) == any(breaks(old, new, *call) for call in calls)
-    for finding in findings:
+    for finding in filter(lambda each: each.example, findings):
         call = ast.parse(finding.example, mode="eval").body
         assert breaks(
             old, new, [each.id for each in call.args], [each.arg for each in call.keywords]

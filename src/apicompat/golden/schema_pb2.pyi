@@ -140,7 +140,7 @@ class Member(_message.Message):
     def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., item: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Method(_message.Message):
-    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when", "forwarded_positional", "forwarded_arg", "forwarded", "forwards_nothing", "deprecated_arg", "names_from_stub")
+    __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when", "forwarded_positional", "forwarded_arg", "forwarded", "forwards_nothing", "deprecated_arg", "names_from_stub", "compiled")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         INSTANCE: _ClassVar[Method.Kind]
@@ -177,6 +177,7 @@ class Method(_message.Message):
     FORWARDS_NOTHING_FIELD_NUMBER: _ClassVar[int]
     DEPRECATED_ARG_FIELD_NUMBER: _ClassVar[int]
     NAMES_FROM_STUB_FIELD_NUMBER: _ClassVar[int]
+    COMPILED_FIELD_NUMBER: _ClassVar[int]
     name: str
     path: str
     argspec: str
@@ -205,7 +206,8 @@ class Method(_message.Message):
     forwards_nothing: bool
     deprecated_arg: _containers.RepeatedScalarFieldContainer[str]
     names_from_stub: bool
-    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., forwarded_positional: _Optional[_Iterable[str]] = ..., forwarded_arg: _Optional[_Iterable[str]] = ..., forwarded: _Optional[_Iterable[str]] = ..., forwards_nothing: bool = ..., deprecated_arg: _Optional[_Iterable[str]] = ..., names_from_stub: bool = ...) -> None: ...
+    compiled: bool
+    def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., forwarded_positional: _Optional[_Iterable[str]] = ..., forwarded_arg: _Optional[_Iterable[str]] = ..., forwarded: _Optional[_Iterable[str]] = ..., forwards_nothing: bool = ..., deprecated_arg: _Optional[_Iterable[str]] = ..., names_from_stub: bool = ..., compiled: bool = ...) -> None: ...
 
 class Overload(_message.Message):
     __slots__ = ("argspec", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter")

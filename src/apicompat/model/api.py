@@ -123,6 +123,7 @@ class Function:
     # What `*args` and `**kwargs` take, if the body shows: they are among these if more may pass.
     forwarded: Format2[tuple[Parameter, ...] | None] = None
     deprecated_args: Format2[tuple[str, ...]] = ()
+    compiled: Format2[bool] = False  # by Cython, from other source than Python
     names_from_stub: Format2[bool] = False  # it is compiled, and may not take them as keywords
     when: Format2[Condition | None] = None  # None if it exists everywhere
     other_definitions: Format2[tuple["Member", ...]] = ()  # of its name, under other conditions

@@ -74,12 +74,12 @@ def as_called(
     if name in ("__exit__", "__aexit__") and variadic(parameters, "var_positional"):
         named = positional(parameters)  # `with` passes three
         parameters = (*named, *_EXIT_PARAMETERS[len(named) :])
-    if is_method and _is_operator(name):
+    if is_method and is_operator(name):
         return tuple(map(_without_keyword, parameters))
     return parameters
 
 
-def _is_operator(name: str) -> bool:
+def is_operator(name: str) -> bool:
     return name.startswith("__") and name.endswith("__") and name not in _DUNDERS_WITH_KEYWORDS
 
 

@@ -209,7 +209,8 @@ class Subtyping:
             return None
         if len(own.items) != len(needed.items):
             return False
-        return every(map(self.fits, needed.items, own.items))
+        pairs = zip(needed.items, own.items, strict=True)
+        return every(self.fits(given, taken) for given, taken in pairs if given != ANY)
 
 
 def _arguments_for(given: Named, base: str) -> tuple[Type, ...] | None:

@@ -161,8 +161,8 @@ class _Calls:
             yield self.absorbed(absorbed)
 
     def absorbed(self, names: list[str]) -> Finding:
-        self.explained.update(self.renamed[name].name for name in names if name in self.renamed)
-        self.explained.update(each.name for each in self.new if each.is_variadic)
+        if len(names) > 1 or is_bare(self.new):
+            self.explained.update(each.name for each in self.new if each.is_variadic)
         what = f"parameters {quoted(names)} are" if names[1:] else f"parameter {names[0]!r} is"
         message = f"{what} gone; calls still bind, but can't tell whether they do what they did"
         return PARAMETER_ABSORBED.finding(self.path, message, _about(*names))
@@ -172,7 +172,10 @@ class _Calls:
         if successor := self.renamed.get(name):
             self.explained.add(successor.name)
             message = f"parameter {name!r} is gone{rename_hint(successor.name)}"
-            return PARAMETER_RENAMED.finding(self.path, message, _about(name), example)
+            # By position it works; and a keyword that `**kwargs` swallows raises nothing.
+            is_swallowed = successor.default is not None and variadic(self.new, "var_keyword")
+            failing = None if is_swallowed else self.by_keyword(parameter)
+            return PARAMETER_RENAMED.finding(self.path, message, _about(name), failing)
         message = f"parameter {name!r} was removed"
         return PARAMETER_REMOVED.finding(self.path, message, _about(name), example)
 
@@ -180,7 +183,7 @@ class _Calls:
         """None if a variadic takes the argument, however it is passed."""
         if parameter.is_keyword and not variadic(self.new, "var_keyword"):
             return self.by_keyword(parameter)
-        if not parameter.is_positional or parameter.name in self.renamed:
+        if not parameter.is_positional:
             return None
         feeds_another = self.old_place[parameter.name] < len(self.new_place)
         if feeds_another or not variadic(self.new, "var_positional"):

@@ -6,7 +6,7 @@ import dataclasses
 
 from apicompat.model.api import Function
 from apicompat.model.findings import COMPATIBLE, Finding, doubted, with_note
-from apicompat.resolve.binding import Parameters, positional
+from apicompat.resolve.binding import Parameters, positional, variadic
 from apicompat.rules import calls
 from apicompat.rules.pair import Pair
 
@@ -33,6 +33,11 @@ def weighed(finding: Finding, functions: Pair[Function], old: Parameters) -> Fin
         return doubted(finding, ONLY_THE_STUB)
     if finding.rule == calls.VARIADIC_REMOVED.id and _is_handed_on(function, names[0]):
         return doubted(finding, "it was only handed on, and can't tell what that accepted")
+    if finding.rule == calls.PARAMETER_RENAMED.id and finding.example is None:
+        if variadic(functions.new.forwarded or (), "var_keyword"):
+            return doubted(finding, "**kwargs hands the old name on")
+    if finding.subject.kind in ("default", "type") and names and is_private(names[0]):
+        return dataclasses.replace(finding, severity=COMPATIBLE)
     if _concerns_only_private_ones(finding, old):
         if finding.rule == calls.PARAMETER_ABSORBED.id:
             return dataclasses.replace(finding, severity=COMPATIBLE)
@@ -66,8 +71,9 @@ def _concerns_only_private_ones(finding: Finding, old: Parameters) -> bool:
         names = slots[slots.index(names[0]) :]
     optional = {each.name for each in old if each.default is not None}
     may_be_required = finding.rule in (*_ABOUT_NAMES, calls.PARAMETER_ABSORBED.id)
-    return all(_is_private(name) and (may_be_required or name in optional) for name in names)
+    return all(is_private(name) and (may_be_required or name in optional) for name in names)
 
 
-def _is_private(name: str) -> bool:
-    return name.startswith("_")
+def is_private(name: str) -> bool:
+    """Two underscores are the older spelling of a positional-only parameter."""
+    return name.startswith("_") and not name.startswith("__")

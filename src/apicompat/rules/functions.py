@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from apicompat.model.api import Function
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
-from apicompat.resolve.binding import as_called, smallest_call
+from apicompat.resolve.binding import as_called, is_operator, smallest_call
 from apicompat.resolve.results import delivered_type, keeps_result, result_of
 from apicompat.rules.annotations import (
     PARAMETER_TYPE_NARROWED,
@@ -106,6 +106,9 @@ def _compare_forms(pair: Pair[Function]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
     if bool(old.forms) != bool(new.forms):
         pair.claim("signature", "overloads")
+        if pair.setting.old_class and is_operator(old.name):
+            pair.excuse("only one version shows the signature of this operator")
+            return
         message = "can't tell whether calls still work: one of the signatures is unknown"
         yield SIGNATURE_UNDECIDED.finding(pair.path, message, Subject("signature"))
         return
@@ -158,6 +161,8 @@ def _compare_provenance(pair: Pair[Function]) -> Iterator[Finding]:
         pair.excuse("it hands its arguments on in another way", "forwarded")
     if old.names_from_stub != new.names_from_stub:
         pair.excuse("only one version has its parameters from a stub", "names_from_stub")
+    if old.compiled != new.compiled:
+        pair.excuse("only one version is compiled", "compiled")
     if old.deprecated_args != new.deprecated_args:
         pair.excuse("other parameters are deprecated", "deprecated_args")
     yield from ()

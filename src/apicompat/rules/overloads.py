@@ -14,7 +14,7 @@ from apicompat.resolve.differences import shortened
 from apicompat.resolve.type_changes import TypeJudge
 from apicompat.rules.annotations import compare_parameter_type
 from apicompat.rules.backstop import unclaimed
-from apicompat.rules.evidence import ONLY_THE_STUB, PRIVATE_BY_NAME, has_names_from_stub
+from apicompat.rules.evidence import ONLY_THE_STUB, PRIVATE_BY_NAME, has_names_from_stub, is_private
 from apicompat.rules.pair import Pair, Setting
 from apicompat.rules.signatures import called_parameters, compare_default, outline
 
@@ -114,9 +114,8 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
 
 
 def _weighed(removal: Finding, call: Call, pair: Pair[Function], new: _Forms) -> Finding:
-    if any(name.startswith("_") for name in (*call.positional[-1:], *call.keywords)):
-        if not call.positional[-1:] or not call.positional[-1].startswith("__"):
-            return doubted(removal, PRIVATE_BY_NAME)
+    if any(map(is_private, (*call.positional[-1:], *call.keywords))):
+        return doubted(removal, PRIVATE_BY_NAME)
     if new.body and new.body.takes_by_name(call):
         return doubted(removal, "it still runs, and only a type checker refuses it")
     by_position = Call((*call.positional, *call.keywords[:1]), call.keywords[1:])

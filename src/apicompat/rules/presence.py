@@ -147,6 +147,8 @@ def _removed_name(path: str, module: Module, member: Member, versions: Versions)
         if module.has_all and not member.unlisted:
             return NAME_LEFT_ALL.finding(path, f"{name!r} is no longer in __all__", subject)
         message = "it still imports, but is no longer exported"
+        if isinstance(member, Attribute) and member.alias_of and _gained_all(module, versions):
+            return DETAIL_CHANGED.finding(path, f"{message} from here", subject)
         return NAME_UNEXPORTED.finding(path, message, subject)
     if isinstance(was, Module) and f"{module.path}.{name}" in versions.new.api.modules:
         return _submodule_not_imported(
@@ -154,6 +156,12 @@ def _removed_name(path: str, module: Module, member: Member, versions: Versions)
         )
     message = f"{noun(was)} {name!r} was removed"
     return NAME_REMOVED.finding(path, message, Subject(noun(was), (name,)))
+
+
+def _gained_all(module: Module, versions: Versions) -> bool:
+    """That only settles which of its imports a module meant to pass on."""
+    now = versions.new.api.modules.get(module.path)
+    return now is not None and now.has_all and not module.has_all
 
 
 def _submodule_not_imported(path: str, parent: Module, *, is_live: bool) -> Finding:

@@ -33,8 +33,8 @@ def retire(functions: Pair[Function], old: Parameters, new: Parameters) -> Retir
             message = f"{successor.name!r} took the place of {name!r}, which is still a keyword"
             subject = Subject("second name", (name,), new=successor.name)
             findings.append(PARAMETER_ABSORBED.finding(functions.path, message, subject))
-    new = _under_old_names(old, new, successors)
     new = _with_old_defaults(old, new, deprecated)
+    new = _under_old_names(old, new, successors)
     if (args := variadic(new, "var_positional")) and not variadic(old, "var_positional"):
         if args.name in deprecated or args.name in served:
             new = _with_old_places(old, new)

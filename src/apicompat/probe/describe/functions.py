@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 from collections.abc import Collection
+from types import FunctionType
 from typing import Any
 
 from ...model.api import Function, MethodKind, Parameter, Signature
@@ -11,7 +12,7 @@ from ..runtime.callables import is_callable_object, method_kind_of
 from ..runtime.catalogue import Catalogue
 from ..runtime.dunders import CONSTRUCTORS
 from ..runtime.instances import public_attributes
-from ..runtime.objects import attempt, inner_function, is_a, is_abstract
+from ..runtime.objects import attempt, inner_function, is_a, is_abstract, is_function
 from ..runtime.statements import ClassStatements
 from ..source.facts import Assignment, is_decorated
 from ..source.scopes import AnyDefinition, defines_function, has_decorator
@@ -70,6 +71,9 @@ class Functions:
             unstable=has_decorator(definition, self._unstable_decorators),
             forwarded=_forwarded(shape),
             deprecated_args=_deprecated_parameters(shape),
+            compiled=is_function(routine)
+            and not is_a(routine, FunctionType)
+            and not shape.definition,
             names_from_stub=shape.is_from_stub,
         )
         return Described(function, value, definition, shape.has_written_signature)
