@@ -17,7 +17,7 @@ def test_check_explains_a_difference_and_update_settles_it(library):
         "    new: (url)\n"
         "    this call no longer works:  pkg.fetch(url, timeout=timeout)\n"
         "\n"
-        "1 breaking: needs a major release.\n"
+        "1 breaking: needs a major release, if that API has been released.\n"
         "If this is intended, run `apicompat update pkg` and commit goldens/.\n"
     )
     report = library.report("check")

@@ -76,7 +76,7 @@ def test_require_deprecation_holds_even_in_a_major_release(project):
     )
     project.commit("v1.0.0")
     project.configure("require-deprecation = true", version="2.0.0")
-    change(project, "def fetch(url): ..." + CLIENT)
+    change(project, FETCH + CLIENT)
     project.run(*GATE)
     change(project, FETCH)
     assert (

@@ -16,7 +16,9 @@ def test_folders_and_refs(library):
     library.run("diff", "goldens", "before", "--exclude", "pkg.extra")
     assert library.run(
         "diff", "goldens", "before", "--format", "markdown", code=1
-    ).stdout.startswith("### Breaking changes\n\n- `pkg.extra`: module 'pkg.extra' was removed\n")
+    ).stdout.startswith(
+        "### Removed\n\n- **Breaking:** `pkg.extra`: module 'pkg.extra' was removed\n"
+    )
 
 
 @pytest.mark.parametrize(

@@ -232,7 +232,7 @@ def test_a_member_with_members(members):
 
 def test_a_member_that_was_set_up_alone_keeps_its_goldens(workspace):
     settings(workspace, 'goldens = "api"')
-    assert "packages/core/goldens/" in workspace.run("check").stdout
+    assert "packages/core/goldens/" in workspace.run("check", "--format", "json").stdout
 
 
 def test_an_installed_copy_does_not_outrank_the_source_in_a_namespace(project):

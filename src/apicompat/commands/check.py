@@ -51,7 +51,7 @@ def _verdict(drifted: Sequence[Finding], tree: WorkingTree) -> tuple[Sequence[Fi
         from apicompat.release.unreleased import as_users_meet_them, last_released
 
         if release := last_released(tree.config):
-            drifted = as_users_meet_them(drifted, *release, tree.code.api)
+            drifted = as_users_meet_them(drifted, *release, tree.code.api, tree.config)
         else:
             doubt = ", if that API has been released"
     bump = needed_bump(drifted, tree.code.version)
@@ -68,7 +68,7 @@ def _compare(tree: WorkingTree, progress: Progress) -> tuple[Sequence[Finding], 
     if drift.changes.names():
         from apicompat.release.judging import judge_drift
 
-        return judge_drift(drift, tree.config), drift.other_files
+        return judge_drift(drift, tree.config, tree.loader(progress)), drift.other_files
     if not drift.other_files:  # or the next run would not mention them
         matches.keep_match(tree.folder, tree.packages, tree.code.snapshot)
     return [], drift.other_files

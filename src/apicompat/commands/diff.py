@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from apicompat.model.api import Api
 from apicompat.model.findings import Severity
 from apicompat.outcome import ComparedSide, Outcome, tally, with_file_below
 from apicompat.progress import Progress
@@ -9,6 +10,7 @@ from apicompat.project.config import Config
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
+from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.wheels import unimportable, with_failed_imports
 from apicompat.sides.descriptions import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.pairs import load_pair
@@ -23,7 +25,12 @@ def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
         if error.side is not new_side or not isinstance(new_side, Wheel):
             raise
         return _of_broken_wheel(error)
+
+    def load(settings: Config) -> Api:
+        return load_pair(old_side, new_side, settings, progress)[1].api
+
     findings = compare(before.api, after.api)
+    findings = with_hidden_breaks(findings, before.api, after.api, config, load)
     if isinstance(new_side, Wheel):
         findings = with_failed_imports(findings, before.api, after, config)
     findings = Policy(config, before.api).apply(findings)

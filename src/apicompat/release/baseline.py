@@ -30,6 +30,7 @@ from apicompat.sides.descriptions import (
 
 LATEST_TAG = "latest-tag"
 LATEST_RELEASE = "latest-release"
+_THE_LATEST = "the latest release"
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ def choose_baseline(
     notices = []
     if tag and (higher := timeline.higher_elsewhere(tag)):
         notices.append(f"{higher.name} is a later release, tagged outside this branch's history.")
+    if ref == LATEST_TAG and side.reason != _THE_LATEST:
+        notices.append(f"{side.revision.name} is {side.reason}.")
     if tag and not committing and tag.commit == history.commit_of(side.revision.top, "HEAD"):
         notices.append(
             f"{tag.name} is the current commit; to check that release, name the one before."
@@ -142,7 +145,7 @@ def _git_ref(ref: str, config: Config, timeline: Timeline, fork: str | None) -> 
 def _latest_tag(timeline: Timeline) -> GitRef:
     tag = latest_release(timeline)
     revision = timeline.revision_of(tag)
-    reason = "the latest release"
+    reason = _THE_LATEST
     if tag not in timeline.in_history:
         reason += ", tagged outside this branch's history"
         if is_on_the_main_branch(tag, timeline):  # this branch is behind, and lacks what came since

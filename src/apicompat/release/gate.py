@@ -16,6 +16,7 @@ from apicompat.project.packages import has_source, outermost, source_paths
 from apicompat.release import scope
 from apicompat.release.baseline import Baseline
 from apicompat.release.policy import Policy
+from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.descriptions import GitRef
@@ -55,13 +56,19 @@ def compare_with_release(
 
     now = scope.for_comparing(then, today, released.api)
     code = tree.code.api
-    if dropped or not scope.records_the_same(now, today) or code.format != released.api.format:
+
+    def load(settings: Config) -> Api:
         import_names = [*tree.code.import_names, *dropped]
-        code = load_live_code(import_names, now, progress, as_format1=released.api.format == 1).api
+        as_format1 = released.api.format == 1
+        return load_live_code(import_names, settings, progress, as_format1=as_format1).api
+
+    if dropped or not scope.records_the_same(now, today) or code.format != released.api.format:
+        code = load(now)
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
     compared = leave_out_at_the_gate(old, drift.old, code, now.exclude)
     differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
+    differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today)
     if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
         broken = _not_as_it_was(unexcused, baseline, then, progress)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
 from apicompat.project.config import Config
 from apicompat.release.policy import Policy
+from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.sides.drift import Drift
 from apicompat.sides.unsettled import misnamed_finding
 from apicompat.verdicts import compare
@@ -15,13 +18,21 @@ def judge(old: Api, new: Api, config: Config) -> list[Finding]:
     return Policy(config, old).apply(compare(old, new))
 
 
-def judge_drift(drift: Drift, config: Config) -> list[Finding]:
-    """Why the goldens must change. A repair or a move to a newer format needs no finding."""
+def judge_drift(
+    drift: Drift, config: Config, load: Callable[[Config], Api] | None = None
+) -> list[Finding]:
+    """Why the goldens must change. A repair or a move to a newer format needs no finding.
+
+    `load` gives the code's API under other settings.
+    """
     file_names = drift.changes.names()
     if not file_names:
         return []
-    if findings := judge(drift.old, drift.new, config):
-        return findings
+    findings = compare(drift.old, drift.new)
+    if load:
+        findings = with_hidden_breaks(findings, drift.old, drift.new, config, load)
+    if findings:
+        return Policy(config, drift.old).apply(findings)
     if drift.malformed or drift.old.format != drift.new.format:
         return []
     top_module = next(iter(drift.new.modules), "")

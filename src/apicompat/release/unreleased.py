@@ -12,11 +12,12 @@ from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, w
 from apicompat.model.paths import upwards_from
 from apicompat.project import history
 from apicompat.project.config import Config
+from apicompat.release.judging import judge
 from apicompat.release.latest import latest_release
 from apicompat.release.timeline import Timeline
 from apicompat.resolve.view import View
+from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.sides.committed import committed_goldens
-from apicompat.verdicts import compare
 
 
 def last_released(config: Config) -> tuple[str, Api] | None:
@@ -34,12 +35,12 @@ def last_released(config: Config) -> tuple[str, Api] | None:
 
 
 def as_users_meet_them(
-    findings: Sequence[Finding], tag: str, released: Api, code: Api
+    findings: Sequence[Finding], tag: str, released: Api, code: Api, config: Config
 ) -> list[Finding]:
     """A break of the goldens is harmless where the code breaks nothing of the release."""
     broken = set()
-    for finding in compare(released, code):
-        if finding.severity is BREAKING:
+    for finding in judge(released, code, config):
+        if finding.severity is BREAKING or finding.rule == NAME_UNEXPORTED.id:
             broken.update([finding.path, *finding.also])
     view = View(released)
     judged = []

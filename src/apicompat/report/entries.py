@@ -35,7 +35,8 @@ def entries_of(findings: Iterable[Finding], outcome: Outcome) -> list[Entry]:
     groups: dict[object, list[Finding]] = {}
     for each in findings:
         key = each.severity, each.rule, _TWIN.sub("", each.message), outcome.reasons.get(each)
-        groups.setdefault(key, []).append(each)
+        is_about_a_file = each.rule == "goldens-unsettled"
+        groups.setdefault(each if is_about_a_file else key, []).append(each)
     return list(map(_entry, groups.values()))
 
 

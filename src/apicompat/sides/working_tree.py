@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from apicompat.errors import ApicompatError, nearest_word
 from apicompat.golden.folder import Folder, read_folder
@@ -15,6 +16,9 @@ from apicompat.sides import matches
 from apicompat.sides.loading import LiveSide, load_live_code
 from apicompat.sides.notices import note_idle_settings
 
+if TYPE_CHECKING:
+    from apicompat.model.api import Api
+
 
 @dataclass(frozen=True)
 class WorkingTree:
@@ -23,6 +27,15 @@ class WorkingTree:
     code: LiveSide
     folder: Folder
     has_older_format: bool = False
+
+    def loader(self, progress: Progress) -> Callable[[Config], Api]:
+        """It gives the code's API under other settings."""
+
+        def load(settings: Config) -> Api:
+            names, as_format1 = self.code.import_names, self.folder.says_format1
+            return load_live_code(names, settings, progress, as_format1=as_format1).api
+
+        return load
 
 
 def read_working_tree(config: Config, progress: Progress, update_command: str) -> WorkingTree:

@@ -182,9 +182,9 @@ def test_only_a_warning_that_every_call_raises_counts():
                 return
             warn("x", E)
     """)
-    warnings = {name: only(facts, name).warning for name in facts.names}
-    assert [each.category for each in warnings.values() if each] == ["A", "B", "C"]
-    assert warnings["keyword"].local_import.module == ModuleName("errors", 1)
+    warnings = [each for name in facts.names for each in only(facts, name).warnings]
+    assert [each.categories for each in warnings] == [("A",), ("B",), ("C",)]
+    assert warnings[1].local_imports[0].module == ModuleName("errors", 1)
 
 
 def test_what_a_wrapper_does_with_its_arguments():

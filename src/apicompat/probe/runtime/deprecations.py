@@ -15,7 +15,7 @@ from .modules import live_object
 from .objects import is_class, mro
 
 _STANDARD = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
-_OWN_CATEGORY = re.compile("deprecat|removedin", re.IGNORECASE)
+_OWN_CATEGORY = re.compile("^(?!No[nt]).*(Deprecat|RemovedIn)")
 _DEEPEST_ANCESTRY = 20
 _MOST_HELPERS = 3
 
