@@ -32,7 +32,6 @@ NARROW_AND_WIDE = [
     ("Literal['a', 1]", "str | int"),
     ("int", "Any"),
     ("str", "Sequence[str]"),
-    ("list[int]", "list"),
     ("list[bool]", "Sequence[int]"),
     ("tuple[int, int]", "tuple[int, ...]"),
     ("tuple[int, str]", "Iterable[Key]"),
@@ -46,7 +45,7 @@ NARROW_AND_WIDE = [
     ("KeyError", "Exception"),
     ("list[int]", "Sizes"),
 ]
-EQUIVALENT = [("Literal[True, False]", "bool"), ("Key", "int | str")]
+EQUIVALENT = [("Literal[True, False]", "bool"), ("Key", "int | str"), ("list[int]", "list")]
 PAIRS = NARROW_AND_WIDE + EQUIVALENT
 
 

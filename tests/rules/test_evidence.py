@@ -44,7 +44,7 @@ def verdicts(project, old, new):
         (SEALED, "name", "parent, name", "compatible", "detail-changed"),
         (PLACEHOLDER, "name = None", "", "warning", "attribute-left-class"),
         ("def f({}): ...", "a, _cache=None", "a", "warning", "parameter-removed"),
-        ("def f({}): ...", "_a=1, _c=3", "_a=1, _b=2, _c=3", "warning", "parameter-inserted"),
+        ("def f({}): ...", "_a=1, _c=3", "_a=1, _b=2, _c=3", "compatible", "parameter-inserted"),
         ("class C:\n    {}", "def __getattr__(self, name): ...", "pass", "warning", "member-undecided"),
     ],
 )  # fmt: skip

@@ -21,9 +21,10 @@ def with_hidden_breaks(
     view = View(new)
     paths = []
     for finding in findings:
-        if finding.rule == NAME_UNEXPORTED.id and finding.subject.kind == "export":
-            if finding.path not in old.modules and view.resolve(finding.path) is None:
-                paths += [finding.path, *finding.also]
+        if finding.rule == NAME_UNEXPORTED.id:
+            for path in (finding.path, *finding.also):
+                if path not in old.modules and view.resolve(path) is None:
+                    paths.append(path)
     if not paths:
         return list(findings)
     with_them = load(dataclasses.replace(config, include=(*config.include, *paths)))

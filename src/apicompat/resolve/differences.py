@@ -23,8 +23,8 @@ def change_in_words(old: Tree, new: Tree) -> str:
     lost, gained = _lost_and_gained(_parts(old), _parts(new))
     if keys := _changed_keys(lost, gained):
         return f"changed at {_listed(keys)}"
-    if len(lost) == len(gained) == 1 and (inner := _only_changed_part(lost[0], gained[0])):
-        return _inside(lost[0], *inner)
+    if inner_changes := _changes_inside(lost, gained):
+        return "; and ".join(inner_changes)
     if len(lost) < len(_parts(old)) and (lost or gained):
         changes = {"lost": lost, "gained": gained}
         return " and ".join(f"{verb} {_listed(each)}" for verb, each in changes.items() if each)
@@ -37,6 +37,19 @@ def change_in_words(old: Tree, new: Tree) -> str:
 def shortened(text: object, longest: int = _LONGEST_PART) -> str:
     whole = str(text)
     return whole if len(whole) <= longest else whole[: longest - 1] + "…"
+
+
+def _changes_inside(lost: list[Tree], gained: list[Tree]) -> list[str]:
+    """If each part that is gone has only changed within."""
+    if len(lost) != len(gained) or len(lost) > _MOST_PARTS:
+        return []
+    changes = []
+    for before, after in zip(lost, gained, strict=True):
+        inner = _only_changed_part(before, after)
+        if inner is None:
+            return []
+        changes.append(_inside(before, *inner))
+    return list(dict.fromkeys(changes))
 
 
 def _inside(holder: Tree, old: Tree, new: Tree) -> str:

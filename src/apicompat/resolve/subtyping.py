@@ -163,9 +163,8 @@ class Subtyping:
     def _arguments_fit(self, given: Named, expected: Named) -> Answer:
         if all(each in (ANY, ANY_NUMBER) for each in expected.arguments):
             return True
-        old = self._old.api.classes.get(expected.name)
-        if old and not old.type_parameters and not given.arguments:
-            return True  # it has become generic since
+        if given.name == expected.name and not given.arguments:
+            return True  # to a type checker they are unknown, and fit any
         arguments = _arguments_for(given, expected.name)
         if arguments is None:
             return None

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from apicompat.model.api import Class
+from apicompat.model.mentions import names_in
 from apicompat.model.trees import Tree, nodes_of, transformed
 from apicompat.model.types import NEVER, Named, Type, TypeParameter, Variable
 from apicompat.resolve.answers import Answer
@@ -48,6 +49,7 @@ class TypeJudge:
             return True
         if _swaps_variables(old, new):
             return None
+        old = self._with_aliases_as_now(old, new)
         fits = self.subtyping.fits(self._old(old), self._new(new))
         # The instance decides what its class's variables are, so an argument can't count on them.
         gained = _class_variables(new) - _class_variables(old)
@@ -61,11 +63,26 @@ class TypeJudge:
             return True
         if _swaps_variables(old, new):
             return None
+        old = self._with_aliases_as_now(old, new)
         fits = self.subtyping.fits(self._new(new), self._old(old))
         # A variable promised more than its bound: the very type that the caller had chosen.
         if fits and (lost := self._lost_variables(old, new)):
             return self.subtyping.fits(self._new(new), self._old(_without(lost, old))) or None
         return fits
+
+    def _with_aliases_as_now(self, old: Type, new: Type) -> Type:
+        """A change of an alias that both name is told once, at the alias."""
+        shared = set(filter(self.versions.new.aliased_type, {*names_in(old)} & {*names_in(new)}))
+        if not shared:
+            return old
+
+        def as_now(node: Tree) -> Tree:
+            if isinstance(node, Named) and node.name in shared and not node.arguments:
+                return self._new(node)
+            return node
+
+        result: Type = transformed(old, as_now)
+        return result
 
     def _lost_variables(self, old: Type, new: Type) -> set[Tree]:
         remaining = _variables(new)

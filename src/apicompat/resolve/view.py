@@ -16,11 +16,12 @@ from apicompat.model.api import (
     Member,
     Module,
     Namespace,
+    definitions_of,
 )
 from apicompat.model.conditions import Condition
 from apicompat.model.mentions import Mention, mentions_by, mentions_in, names_in
 from apicompat.model.paths import name_of, parent_of, upwards_from
-from apicompat.model.types import Type
+from apicompat.model.types import Type, union_of
 from apicompat.model.values import NONE
 from apicompat.resolve import stdlib
 from apicompat.resolve.pythons import supported_by
@@ -125,11 +126,15 @@ class View:
         return None
 
     def aliased_type(self, path: str) -> Type | None:
-        """What the path stands for, if it names a type alias."""
+        """What the path stands for, if it names a type alias: under any of its conditions."""
         target = self.resolve(path)
-        if target and isinstance(target.object, Attribute):
+        if target is None or not isinstance(target.object, Attribute):
+            return None
+        forms = [each for each in definitions_of(target.object) if isinstance(each, Attribute)]
+        aliased = [each.aliased_type for each in forms if each.aliased_type]
+        if len(aliased) < 2:
             return target.object.aliased_type
-        return None
+        return union_of(aliased)
 
     def members(self, cls: Class) -> dict[str, Inherited]:
         """All that instances have: its own members and its public bases'."""

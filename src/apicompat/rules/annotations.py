@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from apicompat.model.api import Parameter, Signature
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
@@ -65,7 +66,7 @@ def compare_parameter_type(pair: Pair[Parameter]) -> Iterator[Finding]:
     if not pair.versions.same(old, new):
         pair.claim("annotation")
         subject = change_of("type", name, old, new)
-        yield verdict(pair.path, types.accepts(old, new), PARAMETER_TYPE_NARROWED, subject)
+        yield verdict(pair, types.accepts(old, new), PARAMETER_TYPE_NARROWED, subject)
     elif old and types.has_new_bound(old):
         yield from _new_bound(pair, types.accepts(old, new))
 
@@ -88,7 +89,7 @@ def compare_return_type(pair: Pair[Signature]) -> Iterator[Finding]:
         pair.claim("returns")
         subject = change_of("return type", None, old, new)
         fits = old == NONE_TYPE or pair.setting.types.promises(old, new)  # nobody used a None
-        yield verdict(pair.path, fits, RETURN_TYPE_WIDENED, subject)
+        yield verdict(pair, fits, RETURN_TYPE_WIDENED, subject)
 
 
 def change_of(kind: str, name: str | None, old: Tree | None, new: Tree | None) -> Subject:
@@ -100,7 +101,7 @@ def _text(tree: Tree | None) -> str | None:
     return None if tree is None else str(tree)
 
 
-def verdict(path: str, fits: Answer, rule: Rule, subject: Subject) -> Finding:
+def verdict(pair: Pair[Any], fits: Answer, rule: Rule, subject: Subject) -> Finding:
     """`rule` is the one that fires if the new type doesn't fit."""
     what = _WHAT_CHANGED[subject.kind].format(*subject.names)
     if subject.old is None:
@@ -108,8 +109,9 @@ def verdict(path: str, fits: Answer, rule: Rule, subject: Subject) -> Finding:
     elif subject.new is None:
         message = f"{what} is no longer declared"
     else:
-        message = f"{what} {change_in_words(parse_type(subject.old), parse_type(subject.new))}"
+        old = pair.versions.translate(parse_type(subject.old))
+        message = f"{what} {change_in_words(old, parse_type(subject.new))}"
     if fits is None:
         message += "; can't tell whether callers are affected"
-        return TYPE_UNDECIDED.finding(path, message, subject)
-    return (TYPE_RELAXED if fits else rule).finding(path, message, subject)
+        return TYPE_UNDECIDED.finding(pair.path, message, subject)
+    return (TYPE_RELAXED if fits else rule).finding(pair.path, message, subject)

@@ -199,9 +199,7 @@ def _compare_type(pair: Pair[Attribute]) -> Iterator[Finding]:
     elif fits and pair.old.kind == "key" and not pair.old.read_only:  # callers write these as well
         is_only_read = pair.versions.new.is_only_received(_holder(pair))
         fits = is_only_read or pair.setting.types.accepts(old, new)
-    yield verdict(
-        pair.path, fits, ATTRIBUTE_TYPE_CHANGED, change_of("type", pair.old.name, old, new)
-    )
+    yield verdict(pair, fits, ATTRIBUTE_TYPE_CHANGED, change_of("type", pair.old.name, old, new))
 
 
 ATTRIBUTE_CHECKS = (

@@ -225,7 +225,7 @@ def _compare_extra_items(pair: Pair[Class]) -> Iterator[Finding]:
         yield CLASS_MADE_FINAL.finding(pair.path, message, subject)
     else:
         fits = old is None or old == NEVER or pair.setting.types.accepts(old, new)
-        yield verdict(pair.path, fits, ATTRIBUTE_TYPE_CHANGED, subject)
+        yield verdict(pair, fits, ATTRIBUTE_TYPE_CHANGED, subject)
 
 
 OPTION_CHECKS = (

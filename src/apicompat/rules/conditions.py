@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from apicompat.model.api import Attribute, Function, Member, definitions_of, when_defined
 from apicompat.model.conditions import ALWAYS, NEVER, Condition
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.hosts import hosts_of
 from apicompat.rules.pair import Pair
 
 CONDITION_NARROWED = Rule(
@@ -66,6 +67,8 @@ def compare_availability(pair: Pair[Member]) -> Iterator[Finding]:
     subject = Subject("condition", (name,), str(before), str(after))
     if lost != NEVER and lost.is_about_hosts:
         yield CONDITION_NARROWED.finding(pair.path, f"{name!r} is gone when {lost}", subject)
+    elif lost != NEVER and _is_only_reworded(before, after):
+        pair.excuse(f"{name!r} still depends on a test that only running it can decide")
     elif lost != NEVER:
         message = f"{name!r} is now defined {_in_words(after)}, and was {_in_words(before)}"
         yield CONDITION_UNDECIDED.finding(pair.path, message, subject)
@@ -74,6 +77,15 @@ def compare_availability(pair: Pair[Member]) -> Iterator[Finding]:
         yield CONDITION_WIDENED.finding(pair.path, message, subject)
     else:
         pair.excuse(f"{name!r} is defined under other conditions, on every host that is supported")
+
+
+def _is_only_reworded(before: Condition, after: Condition) -> bool:
+    """One test that isn't understood has gone, and none about a host or an import came or went."""
+    old, new = (
+        {min(test.text, test.opposite_text) for test in each.tests} for each in (before, after)
+    )
+    is_telling = any(hosts_of(text) or "importable(" in text for text in old ^ new)
+    return bool(old - new) and not is_telling
 
 
 def told_where(finding: Finding, when: Condition) -> Finding:

@@ -39,9 +39,11 @@ def weighed(finding: Finding, functions: Pair[Function], old: Parameters) -> Fin
     if finding.subject.kind in ("default", "type") and names and is_private(names[0]):
         return dataclasses.replace(finding, severity=COMPATIBLE)
     if _concerns_only_private_ones(finding, old):
-        if finding.rule == calls.PARAMETER_ABSORBED.id:
+        finding = doubted(finding, PRIVATE_BY_NAME)
+        # Some libraries do offer such keywords, to keep them apart from those for `**kwargs`.
+        optional = {each.name for each in old if each.default is not None}
+        if finding.rule not in _ABOUT_REMOVAL or names[0] not in optional:
             return dataclasses.replace(finding, severity=COMPATIBLE)
-        return doubted(finding, PRIVATE_BY_NAME)
     return finding
 
 

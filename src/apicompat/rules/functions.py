@@ -80,7 +80,7 @@ def _compare_delivered_types(pair: Pair[Function]) -> Iterator[Finding]:
     old, new = delivered_type(pair.old), delivered_type(pair.new)
     fits = pair.setting.types.promises(old, new)
     if not fits:
-        yield verdict(pair.path, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
+        yield verdict(pair, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
 
 
 def _compare_method_kinds(pair: Pair[Function]) -> Iterator[Finding]:

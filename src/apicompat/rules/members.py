@@ -8,6 +8,7 @@ from typing import Any
 
 from apicompat.model.api import ApiObject, Attribute, Class, Function, Module, when_defined
 from apicompat.model.findings import BREAKING, Finding, Rule, Subject
+from apicompat.model.paths import name_of
 from apicompat.model.types import Named, alternatives
 from apicompat.resolve.constructors import constructors_of
 from apicompat.resolve.results import METHOD_FOR_RESULT, CallResult, result_of
@@ -70,7 +71,9 @@ def _is_undescribed(api_object: ApiObject) -> bool:
 def _compare_undescribed(pair: Pair[ApiObject]) -> Iterator[Finding]:
     before = _alias_of(pair.old)
     after = _alias_of(pair.new)
-    if not pair.versions.same_path(before, after):
+    if before and after and before != after and _is_respelled(before, after, pair):
+        pair.excuse("it comes from another module of the same dependency")
+    elif not pair.versions.same_path(before, after):
         was = before or f"{with_article(noun(pair.old))} of this package"
         now = after or f"{with_article(noun(pair.new))} of this package"
         message = f"it was {was} and is now {now}; can't tell whether that breaks callers"
@@ -82,6 +85,12 @@ def _compare_undescribed(pair: Pair[ApiObject]) -> Iterator[Finding]:
         yield from run_checks(pair, [])
     else:
         yield golden_missing(pair.path, noun(pair.old))
+
+
+def _is_respelled(old: str, new: str, pair: Pair[ApiObject]) -> bool:
+    package = old.partition(".")[0]
+    is_foreign = package not in pair.versions.new.api.modules
+    return is_foreign and package == new.partition(".")[0] and name_of(old) == name_of(new)
 
 
 def golden_missing(path: str, kind: str) -> Finding:
@@ -151,6 +160,6 @@ def _may_be_callable(api_object: ApiObject) -> bool:
         return False
     if api_object.annotation is not None:
         types = alternatives(api_object.annotation)
-        return any(isinstance(each, Named) and each.name == "Callable" for each in types)
+        return any(isinstance(each, Named) and each.name in ("Callable", "type") for each in types)
     is_builtin = api_object.mtype is not None and "." not in api_object.mtype
     return api_object.kind == "value" and api_object.value is None and not is_builtin

@@ -10,7 +10,7 @@ from apicompat.model.api import Class
 from apicompat.model.findings import Finding
 from apicompat.resolve.versions import Versions
 from apicompat.rules.backstop import MOVED_NAME
-from apicompat.rules.presence import NAME_ADDED
+from apicompat.rules.presence import LEFT_OUT_OF_NEW_ALL, NAME_ADDED
 
 _MOST_RELATIVES = 200  # so that one change in thousands of unrelated classes isn't quadratic
 
@@ -35,7 +35,7 @@ class Merger:
         is_related: Callable[[Class], bool] | None = None,
     ) -> None:
         """Findings of one rule, subject and key are one, unless they are in unrelated classes."""
-        if finding.subject == MOVED_NAME:
+        if finding.subject == MOVED_NAME or finding.subject.kind == LEFT_OUT_OF_NEW_ALL:
             key = cls = is_related = None
         earlier = self._by_key.setdefault((finding.rule, finding.subject, key), [])
         for cause in earlier[-_MOST_RELATIVES:]:

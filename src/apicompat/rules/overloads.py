@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Function, Signature
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
-from apicompat.model.types import ANY, Type, union_of
+from apicompat.model.types import ANY, NONE_TYPE, Type, union_of
 from apicompat.model.values import UNKNOWN
 from apicompat.resolve.binding import Call, Parameters, bind, call_shapes
 from apicompat.resolve.differences import shortened
@@ -115,7 +116,7 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
 
 def _weighed(removal: Finding, call: Call, pair: Pair[Function], new: _Forms) -> Finding:
     if any(map(is_private, (*call.positional[-1:], *call.keywords))):
-        return doubted(removal, PRIVATE_BY_NAME)
+        return dataclasses.replace(doubted(removal, PRIVATE_BY_NAME), severity=COMPATIBLE)
     if new.body and new.body.takes_by_name(call):
         return doubted(removal, "it still runs, and only a type checker refuses it")
     by_position = Call((*call.positional, *call.keywords[:1]), call.keywords[1:])
@@ -177,6 +178,8 @@ def _types_between(setting: Setting, form: _Form, taker: _Form) -> TypeJudge:
 
 
 def _gives_result(setting: Setting, form: _Form, taker: _Form) -> bool:
+    if form.signature.returns == NONE_TYPE:
+        return True
     types = _types_between(setting, form, taker)
     return bool(types.promises(form.signature.returns, taker.signature.returns))
 

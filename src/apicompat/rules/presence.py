@@ -112,6 +112,7 @@ MEMBER_INHERITED = Rule(
     "member-inherited", COMPATIBLE, "An override is gone, and a base still provides the member."
 )
 
+LEFT_OUT_OF_NEW_ALL = "new __all__"  # a subject's kind
 _MOST_RENAME_CANDIDATES = 50
 _RULE_OF_FATE = {
     "removed": MEMBER_REMOVED,
@@ -147,8 +148,9 @@ def _removed_name(path: str, module: Module, member: Member, versions: Versions)
         if module.has_all and not member.unlisted:
             return NAME_LEFT_ALL.finding(path, f"{name!r} is no longer in __all__", subject)
         message = "it still imports, but is no longer exported"
-        if isinstance(member, Attribute) and member.alias_of and _gained_all(module, versions):
-            return DETAIL_CHANGED.finding(path, f"{message} from here", subject)
+        if _gained_all(module, versions):
+            subject = Subject(LEFT_OUT_OF_NEW_ALL, (module.path,))
+            message = "it still imports, but the module's new __all__ leaves it out"
         return NAME_UNEXPORTED.finding(path, message, subject)
     if isinstance(was, Module) and f"{module.path}.{name}" in versions.new.api.modules:
         return _submodule_not_imported(
@@ -159,7 +161,7 @@ def _removed_name(path: str, module: Module, member: Member, versions: Versions)
 
 
 def _gained_all(module: Module, versions: Versions) -> bool:
-    """That only settles which of its imports a module meant to pass on."""
+    """That is one cause, however many names it leaves out."""
     now = versions.new.api.modules.get(module.path)
     return now is not None and now.has_all and not module.has_all
 

@@ -76,7 +76,7 @@ def _compare_entered_types(pair: Pair[Signature], functions: Pair[Function]) -> 
     pair.excuse("its generator declares another type, and yields as much", "returns")
     fits = pair.setting.types.promises(old, new)
     if not fits:
-        yield verdict(pair.path, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
+        yield verdict(pair, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
 
 
 def called_parameters(functions: Pair[Function], form: Signature, *, is_old: bool) -> Parameters:

@@ -12,6 +12,7 @@ from apicompat.rules import calls, presence
 from apicompat.rules.backstop import DETAIL_CHANGED
 from apicompat.rules.class_members import IMPLEMENTERS_OUTDATED
 from apicompat.rules.class_options import MATCH_ARGS_CHANGED
+from apicompat.rules.functions import SIGNATURE_UNDECIDED
 from apicompat.rules.pair import Pair
 
 _HARM_TO_SUPPLIERS = {
@@ -37,7 +38,8 @@ def as_users_meet_it(finding: Finding, classes: Pair[Class]) -> Finding:
 
 def _why_harmless(finding: Finding, classes: Pair[Class]) -> str | None:
     old, view = classes.old, classes.versions.old
-    is_about_calling_it = finding.path == classes.path and finding.old_signature is not None
+    has_signature = finding.old_signature is not None or finding.rule == SIGNATURE_UNDECIDED.id
+    is_about_calling_it = finding.path == classes.path and has_signature
     if is_about_calling_it and not (_is_made_by_users(old) and _is_made_by_users(classes.new)):
         return "only one version shows how the class is called"
     if not old.unexported:

@@ -116,7 +116,7 @@ def _compare_aliased_types(pair: Pair[Attribute]) -> Iterator[Finding]:
     if fits and pair.path in pair.versions.new.given_out:
         fits = pair.setting.types.promises(old, new)
     subject = change_of("type alias", pair.old.name, old, new)
-    yield verdict(pair.path, fits, TYPE_ALIAS_CHANGED, subject)
+    yield verdict(pair, fits, TYPE_ALIAS_CHANGED, subject)
 
 
 def _compare_type_variables(pair: Pair[Attribute]) -> Iterator[Finding]:
@@ -124,7 +124,7 @@ def _compare_type_variables(pair: Pair[Attribute]) -> Iterator[Finding]:
     if pair.old.kind == pair.new.kind and not pair.versions.same(old, new):
         pair.claim("type_parameter")
         subject = change_of("type alias", pair.old.name, old, new)
-        yield verdict(pair.path, False, TYPE_ALIAS_CHANGED, subject)
+        yield verdict(pair, False, TYPE_ALIAS_CHANGED, subject)
 
 
 def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
@@ -137,7 +137,7 @@ def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
     subject = Subject("class", (name,), old, new)
     if old and new:
         fits = pair.setting.types.promises(Named(old), Named(new))
-        yield verdict(pair.path, fits, ATTRIBUTE_TYPE_CHANGED, subject)
+        yield verdict(pair, fits, ATTRIBUTE_TYPE_CHANGED, subject)
     elif new and isinstance(pair.old, Function):
         pair.excuse(f"{name!r} is now a callable instance of {new}")
     elif new and not _is_annotated(pair.old):

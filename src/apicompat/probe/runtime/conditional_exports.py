@@ -145,7 +145,7 @@ class ConditionalExports:
 
     def _from_source(self, file: SourceFile, name: str, when: Condition) -> list[Variant]:
         choices = self._choices.of_name(Scope(file), name)
-        if not choices:
+        if all(self._is_submodule(file, name, each.origin) for each in choices):
             return self._unbound(file, name, when)
         kept = without_fallbacks(choices, self._source.owns)
         if self._is_mere_import(file, name, kept) and not _is_chosen_by_a_setting(choices):
@@ -158,6 +158,11 @@ class ConditionalExports:
                 each._replace(origin=origin) for each in variants
             ]  # as the import would have it
         return variants
+
+    def _is_submodule(self, file: SourceFile, name: str, origin: Origin) -> bool:
+        """Users can import it whether or not the package has, if it is listed."""
+        is_below = origin.definition is None and origin.dotted == f"{file.module}.{name}"
+        return is_below and self._source.module(origin.dotted) is not None
 
     def _unbound(self, file: SourceFile, name: str, when: Condition) -> list[Variant]:
         """A name in `__all__` that is a submodule, or that is made at run time."""
