@@ -26,6 +26,11 @@ _SENTINEL = re.compile(
     r"(type)?(\.\w+|\(.*\))?",
     re.IGNORECASE,
 )
+_EMPTY = ("()", "[]", "{}", "set()", "frozenset()")
+
+
+def is_empty(value: Value | None) -> bool:
+    return str(value) in _EMPTY
 
 
 def is_sentinel(value: Value) -> bool:

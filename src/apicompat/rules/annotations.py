@@ -9,7 +9,7 @@ from apicompat.model.api import Parameter, Signature
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.parsing import parse_type
 from apicompat.model.trees import Tree
-from apicompat.model.types import NONE_TYPE
+from apicompat.model.types import ANY, NONE_TYPE
 from apicompat.resolve.answers import Answer
 from apicompat.resolve.differences import change_in_words, shortened
 from apicompat.rules.pair import Pair
@@ -88,7 +88,8 @@ def compare_return_type(pair: Pair[Signature]) -> Iterator[Finding]:
     if "returns" not in pair.claimed and not pair.versions.same(old, new):
         pair.claim("returns")
         subject = change_of("return type", None, old, new)
-        fits = old == NONE_TYPE or pair.setting.types.promises(old, new)  # nobody used a None
+        # Nobody used a None, and a type checker lets callers do anything with an Any.
+        fits = old == NONE_TYPE or new == ANY or pair.setting.types.promises(old, new)
         yield verdict(pair, fits, RETURN_TYPE_WIDENED, subject)
 
 

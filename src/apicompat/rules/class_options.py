@@ -158,15 +158,22 @@ def _compare_positions(pair: Pair[Class]) -> Iterator[Finding]:
     elif after[: len(before)] == before:
         pair.excuse("positional patterns can match more attributes")
     elif old.form in (new.form, None):  # else the new form is the finding
+        if _moves_only_behind_a_private_name(before, after):
+            pair.excuse("only a positional pattern that reads a private attribute is affected")
+            return
         subject = Subject("pattern", old=", ".join(before), new=", ".join(after))
         was, now = where_they_differ(", ".join(before), ", ".join(after))
         message = f"positional patterns matched ({was}) and now match ({now})"
-        finding = MATCH_ARGS_CHANGED.finding(pair.path, message, subject)
-        first_moved = next(each for each in zip_longest(before, after) if each[0] != each[1])[0]
-        is_private = any(name.startswith("_") for name in before[: before.index(first_moved) + 1])
-        yield (
-            doubted(finding, "such a pattern reads a private attribute") if is_private else finding
-        )
+        yield MATCH_ARGS_CHANGED.finding(pair.path, message, subject)
+
+
+def _moves_only_behind_a_private_name(before: tuple[str, ...], after: tuple[str, ...]) -> bool:
+    for old, new in zip_longest(before, after):
+        if old.startswith("_"):
+            return True
+        if old != new:
+            break
+    return False
 
 
 def _compare_type_parameters(pair: Pair[Class]) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from apicompat.model.api import Function, Parameter, Signature
 from apicompat.model.findings import WARNING, Finding, Rule
 from apicompat.model.values import NONE, UNKNOWN, Value
 from apicompat.resolve.binding import Parameters, as_called, receiver_of
-from apicompat.resolve.denoting import is_sentinel, same_value
+from apicompat.resolve.denoting import is_empty, is_sentinel, same_value
 from apicompat.resolve.differences import change_in_words
 from apicompat.resolve.pairing import kept_parameters, renamed_parameters
 from apicompat.resolve.results import delivered_type, result_of
@@ -40,8 +40,6 @@ DEFAULT_UNDECIDED = Rule(
     "tell whether calls that leave the argument out do what they did.",
     "Check by hand that the value is the one that callers got before.",
 )
-
-_EMPTY = ("()", "[]", "{}", "set()", "frozenset()")
 
 
 def compare_signatures(
@@ -167,5 +165,5 @@ def _only_marks_absence(old: Value, new: Value) -> bool:
     if is_sentinel(new):
         return True
     if new == NONE:  # which is how a mutable default is got rid of
-        return is_sentinel(old) or str(old) in _EMPTY
+        return is_sentinel(old) or is_empty(old)
     return is_sentinel(old) and str(new) == "()"

@@ -11,7 +11,7 @@ from apicompat.model.types import Named
 from apicompat.model.values import NONE, UNKNOWN, Value
 from apicompat.resolve.answers import Answer
 from apicompat.resolve.constructors import constructors_of
-from apicompat.resolve.denoting import has_only_grown, same_value, whole_value
+from apicompat.resolve.denoting import has_only_grown, is_empty, same_value, whole_value
 from apicompat.resolve.differences import change_in_words, shortened
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
@@ -68,6 +68,8 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
     before, after = whole_value(old), whole_value(new)
     if before and after and same_value(pair.versions, before, after):
         pair.excuse(f"the value of {old.name!r} is spelled differently")
+    elif before == NONE and is_empty(after) and old.kind != "enum_member":
+        pair.excuse(f"{old.name!r} is now empty, where it was None")
     elif old.value is None and old.mtype and new.value == NONE:
         message = f"{old.name!r} was an instance of {old.mtype} and is now None"
         subject = Subject("class", (old.name,), old.mtype, "None")
