@@ -203,7 +203,6 @@ def test_packages_come_and_go_in_a_namespace(project):
     project.run("update")
     assert project.goldens().keys() == {
         "apicompat-manifest.toml",
-        "acme.one.+distribution.pbtxt",
         "acme.one.pbtxt",
         "acme.three.pbtxt",
     }

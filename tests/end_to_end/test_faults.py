@@ -94,7 +94,7 @@ def test_several_runs_at_once(library):
     assert [without_progress(run.communicate()[1]) for run in runs] == [b""] * 5
     assert [run.returncode for run in runs[::2]] == [0, 0, 0]
     library.run("check", "--no-cache")
-    assert len(library.goldens()) == 303
+    assert len(library.goldens()) == 302
 
 
 def eventually(condition):
@@ -239,7 +239,7 @@ def test_cyclic_and_endless_attributes(project):
     )
     project.run("update")
     project.run("check", "--no-cache")
-    assert len(project.goldens()) == 8
+    assert len(project.goldens()) == 7
 
 
 ENDLESS_MODULES = """
@@ -300,7 +300,7 @@ def test_unusual_names_and_encodings(project):
     project.module(LATIN_1.format(default="é").encode("latin-1"), "älter")
     project.run("update")
     project.run("check", "--no-cache")
-    assert len(project.goldens()) == 7 and all(len(os.fsencode(n)) < 255 for n in project.goldens())
+    assert len(project.goldens()) == 6 and all(len(os.fsencode(n)) < 255 for n in project.goldens())
     project.module(LATIN_1.format(default="è").encode("latin-1"), "älter")
     (finding,) = project.report("check")["findings"]
     assert finding["message"] == "the default of 'naïve' changed from 'é' to 'è'"

@@ -52,7 +52,7 @@ def test_unstaged_and_untracked_work_is_no_concern(hooked):
     hooked.write({"pyproject.toml": "[broken", "goldens/pkg.pbtxt": "broken"})
     index = (hooked.root / ".git/index").read_bytes()
     said = hooked.run("check", "--hook").stdout
-    assert said == "The API of pkg (src/pkg) matches 3 goldens in goldens/.\n"
+    assert said == "The API of pkg (src/pkg) matches 2 goldens in goldens/.\n"
     hooked.run("update", "--hook")
     assert hooked.read("goldens/pkg.pbtxt") == "broken"
     assert (hooked.root / ".git/index").read_bytes() == index

@@ -128,3 +128,19 @@ def test_init_excludes_a_broken_module_and_lists_a_private_optional_one(project)
         "optional": ["pkg._aws"],
     }
     assert not project.run("check").stderr
+
+
+def test_a_name_for_another_platform_is_no_fault_of_the_package(project):
+    project.configure('optional = ["pkg.*"]')
+    project.module(
+        """
+        import sys
+
+        if sys.platform == "sunos5":
+            from ._sun import BOUND as BOUND
+        """
+    )
+    project.module("from . import _sun_extension\nBOUND = 1", "_sun")
+    project.run("update")
+    assert "BOUND" in project.read("goldens/pkg.pbtxt")
+    project.run("check")

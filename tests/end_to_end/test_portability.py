@@ -116,7 +116,7 @@ def test_endless_recursion_does_not_overflow_the_stack(project):
             return getattr(_names, name)
     """)
     project.module("", "_names")
-    assert "2 goldens added" in project.run("update").stdout
+    assert "1 golden added" in project.run("update").stdout
 
 
 def test_a_pattern_is_not_expanded_to_the_files_that_it_matches(library):
@@ -161,7 +161,6 @@ def test_read_only_goldens_are_replaced_and_deleted(library):
     library.run("update")
     assert list(library.goldens()) == [
         "apicompat-manifest.toml",
-        "pkg.+distribution.pbtxt",
         "pkg.pbtxt",
     ]
     assert b"fetch" not in library.goldens()["pkg.pbtxt"]
@@ -192,7 +191,7 @@ def test_update_waits_for_a_golden_that_is_open(library):
 def test_progress_that_goes_nowhere(project):
     project.module("import time; time.sleep(2)")
     with start(project, "update", stderr=subprocess.DEVNULL) as run:
-        assert b"2 goldens added" in run.stdout.read()
+        assert b"1 golden added" in run.stdout.read()
     assert run.returncode == 0
 
 

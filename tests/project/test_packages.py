@@ -51,7 +51,6 @@ def test_layouts_from_a_subfolder(project, files, table, packages):
     project.run("update", cwd="docs/notes")
     assert project.goldens().keys() == {
         "apicompat-manifest.toml",
-        f"{min(packages)}.+distribution.pbtxt",
         *(f"{name}.pbtxt" for name in packages),
     }
     project.run("check")

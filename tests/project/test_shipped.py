@@ -51,7 +51,6 @@ def test_the_install_records_tell_what_a_script_ships(project, folder, options):
     assert f"mine ({folder})" in project.run("init").stdout
     assert project.goldens().keys() == {
         "apicompat-manifest.toml",
-        "mine.+distribution.pbtxt",
         "mine.pbtxt",
     }
     assert ('search-paths = ["code"]' in project.read("pyproject.toml")) == (folder == "code/mine")
@@ -66,7 +65,6 @@ def test_import_names_say_what_is_public(project):
     project.run("update")
     assert project.goldens().keys() == {
         "apicompat-manifest.toml",
-        "one.+distribution.pbtxt",
         "one.pbtxt",
     }
 

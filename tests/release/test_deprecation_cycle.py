@@ -63,7 +63,6 @@ def test_a_safe_rename_since_a_release_in_format_1(released):
     shutil.copy(
         REPOSITORY / "tests/fixtures/format1_additions" / manifest, released.root / manifest
     )
-    (released.root / "goldens/pkg.+distribution.pbtxt").unlink()
     released.configure(version="1.0.1")
     released.commit("v1.0.1")
     change(released, RENAMED + CLIENT)

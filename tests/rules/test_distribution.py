@@ -118,3 +118,16 @@ def test_a_script_that_fails_to_load_is_named(project):
     said = project.run("check").stderr
     assert "the script 'tool' fails to load here" in said
     assert "absent_dependency" in said
+
+
+def test_a_bare_distribution_has_no_golden_and_is_compared_all_the_same(project):
+    head = '[project]\nname = "pkg"\nversion = "1.0"\n'
+    project.module("def main(): ...")
+    project.write({"pyproject.toml": head + 'scripts.tool = "pkg:main"'})
+    project.run("update", "--goldens", "old")
+    project.write({"pyproject.toml": head})
+    project.run("update")
+    assert list(project.goldens()) == ["apicompat-manifest.toml", "pkg.pbtxt"]
+    project.run("check")
+    assert project.findings("diff", "old", "goldens") == [("entry-point-removed", "pkg")]
+    assert project.findings("diff", "old", ".") == [("entry-point-removed", "pkg")]

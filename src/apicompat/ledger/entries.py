@@ -28,7 +28,7 @@ class LedgerEntry:
 
     def possible_keys(self) -> list[object]:
         """The keys under which a ledger of either format would hold this entry."""
-        wording = self.subject and format1_wording(self.rule, self.subject)
+        wording = self.subject and format1_wording(self.rule, self.path, self.subject)
         return [self.key(), (self.rule, self.path, wording)]
 
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from apicompat.model.findings import Subject
+from apicompat.model.findings import LEFT_OUT_OF_NEW_ALL, Subject
+from apicompat.model.paths import name_of
 
 _MOST_CAUSES = 5
 _COMPUTED = "one that is computed at run time"
@@ -38,8 +39,10 @@ _OPTIONS = {
 }
 
 
-def format1_wording(rule: str, subject: Subject) -> str | None:
+def format1_wording(rule: str, path: str, subject: Subject) -> str | None:
     """None for a finding that format 1 had no words for."""
+    if subject.kind == LEFT_OUT_OF_NEW_ALL:  # format 1 had a finding for each name
+        subject = Subject("export", (name_of(path),))
     wording = _WORDINGS.get(f"{rule}/{subject.kind}") or _WORDINGS.get(rule)
     if wording is None:
         return None
@@ -143,7 +146,7 @@ def _harmless_option(subject: Subject) -> str:
 
 
 def _alias(subject: Subject) -> str:
-    causes = [str(format1_wording(each.rule, each.subject)) for each in subject.causes]
+    causes = [str(format1_wording(each.rule, each.path, each.subject)) for each in subject.causes]
     if len(causes) > _MOST_CAUSES:
         causes[_MOST_CAUSES:] = [f"and {len(causes) - _MOST_CAUSES} more"]
     return f"it now stands for {subject.new}, not {subject.old}: {', '.join(causes)}"

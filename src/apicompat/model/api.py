@@ -265,6 +265,8 @@ class Hints:
     skipped_contents: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # By module or class: those of its names that its source doesn't bind in so many words.
     unexplained: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # By package: the name of its distribution, if that has nothing else to record.
+    bare_distributions: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

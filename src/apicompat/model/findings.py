@@ -23,6 +23,9 @@ def rank(severity: Severity) -> int:
     return _RANKS[severity]
 
 
+LEFT_OUT_OF_NEW_ALL = "new __all__"  # the kind of a subject that many names share
+
+
 @dataclass(frozen=True, slots=True)
 class Subject:
     """What a finding is about. Ledgers store it, so unlike a message it can't be reworded."""

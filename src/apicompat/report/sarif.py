@@ -86,7 +86,7 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
 
 def _fingerprints(finding: Finding) -> dict[str, str]:
     """A service follows a result by the newest version that both of its runs have."""
-    wording = format1_wording(finding.rule, finding.subject) or finding.message
+    wording = format1_wording(finding.rule, finding.path, finding.subject) or finding.message
     versions = {
         "apicompat/v1": (finding.path, finding.rule, wording),
         "apicompat/v2": dataclasses.astuple(fingerprints(finding)[0]),

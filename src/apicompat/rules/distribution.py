@@ -75,15 +75,25 @@ def compare_distributions(old: Api, new: Api) -> Iterator[Finding]:
     unmatched = dict(new.distributions)
     for path, before in old.distributions.items():
         namesakes = [key for key, each in unmatched.items() if each.name == before.name]
-        after = unmatched.pop(next(iter(namesakes), path), None)
+        after = unmatched.pop(next(iter(namesakes), path), None) or _left_out(new, before)
         if after is None:
             message = f"only the old version has the metadata of {before.name}"
             yield METADATA_UNDECIDED.finding(path, message, Subject("metadata", (before.name,)))
         elif before != after:
             yield from list(_compare(before, after)) or [_differs(after)]
     for path, after in unmatched.items():
-        message = f"only the new version has the metadata of {after.name}"
-        yield METADATA_CHANGED.finding(path, message, Subject("metadata", (after.name,)))
+        if bare := _left_out(old, after):
+            yield from list(_compare(bare, after)) or [_differs(after)]
+        else:
+            message = f"only the new version has the metadata of {after.name}"
+            yield METADATA_CHANGED.finding(path, message, Subject("metadata", (after.name,)))
+
+
+def _left_out(api: Api, other: Distribution) -> Distribution | None:
+    """A distribution with nothing but a name is not recorded. Live code may have no metadata."""
+    is_live = bool(api.hints.module_files)
+    has_metadata = other.path in (api.hints.bare_distributions if is_live else api.modules)
+    return Distribution(other.path, other.name) if has_metadata else None
 
 
 def _differs(new: Distribution) -> Finding:

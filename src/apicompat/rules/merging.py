@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from apicompat.model.api import Class
-from apicompat.model.findings import Finding
+from apicompat.model.findings import LEFT_OUT_OF_NEW_ALL, Finding
 from apicompat.resolve.versions import Versions
 from apicompat.rules.backstop import MOVED_NAME
-from apicompat.rules.presence import LEFT_OUT_OF_NEW_ALL, NAME_ADDED
+from apicompat.rules.presence import NAME_ADDED
 
 _MOST_RELATIVES = 200  # so that one change in thousands of unrelated classes isn't quadratic
 

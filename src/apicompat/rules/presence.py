@@ -10,6 +10,7 @@ from apicompat.model.conditions import NEVER
 from apicompat.model.findings import (
     BREAKING,
     COMPATIBLE,
+    LEFT_OUT_OF_NEW_ALL,
     WARNING,
     Finding,
     Rule,
@@ -112,7 +113,6 @@ MEMBER_INHERITED = Rule(
     "member-inherited", COMPATIBLE, "An override is gone, and a base still provides the member."
 )
 
-LEFT_OUT_OF_NEW_ALL = "new __all__"  # a subject's kind
 _MOST_RENAME_CANDIDATES = 50
 _RULE_OF_FATE = {
     "removed": MEMBER_REMOVED,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 
+from ...model.distribution import Distribution
 from ...model.paths import name_of
 from ..request import Request
 from ..runtime.class_sources import ClassSources
@@ -52,7 +53,11 @@ def describe_package(
         from .distribution import describe_distribution
 
         distribution = describe_distribution(request.metadata, loader)
-        api = dataclasses.replace(api, distributions={request.package: distribution})
+        if distribution == Distribution(request.package, distribution.name):
+            bare = {request.package: distribution.name}
+            hints = dataclasses.replace(hints, bare_distributions=bare)
+        else:
+            api = dataclasses.replace(api, distributions={request.package: distribution})
     if not request.docstrings:
         return Description(api, hints)
     from ..runtime.listed_names import ListedNames

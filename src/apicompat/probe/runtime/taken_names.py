@@ -113,6 +113,8 @@ class _Finder:
         failed = self._failed_module(dotted if self._loader.files.has_source(dotted) else module)
         if failed is None or not self._may_have(module, binding.attribute):
             return None
+        if failed[1].is_broken and all(guard.test for guard in binding.nesting.guards):
+            return None  # no `try` hides the failure, so the import is for another platform
         return TakenName(*failed, dotted)
 
     def _by_star(self, file: SourceFile) -> Iterator[tuple[str, TakenName]]:

@@ -11,19 +11,13 @@ from typing import Any
 from apicompat.model.paths import upwards_from
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import lookup, strings, table_of_strings
+from apicompat.project.pyproject import back_end_of, lookup, strings, table_of_strings
 from apicompat.project.setup_cfg import read_setup_cfg
 from apicompat.project.setup_script import COMPUTED, setup_arguments
 
 
 def setuptools_packages(root: Path, pyproject: Mapping[str, Any]) -> list[PackageSource]:
-    settings = _from_setup_cfg(root)
-    for key, value in setup_arguments(root).items():
-        if key in ("package_dir", "packages", "py_modules"):
-            settings[key.replace("_", "-")] = value
-    for key in ("package-dir", "packages", "py-modules"):
-        if (value := lookup(pyproject, "tool", "setuptools", key)) is not None:
-            settings[key] = value
+    settings = _settings(root, pyproject)
     if COMPUTED in settings.values():
         return []
     folders = table_of_strings(settings.get("package-dir"))
@@ -34,6 +28,25 @@ def setuptools_packages(root: Path, pyproject: Mapping[str, Any]) -> list[Packag
     elif not names:
         packages = _all_in(folders, root)
     return packages
+
+
+def takes_for_a_package(folder: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:
+    """Left to find the packages in the root, setuptools refuses to build if it finds two."""
+    is_left_to_it = not any(_settings(root, pyproject).values()) and not (root / "src").is_dir()
+    is_in_the_way = folder.parent == root and folder.name.isidentifier()
+    builds_it = "project" in pyproject and back_end_of(pyproject) in ("setuptools", "")
+    return builds_it and is_left_to_it and is_in_the_way
+
+
+def _settings(root: Path, pyproject: Mapping[str, Any]) -> dict[str, Any]:
+    settings = _from_setup_cfg(root)
+    for key, value in setup_arguments(root).items():
+        if key in ("package_dir", "packages", "py_modules"):
+            settings[key.replace("_", "-")] = value
+    for key in ("package-dir", "packages", "py-modules"):
+        if (value := lookup(pyproject, "tool", "setuptools", key)) is not None:
+            settings[key] = value
+    return settings
 
 
 def _located(name: str, root: Path, folders: Mapping[str, str]) -> PackageSource:

@@ -33,6 +33,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         imported=_DeferredHint(results, "imported"),
         foreign=_DeferredHint(results, "foreign"),
         unexplained=_DeferredHint(results, "unexplained"),
+        bare_distributions=_DeferredHint(results, "bare_distributions"),
         broken=broken,
         skipped_contents=contents,
     )
