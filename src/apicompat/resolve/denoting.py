@@ -13,6 +13,7 @@ from apicompat.model.values import (
     Collection,
     CollectionKind,
     Constant,
+    Formula,
     Item,
     Reference,
     Value,
@@ -26,6 +27,7 @@ _SENTINEL = re.compile(
     r"(type)?(\.\w+|\(.*\))?",
     re.IGNORECASE,
 )
+_CHARACTER = re.compile(r"chr\((\d{1,6})\)")
 _EMPTY = ("()", "[]", "{}", "set()", "frozenset()")
 
 
@@ -57,8 +59,14 @@ def _denoted(value: Value, *views: View) -> Tree:
         is_on_both_sides = all(view.resolve(node.path) for view in views)
         return node if is_on_both_sides else Reference(name_of(node.path))
 
-    denoted: Tree = transformed(value, shortened)
+    denoted: Tree = transformed(transformed(value, _as_literal), shortened)
     return denoted
+
+
+def _as_literal(node: Tree) -> Tree:
+    """`chr(9)` is a tab."""
+    call = _CHARACTER.fullmatch(str(node)) if isinstance(node, Formula) else None
+    return Constant(repr(chr(int(call[1])))) if call else node
 
 
 def whole_value(attribute: Attribute) -> Value | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from apicompat.model.api import Parameter
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.paths import name_of
 from apicompat.resolve.binding import (
     Call,
     Parameters,
@@ -95,6 +96,9 @@ PARAMETER_RELAXED = Rule(
 def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
     """It judges the parameters' names, kinds and order, and which of them are required."""
     if is_bare(pair.old) and not is_bare(pair.new):
+        if _is_operator(pair):
+            pair.excuse("it now spells out the arguments that Python passes")
+            return
         message = "(*args, **kwargs) became a real signature; calls outside it now fail"
         yield SIGNATURE_SPECIFIED.finding(pair.path, message, Subject("signature"))
         return
@@ -104,6 +108,13 @@ def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
     yield from calls.restrictions()
     yield from calls.arrivals()
     yield from calls.relaxations()
+
+
+def _is_operator(pair: Pair[Parameters]) -> bool:
+    """Python, and not the user, decides what such a method is called with."""
+    name = name_of(pair.path)
+    is_special = name.startswith("__") and name not in ("__call__", "__init_subclass__")
+    return is_special and not pair.setting.is_constructor
 
 
 def _about(*names: str) -> Subject:

@@ -51,9 +51,10 @@ def compare_definitions(
     findings: dict[tuple[str, str, Subject], Finding] = {}
     for before, after in _meetings(old, new):
         shared = before.when & after.when
-        if shared & pair.versions.new.supported == NEVER or before.member == after.member:
+        setting = dataclasses.replace(pair.setting, when=pair.setting.when & shared)
+        if setting.when & pair.versions.new.supported == NEVER or before.member == after.member:
             continue
-        for finding in compare(pair.part(before.member, after.member)):
+        for finding in compare(pair.part(before.member, after.member, setting)):
             key = (finding.rule, finding.path, finding.subject)
             findings.setdefault(key, finding)
             conditions[key] = conditions.get(key, NEVER) | shared

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from apicompat.model.api import Class
+from apicompat.model.conditions import ALWAYS, Condition
 from apicompat.model.findings import Finding
 from apicompat.resolve.binding import Parameters
 from apicompat.resolve.type_changes import TypeJudge
@@ -37,6 +38,7 @@ class Setting:
     new_class: Class | None = None
     is_constructor: bool = False
     receiver: str | None = None  # what an example of a call passes first
+    when: Condition = ALWAYS  # the hosts on which the old object gives way to the new
 
 
 @dataclass(frozen=True)
