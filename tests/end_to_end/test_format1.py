@@ -8,6 +8,7 @@ from tests.support.projects import REPOSITORY
 
 
 def copy_release(project, fixture):
+    project.configure('optional = ["pkg.backends.*"]')
     for folder in ("src", "goldens"):
         shutil.copytree(REPOSITORY / "tests/fixtures" / fixture / folder, project.root / folder)
 

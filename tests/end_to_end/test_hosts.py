@@ -73,3 +73,31 @@ def test_a_difference_that_the_source_does_not_explain(project):
         "the environment may be the cause"
         in project.run("check", code=1, PYTHONPATH="extras").stdout
     )
+
+
+def test_a_value_that_only_the_host_knows_is_guarded_by_presence(project):
+    project.module("""
+        import os
+        BINARY = getattr(os, "O_BINARY", 0)
+    """)
+    project.run("update")
+    assert b'member {\n    name: "BINARY"\n  }' in project.goldens()["pkg.pbtxt"]
+    project.module("import os")
+    assert project.findings("check") == [("name-removed", "pkg.BINARY")]
+
+
+def test_a_flag_that_only_the_host_knows_is_not_taken_for_true(project):
+    project.module("""
+        import sys
+
+        try:
+            import json5
+            USES_RUNNER = getattr(sys, "_has_runner", False)
+        except ImportError:
+            USES_RUNNER = False
+
+        if not USES_RUNNER:
+            def run(): ...
+    """)
+    project.run("update")
+    assert b'when: "not USES_RUNNER"' in project.goldens()["pkg.pbtxt"]

@@ -26,6 +26,7 @@ from apicompat.sides.loading import Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.old_code import OldCode
 from apicompat.sides.working_tree import WorkingTree
+from apicompat.upgrading.restating import as_format1
 from apicompat.upgrading.serving import with_old_calls_served
 from apicompat.verdicts import compare
 
@@ -59,14 +60,15 @@ def compare_with_release(
 
     def load(settings: Config) -> Api:
         import_names = [*tree.code.import_names, *dropped]
-        as_format1 = released.api.format == 1
-        return load_live_code(import_names, settings, progress, as_format1=as_format1).api
+        is_format1 = released.api.format == 1
+        return load_live_code(import_names, settings, progress, as_format1=is_format1).api
 
     if dropped or not scope.records_the_same(now, today) or code.format != released.api.format:
         code = load(now)
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
-    compared = leave_out_at_the_gate(old, drift.old, code, now.exclude)
+    goldens = as_format1(drift.old, old) if old.format < drift.old.format else drift.old
+    compared = leave_out_at_the_gate(old, goldens, code, now.exclude)
     differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today)

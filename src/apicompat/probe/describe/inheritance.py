@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 
 from ...model.api import Attribute, Function
+from ...model.formats import as_recorded
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS, WITH_ONE_SIGNATURE
 from ..runtime.objects import (
@@ -57,9 +58,15 @@ class Inheritance:
             if expected is None and not self._as_format1:
                 if _is_bookkeeping(described) or _is_standard_override(cls, described):
                     continue
-            if expected is None or not described.is_like(expected):
+            if expected is None or not self._recorded(described).is_like(self._recorded(expected)):
                 listed[name] = described
         return listed
+
+    def _recorded(self, described: Described) -> Described:
+        """What format 1 didn't record is no reason for it to list an override."""
+        if not self._as_format1:
+            return described
+        return described._replace(member=as_recorded(described.member, 1))
 
     def _complete(self, cls: type) -> DescribedMembers:
         """All that the class and its instances have from this package."""

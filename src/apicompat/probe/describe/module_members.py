@@ -8,6 +8,7 @@ from ..runtime.callables import is_routine
 from ..runtime.exports import Export
 from ..runtime.objects import is_class, is_module, module_name
 from ..runtime.publicity import VERSION
+from ..source.guards import UNTOLD
 from ..source.scopes import definition_of
 from ..source.stubs import module_stub
 from .attributes import Attributes
@@ -33,7 +34,9 @@ class ModuleMembers:
     def describe(self, path: str, name: str, export: Export) -> Described:
         if name == VERSION and not self._as_format1:
             return Described(Attribute(name), export.value, definition_of(export.origin))
-        if attribute := self._written_elsewhere(path, name, export):
+        if export.origin is UNTOLD:  # each host has another value, so only its presence counts
+            described = Described(Attribute(name))
+        elif attribute := self._written_elsewhere(path, name, export):
             described = Described(attribute)
         else:
             described = self._written_here(path, name, export)

@@ -7,10 +7,10 @@ import sys
 from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
 from ...model.paths import parent_of, upwards_from
-from ..source.choices import UNTOLD, Choices
+from ..source.choices import Choices
 from ..source.facts import ClassStatement, FunctionStatement, Import, binds_at_run_time
 from ..source.fallbacks import is_foreign, is_standard, without_fallbacks
-from ..source.guards import Choice, varies
+from ..source.guards import UNTOLD, Choice, varies
 from ..source.names import Source
 from ..source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
 from .exports import Export, PublicModule

@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...model.conditions import ALWAYS
-from ..source.choices import UNTOLD
 from ..source.expressions import expression_of
 from ..source.facts import Import, binds_at_run_time
 from ..source.fallbacks import is_foreign, without_fallbacks
-from ..source.guards import Choice, varies
+from ..source.guards import UNTOLD, Choice, varies
 from ..source.names import Source
 from ..source.raising import quotes
 from ..source.scopes import ClassDefinition, Origin, SourceFile, definition_of

@@ -12,15 +12,13 @@ from collections.abc import Iterable, Sequence
 from ...model.conditions import ALWAYS, NEVER
 from .expressions import parse
 from .facts import Assignment, Binding, Import, binds_at_run_time
-from .guards import VARYING_BUILTINS, Choice, Guards, varies
+from .guards import UNTOLD, VARYING_BUILTINS, Choice, Guards, varies
 from .listings import Listings
 from .names import Source
 from .returns import returns_of
 from .scopes import Definition, Origin, Scope, SourceFile, defines_class, defines_function
 from .syntax import dotted_parts
 
-# The value of something that depends on the host in a way that the source doesn't show.
-UNTOLD = Origin("<untold>", is_certain=False)
 _END = 1 << 30  # a line after all others
 _MAY_CHOOSE = re.compile(r"[\w.]+(\(|$)|.*\bif\b", re.DOTALL)  # the rest needn't be parsed
 

@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 from ...model.conditions import any_of
 from ...model.hosts import hosts_of
-from .choices import UNTOLD
-from .guards import LASTING_MODULES, Choice
+from .guards import LASTING_MODULES, UNTOLD, Choice
 from .stand_ins import is_stand_in
 
 

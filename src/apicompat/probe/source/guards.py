@@ -24,6 +24,8 @@ LASTING_MODULES = frozenset(
     "importlib inspect io itertools json math os pathlib pickle re select signal socket ssl "
     "threading time types typing warnings xml".split()
 )
+# The value of something that depends on the host in a way that the source doesn't show.
+UNTOLD = Origin("<untold>", is_certain=False)
 _DEEPEST_FLAG = 8
 _LONGEST_INLINED = 120
 
@@ -137,7 +139,7 @@ class _TestReader:
         for when, origin in choices:
             if assigned := _assigned(origin, place):
                 conditions.append(when & self.truth(*assigned))
-            elif varies(choices) and not _is_variable(origin):
+            elif varies(choices) and origin is not UNTOLD and not _is_variable(origin):
                 conditions.append(when)  # a module, a class or a function
             else:
                 return None

@@ -9,11 +9,11 @@ import types
 from typing import Any
 
 from ....model.conditions import ALWAYS, NEVER, Condition, all_of
-from ...source.choices import UNTOLD, Choices
+from ...source.choices import Choices
 from ...source.expressions import expression_of, parse
 from ...source.facts import FunctionStatement, TypeStatement
 from ...source.fallbacks import without_fallbacks
-from ...source.guards import Choice, varies
+from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
 from ...source.raising import definition_at
 from ...source.scopes import (
