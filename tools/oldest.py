@@ -28,9 +28,8 @@ TESTS = {
     "filelock": ["tests/golden/test_names.py"],
     "griffelib": ["tests/docs/sections"],
     "libcst": [
-        "tests/impact/test_usage.py",
-        "tests/impact/test_flow.py",
-        "tests/impact/test_search.py",
+        "tests/impact/test_newer_syntax.py",
+        "tests/impact/test_fixes.py",
     ],
     "packaging": ["tests/release/test_tags.py"],
     "protobuf": [

@@ -50,11 +50,13 @@ class Outcome:
     patch: bytes | None = None  # what `impact --fix` would change
     sides: Sequence[ComparedSide] = ()
     members: Sequence[MemberOutcome] = ()  # whose findings are among those above
+    own_errors: Sequence[str] = ()  # what kept a part of the work from being done
 
     @property
     def errors(self) -> list[str]:
-        """Those that make the exit code 2, although the other members have been run."""
-        return [f"{each.label}: {each.error}" for each in self.members if each.error]
+        """Those that make the exit code 2, although the rest of the work has been done."""
+        of_members = [f"{each.label}: {each.error}" for each in self.members if each.error]
+        return [*self.own_errors, *of_members]
 
 
 def tally(findings: Iterable[Finding]) -> str:

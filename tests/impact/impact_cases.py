@@ -71,6 +71,9 @@ class Point:
     y: int
 @contextlib.contextmanager
 def session() -> Iterator[Client]: yield Client()
+class Field:
+    def label(self): return ""
+    def show(self): return self.label()
 default = Client()
 """,
     "tools": """
@@ -148,6 +151,9 @@ class Point:
     y: int
 @contextlib.contextmanager
 def session() -> Iterator[Client]: yield Client()
+class Field:
+    def label(self, context=None): return ""
+    def show(self): return self.label(context=1)
 default = Client()
 """,
     "tools": """
@@ -335,6 +341,9 @@ PROGRAMS = {
             def stop(self): ...
         Whole()
         class StillAbstract(pkg.Plugin): ...
+        class Labelled(pkg.Field):
+            def label(self): return "mine"  # override-rejects-call
+        Labelled().show()  # follows
         """,
     "guards": """
         from __future__ import annotations
@@ -377,6 +386,7 @@ def late():
 print(late())"""
 
 FIXED = """\
+import pkg.modern
 import pkg, pkg as p
 print(pkg.rename('t', color = 'blue'))  # é
 print('é', p.swallow('t', color='b', x=1))
@@ -397,7 +407,6 @@ from pkg.tools import (
 )
 print(old_name(1), thing(), old.thing(), moved(), m(), tidy(), helper(3, b=1))
 def late():
-  import pkg.modern
   from pkg import tools
   return pkg.modern.moved()
 print(late())"""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from apicompat.impact.arguments import find_break, find_doubts
+from apicompat.impact.checks.arguments import find_break, find_doubts
 from apicompat.model.api import Api
 from apicompat.model.findings import Subject
 from apicompat.resolve.versions import Versions
@@ -35,6 +35,7 @@ def test_a_call_that_always_failed_is_no_break(call):
     [
         ("def f(a, b=2): ...", "f(1)", [Subject("default", ("b",), "1", "2")]),
         ("def f(a, b=2): ...", "f(1, 3)", []),
+        ("def f(a, proxy=1): ...", "f(1, 3)", [Subject("argument", old="b", new="proxy")]),
         ("def f(a, **k): ...", "f(1, b=2)", [Subject("parameter", ("b",), new="**k")]),
         ("def f(a): ...", "f(1, **options)", [Subject("**kwargs", ("b",))]),
         ("def f(a, *, b=1): ...", "f(*values)", [Subject("*args", ("b",))]),
@@ -44,3 +45,12 @@ def test_a_call_that_always_failed_is_no_break(call):
 def test_doubts(new, call, subjects):
     doubts = find_doubts(Versions(Api(), Api()), "m.f", rebound(OLD, new, call))
     assert [each.subject for each in doubts] == subjects
+
+
+def test_a_call_gets_one_warning_for_all_the_defaults_that_it_relies_on():
+    call = rebound("def f(a=1, b=1, c=2, d=None): ...", "def f(a=0, b=0, c=3, d=UNSET): ...", "f()")
+    (finding,) = find_doubts(Versions(Api(), Api()), "m.f", call)
+    assert finding.message == (
+        "this call relies on the default of 'a' and 'b', which changed from 1 to 0; "
+        "and of 'c', which changed from 2 to 3"
+    )

@@ -1,10 +1,10 @@
 """Which arguments a call passes."""
 
-import libcst as cst
 import pytest
 
-from apicompat.impact.call_syntax import arguments_of, unpacks_a_literal
-from apicompat.impact.rebinding import Arguments
+from apicompat.impact.checks.call_syntax import arguments_of, unpacks_a_literal
+from apicompat.impact.library.rebinding import Arguments
+from tests.impact.sources import call_in
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,6 @@ from apicompat.impact.rebinding import Arguments
     ],
 )
 def test_arguments(call, arguments, has_literal):
-    node = cst.parse_expression(call)
+    node = call_in(call)
     assert arguments_of(node) == arguments
     assert unpacks_a_literal(node) is has_literal

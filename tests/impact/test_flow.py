@@ -2,8 +2,8 @@
 
 import pytest
 
-from apicompat.impact.flow import Flow
-from tests.impact.sources import last_named, tree_of
+from apicompat.impact.code.flow import reaching
+from tests.impact.sources import last_named
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,42 @@ from tests.impact.sources import last_named, tree_of
         """,
         """
         x = 1  # reaches
+        if wide:
+            x = 2
+        else:
+            use(x)
+        """,
+        """
+        def f(x):  # reaches
+            if wide:
+                x = 2
+                return
+            use(x)
+        """,
+        """
+        x = 1
+        for x in many:  # reaches
+            use(x)
+        """,
+        """
+        x = 1  # reaches
+        class C:
+            x = 2
+            def method(self): use(x)
+        """,
+        """
+        x = 1  # reaches
+        [x for x in use(x)]
+        """,
+        """
+        x = 1  # reaches
+        def change():
+            global x
+            x = 2  # reaches
+        use(x)
+        """,
+        """
+        x = 1  # reaches
         def later():
             use(x)
         x = 2  # reaches
@@ -46,8 +82,7 @@ from tests.impact.sources import last_named, tree_of
     ],
 )
 def test_reaching(source):
-    tree = tree_of(source)
-    call = tree.parents[last_named(tree, "use")]
-    bindings = Flow(tree).reaching("x", call.args[0].value)
-    marked = [n for n, line in enumerate(tree.text.splitlines(), 1) if "# reaches" in line]
-    assert [tree.line(each) for each in bindings] == marked
+    code, callee = last_named(source, "use")
+    bindings = reaching(code, "x", code.parents[callee].args[0])
+    marked = [n for n, line in enumerate(source.splitlines()) if "# reaches" in line]
+    assert [each.lineno for each in bindings] == marked

@@ -202,17 +202,22 @@ def test_which_files_are_read(project, sides):
             "app/trap.py": "raise SystemExit(open('ran', 'w'))",
         }
     )
-    report = project.report(*sides, ".")
+    report = project.report(*sides, ".", code=2)
     assert [each["file"] for each in report["findings"]] == ["app/newer.py", "app/ok.py"]
     assert report["skipped"] == ["app/binary.py", "app/deep.py", "app/python2.py"]
     assert "Not seen" in report["summary"] and not (project.root / "ran").exists()
+    assert (
+        "can't analyse app/python2.py"
+        in project.run(*sides, "app/python2.py", "app/trap.py", code=2).stderr
+    )
+    project.run(*sides, "app/binary.py", "app/trap.py")  # nothing shows that it uses the library
     assert len(project.findings(*sides, "build", "app/a_gen.py")) == 2
     assert "no file could be read" in project.error(*sides, "app/python2.py")
     assert "doesn't exist" in project.error(*sides, "nowhere")
     assert "no Python files" in project.error(*sides, "env")
 
 
-def test_a_file_that_names_no_change_never_reaches_libcst(project):
+def test_a_file_that_gets_no_fix_never_reaches_libcst(project):
     project.write(
         {
             "old/pkg.py": """
@@ -222,7 +227,7 @@ def test_a_file_that_names_no_change_never_reaches_libcst(project):
             "new/pkg.py": "def stable(): ...",
             "app.py": """
                 import pkg
-                pkg.stable()
+                pkg.gone()
             """,
             "other.py": "gone()",
         }
@@ -230,9 +235,16 @@ def test_a_file_that_names_no_change_never_reaches_libcst(project):
     for side in ("old", "new"):
         project.run("update", "pkg", "--search-path", side, "--goldens", f"{side}-goldens")
     result = project.run(
-        "impact", "old-goldens", "new-goldens", "app.py", "other.py", PYTHONPROFILEIMPORTTIME="1"
+        "impact",
+        "old-goldens",
+        "new-goldens",
+        "app.py",
+        "other.py",
+        "--fix",
+        code=1,
+        PYTHONPROFILEIMPORTTIME="1",
     )
-    assert "apicompat.impact.suspects" in result.stderr and "libcst" not in result.stderr
+    assert "apicompat.impact.survey" in result.stderr and "libcst" not in result.stderr
 
 
 def test_a_rule_can_be_ignored(project, sides):
@@ -243,46 +255,3 @@ def test_a_rule_can_be_ignored(project, sides):
     """
     project.write({"app.py": source})
     assert project.findings(*sides, "app.py", code=0) == []
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        """
-        import os, pkg as p
-        h = p
-        h.gone
-        """,
-        """
-        import pkg
-        (pkg  # why
-          .gone)
-        """,
-        """
-        def f():
-          try: ...
-          finally:
-            from pkg import tools as t
-            t.tidy
-        """,
-        """
-        from pkg import session
-        with session() as c: c.close
-        """,
-        """
-        from pkg import default
-        default.get('u').text
-        """,
-        """
-        from pkg import default
-        len(default)
-        """,
-        """
-        from pkg import Headers
-        Headers().keys
-        """,
-    ],
-)
-def test_the_quick_test_passes_over_no_broken_use(project, sides, source):
-    project.write({"app.py": source})
-    assert [rule for rule, _ in project.findings(*sides, "app.py")] == ["use-removed"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from apicompat.impact.respelling import BY_POSITION, respell
+from apicompat.impact.fixing.respelling import BY_POSITION, respell
 from tests.impact.sources import rebound
 
 
@@ -13,7 +13,16 @@ from tests.impact.sources import rebound
         ("def f(a, b): ...", "def f(b, a): ...", "f(1, 2)", {0: "a", 1: "b"}),
         ("def f(a): ...", "def f(a, /): ...", "f(a=1)", {"a": BY_POSITION}),
         ("def f(colour=1): ...", "def f(color=1): ...", "f(colour=2)", {"colour": "color"}),
+        (
+            "def f(maxSize=1): ...",
+            "def f(max_size=1): ...",
+            "f(maxSize=2)",
+            {"maxSize": "max_size"},
+        ),
         # None of these is certain.
+        ("def f(timeout=None): ...", "def f(proxy=None): ...", "f(timeout=2)", {}),
+        ("def f(delay=0): ...", "def f(delay_ms=0): ...", "f(delay=2)", {}),
+        ("def f(seconds): ...", "def f(hours): ...", "f(seconds=2)", {}),
         ("def f(safe=1): ...", "def f(unsafe=1): ...", "f(safe=2)", {}),
         ("def f(a, b): ...", "def f(b, a): ...", "f(1, *rest)", {}),
         ("def f(a): ...", "def f(*, a, b): ...", "f(1)", {}),

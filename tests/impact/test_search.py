@@ -4,9 +4,9 @@ import textwrap
 
 import pytest
 
-from apicompat.impact.library import Library
-from apicompat.impact.search import find_uses
-from tests.support.projects import Project
+from tests.impact.surveys import library_of, survey
+
+pytestmark = pytest.mark.xdist_group("impact search")
 
 OLD = """
     class Box:
@@ -49,17 +49,15 @@ NEW = """
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    apis = []
-    for source in (OLD, NEW):
-        project = Project(tmp_path_factory.mktemp("library") / "project")
-        project.module(source)
-        apis.append(project.api())
-    return Library(*apis, renames={})
+def findings_in(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("search")
+    library = library_of(folder, {"__init__": OLD}, {"__init__": NEW})
 
+    def find(source):
+        files = {"app.py": "import pkg\n" + textwrap.dedent(source)}
+        return [use.finding for use in survey(folder / "app", library, files).reports[0].uses]
 
-def findings_in(source, library):
-    return [use.finding for use in find_uses("import pkg\n" + textwrap.dedent(source), library)]
+    return find
 
 
 @pytest.mark.parametrize(
@@ -73,26 +71,26 @@ def findings_in(source, library):
         ("pkg.Box().spelled()", ["use-of-other-kind"]),
     ],
 )
-def test_calling_a_property_breaks_unless_its_type_can_be_called(library, source, rules):
-    assert [each.rule for each in findings_in(source, library)] == rules
+def test_calling_a_property_breaks_unless_its_type_can_be_called(findings_in, source, rules):
+    assert [each.rule for each in findings_in(source)] == rules
 
 
-def test_an_attribute_that_was_none_may_have_stood_for_a_method(library):
-    (finding,) = findings_in("print(pkg.Box().hook, pkg.Box().limit)", library)
+def test_an_attribute_that_was_none_may_have_stood_for_a_method(findings_in):
+    (finding,) = findings_in("print(pkg.Box().hook, pkg.Box().limit)")
     assert finding.path == "pkg.Box.limit"
 
 
-def test_a_lost_base_takes_nothing_that_every_object_has(library):
-    (finding,) = findings_in("pkg.Headers().__repr__, pkg.Headers().keys", library)
+def test_a_lost_base_takes_nothing_that_every_object_has(findings_in):
+    (finding,) = findings_in("pkg.Headers().__repr__, pkg.Headers().keys")
     assert finding.path == "pkg.Headers.keys"
 
 
-def test_the_subject_tells_apart_the_findings_of_one_rule_at_one_path(library):
+def test_the_subject_tells_apart_the_findings_of_one_rule_at_one_path(findings_in):
     source = """
         if TYPE_CHECKING: pkg.fetch("u", timeout=1)
         if TYPE_CHECKING: pkg.fetch("u", retries=1)
         if pkg.version < 2: pkg.fetch("u", retries=1)
     """
-    findings = findings_in(source, library)
+    findings = findings_in(source)
     assert {(each.rule, each.path) for each in findings} == {("use-guarded", "pkg.fetch")}
     assert len({each.subject for each in findings}) == 3

@@ -2,9 +2,9 @@
 
 import pytest
 
-from apicompat.impact.usage import OtherUsage, needs_class, special_method, usage_of
+from apicompat.impact.code.usage import OtherUsage, needs_class, special_method, usage_of
 from apicompat.resolve.results import CallResult
-from tests.impact.sources import last_named, tree_of
+from tests.impact.sources import last_named
 
 
 @pytest.mark.parametrize(
@@ -23,9 +23,9 @@ from tests.impact.sources import last_named, tree_of
     ],
 )
 def test_usage(source, usage, method):
-    tree = tree_of(source)
-    assert usage_of(tree, last_named(tree, "x")) is usage
-    assert special_method(tree, last_named(tree, "x")) == method
+    code, node = last_named(source, "x")
+    assert usage_of(code, node) is usage
+    assert special_method(code, node) == method
 
 
 @pytest.mark.parametrize(
@@ -38,5 +38,5 @@ def test_usage(source, usage, method):
     ],
 )
 def test_where_a_class_is_needed(source, expected):
-    tree = tree_of(source)
-    assert needs_class(tree, last_named(tree, "x")) is expected
+    code, node = last_named(source, "x")
+    assert needs_class(code, node) is expected

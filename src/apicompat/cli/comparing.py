@@ -14,7 +14,7 @@ from apicompat.cli.options import (
     release_options,
 )
 from apicompat.cli.reporting import exit_code, print_report
-from apicompat.cli.terminal import TerminalProgress, emit
+from apicompat.cli.terminal import TerminalProgress, complain, emit
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 
@@ -77,7 +77,8 @@ def impact(
       apicompat impact httpx==0.27.2 httpx==0.28.0 src/
       apicompat impact git:v1.2.0 goldens examples/ --fix --diff
     """
-    from apicompat.commands.impact import Mode, impact
+    from apicompat.commands.impact import impact
+    from apicompat.impact.survey import Mode
     from apicompat.report.text import closing_lines
 
     mode: Mode = "report"
@@ -92,6 +93,8 @@ def impact(
     emit(outcome.patch)  # alone on stdout, for `git apply`
     for line in closing_lines(outcome):
         progress.note(line)
+    for error in outcome.errors:
+        complain(error)
     return exit_code(outcome)
 
 

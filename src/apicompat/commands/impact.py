@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files, shown
-from apicompat.impact.library import Library
-from apicompat.impact.patch import patch_of
-from apicompat.impact.survey import CallerSurvey, survey_callers
-from apicompat.model.findings import BREAKING
-from apicompat.outcome import Outcome, counted, tally
+from apicompat.impact.fixing.patch import FixedFile, patch_of
+from apicompat.impact.library.lookup import Library
+from apicompat.impact.survey import CallerSurvey, FileReport, Mode, survey_callers
+from apicompat.model.findings import BREAKING, Finding, with_note
+from apicompat.outcome import Outcome, counted, some_of, tally
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.sources import find_sources
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
+from apicompat.sides.loading import Side
 from apicompat.sides.pairs import load_pair
 from apicompat.verdicts import comparable
 
-Mode = Literal["report", "preview", "fix"]
 _UNSEEN = (
-    "Not seen: objects whose class isn't plain from their file, names passed on through your own "
-    "modules, getattr and other dynamic uses, and changes of types or behaviour."
+    "Not seen: objects whose class the code doesn't show, getattr and other dynamic uses, and "
+    "changes of types or behaviour."
 )
 
 
@@ -33,40 +34,99 @@ def impact(
     old: str, new: str, paths: Sequence[Path], mode: Mode, config: Config, progress: Progress
 ) -> Outcome:
     files, unreadable_folders = find_sources(paths)
+    config = dataclasses.replace(config, reads_insides=True)
     before, after = load_pair(*choose_sides(old, new, config, progress), config, progress)
-    library = Library(*comparable(before.api, after.api), config.renames)
+    library = Library(*comparable(before.api, after.api), config.renames, _release_of(after))
     policy = Policy(dataclasses.replace(config, unstable=()))  # it breaks all the same
-    survey = survey_callers(files, library, policy.apply, progress, after_fixes=mode == "fix")
+    survey = survey_callers(files, library, policy.apply, mode, progress)
     skipped = unreadable_folders | survey.skipped
     if not survey.files_read:
         name, reason = next(iter(skipped.items()))
         raise ApicompatError(f"no file could be read; {name}: {reason}")
-    patch = None
-    if mode == "preview":
-        patch = patch_of(survey.fixed_files)
-    elif mode == "fix":
-        replace_files({file.path: file.after for file in survey.fixed_files})
+    if mode == "fix":
+        write_fixes(survey.reports)
+    findings = [each for report in survey.reports for each in _findings_of(report, mode)]
     return Outcome(
         "impact",
-        survey.findings,
-        failing=[each for each in survey.findings if each.severity is BREAKING],
+        findings,
+        failing=[each for each in findings if each.severity is BREAKING],
         skipped={**before.api.skipped, **after.api.skipped, **skipped},
-        summary=[*_summary(survey, library, mode), _UNSEEN],
-        patch=patch,
+        summary=[*_summary(survey, findings, library, mode), _UNSEEN],
+        patch=patch_of(_fixed_files(survey)) if mode == "preview" else None,
+        own_errors=_errors(survey, library),
     )
 
 
-def _summary(survey: CallerSurvey, library: Library, mode: Mode) -> list[str]:
+def _release_of(side: Side) -> tuple[int, ...]:
+    numbers = side.version and re.match(r"\d+(\.\d+)*", side.version.text)
+    if not numbers:
+        return ()
+    return tuple(map(int, numbers[0].split(".")))
+
+
+def write_fixes(reports: list[FileReport]) -> None:
+    """A file that has changed since it was read stays as it is now."""
+    contents = {}
+    for report in reports:
+        if report.fixed and _is_unchanged(report.fixed):
+            contents[report.path] = report.fixed.after
+        elif report.fixed:
+            report.fixed = None
+            report.why_unfixed = "it has changed since it was read"
+    replace_files(contents)
+
+
+def _is_unchanged(file: FixedFile) -> bool:
+    with contextlib.suppress(OSError):
+        return file.path.read_bytes() == file.before
+    return False
+
+
+def _fixed_files(survey: CallerSurvey) -> list[FixedFile]:
+    return [report.fixed for report in survey.reports if report.fixed]
+
+
+def _findings_of(report: FileReport, mode: Mode) -> list[Finding]:
+    if mode == "fix" and report.fixed:
+        return [use.finding for use in report.uses_once_fixed]
+    findings = []
+    for use in report.uses:
+        if use.fix and not report.why_unfixed:
+            findings.append(with_note(use.finding, "fixable"))
+        else:
+            findings.append(use.finding)
+    return findings
+
+
+def _errors(survey: CallerSurvey, library: Library) -> list[str]:
+    if not survey.unchecked:
+        return []
+    packages = " or ".join(sorted(library.packages))
+    return [
+        f"can't analyse {some_of(survey.unchecked)}, where {packages} may be used; "
+        "mend what is skipped, or leave it out of PATH"
+    ]
+
+
+def _summary(
+    survey: CallerSurvey, findings: list[Finding], library: Library, mode: Mode
+) -> list[str]:
     packages = ", ".join(sorted(library.packages))
     scope = f"{counted(survey.files_read, 'file')} read, {survey.files_importing:,} importing"
-    verdict = f"{tally(survey.findings) or 'No broken uses'}; {scope} {packages}."
-    if not survey.fixed_files:
-        return [verdict]
-    uses = sum(file.fixed_uses for file in survey.fixed_files)
-    fixes = f"{counted(uses, 'use')} in {counted(len(survey.fixed_files), 'file')}"
+    nothing = "Not all files were checked" if survey.unchecked else "No broken uses"
+    verdict = f"{tally(findings) or nothing}; {scope} {packages}."
+    left = []
+    counts = {}
+    for report in survey.reports:
+        if report.why_unfixed:
+            left.append(f"--fix leaves {shown(report.path)} alone: {report.why_unfixed}.")
+        elif count := sum(bool(use.fix) for use in report.uses):
+            counts[shown(report.path)] = count
+    if not counts:
+        return [*left, verdict]
+    fixes = f"{counted(sum(counts.values()), 'use')} in {counted(len(counts), 'file')}"
     if mode == "fix":
-        names = ", ".join(shown(file.path) for file in survey.fixed_files)
-        return [f"Rewrote {fixes}: {names}.", verdict]
+        return [f"Rewrote {fixes}: {', '.join(counts)}.", *left, verdict]
     if mode == "preview":
-        return [verdict, f"--fix would rewrite {fixes}."]
+        return [*left, verdict, f"--fix would rewrite {fixes}."]
     return [verdict, f"--fix would rewrite {fixes}; add --diff to preview."]

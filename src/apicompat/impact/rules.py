@@ -45,6 +45,12 @@ SUBCLASS_INCOMPLETE = Rule(
     "The class lacks a member that is now abstract, so it can't be instantiated.",
     "Define the member.",
 )
+OVERRIDE_REJECTS_CALL = Rule(
+    "override-rejects-call",
+    BREAKING,
+    "The method overrides one of the library's, and doesn't take the arguments that it now gets.",
+    "Give it the parameters of the method that it overrides.",
+)
 DEFAULT_RELIED_ON = Rule(
     "default-relied-on",
     WARNING,
@@ -60,14 +66,14 @@ USE_DEPRECATED = Rule(
 USE_UNDECIDED = Rule(
     "use-undecided",
     WARNING,
-    "Whether the line breaks depends on something that the file doesn't show, such as what "
-    "`**kwargs` holds.",
+    "Whether the line breaks depends on something that the code doesn't show, such as what "
+    "`**kwargs` holds or which class an object has.",
     "Check it by hand.",
 )
 USE_GUARDED = Rule(
     "use-guarded",
     WARNING,
     "The line would break, but it is only for type checkers, or the code allows for that with "
-    "`try`, `hasattr` or a test of the version.",
+    "`try`, `hasattr` or a test of the version, and another branch still works.",
     "Check that the fallback still does what you want.",
 )

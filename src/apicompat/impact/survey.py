@@ -2,147 +2,142 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
 import gc
-import sys
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from apicompat.files import shown
-from apicompat.impact.callers import (
-    TOO_DEEP,
-    CallerFile,
-    UnparsableError,
-    UnreadableError,
-    is_parsable,
-    parse_caller,
-    read_caller,
-)
-from apicompat.impact.edits import Edit, apply_edits
-from apicompat.impact.library import Library
-from apicompat.impact.patch import FixedFile
-from apicompat.impact.suspects import Suspects
-from apicompat.model.findings import Finding
+from apicompat.impact.checks.search import find_uses
+from apicompat.impact.checks.uses import Use
+from apicompat.impact.code.files import TOO_DEEP, CallerFile, UnreadableError, parse_caller
+from apicompat.impact.code.index import Code
+from apicompat.impact.code.modules import OwnModules, absolute
+from apicompat.impact.code.users import find_users
+from apicompat.impact.fixing.edits import RewriteError
+from apicompat.impact.fixing.patch import FixedFile
+from apicompat.impact.inference.names import Names
+from apicompat.impact.library.lookup import Library
+from apicompat.model.findings import BREAKING, Finding
 from apicompat.progress import Progress
 
-if TYPE_CHECKING:
-    from apicompat.impact.uses import Use
+Mode = Literal["report", "preview", "fix"]
 
 # Gives findings the project's own severities, and drops those that it ignores.
 ApplyPolicy = Callable[[Iterable[Finding]], list[Finding]]
 
 
 @dataclass
+class FileReport:
+    path: Path
+    uses: list[Use]
+    fixed: FixedFile | None = None  # nothing is written yet
+    uses_once_fixed: list[Use] = field(default_factory=list)
+    why_unfixed: str | None = None  # although some of its uses have a fix
+
+
+@dataclass
 class CallerSurvey:
-    findings: list[Finding] = field(default_factory=list)
-    fixed_files: list[FixedFile] = field(default_factory=list)  # nothing is written yet
+    reports: list[FileReport] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # the reason for each file
+    unchecked: list[str] = field(default_factory=list)  # those of them that import the library
     files_read: int = 0
     files_importing: int = 0
 
 
 def survey_callers(
-    files: Iterable[Path],
+    files: Sequence[Path],
     library: Library,
     apply_policy: ApplyPolicy,
+    mode: Mode,
     progress: Progress,
-    *,
-    after_fixes: bool,
 ) -> CallerSurvey:
-    """With `after_fixes`, the findings are those that remain once the files are fixed."""
-    surveyor = _Surveyor(library, apply_policy, after_fixes)
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))  # libcst recurses on a long sum
-    gc.freeze()  # each collection would walk both APIs again
     try:
-        for file in files:
-            progress.working(f"reading {shown(file)}")
-            surveyor.add(file)
+        with _without_garbage_collection():
+            return _Surveyor(files, library, apply_policy, mode).run(progress)
     finally:
         progress.done()
-    return surveyor.survey
+
+
+@contextlib.contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Each collection would walk both APIs and every syntax tree, and find nothing."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class _Surveyor:
-    def __init__(self, library: Library, apply_policy: ApplyPolicy, after_fixes: bool) -> None:
-        self.survey = CallerSurvey()
-        self._library = library
-        self._suspects = Suspects(library)
+    def __init__(
+        self, files: Sequence[Path], library: Library, apply_policy: ApplyPolicy, mode: Mode
+    ) -> None:
+        self._paths = list(map(absolute, files))
         self._apply_policy = apply_policy
-        self._after_fixes = after_fixes
+        self._mode = mode
+        code = Code()
+        self._names = Names(code, OwnModules(code, files, library.packages), library)
 
-    def add(self, path: Path) -> None:
+    def run(self, progress: Progress) -> CallerSurvey:
+        modules = self._names.modules
+        users = find_users(self._paths, modules, self._names.library.packages, progress)
+        reaching = [path for path in self._paths if path in users.reaching and path in users.files]
+        trees = {path: modules.load(path) for path in reaching}  # some checks ask of them all
+        survey = CallerSurvey()
+        for path, tree in trees.items():
+            progress.working(f"checking {shown(path)}")
+            try:
+                survey.reports.append(self._report(users.files[path], tree))
+            except RecursionError:
+                users.unreadable[path] = TOO_DEEP
+        for path in self._paths:
+            if path not in users.unreadable:
+                survey.files_read += 1
+                survey.files_importing += path in users.importing
+                continue
+            survey.skipped[shown(path)] = users.unreadable[path]
+            if path in users.reaching:
+                survey.unchecked.append(shown(path))
+        return survey
+
+    def _report(self, file: CallerFile, tree: ast.Module) -> FileReport:
+        uses = self._find_uses(tree, file.path)
+        if self._mode == "report" or not any(use.fix for use in uses):
+            return FileReport(file.path, uses)
         try:
-            self._read(read_caller(path))
-        except UnreadableError as error:
-            self.survey.skipped[shown(path)] = str(error)
-        else:
-            self.survey.files_read += 1
-
-    def _read(self, file: CallerFile) -> None:
-        try:
-            tree = parse_caller(file.text)
-        except UnparsableError as error:
-            self._search_newer_syntax(file, error)
-            return
-        imports = self._suspects.imports(file.text, tree)
-        if not imports:
-            return
-        if self._suspects.may_be_affected(file.text, imports):
-            self._search(file, was_parsable=True)
-        self.survey.files_importing += 1
-
-    def _search_newer_syntax(self, file: CallerFile, first_error: UnparsableError) -> None:
-        """libcst knows newer syntax than this interpreter may, so it has the last word."""
-        try:
-            self._search(file, was_parsable=False)
-        except UnparsableError:
-            raise first_error from None  # Python's own message is the clearer one
-
-    def _search(self, file: CallerFile, *, was_parsable: bool) -> None:
-        uses = self._find_uses(file.path, file.text)
-        text = apply_edits(file.text, _edits_of(uses))
-        data = _safely_encoded(file, text, was_parsable)
-        if data is None:
-            self.survey.findings += [use.finding for use in uses]
-            return
-        fixed = FixedFile(file.path, file.data, data, sum(bool(use.fix) for use in uses))
-        if self._after_fixes:
-            uses = self._find_uses(file.path, text)
-        self.survey.fixed_files.append(fixed)
-        self.survey.findings += map(_marked_if_fixable, uses)
-
-    def _find_uses(self, path: Path, text: str) -> list[Use]:
-        from apicompat.impact.search import find_uses  # libcst is slow to import
-
-        try:
-            uses = find_uses(text, self._library)
+            return self._fixed(file, uses)
+        except (RewriteError, UnreadableError) as error:
+            return FileReport(file.path, uses, why_unfixed=str(error))
         except RecursionError:
-            raise UnreadableError(TOO_DEEP) from None
+            return FileReport(file.path, uses, why_unfixed=TOO_DEEP)
+
+    def _fixed(self, file: CallerFile, uses: list[Use]) -> FileReport:
+        from apicompat.impact.fixing.rewriting import rewritten  # libcst is slow to import
+
+        text = rewritten(file.text, [edit for use in uses for edit in use.fix])
+        data = file.encode(text)
+        if data is None:
+            raise RewriteError("its encoding can't hold the result")
+        tree = parse_caller(text)
+        self._names.code.add(tree, file.path)
+        remaining = self._find_uses(tree, file.path)
+        if _breaks(remaining) - _breaks(use for use in uses if not use.fix):
+            raise RewriteError("a use would still be broken after its fix")
+        fixed = FixedFile(file.path, file.data, data)
+        return FileReport(file.path, uses, fixed, remaining)
+
+    def _find_uses(self, tree: ast.Module, path: Path) -> list[Use]:
         kept = []
-        for use in uses:
+        for use in find_uses(self._names, tree):
             for finding in self._apply_policy([use.finding]):
                 kept.append(replace(use, finding=replace(finding, file=shown(path))))
         return kept
 
 
-def _edits_of(uses: Iterable[Use]) -> list[Edit]:
-    edits: list[Edit] = []
-    for use in uses:
-        edits += use.fix
-    return edits
-
-
-def _safely_encoded(file: CallerFile, text: str, was_parsable: bool) -> bytes | None:
-    """The fixed file's bytes. None if nothing was fixed, or if the fixes would damage it."""
-    if text == file.text:
-        return None
-    if was_parsable and not is_parsable(text):
-        return None
-    return file.encode(text)
-
-
-def _marked_if_fixable(use: Use) -> Finding:
-    if not use.fix:
-        return use.finding
-    return replace(use.finding, message=f"{use.finding.message} (fixable)")
+def _breaks(uses: Iterable[Use]) -> Counter[str]:
+    return Counter(use.finding.rule for use in uses if use.finding.severity is BREAKING)

@@ -7,7 +7,7 @@ The probe builds these objects, goldens store them, and the rules compare them.
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from .conditions import ALWAYS, Condition, any_of
 from .distribution import Distribution
@@ -15,6 +15,9 @@ from .formats import Format1, Format2, as_recorded, newest_format
 from .trees import Tree, listed
 from .types import Type, TypeParameter
 from .values import Value
+
+if TYPE_CHECKING:  # only `impact` has a use for it
+    from .insides import Insides
 
 Dialect = Literal["apicompat", "tensorflow"]
 ParameterKind = Literal[
@@ -267,6 +270,7 @@ class Hints:
     unexplained: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # By package: the name of its distribution, if that has nothing else to record.
     bare_distributions: Mapping[str, str] = field(default_factory=dict)
+    insides: Mapping[str, "Insides"] = field(default_factory=dict)  # by package, if asked for
 
 
 @dataclass(frozen=True, slots=True)

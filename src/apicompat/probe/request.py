@@ -55,6 +55,7 @@ class Request(NamedTuple):
     tensorflow: TensorFlowRequest | None = None  # when that dialect is in use
     as_format1: bool = False  # record what that format did, to be compared with its goldens
     docstrings: bool = False
+    insides: bool = False
     resolve: Sequence[str] = ()  # dotted names to look up, for the API reference
     isolated: bool = False  # without the user's PYTHONPATH
     redirect: Redirect | None = None

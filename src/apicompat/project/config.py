@@ -74,6 +74,7 @@ class Config:
     cache: Path | None = None
     redirect: Redirect | None = None  # set when the root lies in a copy of the repository
     reads_install_records: bool = True  # they tell of today's code, and not of an old commit's
+    reads_insides: bool = False  # what the code shows beyond its API, for `impact`
     file_name: str = "pyproject.toml"  # of the file in `root` that holds the settings
     from_flags: frozenset[str] = frozenset()  # the fields that the command line has overridden
 

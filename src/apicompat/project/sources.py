@@ -42,7 +42,7 @@ def _files_below(top: Path, errors: list[OSError]) -> Iterator[Path]:
         folders[:] = [name for name in sorted(folders) if _is_entered(here / name, ignored)]
         for name in sorted(files):
             file = here / name
-            if name.endswith((".py", ".pyw")) and file not in ignored and file.is_file():
+            if name.endswith((".py", ".pyi", ".pyw")) and file not in ignored and file.is_file():
                 yield file
 
 

@@ -73,3 +73,15 @@ def positional_parameters(name: str, method: str) -> tuple[Parameter, ...] | Non
         Parameter(word.removesuffix("="), "positional_only", UNKNOWN if "=" in word else None)
         for word in words.split()
     )
+
+
+def classes_with(member: str) -> int:
+    """How many classes have a member of this name, other than by being like another."""
+    count = 0
+    for line in _lines().values():
+        if member not in line:
+            continue
+        _, row = json.loads(line)
+        if isinstance(row, dict):
+            count += member in row.get("methods", {}) or member in row.get("attributes", "").split()
+    return count

@@ -58,6 +58,11 @@ def describe_package(
             hints = dataclasses.replace(hints, bare_distributions=bare)
         else:
             api = dataclasses.replace(api, distributions={request.package: distribution})
+    if request.insides:
+        from .insides.gathering import gather_insides
+
+        insides = gather_insides(inventory, walk.members, loader.environment)
+        hints = dataclasses.replace(hints, insides={request.package: insides})
     if not request.docstrings:
         return Description(api, hints)
     from ..runtime.listed_names import ListedNames

@@ -104,7 +104,7 @@ def written_message(file: str, line: int, actual: str) -> str:
     if isinstance(node, ast.Name):
         candidates = list(_assigned_to(node.id, tree_of(file)))
     for candidate in candidates:
-        message = _template(candidate)
+        message = template_of(candidate)
         start = re.split(r"\.\.\.|[%{]", message, maxsplit=1)[0]
         if message.strip(". ") and actual.startswith(start):
             return message
@@ -129,14 +129,15 @@ def _assigned_to(name: str, tree: ast.Module) -> list[ast.expr]:
     return values
 
 
-def _template(node: ast.expr | None) -> str:
+def template_of(node: ast.expr | None) -> str:
+    """The text of a string expression, with a gap for each computed part."""
     match node:
         case ast.Constant(str(text)):
             return text
         case ast.JoinedStr(parts):
-            return "".join(map(_template, parts))
+            return "".join(map(template_of, parts))
         case ast.BinOp(left, ast.Add(), right):
-            return _template(left) + _template(right)
+            return template_of(left) + template_of(right)
         case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
-            return _template(form)
+            return template_of(form)
     return _GAP

@@ -34,6 +34,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         foreign=_DeferredHint(results, "foreign"),
         unexplained=_DeferredHint(results, "unexplained"),
         bare_distributions=_DeferredHint(results, "bare_distributions"),
+        insides=_DeferredHint(results, "insides"),
         broken=broken,
         skipped_contents=contents,
     )

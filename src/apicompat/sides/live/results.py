@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import json
 from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from apicompat.probe.result import Header, ResultLines, Skip
@@ -49,7 +50,9 @@ class Result:
 
     @functools.cached_property
     def hints(self) -> Hints:
-        hints: Hints = _decode(self.lines.hints)
+        from apicompat.model import insides
+
+        hints: Hints = _decode(self.lines.hints, insides)
         return hints
 
     @functools.cached_property
@@ -60,10 +63,10 @@ class Result:
         return wire.decode(self.lines.docstrings, docstrings) or docstrings.Docstrings()
 
 
-def _decode(line: bytes) -> Any:
+def _decode(line: bytes, *other_modules: ModuleType) -> Any:
     from apicompat.model import api, conditions, distribution, types, values, wire
 
-    return wire.decode(line, api, conditions, distribution, types, values)
+    return wire.decode(line, api, conditions, distribution, types, values, *other_modules)
 
 
 def _with_canonical_descriptor(cls: Class) -> Class:

@@ -232,6 +232,7 @@ def _request(config: Config, needs: Needs) -> Request:
         unstable_decorators=config.unstable_decorators,
         tensorflow=_tensorflow_request(config),
         redirect=config.redirect,
+        insides=config.reads_insides,
     )
 
 

@@ -1,0 +1,1 @@
+"""Judging each use of the library."""

@@ -1,0 +1,207 @@
+"""What happens to reading or assigning one of the library's names."""
+
+from __future__ import annotations
+
+import textwrap
+
+from apicompat.impact import rules
+from apicompat.impact.library.lookup import Library
+from apicompat.impact.library.objects import LibraryObject
+from apicompat.impact.library.replacements import is_deprecated_alias
+from apicompat.model.api import ApiObject, Attribute, Class, Module
+from apicompat.model.findings import Finding, Subject
+from apicompat.resolve.fates import fate_of
+from apicompat.resolve.view import View
+from apicompat.resolve.wording import fate_in_words, noun
+
+_LONGEST_HINT = 300
+
+# What a class has from `object` and `type`, whichever bases it loses.
+_ON_EVERY_CLASS = frozenset(
+    """
+    __base__ __bases__ __call__ __class__ __delattr__ __dict__ __dir__ __doc__ __eq__ __format__
+    __ge__ __getattribute__ __getstate__ __gt__ __hash__ __init__ __init_subclass__
+    __instancecheck__ __le__ __lt__ __module__ __mro__ __name__ __ne__ __new__ __or__ __prepare__
+    __qualname__ __reduce__ __reduce_ex__ __repr__ __ror__ __setattr__ __sizeof__ __str__
+    __subclasscheck__ __subclasses__ __subclasshook__ __text_signature__ mro
+    """.split()
+)
+
+
+def check_lookup(library: Library, used: LibraryObject) -> Finding | None:
+    """What befalls the name itself, wherever it is looked up in the library."""
+    return check_absence(library, used) or _check_deprecated_name(library, used)
+
+
+def check_absence(library: Library, used: LibraryObject) -> Finding | None:
+    """For a name that the new version's API lacks, or can't vouch for."""
+    if isinstance(used.old, Module) and (reason := library.unimportable.get(used.old.path)):
+        message = f"the new version of this module didn't import: {reason}"
+        return rules.USE_UNDECIDED.finding(used.path, message, Subject("import", (used.name,)))
+    if not used.is_gone:
+        return None
+    if isinstance(used.old_holder, Class) and isinstance(used.new_holder, Class):
+        return _lost_member(library, used, used.old_holder, used.new_holder)
+    if isinstance(used.new_holder, Module) and used.name in library.new.view.unexported(
+        used.new_holder
+    ):
+        message = f"{used.name!r} still imports, but is no longer exported{advice(library, used)}"
+        return rules.USE_DEPRECATED.finding(used.path, message, Subject("export", (used.name,)))
+    message = f"{noun(used.old)} {used.name!r} was removed{advice(library, used)}"
+    return rules.USE_REMOVED.finding(used.path, message, Subject("name", (used.name,)))
+
+
+def _lost_member(library: Library, used: LibraryObject, old: Class, new: Class) -> Finding | None:
+    member = library.old.view.members(old)[used.name].member
+    fate = fate_of(library.versions, old, new, member)
+    if fate.kind in ("no_longer_a_duty", "standard", "inherited"):
+        return None
+    rule = rules.USE_REMOVED if fate.kind == "removed" else rules.USE_UNDECIDED
+    message = fate_in_words(member, fate) + advice(library, used)
+    return rule.finding(used.path, message, Subject("member", (used.name,)))
+
+
+def check_undescribed(library: Library, holder: LibraryObject, name: str) -> Finding | None:
+    """For a name that was never in the goldens, but that live code or a lost base shows."""
+    path = f"{holder.path}.{name}"
+    match holder.old, holder.new:
+        case Class() as old_class, Class() as new_class:
+            lost = _lost_private_member(library, old_class, new_class, path, name)
+            return lost or _lost_with_a_base(library, old_class, new_class, path, name)
+        case Module() as old_module, Module() as new_module:
+            return _lost_unexported(library, old_module, new_module, path, name)
+    return None
+
+
+def _lost_with_a_base(
+    library: Library, old: Class, new: Class, path: str, name: str
+) -> Finding | None:
+    if _may_have(library.new.view, new, name):
+        return None
+    for base in library.old.view.foreign_bases(old):
+        foreign = library.old.view.foreign(base)
+        if foreign and name in foreign.members:
+            message = f"{name!r} came from {base}, which is no longer a base"
+            subject = Subject("inherited member", (name,), old=base)
+            return rules.USE_REMOVED.finding(path, message, subject)
+    return None
+
+
+def _may_have(view: View, cls: Class, name: str) -> bool:
+    members = view.members(cls)
+    if name in members or "__getattr__" in members or name in _ON_EVERY_CLASS:
+        return True
+    for base in view.foreign_bases(cls):
+        foreign = view.foreign(base)
+        if foreign is None or name in foreign.members:
+            return True
+    return False
+
+
+def _lost_private_member(
+    library: Library, old: Class, new: Class, path: str, name: str
+) -> Finding | None:
+    insides = library.new.insides(new.path)
+    if name not in library.old.insides(old.path).private_members.get(old.path, ()):
+        return None
+    if name in insides.private_members.get(new.path, [name]):
+        return None
+    message = f"{name!r} was never public, and is gone"
+    subject = Subject("private member", (name,))
+    if name in insides.assigned_attributes or _may_have(library.new.view, new, name):
+        return rules.USE_UNDECIDED.finding(path, f"{message}, unless it is set elsewhere", subject)
+    return rules.USE_REMOVED.finding(path, message, subject)
+
+
+def _lost_unexported(
+    library: Library, old: Module, new: Module, path: str, name: str
+) -> Finding | None:
+    before = library.old.contents(old.path)
+    if before is None or name not in before.names or not library.new.is_live(new.path):
+        return None
+    remains = library.new.has_name(new.path, name)
+    if remains:
+        return None
+    subject = Subject("unexported name", (name,))
+    said = _what_it_says(library, f"{new.path}.{name}")
+    if remains is None:
+        message = f"{name!r} is not among the exported names, and seems to be gone{said}"
+        return rules.USE_UNDECIDED.finding(path, message, subject)
+    message = f"{name!r} was not among the exported names, and is gone{said}"
+    return rules.USE_REMOVED.finding(path, message, subject)
+
+
+def _check_deprecated_name(library: Library, used: LibraryObject) -> Finding | None:
+    """For a name that warns where it is looked up: an alias, or a module."""
+    if isinstance(used.new, Module) and used.is_newly_deprecated:
+        return _deprecation(library, used)
+    was_deprecated = is_deprecated_alias(used.old_holder, used.name)
+    if is_deprecated_alias(used.new_holder, used.name) and not was_deprecated:
+        return _deprecation(library, used)
+    return None
+
+
+def check_deprecated_object(library: Library, used: LibraryObject) -> Finding | None:
+    """For an object that warns under any name."""
+    if not used.is_newly_deprecated or isinstance(used.new, Module) or used.is_instance:
+        return None
+    return _deprecation(library, used)
+
+
+def _deprecation(library: Library, used: LibraryObject) -> Finding:
+    message = f"{used.name!r} is now deprecated{advice(library, used)}"
+    return rules.USE_DEPRECATED.finding(used.path, message, Subject("deprecation", (used.name,)))
+
+
+def advice(library: Library, used: LibraryObject) -> str:
+    """To end a message with. The `renames` table can change it, so no subject holds it."""
+    if used.replacement:
+        return f"; use {used.replacement}"
+    homes = [library.home_of(used, version) for version in (library.new, library.old)]
+    return _what_it_says(library, used.path, *homes)
+
+
+def _what_it_says(library: Library, *paths: str) -> str:
+    """The message of its deprecation, which for a removed name the old version may have."""
+    for version in (library.new, library.old):
+        for message in filter(None, map(version.message, paths)):
+            return f'; the library says: "{textwrap.shorten(message, _LONGEST_HINT)}"'
+    return ""
+
+
+def check_assignment(
+    library: Library, owner: LibraryObject, name: str, *, is_deletion: bool
+) -> Finding | None:
+    """For `owner.name = ...` or `del owner.name`, on an instance."""
+    if not isinstance(owner.old, Class) or not isinstance(owner.new, Class):
+        return None
+    could_change = _can_change(library.old.view, owner.old, name, is_deletion)
+    if not could_change or _can_change(library.new.view, owner.new, name, is_deletion):
+        return None
+    if is_deletion:
+        message = f"{name!r} can no longer be deleted"
+        subject = Subject("deletion", (name,))
+    else:
+        message = f"{name!r} can no longer be assigned"
+        subject = Subject("assignment", (name,))
+    return rules.ASSIGNMENT_REFUSED.finding(f"{owner.path}.{name}", message, subject)
+
+
+def _can_change(view: View, cls: Class, name: str, is_deletion: bool) -> bool:
+    if "frozen" in cls.options:
+        return False
+    inherited = view.members(cls).get(name)
+    if inherited is None:
+        return "slots" not in cls.options
+    member = inherited.member
+    if not isinstance(member, Attribute):
+        return True
+    if is_deletion and member.kind == "property":
+        return member.deletable
+    return not member.read_only
+
+
+def abstract_members(view: View, cls: ApiObject | None) -> set[str]:
+    if not isinstance(cls, Class):
+        return set()
+    return {name for name, each in view.members(cls).items() if each.member.is_abstract}

@@ -1,0 +1,125 @@
+"""The signatures that a call goes through in each version, and the verdict over all of them."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from apicompat.impact import rules
+from apicompat.impact.checks.arguments import find_break, find_doubts
+from apicompat.impact.fixing.respelling import Respelling, respell
+from apicompat.impact.library.lookup import Library
+from apicompat.impact.library.objects import Access, LibraryObject
+from apicompat.impact.library.rebinding import Arguments, Rebinding, attempt, rebind
+from apicompat.model.api import ApiObject, Class, Function, Parameter
+from apicompat.model.findings import Finding, Subject
+from apicompat.resolve.binding import Parameters, as_called, is_bare
+from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.view import View
+from apicompat.resolve.wording import quoted
+
+Forms = list[Parameters]  # one for each overload; none if the signature is unknown
+
+_TAKES_ANYTHING = (Parameter("args", "var_positional"), Parameter("kwargs", "var_keyword"))
+
+
+def check_arguments(
+    library: Library, callee: LibraryObject, arguments: Arguments
+) -> Iterator[tuple[Finding, Respelling]]:
+    """Each finding, with the keywords that would fix it if any would."""
+    path = callee.path.removesuffix(".__init__")
+    renames = library.replacements.renamed_parameters(callee.old)
+    for old_forms, new_forms in _changed_functions(library, callee):
+        if not new_forms:
+            message = "can't tell whether this call breaks: the new signature is unknown"
+            yield rules.USE_UNDECIDED.finding(path, message, Subject("signature")), {}
+            return
+        pairs = itertools.product(old_forms or [_TAKES_ANYTHING], new_forms)
+        calls = _that_worked([rebind(arguments, old, new, renames) for old, new in pairs])
+        breaks = [find_break(path, call) for call in calls]
+        if breaks[0] and all(breaks):
+            yield breaks[0], _only_respelling(calls)
+            return
+        working = calls[breaks.index(None)]
+        for finding in find_doubts(library.versions, path, working):
+            yield finding, {}
+
+
+def check_deprecated_arguments(
+    library: Library, callee: LibraryObject, arguments: Arguments
+) -> Finding | None:
+    before = _deprecated_parameters(library.old.view, callee.old)
+    newly = _deprecated_parameters(library.new.view, callee.new) - before
+    if not newly:
+        return None
+    passed = set(arguments.keywords)
+    for forms in _functions(library.new.view, callee.new, callee.access).values():
+        for parameters in forms:
+            passed.update(each.name for each in attempt(arguments, parameters).fed.values())
+    names = tuple(sorted(newly & passed))
+    if not names:
+        return None
+    message = f"passing {quoted(names)} is now deprecated"
+    return rules.USE_DEPRECATED.finding(callee.path, message, Subject("parameter", names))
+
+
+def _deprecated_parameters(view: View, callee: ApiObject | None) -> set[str]:
+    if isinstance(callee, Class):
+        functions = [each.function for each in constructors_of(view, callee)]
+        return {name for function in functions for name in function.deprecated_args}
+    if isinstance(callee, Function):
+        return set(callee.deprecated_args)
+    return set()
+
+
+def _that_worked(calls: list[Rebinding]) -> list[Rebinding]:
+    """Those whose old overload took the arguments, if any did."""
+    return [call for call in calls if not call.before.rejection] or calls
+
+
+def _only_respelling(calls: list[Rebinding]) -> Respelling:
+    """Among overloads, a fix would be a guess."""
+    if len(calls) > 1:
+        return {}
+    return respell(calls[0])
+
+
+def _changed_functions(library: Library, callee: LibraryObject) -> Iterator[tuple[Forms, Forms]]:
+    old = _functions(library.old.view, callee.old, callee.access)
+    if not old:
+        return
+    first = next(iter(old.values()))  # `__new__` may have taken over from `__init__`
+    for name, new_forms in _functions(library.new.view, callee.new, callee.access).items():
+        old_forms = old.get(name, first)
+        if old_forms != new_forms:
+            yield old_forms, new_forms
+
+
+def _functions(view: View, callee: ApiObject | None, access: Access) -> dict[str, Forms]:
+    """Each function that the call goes through, with the forms that it takes."""
+    if isinstance(callee, Function):
+        return {"": _forms(callee, access)}
+    if not isinstance(callee, Class):
+        return {}
+    functions = {}
+    for constructor in constructors_of(view, callee):
+        method = replace(constructor.function, method_kind="instance")
+        functions[method.name] = _forms(method, "instance")
+    return functions
+
+
+def _forms(function: Function, access: Access) -> Forms:
+    """What runs, unless that tells nothing and the overloads do."""
+    forms: Forms = []
+    for signature in filter(None, (function.met_signature, *function.overloads)):
+        parameters = as_called(function, signature, is_method=access != "module")
+        if function.method_kind == "instance" and access == "class":
+            parameters = (Parameter("self", "positional_only"), *parameters)
+        forms.append(parameters)
+    if function.signature is None or not function.overloads:
+        return forms
+    implementation, *overloads = forms
+    if is_bare(implementation):
+        return overloads
+    return [implementation]

@@ -1,0 +1,105 @@
+"""Which bindings of a name can be in force where it is read."""
+
+from __future__ import annotations
+
+import ast
+import bisect
+
+from apicompat.impact.code.index import Code
+from apicompat.impact.code.syntax import (
+    ComprehensionNode,
+    LoopNode,
+    TryNode,
+    end_of,
+    is_left_early,
+    start_of,
+)
+
+Branch = tuple[ast.AST, str]  # a statement, and the field with a block that may or may not run
+
+MOST_BINDINGS = 20  # that are weighed for one use, so that time grows in step with the file
+_BRANCHING = ast.If | ast.IfExp | LoopNode | TryNode | ast.ExceptHandler | ast.match_case
+_OTHER_BLOCK = {"body": "orelse", "orelse": "body"}
+
+
+def reaching(code: Code, name: str, use: ast.AST) -> list[ast.AST]:
+    """The nodes that bind the name. None do for a builtin, or a name from `import *`."""
+    runs_in_order = True
+    for depth, scope in enumerate(code.scopes_around(use)):
+        bindings = code.bindings[scope].get(name)
+        if isinstance(scope, ast.ClassDef):
+            if bindings and depth == 0 and (in_force := _in_force(code, bindings, use)):
+                return in_force
+            continue
+        if bindings:
+            return _of_scope(code, scope, bindings, use, runs_in_order)
+        runs_in_order = runs_in_order and isinstance(scope, ComprehensionNode)
+    return []
+
+
+def at_any_time(bindings: list[ast.AST]) -> list[ast.AST]:
+    """For a reader in a function, or in another module."""
+    return bindings[-MOST_BINDINGS:]
+
+
+def _of_scope(
+    code: Code, scope: ast.AST, bindings: list[ast.AST], use: ast.AST, runs_in_order: bool
+) -> list[ast.AST]:
+    if len(bindings) == 1:
+        return bindings
+    is_bound_by_a_function = code.binding_scope(bindings[-1]) is not scope
+    if is_bound_by_a_function or not runs_in_order or isinstance(scope, ComprehensionNode):
+        return at_any_time(bindings)
+    return _in_force(code, bindings, use) or at_any_time(bindings)
+
+
+def _in_force(code: Code, bindings: list[ast.AST], use: ast.AST) -> list[ast.AST]:
+    """Of bindings in the use's own scope, those that no other is sure to have replaced."""
+    taken = branches_to(code, use)
+    index = bisect.bisect(bindings, start_of(use), key=code.takes_effect)
+    in_force = []
+    open_branches = taken  # those that can be entered again without passing a sure binding
+    for binding in reversed(bindings[max(index - MOST_BINDINGS, 0) : index]):
+        own = _branches_of_binding(code, binding)
+        if not any(_never_leads_to(each, taken) for each in own - taken):
+            in_force.append(binding)
+        if own <= taken:
+            open_branches = taken - own
+            break
+    in_force.reverse()
+    loops = [node for node, field in open_branches if isinstance(node, LoopNode)]
+    loop_end = max(map(end_of, loops), default=(0, 0))
+    later = bindings[index : index + MOST_BINDINGS]
+    return in_force + [each for each in later if start_of(each) < loop_end]
+
+
+def branches_to(code: Code, node: ast.AST) -> set[Branch]:
+    """Those that must be taken to get to the node."""
+    branches: set[Branch] = set()
+    for _, parent, field in code.steps_up(node):
+        if field in _OTHER_BLOCK and isinstance(parent, _BRANCHING):
+            branches.add((parent, field))
+            if isinstance(parent, TryNode):
+                branches.add((parent, "body"))  # its `else` follows on that
+    return branches
+
+
+def _branches_of_binding(code: Code, binding: ast.AST) -> set[Branch]:
+    """A loop's variable, and what `except` and `case` capture, are bound just for their block."""
+    branches = branches_to(code, binding)
+    if isinstance(binding, ast.ExceptHandler):
+        branches.add((binding, "body"))
+    for _, parent, field in code.steps_up(binding):
+        if field in ("target", "pattern") and isinstance(parent, _BRANCHING):
+            branches.add((parent, "body"))
+    return branches
+
+
+def _never_leads_to(branch: Branch, taken: set[Branch]) -> bool:
+    statement, field = branch
+    if not isinstance(statement, ast.If):
+        return False
+    if (statement, _OTHER_BLOCK[field]) in taken:
+        return True
+    block = getattr(statement, field)
+    return is_left_early(block) and not isinstance(block[-1], ast.Continue | ast.Break)

@@ -1,0 +1,107 @@
+"""What the code around an expression does with its value."""
+
+from __future__ import annotations
+
+import ast
+import enum
+
+from apicompat.impact.code.index import Code
+from apicompat.impact.code.syntax import dotted, last_name
+from apicompat.resolve.results import METHOD_FOR_RESULT, CallResult
+
+
+class OtherUsage(enum.Enum):
+    DISCARDED = enum.auto()
+    UNKNOWN = enum.auto()  # it is stored or passed on
+
+
+Usage = CallResult | OtherUsage  # what the code takes the value for, if it shows that
+
+_RUNNERS = frozenset(
+    "create_task ensure_future gather run_coroutine_threadsafe run_until_complete shield "
+    "wait_for".split()
+)
+_ITERATORS = frozenset(
+    "all any dict enumerate frozenset list max min set sorted sum tuple zip".split()
+)
+
+
+def usage_of(code: Code, node: ast.AST) -> Usage:
+    parent = code.parents[node]
+    match parent, code.fields[node]:
+        case ast.Await(), _:
+            return CallResult.COROUTINE
+        case ast.Expr(), _:
+            return OtherUsage.DISCARDED
+        case ast.AsyncFor() | ast.comprehension(is_async=1), "iter":
+            return CallResult.ASYNC_GENERATOR
+        case (_, "iter") | (ast.YieldFrom() | ast.Starred(), _):
+            return CallResult.GENERATOR
+        case ast.withitem(), "context_expr":
+            return _usage_in_with(code.parents[parent])
+        case ast.Call(callee), "args":
+            return _usage_as_argument(callee)
+        case (ast.Subscript(), "value") | (ast.BinOp(), _):
+            return CallResult.PLAIN
+    return OtherUsage.UNKNOWN
+
+
+def _usage_in_with(statement: ast.AST) -> Usage:
+    if isinstance(statement, ast.AsyncWith):
+        return CallResult.ASYNC_CONTEXT_MANAGER
+    return CallResult.CONTEXT_MANAGER
+
+
+def _usage_as_argument(callee: ast.expr) -> Usage:
+    if last_name(callee) in _RUNNERS or dotted(callee) in ("asyncio.run", "run"):
+        return CallResult.COROUTINE
+    if dotted(callee) in _ITERATORS or last_name(callee) in ("join", "extend"):
+        return CallResult.GENERATOR
+    if dotted(callee) == "len":
+        return CallResult.PLAIN
+    return OtherUsage.UNKNOWN
+
+
+def special_method(code: Code, node: ast.AST) -> str | None:
+    """The one that the code around an expression calls on its value."""
+    match code.parents[node], code.fields[node]:
+        case ast.Call(), "func":
+            return "__call__"
+        case ast.Subscript(ctx=ast.Load()), "value":
+            return "__getitem__"
+        case ast.Call(ast.Name("len")), "args":
+            return "__len__"
+    usage = usage_of(code, node)
+    if isinstance(usage, OtherUsage):
+        return None
+    return METHOD_FOR_RESULT.get(usage)
+
+
+def is_called(code: Code, node: ast.AST) -> bool:
+    return code.fields[node] in ("func", "decorator_list")
+
+
+def needs_class(code: Code, node: ast.AST) -> bool:
+    """A base, an exception to catch, or the second argument of `isinstance`."""
+    parent = code.parents[node]
+    match parent:
+        case ast.Tuple():
+            return needs_class(code, parent)
+        case ast.Call(ast.Name("isinstance" | "issubclass"), [_, second]):
+            return node is second
+        case ast.ExceptHandler() | ast.MatchClass():
+            return True
+    return code.fields[node] == "bases"
+
+
+def prints_its_source(code: Code, node: ast.AST) -> bool:
+    """As in f"{call()=}", which the parser turns into the text and the value."""
+    field = code.enclosing(node, ast.FormattedValue)
+    if field is None:
+        return False
+    parts = list(ast.iter_child_nodes(code.parents[field]))
+    match parts[: parts.index(field)]:
+        case [*_, ast.Constant(str(before))]:
+            written = "".join(ast.unparse(field.value).replace("'", '"').split())
+            return "".join(before.replace("'", '"').split()).endswith(f"{written}=")
+    return False

@@ -1,0 +1,1 @@
+"""Planning the fixes that are certain, and writing them."""

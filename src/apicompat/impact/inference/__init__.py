@@ -1,0 +1,1 @@
+"""What each of a caller's expressions stands for."""

@@ -1,0 +1,1 @@
+"""The library in both versions. Nothing here knows of syntax."""
