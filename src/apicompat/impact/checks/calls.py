@@ -10,7 +10,7 @@ from apicompat.impact.checks.references import abstract_members
 from apicompat.impact.checks.signatures import check_arguments, check_deprecated_arguments
 from apicompat.impact.checks.subclasses import constructed_base
 from apicompat.impact.checks.uses import TYPE_ERROR, Uses
-from apicompat.impact.code.syntax import last_name
+from apicompat.impact.code.syntax import FunctionNode, last_name
 from apicompat.impact.code.usage import OtherUsage, Usage, usage_of
 from apicompat.impact.fixing.edits import Respell
 from apicompat.impact.inference.meanings import Meaning, OwnClass, is_plain_object
@@ -38,12 +38,11 @@ def check_call(names: Names, node: ast.Call, uses: Uses) -> None:
         uses.add(node, _check_abstractness(names.library, meaning), TYPE_ERROR)
 
 
-def check_decorator(names: Names, node: ast.expr, uses: Uses) -> None:
-    if names.code.fields[node] != "decorator_list":
-        return
-    if callee := _callee(names, names.meaning(node)):
-        for finding, _ in check_arguments(names.library, callee, Arguments(positional=1)):
-            uses.add(node, finding, TYPE_ERROR)
+def check_decorators(names: Names, node: FunctionNode | ast.ClassDef, uses: Uses) -> None:
+    for decorator in node.decorator_list:
+        if callee := _callee(names, names.meaning(decorator)):
+            for finding, _ in check_arguments(names.library, callee, Arguments(positional=1)):
+                uses.add(decorator, finding, TYPE_ERROR)
 
 
 def _check_partial(names: Names, node: ast.Call, uses: Uses) -> None:

@@ -22,7 +22,7 @@ from apicompat.model.findings import Finding, Subject, fingerprints
 
 
 def check_variable(names: Names, node: ast.Name, uses: Uses) -> None:
-    if not isinstance(node.ctx, ast.Load):
+    if not isinstance(node.ctx, ast.Load) or _is_only_passed_on(names, node):
         return
     used = names.meaning(node)
     if not isinstance(used, LibraryObject):
@@ -34,6 +34,16 @@ def check_variable(names: Names, node: ast.Name, uses: Uses) -> None:
         uses.add(node, references.check_deprecated_object(names.library, used), ATTRIBUTE_ERROR)
     if used.access == "module" or usage.is_called(names.code, node):
         _check_kind(names, node, used, uses)
+
+
+def _is_only_passed_on(names: Names, node: ast.Name) -> bool:
+    """A variable that no import binds is checked only where it is called, or taken for a class."""
+    code = names.code
+    if node.id in code.imported_names or "*" in code.imported_names:
+        return False
+    if isinstance(code.parents[node], ast.Assign):
+        return False  # a long chain of these can be followed only from its start
+    return not usage.is_called(code, node) and not usage.needs_class(code, node)
 
 
 def _check_starred(names: Names, node: ast.Name, used: LibraryObject) -> Finding | None:

@@ -11,8 +11,7 @@ from apicompat.impact.checks import branches
 from apicompat.impact.checks.conditions import Conditions
 from apicompat.impact.checks.presence import Condition, Topic
 from apicompat.impact.checks.uses import IMPORT_ERRORS, Errors, Use
-from apicompat.impact.code.flow import Branch
-from apicompat.impact.code.index import Step
+from apicompat.impact.code.index import Branch, Step
 from apicompat.impact.code.syntax import (
     FunctionNode,
     TryNode,

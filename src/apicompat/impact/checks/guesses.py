@@ -7,6 +7,7 @@ import ast
 from apicompat.impact import rules
 from apicompat.impact.checks.uses import ATTRIBUTE_ERROR, Use, Uses
 from apicompat.impact.code.syntax import first_name
+from apicompat.impact.code.usage import is_called
 from apicompat.impact.inference.containers import value_of
 from apicompat.impact.inference.imports import definitions_of
 from apicompat.impact.inference.names import Names
@@ -17,11 +18,14 @@ _OF_A_BUILTIN_CLASS = ast.Constant | ast.JoinedStr | ast.List | ast.Dict | ast.S
 
 def guess_at_attribute(names: Names, node: ast.Attribute, uses: Uses) -> None:
     name = node.attr
-    owner = names.library.lost_members.former_owner(name)
-    if owner is None or name in names.code.member_names or not _may_be_anything(names, node.value):
+    loss = names.library.lost_members.loss_of(name)
+    if loss is None or (loss.only_calls_break and not is_called(names.code, node)):
         return
-    path = f"{owner.path}.{name}"
-    message = f"{name!r} was removed from {owner.path}; can't tell whether this object is one"
+    if name in names.code.member_names or not _may_be_anything(names, node.value):
+        return
+    path = f"{loss.owner}.{name}"
+    what = "is no longer a method of" if loss.only_calls_break else "was removed from"
+    message = f"{name!r} {what} {loss.owner}; can't tell whether this object is one"
     finding = rules.USE_UNDECIDED.finding(path, message, Subject("receiver", (name,)))
     uses.append(Use(node, finding, ATTRIBUTE_ERROR, is_a_guess=True))
 

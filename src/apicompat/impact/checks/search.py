@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from apicompat.impact import rules
-from apicompat.impact.checks.calls import check_call, check_decorator
+from apicompat.impact.checks.calls import check_call, check_decorators
 from apicompat.impact.checks.expressions import check_attribute, check_operator, check_variable
 from apicompat.impact.checks.guards import Guard, Guards
 from apicompat.impact.checks.guesses import guess_at_attribute
@@ -22,40 +24,35 @@ from apicompat.impact.inference.names import Names
 from apicompat.impact.library.objects import LibraryObject
 from apicompat.model.findings import BREAKING, Finding, Subject, fingerprints
 
+_CHECKS: dict[type, list[Callable[[Names, Any, Uses], None]]] = {
+    ast.Import: [check_import],
+    ast.ImportFrom: [check_import_from],
+    ast.Name: [check_variable, check_operator],
+    ast.Attribute: [check_attribute, guess_at_attribute, check_operator],
+    ast.Call: [check_call, check_operator],
+    ast.FunctionDef: [check_decorators],
+    ast.AsyncFunctionDef: [check_decorators],
+    ast.ClassDef: [check_decorators, check_completeness, check_overrides],
+}
+
 
 def find_uses(names: Names, module: ast.Module) -> list[Use]:
     """In the order of the file's lines, with one finding for each cause on a line."""
     uses = Uses()
     nodes = names.code.nodes_of(module)
     for node in nodes:
-        _check(names, node, uses)
-    variables = (each for each in nodes if isinstance(each, ast.Name | ast.alias))
-    if not any(isinstance(names.meaning(each), LibraryObject) for each in variables):
-        uses[:] = [use for use in uses if not use.is_a_guess]
+        for check in _CHECKS.get(type(node), ()):
+            check(names, node, uses)
+    if any(use.is_a_guess for use in uses) and not _names_the_library(names, nodes):
+        uses = Uses(use for use in uses if not use.is_a_guess)
     is_stub = names.code.paths[module].suffix == ".pyi"
     weighed = uses if is_stub else _with_guards(names, uses)
     return _one_for_each_cause(_without_half_fixes(weighed))
 
 
-def _check(names: Names, node: ast.AST, uses: Uses) -> None:
-    match node:
-        case ast.Name():
-            check_variable(names, node, uses)
-        case ast.Attribute():
-            check_attribute(names, node, uses)
-            guess_at_attribute(names, node, uses)
-        case ast.Call():
-            check_call(names, node, uses)
-        case ast.Import():
-            check_import(names, node, uses)
-        case ast.ImportFrom():
-            check_import_from(names, node, uses)
-        case ast.ClassDef():
-            uses.add(node, check_completeness(names, node), errors=())
-            check_overrides(names, node, uses)
-    if isinstance(node, ast.Name | ast.Attribute | ast.Call) and names.meaning(node):
-        check_operator(names, node, uses)
-        check_decorator(names, node, uses)
+def _names_the_library(names: Names, nodes: list[ast.AST]) -> bool:
+    variables = (each for each in nodes if isinstance(each, ast.Name | ast.alias))
+    return any(isinstance(names.meaning(each), LibraryObject) for each in variables)
 
 
 def _with_guards(names: Names, uses: Uses) -> list[Use]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,26 +24,40 @@ Forms = list[Parameters]  # one for each overload; none if the signature is unkn
 _TAKES_ANYTHING = (Parameter("args", "var_positional"), Parameter("kwargs", "var_keyword"))
 
 
+@functools.lru_cache(maxsize=4096)  # callers make the same call again and again
 def check_arguments(
     library: Library, callee: LibraryObject, arguments: Arguments
-) -> Iterator[tuple[Finding, Respelling]]:
+) -> list[tuple[Finding, Respelling]]:
     """Each finding, with the keywords that would fix it if any would."""
     path = callee.path.removesuffix(".__init__")
     renames = library.replacements.renamed_parameters(callee.old)
+    doubts: list[tuple[Finding, Respelling]] = []
     for old_forms, new_forms in _changed_functions(library, callee):
         if not new_forms:
             message = "can't tell whether this call breaks: the new signature is unknown"
-            yield rules.USE_UNDECIDED.finding(path, message, Subject("signature")), {}
-            return
-        pairs = itertools.product(old_forms or [_TAKES_ANYTHING], new_forms)
-        calls = _that_worked([rebind(arguments, old, new, renames) for old, new in pairs])
-        breaks = [find_break(path, call) for call in calls]
-        if breaks[0] and all(breaks):
-            yield breaks[0], _only_respelling(calls)
-            return
-        working = calls[breaks.index(None)]
-        for finding in find_doubts(library.versions, path, working):
-            yield finding, {}
+            return [(rules.USE_UNDECIDED.finding(path, message, Subject("signature")), {})]
+        olds = _that_take(arguments, old_forms or [_TAKES_ANYTHING])
+        news = _that_take(arguments, new_forms)
+        calls = (rebind(arguments, old, new, renames) for old in olds for new in news)
+        working = next((call for call in calls if not find_break(path, call)), None)
+        if working is None:
+            broken = rebind(arguments, olds[0], news[0], renames)
+            return [_with_its_fix(path, broken, is_overloaded=len(olds) * len(new_forms) > 1)]
+        doubts += [(each, {}) for each in find_doubts(library.versions, path, working)]
+    return doubts
+
+
+def _that_take(arguments: Arguments, forms: Forms) -> Forms:
+    """The overloads that fit, if any does."""
+    return [each for each in forms if not attempt(arguments, each).rejection] or forms
+
+
+def _with_its_fix(path: str, call: Rebinding, is_overloaded: bool) -> tuple[Finding, Respelling]:
+    finding = find_break(path, call)
+    assert finding is not None
+    if is_overloaded:
+        return finding, {}  # a fix would be a guess
+    return finding, respell(call)
 
 
 def check_deprecated_arguments(
@@ -71,18 +85,6 @@ def _deprecated_parameters(view: View, callee: ApiObject | None) -> set[str]:
     if isinstance(callee, Function):
         return set(callee.deprecated_args)
     return set()
-
-
-def _that_worked(calls: list[Rebinding]) -> list[Rebinding]:
-    """Those whose old overload took the arguments, if any did."""
-    return [call for call in calls if not call.before.rejection] or calls
-
-
-def _only_respelling(calls: list[Rebinding]) -> Respelling:
-    """Among overloads, a fix would be a guess."""
-    if len(calls) > 1:
-        return {}
-    return respell(calls[0])
 
 
 def _changed_functions(library: Library, callee: LibraryObject) -> Iterator[tuple[Forms, Forms]]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from apicompat.impact import rules
 from apicompat.impact.checks.references import abstract_members
+from apicompat.impact.checks.uses import Uses
 from apicompat.impact.code.syntax import FunctionNode, decorator_names
 from apicompat.impact.inference.meanings import OwnClass
 from apicompat.impact.inference.names import Names
@@ -61,7 +62,11 @@ def _without_slots(base: LibraryObject) -> LibraryObject:
     return replace(base, old=old, new=new)
 
 
-def check_completeness(names: Names, node: ast.ClassDef) -> Finding | None:
+def check_completeness(names: Names, node: ast.ClassDef, uses: Uses) -> None:
+    uses.add(node, _find_incompleteness(names, node), errors=())
+
+
+def _find_incompleteness(names: Names, node: ast.ClassDef) -> Finding | None:
     """For a class that could be instantiated, and now lacks an abstract member."""
     lineage = names.classes.lineage(OwnClass(node))
     lacked = _undefined(names, lineage, names.library.old.view, lambda base: base.old)

@@ -5,20 +5,18 @@ from __future__ import annotations
 import ast
 import bisect
 
-from apicompat.impact.code.index import Code
+from apicompat.impact.code.index import Branch, Code
 from apicompat.impact.code.syntax import (
     ComprehensionNode,
     LoopNode,
-    TryNode,
     end_of,
     is_left_early,
     start_of,
 )
 
-Branch = tuple[ast.AST, str]  # a statement, and the field with a block that may or may not run
-
 MOST_BINDINGS = 20  # that are weighed for one use, so that time grows in step with the file
-_BRANCHING = ast.If | ast.IfExp | LoopNode | TryNode | ast.ExceptHandler | ast.match_case
+_STATEMENTS = (ast.stmt, ast.ExceptHandler, ast.match_case)
+_BINDS_FOR_ITS_BLOCK = (ast.For, ast.AsyncFor, ast.ExceptHandler, ast.match_case)
 _OTHER_BLOCK = {"body": "orelse", "orelse": "body"}
 
 
@@ -55,7 +53,7 @@ def _of_scope(
 
 def _in_force(code: Code, bindings: list[ast.AST], use: ast.AST) -> list[ast.AST]:
     """Of bindings in the use's own scope, those that no other is sure to have replaced."""
-    taken = branches_to(code, use)
+    taken = code.branches[use]
     index = bisect.bisect(bindings, start_of(use), key=code.takes_effect)
     in_force = []
     open_branches = taken  # those that can be entered again without passing a sure binding
@@ -73,29 +71,17 @@ def _in_force(code: Code, bindings: list[ast.AST], use: ast.AST) -> list[ast.AST
     return in_force + [each for each in later if start_of(each) < loop_end]
 
 
-def branches_to(code: Code, node: ast.AST) -> set[Branch]:
-    """Those that must be taken to get to the node."""
-    branches: set[Branch] = set()
-    for _, parent, field in code.steps_up(node):
-        if field in _OTHER_BLOCK and isinstance(parent, _BRANCHING):
-            branches.add((parent, field))
-            if isinstance(parent, TryNode):
-                branches.add((parent, "body"))  # its `else` follows on that
-    return branches
-
-
-def _branches_of_binding(code: Code, binding: ast.AST) -> set[Branch]:
+def _branches_of_binding(code: Code, binding: ast.AST) -> frozenset[Branch]:
     """A loop's variable, and what `except` and `case` capture, are bound just for their block."""
-    branches = branches_to(code, binding)
-    if isinstance(binding, ast.ExceptHandler):
-        branches.add((binding, "body"))
-    for _, parent, field in code.steps_up(binding):
-        if field in ("target", "pattern") and isinstance(parent, _BRANCHING):
-            branches.add((parent, "body"))
-    return branches
+    statement = binding
+    while not isinstance(statement, _STATEMENTS):
+        statement = code.parents[statement]
+    if isinstance(statement, _BINDS_FOR_ITS_BLOCK):
+        return code.branches[binding] | {(statement, "body")}
+    return code.branches[binding]
 
 
-def _never_leads_to(branch: Branch, taken: set[Branch]) -> bool:
+def _never_leads_to(branch: Branch, taken: frozenset[Branch]) -> bool:
     statement, field = branch
     if not isinstance(statement, ast.If):
         return False

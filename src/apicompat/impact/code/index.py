@@ -6,11 +6,13 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from apicompat.impact.code.syntax import (
     ComprehensionNode,
     FunctionNode,
+    LoopNode,
+    TryNode,
     bound_name,
     end_of,
     first_parameter,
@@ -20,9 +22,27 @@ from apicompat.impact.code.syntax import (
 
 Node = TypeVar("Node", bound=ast.AST)
 Bindings = dict[str, list[ast.AST]]  # for each name, in the order in which they take effect
+Branch = tuple[ast.AST, str]  # a statement, and the field with a block that may or may not run
 
 _HAS_A_SCOPE_AS_BODY = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
-_SHARED_NODES = frozenset({"ctx", "op", "ops"})  # the parser makes one of each for all files
+_MAY_OPEN_A_SCOPE = frozenset({"body", "elt", "key", "value", "generators", "iter"})
+_BRANCHING = ast.If | ast.IfExp | LoopNode | TryNode | ast.ExceptHandler | ast.match_case
+_LISTED_BY_SCOPE = (
+    ast.alias,
+    ast.AnnAssign,
+    ast.Call,
+    ast.Global,
+    ast.Nonlocal,
+    ast.Return,
+    ast.Yield,
+)
+_OTHER_BINDERS = (
+    *(ast.alias, ast.arg, ast.AsyncFunctionDef, ast.ClassDef, ast.ExceptHandler, ast.FunctionDef),
+    *(ast.MatchAs, ast.MatchMapping, ast.MatchStar),
+)
+_LEAVES = (ast.Name, ast.Constant)
+# These hold strings, or nodes of which the parser makes one for all files.
+_WITHOUT_OWN_NODES = frozenset({"arg", "attr", "ctx", "op", "ops", "type_comment"})
 
 
 class Step(NamedTuple):
@@ -41,38 +61,45 @@ class Code:
         self.parents: dict[ast.AST, ast.AST] = {}
         self.fields: dict[ast.AST, str] = {}  # the one of its parent that holds the node
         self.scopes: dict[ast.AST, ast.AST] = {}  # in which the node is evaluated
+        self.branches: dict[ast.AST, frozenset[Branch]] = {}  # that lead to the node
         self.bindings: dict[ast.AST, Bindings] = defaultdict(dict)  # by scope
         self.instance_attributes: dict[ast.AST, Bindings] = defaultdict(dict)  # by class
         self.member_names: set[str] = set()  # that any class defines, or any line assigns
         self.base_names: set[str] = set()  # the last name of each class's each base
+        self.imported_names: set[str] = set()  # with "*", if any file imports that
         self.called_names: set[str] = set()
         self._nodes: dict[ast.AST, list[ast.AST]] = {}
-        self._by_kind: dict[tuple[ast.AST, type], list[ast.AST]] = defaultdict(list)
+        self._by_kind: dict[tuple[ast.AST, type], list[Any]] = defaultdict(list)
 
     def add(self, module: ast.Module, path: Path) -> None:
         self.paths[module] = path
         nodes = self._nodes[module] = self._link(module)
+        by_kind: dict[type, list[Any]] = defaultdict(list)
         for node in nodes:
-            self._by_kind[self.scopes[node], type(node)].append(node)
-        binders = [(name, node) for node in nodes if (name := _name_bound_by(node))]
-        binders.sort(key=lambda each: self.takes_effect(each[1]))
-        self._bind(binders)
-        for node in nodes:
-            match node:
-                case ast.Attribute(ctx=ast.Store()):
-                    self._bind_attribute(node)
-                case ast.Call(callee):
-                    self.called_names.add(last_name(callee))
-                case ast.ClassDef(bases=bases):
-                    self.base_names.update(map(last_name, bases))
+            by_kind[type(node)].append(node)
+        for kind in _LISTED_BY_SCOPE:
+            for node in by_kind[kind]:
+                self._by_kind[self.scopes[node], kind].append(node)
+        binders = [(each.id, each) for each in by_kind[ast.Name] if type(each.ctx) is not ast.Load]
+        for binder in _OTHER_BINDERS:
+            binders += [(name, each) for each in by_kind[binder] if (name := _name_bound_by(each))]
+        self._bind(sorted(binders, key=lambda each: self.takes_effect(each[1])))
+        for node in by_kind[ast.Attribute]:
+            if isinstance(node.ctx, ast.Store):
+                self._bind_attribute(node)
+        self.imported_names.update(map(bound_name, by_kind[ast.alias]))
+        self.called_names.update(last_name(each.func) for each in by_kind[ast.Call])
+        for node in by_kind[ast.ClassDef]:
+            self.base_names.update(map(last_name, node.bases))
 
     def nodes_of(self, module: ast.AST) -> list[ast.AST]:
         """In the order of the source, each after those that it holds."""
         return self._nodes[module]
 
     def in_scope(self, scope: ast.AST, kind: type[Node]) -> list[Node]:
-        """Without those in the scopes inside it."""
-        return self._by_kind.get((scope, kind), [])  # type: ignore[return-value]
+        """Without those in the scopes inside it. Only a few kinds are listed."""
+        assert kind in _LISTED_BY_SCOPE
+        return self._by_kind.get((scope, kind), [])
 
     def steps_up(self, node: ast.AST) -> Iterator[Step]:
         while node in self.parents:
@@ -118,26 +145,39 @@ class Code:
         return self.scopes[binding]
 
     def _link(self, module: ast.Module) -> list[ast.AST]:
-        """This loop is the hot one. It doesn't recurse, since a long sum is a deep tree."""
-        parents, fields, scopes = self.parents, self.fields, self.scopes
-        scopes[module] = module
+        """It doesn't recurse, since a long sum is a deep tree."""
+        self.scopes[module] = module
+        self.branches[module] = frozenset()
         nodes = []
         pending: list[ast.AST] = [module]
         while pending:
             node = pending.pop()
             nodes.append(node)
+            if type(node) in _LEAVES:
+                continue
             for field in node._fields:
-                value = getattr(node, field, None)
-                if not value or field in _SHARED_NODES:
-                    continue
-                for child in value if type(value) is list else (value,):
-                    if isinstance(child, ast.AST):
-                        parents[child] = node
-                        fields[child] = field
-                        scopes[child] = self._scope_in(node, field)
-                        pending.append(child)
+                if field not in _WITHOUT_OWN_NODES and (value := getattr(node, field, None)):
+                    pending += self._link_field(node, field, value)
         nodes.reverse()
         return nodes
+
+    def _link_field(self, node: ast.AST, field: str, value: object) -> list[ast.AST]:
+        scope, branches = self.scopes[node], self.branches[node]
+        if field in _MAY_OPEN_A_SCOPE:
+            scope = self._scope_in(node, field)
+        if field in ("body", "orelse") and isinstance(node, _BRANCHING):
+            branches |= {(node, field)}
+            if isinstance(node, TryNode):
+                branches |= {(node, "body")}  # its `else` follows on that
+        children = []
+        for child in value if type(value) is list else [value]:
+            if isinstance(child, ast.AST):
+                self.parents[child] = node
+                self.fields[child] = field
+                self.scopes[child] = scope
+                self.branches[child] = branches
+                children.append(child)
+        return children
 
     def _scope_in(self, node: ast.AST, field: str) -> ast.AST:
         if field == "body" and isinstance(node, _HAS_A_SCOPE_AS_BODY):
@@ -186,17 +226,9 @@ class Code:
 
 
 def _name_bound_by(node: ast.AST) -> str | None:
-    if type(node) is ast.Name:  # as most nodes are
-        return None if isinstance(node.ctx, ast.Load) else node.id
-    if isinstance(node, ast.expr):
-        return None
     match node:
         case ast.alias():
             return bound_name(node)
         case ast.arg(arg=name) | ast.MatchMapping(rest=name):
             return name
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            return node.name
-        case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
-            return node.name
-    return None
+    return getattr(node, "name", None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import bisect
 
-from apicompat.impact.code.flow import MOST_BINDINGS, branches_to
+from apicompat.impact.code.flow import MOST_BINDINGS
 from apicompat.impact.code.index import Code
 from apicompat.impact.code.syntax import end_of, is_left_early, start_of
 
@@ -43,7 +43,7 @@ class Narrowing:
             case ast.BoolOp(ast.And()):
                 return start_of(use) < end_of(parent) or self._holds_at(parent, use)
             case ast.If() | ast.IfExp() | ast.While() if parent.test is test:
-                return (parent, "body") in branches_to(self._code, use)
+                return (parent, "body") in self._code.branches[use]
             case ast.Assert():
                 return self._comes_after(parent, use)
             case ast.UnaryOp(ast.Not()):
@@ -55,4 +55,4 @@ class Narrowing:
     def _comes_after(self, statement: ast.AST, use: ast.Name) -> bool:
         if start_of(use) < end_of(statement):
             return False
-        return branches_to(self._code, statement) <= branches_to(self._code, use)
+        return self._code.branches[statement] <= self._code.branches[use]

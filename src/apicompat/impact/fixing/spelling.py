@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from apicompat.impact.code.flow import branches_to, reaching
+from apicompat.impact.code.flow import reaching
 from apicompat.impact.code.syntax import ImportNode, bound_name, first_name, start_of
 from apicompat.impact.fixing.edits import Edit, ImportToo, Replace
 from apicompat.impact.inference.imports import imported_path
@@ -46,12 +46,12 @@ def _module_of(names: Names, path: str) -> str | None:
 def _imports_in_force(names: Names, use: ast.AST) -> Iterator[ast.alias]:
     """Those that are sure to have run, and whose name means nothing else here."""
     code = names.code
-    taken = branches_to(code, use)
+    taken = code.branches[use]
     for scope in code.scopes_around(use):
         for alias in code.in_scope(scope, ast.alias):
             path = imported_path(names, alias)
             is_early = scope is not code.scopes[use] or start_of(alias) < start_of(use)
-            if not path or not is_early or not branches_to(code, alias) <= taken:
+            if not path or not is_early or not code.branches[alias] <= taken:
                 continue
             bindings = reaching(code, bound_name(alias), use)
             if {imported_path(names, each) for each in bindings} == {path}:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -41,6 +42,9 @@ class Library:
         self.lost_members = LostMembers(self.versions)
         self._namespaces = {path.rpartition(".")[0] for path in old.modules}
         self._check_renames(renames)
+        # Each answer is one object, so that what is worked out about it can be remembered too.
+        self.module = functools.cache(self._module)
+        self.member = functools.cache(self._member)
 
     def _check_renames(self, renames: Mapping[str, str]) -> None:
         for before, after in renames.items():
@@ -51,7 +55,7 @@ class Library:
     def owns(self, path: str) -> bool:
         return path.partition(".")[0] in self.packages
 
-    def module(self, path: str) -> LibraryObject | None:
+    def _module(self, path: str) -> LibraryObject | None:
         """What an import statement names: a module, even where a function shadows it."""
         old_modules = self.old.view.api.modules
         new_modules = self.new.view.api.modules
@@ -73,7 +77,7 @@ class Library:
             return None
         return LibraryObject(path, Module(path), self.new.view.api.modules.get(path, Module(path)))
 
-    def member(self, holder: LibraryObject, name: str) -> LibraryObject | None:
+    def _member(self, holder: LibraryObject, name: str) -> LibraryObject | None:
         """None for what the old version's API doesn't describe."""
         if isinstance(holder.old, Function | Attribute):
             if instance := self.instance(self.held(holder)):
@@ -159,8 +163,8 @@ class Library:
         old_paths = _shared_ancestors([each.old for each in instances])
         new_paths = _shared_ancestors([each.new for each in instances])
         for path in old_paths:
-            new = self.versions.successors.get(path)
-            if new and new.path in new_paths:
+            new = self.new.view.resolve_class(path)
+            if path in self.old.view.api.classes and new and new.path in new_paths:
                 return LibraryObject(path, self.old.view.api.classes[path], new, is_instance=True)
         return None
 

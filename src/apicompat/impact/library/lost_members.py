@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection
+from typing import NamedTuple
 
-from apicompat.model.api import Class, Function
+from apicompat.model.api import Attribute, Class, Function
 from apicompat.resolve import stdlib
 from apicompat.resolve.fates import fate_of
 from apicompat.resolve.versions import Versions
@@ -14,26 +15,43 @@ from apicompat.resolve.versions import Versions
 _COMMON = 2  # so many of the standard library's classes have a member of the name
 
 
+class Loss(NamedTuple):
+    owner: str  # the best known of the classes that had the member
+    only_calls_break: bool  # the name is still there, and is no method
+
+
 class LostMembers:
     def __init__(self, versions: Versions) -> None:
+        self._versions = versions
         self._new = versions.new
-        self._losers: dict[str, list[tuple[Class, Class]]] = defaultdict(list)
-        for path, new in versions.successors.items():
-            old = versions.old.api.classes[path]
-            for name in _removed_from(versions, old, new):
-                self._losers[name].append((old, new))
-        self._owners: dict[str, Class | None] = {}
+        self._owners: dict[str, list[Class]] = defaultdict(list)
+        for cls in versions.old.api.classes.values():
+            if cls.form != "typeddict":
+                for name in cls.members:
+                    self._owners[name].append(cls)
+        self.loss_of = functools.cache(self._loss_of)
 
-    def former_owner(self, name: str) -> Class | None:
-        """The old class that had the member, unless many other objects may have one."""
-        if name not in self._losers:
+    def _loss_of(self, name: str) -> Loss | None:
+        """None if no class has lost a member of this name, or if many other objects have one."""
+        losers = {}
+        for old in self._owners.get(name, ()):
+            new = self._new.resolve_class(old.path)
+            if new and self._has_lost(old, new, name):
+                losers[new.path] = old, new
+        if not losers or name.endswith("__"):
             return None
-        if name not in self._owners:
-            is_common = self._is_an_everyday_word(name) or self._is_kept_elsewhere(name)
-            classes = [old for old, _ in self._losers[name]]
-            best_known = min(classes, key=lambda each: (each.path.count("."), -len(each.members)))
-            self._owners[name] = None if is_common else best_known
-        return self._owners[name]
+        if self._is_an_everyday_word(name) or self._is_kept_elsewhere(name, losers):
+            return None
+        old, new = max(losers.values(), key=lambda pair: len(pair[0].members))
+        return Loss(old.path, only_calls_break=name in self._new.members(new))
+
+    def _has_lost(self, old: Class, new: Class, name: str) -> bool:
+        member = old.members[name]
+        kept = self._new.members(new).get(name)
+        if kept is None:
+            return fate_of(self._versions, old, new, member).kind == "removed"
+        is_property = isinstance(kept.member, Attribute) and kept.member.kind == "property"
+        return is_property and isinstance(member, Function)
 
     def _is_an_everyday_word(self, name: str) -> bool:
         if stdlib.classes_with(name) >= _COMMON:
@@ -49,19 +67,9 @@ class LostMembers:
                     names.update(each.name for each in member.signature.parameters)
         return names
 
-    def _is_kept_elsewhere(self, name: str) -> bool:
-        """By a class that derives from none of those that lost it."""
-        losers = {new.path for _, new in self._losers[name]}
+    def _is_kept_elsewhere(self, name: str, losers: Collection[str]) -> bool:
+        """By a class that neither has lost it nor derives from one that has."""
         for cls in self._new.api.classes.values():
-            if name in cls.members and losers.isdisjoint(cls.bases):
+            if name in cls.members and not any(each in losers for each in (cls.path, *cls.bases)):
                 return True
         return False
-
-
-def _removed_from(versions: Versions, old: Class, new: Class) -> Iterator[str]:
-    if old.form == "typeddict":
-        return
-    for name in old.members.keys() - versions.new.members(new).keys():
-        is_removed = fate_of(versions, old, new, old.members[name]).kind == "removed"
-        if is_removed and not name.endswith("__"):
-            yield name
