@@ -25,6 +25,19 @@ def test_each_break_has_its_own_subject(new, call, subject):
     assert find_break("m.f", rebound(OLD, new, call)).subject == subject
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "breaks"),
+    [
+        ("def f(*args): ...", "def f(name, *args): ...", False),
+        ("def f(a, *args): ...", "def f(a, first=None, /, *args): ...", False),
+        ("def f(*args): ...", "def f(level=0, *args): ...", True),
+        ("def f(a, *args): ...", "def f(a, context, *args): ...", True),
+    ],
+)
+def test_a_parameter_in_front_of_args_may_only_name_the_first(old, new, breaks):
+    assert bool(find_break("m.f", rebound(old, new, "f(1, 2)"))) is breaks
+
+
 @pytest.mark.parametrize("call", ["f(1, z=2)", "f()", "f(1, a=1)", "f(a=1, **{'a': 1}, b=2)"])
 def test_a_call_that_always_failed_is_no_break(call):
     assert find_break("m.f", rebound(OLD, "def f(a, c=2): ...", call)) is None

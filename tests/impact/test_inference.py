@@ -9,7 +9,7 @@ pytestmark = pytest.mark.xdist_group("impact inference")
 SHARED = """
 from typing import Iterator
 from ._core import Engine
-__all__ = [name for name in "Engine Pen Marker Brush Box make pens by_name nested LIMIT Hook".split()]
+__all__ = [name for name in "Engine Pen Marker Brush Box make pens by_name nested connect LIMIT Hook".split()]
 class Marker(Pen): ...
 class Brush(Pen): ...
 class Box:
@@ -42,6 +42,7 @@ class Hook:
     def unused(self, value): ...
     def renamed(self, text): ...
     def run(self): self.required(), self.optional(1), self.unused(1), self.renamed(text=1)
+def connect(): return _registry["pen"]
 LIMIT = TABLE = 1
 def __getattr__(name):
     if name == "__version_info__": return (1, 0)
@@ -54,6 +55,7 @@ def __getattr__(name):
 NEW = {
     "__init__": """
 class Pen: ...
+def connect() -> Pen: ...
 class Hook:
     def required(self, context): ...
     def optional(self, value, context=None): ...
@@ -92,6 +94,7 @@ PROGRAMS = {
     "results": """
         import typing, pkg
         pkg.make().close()  # use-removed
+        pkg.connect().close()  # use-removed
         pkg.nested().close()  # use-removed
         pkg.Box.default().pen.close()  # use-removed
         pkg.Box().spare()[0].close()  # use-removed

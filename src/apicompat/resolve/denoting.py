@@ -23,7 +23,7 @@ from apicompat.resolve.view import View
 
 _SENTINEL = re.compile(
     r"_private|object\(\)|_private\(\)|enum\.Enum\(.*sentinel.*"
-    r"|(\w+\.)*_?(sentinel|missing|unset|not_?given|not_?set|omit|no_?default|undefined)"
+    r"|(\w+\.)*_?(sentinel|missing|unset|not_?given|not_?set|omit|no_?default|[a-z]*undefined)"
     r"(type)?(\.\w+|\(.*\))?",
     re.IGNORECASE,
 )

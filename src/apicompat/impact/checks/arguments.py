@@ -8,8 +8,8 @@ from apicompat.impact import rules
 from apicompat.impact.library.rebinding import ArgumentKey, Rebinding
 from apicompat.model.api import Parameter
 from apicompat.model.findings import Finding, Subject
-from apicompat.model.values import NONE, UNKNOWN, Value
-from apicompat.resolve.binding import is_bare, positional, variadic
+from apicompat.model.values import NONE, UNKNOWN, Constant, Value
+from apicompat.resolve.binding import positional, variadic
 from apicompat.resolve.denoting import is_sentinel, same_value
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import quoted, rename_hint
@@ -49,12 +49,19 @@ def _find_misdirection(path: str, call: Rebinding) -> Finding | None:
 
 def _is_misdirected(call: Rebinding, key: ArgumentKey, meant: Parameter, fed: Parameter) -> bool:
     successor = call.successors.get(meant.name)
-    if meant.is_variadic:  # a name may be given to what it used to take
+    if meant.is_variadic:
         is_pushed = isinstance(key, int) and successor is not None and not fed.is_variadic
-        return is_pushed and not is_bare(call.old)
+        return is_pushed and not _only_gets_a_name(call, fed)
     if successor is None:
         return not fed.is_variadic and fed is not call.in_place_of.get(meant.name)
     return fed is not successor
+
+
+def _only_gets_a_name(call: Rebinding, fed: Parameter) -> bool:
+    """As when `Table(*args)` becomes `Table(name, *args)`. An option put in front is no such."""
+    if isinstance(fed.default, Constant) and fed.default != NONE:
+        return False
+    return not positional(call.old) or not fed.is_keyword or fed.name.startswith("__")
 
 
 def find_doubts(versions: Versions, path: str, call: Rebinding) -> Iterator[Finding]:
@@ -140,7 +147,8 @@ def _lost_variadics(call: Rebinding) -> Iterator[str]:
         yield keywords.starred_name
     rest = variadic(call.old, "var_positional")
     if call.arguments.has_args and rest:
-        has_shifted = len(positional(call.new)) != len(positional(call.old))
+        named = len(positional(call.old))
+        has_shifted = named > 0 and len(positional(call.new)) != named
         if has_shifted or rest.name not in call.kept:
             yield rest.starred_name
 

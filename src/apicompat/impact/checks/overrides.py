@@ -58,7 +58,8 @@ def _check_override(library: Library, base: LibraryObject, takes: Parameters) ->
     made_now = library.new.insides(base.path).method_calls.get(base.name, ())
     for call in made_now:
         if _binds(new, call) and not _binds(takes, call):
-            if call not in made_before or not _binds(old, call):
+            is_new_use = call not in made_before and _fills_only_named(new, call)
+            if is_new_use or not _binds(old, call):
                 return _finding(base, "the library now calls", call, takes)
     if not _binds(takes, _smallest_call(old)):
         return None  # it never could stand in for the library's
@@ -107,6 +108,12 @@ def _outline(parameters: Parameters) -> list[tuple[str, str, bool]]:
 
 def _binds(parameters: Parameters, call: MethodCall) -> bool:
     return bind(parameters, call.positional, call.keywords).error is None
+
+
+def _fills_only_named(parameters: Parameters, call: MethodCall) -> bool:
+    """What `**kwargs` takes may well be meant for another class's method of the same name."""
+    fed = bind(parameters, call.positional, call.keywords).fed
+    return not any(each.is_variadic for each in fed.values())
 
 
 def _smallest_call(parameters: Parameters) -> MethodCall:

@@ -11,7 +11,7 @@ from apicompat.impact.checks.arguments import find_break, find_doubts
 from apicompat.impact.fixing.respelling import Respelling, respell
 from apicompat.impact.library.lookup import Library
 from apicompat.impact.library.objects import Access, LibraryObject
-from apicompat.impact.library.rebinding import Arguments, Rebinding, attempt, rebind
+from apicompat.impact.library.rebinding import ArgumentKey, Arguments, Rebinding, attempt, rebind
 from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.findings import Finding, Subject
 from apicompat.resolve.binding import Parameters, as_called, is_bare
@@ -67,15 +67,18 @@ def check_deprecated_arguments(
     newly = _deprecated_parameters(library.new.view, callee.new) - before
     if not newly:
         return None
-    passed = set(arguments.keywords)
+    passed: dict[ArgumentKey, Parameter] = {}
     for forms in _functions(library.new.view, callee.new, callee.access).values():
         for parameters in forms:
-            passed.update(each.name for each in attempt(arguments, parameters).fed.values())
-    names = tuple(sorted(newly & passed))
+            passed |= attempt(arguments, parameters).fed
+    names = []
+    for key, parameter in passed.items():
+        if parameter.name in newly:
+            names.append(key if isinstance(key, str) else parameter.name)
     if not names:
         return None
     message = f"passing {quoted(names)} is now deprecated"
-    return rules.USE_DEPRECATED.finding(callee.path, message, Subject("parameter", names))
+    return rules.USE_DEPRECATED.finding(callee.path, message, Subject("parameter", tuple(names)))
 
 
 def _deprecated_parameters(view: View, callee: ApiObject | None) -> set[str]:

@@ -127,13 +127,13 @@ class Library:
         """By an attribute or a callable object."""
         old = held_type(holder.old, self._shown(holder, self.old))
         new = held_type(holder.new, self._shown(holder, self.new))
-        return Given(holder, old, new)
+        return _given(holder, old, new)
 
     def returned(self, callee: LibraryObject, invocation: Invocation) -> Given:
         """By a call that is used in this way."""
         old = returned_type(callee.old, invocation, self._shown(callee, self.old))
         new = returned_type(callee.new, invocation, self._shown(callee, self.new))
-        return Given(callee, old, new)
+        return _given(callee, old, new)
 
     def _shown(self, member: LibraryObject, version: LibraryVersion) -> Type:
         """What the source of a member without an annotation shows that it gives."""
@@ -167,6 +167,11 @@ class Library:
             if path in self.old.view.api.classes and new and new.path in new_paths:
                 return LibraryObject(path, self.old.view.api.classes[path], new, is_instance=True)
         return None
+
+
+def _given(giver: LibraryObject, old: Type, new: Type) -> Given:
+    """A library that has gained annotations is taken to have given the same before."""
+    return Given(giver, new if old == ANY else old, new)
 
 
 def _shared_ancestors(classes: Sequence[ApiObject | None]) -> list[str]:

@@ -83,7 +83,7 @@ def private_members(inventory: Inventory, environment: Environment) -> dict[str,
             names += identifiers_in(class_dict(ancestor))
             if definition := inventory.statements.find(ancestor):
                 names += [*definition.binding.names, *definition.binding.instance_attributes]
-        private = [name for name in names if name.startswith("_") and not name.startswith("__")]
+        private = [name for name in names if name.startswith("_")]
         members[path] = _without_secrets(private, environment)
     return members
 
