@@ -184,10 +184,8 @@ def _reliance(
 
 
 def _is_the_same(versions: Versions, old: Value, new: Value) -> bool:
-    """As far as can be told. `None` and a marker both say that no argument was passed."""
-    if UNKNOWN in (old, new):
-        return True
-    if (old == NONE or is_sentinel(old)) and (new == NONE or is_sentinel(new)):
+    """As far as can be told. A marker only says that no argument was passed."""
+    if UNKNOWN in (old, new) or is_sentinel(new) or (is_sentinel(old) and new == NONE):
         return True
     return versions.same(old, new) or same_value(versions, old, new)
 

@@ -48,7 +48,7 @@ class OwnClasses:
         if isinstance(base, OwnClass):
             return self._lineage_of(base.node)
         if isinstance(base, LibraryObject) and is_class(base):
-            return [base]
+            return [base if base.new else None]  # its removal is told once, where it is named
         if last_name(node) in _EMPTY_BASES:
             return []
         return [None]

@@ -16,7 +16,9 @@ from apicompat.impact.inference.meanings import (
     instance_of,
     one_of,
 )
+from apicompat.impact.inference.types import of_library_type
 from apicompat.impact.library.objects import LibraryObject
+from apicompat.resolve.binding import CONSTRUCTORS
 
 if TYPE_CHECKING:
     from apicompat.impact.inference.names import Names
@@ -102,7 +104,23 @@ def _of_function(names: Names, node: FunctionNode) -> Meaning:
 def _of_parameter(names: Names, node: ast.arg) -> Meaning:
     if names.code.fields[node] in ("vararg", "kwarg"):
         return None
+    if node.annotation is None:
+        return names.classes.receiver(node) or _of_overriding_parameter(names, node)
     return names.classes.receiver(node) or names.annotated(node.annotation)
+
+
+def _of_overriding_parameter(names: Names, node: ast.arg) -> Meaning:
+    """It gets what the library's method of that name declares."""
+    method = names.code.binding_scope(node)
+    cls = names.code.scopes[method]
+    if not isinstance(method, FunctionNode) or not isinstance(cls, ast.ClassDef):
+        return None
+    if method.name in CONSTRUCTORS:
+        return None
+    overridden = names.member(OwnClass(cls, is_instance=True, is_super=True), method.name)
+    if not isinstance(overridden, LibraryObject):
+        return None
+    return of_library_type(names.library, names.library.passed(overridden, node.arg))
 
 
 def of_target(names: Names, target: ast.AST) -> Meaning:

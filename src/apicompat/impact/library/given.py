@@ -47,6 +47,14 @@ def returned_type(function: ApiObject | None, invocation: Invocation, shown: Typ
     return declared
 
 
+def parameter_type(function: ApiObject | None, name: str) -> Type:
+    if isinstance(function, Function) and function.signature:
+        for parameter in function.signature.parameters:
+            if parameter.name == name and not parameter.is_variadic:
+                return parameter.annotation or ANY
+    return ANY
+
+
 def _declared_result(function: Function) -> Type | None:
     """The return type, if all overloads agree on one."""
     results = {form.returns for form in function.overloads or function.forms}

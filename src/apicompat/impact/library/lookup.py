@@ -13,6 +13,7 @@ from apicompat.impact.library.given import (
     held_type,
     is_self,
     named_class,
+    parameter_type,
     returned_type,
 )
 from apicompat.impact.library.lost_members import LostMembers
@@ -134,6 +135,11 @@ class Library:
         old = returned_type(callee.old, invocation, self._shown(callee, self.old))
         new = returned_type(callee.new, invocation, self._shown(callee, self.new))
         return _given(callee, old, new)
+
+    def passed(self, method: LibraryObject, parameter: str) -> Given:
+        """By the library, to an override of this method."""
+        old = parameter_type(method.old, parameter)
+        return _given(method, old, parameter_type(method.new, parameter))
 
     def _shown(self, member: LibraryObject, version: LibraryVersion) -> Type:
         """What the source of a member without an annotation shows that it gives."""

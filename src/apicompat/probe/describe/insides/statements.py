@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from ....model.insides import MethodCall
 from ...source.raising import tree_of
 from ...source.scopes import SourceFile
+from ...source.syntax import called_name, dotted_parts
 
 
 def read_statements(
@@ -29,12 +30,10 @@ def read_statements(
 
 def _may_be_callers(receiver: ast.expr, file: SourceFile) -> bool:
     """`super()`, a module and a class by its name never lead to a caller's override."""
-    match receiver:
-        case ast.Call(ast.Name("super")):
-            return False
-        case ast.Name(name):
-            return name not in file.facts.names
-    return True
+    if called_name(receiver) == "super":
+        return False
+    parts = dotted_parts(receiver)
+    return parts is None or parts[0] not in file.facts.names
 
 
 def _arguments_of(call: ast.Call) -> MethodCall | None:
