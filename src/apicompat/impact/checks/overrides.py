@@ -58,8 +58,9 @@ def _check_override(library: Library, base: LibraryObject, takes: Parameters) ->
     made_now = library.new.insides(base.path).method_calls.get(base.name, ())
     for call in made_now:
         if _binds(new, call) and not _binds(takes, call):
-            is_new_use = call not in made_before and _fills_only_named(new, call)
-            if is_new_use or not _binds(old, call):
+            # Calls are known by the method's name alone, so one sign of a new call is too few.
+            signs = [call not in made_before, not _binds(old, call), _fills_only_named(new, call)]
+            if sum(signs) >= 2:
                 return _finding(base, "the library now calls", call, takes)
     if not _binds(takes, _smallest_call(old)):
         return None  # it never could stand in for the library's
