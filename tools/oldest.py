@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / ".work" / "oldest-environment"
 PYTHON = HOME / "bin" / "python"
 # What the tests need besides, in any version.
-HELPERS = ["hypothesis", "pytest-xdist", "pyyaml"]
+HELPERS = ["hypothesis", "pytest-xdist"]
 TESTS = {
     "pytest": ["tests/test_pytest_plugin.py"],  # the slowest goes first
     "click": ["tests/cli/test_commands.py"],
@@ -26,7 +26,6 @@ TESTS = {
         "tests/rules/test_backstop.py::test_a_field_that_a_rule_judges_only_in_part",
     ],
     "filelock": ["tests/golden/test_names.py"],
-    "griffelib": ["tests/docs/sections"],
     "libcst": [
         "tests/impact/test_newer_syntax.py",
         "tests/impact/test_fixes.py",
@@ -37,6 +36,7 @@ TESTS = {
         "tests/rules/test_protos.py::test_the_backend_does_not_show",
         "tests/rules/test_protos.py::test_a_change_to_a_message[OPTIONAL-REPEATED-expected3]",
     ],
+    "pyyaml": ["tests/docs/listing/test_reading.py"],
     "tomlkit": ["tests/project/test_config_writing.py", "tests/ledger/test_file.py"],
     "pre-commit": ["tests/end_to_end/test_hook_manifest.py"],
 }

@@ -19,7 +19,13 @@ from apicompat.model.parsing import parse_value
         ("If wide, defaults to 1.", "2", None),
         ("Defaults to [1, 2].", "(1, 2)", None),
         ("Defaults to 1.", "(1, 1)", None),
+        ("Passed to the pool. The server's default is 3.", "4", None),
+        ("How many. The default is 3.", "4", "3"),
+        ("Options:\n  depth : int\n    Defaults to 3.", "4", None),
         ("Defaults to 1,000.", "1000", None),
+        (r'Defaults to "\\n".', r"'\n'", None),
+        ('Defaults to "2*jobs".', "'2 * jobs'", None),
+        ('Defaults to "My App".', "''", None),
     ],
 )
 def test_stated_defaults(text, actual, stated):

@@ -137,7 +137,75 @@ CASES = [
         ''',
         ["docstring-unparsed"],
     ),
+    (
+        '''
+        def only_args(*codes):
+            """:param control_values: What to send."""
+        ''',
+        [UNKNOWN],
+    ),
     # None of these is a finding.
+    (
+        '''
+        def amended_at_run_time(a):
+            """:param a: One."""
+        amended_at_run_time.__doc__ += "\\n:param b: Copied from elsewhere."
+        ''',
+        [],
+    ),
+    (
+        '''
+        def deprecated_name(a):
+            """:param a: One.
+            :param b: Deprecated; use `a`.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def positions_of_args(*args):
+            """Summary.
+
+            :param start: The first.
+            :param stop: The second.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def sections_in_examples(plugin):
+            """Summary.
+
+            Args:
+                plugin: Like this::
+
+                    class Plugin:
+                        Args:
+                            event: What happened.
+
+            ```python
+            :param fenced: One.
+            ```
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
+        def _routed(function):
+            extra = inspect.Parameter("engine", inspect.Parameter.KEYWORD_ONLY, default=None)
+            signature = inspect.signature(function)
+            call = functools.wraps(function)(lambda *args, engine=None: function(*args))
+            call.__signature__ = signature.replace(parameters=[*signature.parameters.values(), extra])
+            return call
+        @_routed
+        def keyword_from_a_decorator(a):
+            """:param a: One."""
+        ''',
+        [],
+    ),
     (
         '''
         def none_worked_out_later(a=None):
@@ -259,19 +327,26 @@ CASES = [
         [],
     ),
 ]
-NAMED_CASES = {re.search(r"def (\w+)", source)[1]: rules for source, rules in CASES}
+NAMED_CASES = {re.search(r"def ([a-z]\w+)", source)[1]: rules for source, rules in CASES}
 
 
 @pytest.fixture(scope="module")
 def fired(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("docs") / "project")
-    project.module("import os" + "".join(textwrap.dedent(source) for source, _ in CASES))
+    project.module(
+        "import functools, inspect, os, pickle\nReader = pickle._Unpickler"
+        + "".join(textwrap.dedent(source) for source, _ in CASES)
+    )
     return project.findings("docs")
 
 
 @pytest.mark.parametrize("name", NAMED_CASES)
 def test_docstrings(fired, name):
     assert [rule for rule, path in fired if path == f"pkg.{name}"] == NAMED_CASES[name]
+
+
+def test_another_packages_class_gets_no_findings(fired):
+    assert not [path for _, path in fired if path.startswith("pkg.Reader")]
 
 
 def test_classes_inheritance_and_places(project):

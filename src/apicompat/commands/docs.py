@@ -6,11 +6,11 @@ import dataclasses
 from collections.abc import Sequence
 
 from apicompat.docs.docstrings import check_docstrings
-from apicompat.docs.listing.coverage import check_listing
+from apicompat.docs.listing.coverage import Coverage
 from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import names_in_module_docstrings, read_listing
 from apicompat.docs.listing.writing import sphinx_page
-from apicompat.docs.rules import LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
+from apicompat.docs.rules import DOCSTRING_MISSING, LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
@@ -35,7 +35,7 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
     listing = read_listing(config.listing, packages)
     snapshot = _inspect(config, packages, listing, progress)
     listing += names_in_module_docstrings(listing, snapshot.docstrings, packages)
-    findings = _find_faults(config, packages, listing, snapshot)
+    findings = _find_faults(config, packages, listing, snapshot, baseline)
     stale = _stale_entries(baseline.stale(findings), config, packages, snapshot)
     if update_baseline:
         baseline.write(findings, drop=stale)
@@ -71,17 +71,36 @@ def _inspect(
     config = dataclasses.replace(config, dialect="apicompat")
     if config.public == "listing":  # or nothing could ever be missing from it
         config = dataclasses.replace(config, public="modules")
-    return take_snapshot(config, packages, progress, docstrings=True, resolve=names)
+    return take_snapshot(
+        config, packages, progress, docstrings=True, resolve=names, skip_any=not config.no_skip
+    )
 
 
 def _find_faults(
-    config: Config, packages: Sequence[str], listing: Sequence[ListedName], snapshot: Snapshot
+    config: Config,
+    packages: Sequence[str],
+    listing: Sequence[ListedName],
+    snapshot: Snapshot,
+    baseline: Ledger,
 ) -> list[Finding]:
     view = View(snapshot.api)
-    is_ignored = matcher([*config.exclude, *snapshot.skipped])
-    findings = check_docstrings(view, snapshot.docstrings, config.docstring_style)
-    findings += check_listing(listing, view, snapshot.docstrings, packages, is_ignored)
+    coverage = Coverage(view, snapshot.docstrings, packages)
+    for listed in listing:
+        coverage.add(listed)
+    findings = []
+    for finding in check_docstrings(view, snapshot.docstrings, config.docstring_style):
+        # A debt that is on record stays there, for as long as it is one.
+        if not listing or _would_show(finding, coverage) or baseline.lists(finding):
+            findings.append(finding)
+    findings += coverage.findings(matcher([*config.exclude, *snapshot.skipped]))
     return with_short_files(Policy(config).apply(findings))
+
+
+def _would_show(finding: Finding, coverage: Coverage) -> bool:
+    """A docstring is missing only where the API reference would show it."""
+    if finding.rule != DOCSTRING_MISSING.id:
+        return True
+    return any(map(coverage.covers, (finding.path, *finding.also)))
 
 
 def _stale_entries(

@@ -32,8 +32,15 @@ _END = re.compile(
     r"|\((?!\s*(?:if|when|for)\b)|(?:which|meaning)\b)"
 )
 _CONDITION = re.compile(r"\b(if|when|unless|otherwise|for|whose|which|with)\b", re.IGNORECASE)
-_BULLET = re.compile(r"^\s*([-*+]|\d+\.) |^\s*[`'\"]*\w+[`'\"]*( \(.*\))?: ")
+_BULLET = re.compile(r"^\s*([-*+]|\d+\.) |^\s*[`'\"]*\w+[`'\"]*( \(.*\))? ?: ")
+# What may stand between a clause's start and its lead. Other words may name something else.
+_ABOUT_THE_PARAMETER = re.compile(
+    r"((and|the|it|its|this|will|current|\W*optional\W*|argument|parameter|option)\s*)*",
+    re.IGNORECASE,
+)
 _CLAUSE_BREAK = re.compile(r"[.;]\s|[()]")
+# Such a default usually stands for one that is worked out later, which the docs then give.
+_STAND_INS: list[object] = [None, "", b"", (), [], {}, "auto", "default", "deprecated", "warn"]
 
 
 @dataclass(frozen=True)
@@ -56,8 +63,7 @@ def contradiction(description: str, default: Value | None) -> str | None:
 
 def _may_be_meant(default: Value, statements: list[StatedDefault]) -> bool:
     actual = literal_of(default)
-    # A default of None usually stands for one that is worked out later, which the docs then give.
-    if actual is NO_LITERAL or actual is None:
+    if actual is NO_LITERAL or actual in _STAND_INS:
         return True
     return any(agree(each.literal, actual) for each in statements)
 
@@ -87,6 +93,10 @@ def _is_unconditional(paragraph: str, lead: re.Match[str], value: re.Match[str])
     clause = _CLAUSE_BREAK.split(paragraph[: lead.start()])[-1]
     continues_clause = lead[0][0].islower()
     if continues_clause and _CONDITION.search(clause):
+        return False
+    if continues_clause and not _ABOUT_THE_PARAMETER.fullmatch(
+        re.split("[,:]| - ", clause)[-1].strip()
+    ):
         return False
     return _END.match(paragraph, value.end()) is not None
 

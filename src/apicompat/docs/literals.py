@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+import re
 import warnings
 
 from apicompat.model.values import Collection, Constant, Item, Value
@@ -52,7 +53,7 @@ def _collected(kind: str, items: tuple[Value, ...]) -> object:
 def agree(stated: object, actual: object) -> bool:
     """As loosely as a reader would take them."""
     if isinstance(actual, str):
-        return _loosely(str(stated)) == _loosely(actual)
+        return _loosely(str(stated)) in (_loosely(actual), _loosely(repr(actual)[1:-1]))
     if stated is None:
         return actual in (None, (), [], {})
     if isinstance(actual, list | tuple) and (actual or isinstance(stated, list | tuple)):
@@ -63,7 +64,9 @@ def agree(stated: object, actual: object) -> bool:
 
 
 def _loosely(text: str) -> str:
-    return text.lower().strip().rstrip("/")
+    """A docstring doubles a backslash for each tool that would take it for an escape."""
+    text = re.sub(r"\\+", r"\\", text)
+    return "".join(text.lower().split()).rstrip("/")
 
 
 def _agrees_with_items(stated: object, actual: list[object] | tuple[object, ...]) -> bool:

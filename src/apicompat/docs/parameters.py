@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from apicompat.docs import rules
 from apicompat.docs.defaults import contradiction
 from apicompat.docs.places import at_parameter, in_docstring
+from apicompat.docs.sections.entries import DocumentedParameter
 from apicompat.docs.sections.reading import documented_parameters
-from apicompat.docs.sections.tidied import DocumentedParameter
 from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.docstrings import Docstring
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import parent_of
-from apicompat.resolve.binding import Parameters, as_called
+from apicompat.resolve.binding import Parameters, as_called, variadic
 from apicompat.resolve.constructors import constructors_of
 from apicompat.resolve.pairing import are_similar
 from apicompat.resolve.view import View
@@ -31,13 +31,21 @@ class _Callee:
     path: str
     parameters: dict[str, Parameter]
     known_names: set[str]  # with those of its overloads, and of the `def` under a decorator
-    attributes: set[str]  # a class's docstring may describe them among its parameters
+    attributes: set[str]  # and what its instances take: a class's docstring may describe those too
     is_class: bool
 
-    def allows(self, name: str) -> bool:
-        if name in self.known_names or name in self.attributes:
+    def has(self, name: str) -> bool:
+        return name in self.known_names or name in self.attributes
+
+    def may_take(self, documented: set[str]) -> bool:
+        """Whether the names that it lacks may be meant for its `**kwargs` or its `*args`."""
+        parameters = list(self.parameters.values())
+        if variadic(parameters, "var_keyword"):
             return True
-        return any(each.is_variadic for each in self.parameters.values())  # any name may pass
+        rest = variadic(parameters, "var_positional")
+        if rest is None or rest.name in documented:
+            return False
+        return sum(not self.has(name) for name in documented) > 1  # one for each position
 
 
 def check_parameters(
@@ -49,15 +57,18 @@ def check_parameters(
         return
     homes: dict[str, Docstring] = {}  # where each name is first documented
     for docstring in docstrings:
-        if docstring.text is None or docstring.is_borrowed:
+        if docstring.text is None or docstring.written_text is None:
             continue
         documented = documented_parameters(docstring.text, style, callee.known_names)
         if documented is None:
             yield in_docstring(_unparsed(path), docstring)
             return
-        yield from _check_documented(callee, documented, docstring)
         for each in documented:
             homes.setdefault(each.name, docstring)
+        # What is copied in at run time was written for something with other parameters.
+        if docstring.written_text != docstring.text:
+            documented = documented_parameters(docstring.written_text, style, callee.known_names)
+        yield from _check_documented(callee, documented or [], docstring)
     yield from _check_left_out(callee, homes, docstrings)
 
 
@@ -74,8 +85,16 @@ def _callee(
         known_names.update(docstring.written_parameters)
     parameters = {each.name: each for each in forms[0]}
     if isinstance(api_object, Class):
-        return _Callee(path, parameters, known_names, set(view.members(api_object)), is_class=True)
+        others = {*view.members(api_object), *_taken_by_instances(view, api_object)}
+        return _Callee(path, parameters, known_names, others, is_class=True)
     return _Callee(path, parameters, known_names, set(), is_class=False)
+
+
+def _taken_by_instances(view: View, cls: Class) -> list[str]:
+    call = view.members(cls).get("__call__")
+    if call is None or not isinstance(call.member, Function):
+        return []
+    return [each.name for form in call.member.forms for each in form.parameters]
 
 
 def _forms(view: View, path: str, api_object: ApiObject) -> list[Parameters]:
@@ -105,14 +124,23 @@ def _check_documented(
     for each in documented:
         if each.name in callee.parameters:
             finding = _check_default(callee.path, each, callee.parameters[each.name])
+        elif _is_no_plain_entry(each):
+            continue
         else:
             finding = _check_unknown(callee, each.name, names)
         if finding:
             yield at_parameter(finding, docstring, each.name)
 
 
+def _is_no_plain_entry(entry: DocumentedParameter) -> bool:
+    """A decorator may still take a deprecated name, and "args, kwargs" means "the rest"."""
+    if entry.is_shared and entry.name in ("args", "kwargs"):
+        return True
+    return "deprecated" in entry.description.lower()
+
+
 def _check_unknown(callee: _Callee, name: str, documented: set[str]) -> Finding | None:
-    if callee.allows(name):
+    if callee.has(name) or callee.may_take(documented):
         return None
     left_out = [each for each in callee.parameters if each not in documented]
     new_name = next((each for each in left_out if are_similar(each, name)), None)
@@ -157,6 +185,9 @@ def _check_left_out(
 def _needs_describing(callee: _Callee, name: str, docstrings: Sequence[Docstring]) -> bool:
     if callee.parameters[name].is_variadic or name.startswith("_"):
         return False
+    written = {name for each in docstrings for name in each.written_parameters}
+    if written and name not in written:
+        return False  # a decorator adds it, to any number of functions
     if not callee.is_class:
         return True
     as_attribute = re.compile(rf"^\s*(:\w*var )?{re.escape(name)}\b.*:", re.MULTILINE)

@@ -13,10 +13,23 @@ class Docstring:
     text: str | None
     hidden: bool = False  # a marker keeps it out of the docs
     is_inherited: bool = False  # a base has one to fall back on
-    is_borrowed: bool = False  # it was copied from something else at run time
+    written_text: str | None = None  # as the source has it; at run time more may be copied in
     written_parameters: tuple[str, ...] = ()  # of the `def`, before any decorator
     file: str | None = None
     line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    """What decides whether a tool that renders a whole module renders one of its names."""
+
+    is_imported: bool  # by the module's source
+    claims_module: bool  # the object's `__module__` is this one, or it has none
+    is_data: bool  # neither a class nor a function
+    has_docstring: bool = False  # for data, a string below its assignment
+    inherits_docstring: bool = False
+    has_documented_member: bool = False
+    has_comment: bool = False  # a `#:` comment at its assignment
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +40,4 @@ class Docstrings:
     objects: Mapping[str, Docstring] = field(default_factory=dict)
     # Those of a listing's names that exist, each with its public path, or "" if it has none.
     resolved: Mapping[str, str] = field(default_factory=dict)
+    exports: Mapping[str, Exported] = field(default_factory=dict)  # of every module, by path

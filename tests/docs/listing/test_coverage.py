@@ -113,13 +113,57 @@ def test_a_listing_imports_nothing_outside_the_package(documented):
             "src/_evil.py": "open('imported', 'w')",
             "src/pkg/__main__.py": "open('imported', 'w')",
             "api.md": """
-                ::: _evil.x
+                .. autofunction:: _evil.x
                 ::: pkg.__main__.x
             """,
         }
     )
-    assert len(documented.findings("docs", "--listing", "api.md")) == 2
+    assert documented.findings("docs", "--listing", "api.md") == [
+        ("listing-entry-unresolved", "pkg.__main__.x")
+    ]
     assert not (documented.root / "imported").exists()
+
+
+def test_entries_that_are_not_the_packages_to_have_here(project):
+    project.module("""
+        try:
+            import absent_codec
+        except ImportError:
+            pass
+        else:
+            class Decoder: "Doc."
+            from ._fast import *
+        def __getattr__(name):
+            if name == "Plot":
+                import absent_plotter
+            raise AttributeError(name)
+        class Matcher:
+            def run(self): ...
+            def unlisted(self): ...
+    """)
+    project.module("import absent_codec\ndef decode(): 'Doc.'", "_fast")
+    project.module("raise RuntimeError('no display')", "gui")
+    project.module("def uncovered(): ...", "other")
+    page = """
+        .. autofunction:: uninstalled.function
+        .. currentmodule:: pkg
+        .. autosummary::
+
+           Decoder
+           decode
+           Plot
+           gui.Window
+           Matcher.run
+           pathlib.Path
+           gone.function
+    """
+    project.write({"docs/api.rst": page, "docs/tasks.md": "::: tasks.lint"})
+    report = project.report("docs", "--listing", "docs")
+    assert [(each["rule"], each["path"]) for each in report["findings"]] == [
+        ("listing-entry-unresolved", "pkg.gone.function"),
+        ("docstring-missing", "pkg.Matcher.run"),
+    ]
+    assert "pkg.gui" in report["skipped"]
 
 
 def test_a_listing_that_lists_nothing_is_an_error(documented):

@@ -2,46 +2,138 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from apicompat.docs import rules
 from apicompat.docs.listing.names import ListedName
+from apicompat.docs.listing.selection import NO_DOCSTRING
 from apicompat.docs.visibility import listable, shortest_first
-from apicompat.model.api import ApiObject, Module
+from apicompat.model.api import ApiObject, Member, Module
 from apicompat.model.docstrings import Docstrings
 from apicompat.model.findings import Finding, Subject
-from apicompat.model.paths import name_of, parent_of, within
+from apicompat.model.paths import name_of, parent_of, upwards_from, within
 from apicompat.resolve.view import Target, View
 from apicompat.resolve.wording import noun
 
 
-def check_listing(
-    listing: Iterable[ListedName],
-    view: View,
-    docstrings: Docstrings,
-    packages: Sequence[str],
-    is_ignored: Callable[[str], bool],
-) -> Iterator[Finding]:
-    coverage = _Coverage(view, docstrings)
-    for listed in listing:
-        candidates = [each for each in listed.candidates if _is_in(each, packages)]
-        if path := next(filter(coverage.exists, candidates), None):
-            coverage.add(listed, path)
-        elif _should_exist(listed, candidates, packages) and not any(map(is_ignored, candidates)):
-            yield _unresolved(listed, candidates, packages)
-    yield from coverage.missing(is_ignored)
+class Coverage:
+    """The objects that a listing has, and the modules that it sets out to cover."""
+
+    def __init__(self, view: View, docstrings: Docstrings, packages: Sequence[str]) -> None:
+        self._view = view
+        self._docstrings = docstrings
+        self._packages = packages
+        self._unresolved: list[ListedName] = []
+        # Each object is known by the path at which it is written.
+        self._listed: set[str] = set()
+        self._meant: set[str] = set()  # those, and what would be rendered if it had a docstring
+        self._whole: set[str] = set()  # the classes whose members are meant too
+        self._excused: set[str] = set()
+        self._reasons: dict[str, str] = {}  # why an entry for a whole module leaves it out
+        self._covered: dict[str, ListedName] = {}  # each module with its first name in the listing
+
+    def add(self, listed: ListedName) -> None:
+        candidates = [each for each in listed.candidates if _is_in(each, self._packages)]
+        if path := next(filter(self._exists, candidates), None):
+            self._add_existing(listed, path)
+        elif listed.is_required and not self._is_foreign(listed, candidates):
+            self._unresolved.append(listed)
+
+    def covers(self, path: str) -> bool:
+        """Whether the reference is meant to show this object's docstring."""
+        if path in self._excused:
+            return False
+        return path in self._meant or not self._whole.isdisjoint(upwards_from(path))
+
+    def findings(self, is_ignored: Callable[[str], bool]) -> Iterator[Finding]:
+        for listed in self._unresolved:
+            candidates = [each for each in listed.candidates if _is_in(each, self._packages)]
+            if not any(map(is_ignored, candidates)):
+                yield _unresolved(listed, candidates, self._packages)
+        accounted_for = set(self._listed)
+        modules = self._view.api.modules
+        for home in shortest_first(self._covered.keys() & modules.keys()):
+            for name, target in listable(self._view, self._docstrings, modules[home]).items():
+                path = f"{home}.{name}"
+                if target.path not in accounted_for and not is_ignored(path):
+                    accounted_for.add(target.path)
+                    finding = _missing(path, target.object, self._reasons.get(target.path))
+                    yield _at(self._covered[home], finding)
+
+    def _exists(self, path: str) -> bool:
+        return path in self._docstrings.resolved or self._view.resolve(path) is not None
+
+    def _is_foreign(self, listed: ListedName, candidates: list[str]) -> bool:
+        """It names another package, or stands on another package's page."""
+        if _is_in(listed.name, self._packages):
+            return False
+        if "." in listed.name and listed.name in self._docstrings.resolved:
+            return True
+        if candidates:
+            return False
+        first, dot, _ = listed.name.partition(".")
+        return listed.module is not None or (bool(dot) and first.islower())
+
+    def _add_existing(self, listed: ListedName, path: str) -> None:
+        target = self._view.resolve(path) or self._view.resolve(self._docstrings.resolved[path])
+        home = target.path if target else path
+        self._listed.add(home)
+        self._meant.add(home)
+        module = self._named_module(listed, path, target)
+        if module is not None:
+            self._add_module(listed, module)
+            return
+        if listed.has_all_members:
+            self._whole.add(home)
+        self._excused.update(f"{home}.{name}" for name in listed.excused)
+        if holder := self._view.resolve_class(parent_of(path)):
+            self._listed.add(holder.path)  # it has a page, if its members do
+        else:
+            self._covered.setdefault(_home_of(listed, path), listed)
+
+    def _named_module(self, listed: ListedName, path: str, target: Target | None) -> Module | None:
+        if listed.is_page and path in self._view.api.modules:
+            return self._view.api.modules[path]  # even where a function shadows it
+        if target and isinstance(target.object, Module):
+            return target.object
+        return None
+
+    def _add_module(self, listed: ListedName, module: Module) -> None:
+        modules = [module]
+        if listed.has_submodules:
+            modules = [
+                each for each in self._view.api.modules.values() if within(each.path, module.path)
+            ]
+        for each in modules:
+            if listed.is_page or listed.selection:
+                self._covered.setdefault(each.path, listed)
+            for member in each.members.values():
+                self._add_member(listed, each, member)
+
+    def _add_member(self, listed: ListedName, module: Module, member: Member) -> None:
+        home = self._view.follow(module.path, member).path
+        selection = listed.selection
+        if member.name in listed.excused or (selection and selection.excludes(member.name)):
+            self._listed.add(home)
+            return
+        if not listed.has_all_members or home in self._view.api.modules:
+            return
+        exported = self._docstrings.exports.get(f"{module.path}.{member.name}")
+        reason = None
+        if selection and exported:
+            is_in_all = module.has_all and not member.unlisted
+            reason = selection.why_left_out(exported, is_in_all=is_in_all)
+        if reason in (None, NO_DOCSTRING):
+            self._whole.add(home)
+        if reason is None:
+            self._listed.add(home)
+        else:
+            self._reasons[home] = reason
 
 
 def _is_in(path: str, packages: Sequence[str]) -> bool:
     return any(within(path, package) for package in packages)
-
-
-def _should_exist(listed: ListedName, candidates: list[str], packages: Sequence[str]) -> bool:
-    """Not if it stands on another package's page."""
-    if not listed.is_required:
-        return False
-    return bool(candidates) or listed.module is None or _is_in(listed.module, packages)
 
 
 def _unresolved(listed: ListedName, candidates: list[str], packages: Sequence[str]) -> Finding:
@@ -52,61 +144,16 @@ def _unresolved(listed: ListedName, candidates: list[str], packages: Sequence[st
     return _at(listed, rules.LISTING_ENTRY_UNRESOLVED.finding(path, message, subject))
 
 
-def _missing(path: str, api_object: ApiObject) -> Finding:
+def _missing(path: str, api_object: ApiObject, reason: str | None) -> Finding:
     name = name_of(path)
     message = f"{noun(api_object)} {name!r} is not in the listing"
+    if reason:
+        message += f": {reason}"
     return rules.LISTING_ENTRY_MISSING.finding(path, message, Subject(noun(api_object), (name,)))
 
 
 def _at(listed: ListedName, finding: Finding) -> Finding:
     return replace(finding, file=str(listed.file), line=listed.line)
-
-
-class _Coverage:
-    """The objects that a listing has, and the modules that it sets out to cover."""
-
-    def __init__(self, view: View, docstrings: Docstrings) -> None:
-        self._view = view
-        self._docstrings = docstrings
-        self._listed: set[str] = set()  # each object by the path at which it is written
-        self._covered: dict[str, ListedName] = {}  # each module with its first name in the listing
-
-    def exists(self, path: str) -> bool:
-        return path in self._docstrings.resolved or self._view.resolve(path) is not None
-
-    def add(self, listed: ListedName, path: str) -> None:
-        """`path` is the candidate that exists."""
-        target = self._view.resolve(path) or self._view.resolve(self._docstrings.resolved[path])
-        self._listed.add(target.path if target else path)
-        module = self._named_module(listed, path, target)
-        if module is None:
-            self._covered.setdefault(_home_of(listed, path), listed)
-            return
-        self._add_members(listed, module)
-        if listed.is_page:
-            self._covered.setdefault(module.path, listed)
-
-    def _named_module(self, listed: ListedName, path: str, target: Target | None) -> Module | None:
-        if listed.is_page:
-            return self._view.api.modules.get(path)  # even where a function shadows it
-        if target and isinstance(target.object, Module):
-            return target.object
-        return None
-
-    def _add_members(self, listed: ListedName, module: Module) -> None:
-        for name, member in module.members.items():
-            if listed.has_all_members or name in listed.excused:
-                self._listed.add(self._view.follow(module.path, member).path)
-
-    def missing(self, is_ignored: Callable[[str], bool]) -> Iterator[Finding]:
-        accounted_for = set(self._listed)
-        modules = self._view.api.modules
-        for home in shortest_first(self._covered.keys() & modules.keys()):
-            for name, target in listable(self._view, self._docstrings, modules[home]).items():
-                path = f"{home}.{name}"
-                if target.path not in accounted_for and not is_ignored(path):
-                    accounted_for.add(target.path)
-                    yield _at(self._covered[home], _missing(path, target.object))
 
 
 def _home_of(listed: ListedName, path: str) -> str:

@@ -1,38 +1,84 @@
-"""mkdocstrings' `::: package.Name`."""
+"""mkdocstrings' `::: package.Name`, with its options in YAML below it."""
 
 from __future__ import annotations
 
 import re
+import textwrap
 from dataclasses import replace
+from typing import Any
 
 from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
+from apicompat.docs.listing.selection import Selection
+from apicompat.docs.listing.settings import load_yaml
+from apicompat.errors import ApicompatError
+from apicompat.files import shown
+from apicompat.model.paths import within
 
-_ENTRY = re.compile(rf"\s*(?:#+ )?::: +({DOTTED})\s*")
-_MEMBERS = re.compile(r"\s*members:(.*)")
-# Other Markdown tools write `::: note` for a box.
-_CONTAINERS = frozenset("abstract caution danger details info note tip warning".split())
+_ENTRY = re.compile(rf"\s*(?:#+ )?::: ?\s*({DOTTED})\s*")
+_TRUE = ("true", "yes", "on")
+_FALSE = ("false", "no", "off")
 
 
 def read_mkdocstrings(file: ListingFile, number: int) -> list[ListedName]:
     """The names of the entry that starts on this line, if one does."""
     match = _ENTRY.fullmatch(file.line(number))
-    if match is None or match[1] in _CONTAINERS:
+    if match is None:
         return []
-    listed = ListedName(match[1], (match[1],), file.path, number, has_all_members=True)
-    for option_line in file.block_below(number):
-        if option := _MEMBERS.match(file.line(option_line)):
-            return _with_members(file, listed, option_line, option[1].strip())
-    return [listed]
-
-
-def _with_members(
-    file: ListingFile, listed: ListedName, number: int, value: str
-) -> list[ListedName]:
-    listed = replace(
-        listed,
-        has_all_members=value.lower() in ("true", "yes", "null"),
-        is_page=value.lower() not in ("false", "no", "[]"),
+    listed = ListedName(match[1], (match[1],), file.path, number)
+    if not any(within(listed.name, package) for package in file.packages):
+        is_a_box = "." not in listed.name  # other Markdown tools write `::: note`
+        return [] if is_a_box else [replace(listed, is_required=False)]
+    block = file.block_below(number)
+    options = {**file.defaults.mkdocstrings, **_options(file, block)}
+    members = options.get("members", "")
+    if isinstance(members, list):
+        named = [listed.member(str(name), _line_of(file, block, str(name))) for name in members]
+        return [replace(listed, is_page=bool(named)), *named]
+    if _is_any_of(members, _FALSE):
+        return [listed]
+    has_everything = _is_any_of(members, _TRUE)
+    selection = Selection(
+        "mkdocstrings",
+        has_undocumented=has_everything or _is_any_of(options.get("show_if_no_docstring"), _TRUE),
+        has_imported=has_everything,
+        filters=() if has_everything else _filters(options.get("filters"), file, number),
     )
-    if value.startswith("["):
-        return [listed, *listed.members_in(value, number)]
-    return [listed, *file.bulleted_members(listed, below=number)]
+    has_submodules = _is_any_of(options.get("show_submodules"), _TRUE)
+    return [
+        replace(listed, has_all_members=True, selection=selection, has_submodules=has_submodules)
+    ]
+
+
+def _options(file: ListingFile, block: range) -> dict[str, Any]:
+    text = textwrap.dedent("\n".join(map(file.line, block)))
+    if not re.match(r"\s*(#.*\s*)*\w+:", text):
+        return {}  # nothing, or the options of another tool with the same mark
+    document = load_yaml(text, f"{shown(file.path)}:{block.start}")
+    options: dict[str, Any] = {}
+    for key in ("selection", "rendering", "options"):  # older versions have the first two
+        if isinstance(document, dict) and isinstance(document.get(key), dict):
+            options |= document[key]
+    return options
+
+
+def _is_any_of(value: object, words: tuple[str, ...]) -> bool:
+    return isinstance(value, str) and value.lower() in words
+
+
+def _filters(value: object, file: ListingFile, number: int) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        return ()
+    patterns = tuple(map(str, value))
+    for pattern in patterns:
+        try:
+            re.compile(pattern.removeprefix("!"))
+        except re.error as error:
+            raise ApicompatError(
+                f"{shown(file.path)}:{number}: the filter {pattern!r} is no pattern: {error}"
+            ) from None
+    return patterns
+
+
+def _line_of(file: ListingFile, block: range, member: str) -> int:
+    word = re.compile(rf"(?<!\w){re.escape(member)}(?![\w:])")
+    return next((each for each in block if word.search(file.line(each))), block.start - 1)

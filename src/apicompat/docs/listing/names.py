@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from apicompat.docs.lines import indent_of
+from apicompat.docs.listing.selection import Selection
+from apicompat.docs.listing.settings import Defaults
 
 DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 _BULLET = re.compile(r"""\s+- +["']?(\w+)["']?\s*""")
@@ -23,6 +25,8 @@ class ListedName:
     is_required: bool = True  # one written by hand needn't be a Python name
     is_page: bool = False  # it opens a module's page
     has_all_members: bool = False
+    selection: Selection | None = None  # of those, the ones that are rendered; None for all
+    has_submodules: bool = False
     excused: tuple[str, ...] = ()  # members that it leaves out by name
 
     def member(self, name: str, line: int) -> ListedName:
@@ -42,6 +46,7 @@ class ListingFile:
     path: Path
     lines: Sequence[str]
     packages: Sequence[str]  # the ones that it documents
+    defaults: Defaults
 
     def line(self, number: int) -> str:
         return self.lines[number - 1]

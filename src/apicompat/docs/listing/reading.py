@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from pathlib import Path
 from apicompat.docs.listing.huggingface import read_autodoc
 from apicompat.docs.listing.mkdocstrings import read_mkdocstrings
 from apicompat.docs.listing.names import ListedName, ListingFile
+from apicompat.docs.listing.settings import NO_DEFAULTS, Defaults, defaults_for
 from apicompat.docs.listing.sphinx import SphinxReader, directive_at
 from apicompat.errors import ApicompatError
 from apicompat.files import decode, read_bytes, shown
@@ -27,12 +29,13 @@ _FENCE = re.compile(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<language>.*)")
 
 def read_listing(paths: Sequence[Path], packages: Sequence[str]) -> list[ListedName]:
     listing = []
+    defaults_in = functools.cache(defaults_for)
     for path in paths:
         if not path.exists():
             raise ApicompatError(f"the listing {shown(path)} doesn't exist")
         names = []
         for file in _files(path):
-            names += names_in(_read_text(file), file, packages)
+            names += names_in(_read_text(file), file, packages, defaults_in(file.parent))
         if not names:
             raise ApicompatError(f"{shown(path)} has no Sphinx, mkdocstrings or [[autodoc]] entry")
         listing += names
@@ -77,12 +80,14 @@ def _pulled_in(listed: ListedName, page: ListedName) -> ListedName:
     return replace(listed, file=page.file, line=page.line, is_required=False)
 
 
-def names_in(text: str, path: Path, packages: Sequence[str]) -> list[ListedName]:
+def names_in(
+    text: str, path: Path, packages: Sequence[str], defaults: Defaults = NO_DEFAULTS
+) -> list[ListedName]:
     """The path's suffix tells Markdown from reStructuredText."""
     is_markdown = path.suffix in _MARKDOWN_SUFFIXES
     if is_markdown:
         text = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    file = ListingFile(path, text.expandtabs().split("\n"), packages)
+    file = ListingFile(path, text.expandtabs().split("\n"), packages, defaults)
     return _FileReader(file, is_markdown).read()
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from apicompat.docs.lines import indent_of
 from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
+from apicompat.docs.listing.selection import Selection
 from apicompat.model.paths import within
 
 _RST_DIRECTIVE = re.compile(r"\s*\.\.\s+(?:py:)?([\w-]+)\s?::\s*(.*)")
@@ -117,15 +118,40 @@ class SphinxReader:
         return (*qualified, name)
 
     def _with_members(self, listed: ListedName, body: range) -> list[ListedName]:
+        lines = list(self._option_lines(body))
+        options = self._options(lines, is_automatic=listed.is_required)
         members = []
-        for option, text, number in self._option_lines(body):
+        for option, text, number in lines:
             if option == "members":
                 members += listed.members_in(text, number)
-                if not text.strip() and not self._continues_option(number + 1, body):
-                    listed = replace(listed, has_all_members=True)
-            elif option == "exclude-members":
-                listed = replace(listed, excused=(*listed.excused, *re.findall(DOTTED, text)))
+        selection = Selection(
+            "autodoc",
+            has_undocumented="undoc-members" in options,
+            has_imported="imported-members" in options,
+            heeds_all="ignore-module-all" not in options,
+        )
+        listed = replace(
+            listed,
+            has_all_members=options.get("members", "none").strip() == "",
+            selection=selection,
+            excused=tuple(re.findall(DOTTED, options.get("exclude-members", ""))),
+        )
         return [listed, *members]
+
+    def _options(self, lines: list[tuple[str, str, int]], *, is_automatic: bool) -> dict[str, str]:
+        """The directive's own, over those of `conf.py`. A "+" adds to one, and "no-" undoes it."""
+        own: dict[str, str] = {}
+        for option, text, _ in lines:
+            own[option] = f"{own.get(option, '')} {text}"
+        if not is_automatic:
+            return own
+        defaults = self._file.defaults.autodoc
+        options = {name: text for name, text in defaults.items() if f"no-{name}" not in own} | own
+        if defaults.get("members") == "" and "no-members" not in own:
+            options["members"] = ""  # Sphinx lets this one default win over a directive's names
+        if own.get("exclude-members", "").strip().startswith("+"):
+            options["exclude-members"] += f", {defaults.get('exclude-members', '')}"
+        return options
 
     def _option_lines(self, body: range) -> Iterator[tuple[str, str, int]]:
         """For each line of the options: whose it is, its part of the value, and its number."""
@@ -139,9 +165,3 @@ class SphinxReader:
                 yield option, line, number
             else:
                 return
-
-    def _continues_option(self, number: int, body: range) -> bool:
-        if number not in body:
-            return False
-        line = self._file.line(number)
-        return bool(line.strip()) and not _OPTION.fullmatch(line)

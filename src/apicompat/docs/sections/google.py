@@ -7,12 +7,13 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from apicompat.docs.lines import first_indent, indent_of
-from apicompat.docs.sections.tidied import (
+from apicompat.docs.sections.entries import (
     NAMES,
     TITLE,
     DocumentedParameter,
-    TidiedSection,
+    Entry,
     is_known,
+    parameters_in,
 )
 
 _HEADER = re.compile(rf"( *){TITLE}:\s*", re.IGNORECASE)
@@ -36,15 +37,15 @@ class _Opening(NamedTuple):
 
 def read_google(text: str, known: Container[str]) -> list[DocumentedParameter] | None:
     lines = text.splitlines()
-    section = TidiedSection("google", "Args:")
+    entries = []
     has_content = False
     for index, line in enumerate(lines):
         if header := _HEADER.fullmatch(line):
             body = list(_body(lines[index + 1 :], len(header[1]), known))
             if any(map(_says_something, body)):
                 has_content = True
-            _tidy(body, known, section)
-    parameters = section.parameters()
+            entries += _entries(body, known)
+    parameters = parameters_in(entries)
     if has_content and not parameters:
         return None
     return parameters
@@ -54,14 +55,16 @@ def _says_something(line: str) -> bool:
     return line.strip(" .`").lower() not in ("", "none", "n/a")
 
 
-def _tidy(body: list[str], known: Container[str], section: TidiedSection) -> None:
+def _entries(body: list[str], known: Container[str]) -> list[Entry]:
+    entries = []
     depth = first_indent(line for line in body if _opening(line, known))
     for line in body:
         opening = _opening(line, known)
         if opening and _is_in_line(indent_of(line), depth, opening.names in known):
-            section.add(f"    {section.stand_in(opening.names)}: {opening.description}")
-        elif section.has_entries:
-            section.add(f"        {line[min(depth, indent_of(line)) :]}")
+            entries.append(Entry(opening.names, [opening.description]))
+        elif entries:
+            entries[-1].lines.append(line)
+    return entries
 
 
 def _is_in_line(indent: int, depth: int, is_parameter: bool) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import inspect
 from collections.abc import Container
 
+from apicompat.docs.sections.entries import DocumentedParameter
+from apicompat.docs.sections.examples import without_examples
 from apicompat.docs.sections.google import read_google
 from apicompat.docs.sections.numpy import read_numpy
 from apicompat.docs.sections.sphinx import read_sphinx
-from apicompat.docs.sections.tidied import DocumentedParameter
 
 _READERS = {
     "auto": (read_google, read_numpy, read_sphinx),
@@ -23,7 +24,7 @@ def documented_parameters(
     docstring: str, style: str, known: Container[str]
 ) -> list[DocumentedParameter] | None:
     """None if there is a parameters section that yields nothing. `known` settles doubtful lines."""
-    text = inspect.cleandoc(docstring)
+    text = without_examples(inspect.cleandoc(docstring))
     parameters = []
     has_unreadable_section = False
     for read in _READERS[style]:

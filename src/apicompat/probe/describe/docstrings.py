@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import dataclasses
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,9 +13,13 @@ from ...model.docstrings import Docstring, Docstrings
 from ...model.paths import parent_of
 from ..runtime.catalogue import Catalogue
 from ..runtime.exports import PublicModule
-from ..runtime.objects import attempt, class_dict, instance_dict, is_a, mro
+from ..runtime.objects import attempt, class_dict, inner_function, instance_dict, is_a, mro
+from ..source.names import Source
+from ..source.raising import definition_at
 from ..source.scopes import AnyDefinition, defines_class, defines_function
 from .described import Described, DescribedMembers
+from .exported import describe_exports
+from .inventory import Inventory
 
 # The attributes that tensorflow_docs' decorators set, each to None.
 _HIDDEN = "_tf_docs_do_not_document"
@@ -23,22 +29,36 @@ _SHOWN = "_tf_docs_doc_in_current_and_subclasses"
 
 
 def gather_docstrings(
-    modules: Mapping[str, PublicModule],
-    catalogue: Catalogue,
+    inventory: Inventory,
     members: DescribedMembers,
     class_definitions: Mapping[str, AnyDefinition | None],
     resolved: Mapping[str, str],
 ) -> Docstrings:
+    source, catalogue, modules = inventory.source, inventory.catalogue, inventory.modules.by_path
     of_objects = {}
     for path, described in members.items():
         if _can_have_docstring(described):
             docstring = _of_member(described, catalogue.classes.get(parent_of(path)))
+            if _is_foreign(source, inner_function(described.value), described.definition):
+                docstring = dataclasses.replace(docstring, hidden=True)
             of_objects[path] = _placed(docstring, described.definition)
     for path, definition in class_definitions.items():
         docstring = _of_class(catalogue.classes[path], definition, catalogue)
+        if _is_foreign(source, catalogue.classes[path], definition):
+            docstring = dataclasses.replace(docstring, hidden=True)
         of_objects[path] = _placed(docstring, definition)
     of_modules = {path: _of_module(module) for path, module in modules.items()}
-    return Docstrings(of_modules, of_objects, resolved)
+    return Docstrings(of_modules, of_objects, resolved, describe_exports(source, modules))
+
+
+def _is_foreign(source: Source, value: object, definition: AnyDefinition | None) -> bool:
+    """Another package's code, which has no public name but the one that this package gives it."""
+    if definition and (defines_class(definition) or defines_function(definition)):
+        return not source.owns(definition.file.module)
+    home = attempt(value, "__module__")
+    return (
+        type(home) is str and home != "builtins" and home in sys.modules and not source.owns(home)
+    )
 
 
 def _can_have_docstring(described: Described) -> bool:
@@ -50,7 +70,7 @@ def _can_have_docstring(described: Described) -> bool:
 def _placed(docstring: Docstring, definition: AnyDefinition | None) -> Docstring:
     """With what its statement tells."""
     if definition is None:
-        return docstring
+        return dataclasses.replace(docstring, written_text=docstring.text)
     line = _docstring_line(definition)
     parameters: tuple[str, ...] = ()
     if defines_function(definition):
@@ -60,9 +80,15 @@ def _placed(docstring: Docstring, definition: AnyDefinition | None) -> Docstring
         file=definition.file.path,
         line=line or definition.binding.line,
         written_parameters=parameters,
-        # One that the source doesn't hold was copied from something with other parameters.
-        is_borrowed=line is None,
+        written_text=_written_text(definition) if line else None,
     )
+
+
+def _written_text(definition: AnyDefinition) -> str | None:
+    node = definition_at(definition.file.path, definition.binding.line)
+    if node is None:
+        return None
+    return ast.get_docstring(node, clean=False)
 
 
 def _docstring_line(definition: AnyDefinition | None) -> int | None:

@@ -72,9 +72,7 @@ def describe_package(
     source, statements, catalogue = inventory.source, inventory.statements, inventory.catalogue
     listed_names = ListedNames(request.package, module, source, catalogue, statements, status)
     resolved = listed_names.resolve(request.resolve)
-    docstrings = gather_docstrings(
-        inventory.modules.by_path, catalogue, walk.members, walk.class_definitions, resolved
-    )
+    docstrings = gather_docstrings(inventory, walk.members, walk.class_definitions, resolved)
     return Description(api, hints, withhold_from_docstrings(docstrings, loader.environment))
 
 

@@ -58,7 +58,9 @@ def _as_written(
             continue
         has_source = each.file is not None and each.file.endswith(".py")
         if has_source or environment.gave(each.text):
-            written[path] = dataclasses.replace(each, text=environment.as_written(each.text))
+            text = environment.as_written(each.text)
+            source_text = text if each.written_text == each.text else each.written_text
+            written[path] = dataclasses.replace(each, text=text, written_text=source_text)
     return written
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
 from collections.abc import Iterable
 from typing import Any
 
 from ...model.paths import within
+from ..source.facts import binds_at_run_time
 from ..source.names import Source
 from .catalogue import Catalogue
+from .lazy import failed_imports
 from .modules import folders_of
 from .objects import (
     MISSING,
-    attempt,
     instance_dict,
     is_class,
     is_module,
@@ -23,7 +24,7 @@ from .objects import (
 from .statements import ClassStatements
 from .status import Status
 
-_UNIMPORTABLE = object()  # a module that exists, and of which nothing more can be known
+_UNIMPORTABLE = object()  # what may well exist, and of which nothing more can be known
 
 
 class ListedNames:
@@ -56,8 +57,10 @@ class ListedNames:
 
     def _look_up(self, name: str) -> Any:
         parts = name.split(".")
-        if not within(name, self._package) or "__main__" in parts:
+        if "__main__" in parts:
             return MISSING
+        if not within(name, self._package):
+            return _UNIMPORTABLE if _is_installed(parts[0], self._package) else MISSING
         path = self._package
         value = self._root
         for part in parts[self._package.count(".") + 1 :]:
@@ -73,6 +76,8 @@ class ListedNames:
             return value
         if is_class(parent) and self._is_on_instances(parent, name):
             return None
+        if is_module(parent) and self._may_need_an_extra(parent, name):
+            return _UNIMPORTABLE
         if folders_of(parent) and self._source.module(path):
             try:
                 return importlib.import_module(path)
@@ -84,10 +89,36 @@ class ListedNames:
         if is_module(parent) and not self._source.owns(module_name(parent)):
             return instance_dict(parent).get(name, MISSING)  # its `__getattr__` might import
         self._status.announce(f"reading {path}")
-        return attempt(parent, name, MISSING)
+        try:
+            return getattr(parent, name)
+        except BaseException as error:
+            return _UNIMPORTABLE if failed_imports(error, name) else MISSING
+
+    def _may_need_an_extra(self, module: object, name: str) -> bool:
+        """Whether its source binds the name under a condition that doesn't hold here."""
+        file = self._source.module(module_name(module))
+        if file is None:
+            return False
+        if any(map(binds_at_run_time, file.facts.names.get(name, ()))):
+            return name not in file.facts.deleted
+        for star in file.facts.guarded_stars:
+            other = self._source.module(file.absolute(star.module))
+            if other is None or name in other.facts.names:
+                return True
+        return False
 
     def _is_on_instances(self, cls: type, name: str) -> bool:
         for definition in filter(None, map(self._statements.find, mro(cls))):
             if name in definition.binding.instance_attributes or name in definition.binding.names:
                 return True
         return name in offered(cls)
+
+
+def _is_installed(top_level: str, package: str) -> bool:
+    """Whether it is another package. Looking for one doesn't import it."""
+    if within(package, top_level):
+        return False
+    try:
+        return importlib.util.find_spec(top_level) is not None
+    except ValueError:  # it is imported already, and has no spec
+        return True

@@ -11,7 +11,7 @@ from apicompat.model.distribution import Distribution
 from apicompat.sides.live.results import Result
 
 if TYPE_CHECKING:  # `check` has no use for them
-    from apicompat.model.docstrings import Docstring, Docstrings
+    from apicompat.model.docstrings import Docstring, Docstrings, Exported
 
 
 def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str, str]) -> Api:
@@ -47,11 +47,13 @@ def merged_docstrings(results: Sequence[Result]) -> Docstrings:
     modules: dict[str, Docstring] = {}
     objects: dict[str, Docstring] = {}
     resolved: dict[str, str] = {}
+    exports: dict[str, Exported] = {}
     for result in results:
+        exports.update(result.docstrings.exports)
         modules.update(result.docstrings.modules)
         objects.update(result.docstrings.objects)
         resolved.update(result.docstrings.resolved)
-    return Docstrings(modules, objects, resolved)
+    return Docstrings(modules, objects, resolved, exports)
 
 
 class _DeferredHint(Mapping[str, Any]):
