@@ -147,6 +147,17 @@ CASES = [
     # None of these is a finding.
     (
         '''
+        def header_in_a_sentence(a):
+            """The table shows what comes of the above
+            parameters:
+
+            * default_rank: The usual.
+            """
+        ''',
+        [],
+    ),
+    (
+        '''
         def amended_at_run_time(a):
             """:param a: One."""
         amended_at_run_time.__doc__ += "\\n:param b: Copied from elsewhere."
@@ -350,7 +361,7 @@ def test_another_packages_class_gets_no_findings(fired):
 
 
 def test_classes_inheritance_and_places(project):
-    project.module("from ._impl import Base, Child, Stale, bare")
+    project.module("from ._impl import Base, Child, Ordered, Stale, bare")
     project.module(
         '''
         class Base:
@@ -368,6 +379,11 @@ def test_classes_inheritance_and_places(project):
             def run(self, b): ...
             def copied(self): ...
             copied.__doc__ = Base.run.__doc__
+        @__import__("functools").total_ordering
+        class Ordered:
+            """:param size: How large."""
+            def __init__(self, size): ...
+            def __lt__(self, other): ...
         class Stale:
             def __init__(self):
                 """Make one.
@@ -381,6 +397,6 @@ def test_classes_inheritance_and_places(project):
     )
     findings = project.report("docs")["findings"]
     assert [(each["rule"], each["path"], each["file"], each["line"]) for each in findings] == [
-        (UNKNOWN, "pkg.Stale", "src/pkg/_impl.py", 21),
-        ("docstring-missing", "pkg.bare", "src/pkg/_impl.py", 23),
+        (UNKNOWN, "pkg.Stale", "src/pkg/_impl.py", 26),
+        ("docstring-missing", "pkg.bare", "src/pkg/_impl.py", 28),
     ]

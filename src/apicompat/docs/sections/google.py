@@ -40,7 +40,8 @@ def read_google(text: str, known: Container[str]) -> list[DocumentedParameter] |
     entries = []
     has_content = False
     for index, line in enumerate(lines):
-        if header := _HEADER.fullmatch(line):
+        ends_a_sentence = index > 0 and lines[index - 1].strip() and line.strip().islower()
+        if (header := _HEADER.fullmatch(line)) and not ends_a_sentence:
             body = list(_body(lines[index + 1 :], len(header[1]), known))
             if any(map(_says_something, body)):
                 has_content = True

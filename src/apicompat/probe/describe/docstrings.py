@@ -41,7 +41,9 @@ def gather_docstrings(
             docstring = _of_member(described, catalogue.classes.get(parent_of(path)))
             if _is_foreign(source, inner_function(described.value), described.definition):
                 docstring = dataclasses.replace(docstring, hidden=True)
-            of_objects[path] = _placed(docstring, described.definition)
+            # A method that a class's decorator makes has that class's statement as its own.
+            definition = None if defines_class(described.definition) else described.definition
+            of_objects[path] = _placed(docstring, definition)
     for path, definition in class_definitions.items():
         docstring = _of_class(catalogue.classes[path], definition, catalogue)
         if _is_foreign(source, catalogue.classes[path], definition):
