@@ -8,7 +8,7 @@ from environments import WORK
 from measure import APICOMPAT, median_times, peak_memory, run, table
 
 PARSE_ALL = (
-    "import ast, pathlib\nfor f in pathlib.Path('app').glob('*.py'): ast.parse(f.read_bytes())"
+    "import ast, pathlib\nfor f in pathlib.Path('app').rglob('*.py'): ast.parse(f.read_bytes())"
 )
 
 
@@ -86,13 +86,31 @@ def impact():
         use = "import pkg.stable\npkg.stable.name()\n" if index % 10 == 0 else ""
         broken = "import pkg.m0\npkg.m0.f0(1, mode='r')\n" if index < 3 else ""
         (root / "app" / f"f{index}.py").write_text(use + broken + body)
+    return beside_parsing("150,000 lines", [*APICOMPAT, "impact", "old", "new", "app"], root)
+
+
+def impact_on_trimesh():
+    """Nearly all of its files import the library. The first run installs both releases."""
+    root = WORK / "bench" / "trimesh"
+    shutil.rmtree(root, ignore_errors=True)
+    root.mkdir(parents=True)
+    install = ["pip", "install", "-q", "--no-deps", "--no-compile", "--target", "app"]
+    run([sys.executable, "-m", *install, "trimesh==3.23.5"], root)
+    (root / "pyproject.toml").touch()
+    sides = ["numpy==1.26.4", "numpy==2.0.0"]
+    command = [*APICOMPAT, "impact", *sides, "app", "--python", sys.executable]
+    for _ in range(2):
+        run(command, root, code=1)
+    return beside_parsing("trimesh 3.23.5, against numpy 1.26.4 to 2.0.0", command, root)
+
+
+def beside_parsing(label, command, root):
     ours, floor = median_times(
-        lambda: run([*APICOMPAT, "impact", "old", "new", "app"], root, code=1),
-        lambda: run([sys.executable, "-c", PARSE_ALL], root),
+        lambda: run(command, root, code=1), lambda: run([sys.executable, "-c", PARSE_ALL], root)
     )
-    return ["150,000 lines", f"{floor:.2f} s", f"{ours:.2f} s ({ours / floor:.1f} times as long)"]
+    return [label, f"{floor:.2f} s", f"{ours:.2f} s ({ours / floor:.1f} times as long)"]
 
 
 if __name__ == "__main__":
     table(["", "`check --no-cache`", "`diff` with every function changed"], growth())
-    table(["", "`ast.parse`", "`impact`"], [impact()])
+    table(["", "`ast.parse`", "`impact`"], [impact(), impact_on_trimesh()])

@@ -192,7 +192,7 @@ def test_which_files_are_read(project, sides):
             "app/binary.py": b"\xff\xfe\0",
             "app/deep.py": f"""
                 import pkg
-                pkg.gone{" + 1" * 20000}
+                {"(" * 500}pkg.gone{")" * 500}
             """,
             "app/newer.py": """
                 import pkg

@@ -25,10 +25,18 @@ def check_kind(
     if not (is_called or needs_class):
         return None
     if isinstance(used.new, Attribute):
+        if not needs_class and _holds_a_callable_object(library, used.new):
+            return None
         return _became_attribute(library, used, used.new)
     if _no_longer_serves(used, is_called, needs_class):
         return _other_kind(used, used.new)
     return None
+
+
+def _holds_a_callable_object(library: Library, attribute: Attribute) -> bool:
+    view = library.new.view
+    cls = view.api.classes.get(attribute.mtype or "")
+    return attribute.kind == "value" and cls is not None and "__call__" in view.members(cls)
 
 
 def _no_longer_serves(used: LibraryObject, is_called: bool, needs_class: bool) -> bool:

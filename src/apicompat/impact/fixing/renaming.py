@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from apicompat.impact.code.flow import reaching
+from apicompat.impact.code.flow import MOST_BINDINGS, reaching
 from apicompat.impact.code.syntax import ImportNode, bound_name
 from apicompat.impact.fixing.edits import Edit, ImportInstead, RenameAttribute, Replace
 from apicompat.impact.fixing.spelling import spelling_in_full
@@ -29,32 +29,24 @@ def importing_instead(names: Names, alias: ast.alias, path: str) -> ImportInstea
     statement = names.code.parents[alias]
     assert isinstance(statement, ImportNode)
     index = statement.names.index(alias)
-    for other in names.code.bindings[names.code.scopes[alias]].get(bound_name(alias), ()):
+    bindings = names.code.bindings[names.code.scopes[alias]].get(bound_name(alias), [])
+    for other in bindings[:MOST_BINDINGS]:
         if isinstance(other, ast.alias) and _imports_the_same(names, other, statement, path):
             return ImportInstead(statement, index, None)
     return ImportInstead(statement, index, path)
 
 
-def _imports_the_same(names: Names, other: ast.alias, statement: ImportNode, path: str) -> bool:
-    """Whether an earlier statement of the same block, or this one, has what the fix would add."""
+def _imports_the_same(names: Names, alias: ast.alias, statement: ImportNode, path: str) -> bool:
+    """Whether another import of the same block has what the fix would add, in time for its uses."""
     code = names.code
-    earlier = code.parents[other]
-    assert isinstance(earlier, ImportNode)
-    is_beside = code.parents[earlier] is code.parents[statement]
-    if not is_beside or code.fields[earlier] != code.fields[statement]:
+    other = code.parents[alias]
+    assert isinstance(other, ImportNode)
+    imported = alias.name if isinstance(other, ast.Import) else imported_path(names, alias)
+    block = code.parents[statement], code.fields[statement]
+    if imported != path or (code.parents[other], code.fields[other]) != block:
         return False
-    if earlier.lineno > statement.lineno and not _only_imports_between(names, statement, earlier):
-        return False
-    if isinstance(earlier, ast.Import):
-        return other.name == path
-    return imported_path(names, other) == path
-
-
-def _only_imports_between(names: Names, first: ast.stmt, last: ast.stmt) -> bool:
-    block = getattr(names.code.parents[first], names.code.fields[first])
-    return all(
-        isinstance(each, ImportNode) for each in block[block.index(first) : block.index(last)]
-    )
+    between = [each for each in getattr(*block) if statement.lineno < each.lineno < other.lineno]
+    return all(isinstance(each, ImportNode) for each in between)
 
 
 def renaming_starred(names: Names, node: ast.Name, used: LibraryObject) -> list[Edit]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Iterator
 
 from apicompat.impact.code.flow import reaching
+from apicompat.impact.code.index import Code
 from apicompat.impact.code.syntax import ImportNode, bound_name, first_name, start_of
 from apicompat.impact.fixing.edits import Edit, ImportToo, Replace
 from apicompat.impact.inference.imports import imported_path
@@ -84,8 +86,16 @@ def _place_for_import(
     for alias in in_force:
         if bound_name(alias) == package == imported_path(names, alias):
             return alias
-    for node in names.code.nodes_of(names.code.module_of(origin)):
-        is_read = isinstance(node, ast.Name) and node.id == package
-        if is_read or package in names.code.bindings.get(node, ()):
-            return None
+    if package in _variables_in(names.code, names.code.module_of(origin)):
+        return None
     return origin
+
+
+@functools.lru_cache(maxsize=1)
+def _variables_in(code: Code, module: ast.AST) -> set[str]:
+    variables: set[str] = set()
+    for node in code.nodes_of(module):
+        variables.update(code.bindings.get(node, ()))
+        if isinstance(node, ast.Name):
+            variables.add(node.id)
+    return variables

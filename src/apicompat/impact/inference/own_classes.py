@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
+from apicompat.impact.code.flow import at_any_time
 from apicompat.impact.code.index import Code
 from apicompat.impact.code.syntax import FunctionNode, decorator_names, first_parameter, last_name
 from apicompat.impact.inference.meanings import Meaning, OwnClass, is_class
@@ -64,9 +65,7 @@ class OwnClasses:
         """Those in the class's body, and those like `self.name = ...`."""
         in_body = self._code.bindings[cls].get(name, [])
         on_instances = self._code.instance_attributes[cls].get(name, [])
-        if not in_body:
-            return on_instances
-        return in_body + on_instances
+        return at_any_time(in_body) + at_any_time(on_instances)
 
     def receiver(self, parameter: ast.arg) -> OwnClass | None:
         """What the parameter holds, if it is a method's `self` or `cls`."""

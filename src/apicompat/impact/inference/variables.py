@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from apicompat.impact.code.flow import at_any_time
 from apicompat.impact.code.syntax import FunctionNode, decorator_names, is_none
 from apicompat.impact.inference import containers, imports, results
 from apicompat.impact.inference.meanings import (
@@ -37,9 +36,9 @@ def of_bindings(names: Names, bindings: list[ast.AST]) -> Meaning:
 
 def of_member(names: Names, bindings: list[ast.AST]) -> Meaning:
     """An annotation speaks for an attribute wherever it is assigned."""
-    if meaning := of_bindings(names, at_any_time(bindings)):
+    if meaning := of_bindings(names, bindings):
         return meaning
-    for binding in at_any_time(bindings):
+    for binding in bindings:
         statement = names.code.parents[binding]
         if isinstance(statement, ast.AnnAssign):
             return names.annotated(statement.annotation)
