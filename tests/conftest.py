@@ -10,15 +10,22 @@ def project(tmp_path):
     return Project(tmp_path / "project")
 
 
-@pytest.fixture
-def library(project):
-    """A project with one function and one class, and goldens that match them."""
+@pytest.fixture(scope="session")
+def first_library(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("library") / "project")
     project.module("""
         def fetch(url, timeout=10): ...
         class Client:
             def get(self): ...
     """)
-    project.run("update", code=0)
+    project.run("update")
+    return project
+
+
+@pytest.fixture
+def library(project, first_library):
+    """A project with one function and one class, and goldens that match them."""
+    project.copy_from(first_library)
     return project
 
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.hooks import follow_advice, install_hook, refused_commit
-from tests.support.projects import make_environment
+from tests.support.projects import Project, make_environment
 from tests.support.releases import ACCEPT, GATE
 
 UV = '[tool.uv.workspace]\nmembers = ["packages/*"]\nexclude = ["packages/old"]\n'
@@ -26,8 +26,7 @@ def settings(project, text):
     project.write({"pyproject.toml": f"{UV}[tool.apicompat]\n{text}\n"})
 
 
-@pytest.fixture
-def members(project):
+def add_members(project):
     """`web` requires `core`, which is not installed."""
     project.write({"pyproject.toml": UV})
     add_member(project, "core", {"src/core/__init__.py": "def f(a): ...\ndef g(): ..."})
@@ -35,16 +34,29 @@ def members(project):
     add_member(project, "web", {"src/web/__init__.py": source}, "0.3.0", 'dependencies = ["core"]')
     add_member(project, "old", {"src/old/__init__.py": "raise SystemExit"})
     add_member(project, "app", {"main.py": "raise SystemExit"}, more="[tool.uv]\npackage = false")
+
+
+@pytest.fixture
+def members(project):
+    add_members(project)
+    return project
+
+
+@pytest.fixture(scope="module")
+def first_workspace(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("workspace") / "project")
+    add_members(project)
+    project.run("init")
+    project.commit("core-v1.0.0")
+    project.git("tag", "web-v0.3.0")
+    project.commit()
     return project
 
 
 @pytest.fixture
-def workspace(members):
-    members.run("init")
-    members.commit("core-v1.0.0")
-    members.git("tag", "web-v0.3.0")
-    members.commit()
-    return members
+def workspace(project, first_workspace):
+    project.copy_from(first_workspace)
+    return project
 
 
 def test_one_report_with_one_exit_code(workspace):

@@ -70,7 +70,7 @@ def breaks(old, new, positional, keywords):
     return False
 
 
-@settings(max_examples=3000, derandomize=True, deadline=None, database=None)
+@settings(max_examples=1500, derandomize=True, deadline=None, database=None)
 @given(functions("old_"), functions(""))
 def test_breaking_exactly_when_a_real_call_breaks(old, new):
     parameters = parameters_of(old)

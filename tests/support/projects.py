@@ -137,6 +137,11 @@ class Project:
         config = Config(self.root, self.root / "goldens", **settings)
         return take_snapshot(config, [package], Progress()).api
 
+    def copy_from(self, other):
+        """Its files and its history, which is quicker than making them again. No cache comes along."""
+        caches = shutil.ignore_patterns(".apicompat_cache", "__pycache__")
+        shutil.copytree(other.root, self.root, ignore=caches, dirs_exist_ok=True)
+
     def copy_fixture(self, name):
         shutil.copytree(REPOSITORY / "tests/fixtures" / name, self.root / "src" / name)
 
