@@ -7,13 +7,22 @@ from tests.impact.surveys import assert_as_marked, library_of, survey
 pytestmark = pytest.mark.xdist_group("impact inference")
 
 SHARED = """
-from typing import Iterator
+import contextlib
+from typing import Generic, Iterator, TypeVar
 from ._core import Engine
 from . import _core
-__all__ = [name for name in "Engine Pen Marker Brush Box make pens by_name nested connect LIMIT Hook".split()] + ["Quill"] * ("Quill" in globals())
+__all__ = [name for name in "Engine Pen Marker Brush Bag bag borrowed Box make pens by_name nested connect LIMIT Hook".split()] + ["Quill"] * ("Quill" in globals())
 class Marker(Pen): ...
 class Brush(Pen): ...
+T = TypeVar("T")
+class Bag(Generic[T]):
+    def __iter__(self) -> Iterator[T]: ...
+    def first(self) -> T | None: ...
+def bag() -> Bag[Pen]: ...
+@contextlib.contextmanager
+def borrowed(): yield Pen()
 class Box:
+    def held(self): return self.pen
     def __init__(self): self.pen = Pen()
     def __iter__(self) -> Iterator[Pen]: ...
     def __getitem__(self, key) -> Pen: ...
@@ -99,6 +108,12 @@ PROGRAMS = {
     "results": """
         import typing, pkg
         pkg.make().close()  # use-removed
+        pkg.Box().held().close()  # use-removed
+        with pkg.borrowed() as pen: pen.close()  # use-removed
+        for pen in pkg.bag(): pen.close()  # use-removed
+        def generic(pens: pkg.Bag[pkg.Pen], files: pkg.Bag[File]):
+            pens.first().close()  # use-removed
+            files.first().close()
         pkg.connect().close()  # use-removed
         pkg.nested().close()  # use-removed
         pkg.Box.default().pen.close()  # use-removed

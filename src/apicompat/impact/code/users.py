@@ -73,5 +73,5 @@ def _seems_to_import(path: Path, packages: Collection[str]) -> bool:
     except OSError:
         return True
     names = "|".join(map(re.escape, packages))
-    pattern = rf"\bfrom\s+({names})\b|\bimport\s+([\w. ]+,\s*)*({names})\b"
+    pattern = rf"\b(from\s+|import\s+|import\s[\w., ]*,\s*)({names})\b"
     return re.search(pattern.encode(), data) is not None

@@ -133,7 +133,7 @@ def _identity(meaning: Meaning) -> object:
         case LibraryObject(old=Module(path)):
             return path
         case LibraryObject():
-            return id(meaning.old), id(meaning.new), meaning.is_instance
+            return id(meaning.old), id(meaning.new), meaning.is_instance, meaning.type_arguments
         case Container(element, item, is_mapping):
             return _identity(element), _identity(item), is_mapping
         case Row(places):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from apicompat.impact.code.syntax import dotted, is_none, last_name
 from apicompat.impact.inference.meanings import (
@@ -17,8 +18,10 @@ from apicompat.impact.inference.meanings import (
 )
 from apicompat.impact.library.given import Given, plain_type
 from apicompat.impact.library.lookup import Library
+from apicompat.impact.library.objects import LibraryObject
+from apicompat.model.api import Class
 from apicompat.model.paths import name_of
-from apicompat.model.types import ANY_NUMBER, Named
+from apicompat.model.types import ANY, ANY_NUMBER, Named, Type
 
 # What a dotted name means where the annotation stands. It takes the name and not its node,
 # because a quoted annotation's nodes are in no scope.
@@ -63,6 +66,14 @@ def of_library_type(library: Library, given: Given, depth: int = 0) -> Meaning:
     return _generic(name_of(old.name), arguments, ends_in_dots=old.arguments[-1] == ANY_NUMBER)
 
 
+def _as_types(meaning: Meaning) -> tuple[Type, Type]:
+    """In each version."""
+    match meaning:
+        case LibraryObject(old=Class(old), new=Class(new), is_instance=True):
+            return Named(old), Named(new)
+    return ANY, ANY
+
+
 class Annotation:
     """Reads one of a caller's annotations."""
 
@@ -92,7 +103,11 @@ class Annotation:
         return self.of(node)
 
     def _subscripted(self, generic: ast.expr, arguments: list[ast.expr]) -> Meaning:
-        if instance := self.of(generic):
+        instance = self.of(generic)
+        if isinstance(instance, LibraryObject):
+            types = [_as_types(self.of(each)) for each in arguments]
+            return replace(instance, type_arguments=tuple(types))
+        if instance:
             return instance
         form = last_name(generic)
         if form in ("Optional", "Union"):

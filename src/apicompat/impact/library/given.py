@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from apicompat.impact.library.objects import LibraryObject
 from apicompat.model.api import ApiObject, Attribute, Class, Function
-from apicompat.model.types import ANY, NONE_TYPE, Named, Type, alternatives
+from apicompat.model.trees import Tree, transformed
+from apicompat.model.types import ANY, NONE_TYPE, Named, Type, Variable, alternatives
 from apicompat.resolve.expansion import SELF
 from apicompat.resolve.view import View
 
@@ -19,6 +20,36 @@ class Given(NamedTuple):
     giver: LibraryObject
     old: Type
     new: Type
+
+
+def given_by(giver: LibraryObject, old: Type, new: Type) -> Given:
+    """A library that has gained annotations is taken to have given the same before."""
+    if old == ANY:
+        old = new
+    holder = giver.holder
+    # An inherited member's variables are its own class's, and goldens don't say what fills those.
+    if holder and isinstance(holder.old, Class) and giver.name in holder.old.members:
+        old = _filled_in(old, [each for each, _ in holder.type_arguments])
+        new = _filled_in(new, [each for _, each in holder.type_arguments])
+    return Given(giver, old, new)
+
+
+def _filled_in(annotation: Type, arguments: list[Type]) -> Type:
+    if not arguments:
+        return annotation
+    values: dict[Tree, Tree] = {}
+    for number, argument in enumerate(arguments, 1):
+        values[Variable(number, of_class=True)] = argument
+    filled: Type = transformed(annotation, lambda node: values.get(node, node))
+    return filled
+
+
+def type_arguments(given: Given) -> tuple[tuple[Type, Type], ...]:
+    """The `Pen` of `Bag[Pen]`, in both versions."""
+    old, new = _without_none(given.old), _without_none(given.new)
+    if not isinstance(old, Named) or not isinstance(new, Named):
+        return ()
+    return tuple(zip(old.arguments, new.arguments, strict=False))
 
 
 def held_type(member: ApiObject | None, shown: Type) -> Type:

@@ -10,11 +10,13 @@ from apicompat.errors import ApicompatError
 from apicompat.impact.library.given import (
     Given,
     Invocation,
+    given_by,
     held_type,
     is_self,
     named_class,
     parameter_type,
     returned_type,
+    type_arguments,
 )
 from apicompat.impact.library.lost_members import LostMembers
 from apicompat.impact.library.objects import LibraryObject
@@ -128,18 +130,18 @@ class Library:
         """By an attribute or a callable object."""
         old = held_type(holder.old, self._shown(holder, self.old))
         new = held_type(holder.new, self._shown(holder, self.new))
-        return _given(holder, old, new)
+        return given_by(holder, old, new)
 
     def returned(self, callee: LibraryObject, invocation: Invocation) -> Given:
         """By a call that is used in this way."""
         old = returned_type(callee.old, invocation, self._shown(callee, self.old))
         new = returned_type(callee.new, invocation, self._shown(callee, self.new))
-        return _given(callee, old, new)
+        return given_by(callee, old, new)
 
     def passed(self, method: LibraryObject, parameter: str) -> Given:
         """By the library, to an override of this method."""
         old = parameter_type(method.old, parameter)
-        return _given(method, old, parameter_type(method.new, parameter))
+        return given_by(method, old, parameter_type(method.new, parameter))
 
     def _shown(self, member: LibraryObject, version: LibraryVersion) -> Type:
         """What the source of a member without an annotation shows that it gives."""
@@ -162,7 +164,8 @@ class Library:
         # A result that is now of an unknown class may well have all that the old one had.
         if old_class is None or new_class is None:
             return None
-        return LibraryObject(old_class.path, old_class, new_class, is_instance=True)
+        instance = LibraryObject(old_class.path, old_class, new_class, is_instance=True)
+        return replace(instance, type_arguments=type_arguments(given))
 
     def common_base(self, instances: Sequence[LibraryObject]) -> LibraryObject | None:
         """An instance of the nearest class that they all derive from, in both versions."""
@@ -173,11 +176,6 @@ class Library:
             if path in self.old.view.api.classes and new and new.path in new_paths:
                 return LibraryObject(path, self.old.view.api.classes[path], new, is_instance=True)
         return None
-
-
-def _given(giver: LibraryObject, old: Type, new: Type) -> Given:
-    """A library that has gained annotations is taken to have given the same before."""
-    return Given(giver, new if old == ANY else old, new)
 
 
 def _shared_ancestors(classes: Sequence[ApiObject | None]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from apicompat.model.api import ApiObject, Class
 from apicompat.model.paths import name_of
+from apicompat.model.types import Type
 
 Access = Literal["module", "class", "instance"]
 
@@ -22,6 +23,7 @@ class LibraryObject:
     is_instance: bool = False  # an instance of the classes `old` and `new`
     is_gone: bool = False
     replacement: str | None = None
+    type_arguments: tuple[tuple[Type, Type], ...] = ()  # of an instance, each in both versions
 
     @property
     def name(self) -> str:

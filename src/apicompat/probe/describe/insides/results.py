@@ -12,7 +12,7 @@ from ....model.types import Named, Type
 from ...source.callees import Caller, callee_of, caller_in, origin_of
 from ...source.facts import Assignment, Import, Nesting
 from ...source.raising import definition_at, statement_at
-from ...source.scopes import AnyDefinition, FunctionDefinition, defines_function
+from ...source.scopes import AnyDefinition, Definition, FunctionDefinition, defines_function
 from ...source.statements import assigned_pairs, imports_of
 from ...source.syntax import FunctionNode, statements_in
 from ..described import DescribedMembers
@@ -21,7 +21,8 @@ from ..inventory import Inventory
 _SELF = Named("Self")
 _DEEPEST = 8  # steps from one expression to another
 _PLAIN_DECORATORS = frozenset(
-    "cache cached_property classmethod lru_cache override property staticmethod".split()
+    "asynccontextmanager cache cached_property classmethod contextmanager lru_cache override "
+    "property staticmethod".split()
 )
 
 
@@ -62,7 +63,7 @@ class Results:
             if defines_function(definition):
                 result = self._of_function(definition, depth=0)
             elif isinstance(member, Attribute) and member.kind == "instance":
-                result = self._of_instance_attribute(definition)
+                result = self._of_instance_attribute(definition, depth=0)
             if result and (result != _SELF or parent_of(path) in self._catalogue.classes):
                 results[path] = result
         return results
@@ -76,10 +77,10 @@ class Results:
                 self._known[function] = self._returned(node, caller_in(function), depth)
         return self._known[function]
 
-    def _of_instance_attribute(self, definition: AnyDefinition) -> Type | None:
+    def _of_instance_attribute(self, definition: AnyDefinition, depth: int) -> Type | None:
         if not isinstance(definition.binding, Assignment):
             return None
-        body = _Body(Caller(definition.scope.outside_class()), [], depth=0)
+        body = _Body(Caller(definition.scope.outside_class()), [], depth + 1)
         match statement_at(definition.file.path, definition.binding.line):
             case ast.Assign([ast.Attribute()], value):
                 return self._of(value, body)
@@ -114,6 +115,8 @@ class Results:
                 return _SELF
             case ast.Name(name):
                 return self._of_any(_assigned_to(name, body), body.deeper())
+            case ast.Attribute(ast.Name("self"), name):
+                return self._of_own_attribute(name, body)
             case ast.Call(callee):
                 return self._of_call(callee, body.deeper())
             case ast.IfExp(_, first, second):
@@ -125,6 +128,13 @@ class Results:
             case ast.Constant(value) if value is not None:
                 return Named(type(value).__name__)
         return None
+
+    def _of_own_attribute(self, name: str, body: _Body) -> Type | None:
+        cls = body.caller.cls
+        if cls is None or name not in cls.binding.instance_attributes:
+            return None
+        assignment = Definition(cls.file, cls.binding.instance_attributes[name])
+        return self._of_instance_attribute(assignment, body.depth)
 
     def _of_call(self, callee: ast.expr, body: _Body) -> Type | None:
         if _names_own_class(callee, body.caller):
