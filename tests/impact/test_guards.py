@@ -38,6 +38,8 @@ PROGRAMS = {
         except ImportError as error: raise RuntimeError("install pkg") from error
         try: from pkg import gone  # use-removed
         except ImportError: sys.exit(1)
+        try: from pkg import gone  # use-removed
+        except ModuleNotFoundError: gone = None
         try: pkg.gone  # use-removed
         except Exception: print("failed")
         try:
@@ -52,6 +54,10 @@ PROGRAMS = {
         getattr(pkg, "newer", None) or pkg.gone  # use-guarded
         if hasattr(pkg, "gone"): pkg.gone  # use-removed
         else: pkg.lost  # use-removed
+        def unrelated(source):
+            if hasattr(source, "read"): return source.read()
+            if getattr(pkg, "kept", None): return None
+            return pkg.gone  # use-removed
         def early():
             if hasattr(pkg, "newer"): return pkg.newer
             return pkg.gone  # use-guarded
@@ -64,7 +70,9 @@ PROGRAMS = {
         if pkg.__version__.startswith("1."): pkg.gone  # use-guarded
         if sys.version_info < (3, 12): pkg.gone  # use-removed
         if other.__version__ < "2": pkg.gone  # use-removed
-        if find_version() < (2,): pkg.gone  # use-guarded
+        if metadata.version("another-name") < "2": pkg.gone  # use-guarded
+        if other.PKG_VERSION < (2,): pkg.gone  # use-guarded
+        if message.version < (2,): pkg.gone  # use-removed
         """,
     "flags": {
         "compat.py": """

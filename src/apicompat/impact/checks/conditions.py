@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from apicompat.impact.checks.branches import uses_library
 from apicompat.impact.checks.presence import Condition, Topic, presence
+from apicompat.impact.checks.uses import Use
 from apicompat.impact.checks.version_tests import version_test
 from apicompat.impact.code.syntax import TryNode
 from apicompat.impact.inference.imports import definitions_of
@@ -22,24 +23,26 @@ class Conditions:
         self._code = names.code
         self._fails = fails
 
-    def of(self, test: ast.expr, name: str, depth: int = 0) -> Condition | None:
-        """None unless it is about the library. `name` is the one whose use is in question."""
+    def of(self, test: ast.expr, use: Use, depth: int = 0) -> Condition | None:
+        """None unless it is about the library."""
         match test:
-            case ast.UnaryOp(ast.Not(), inner) | ast.Compare(inner, [ast.Is()], [ast.Constant()]):
-                condition = self.of(inner, name, depth)
+            case ast.UnaryOp(ast.Not(), inner) | ast.Compare(
+                inner, [ast.Is()], [ast.Constant(None)]
+            ):
+                condition = self.of(inner, use, depth)
                 return condition and condition.negated()
             case ast.Compare(inner, [ast.IsNot()], [ast.Constant(None)]):
-                return self.of(inner, name, depth)
+                return self.of(inner, use, depth)
             case ast.BoolOp(operator, values):
-                return self.combined(operator, values, name, depth)
+                return self.combined(operator, values, use, depth)
             case ast.Name() | ast.Attribute() if depth < _MOST_FLAGS:
-                return self._flag(definitions_of(self._names, test), name, depth + 1)
-        return presence(self._names, test, name) or version_test(self._names, test)
+                return self._flag(definitions_of(self._names, test), use, depth + 1)
+        return presence(self._names, test, use) or version_test(self._names, test)
 
     def combined(
-        self, operator: ast.boolop, tests: list[ast.expr], name: str, depth: int = 0
+        self, operator: ast.boolop, tests: list[ast.expr], use: Use, depth: int = 0
     ) -> Condition | None:
-        conditions = [self.of(each, name, depth) for each in tests]
+        conditions = [self.of(each, use, depth) for each in tests]
         known = list(filter(None, conditions))
         deciding = isinstance(operator, ast.Or)
         for condition in known:
@@ -52,11 +55,11 @@ class Conditions:
             return known[0]
         return None  # something other than the library decides
 
-    def _flag(self, bindings: list[ast.AST], name: str, depth: int) -> Condition | None:
+    def _flag(self, bindings: list[ast.AST], use: Use, depth: int) -> Condition | None:
         """A variable that holds a test's outcome, or whether an import has succeeded."""
         match [self._code.parents[each] for each in bindings]:
             case [ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value)]:
-                return self.of(value, name, depth)
+                return self.of(value, use, depth)
         handler = next(filter(None, map(self._handler_of, bindings)), None)
         if handler is None:
             return None

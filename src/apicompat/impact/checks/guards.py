@@ -22,7 +22,6 @@ from apicompat.impact.code.syntax import (
 )
 from apicompat.impact.inference.names import Names
 from apicompat.model.findings import BREAKING
-from apicompat.model.paths import name_of
 
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises")
 _ANY_ERROR = ("Exception", "BaseException")
@@ -69,13 +68,12 @@ class Guards:
     def of(self, use: Use, inside: ast.AST | None = None) -> Guard | None:
         """With `inside`, only the code below that node counts."""
         errors = use.errors
-        name = name_of(use.finding.path)
         for step in self._code.steps_up(use.node):
-            if guard := self._after_exit(step, name):
+            if guard := self._after_exit(step, use):
                 return guard
             if step.parent is inside:
                 break
-            if guard := self._skipping(step, name) or self._catching(step, errors, use):
+            if guard := self._skipping(step, use) or self._catching(step, errors, use):
                 return guard
             if step.field == "body" and isinstance(step.parent, FunctionNode | ast.Lambda):
                 errors = ()  # a function runs after any `try` around it has ended
@@ -93,7 +91,7 @@ class Guards:
 
     # Conditions
 
-    def _skipping(self, step: Step, name: str) -> Guard | None:
+    def _skipping(self, step: Step, use: Use) -> Guard | None:
         """How the parent may keep its child from running."""
         child, parent, field = step
         match parent, field:
@@ -102,21 +100,21 @@ class Guards:
             case ast.If(test) | ast.IfExp(test), "body" if last_name(test) == "TYPE_CHECKING":
                 return Guard.TYPE_CHECKING
             case ast.If() | ast.IfExp(), "body" | "orelse":
-                return self._branching(parent, field, name)
+                return self._branching(parent, field, use)
             case ast.BoolOp(operator, values), _:
                 earlier = [each for each in values if start_of(each) < start_of(child)]
-                condition = self._conditions.combined(operator, earlier, name)
+                condition = self._conditions.combined(operator, earlier, use)
                 return _guard_unless(condition, isinstance(operator, ast.And))
         return None
 
-    def _branching(self, statement: ast.If | ast.IfExp, field: str, name: str) -> Guard | None:
-        condition = self._conditions.of(statement.test, name)
+    def _branching(self, statement: ast.If | ast.IfExp, field: str, use: Use) -> Guard | None:
+        condition = self._conditions.of(statement.test, use)
         guard = _guard_unless(condition, field == "body")
         if guard and self._fails(statement, "orelse" if field == "body" else "body"):
             return None
         return guard
 
-    def _after_exit(self, step: Step, name: str) -> Guard | None:
+    def _after_exit(self, step: Step, use: Use) -> Guard | None:
         """What follows `if ...: return` is as good as its `else`."""
         child, parent, field = step
         if not isinstance(child, ast.stmt):
@@ -127,7 +125,7 @@ class Guards:
             self._exits[parent, field] = exits[:_MOST_EXITS]
         for statement in self._exits[parent, field]:
             if end_of(statement) <= start_of(child):
-                if guard := self._branching(statement, "orelse", name):
+                if guard := self._branching(statement, "orelse", use):
                     return guard
         return None
 
@@ -163,7 +161,7 @@ class Guards:
             return True
         if not _takes_any_error(handler):
             return False
-        return use.errors == IMPORT_ERRORS or branches.uses_library(self._names, handler.body)
+        return "ImportError" in use.errors or branches.uses_library(self._names, handler.body)
 
     def _is_never_needed(self, handler: ast.ExceptHandler, use: Use) -> bool:
         """Whether the `try` does the same in another way, which works."""

@@ -9,7 +9,7 @@ from apicompat.impact.checks.references import (
     check_lookup,
     check_undescribed,
 )
-from apicompat.impact.checks.uses import IMPORT_ERRORS, Uses
+from apicompat.impact.checks.uses import IMPORT_ERROR, IMPORT_ERRORS, Uses
 from apicompat.impact.fixing.edits import Edit, ImportAllFrom
 from apicompat.impact.fixing.renaming import importing_instead, renaming_module
 from apicompat.impact.inference.imports import imported_from
@@ -41,14 +41,14 @@ def _check_name(names: Names, alias: ast.alias, module: LibraryObject, uses: Use
     library = names.library
     imported = library.member(module, alias.name)
     if imported is None:
-        uses.add(alias, check_undescribed(library, module, alias.name), IMPORT_ERRORS)
+        uses.add(alias, check_undescribed(library, module, alias.name), IMPORT_ERROR)
     elif imported.replacement:
         # A deprecated object is told of where it is used, and here only if this can be fixed.
         finding = check_lookup(library, imported) or check_deprecated_object(library, imported)
         fix = [importing_instead(names, alias, imported.replacement)]
-        uses.add(alias, finding, IMPORT_ERRORS, fix)
+        uses.add(alias, finding, IMPORT_ERROR, fix)
     else:
-        uses.add(alias, check_lookup(library, imported), IMPORT_ERRORS)
+        uses.add(alias, check_lookup(library, imported), IMPORT_ERROR)
 
 
 def _leaving_module(statement: ast.ImportFrom, module: LibraryObject, of_names: Uses) -> list[Edit]:

@@ -6,9 +6,13 @@ import ast
 import enum
 from typing import NamedTuple
 
+from apicompat.impact.checks.uses import Use
+from apicompat.impact.inference.containers import value_of
 from apicompat.impact.inference.names import Names
 from apicompat.impact.library.objects import LibraryObject
-from apicompat.model.api import Class, Module
+from apicompat.impact.library.version import LibraryVersion
+from apicompat.model.api import ApiObject, Module
+from apicompat.model.paths import name_of
 
 
 class Topic(enum.Enum):
@@ -26,23 +30,30 @@ class Condition(NamedTuple):
         return Condition(self.topic, not self.holds)
 
 
-def presence(names: Names, test: ast.expr, lost_name: str) -> Condition | None:
+def presence(names: Names, test: ast.expr, use: Use) -> Condition | None:
     """For `hasattr(x, "name")` and `getattr(x, "name", None)`."""
     match test:
-        case ast.Call(ast.Name("hasattr" | "getattr"), [holder, ast.Constant(str(name)), *_]):
-            if name == lost_name:
-                return Condition(Topic.PRESENCE, False)
-            return Condition(Topic.PRESENCE, _has_now(names, holder, name))
-    return None
+        case ast.Call(
+            ast.Name("hasattr" | "getattr" as how), [holder, ast.Constant(str(name)), *_]
+        ):
+            pass
+        case _:
+            return None
+    if name == name_of(use.finding.path):
+        return Condition(Topic.PRESENCE, False)
+    if use.is_a_guess:
+        return Condition(Topic.PRESENCE, True)  # it looks for what newer versions have
+    owner = value_of(names, names.meaning(holder))
+    if not isinstance(owner, LibraryObject):
+        return None
+    had = _has(names.library.old, owner.old, name)
+    has = _has(names.library.new, owner.new, name)
+    if had == has and (how == "getattr" or not has):
+        return None  # it is the value that decides, or whoever sets it
+    return Condition(Topic.PRESENCE, has)
 
 
-def _has_now(names: Names, node: ast.expr, name: str) -> bool:
-    """An unknown object is taken to have it: the code looks for what newer versions have."""
-    holder = names.meaning(node)
-    if not isinstance(holder, LibraryObject):
-        return True
-    if isinstance(holder.new, Module):
-        return names.library.new.has_name(holder.new.path, name) is not False
-    if isinstance(holder.old, Class) and names.library.old.look_inside(holder.old, name):
-        return names.library.new.look_inside(holder.new, name) is not None
-    return True
+def _has(version: LibraryVersion, holder: ApiObject | None, name: str) -> bool | None:
+    if isinstance(holder, Module):
+        return version.has_name(holder.path, name)
+    return version.look_inside(holder, name) is not None

@@ -12,6 +12,7 @@ from apicompat.model.findings import Finding
 Errors = tuple[str, ...]  # the names of the exceptions that a broken use would raise
 
 IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
+IMPORT_ERROR = ("ImportError",)  # for a name that a module lacks
 ATTRIBUTE_ERROR = ("AttributeError",)
 NAME_ERROR = ("NameError",)
 TYPE_ERROR = ("TypeError",)

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from apicompat.impact.checks.presence import Condition, Topic
-from apicompat.impact.code.syntax import first_name, last_name
-from apicompat.impact.inference.imports import definitions_of, imported_path
+from apicompat.impact.code.syntax import last_name
+from apicompat.impact.inference.imports import definitions_of
 from apicompat.impact.inference.names import Names
 from apicompat.impact.library.objects import LibraryObject
 
@@ -40,9 +40,9 @@ def version_test(names: Names, test: ast.expr) -> Condition | None:
     if not any(_VERSION.search(last_name(each)) for each in sources):
         return None
     if not any(_is_the_library(names, each) for each in sources):
-        if any(_is_another_version(names, each) for each in sources):
-            return None
-        return Condition(Topic.VERSION, None)
+        if any(map(_asks_for_a_distribution, sources)):
+            return Condition(Topic.VERSION, None)
+        return None
     if len(comparisons) > 1 or not names.library.release:
         return Condition(Topic.VERSION, None)
     return Condition(Topic.VERSION, _compare(names.library.release, left, comparisons[0], right))
@@ -91,19 +91,19 @@ def _is_major(node: ast.expr) -> bool:
 
 
 def _is_the_library(names: Names, node: ast.AST) -> bool:
-    if isinstance(node, ast.Constant):
-        return node.value in names.library.packages
-    return isinstance(node, ast.Name) and isinstance(names.meaning(node), LibraryObject)
+    """One of its objects, its name in a string, or a variable such as `NUMPY_VERSION`."""
+    if isinstance(node, ast.Name) and isinstance(names.meaning(node), LibraryObject):
+        return True
+    text = str(node.value) if isinstance(node, ast.Constant) else last_name(node)
+    return any(f"_{each}_".lower() in f"_{text}_".lower() for each in names.library.packages)
 
 
-def _is_another_version(names: Names, node: ast.AST) -> bool:
-    """Such as `sys.version_info`. A function that is called may tell of any package."""
-    start = first_name(node)
-    if start is None or not _VERSION.search(last_name(node)):
-        return False
-    if names.code.fields[node] == "func" or isinstance(names.code.parents[node], ast.Attribute):
-        return False
-    return any(imported_path(names, each) for each in definitions_of(names, start))
+def _asks_for_a_distribution(node: ast.AST) -> bool:
+    """That may be the library's, since a distribution needn't have its package's name."""
+    match node:
+        case ast.Call(callee, [ast.Constant(str())]):
+            return last_name(callee) in ("version", "distribution", "get_distribution")
+    return False
 
 
 def _sources_of(names: Names, node: ast.expr) -> Iterator[ast.AST]:
