@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import replace_files, shown
 from apicompat.impact.fixing.patch import FixedFile, patch_of
 from apicompat.impact.library.lookup import Library
+from apicompat.impact.library.version import release_in
 from apicompat.impact.survey import CallerSurvey, FileReport, Mode, survey_callers
 from apicompat.model.findings import BREAKING, Finding, with_note
 from apicompat.outcome import Outcome, counted, some_of, tally
@@ -20,7 +20,6 @@ from apicompat.project.config import Config
 from apicompat.project.sources import find_sources
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
-from apicompat.sides.loading import Side
 from apicompat.sides.pairs import load_pair
 from apicompat.verdicts import comparable
 
@@ -36,7 +35,8 @@ def impact(
     files, unreadable_folders = find_sources(paths)
     config = dataclasses.replace(config, reads_insides=True)
     before, after = load_pair(*choose_sides(old, new, config, progress), config, progress)
-    library = Library(*comparable(before.api, after.api), config.renames, _release_of(after))
+    release = release_in(after.version.text) if after.version else ()
+    library = Library(*comparable(before.api, after.api), config.renames, release)
     policy = Policy(dataclasses.replace(config, unstable=()))  # it breaks all the same
     survey = survey_callers(files, library, policy.apply, mode, progress)
     skipped = unreadable_folders | survey.skipped
@@ -55,13 +55,6 @@ def impact(
         patch=patch_of(_fixed_files(survey)) if mode == "preview" else None,
         own_errors=_errors(survey, library),
     )
-
-
-def _release_of(side: Side) -> tuple[int, ...]:
-    numbers = side.version and re.match(r"\d+(\.\d+)*", side.version.text)
-    if not numbers:
-        return ()
-    return tuple(map(int, numbers[0].split(".")))
 
 
 def write_fixes(reports: list[FileReport]) -> None:

@@ -40,4 +40,4 @@ class Docstrings:
     objects: Mapping[str, Docstring] = field(default_factory=dict)
     # Those of a listing's names that exist, each with its public path, or "" if it has none.
     resolved: Mapping[str, str] = field(default_factory=dict)
-    exports: Mapping[str, Exported] = field(default_factory=dict)  # of every module, by path
+    exports: Mapping[str, Exported] = field(default_factory=dict)  # by path, if there is a listing

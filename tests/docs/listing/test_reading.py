@@ -88,6 +88,11 @@ def test_comments_and_literal_blocks_list_nothing():
     assert read(text) == []
 
 
+def test_options_may_be_nothing_but_a_comment():
+    (listed,) = read(f"::: m.a\n    {'#' * 70}\n", "api.md")
+    assert listed.has_all_members
+
+
 def test_markdown_may_hold_sphinx_directives():
     text = """
         ```{autofunction} m.myst

@@ -24,11 +24,11 @@ class Coverage:
         self._view = view
         self._docstrings = docstrings
         self._packages = packages
-        self._unresolved: list[ListedName] = []
+        self._unresolved: list[tuple[ListedName, list[str]]] = []  # with what each may mean
         # Each object is known by the path at which it is written.
         self._listed: set[str] = set()
-        self._meant: set[str] = set()  # those, and what would be rendered if it had a docstring
-        self._whole: set[str] = set()  # the classes whose members are meant too
+        self._meant: set[str] = set()  # those that have an entry of their own
+        self._whole: set[str] = set()  # those that are meant with all their members
         self._excused: set[str] = set()
         self._reasons: dict[str, str] = {}  # why an entry for a whole module leaves it out
         self._covered: dict[str, ListedName] = {}  # each module with its first name in the listing
@@ -38,7 +38,7 @@ class Coverage:
         if path := next(filter(self._exists, candidates), None):
             self._add_existing(listed, path)
         elif listed.is_required and not self._is_foreign(listed, candidates):
-            self._unresolved.append(listed)
+            self._unresolved.append((listed, candidates))
 
     def covers(self, path: str) -> bool:
         """Whether the reference is meant to show this object's docstring."""
@@ -47,8 +47,7 @@ class Coverage:
         return path in self._meant or not self._whole.isdisjoint(upwards_from(path))
 
     def findings(self, is_ignored: Callable[[str], bool]) -> Iterator[Finding]:
-        for listed in self._unresolved:
-            candidates = [each for each in listed.candidates if _is_in(each, self._packages)]
+        for listed, candidates in self._unresolved:
             if not any(map(is_ignored, candidates)):
                 yield _unresolved(listed, candidates, self._packages)
         accounted_for = set(self._listed)

@@ -51,7 +51,7 @@ def read_mkdocstrings(file: ListingFile, number: int) -> list[ListedName]:
 
 def _options(file: ListingFile, block: range) -> dict[str, Any]:
     text = textwrap.dedent("\n".join(map(file.line, block)))
-    if not re.match(r"\s*(#.*\s*)*\w+:", text):
+    if not re.match(r"\s*(#.*\n\s*)*\w+:", text):
         return {}  # nothing, or the options of another tool with the same mark
     document = load_yaml(text, f"{shown(file.path)}:{block.start}")
     options: dict[str, Any] = {}

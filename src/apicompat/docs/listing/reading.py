@@ -12,7 +12,7 @@ from pathlib import Path
 from apicompat.docs.listing.huggingface import read_autodoc
 from apicompat.docs.listing.mkdocstrings import read_mkdocstrings
 from apicompat.docs.listing.names import ListedName, ListingFile
-from apicompat.docs.listing.settings import NO_DEFAULTS, Defaults, defaults_for
+from apicompat.docs.listing.settings import NO_DEFAULTS, Defaults, read_defaults, settings_files
 from apicompat.docs.listing.sphinx import SphinxReader, directive_at
 from apicompat.errors import ApicompatError
 from apicompat.files import decode, read_bytes, shown
@@ -29,13 +29,14 @@ _FENCE = re.compile(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<language>.*)")
 
 def read_listing(paths: Sequence[Path], packages: Sequence[str]) -> list[ListedName]:
     listing = []
-    defaults_in = functools.cache(defaults_for)
+    defaults_in = functools.cache(read_defaults)
     for path in paths:
         if not path.exists():
             raise ApicompatError(f"the listing {shown(path)} doesn't exist")
         names = []
         for file in _files(path):
-            names += names_in(_read_text(file), file, packages, defaults_in(file.parent))
+            defaults = defaults_in(*settings_files(file.parent))
+            names += names_in(_read_text(file), file, packages, defaults)
         if not names:
             raise ApicompatError(f"{shown(path)} has no Sphinx, mkdocstrings or [[autodoc]] entry")
         listing += names

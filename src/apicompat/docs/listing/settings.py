@@ -22,10 +22,12 @@ class Defaults(NamedTuple):
 NO_DEFAULTS = Defaults({}, {})
 
 
-def defaults_for(folder: Path) -> Defaults:
-    """For the pages in a folder, from the nearest `conf.py` and the nearest `mkdocs.yml`."""
-    conf = _nearest(folder, "conf.py")
-    mkdocs = _nearest(folder, "mkdocs.yml", "mkdocs.yaml")
+def settings_files(folder: Path) -> tuple[Path | None, Path | None]:
+    """The nearest `conf.py` and the nearest `mkdocs.yml`, for the pages in a folder."""
+    return _nearest(folder, "conf.py"), _nearest(folder, "mkdocs.yml", "mkdocs.yaml")
+
+
+def read_defaults(conf: Path | None, mkdocs: Path | None) -> Defaults:
     return Defaults(_from_conf(conf) if conf else {}, _from_mkdocs(mkdocs) if mkdocs else {})
 
 

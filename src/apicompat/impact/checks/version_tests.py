@@ -12,11 +12,9 @@ from apicompat.impact.code.syntax import last_name
 from apicompat.impact.inference.imports import definitions_of
 from apicompat.impact.inference.names import Names
 from apicompat.impact.library.objects import LibraryObject
-
-Release = tuple[int, ...]
+from apicompat.impact.library.version import Release, release_in
 
 _VERSION = re.compile("version", re.IGNORECASE)
-_NUMBERS = re.compile(r"\d+(\.\d+)*")
 _MOST_NODES = 200  # of the expressions that a condition is computed from
 _COMPARISONS: dict[type, Callable[[Release, Release], bool]] = {
     ast.Lt: operator.lt,
@@ -63,8 +61,7 @@ def _compare(
 def _written_release(compared: ast.expr, node: ast.expr) -> Release | None:
     match node:
         case ast.Call(_, [ast.Constant(str(text))]) | ast.Constant(str(text)):
-            if numbers := _NUMBERS.match(text):
-                return tuple(map(int, numbers[0].split(".")))
+            return release_in(text) or None
         case ast.Tuple(parts) | ast.List(parts):
             return _written_numbers(parts)
         case ast.Constant(int(major)) if _is_major(compared):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import io
+import re
 import tokenize
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
+LINE_END = re.compile(r"\r\n?|\n")  # as Python's parser counts lines
 TOO_DEEP = "it is nested too deeply"
 
 

@@ -1,4 +1,4 @@
-"""The callers' own modules: which file an import names, and which files lead to a package."""
+"""The callers' own modules: which file an import names, and its tree."""
 
 from __future__ import annotations
 

@@ -6,12 +6,12 @@ The result uses the same names on the same lines. It is never run, so it need no
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator
 
 import libcst as cst
 
-_LINE_END = re.compile(r"\r\n?|\n")
+from apicompat.impact.code.files import LINE_END
+
 _Template = cst.FormattedString | cst.TemplatedString
 _Field = cst.FormattedStringExpression | cst.TemplatedStringExpression
 
@@ -34,7 +34,7 @@ class _Lowering(cst.CSTTransformer):
         text = ""
         for part in filter(None, parts):
             text += part if isinstance(part, str) else self._code(part)
-        lines = [" " * len(line) for line in _LINE_END.split(text)]
+        lines = [" " * len(line) for line in LINE_END.split(text)]
         return cst.SimpleWhitespace("\\\n".join(lines))
 
     def leave_LazyImport(self, _: cst.LazyImport, node: cst.LazyImport) -> cst.Import:
@@ -151,7 +151,7 @@ def _fields_in(node: cst.BaseExpression) -> Iterator[_Field]:
 
 
 def _line_ends(text: str) -> str:
-    return "\n" * len(_LINE_END.findall(text))
+    return "\n" * len(LINE_END.findall(text))
 
 
 def _is_parsable(expression: str) -> bool:

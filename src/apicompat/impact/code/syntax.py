@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+from apicompat.probe.source.syntax import FunctionNode as FunctionNode
+from apicompat.probe.source.syntax import last_name as last_name
+
 ImportNode = ast.Import | ast.ImportFrom
 ComprehensionNode = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 LoopNode = ast.For | ast.AsyncFor | ast.While
@@ -39,12 +41,6 @@ def first_name(node: ast.AST) -> ast.Name | None:
     if isinstance(node, ast.Name):
         return node
     return None
-
-
-def last_name(node: ast.AST | None) -> str:
-    if isinstance(node, ast.Attribute):
-        return node.attr
-    return dotted(node)
 
 
 def is_none(node: ast.AST | None) -> bool:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import libcst as cst
 from libcst import metadata
 
+from apicompat.impact.code.files import LINE_END
 from apicompat.impact.fixing import edits
 from apicompat.impact.fixing.edits import Edit, RewriteError
 from apicompat.impact.fixing.import_statements import (
@@ -22,8 +22,6 @@ from apicompat.impact.fixing.respelling import BY_POSITION, Respelling
 
 Place = tuple[str, int, int]  # a kind of node, and the line and the character at which it ends
 
-_LINE_END = re.compile(r"\r\n?|\n")
-
 
 def rewritten(text: str, changes: Iterable[Edit]) -> str:
     try:
@@ -32,7 +30,7 @@ def rewritten(text: str, changes: Iterable[Edit]) -> str:
         raise RewriteError("libcst can't parse it") from None
     if module.code != text:
         raise RewriteError("libcst would change its white space")
-    lines = _LINE_END.split(text)
+    lines = LINE_END.split(text)
     by_place = defaultdict(list)
     for edit in dict.fromkeys(changes):
         by_place[_place_of(edit.node, lines)].append(edit)

@@ -21,7 +21,7 @@ from apicompat.impact.library.given import (
 from apicompat.impact.library.lost_members import LostMembers
 from apicompat.impact.library.objects import LibraryObject
 from apicompat.impact.library.replacements import Replacements, is_deprecated_alias
-from apicompat.impact.library.version import LibraryVersion
+from apicompat.impact.library.version import LibraryVersion, Release
 from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
 from apicompat.model.types import ANY, Type
 from apicompat.resolve.versions import Versions
@@ -30,7 +30,7 @@ from apicompat.resolve.view import Target
 
 class Library:
     def __init__(
-        self, old: Api, new: Api, renames: Mapping[str, str], release: tuple[int, ...] = ()
+        self, old: Api, new: Api, renames: Mapping[str, str], release: Release = ()
     ) -> None:
         """`release` has the numbers of the new version, if they are known."""
         self.versions = Versions(old, new)

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import functools
+import re
 
 from apicompat.model.api import ApiObject, Class, Module
 from apicompat.model.insides import Insides, ModuleContents
 from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.resolve.view import Target, View
 
+Release = tuple[int, ...]
+
 _NOTHING = Insides()
+
+
+def release_in(version: str) -> Release:
+    """The numbers with which a version starts, if any."""
+    numbers = re.match(r"\d+(\.\d+)*", version)
+    if numbers is None:
+        return ()
+    return tuple(map(int, numbers[0].split(".")))
 
 
 class LibraryVersion:

@@ -18,7 +18,6 @@ from ..source.names import Source
 from ..source.raising import definition_at
 from ..source.scopes import AnyDefinition, defines_class, defines_function
 from .described import Described, DescribedMembers
-from .exported import describe_exports
 from .inventory import Inventory
 
 # The attributes that tensorflow_docs' decorators set, each to None.
@@ -50,7 +49,7 @@ def gather_docstrings(
             docstring = dataclasses.replace(docstring, hidden=True)
         of_objects[path] = _placed(docstring, definition)
     of_modules = {path: _of_module(module) for path, module in modules.items()}
-    return Docstrings(of_modules, of_objects, resolved, describe_exports(source, modules))
+    return Docstrings(of_modules, of_objects, resolved)
 
 
 def _is_foreign(source: Source, value: object, definition: AnyDefinition | None) -> bool:

@@ -67,12 +67,16 @@ def describe_package(
         return Description(api, hints)
     from ..runtime.listed_names import ListedNames
     from .docstrings import gather_docstrings
+    from .exported import describe_exports
 
     module = loader.modules[request.package]
     source, statements, catalogue = inventory.source, inventory.statements, inventory.catalogue
     listed_names = ListedNames(request.package, module, source, catalogue, statements, status)
     resolved = listed_names.resolve(request.resolve)
     docstrings = gather_docstrings(inventory, walk.members, walk.class_definitions, resolved)
+    if request.resolve:  # only a listing has a use for them
+        exports = describe_exports(source, inventory.modules.by_path)
+        docstrings = dataclasses.replace(docstrings, exports=exports)
     return Description(api, hints, withhold_from_docstrings(docstrings, loader.environment))
 
 

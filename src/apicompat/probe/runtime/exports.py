@@ -199,7 +199,7 @@ class ExportReader:
         names = set()
         with contextlib.suppress(Exception):
             names.update(identifiers_in(dir(self._module)))
-        if self._ask("no_such_name_in_any_module") is MISSING:  # else asking proves nothing
+        if self._ask(lazy.NOBODYS_NAME) is MISSING:  # else asking proves nothing
             names.update(lazy.mentioned_names(self._getter))
             names.update(self._forwarded_names())
             if self._file:

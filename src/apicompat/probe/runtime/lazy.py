@@ -12,6 +12,7 @@ from ...model.paths import name_of
 from .failures import causes
 from .objects import attempt, identifiers_in, is_a
 
+NOBODYS_NAME = "no_such_name_in_any_module"  # a `__getattr__` that serves it serves any
 _FARTHEST_HELPER = 3
 
 

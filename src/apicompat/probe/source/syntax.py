@@ -28,7 +28,7 @@ _MUTATORS = frozenset(
 )
 
 
-def last_name(node: ast.expr) -> str:
+def last_name(node: ast.AST | None) -> str:
     """`c` for `a.b.c`; empty if the expression doesn't end in a name."""
     if isinstance(node, ast.Name):
         return node.id

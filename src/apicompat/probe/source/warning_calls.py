@@ -12,7 +12,7 @@ from .passed import PassedParameters
 from .syntax import FunctionNode, dotted_parts, keywords_of, last_name, statements_in
 from .text import SourceText
 
-_SOUNDS_LIKE_ONE = re.compile("warn|deprecat", re.IGNORECASE)
+SOUNDS_LIKE_A_WARNING = re.compile("warn|deprecat", re.IGNORECASE)
 
 
 def unconditional_warnings(body: list[ast.stmt], text: SourceText) -> list[WarningCall]:
@@ -58,7 +58,7 @@ def _candidates(block: list[ast.stmt]) -> list[tuple[int, ast.Call]]:
 
 
 def _may_warn(call: ast.Call, is_first: bool) -> bool:
-    if _SOUNDS_LIKE_ONE.search(last_name(call.func)):
+    if SOUNDS_LIKE_A_WARNING.search(last_name(call.func)):
         return True
     parts = dotted_parts(call.func)
     return is_first and parts is not None and parts[0] not in vars(builtins)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import ast
-import re
 
 from ...runtime.objects import inner_function, instance_dict
 from ...source.raising import definition_at, template_of
 from ...source.scopes import AnyDefinition
 from ...source.syntax import called_name, statements_in
+from ...source.warning_calls import SOUNDS_LIKE_A_WARNING
 from ..described import DescribedMembers
 from ..inventory import Inventory
 
-_WARNS = re.compile("warn|deprecat", re.IGNORECASE)
 _FEWEST_WORDS = 3  # anything shorter is a version, or a name for a helper to put into words
 
 
@@ -41,7 +40,7 @@ def _message_in(definition: AnyDefinition | None) -> str:
         return ""
     expressions = [each.value for each in statements_in(node.body) if isinstance(each, ast.Expr)]
     for call in (*node.decorator_list, *expressions):
-        if not isinstance(call, ast.Call) or not _WARNS.search(called_name(call)):
+        if not isinstance(call, ast.Call) or not SOUNDS_LIKE_A_WARNING.search(called_name(call)):
             continue
         for argument in (*call.args, *(each.value for each in call.keywords)):
             text = template_of(argument)

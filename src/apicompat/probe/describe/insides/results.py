@@ -10,11 +10,12 @@ from ....model.api import Attribute, Member
 from ....model.paths import parent_of
 from ....model.types import Named, Type
 from ...source.callees import Caller, callee_of, caller_in, origin_of
-from ...source.facts import Assignment, Import, Nesting
+from ...source.facts import Assignment
+from ...source.keys import local_imports
 from ...source.raising import definition_at, statement_at
 from ...source.scopes import AnyDefinition, Definition, FunctionDefinition, defines_function
-from ...source.statements import assigned_pairs, imports_of
-from ...source.syntax import FunctionNode, statements_in
+from ...source.statements import assigned_pairs
+from ...source.syntax import FunctionNode, dotted_parts, statements_in
 from ..described import DescribedMembers
 from ..inventory import Inventory
 
@@ -35,13 +36,6 @@ class _Body(NamedTuple):
 
     def deeper(self) -> _Body:
         return self._replace(depth=self.depth + 1)
-
-    def imports(self) -> list[Import]:
-        imports = []
-        for node in self.statements:
-            if isinstance(node, (ast.Import, ast.ImportFrom)):
-                imports += imports_of(node, Nesting())
-        return imports
 
 
 class Results:
@@ -142,7 +136,7 @@ class Results:
         for node in body.statements:
             if isinstance(node, ast.FunctionDef) and _is_name(callee, node.name):
                 return self._returned(node, body.caller, body.depth)
-        imports = body.imports()
+        imports = local_imports((dotted_parts(callee) or [])[:1], body.statements)
         origin = origin_of(self._source, callee, body.caller, imports)
         if origin and not origin.attributes:
             path = self._catalogue.path_of_origin(origin)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ...runtime import lazy
 from ...runtime.objects import attempt, instance_dict
 
-_NOBODYS_NAME = "no_such_name_in_any_module"
 _LOOKUPS_BY_NAME = {"getattr", "import_module", "__import__"}
 
 
@@ -26,7 +25,7 @@ def ask_for_names(module: object) -> Answers:
     getter = names.get("__getattr__")
     if getter is None:
         return {}
-    usual = _ask(getter, _NOBODYS_NAME)
+    usual = _ask(getter, lazy.NOBODYS_NAME)
     if usual.is_served:
         return {}
     answers = {}
@@ -34,7 +33,7 @@ def ask_for_names(module: object) -> Answers:
         if name in names:
             continue
         answer = _ask(getter, name)
-        if answer.is_served or answer.message != usual.message.replace(_NOBODYS_NAME, name):
+        if answer.is_served or answer.message != usual.message.replace(lazy.NOBODYS_NAME, name):
             answers[name] = answer
     return answers
 
@@ -47,7 +46,7 @@ def may_serve_unmentioned_names(module: object) -> bool:
     code = attempt(getter, "__code__")
     if code is None or not _LOOKUPS_BY_NAME.isdisjoint(code.co_names):
         return True
-    return _ask(getter, _NOBODYS_NAME).is_served
+    return _ask(getter, lazy.NOBODYS_NAME).is_served
 
 
 def _ask(getter: Callable[[str], object], name: str) -> Answer:
