@@ -4,6 +4,7 @@ import pytest
 
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from pythons import find
 from tests.support.indexes import Indexes, forget_settings, put_uv_on_path
 
 
@@ -61,3 +62,11 @@ def installer(request, indexes):
     if request.param == "uv":
         request.getfixturevalue("with_uv")
     return request.param
+
+
+@pytest.fixture(scope="session")
+def new_python():
+    """One that has `sys.monitoring`."""
+    if sys.version_info >= (3, 12):
+        return sys.executable
+    return find("3.14") or pytest.skip("needs Python 3.14")

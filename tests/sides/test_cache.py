@@ -1,9 +1,10 @@
 """The cache spares the import, and no change to code can fool it."""
 
+import json
 import os
 import random
+import re
 import shutil
-import sys
 
 import pytest
 
@@ -169,34 +170,94 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(cached, damage):
     assert cached.findings("check") == [("name-removed", "pkg.sub.f")]
 
 
-def test_random_edits_give_what_no_cache_gives(project):
-    chance, source = random.Random(7), project.root / "src/pkg"
-    project.module("""
-        try:
-            from ._a import *
-        except ImportError:
-            pass
-    """)
-    project.run("update")
-    codes = set()
-    for _ in range(25):
-        file = source / chance.choice(["_a.py", "b.py", "b.pyi", "c/d.py", "c/__init__.py"])
-        action = chance.choice(["write", "sneak", "sneak", "delete", "move", "update"])
-        if action == "update":
-            project.run("update")
-        elif action == "write" or not file.exists():
-            text = "\n" * chance.randrange(3) + f"def f(aaa={chance.randrange(3)}): ..."
-            project.write({file: text})
+MAKERS = """
+    import functools, json, pathlib
+
+    def idle(*args, **kwargs):
+        count = PADDING
+        IDLE
+
+    def decorate(function):
+        DECORATOR
+
+    def make():
+        FACTORY
+        return made
+
+    class Client:
+        def __init__(self):
+            METHOD
+
+    @decorate
+    def decorated(a, b=1): ...
+
+    made = make()
+    globals().update(json.loads(pathlib.Path(__file__).with_name("data.json").read_text()))
+"""
+BODIES = {
+    "PADDING": ["1", "2\n", "3\n\n", "(\n4\n\n)"],
+    "IDLE": ["return 1", "pass\n        return 2", "yield", "return Client(*args, **kwargs)"],
+    "DECORATOR": ["return function", "return functools.partial(function, 1)", "return Client"],
+    "FACTORY": ["def made(a): ...", "def made(b): ...", "made = Client"],
+    "METHOD": ["self.a = 1", "b = 2\n\n            self.a = b", "self.b = 1"],
+}
+
+
+class RandomEdits:
+    def __init__(self, project):
+        self.project = project
+        self.chance = random.Random(7)
+        self.bodies = {place: bodies[0] for place, bodies in BODIES.items()}
+        project.module("""
+            try:
+                from ._a import *
+            except ImportError:
+                pass
+        """)
+        self.edit_body()
+        self.edit_data()
+
+    def edit_body(self):
+        place = self.chance.choice(["PADDING"] * 3 + list(BODIES))
+        self.bodies[place] = self.chance.choice(BODIES[place])
+        self.project.module(re.sub("|".join(BODIES), lambda at: self.bodies[at[0]], MAKERS), "m")
+
+    def edit_data(self):
+        self.project.write({"src/pkg/data.json": json.dumps({self.chance.choice("xyz"): 1})})
+
+    def edit_file(self):
+        source = self.project.root / "src/pkg"
+        file = source / self.chance.choice(["_a.py", "b.py", "b.pyi", "c/d.py", "c/__init__.py"])
+        action = self.chance.choice(["write", "sneak", "sneak", "delete", "move"])
+        if action == "write" or not file.exists():
+            text = "\n" * self.chance.randrange(3) + f"def f(aaa={self.chance.randrange(3)}): ..."
+            self.project.write({file: text})
         elif action == "sneak":
             sneak(file, *(("aaa", "bbb") if "aaa" in file.read_text() else ("bbb", "aaa")))
         elif action == "delete":
             file.unlink()
         else:
             file.replace(source / "_a.py")
-        kept, fresh = (
-            project.run("check", "--python", sys.executable, *flag, code=None)
-            for flag in ([], ["--no-cache"])
-        )
-        assert (kept.returncode, kept.stdout) == (fresh.returncode, fresh.stdout)
-        codes.add(kept.returncode)
+
+
+def test_random_edits_give_what_no_cache_gives(project, new_python):
+    """Set EDITS in the environment for a longer run."""
+    edits = RandomEdits(project)
+
+    def update():
+        project.run("update", "--python", new_python)
+
+    def check(*flags):
+        result = project.run("check", "--python", new_python, *flags, code=None)
+        return result.returncode, result.stdout
+
+    update()
+    steps = [update, edits.edit_data, *[edits.edit_file] * 2, *[edits.edit_body] * 4]
+    codes = set()
+    for _ in range(int(os.environ.get("EDITS", 25))):
+        edits.chance.choice(steps)()
+        kept = check()
+        assert kept == check("--no-cache")
+        codes.add(kept[0])
     assert codes == {0, 1}
+    assert list(project.root.glob(".apicompat_cache/edits/moves-*"))

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypedDict
+
+ENTRY = os.path.join(os.path.dirname(__file__), "__main__.py")
 
 
 class TensorFlowRequest(TypedDict):
@@ -61,6 +64,7 @@ class Request(NamedTuple):
     redirect: Redirect | None = None
     confined: bool = False  # the package is a copy, of which nothing may come from elsewhere
     facts_folder: str = ""
+    watch: bool = False  # the result may be kept, so its footprint is wanted
     read_ahead: bool = True  # a second process parses the source while the package is imported
     status_file: str = ""
     result_file: str = ""

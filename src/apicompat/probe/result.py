@@ -1,8 +1,9 @@
 """What the probe answers. Both sides import this module.
 
 The result is a file of lines, so that the tool can decode only what it needs: either the fields of
-`ResultLines` and then the `FilesRead`, or a `Failure` alone. The records here travel as plain
-JSON, so that a run in which nothing has changed reads them without loading the model.
+`ResultLines` and then the `Footprint`, or a `Failure` alone. The footprint's line is empty if the
+result is not to be kept. The records here travel as plain JSON, so that a run in which nothing has
+changed reads them without loading the model.
 """
 
 from __future__ import annotations
@@ -57,14 +58,20 @@ class Failure(NamedTuple):
     cause: Sequence[Any] | None = None  # if the package's code raised: the fields of a `Skip`
 
 
-class FilesRead(NamedTuple):
-    """What the probe read."""
+class Footprint(NamedTuple):
+    """What the result depends on."""
 
     python: str
     files: Sequence[str]
+    absent_files: Sequence[str]  # an attempt to read them failed
     folders: Sequence[str]  # those in which a new module could change an import
-    trees: Sequence[str]  # the package's own folders
+    listed_folders: Sequence[str]  # those in which any new name could
+    trees: Sequence[str]  # the package's own folders, or its file if it is a lone module
+    variables: Sequence[str] | None  # of the environment; None for all of them
+    read_whole: Sequence[str]  # those of the files in which any edit may matter
+    # By file: the first line of each function whose body matters. None if any body may.
+    lines_run: Mapping[str, Sequence[int]] | None
 
 
-def to_line(record: Header | Failure | FilesRead) -> bytes:
+def to_line(record: Header | Failure | Footprint) -> bytes:
     return json.dumps(record._asdict()).encode()

@@ -16,10 +16,11 @@ from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
 from .runtime.explaining import as_skip, explain
 from .runtime.failures import ProbeError, places_of
-from .runtime.files_read import find_files_read
+from .runtime.footprint import find_footprint
 from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
 from .runtime.status import Status
+from .runtime.watching import start_watching
 from .source.cache import FactCache
 
 _RECURSION_LIMIT = 3000
@@ -44,6 +45,8 @@ def _take_snapshot(request: Request) -> list[bytes]:
     status = Status(request.status_file)
     cache = FactCache(request.facts_folder, request.as_format1)
     loader = Loader(request, cache, status)
+    if request.watch:
+        start_watching()
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     description, inventory = _describe(request, loader, cache, status)
@@ -64,8 +67,9 @@ def _take_snapshot(request: Request) -> list[bytes]:
         hints=wire.encode(description.hints),
         docstrings=wire.encode(description.docstrings),
     )
-    files_read = find_files_read(request.package, loader.record.files_run, cache.files_read)
-    return [*lines, to_line(files_read)]
+    if not request.watch or not loader.skipping.has_only_watched_causes:
+        return [*lines, b""]
+    return [*lines, to_line(find_footprint(request, loader, cache.files_read))]
 
 
 def _describe(

@@ -67,6 +67,7 @@ def _script(name: str, target: str, loader: Loader, is_optional: bool) -> Script
         commands = describe_commands(command, loader) if command else ()
     except BaseException as error:
         loader.failed_scripts[name] = explain(error, loader.package, "").text
+        loader.skipping.note_cause(error)
         return Script(name, unverified=True)
     if value is MISSING and not is_optional:
         loader.notices.append(_names_nothing(name, target))

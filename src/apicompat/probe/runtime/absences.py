@@ -16,6 +16,7 @@ from .objects import (
     instance_dict,
 )
 from .own_files import OwnFiles
+from .watching import depend_on_file
 
 _MAKES_NAMES = re.compile(r"\b(globals|locals|vars|exec|setattr)\(|sys\.modules|__getattr__")
 
@@ -42,6 +43,7 @@ class Absences:
         for bindings in file.facts.names.values():
             for each in bindings:
                 if _is_unconditional_import(each) and self._imports_what_is_gone(file, each):
+                    depend_on_file(file.path)
                     place = f"(in {module}, line {each.line})"
                     return f"it imports {_target(file, each)}, which doesn't exist {place}"
         return None
@@ -70,6 +72,7 @@ class Absences:
     def _is_never_bound(self, file: SourceFile, name: str) -> bool:
         if bindings := list(filter(binds_at_run_time, file.facts.names.get(name, ()))):
             return all(self._never_binds(file, each) for each in bindings)
+        depend_on_file(file.path)  # any of its functions may bind the name, with `global`
         if name in file.facts.mutated or self._is_served_elsewhere(file.module, name):
             return False
         stars = map(file.absolute, file.facts.star_imports)

@@ -17,6 +17,7 @@ from ..result import Skip
 from ..source.raising import spells, syntax_error_in, written_message
 from .failures import Place, causes, missing_name, places_of
 from .objects import is_module, module_name, top_level
+from .watching import depend_on_file
 
 _LONGEST_MESSAGE = 300
 
@@ -43,6 +44,7 @@ def explain(
     for place in places_of(error):
         if within(place.module, top_level(package)):
             text += f" (in {place.module}, line {place.line})"
+            depend_on_file(place.file)
             break
     *_, first = causes(error)
     if first is not error and isinstance(first, (ImportError, NameError, AttributeError)):

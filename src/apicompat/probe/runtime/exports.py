@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..source.facts import Import, binds_at_run_time
 from ..source.names import Source
+from ..source.raising import spells
 from ..source.scopes import Origin, SourceFile
 from . import lazy
 from .deprecations import is_deprecation_category
@@ -60,7 +61,8 @@ def notice_absent_names(modules: Mapping[str, PublicModule], loader: Loader) -> 
         for name in module.absent:
             path = f"{parent}.{name}"
             if not loader.is_excluded(path) and path not in loader.skipped:
-                absent.append(loader.environment.as_written(name))
+                is_written_here = module.file and spells(module.file.path, name)
+                absent.append(name if is_written_here else loader.environment.as_written(name))
         if absent:
             loader.notices.append(
                 f"{parent}.__all__ lists names that are absent: {', '.join(absent)}"

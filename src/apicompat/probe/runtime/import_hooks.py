@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ...model.paths import within
 from ..change_times import change_time
 from .status import Status
+from .watching import depend_on_file
 
 _LoadingMethod = Callable[[Any, Any], Any]
 
@@ -27,6 +28,8 @@ def watch_imports(package: str, status: Status, record: ImportRecord) -> None:
     def watching(load: _LoadingMethod) -> _LoadingMethod:
         def watched(loader: Any, module: Any) -> Any:
             record.files_run.add(loader.path)
+            if type(loader) is not SourceFileLoader:  # it may rewrite the source
+                depend_on_file(loader.path)
             if not within(loader.name, package):
                 return load(loader, module)
             record.own_files.add(loader.path)

@@ -11,6 +11,7 @@ from typing import Any
 from ...model.paths import name_of
 from .failures import causes
 from .objects import attempt, identifiers_in, is_a
+from .watching import depend_on_body
 
 NOBODYS_NAME = "no_such_name_in_any_module"  # a `__getattr__` that serves it serves any
 _FARTHEST_HELPER = 3
@@ -23,9 +24,12 @@ def mentioned_names(getter: object) -> list[str]:
 
 def forwarded_to(getter: object, modules: Mapping[str, Any]) -> list[str]:
     """Those of the modules to which the function may hand its question, with `getattr`."""
-    if type(getter) is not types.FunctionType or "getattr" not in getter.__code__.co_names:
+    if type(getter) is not types.FunctionType:
         return []
+    depend_on_body(getter)
     used = getter.__code__.co_names
+    if "getattr" not in used:
+        return []
     held = {id(getter.__globals__.get(name)) for name in used}
     mentioned = {*map(name_of, used), *_names_near(getter.__code__, set(), 0)}
     return [
@@ -74,6 +78,7 @@ def _neighbours(value: Any) -> list[object]:
 
 
 def _used_by(function: types.FunctionType) -> list[object]:
+    depend_on_body(function)
     used: list[object] = [function.__code__, *(function.__defaults__ or ())]
     used += [attempt(cell, "cell_contents") for cell in function.__closure__ or ()]
     used += [function.__globals__.get(name) for name in function.__code__.co_names]

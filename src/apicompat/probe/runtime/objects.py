@@ -13,6 +13,8 @@ import typing
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from .watching import depend_on_body
+
 MISSING: Any = object()
 Self = TypeVar("Self")
 T = TypeVar("T")
@@ -207,5 +209,6 @@ def offered(cls: type) -> set[str]:
         names.update(name for name in members if type(name) is str)
         initializer = members.get("__init__")
         if type(initializer) is types.FunctionType:
+            depend_on_body(initializer)
             names.update(initializer.__code__.co_names)
     return names - abstract_names(cls)

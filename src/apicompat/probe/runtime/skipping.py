@@ -15,6 +15,7 @@ from .explaining import as_skip, explain
 from .failures import ProbeError, is_caused_by, places_of
 from .own_files import OwnFiles
 from .unbuilt import needs_a_build
+from .watched_causes import has_watched_cause
 
 _NO_SKIP = "--no-skip allows no optional module to fail"
 
@@ -26,6 +27,7 @@ class Skipping:
         self, request: Request, files: OwnFiles, failures: Mapping[str, BaseException], folder: str
     ) -> None:
         self.skips: dict[str, Skip] = {}
+        self.has_only_watched_causes = True  # or else the result must not be kept
         self.is_optional = matcher(request.optional)
         self._request = request
         self._files = files
@@ -57,9 +59,15 @@ class Skipping:
         for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
             if broken := self._blame.absences.broken_import_in(module):
                 return Skip(broken, is_broken=True)
+        self.note_cause(error)
         is_unbuilt = needs_a_build(error, self._request.package, self._folder)
         skip = as_skip(error, reason, self._request.package)
         return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
+
+    def note_cause(self, error: BaseException) -> None:
+        """For a failure that the run goes on from."""
+        if self._request.watch and not has_watched_cause(error, self._files):
+            self.has_only_watched_causes = False
 
     def is_own_fault(self, error: BaseException) -> bool:
         return self._blame.is_own_fault(error)

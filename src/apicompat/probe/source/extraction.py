@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from . import bodies
 from .branches import branches
@@ -37,15 +38,30 @@ _BindingsByName = dict[str, list[Binding]]
 
 # The commonest statements of a function, none of which changes a variable.
 _INERT = frozenset({ast.Return, ast.If, ast.Raise, ast.Assert, ast.Pass, ast.Try, ast.ImportFrom})
+_NAME_MAKING_WORDS = ("globals(", "exec(", "locals()", "vars()", "sys.modules[")
+_MAKES_NAMES = re.compile(
+    r"\b(globals|exec)\(|^\S.*\b(locals|vars)\(\)|sys\.modules\[__name__", re.M
+)
 
 
 def extract(source: str) -> Facts:
-    module = ast.parse(source)
+    return facts_of(ast.parse(source), source)
+
+
+def facts_of(module: ast.Module, source: str) -> Facts:
     text = SourceText(source)
     facts = no_facts()
     _Extractor(facts, text).read_block(module.body, facts.names, Nesting(), "")
     warnings = tuple(unconditional_warnings(module.body, text))
-    return facts._replace(warnings=warnings, says_private=says_private(module))
+    return facts._replace(
+        warnings=warnings, says_private=says_private(module), may_make_names=_may_make_names(source)
+    )
+
+
+def _may_make_names(source: str) -> bool:
+    """The words are looked for first, since the pattern is slow."""
+    has_word = any(word in source for word in _NAME_MAKING_WORDS)
+    return has_word and _MAKES_NAMES.search(source) is not None
 
 
 class _Extractor:

@@ -191,6 +191,7 @@ class Facts(NamedTuple):
     deleted: set[str]  # by `del`, outside functions
     warnings: tuple[WarningCall, ...] = ()
     says_private: bool = False  # in its docstring
+    may_make_names: bool = False  # as through `globals()`
 
 
 def no_facts() -> Facts:

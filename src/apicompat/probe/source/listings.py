@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 from typing import NamedTuple
 
 from ...model.conditions import ALWAYS, NEVER, Condition
@@ -11,14 +10,10 @@ from .expressions import expression_of, parse
 from .facts import Import, ListingChange, Nesting, binds_at_run_time
 from .guards import ChoicesOfName, Guards
 from .names import Source
-from .raising import text_of
 from .scopes import Scope, SourceFile
 from .syntax import dotted_parts
 
 Entries = dict[str, Condition]
-_MAKES_NAMES = re.compile(
-    r"\b(globals|exec)\(|^\S.*\b(locals|vars)\(\)|sys\.modules\[__name__", re.M
-)
 _COPIERS = ("list", "tuple", "sorted", "set")
 
 
@@ -76,7 +71,7 @@ class Listings:
         facts = file.facts
         if not file.path.endswith(".py"):
             return not file.is_package
-        if "__getattr__" in facts.names or _MAKES_NAMES.search(text_of(file.path)):
+        if "__getattr__" in facts.names or facts.may_make_names:
             return True
         if (listing := self.of(file)) is not None:
             return not listing.is_complete

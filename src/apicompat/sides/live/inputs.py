@@ -1,15 +1,15 @@
-"""The state of every file and folder that a snapshot depends on."""
+"""The state of every file, folder and environment variable that a snapshot depends on."""
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.probe.change_times import change_time
+from apicompat.probe.result import Footprint
 
 _CODE = (
     ".py",
@@ -28,60 +28,75 @@ _METADATA = (".dist-info", ".egg-info")
 _CHUNK_SIZE = 64 * 1024
 
 
-class Inputs(NamedTuple):
-    files: list[str]
+class Surroundings(NamedTuple):
+    """The inputs other than the content of files."""
+
+    absent_files: list[str]
     folders: list[str]  # only which modules they hold matters
+    listed_folders: list[str]  # any name in them may matter
+    variables: list[str] | None  # None for all of them
 
     def digest(self) -> str:
-        states = [*map(_file_state, self.files), *map(_listing, self.folders)]
+        """The value of a variable may be a secret, so only this is kept of it."""
+        names = sorted(os.environ) if self.variables is None else self.variables
+        states = (
+            list(map(os.path.exists, self.absent_files)),
+            list(map(_modules_in, self.folders)),
+            list(map(_names_in, self.listed_folders)),
+            [(name, os.environ.get(name)) for name in names],
+        )
         return hashlib.sha256(repr(states).encode()).hexdigest()
 
-    def bytes_changed_since(self, time: int) -> int:
-        """The size of the files that have changed."""
-        size = 0
-        for file in self.files:
-            if _changed(file) >= time:
-                with contextlib.suppress(OSError):
-                    size += os.path.getsize(file)
-        return size
+
+class Inputs(NamedTuple):
+    files: list[str]
+    own_files: set[str]  # those of them that are the package's code
+    surroundings: Surroundings
 
     def changed_since(self, time: int) -> bool:
         """A file that changed as the probe ran may have been read either before or after."""
-        for file in self.files:
-            if not 0 < _changed(file) < time:
-                return True
-        watched = set(self.folders)
-        for folder in self.folders:
-            if _changed(folder) >= time and _has_new_entry(folder, time, watched):
-                return True
+        absent_files, folders, listed_folders, _ = self.surroundings
+        if any(map(os.path.exists, absent_files)):
+            return True
+        if not all(0 < _changed(file) < time for file in self.files):
+            return True
+        watched = {*folders, *listed_folders}
+        for listing, group in (_modules_in, folders), (_names_in, listed_folders):
+            # A folder's own time moves for any file, bytecode included, so it proves nothing.
+            for folder in (each for each in group if _changed(each) >= time):
+                paths = {os.path.join(folder, name) for name in listing(folder)} - watched
+                if any(_changed(path) >= time for path in paths):
+                    return True
         return False
 
 
-def _has_new_entry(folder: str, time: int, watched: set[str]) -> bool:
-    """The folder's own time moves for any file, bytecode included, so it proves nothing."""
-    for name in _listing(folder):
-        path = os.path.join(folder, name)
-        if path not in watched and _changed(path) >= time:
-            return True
-    return False
-
-
-def gather(files: Iterable[str], folders: Iterable[str], trees: Iterable[str]) -> Inputs:
-    """All code in the `trees` counts, imported or not."""
-    all_files = set(files)
-    all_folders = set(folders)
-    for folder in all_folders:
-        for name in _listing(folder):
+def gather(footprint: Footprint, python: str) -> Inputs:
+    """All code in the package's folders counts, imported or not, and the name of all else."""
+    files = {python, *footprint.files}
+    for folder in footprint.folders:
+        for name in _modules_in(folder):
             if name.endswith(".pth"):
-                all_files.add(os.path.join(folder, name))
+                files.add(os.path.join(folder, name))
+    listed_folders = set(footprint.listed_folders)
+    own_files = set()
     seen: set[str] = set()
-    for tree in trees:
+    for tree in footprint.trees:
         for path in _below(tree, seen):
             if path.endswith(_CODE):
-                all_files.add(path)
+                own_files.add(path)
             else:
-                all_folders.add(path)
-    return Inputs(sorted(all_files), sorted(all_folders))
+                listed_folders.add(path)
+    surroundings = Surroundings(
+        absent_files=list(footprint.absent_files),
+        folders=sorted(set(footprint.folders) - listed_folders),
+        listed_folders=sorted(listed_folders),
+        variables=None if footprint.variables is None else list(footprint.variables),
+    )
+    return Inputs(sorted(files | own_files), own_files, surroundings)
+
+
+def code_below(folder: str) -> list[str]:
+    return [path for path in _below(folder, set()) if path.endswith(_CODE)]
 
 
 def _below(folder: str, seen: set[str]) -> Iterator[str]:
@@ -91,7 +106,7 @@ def _below(folder: str, seen: set[str]) -> Iterator[str]:
         return
     seen.add(real)
     yield folder
-    for name in _listing(folder):
+    for name in _modules_in(folder):
         path = os.path.join(folder, name)
         if name.endswith(_CODE):
             yield path
@@ -99,28 +114,28 @@ def _below(folder: str, seen: set[str]) -> Iterator[str]:
             yield from _below(path, seen)
 
 
-def _file_state(path: str) -> object:
+def file_state(path: str) -> str:
     """A program can put a file's mtime back, but not its ctime."""
     try:
         status = os.stat(path)
-        state = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+        state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         if sys.platform != "win32" and status.st_ctime_ns % 10**9:
             return state
-        return state, _content_digest(path)  # here ctime is the time of creation, or too coarse
+        return state + _content_digest(path)  # here ctime is the time of creation, or too coarse
     except OSError:
-        return None
+        return ""
 
 
-def _content_digest(path: str) -> bytes:
+def _content_digest(path: str) -> str:
     """`hashlib.file_digest` clears a large buffer first, which is slow for many small files."""
     digest = hashlib.sha256()
     with open(path, "rb", buffering=0) as stream:
         while chunk := stream.read(_CHUNK_SIZE):
             digest.update(chunk)
-    return digest.digest()
+    return digest.hexdigest()
 
 
-def _listing(folder: str) -> list[str]:
+def _modules_in(folder: str) -> list[str]:
     try:
         with os.scandir(folder) as entries:
             return sorted(entry.name for entry in entries if _affects_imports(entry))
@@ -132,6 +147,19 @@ def _affects_imports(entry: os.DirEntry[str]) -> bool:
     if entry.name.endswith(_CODE) or entry.name.endswith(_METADATA):
         return True
     return entry.name.isidentifier() and entry.name != "__pycache__" and entry.is_dir()
+
+
+def _names_in(folder: str) -> list[str]:
+    """Less bytecode, and what an editor or a file manager keeps there."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    return sorted(name for name in names if not _is_litter(name))
+
+
+def _is_litter(name: str) -> bool:
+    return name in ("__pycache__", ".DS_Store", ".apicompat_cache") or name.endswith(("~", ".swp"))
 
 
 def _changed(path: str) -> int:

@@ -14,7 +14,7 @@ from pathlib import Path
 from apicompat.errors import ApicompatError
 from apicompat.files import replace_files
 from apicompat.probe.request import Request
-from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, FilesRead, ResultLines, Skip
+from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
 from apicompat.progress import Progress
 from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.starting import Process, started
@@ -37,7 +37,7 @@ class MissingModuleError(FailedImportError):
 
 def run_probe(
     request: Request, python: str, cwd: Path, timeout: float, progress: Progress
-) -> tuple[ResultLines, FilesRead]:
+) -> tuple[ResultLines, Footprint | None]:
     with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         has_cache = bool(request.facts_folder)
@@ -61,7 +61,7 @@ def run_probe(
 
 def _read_result(
     scratch: Path, code: int | None, request: Request, python: str, timeout: float
-) -> tuple[ResultLines, FilesRead]:
+) -> tuple[ResultLines, Footprint | None]:
     if code == CANNOT_WRITE:
         raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
     lines = _contents(scratch / "result").split(b"\n")[:-1]  # whole lines only
@@ -76,7 +76,8 @@ def _read_result(
         raise kind(message, request.package, Skip(*failure.cause))
     if code != 0 or len(lines) != len(ResultLines._fields) + 1:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
-    return ResultLines(*lines[:-1]), FilesRead(**json.loads(lines[-1]))
+    footprint = Footprint(**json.loads(lines[-1])) if lines[-1] else None
+    return ResultLines(*lines[:-1]), footprint
 
 
 def _wait(worker: Process, scratch: Path, timeout: float, progress: Progress) -> int | None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import dataclasses
 import functools
 import json
+import os
 from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from apicompat.probe.result import Header, ResultLines, Skip
+from apicompat.sides.live.edits import Moves
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
     from apicompat.model.api import Api, Class, Hints
@@ -17,7 +19,15 @@ if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
 
 
 class Result:
-    def __init__(self, package: str, lines: ResultLines, how_to_see: Callable[[str], str]) -> None:
+    """`moves` are those of the edits that were made since the probe answered, by file."""
+
+    def __init__(
+        self,
+        package: str,
+        lines: ResultLines,
+        moves: Mapping[str, Moves],
+        how_to_see: Callable[[str], str],
+    ) -> None:
         header = Header(**json.loads(lines.header))
         self.package = package
         self.origin: Sequence[str] = header.origin  # its folder, its file, or a namespace's folders
@@ -29,6 +39,7 @@ class Result:
         self.notices: Sequence[str] = header.notices
         self.failed_scripts = header.failed_scripts
         self.lines = lines
+        self._moves = moves
         self._how_to_see = how_to_see
 
     @property
@@ -53,7 +64,12 @@ class Result:
         from apicompat.model import insides
 
         hints: Hints = _decode(self.lines.hints, insides)
-        return hints
+        if not self._moves:
+            return hints
+        locations = {}
+        for path, (file, line) in hints.locations.items():
+            locations[path] = file, self._moves.get(os.path.abspath(file), {}).get(line, line)
+        return dataclasses.replace(hints, locations=locations)
 
     @functools.cached_property
     def docstrings(self) -> Docstrings:

@@ -14,7 +14,7 @@ from apicompat.files import shown
 from apicompat.golden.names import SUFFIX
 from apicompat.model.paths import name_of
 from apicompat.probe.request import Metadata, Redirect, Request, TensorFlowRequest
-from apicompat.probe.result import FilesRead, ResultLines, Skip
+from apicompat.probe.result import Footprint, ResultLines, Skip
 from apicompat.probe.source.test_files import may_be_test
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -31,7 +31,8 @@ from apicompat.project.packages import (
 from apicompat.project.siblings import Needs, needs_of
 from apicompat.sides.live.cache import digest, open_cache
 from apicompat.sides.live.commands import how_to_see
-from apicompat.sides.live.inputs import gather
+from apicompat.sides.live.edits import Moves
+from apicompat.sides.live.kept_snapshots import find_snapshot, keep_snapshot
 from apicompat.sides.live.results import Result
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
@@ -127,10 +128,9 @@ def take_snapshot(
     for package in packages:
         require_import_name(package)
         request = shared_request._replace(package=package, metadata=metadata.get(package))
-        lines = _probe_once(request, python, config, needs, progress)
-        result = Result(
-            package, lines, functools.partial(how_to_see, request=request, python=python)
-        )
+        lines, moves = _probe_once(request, python, config, needs, progress)
+        advise = functools.partial(how_to_see, request=request, python=python)
+        result = Result(package, lines, moves, advise)
         if config.redirect:
             _refuse_the_original(result, config.redirect)
         if request.confined:
@@ -163,27 +163,28 @@ def _refuse_other_copy(result: Result, request: Request) -> None:
 
 def _probe_once(
     request: Request, python: str, config: Config, needs: Needs, progress: Progress
-) -> ResultLines:
-    """From the cache, if nothing has changed since it was last asked."""
+) -> tuple[ResultLines, Mapping[str, Moves]]:
+    """From the cache, if nothing that matters has changed since it was last asked."""
     cache = open_cache(config.cache)
     key = _cache_key(request, python, config, needs)
-    if cache and (cached := cache.snapshot(key)):
-        return ResultLines(*cached)
+    kept = find_snapshot(cache, key) if cache else None
+    if cache and kept and (moves := kept.moves(cache, python)) is not None:
+        return kept.lines, moves
     if needs.dependencies and _is_the_projects_own(request, config):
         from apicompat.sides.live.dependencies import require_dependencies
 
         require_dependencies(needs.dependencies, python, config)
     if cache is None or (started := cache.start()) is None:
-        return _probe(request, python, config, progress)[0]
+        return _probe(request, python, config, progress)[0], {}
+    has_most_facts = kept is not None and kept.has_most_facts()
     request = request._replace(
-        facts_folder=str(cache.facts), read_ahead=not cache.has_most_facts(key)
+        facts_folder=str(cache.facts), watch=True, read_ahead=not has_most_facts
     )
-    lines, read = _probe(request, python, config, progress)
+    lines, footprint = _probe(request, python, config, progress)
     # A launcher, such as pyenv's shim, may start another interpreter the next time.
-    if os.path.realpath(read.python) == os.path.realpath(python):
-        inputs = gather([python, *read.files], read.folders, read.trees)
-        cache.keep_snapshot(key, lines, inputs, started)
-    return lines
+    if footprint and os.path.realpath(footprint.python) == os.path.realpath(python):
+        keep_snapshot(cache, key, lines, footprint, python, started)
+    return lines, {}
 
 
 def _is_the_projects_own(request: Request, config: Config) -> bool:
@@ -201,7 +202,7 @@ def _cache_key(request: Request, python: str, config: Config, needs: Needs) -> s
 
 def _probe(
     request: Request, python: str, config: Config, progress: Progress
-) -> tuple[ResultLines, FilesRead]:
+) -> tuple[ResultLines, Footprint | None]:
     from apicompat.sides.live.process import MissingModuleError, run_probe
 
     try:

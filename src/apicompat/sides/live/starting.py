@@ -10,11 +10,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from apicompat import probe
 from apicompat.probe import ending
-from apicompat.probe.request import Request
+from apicompat.probe.request import ENTRY, Request
 
-ENTRY = os.path.join(os.path.dirname(probe.__file__), "__main__.py")
 # Each would change what an import does, or keep the interpreter from ending.
 _DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
 

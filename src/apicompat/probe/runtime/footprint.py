@@ -1,0 +1,67 @@
+"""All that this run's result depends on, for the tool's cache."""
+
+from __future__ import annotations
+
+import os
+import site
+import sys
+from collections.abc import Iterable
+
+from ...model.paths import within
+from ..request import Request
+from ..result import Footprint
+from .loading import Loader
+from .modules import file_of, folders_of, loaded_modules
+from .objects import top_level
+from .watching import RECORD, has_seen_all_bodies
+
+
+def find_footprint(request: Request, loader: Loader, sources: set[str]) -> Footprint:
+    """`sources` are the files whose facts were read."""
+    modules = loaded_modules()
+    folders = _absolute([*sys.path, *sys.path_importer_cache, site.USER_SITE])
+    environment = os.path.join(sys.prefix, "pyvenv.cfg")
+    imported = _absolute(map(file_of, modules.values()))
+    files_run = _absolute(loader.record.files_run)
+    possible_files = {*imported, *_absolute([*sources, environment])}
+    files = set(filter(os.path.isfile, [*possible_files, *folders]))  # a "folder" may be a zip
+    files.update(files_run)  # one that has gone since must count
+    trees = set()
+    for name, module in modules.items():
+        if within(name, top_level(request.package)):
+            trees.update(_absolute(folders_of(module)))
+    if not trees:
+        trees.update(_absolute([file_of(modules.get(request.package))]))
+    return Footprint(
+        python=sys.executable,
+        files=sorted(files | RECORD.files),
+        absent_files=sorted(RECORD.absent_files - RECORD.written_files),
+        folders=folders,
+        listed_folders=sorted(RECORD.listed_folders),
+        trees=sorted(trees),
+        variables=None if RECORD.has_listed_variables else sorted(RECORD.variables),
+        # A module that is there without having been seen to run may have run anything.
+        read_whole=sorted(RECORD.files | (set(imported) - set(files_run))),
+        lines_run=_lines_run(request),
+    )
+
+
+def _lines_run(request: Request) -> dict[str, list[int]] | None:
+    if not _serves_a_working_tree(request) or not has_seen_all_bodies():
+        return None
+    lines: dict[str, list[int]] = {}
+    for code in list(RECORD.bodies):
+        # A lambda or the like in a function runs only after it, and annotations are not its body.
+        if not code.co_name.startswith("<") and code.co_name != "__annotate__":
+            lines.setdefault(os.path.abspath(code.co_filename), []).append(code.co_firstlineno)
+    return lines
+
+
+def _serves_a_working_tree(request: Request) -> bool:
+    """Nobody edits a copy or a release, and the other requests read more of a body than facts."""
+    is_a_copy = request.confined or request.isolated or request.redirect
+    return not (is_a_copy or request.insides or request.docstrings or request.tensorflow)
+
+
+def _absolute(paths: Iterable[object]) -> list[str]:
+    return [os.path.abspath(path) for path in paths if type(path) is str]

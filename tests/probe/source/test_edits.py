@@ -1,0 +1,85 @@
+"""Which edits the API can't depend on, and where they move each definition."""
+
+import textwrap
+
+import pytest
+
+from apicompat.probe.source.edits import moves_of_lines
+
+SOURCE = textwrap.dedent('''\
+    TABLE = []
+
+    def factory():
+        return 1
+
+    @decorator
+    def idle(a, *args, **kwargs):
+        """Words."""
+        total = a + 1
+        return other(*args, **kwargs)
+
+    class Client:
+        def __init__(self):
+            size = 1
+            self.size = size
+
+    def last(): ...
+''')
+LINES_RUN = {3}
+
+
+def moves(old, new):
+    assert old in SOURCE
+    return moves_of_lines(SOURCE, SOURCE.replace(old, new), LINES_RUN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a + 1", "a + 2"),
+        ("total = a + 1", "items = []\n    items.append(a)"),
+        ("total = a + 1", "total = [lambda: (yield)]"),
+        ("TABLE = []", "# A comment.\nTABLE = []  # another"),
+        ("return 1", "return (1)  # the same code"),
+        ("self.size = size", "self.size = size\n        print(size)"),
+    ],
+)
+def test_an_edit_to_an_idle_body_or_a_comment_is_harmless(old, new):
+    assert moves(old, new) is not None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("return 1", "return 2"),
+        ("TABLE = []", "TABLE = [1]"),
+        ("@decorator", "@decorator(1)"),
+        ("idle(a,", "idle(b,"),
+        ("Words.", "Other words."),
+        ("def last(): ...", "def last(): 'Words.'"),
+        ("def last(): ...", "async def last(): ..."),
+        ("def last(): ...", "def last(): raise TypeError"),
+        ("def last(): ...", "def last(): ...\ndef more(): ..."),
+        ("total = a + 1", "yield a"),
+        ("total = a + 1", "warnings.warn('old', DeprecationWarning)"),
+        ("total = a + 1", "TABLE.append(a)"),
+        ("total = a + 1", "global TABLE"),
+        ("total = a + 1", "kwargs.pop('colour')"),
+        ("total = a + 1", "globals()['made'] = a"),
+        ("return other(", "return another("),
+        ("self.size = size", "self.length = size"),
+        ("self.size = size", "self.size: int = size"),
+    ],
+)
+def test_any_other_edit_is_in_doubt(old, new):
+    assert moves(old, new) is None
+
+
+def test_an_error_that_only_the_compiler_finds_is_raised():
+    with pytest.raises(SyntaxError):
+        moves("total = a + 1", "await a")
+
+
+def test_each_definition_is_followed_to_its_new_line():
+    moved = moves("size = 1", "size = 1\n        size += 1\n")
+    assert (moved[7], moved[13], moved[15], moved[17]) == (7, 13, 17, 19)
