@@ -69,7 +69,7 @@ class Footprint(NamedTuple):
     trees: Sequence[str]  # the package's own folders, or its file if it is a lone module
     variables: Sequence[str] | None  # of the environment; None for all of them
     read_whole: Sequence[str]  # those of the files in which any edit may matter
-    # By file: the first line of each function whose body matters. None if any body may.
+    # By file: a line of each function whose body matters. None if any body may.
     lines_run: Mapping[str, Sequence[int]] | None
 
 

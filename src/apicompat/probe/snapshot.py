@@ -20,8 +20,8 @@ from .runtime.footprint import find_footprint
 from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
 from .runtime.status import Status
-from .runtime.watching import start_watching
 from .source.cache import FactCache
+from .watching import start_watching
 
 _RECURSION_LIMIT = 3000
 if sys.platform == "win32" and sys.version_info < (3, 12):

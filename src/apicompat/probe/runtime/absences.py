@@ -11,12 +11,12 @@ from typing import TypeGuard
 from ..source.facts import Binding, Import, binds_at_run_time
 from ..source.raising import text_of
 from ..source.scopes import SourceFile
+from ..watching import depend_on_file
 from .failures import causes
 from .objects import (
     instance_dict,
 )
 from .own_files import OwnFiles
-from .watching import depend_on_file
 
 _MAKES_NAMES = re.compile(r"\b(globals|locals|vars|exec|setattr)\(|sys\.modules|__getattr__")
 

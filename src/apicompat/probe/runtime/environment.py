@@ -18,7 +18,6 @@ _NO_ACCIDENT = 6  # a shorter piece may well lie inside another by chance
 _GENERATED_WORDS = {"self", "other", "args", "kwargs"}  # in signatures that no source has
 _WORD = re.compile(r"\w+")
 _ESCAPE = re.compile(r"\\[nrt]")
-_kept_text_of = functools.cache(text_of)
 
 
 class Environment:
@@ -75,9 +74,9 @@ class Environment:
         for file in list(self._own_files):
             if word in self._words:
                 return True
-            if file not in self._split_files and word in _kept_text_of(file):
+            if file not in self._split_files and word in text_of(file):
                 self._split_files.add(file)
-                source = _kept_text_of(file)
+                source = text_of(file)
                 self._words.update(_WORD.findall(source), _WORD.findall(_ESCAPE.sub(" ", source)))
         return word in self._words
 

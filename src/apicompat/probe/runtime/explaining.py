@@ -15,9 +15,9 @@ from typing import NamedTuple
 from ...model.paths import within
 from ..result import Skip
 from ..source.raising import spells, syntax_error_in, written_message
+from ..watching import depend_on_file
 from .failures import Place, causes, missing_name, places_of
 from .objects import is_module, module_name, top_level
-from .watching import depend_on_file
 
 _LONGEST_MESSAGE = 300
 

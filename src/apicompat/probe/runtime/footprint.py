@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from ...model.paths import within
 from ..request import Request
 from ..result import Footprint
+from ..watching import RECORD, has_seen_all_bodies
 from .loading import Loader
 from .modules import file_of, folders_of, loaded_modules
 from .objects import top_level
-from .watching import RECORD, has_seen_all_bodies
 
 
 def find_footprint(request: Request, loader: Loader, sources: set[str]) -> Footprint:
@@ -49,7 +49,7 @@ def find_footprint(request: Request, loader: Loader, sources: set[str]) -> Footp
 def _lines_run(request: Request) -> dict[str, list[int]] | None:
     if not _serves_a_working_tree(request) or not has_seen_all_bodies():
         return None
-    lines: dict[str, list[int]] = {}
+    lines = {file: list(each) for file, each in RECORD.lines.items()}
     for code in list(RECORD.bodies):
         # A lambda or the like in a function runs only after it, and annotations are not its body.
         if not code.co_name.startswith("<") and code.co_name != "__annotate__":

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ...model.paths import within
 from ..change_times import change_time
+from ..watching import depend_on_file
 from .status import Status
-from .watching import depend_on_file
 
 _LoadingMethod = Callable[[Any, Any], Any]
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...model.paths import name_of
+from ..watching import depend_on_body
 from .failures import causes
 from .objects import attempt, identifiers_in, is_a
-from .watching import depend_on_body
 
 NOBODYS_NAME = "no_such_name_in_any_module"  # a `__getattr__` that serves it serves any
 _FARTHEST_HELPER = 3

@@ -12,6 +12,7 @@ import warnings
 import zlib
 from importlib.util import decode_source
 
+from ..watching import read_unwatched
 from . import facts
 from .extraction import extract
 from .facts import Assignment, Facts
@@ -32,7 +33,7 @@ class FactCache:
     def load(self, file: str) -> Facts:
         """The facts of a file; none if it can't be read or parsed."""
         self.files_read.add(file)
-        source = _read(file)
+        source = read_unwatched(file)
         loaded = self._load(file, source)
         if self._as_format1 and len(source) >= _TOO_LONG_FOR_FORMAT1:
             _forget_long_expressions(loaded)
@@ -40,7 +41,7 @@ class FactCache:
 
     def _load(self, file: str, source: bytes) -> Facts:
         key = self._key(source)
-        stored = io.BytesIO(_read(self._entry(file)))
+        stored = io.BytesIO(read_unwatched(self._entry(file)))
         if stored.read(len(key)) == key:
             checksum = stored.read(_CHECKSUM_SIZE)
             payload = stored.read()
@@ -51,9 +52,9 @@ class FactCache:
 
     def prepare(self, file: str) -> None:
         """Store a file's facts, unless they are there already."""
-        source = _read(file)
+        source = read_unwatched(file)
         key = self._key(source)
-        if _read(self._entry(file), len(key)) != key:
+        if read_unwatched(self._entry(file), len(key)) != key:
             self._extract(file, source, key)
 
     def _entry(self, file: str) -> str:
@@ -104,17 +105,9 @@ def _digest_of_extractor() -> bytes:
     digest = hashlib.sha256(sys.version.encode())
     folder = os.path.dirname(__file__)
     for name in sorted(os.listdir(folder)):
-        digest.update(_read(os.path.join(folder, name)))
+        digest.update(read_unwatched(os.path.join(folder, name)))
     return digest.digest()
 
 
 def _checksum(payload: bytes) -> bytes:
     return zlib.crc32(payload).to_bytes(_CHECKSUM_SIZE, "big")
-
-
-def _read(file: str, size: int = -1) -> bytes:
-    try:
-        with open(file, "rb", buffering=0) as stream:
-            return stream.read(size)
-    except OSError:
-        return b""

@@ -18,7 +18,7 @@ _LINE_FIELDS = ("line", "class_line", "docstring_line")
 def moves_of_lines(old: str, new: str, lines_run: Collection[int]) -> dict[int, int] | None:
     """Where each definition has moved. None unless only comments and idle bodies have changed.
 
-    A body is idle if no function that starts on one of `lines_run` lies in it.
+    A function is idle if it has none of the `lines_run`.
     """
     before, after = _Version(old), _Version(new)
     if before.kinds != after.kinds or before.facts != after.facts:

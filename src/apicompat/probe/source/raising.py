@@ -8,20 +8,26 @@ import re
 import warnings
 from importlib.util import decode_source
 
+from ..watching import depend_on_file, depend_on_lines, read_unwatched
 from .syntax import DEFINITIONS, FunctionNode, first_line, statements_in
+from .text import SourceText
 
 _GAP = "..."  # stands for a part of a message that is computed
 
 
-@functools.cache
 def text_of(file: str) -> str:
     """Empty unless it is a Python file that can be read."""
+    depend_on_file(file)
+    return _text_of(file)
+
+
+@functools.cache
+def _text_of(file: str) -> str:
     if not file.endswith((".py", ".pyi")):
         return ""
     try:
-        with open(file, "rb") as stream:
-            return decode_source(stream.read())
-    except (OSError, SyntaxError, ValueError):
+        return decode_source(read_unwatched(file))
+    except (SyntaxError, ValueError):
         return ""
 
 
@@ -37,13 +43,18 @@ def quotes(file: str, word: str) -> bool:
     )
 
 
-@functools.lru_cache(maxsize=32)
 def tree_of(file: str) -> ast.Module:
     """Empty if the file can't be parsed."""
+    depend_on_file(file)
+    return _tree_of(file)
+
+
+@functools.lru_cache(maxsize=32)
+def _tree_of(file: str) -> ast.Module:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(text_of(file))
+            return ast.parse(_text_of(file))
     except (SyntaxError, ValueError, RecursionError):
         return ast.Module([], [])
 
@@ -79,13 +90,22 @@ def statement_at(file: str, line: int) -> ast.stmt | None:
 
 def definition_at(file: str, line: int) -> FunctionNode | ast.ClassDef | None:
     """The `def` or the `class` whose keyword is on this line."""
-    return _definitions_in(file).get(line)
+    node = _definitions_in(file).get(line)
+    if node is not None:
+        depend_on_lines(file, range(line, (node.end_lineno or line) + 1))
+    return node
+
+
+@functools.lru_cache(maxsize=32)
+def text_of_definitions(file: str) -> SourceText:
+    """For the parts of what `definition_at` gives."""
+    return SourceText(_text_of(file))
 
 
 @functools.lru_cache(maxsize=32)
 def _definitions_in(file: str) -> dict[int, FunctionNode | ast.ClassDef]:
     definitions = {}
-    pending = statements_in(tree_of(file).body)
+    pending = statements_in(_tree_of(file).body)
     for node in pending:
         if isinstance(node, DEFINITIONS):
             definitions[node.lineno] = node

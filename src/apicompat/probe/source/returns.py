@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .branches import branches
 from .facts import Assignment, Import, Nesting
-from .raising import definition_at, text_of
+from .raising import definition_at, text_of_definitions
 from .scopes import FunctionDefinition
 from .statements import imports_of
 from .syntax import DEFINITIONS, assigned_names, dotted_parts, statements_in
@@ -24,7 +24,7 @@ def returns_of(function: FunctionDefinition) -> list[Import | Assignment]:
     node = definition_at(function.file.path, function.binding.line)
     if not isinstance(node, ast.FunctionDef):
         return []
-    reader = _Reader(SourceText(text_of(function.file.path)), _local_names(node))
+    reader = _Reader(text_of_definitions(function.file.path), _local_names(node))
     returns = list(reader.read(node.body, Nesting()))
     if all(isinstance(each, Assignment) and each.expression is None for each in returns):
         return []

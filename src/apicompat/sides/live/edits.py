@@ -21,7 +21,7 @@ _TIMEOUT = 60
 class Edit(NamedTuple):
     file: str
     old: bytes
-    lines_run: Sequence[int]  # the first line of each function that ran
+    lines_run: Sequence[int]  # a line of each function that ran, or whose body was read
 
 
 def keep_source(cache: Cache, file: str, state: str) -> None:

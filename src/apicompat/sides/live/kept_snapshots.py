@@ -21,7 +21,7 @@ class KeptSnapshot(NamedTuple):
     lines: ResultLines
     changed_files: Mapping[str, str]  # each with the state that it had
     has_same_surroundings: bool
-    editable: Mapping[str, list[int]]  # by file: the first lines of the bodies that matter
+    editable: Mapping[str, list[int]]  # by file: a line of each body that matters
 
     def moves(self, cache: Cache, python: str) -> dict[str, Moves] | None:
         """How its lines have moved, by file. None if more than that may have changed."""

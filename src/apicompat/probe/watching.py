@@ -49,6 +49,7 @@ class Record:
         self.variables: set[str] = set()
         self.has_listed_variables = False
         self.bodies: list[CodeType] = []  # those that ran, or whose bytecode was read
+        self.lines: dict[str, set[int]] = {}  # by file: those of the definitions that were read
         self.may_miss_bodies = False
 
 
@@ -62,8 +63,22 @@ def depend_on_body(function: FunctionType) -> None:
 
 def depend_on_file(file: str) -> None:
     """For an answer that any edit to the file may change, such as one with a line's number."""
-    if os.path.isfile(file):
+    if file not in RECORD.files and os.path.isfile(file):
         RECORD.files.add(os.path.abspath(file))
+
+
+def depend_on_lines(file: str, lines: range) -> None:
+    """For whoever reads a definition's source."""
+    RECORD.lines.setdefault(os.path.abspath(file), set()).update(lines)
+
+
+def read_unwatched(file: str, size: int = -1) -> bytes:
+    """For whoever depends on less than the whole of a file. Empty if it can't be read."""
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            return stream.read(size)
+    except OSError:
+        return b""
 
 
 def start_watching() -> None:
@@ -128,14 +143,11 @@ def _watch_variables() -> None:
 def _note_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
     if flags & (os.O_TRUNC | os.O_EXCL):
         RECORD.written_files.add(_absolute(path))
-    elif not flags & os.O_WRONLY and not _is_loading_code(caller):
+    elif not flags & os.O_WRONLY and _module_of(caller) != __name__ and not _is_importing(caller):
         _note_read(caller, path)
 
 
-def _is_loading_code(caller: FrameType) -> bool:
-    """An import, or the reading of a file's facts. What either takes from the file is known."""
-    if _module_of(caller) == f"{_PROBE}.probe.source.cache":
-        return True
+def _is_importing(caller: FrameType) -> bool:
     for frame in _outwards_from(caller):
         if frame.f_code.co_name != "get_data":
             return frame.f_code.co_name == "get_code" and _module_of(frame) in _IMPORT_MACHINERY
