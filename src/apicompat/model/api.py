@@ -5,6 +5,7 @@ The probe builds these objects, goldens store them, and the rules compare them.
 
 # No `from __future__ import annotations`: each field's format is read from its annotation.
 import dataclasses
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
@@ -79,8 +80,10 @@ def in_order(parameters: Iterable[Parameter]) -> tuple[Parameter, ...]:
     return tuple(sorted(parameters, key=lambda each: _PLACES.get(each.kind, 0)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Signature:
+    """It remembers what it works out, since each of its parameters may have a finding."""
+
     parameters: Format1[tuple[Parameter, ...]] = ()
     returns: Format1[Type | None] = None
     type_parameters: Format1[tuple[TypeParameter, ...]] = ()
@@ -95,7 +98,16 @@ class Signature:
             parts.insert(kinds.count("positional_only"), "/")
         return parts
 
+    @functools.cached_property
+    def places(self) -> dict[str, int]:
+        """Each parameter's index, by its name."""
+        return {each.name: index for index, each in enumerate(self.parameters)}
+
     def __str__(self) -> str:
+        return self._text
+
+    @functools.cached_property
+    def _text(self) -> str:
         text = f"({', '.join(map(str, self.with_separators()))})"
         if self.type_parameters:
             text = f"[{listed(self.type_parameters)}]{text}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # a check that passes prints its report without loading the model
@@ -24,12 +25,18 @@ def focused_sides(finding: Finding) -> tuple[str | None, str | None]:
     if finding.rule in _ABOUT_ORDER:
         return _order(old, names | {str(finding.subject.old)}), _order(new, names)
     if finding.rule == "parameter-renamed":
-        names |= {each.name for each in new.parameters} - {each.name for each in old.parameters}
+        return _declarations(old, names), _declarations(new, names | _first_new_names(old, new))
     return _declarations(old, names), _declarations(new, names)
 
 
+def _first_new_names(old: Signature, new: Signature) -> set[str]:
+    """More than these would not fit in any case."""
+    return set(itertools.islice((name for name in new.places if name not in old.places), _WIDEST))
+
+
 def _declarations(signature: Signature, names: set[str]) -> str | None:
-    text = ", ".join(str(each) for each in signature.parameters if each.name in names)
+    places = sorted(signature.places[name] for name in names if name in signature.places)
+    text = ", ".join(str(signature.parameters[place]) for place in places)
     return text if 0 < len(text) <= _WIDEST else None
 
 

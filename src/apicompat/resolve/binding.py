@@ -125,37 +125,46 @@ def _check_complete(fed: dict[int | str, Parameter], unfilled: Parameters) -> Bo
     return BoundCall(fed)
 
 
-def smallest_call(parameters: Parameters, count: int | None = None, keyword: str = "") -> Call:
-    """A valid call with `count` positional arguments, or this keyword, and nothing needless."""
-    slots = positional(parameters)
-    if count is None:
-        count = _required_before(slots, keyword)
-    given = tuple(each.name for each in slots[: max(count, _fewest_positional(slots))])
-    keywords = []
-    for each in parameters:
-        is_wanted = each.default is None or each.name == keyword
-        if is_wanted and each.is_keyword and each.name not in given:
-            keywords.append(each.name)
-    return Call(given, tuple(keywords))
+class SmallestCalls:
+    """Valid calls with nothing needless in them. Each takes no longer to make than it is long."""
+
+    def __init__(self, parameters: Parameters) -> None:
+        slots = positional(parameters)
+        self._slots = [each.name for each in slots]
+        self._required_slots = [each.name for each in slots if each.default is None]
+        keywords = [each for each in parameters if each.is_keyword]
+        self._keyword_places = {each.name: index for index, each in enumerate(keywords)}
+        self._required_keywords = [each.name for each in keywords if each.default is None]
+        self.fewest_positional = sum(
+            each.kind == "positional_only" and each.default is None for each in slots
+        )
+
+    def make(self, count: int | None = None, keyword: str = "") -> Call:
+        """With `count` positional arguments, or this keyword."""
+        if count is None:
+            required = self._required_slots
+            count = required.index(keyword) if keyword in required else len(required)
+        given = self._slots[: max(count, self.fewest_positional)]
+        wanted = set(self._required_keywords)
+        if keyword in self._keyword_places:
+            wanted.add(keyword)
+        keywords = sorted(wanted.difference(given), key=self._keyword_places.__getitem__)
+        return Call(tuple(given), tuple(keywords))
 
 
-def _required_before(slots: Parameters, keyword: str) -> int:
-    required = [each.name for each in slots if each.default is None]
-    return required.index(keyword) if keyword in required else len(required)
-
-
-def _fewest_positional(slots: Parameters) -> int:
-    return sum(each.kind == "positional_only" and each.default is None for each in slots)
+def smallest_call(parameters: Parameters) -> Call:
+    return SmallestCalls(parameters).make()
 
 
 def call_shapes(parameters: Parameters) -> Iterator[Call]:
     """Enough calls that a signature which binds them all binds every call by named parameters."""
+    calls = SmallestCalls(parameters)
     slots = positional(parameters)
     usual = sum(each.default is None for each in slots)
-    counts = range(_fewest_positional(slots), len(slots) + 1)
+    counts = range(calls.fewest_positional, len(slots) + 1)
     for count in dict.fromkeys([usual, *counts]):  # the usual call makes the best example
-        yield smallest_call(parameters, count)
+        yield calls.make(count)
         given = {each.name for each in slots[:count]}
         for each in parameters:
             if each.is_keyword and each.default is not None and each.name not in given:
-                yield smallest_call(parameters, count, each.name)
+                yield calls.make(count, each.name)

@@ -10,9 +10,9 @@ from apicompat.model.paths import name_of
 from apicompat.resolve.binding import (
     Call,
     Parameters,
+    SmallestCalls,
     is_bare,
     positional,
-    smallest_call,
     variadic,
 )
 from apicompat.resolve.pairing import kept_parameters, renamed_parameters
@@ -127,6 +127,9 @@ class _Calls:
         self.new = pair.new
         self.path = pair.path
         self.receiver = pair.setting.receiver
+        self.old_calls = SmallestCalls(self.old)
+        self.new_args = variadic(self.new, "var_positional")
+        self.new_kwargs = variadic(self.new, "var_keyword")
         self.kept = kept_parameters(self.old, self.new)
         self.renamed = renamed_parameters(self.old, self.new)
         self.staying = [(each, self.kept[each.name]) for each in self.old if each.name in self.kept]
@@ -139,13 +142,13 @@ class _Calls:
         return call.spelled(self.path, self.receiver)
 
     def by_position(self, parameter: Parameter) -> str:
-        return self.example(smallest_call(self.old, self.old_place[parameter.name] + 1))
+        return self.example(self.old_calls.make(self.old_place[parameter.name] + 1))
 
     def by_keyword(self, parameter: Parameter) -> str:
-        return self.example(smallest_call(self.old, keyword=parameter.name))
+        return self.example(self.old_calls.make(keyword=parameter.name))
 
     def with_extras(self, count: int) -> str:
-        call = smallest_call(self.old, len(self.old_place))
+        call = self.old_calls.make(len(self.old_place))
         extras = (f"extra{index + 1}" for index in range(count))
         return self.example(Call((*call.positional, *extras), call.keywords))
 
@@ -154,7 +157,7 @@ class _Calls:
         extra = "extra"
         while extra in names:
             extra += "_"
-        call = smallest_call(self.old)
+        call = self.old_calls.make()
         return self.example(Call(call.positional, (*call.keywords, extra)))
 
     def departures(self) -> Iterator[Finding]:
@@ -184,7 +187,7 @@ class _Calls:
             self.explained.add(successor.name)
             message = f"parameter {name!r} is gone{rename_hint(successor.name)}"
             # By position it works; and a keyword that `**kwargs` swallows raises nothing.
-            is_swallowed = successor.default is not None and variadic(self.new, "var_keyword")
+            is_swallowed = successor.default is not None and self.new_kwargs
             failing = None if is_swallowed else self.by_keyword(parameter)
             return PARAMETER_RENAMED.finding(self.path, message, _about(name), failing)
         message = f"parameter {name!r} was removed"
@@ -192,12 +195,12 @@ class _Calls:
 
     def failing_use_of(self, parameter: Parameter) -> str | None:
         """None if a variadic takes the argument, however it is passed."""
-        if parameter.is_keyword and not variadic(self.new, "var_keyword"):
+        if parameter.is_keyword and not self.new_kwargs:
             return self.by_keyword(parameter)
         if not parameter.is_positional:
             return None
         feeds_another = self.old_place[parameter.name] < len(self.new_place)
-        if feeds_another or not variadic(self.new, "var_positional"):
+        if feeds_another or not self.new_args:
             return self.by_position(parameter)
         return None
 
@@ -267,7 +270,7 @@ class _Calls:
         for before, after in self.staying:
             if before.default is not None and after.default is None:
                 message = f"parameter {before.name!r} lost its default"
-                example = self.example(smallest_call(self.old))
+                example = self.example(self.old_calls.make())
                 yield PARAMETER_MADE_REQUIRED.finding(
                     self.path, message, _about(before.name), example
                 )
@@ -290,7 +293,7 @@ class _Calls:
             message = f"optional parameter {name!r} was added"
             return PARAMETER_ADDED.finding(self.path, message, _about(name))
         message = f"required parameter {name!r} was added"
-        example = self.example(smallest_call(self.old))
+        example = self.example(self.old_calls.make())
         return REQUIRED_PARAMETER_ADDED.finding(self.path, message, _about(name), example)
 
     def relaxations(self) -> Iterator[Finding]:

@@ -42,8 +42,9 @@ def _listed_by(cls: Class) -> list[object]:
 def _compare_constructor(functions: Pair[Function]) -> Iterator[Finding]:
     for check in MARK_CHECKS:
         yield from check(functions)
+    old, new = _as_called(functions.old), _as_called(functions.new)
     for finding in compare_members(functions):
-        yield with_sides(finding, _as_called(functions.old), _as_called(functions.new))
+        yield with_sides(finding, old, new)
 
 
 def _counterparts(classes: Pair[Class]) -> Iterator[tuple[Constructor, Constructor]]:

@@ -61,13 +61,15 @@ def _is_handed_on(function: Function, name: str) -> bool:
 
 
 def _concerns_only_private_ones(finding: Finding, old: Parameters) -> bool:
-    slots = [each.name for each in positional(old)]
     if finding.rule == calls.PARAMETER_INSERTED.id:
         names = [str(finding.subject.old)]
     elif finding.rule in (*_ABOUT_NAMES, *_ABOUT_REMOVAL, *_ABOUT_PLACES):
         names = list(finding.subject.names)
     else:
         return False
+    if not all(map(is_private, names)):
+        return False
+    slots = [each.name for each in positional(old)]
     shifts_others = finding.rule in (calls.PARAMETER_INSERTED.id, calls.PARAMETER_REMOVED.id)
     if shifts_others and names[0] in slots:
         names = slots[slots.index(names[0]) :]

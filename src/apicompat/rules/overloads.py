@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from apicompat.model.api import Function, Signature
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
-from apicompat.model.types import ANY, NONE_TYPE, Type, union_of
+from apicompat.model.types import ANY, NONE_TYPE, LiteralType, Type, alternatives, union_of
 from apicompat.model.values import UNKNOWN
-from apicompat.resolve.binding import Call, Parameters, bind, call_shapes
+from apicompat.resolve.binding import Call, Parameters, bind, call_shapes, is_required
 from apicompat.resolve.differences import shortened
 from apicompat.resolve.type_changes import TypeJudge
 from apicompat.rules.annotations import compare_parameter_type
@@ -38,6 +38,9 @@ OVERLOAD_ADDED = Rule(
 _LONGEST_SHOWN = 160
 
 
+_Key = tuple[str, Type]  # a parameter's name, and a literal that it takes
+
+
 class _Form(NamedTuple):
     """An overload or an implementation, with the parameters that a caller fills."""
 
@@ -57,18 +60,47 @@ class _Form(NamedTuple):
         return {argument: parameter.annotation for argument, parameter in fed.items()}
 
 
-class _Forms(NamedTuple):
-    promised: list[_Form]  # the overloads, or else the implementation
-    body: _Form | None
+class _Forms:
+    """A generated client may have hundreds, told apart by a `Literal` in first place."""
+
+    def __init__(self, promised: list[_Form], body: _Form | None) -> None:
+        self.promised = promised  # the overloads, or else the implementation
+        self.body = body
+        self._places_by_key: dict[_Key, list[int]] = {}
+        self._places_without_key: list[int] = []
+        for place, form in enumerate(promised):
+            keys = _keys_of(form)
+            if not keys:
+                self._places_without_key.append(place)
+            for key in keys:
+                self._places_by_key.setdefault(key, []).append(place)
+        self._first_names = {name for name, _ in self._places_by_key}
 
     def runs(self, call: Call) -> bool:
         return self.body is None or self.body.takes(call)
 
-    def through(self, form: _Form) -> list[_Form]:
-        """The form and those that a type checker tries before it. Empty if it isn't among them."""
-        if form not in self.promised:
-            return []
-        return self.promised[: self.promised.index(form) + 1]
+    def rivals_of(self, form: _Form) -> list[_Form]:
+        """In order, less those whose first parameter takes none of the form's literals."""
+        keys = _keys_of(form)
+        if not keys or self._first_names - {keys[0][0]}:
+            return self.promised
+        places = set(self._places_without_key)
+        for key in keys:
+            places.update(self._places_by_key.get(key, ()))
+        return [self.promised[place] for place in sorted(places)]
+
+
+def _keys_of(form: _Form) -> list[_Key]:
+    """Empty unless every call fills its first parameter, and with one of these literals."""
+    if not form.parameters:
+        return []
+    first = form.parameters[0]
+    if first.annotation is None or not first.is_positional or not is_required(first):
+        return []
+    literals = alternatives(first.annotation)
+    if not all(isinstance(each, LiteralType) for each in literals):
+        return []
+    return [(first.name, each) for each in literals]
 
 
 def compare_overloads(pair: Pair[Function]) -> Iterator[Finding]:
@@ -97,21 +129,30 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
     new = _forms(pair, pair.new, is_old=False)
     narrowed = None
     removals = []
-    for form in old.promised:
-        if old.body == new.body and old.through(form) == new.through(form):
-            continue
+    for place, form in _forms_in_doubt(old, new):
         calls = list(filter(old.runs, call_shapes(form.parameters)))
         if refused := _first_refused(calls, new, was_overloaded=bool(pair.old.overloads)):
             removals.append(
                 _weighed(_call_removed(pair.setting, form, refused), refused, pair, new)
             )
-        elif not narrowed and not _keeps_types(pair.setting, form, calls, old, new):
+        elif not narrowed and not _keeps_types(pair.setting, old.promised[: place + 1], calls, new):
             narrowed = form.signature
     breaks = [each for each in removals if each.severity is BREAKING]
     yield from breaks or removals[:1]
     if narrowed and not removals:
         message = f"no overload keeps the types of {shortened(narrowed, _LONGEST_SHOWN)}"
         yield OVERLOAD_NARROWED.finding(pair.path, message, Subject("overload", old=str(narrowed)))
+
+
+def _forms_in_doubt(old: _Forms, new: _Forms) -> Iterator[tuple[int, _Form]]:
+    """The old ones from the first change on, since a type checker tries them in order."""
+    seen = set()
+    is_same_so_far = old.body == new.body
+    for place, form in enumerate(old.promised):
+        is_same_so_far = is_same_so_far and [form] == new.promised[place : place + 1]
+        if form not in seen and not is_same_so_far:
+            yield place, form
+        seen.add(form)
 
 
 def _weighed(removal: Finding, call: Call, pair: Pair[Function], new: _Forms) -> Finding:
@@ -142,14 +183,15 @@ def _call_removed(setting: Setting, form: _Form, call: Call) -> Finding:
     return OVERLOAD_CALL_REMOVED.finding(setting.path, message, subject, example)
 
 
-def _keeps_types(
-    setting: Setting, form: _Form, calls: list[Call], old: _Forms, new: _Forms
-) -> bool:
+def _keeps_types(setting: Setting, tried: list[_Form], calls: list[Call], new: _Forms) -> bool:
+    """For the last of the forms that a type checker has tried."""
+    form = tried[-1]
+    rivals = new.rivals_of(form)
     for call in calls:
-        takers = [each for each in new.promised if each.takes(call)]
+        takers = [each for each in rivals if each.takes(call)]
         if not _is_typed_alike(setting, form, call, takers):
             return False
-        if _is_shadowed(setting, call, old.through(form), takers):
+        if _is_shadowed(setting, call, tried, takers):
             return False
     return True
 
@@ -164,8 +206,9 @@ def _is_shadowed(setting: Setting, call: Call, tried: list[_Form], takers: list[
         taken = taker.types_of(call)
         takes_all = all(types.accepts(meant[each], taken[each]) for each in meant)
         takes_some = all(types.promises(meant[each], taken[each]) for each in meant)
-        is_known_result = any(_gives_result(setting, each, taker) for each in tried)
-        if (takes_all or takes_some) and not is_known_result:
+        if not takes_all and not takes_some:
+            continue
+        if not any(_gives_result(setting, each, taker) for each in reversed(tried)):
             return True
         if takes_all:
             break
@@ -228,8 +271,9 @@ def _twins(
 ) -> Iterator[tuple[Signature, Signature]]:
     """Each changed overload with its successor: by their types, or else by their place."""
     by_arguments = {_arguments(each): each for each in new}
+    unchanged = set(new)
     for place, overload in enumerate(old):
-        if overload in new:
+        if overload in unchanged:
             continue
         if twin := by_arguments.get(_arguments(overload)):
             yield overload, twin

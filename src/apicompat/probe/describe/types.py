@@ -68,6 +68,8 @@ class Types:
         self._values = values
         self._variables = variables
         self._aliases: dict[int, list[Type]] = {}  # by the binding's id
+        self._recursive: set[int] = set()  # those of them in which a cycle was cut
+        self._cuts = 0  # how often one has been so far
         self._expanding: list[int] = []  # the ids of the aliases being replaced
 
     def scope_of(self, scope: Scope, binding: Binding | None = None) -> TypeScope:
@@ -188,6 +190,7 @@ class Types:
         if node is None:
             return []
         if id(alias.binding) in self._expanding:
+            self._cuts += 1
             return [ANY]  # a recursive alias
         if renamed := self._renamed_class(alias, node, subscripts, where):
             return renamed
@@ -215,14 +218,19 @@ class Types:
 
     def _expansion(self, alias: AnyDefinition, node: ast.expr) -> list[Type]:
         if id(alias.binding) in self._aliases:
+            self._cuts += id(alias.binding) in self._recursive
             return self._aliases[id(alias.binding)]
+        cuts_before = self._cuts
         with self._inside(alias) as inside:
             alternatives = list(dict.fromkeys(self._alternatives(node, inside)))
         if self._as_format1 and sum(len(str(each)) for each in alternatives) > _LONGEST_ALIAS:
             alternatives = [PrivateClass()]
         alternatives = list(map(_bounded, alternatives))
-        if not self._expanding:  # inside another alias, it depends on where a cycle is cut
+        if self._cuts == cuts_before:
             self._aliases[id(alias.binding)] = alternatives
+        elif not self._expanding:  # inside another alias, it depends on where the cycle is cut
+            self._aliases[id(alias.binding)] = alternatives
+            self._recursive.add(id(alias.binding))
         return alternatives
 
     def _alias_parameters(

@@ -135,8 +135,8 @@ class ConditionalExports:
             return False
         if name in file.facts.names:
             return publicity.is_implicit_export(name) and not publicity.is_public(name, None)
-        stars = [file.absolute(each.module) for each in self._choices.listings.star_imports(file)]
-        givers = [each for each in stars if self._choices.listings.star_gives(each, name)]
+        stars = self._choices.listings.stars_giving(file, name)
+        givers = [file.absolute(star.module) for star in stars]
         return not publicity.reexports and any(map(publicity.passes_on, givers))
 
     def _is_meant_for_star(self, file: SourceFile, name: str) -> bool:

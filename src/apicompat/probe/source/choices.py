@@ -80,9 +80,8 @@ class Choices:
         return bindings
 
     def _by_star(self, file: SourceFile, name: str) -> Iterable[Import]:
-        for star in self.listings.star_imports(file):
-            if self.listings.star_gives(file.absolute(star.module), name):
-                yield star._replace(name=name, attribute=name)
+        for star in self.listings.stars_giving(file, name):
+            yield star._replace(name=name, attribute=name)
 
     def _of_bindings(self, scope: Scope, bindings: list[Binding]) -> list[Choice]:
         """From the last to the first, since a later one takes the place of those before it."""

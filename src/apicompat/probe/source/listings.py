@@ -29,6 +29,8 @@ class Listings:
         self._source = source
         self._listings: dict[SourceFile, Listing] = {}
         self._star_names: dict[str, frozenset[str]] = {}
+        self._unfinished: list[str] = []  # the modules whose star names are being worked out
+        self._stars_by_name: dict[SourceFile, dict[str, list[Import]]] = {}
 
     def of(self, file: SourceFile) -> Listing | None:
         """None if the module has no `__all__`."""
@@ -48,14 +50,27 @@ class Listings:
                 imports.append(guarded.get(module) or Import("*", 0, Nesting(), module, "*", False))
         return imports
 
-    def star_gives(self, module: str, name: str) -> bool:
-        return name in self.star_names(module)
+    def stars_giving(self, file: SourceFile, name: str) -> list[Import]:
+        """Those of its star imports that bind the name, under any condition."""
+        if file in self._stars_by_name:
+            return self._stars_by_name[file].get(name, [])
+        stars_by_name: dict[str, list[Import]] = {}
+        modules = set()
+        for star in self.star_imports(file):
+            modules.add(file.absolute(star.module))
+            for each in self.star_names(file.absolute(star.module)):
+                stars_by_name.setdefault(each, []).append(star)
+        if modules.isdisjoint(self._unfinished):
+            self._stars_by_name[file] = stars_by_name
+        return stars_by_name.get(name, [])
 
     def star_names(self, module: str) -> frozenset[str]:
         if module not in self._star_names:
             self._star_names[module] = frozenset()  # ends a cycle
             if file := self._source.module(module):
+                self._unfinished.append(module)
                 self._star_names[module] = frozenset(self._offered(file))
+                self._unfinished.pop()
         return self._star_names[module]
 
     def bound_names(self, file: SourceFile) -> set[str]:

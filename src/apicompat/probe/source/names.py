@@ -61,6 +61,7 @@ class Source:
         self._modules: dict[tuple[str, bool], SourceFile | None] = {}
         self._files: dict[str, SourceFile] = {}
         self._origins: dict[tuple[SourceFile, str, bool], Origin | None] = {}
+        self._star_sources: dict[SourceFile, dict[str, str]] = {}
 
     def owns(self, module: str) -> bool:
         """`_pytest` is part of `pytest`, and a mere namespace part of nothing."""
@@ -152,22 +153,23 @@ class Source:
 
     def star_source(self, file: SourceFile, name: str) -> str | None:
         """The module from which `import *` brought this name, if it did."""
-        for imported in reversed(file.facts.star_imports):
-            module = file.absolute(imported)
-            if self._star_gives(module, name, file.is_stub):
-                return module
-        return None
+        if not file.facts.star_imports:
+            return None
+        if file not in self._star_sources:
+            sources: dict[str, str] = {}
+            for module in map(file.absolute, file.facts.star_imports):
+                sources.update(dict.fromkeys(self._star_names(module, file.is_stub), module))
+            self._star_sources[file] = sources
+        return self._star_sources[file].get(name)
 
-    def _star_gives(self, module: str, name: str, into_stub: bool) -> bool:
+    def _star_names(self, module: str, into_stub: bool) -> list[str]:
         listed = self._imported.listed_names(module)
         if listed is not None and not into_stub:
-            return name in listed
-        if name.startswith("_"):
-            return False
-        if names := self._imported.names(module):
-            return name in names
-        file = self.module(module, into_stub)
-        return file is not None and name in file.facts.names
+            return [name for name in listed if isinstance(name, str)]
+        names = self._imported.names(module)
+        if not names and (file := self.module(module, into_stub)):
+            names = file.facts.names
+        return [name for name in list(names) if isinstance(name, str) and not name.startswith("_")]
 
     def is_annotated_as_alias(self, file: SourceFile, binding: Binding) -> bool:
         """Whether the statement is like `X: TypeAlias = ...`."""
