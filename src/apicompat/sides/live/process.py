@@ -20,6 +20,8 @@ from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.starting import Process, started
 
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
+_TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")
+_TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison")
 
 
 class FailedImportError(ApicompatError):
@@ -40,7 +42,6 @@ def run_probe(
 ) -> tuple[ResultLines, Footprint | None]:
     with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        has_cache = bool(request.facts_folder)
         request = request._replace(
             facts_folder=request.facts_folder or name,
             status_file=str(scratch / "status"),
@@ -49,14 +50,21 @@ def run_probe(
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
             with started(request, python, cwd, scratch) as worker:
-                if not has_cache:  # then the goldens' codec is needed next, and this time is idle
-                    importlib.import_module("apicompat.golden.codec")
+                _load_what_comes_next(worker, is_after_an_edit=not request.read_ahead)
                 code = _wait(worker, scratch, timeout, progress)
         except OSError as error:
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
         return _read_result(scratch, code, request, python, timeout)
+
+
+def _load_what_comes_next(worker: Process, *, is_after_an_edit: bool) -> None:
+    """This process is idle, and after an edit so is the core that would parse the source."""
+    modules = [*_TO_COMPARE, *_TO_JUDGE] if is_after_an_edit else _TO_COMPARE
+    for module in modules:
+        if worker.poll() is None:
+            importlib.import_module(f"apicompat.{module}")
 
 
 def _read_result(
