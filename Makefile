@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+BENCH := .work/bench-tool
 
 .PHONY: check update test lint bench corpus field proto rules-page stdlib test-compiled test-oldest test-windows
 
@@ -20,9 +21,10 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)  ## The tables of docs/performance.md
-	PYTHONPATH=tools $(BIN)/python benchmarks/real_packages.py
-	PYTHONPATH=tools $(BIN)/python benchmarks/scaling.py
+bench: $(BENCH)/.ready  ## The tables of docs/performance.md
+	PYTHONPATH=tools $(BENCH)/bin/python benchmarks/real_packages.py
+	PYTHONPATH=tools $(BENCH)/bin/python benchmarks/scaling.py
+	PYTHONPATH=tools $(BENCH)/bin/python benchmarks/growth.py
 
 corpus: $(READY)  ## Real packages, on several Pythons
 	$(BIN)/python tools/corpus.py
@@ -55,4 +57,10 @@ proto:
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+# With 3.12, the first Python on which an edit to a body spares the import.
+$(BENCH)/.ready: pyproject.toml
+	$$($(PYTHON) tools/pythons.py 3.12) -m venv $(BENCH)
+	$(BENCH)/bin/pip install -q -e .
 	touch $@

@@ -9,8 +9,11 @@ import sys
 import time
 from pathlib import Path
 
+from environments import WORK
+
 APICOMPAT = [Path(sys.executable).with_name("apicompat")]
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "CI")}
+ENVIRONMENT["XDG_CACHE_HOME"] = str(WORK / "bench" / "cache")
 
 
 def run(command, cwd, code=0):
