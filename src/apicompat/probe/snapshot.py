@@ -21,6 +21,7 @@ from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
 from .runtime.status import Status
 from .source.cache import FactCache
+from .source.raising import forget_trees
 from .watching import start_watching
 
 _RECURSION_LIMIT = 3000
@@ -61,6 +62,7 @@ def _take_snapshot(request: Request) -> list[bytes]:
         tests=loader.tests,
         failed_scripts=loader.failed_scripts,
     )
+    forget_trees()
     lines = ResultLines(
         header=to_line(header),
         api=wire.encode(description.api),
@@ -81,6 +83,7 @@ def _describe(
         return TensorFlowWalk(request.tensorflow, loader, status).run(), None
     loader.load_submodules(request.package)
     inventory = take_inventory(loader, cache, status)
+    forget_trees()
     return describe_package(request, inventory, loader, status), inventory
 
 

@@ -22,7 +22,7 @@ from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules
-from apicompat.sides.loading import Side, load_live_code, load_side
+from apicompat.sides.loading import LiveSide, Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.old_code import OldCode
 from apicompat.sides.working_tree import WorkingTree
@@ -73,7 +73,7 @@ def compare_with_release(
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today)
     if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
-        broken = _not_as_it_was(unexcused, baseline, then, progress)
+        broken = _not_as_it_was(unexcused, baseline, released, then, progress)
         differences = _with_unimportable(differences, broken, code)
 
     policy = Policy(now, old)
@@ -132,12 +132,15 @@ def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[st
 
 
 def _not_as_it_was(
-    paths: Sequence[str], baseline: Baseline, config: Config, progress: Progress
+    paths: Sequence[str], baseline: Baseline, released: Side, config: Config, progress: Progress
 ) -> Sequence[str]:
     """Less those that are unchanged, and that fail in this environment at the baseline too."""
     if not isinstance(baseline.side, GitRef):
         return paths
-    snapshot, _ = OldCode(baseline.side, config, progress).snapshot(list)
+    if isinstance(released, LiveSide):
+        snapshot = released.snapshot
+    else:
+        snapshot, _ = OldCode(baseline.side, config, progress).snapshot(list)
     changed = []
     for path in paths:
         files = source_paths(config, [path])

@@ -20,14 +20,16 @@ def unexported_successors(old: View, new: View, exported: Mapping[str, Class]) -
         pairs.append((old.api.modules[path], new.api.modules[path]))
     pairs += [(old.api.classes[path], cls) for path, cls in exported.items()]
     successors: dict[str, Class] = {}
-    while pairs:
+    sought = old.api.classes.keys() - exported.keys()
+    while pairs and sought:
         candidates: dict[str, list[Class]] = {}
         for before, after in pairs:
-            for cls, candidate in _met_together(old, new, before, after):
-                if cls.path not in exported and cls.path not in successors:
+            for cls, candidate in _met_together(old, new, before, after, sought):
+                if cls.path in sought:
                     candidates.setdefault(cls.path, []).append(candidate)
         chosen = {path: _likest(old.api.classes[path], each) for path, each in candidates.items()}
         successors.update(chosen)
+        sought -= chosen.keys()
         pairs = [(old.api.classes[path], cls) for path, cls in chosen.items()]
     for path in old.api.classes:  # one that is met in other places now
         if path not in exported and path not in successors and path in new.api.classes:
@@ -36,12 +38,14 @@ def unexported_successors(old: View, new: View, exported: Mapping[str, Class]) -
 
 
 def _met_together(
-    old: View, new: View, before: Namespace, after: Namespace
+    old: View, new: View, before: Namespace, after: Namespace, sought: set[str]
 ) -> Iterator[tuple[Class, Class]]:
     for name, member in before.members.items():
-        was = _classes_by_place(old, member)
-        if not was or (counterpart := _member_of(new, after, name)) is None:
+        if sought.isdisjoint(path for path, _ in mentions_in(member)):
             continue
+        if (counterpart := _member_of(new, after, name)) is None:
+            continue
+        was = _classes_by_place(old, member)
         now = _classes_by_place(new, counterpart)
         for parameter in was.keys() & now.keys():
             for cls in was[parameter]:

@@ -154,7 +154,15 @@ def _load_ref(
     from apicompat.sides.old_code import OldCode
 
     snapshot, home = OldCode(side, config, progress).snapshot(choose)
-    return Side(f"the code at {place}", home, lambda: _api_in(snapshot), lambda: side.version)
+    packages = [result.package for result in snapshot.results]
+    return LiveSide(
+        f"the code at {place}",
+        home,
+        lambda: _api_in(snapshot),
+        lambda: side.version,
+        snapshot,
+        packages,
+    )
 
 
 def _load_release(

@@ -114,6 +114,12 @@ def _definitions_in(file: str) -> dict[int, FunctionNode | ast.ClassDef]:
     return definitions
 
 
+def forget_trees() -> None:
+    """They are large, and the next stage can use their memory."""
+    for cached in (_tree_of, _definitions_in, statement_at, text_of_definitions, _text_of):
+        cached.cache_clear()
+
+
 def written_message(file: str, line: int, actual: str) -> str:
     """The message as the source writes it there, with a gap for each computed part; or empty.
 
