@@ -62,7 +62,7 @@ def test_with_nothing_relevant_unstaged_the_cache_is_used(hooked):
     hooked.write({"README.md": "", "tests/test_it.py": ""})
     hooked.commit()
     hooked.write({"README.md": "More", "tests/test_it.py": "import pkg", "scratch.py": ""})
-    hooked.run("check")
+    hooked.run("check", PYTHONPROFILEIMPORTTIME="1")  # such a variable is part of the cache's key
     imports = hooked.run("check", "--hook", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "google.protobuf" not in imports
 

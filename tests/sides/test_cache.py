@@ -145,6 +145,7 @@ def test_ci_and_no_cache_always_import(cached):
 def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
     cached.commit()
     assert "apicompat_cache" not in cached.git("ls-files").stdout
+    cached.run("check", PYTHONPROFILEIMPORTTIME="1")  # such a variable is part of the cache's key
     loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "apicompat.sides.live.cache" in loaded and "protobuf" not in loaded
     assert "apicompat.model.api" not in loaded and "apicompat.model.wire" not in loaded

@@ -25,6 +25,7 @@ class Package:
     def __init__(self, project, python):
         self.project = project
         self.python = python
+        project.write({"imports.log": ""})
 
     def write(self, top, **modules):
         counting = 'open("imports.log", "a").write("x")\n'
@@ -40,7 +41,11 @@ class Package:
     def snapshot(self, **extras):
         root = self.project.root
         config = Config(
-            root, root / "goldens", python=self.python, cache=root / "cache", optional=("pkg.gpu",)
+            root,
+            root / "goldens",
+            python=self.python,
+            cache=root / ".apicompat_cache",
+            optional=("pkg.gpu",),
         )
         return take_snapshot(config, ["pkg"], Progress(), **extras)
 
@@ -180,7 +185,7 @@ def test_a_variable_is_an_input_and_its_value_is_not_kept(package, monkeypatch, 
     monkeypatch.setenv("PKG_MODE", "hunter2")
     assert package.names() == package.names() == {"extra"}
     assert package.imports == 2
-    for file in (package.project.root / "cache").rglob("*"):
+    for file in (package.project.root / ".apicompat_cache").rglob("*"):
         assert file.is_dir() or b"hunter2" not in file.read_bytes()
 
 

@@ -99,8 +99,7 @@ class Signature:
         return parts
 
     @functools.cached_property
-    def places(self) -> dict[str, int]:
-        """Each parameter's index, by its name."""
+    def _places(self) -> dict[str, int]:
         return {each.name: index for index, each in enumerate(self.parameters)}
 
     def __str__(self) -> str:
@@ -114,6 +113,11 @@ class Signature:
         if self.returns is not None:
             text += f" -> {self.returns}"
         return text
+
+
+def places_in(signature: Signature) -> Mapping[str, int]:
+    """Each parameter's index, by its name."""
+    return signature._places
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,7 +63,6 @@ class Footprint(NamedTuple):
 
     python: str
     files: Sequence[str]
-    absent_files: Sequence[str]  # an attempt to read them failed
     folders: Sequence[str]  # those in which a new module could change an import
     listed_folders: Sequence[str]  # those in which any new name could
     trees: Sequence[str]  # the package's own folders, or its file if it is a lone module

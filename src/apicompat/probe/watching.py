@@ -43,7 +43,6 @@ _BLINDING_EVENTS = (
 class Record:
     def __init__(self) -> None:
         self.files: set[str] = set()  # of which any byte may matter
-        self.absent_files: set[str] = set()  # an attempt to read them failed
         self.written_files: set[str] = set()  # from the start, so nothing in them is from outside
         self.listed_folders: set[str] = set()
         self.variables: set[str] = set()
@@ -161,7 +160,7 @@ def _note_read(caller: FrameType, path: Any) -> None:
     if os.path.isfile(file):
         RECORD.files.add(file)
     elif not os.path.exists(file):
-        RECORD.absent_files.add(file)
+        RECORD.listed_folders.add(_nearest_folder(file))
 
 
 def _note_listing(caller: FrameType, path: Any) -> None:
@@ -169,7 +168,14 @@ def _note_listing(caller: FrameType, path: Any) -> None:
     folder = _absolute(path or os.curdir)
     is_for_modules = _module_of(caller).startswith((_PROBE, *_IMPORT_MACHINERY))
     if not is_for_modules and not (folder + "/").startswith(_OF_THE_MACHINE):
-        RECORD.listed_folders.add(folder)
+        RECORD.listed_folders.add(_nearest_folder(folder))
+
+
+def _nearest_folder(path: str) -> str:
+    """A path that doesn't exist may be a secret. It can't appear unless this folder changes."""
+    while not os.path.isdir(path) and path != os.path.dirname(path):
+        path = os.path.dirname(path)
+    return path
 
 
 def _note_attribute(caller: FrameType, holder: object, name: str) -> None:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # a check that passes prints its report without loading the model
-    from apicompat.model.api import Signature
-    from apicompat.model.findings import Finding
+from apicompat.model.api import Signature, places_in
+from apicompat.model.findings import Finding
 
 _WIDEST = 100
 _ABOUT_ORDER = ("parameter-inserted", "parameter-moved", "parameter-made-keyword-only")
@@ -31,11 +29,13 @@ def focused_sides(finding: Finding) -> tuple[str | None, str | None]:
 
 def _first_new_names(old: Signature, new: Signature) -> set[str]:
     """More than these would not fit in any case."""
-    return set(itertools.islice((name for name in new.places if name not in old.places), _WIDEST))
+    had = places_in(old)
+    return set(itertools.islice((name for name in places_in(new) if name not in had), _WIDEST))
 
 
 def _declarations(signature: Signature, names: set[str]) -> str | None:
-    places = sorted(signature.places[name] for name in names if name in signature.places)
+    all_places = places_in(signature)
+    places = sorted(all_places[name] for name in names if name in all_places)
     text = ", ".join(str(signature.parameters[place]) for place in places)
     return text if 0 < len(text) <= _WIDEST else None
 

@@ -9,7 +9,6 @@ from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome, some_of
 from apicompat.report.entries import entries_of
 from apicompat.report.escaping import visible
-from apicompat.report.signatures import focused_sides
 
 if TYPE_CHECKING:  # a run with no findings never loads it
     from apicompat.model.findings import Finding
@@ -98,6 +97,8 @@ def details(
     finding: Finding, also: Sequence[str] | None = None, *, brief: bool = False
 ) -> Iterator[str]:
     """`also` takes the place of the finding's own other paths."""
+    from apicompat.report.signatures import focused_sides  # a check that passes loads no model
+
     yield visible(finding.message)
     if finding.old != finding.new and not brief:
         for label, text in zip(("old", "new"), focused_sides(finding), strict=True):

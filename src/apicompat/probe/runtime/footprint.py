@@ -35,7 +35,6 @@ def find_footprint(request: Request, loader: Loader, sources: set[str]) -> Footp
     return Footprint(
         python=sys.executable,
         files=sorted(files | RECORD.files),
-        absent_files=sorted(RECORD.absent_files - RECORD.written_files),
         folders=folders,
         listed_folders=sorted(RECORD.listed_folders),
         trees=sorted(trees),

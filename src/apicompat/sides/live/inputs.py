@@ -31,19 +31,19 @@ _CHUNK_SIZE = 64 * 1024
 class Surroundings(NamedTuple):
     """The inputs other than the content of files."""
 
-    absent_files: list[str]
     folders: list[str]  # only which modules they hold matters
     listed_folders: list[str]  # any name in them may matter
-    variables: list[str] | None  # None for all of them
+    variables: list[str] | None  # the digest of each one's name; None for all of them
 
     def digest(self) -> str:
-        """The value of a variable may be a secret, so only this is kept of it."""
-        names = sorted(os.environ) if self.variables is None else self.variables
+        """A variable's value may be a secret, and so may a name that was asked for."""
+        names = sorted(os.environ)
+        if self.variables is not None:
+            names = [name for name in names if _digest_of_name(name) in self.variables]
         states = (
-            list(map(os.path.exists, self.absent_files)),
             list(map(_modules_in, self.folders)),
             list(map(_names_in, self.listed_folders)),
-            [(name, os.environ.get(name)) for name in names],
+            [(name, os.environ[name]) for name in names],
         )
         return hashlib.sha256(repr(states).encode()).hexdigest()
 
@@ -55,18 +55,18 @@ class Inputs(NamedTuple):
 
     def changed_since(self, time: int) -> bool:
         """A file that changed as the probe ran may have been read either before or after."""
-        absent_files, folders, listed_folders, _ = self.surroundings
-        if any(map(os.path.exists, absent_files)):
-            return True
+        folders, listed_folders, _ = self.surroundings
         if not all(0 < _changed(file) < time for file in self.files):
             return True
         watched = {*folders, *listed_folders}
-        for listing, group in (_modules_in, folders), (_names_in, listed_folders):
-            # A folder's own time moves for any file, bytecode included, so it proves nothing.
-            for folder in (each for each in group if _changed(each) >= time):
-                paths = {os.path.join(folder, name) for name in listing(folder)} - watched
-                if any(_changed(path) >= time for path in paths):
-                    return True
+        for folder in watched:
+            # Its own time moves for any file, bytecode included, so that alone proves nothing.
+            if _changed(folder) < time:
+                continue
+            names = _names_in(folder) if folder in listed_folders else _modules_in(folder)
+            paths = {os.path.join(folder, name) for name in names} - watched
+            if any(_changed(path) >= time for path in paths):
+                return True
         return False
 
 
@@ -86,13 +86,17 @@ def gather(footprint: Footprint, python: str) -> Inputs:
                 own_files.add(path)
             else:
                 listed_folders.add(path)
+    variables = footprint.variables
     surroundings = Surroundings(
-        absent_files=list(footprint.absent_files),
         folders=sorted(set(footprint.folders) - listed_folders),
         listed_folders=sorted(listed_folders),
-        variables=None if footprint.variables is None else list(footprint.variables),
+        variables=None if variables is None else list(map(_digest_of_name, variables)),
     )
     return Inputs(sorted(files | own_files), own_files, surroundings)
+
+
+def _digest_of_name(variable: str) -> str:
+    return hashlib.sha256(os.fsencode(variable.upper())).hexdigest()  # Windows ignores case
 
 
 def code_below(folder: str) -> list[str]:
