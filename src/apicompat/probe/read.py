@@ -32,6 +32,7 @@ def _read_ahead(request_file: str) -> None:
     # Backwards: the probe works forwards through what is left when its imports are done.
     for file in reversed(_files_of_package(request)):
         cache.prepare(file)
+    open(request.parsed_file, "wb").close()
 
 
 def _files_of_package(request: Request) -> list[str]:

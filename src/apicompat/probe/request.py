@@ -66,6 +66,7 @@ class Request(NamedTuple):
     facts_folder: str = ""
     watch: bool = False  # the result may be kept, so its footprint is wanted
     read_ahead: bool = True  # a second process parses the source while the package is imported
+    parsed_file: str = ""  # that process makes it when it has finished
     status_file: str = ""
     result_file: str = ""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
+import os
 import signal
 import tempfile
 import threading
@@ -44,14 +45,15 @@ def run_probe(
         scratch = Path(name)
         request = request._replace(
             facts_folder=request.facts_folder or name,
+            read_ahead=request.read_ahead and request.tensorflow is None,
+            parsed_file=str(scratch / "parsed"),
             status_file=str(scratch / "status"),
             result_file=str(scratch / "result"),
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
         try:
             with started(request, python, cwd, scratch) as worker:
-                _load_what_comes_next(worker, is_after_an_edit=not request.read_ahead)
-                code = _wait(worker, scratch, timeout, progress)
+                code = _wait(worker, request, scratch, timeout, progress)
         except OSError as error:
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
@@ -59,12 +61,15 @@ def run_probe(
         return _read_result(scratch, code, request, python, timeout)
 
 
-def _load_what_comes_next(worker: Process, *, is_after_an_edit: bool) -> None:
-    """This process is idle, and after an edit so is the core that would parse the source."""
-    modules = [*_TO_COMPARE, *_TO_JUDGE] if is_after_an_edit else _TO_COMPARE
-    for module in modules:
-        if worker.poll() is None:
-            importlib.import_module(f"apicompat.{module}")
+def _needed_next(request: Request) -> list[str]:
+    """The tool's modules to load while it waits. After a small edit there is likely a finding."""
+    if request.read_ahead:
+        return list(_TO_COMPARE)
+    return [*_TO_COMPARE, *_TO_JUDGE]
+
+
+def _has_a_core_free(request: Request) -> bool:
+    return not request.read_ahead or os.path.exists(request.parsed_file)
 
 
 def _read_result(
@@ -88,14 +93,19 @@ def _read_result(
     return ResultLines(*lines[:-1]), footprint
 
 
-def _wait(worker: Process, scratch: Path, timeout: float, progress: Progress) -> int | None:
+def _wait(
+    worker: Process, request: Request, scratch: Path, timeout: float, progress: Progress
+) -> int | None:
     """The probe's exit code, or None if it was stuck on one step for too long."""
     waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
     waiter.start()
     last_status = None
     since = time.monotonic()
+    to_load = _needed_next(request)
     while True:
-        waiter.join(min(0.2, timeout))
+        while to_load and waiter.is_alive() and _has_a_core_free(request):
+            importlib.import_module(f"apicompat.{to_load.pop(0)}")
+        waiter.join(min(0.01 if to_load else 0.2, timeout))
         if not waiter.is_alive():
             return worker.returncode
         with contextlib.suppress(OSError):

@@ -39,7 +39,7 @@ def started(
 
     snapshot = [python, ENTRY, "snapshot", str(scratch / "request")]
     reader = None
-    if request.read_ahead and request.tensorflow is None:
+    if request.read_ahead:
         reader = [python, ENTRY, "read", str(scratch / "request")]
     if sys.platform == "win32":
         return _in_a_job(start, snapshot, reader)
