@@ -72,6 +72,14 @@ def test_an_idle_body_is_edited_without_an_import_and_the_lines_move(package):
     assert package.imports == 1
 
 
+def test_a_test_inside_the_package_may_change_in_any_way(package):
+    package.write("", **{"test/__init__": "", "test/test_a": "def test_one(): ..."})
+    package.snapshot()
+    package.replace("test/test_a.py", "test_one", "test_two")
+    package.snapshot()
+    assert package.imports == 1
+
+
 def test_an_older_python_imports_again(package):
     package.python = find("3.10") or pytest.skip("needs Python 3.10")
     package.write("", a=IDLE)

@@ -11,7 +11,7 @@ from ...model.paths import parent_of, upwards_from
 from ..result import Skip
 from ..source.facts import Binding, Import, binds_at_run_time
 from ..source.names import Source
-from ..source.raising import spells, tree_of
+from ..source.raising import spells, top_statements_of
 from ..source.scopes import SourceFile
 from ..source.stand_ins import is_stand_in
 from .exports import Export, PublicModule
@@ -172,7 +172,7 @@ def _has_only_stand_ins(file: SourceFile, binding: Import, bindings: list[Bindin
 
 def _bound_after(file: SourceFile, line: int) -> Iterator[str]:
     """The names that a `try` goes on to bind if the import on this line succeeds."""
-    for node in ast.walk(tree_of(file.path)):
+    for node in top_statements_of(file.path):
         if isinstance(node, ast.Try) and any(each.lineno == line for each in node.body):
             rest = [each for each in (*node.body, *node.orelse) if each.lineno > line]
             for name, bindings in file.facts.names.items():

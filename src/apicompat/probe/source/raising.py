@@ -49,6 +49,11 @@ def tree_of(file: str) -> ast.Module:
     return _tree_of(file)
 
 
+def top_statements_of(file: str) -> list[ast.stmt]:
+    """Those in the module's scope. To look inside a definition, get it from `definition_at`."""
+    return statements_in(_tree_of(file).body)
+
+
 @functools.lru_cache(maxsize=32)
 def _tree_of(file: str) -> ast.Module:
     try:
@@ -105,7 +110,7 @@ def text_of_definitions(file: str) -> SourceText:
 @functools.lru_cache(maxsize=32)
 def _definitions_in(file: str) -> dict[int, FunctionNode | ast.ClassDef]:
     definitions = {}
-    pending = statements_in(_tree_of(file).body)
+    pending = top_statements_of(file)
     for node in pending:
         if isinstance(node, DEFINITIONS):
             definitions[node.lineno] = node

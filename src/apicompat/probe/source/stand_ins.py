@@ -5,16 +5,16 @@ from __future__ import annotations
 import ast
 
 from .facts import Binding
-from .raising import tree_of
+from .raising import definition_at, top_statements_of
 from .scopes import SourceFile
-from .syntax import blocks_of, statements_in
+from .syntax import blocks_of
 
 
 def is_stand_in(file: SourceFile, binding: Binding) -> bool:
     """Like `S3 = None`, `S3 = needs("boto3")`, or a class or a function that only raises."""
-    for statement in statements_in(tree_of(file.path).body):
+    for statement in top_statements_of(file.path):
         if statement.lineno == binding.line and not blocks_of(statement):
-            return _does_nothing(statement)
+            return _does_nothing(definition_at(file.path, binding.line) or statement)
     return False
 
 

@@ -71,7 +71,7 @@ class Inputs(NamedTuple):
 
 
 def gather(footprint: Footprint, python: str) -> Inputs:
-    """All code in the package's folders counts, imported or not, and the name of all else."""
+    """In the package's folders every name counts, and all code that may have been read."""
     files = {python, *footprint.files}
     for folder in footprint.folders:
         for name in _modules_in(folder):
@@ -86,6 +86,8 @@ def gather(footprint: Footprint, python: str) -> Inputs:
                 own_files.add(path)
             else:
                 listed_folders.add(path)
+    if footprint.lines_run is not None:  # then no source was read unseen, as by another process
+        own_files -= {file for file in own_files - files if file.endswith(".py")}
     variables = footprint.variables
     surroundings = Surroundings(
         folders=sorted(set(footprint.folders) - listed_folders),
