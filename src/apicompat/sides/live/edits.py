@@ -15,6 +15,7 @@ from apicompat.sides.live.cache import Cache, digest
 Moves = Mapping[int, int]  # from the line that a definition had to the one that it has
 
 _OUTSIDE_BODIES = re.compile(rb"^(?:    )?(?:def |class |@).*|^\w.*", re.MULTILINE)
+_MOST_BYTES_TO_JUDGE = 512 * 1024  # beyond that an import is the quicker way
 _TIMEOUT = 60
 
 
@@ -39,26 +40,32 @@ def source_kept(cache: Cache, file: str, state: str) -> bytes | None:
 
 def moves_by_file(edits: Sequence[Edit], cache: Cache, python: str) -> dict[str, Moves] | None:
     """None if any of the edits may have changed the API."""
-    answers = {}
+    answers: dict[str, bytes | None] = {}
     questions = {}
     for file, old, lines_run in edits:
         new = _read(file)
         if new is None or _is_plainly_more_than_bodies(old, new):
             return None
-        if new == old:
-            continue
-        question = json.dumps([old.hex(), new.hex(), lines_run]).encode()
-        kept = cache.read(_entry("moves", file))
-        if kept and kept[0] == _label(question, python):
-            answers[file] = kept[1]
-        else:
-            questions[file] = question
-    for file, answer in zip(questions, _ask(python, list(questions.values())), strict=False):
-        cache.write(_entry("moves", file), [_label(questions[file], python), answer])
-        answers[file] = answer
-    if questions.keys() - answers.keys():
+        if new != old:
+            questions[file] = json.dumps([old.hex(), new.hex(), lines_run]).encode()
+            answers[file] = _kept_answer(cache, python, file, questions[file])
+    unanswered = [file for file in questions if answers[file] is None]
+    if sum(map(os.path.getsize, unanswered)) > _MOST_BYTES_TO_JUDGE:
         return None
-    return {file: dict(json.loads(answer)) for file, answer in answers.items()}
+    new_answers = _ask(python, [questions[file] for file in unanswered])
+    for file, answer in zip(unanswered, new_answers, strict=False):
+        cache.write(_entry("moves", python, file), [digest([questions[file]]).encode(), answer])
+        answers[file] = answer
+    if len(new_answers) < len(unanswered):
+        return None
+    return {file: dict(json.loads(answer)) for file, answer in answers.items() if answer}
+
+
+def _kept_answer(cache: Cache, python: str, file: str, question: bytes) -> bytes | None:
+    lines = cache.read(_entry("moves", python, file))
+    if lines is None or lines[0] != digest([question]).encode():
+        return None
+    return lines[1]
 
 
 def _is_plainly_more_than_bodies(old: bytes, new: bytes) -> bool:
@@ -82,12 +89,8 @@ def _ask(python: str, questions: list[bytes]) -> list[bytes]:
     return result.stdout.splitlines()
 
 
-def _label(question: bytes, python: str) -> bytes:
-    return digest([question, os.fsencode(python)]).encode()
-
-
-def _entry(kind: str, file: str) -> str:
-    return f"edits/{kind}-{digest([os.fsencode(file)])[:32]}"
+def _entry(kind: str, *paths: str) -> str:
+    return f"edits/{kind}-{digest(map(os.fsencode, paths))[:32]}"
 
 
 def _read(file: str) -> bytes | None:
