@@ -70,6 +70,12 @@ class Request(NamedTuple):
     status_file: str = ""
     result_file: str = ""
 
+    @property
+    def may_outlive_edits(self) -> bool:
+        """Nobody edits a copy or a release, and the other requests read bodies in further ways."""
+        is_a_copy = self.confined or self.isolated or self.redirect
+        return not (is_a_copy or self.insides or self.docstrings or self.tensorflow)
+
 
 def load_request(file: str) -> Request:
     with open(file, encoding="utf-8") as stream:

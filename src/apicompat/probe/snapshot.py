@@ -47,7 +47,7 @@ def _take_snapshot(request: Request) -> list[bytes]:
     cache = FactCache(request.facts_folder, request.as_format1)
     loader = Loader(request, cache, status)
     if request.watch:
-        start_watching()
+        start_watching(bodies_too=request.may_outlive_edits)
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     description, inventory = _describe(request, loader, cache, status)

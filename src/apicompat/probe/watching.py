@@ -80,9 +80,10 @@ def read_unwatched(file: str, size: int = -1) -> bytes:
         return b""
 
 
-def start_watching() -> None:
+def start_watching(*, bodies_too: bool) -> None:
     _watch_variables()
-    _watch_bodies()
+    if bodies_too:
+        _watch_bodies()
     handlers: dict[str, Callable[..., None]] = {
         "open": _note_open,
         "sqlite3.connect": _note_read,

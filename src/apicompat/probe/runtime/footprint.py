@@ -41,12 +41,12 @@ def find_footprint(request: Request, loader: Loader, sources: set[str]) -> Footp
         variables=None if RECORD.has_listed_variables else sorted(RECORD.variables),
         # A module that is there without having been seen to run may have run anything.
         read_whole=sorted(RECORD.files | (set(imported) - set(files_run))),
-        lines_run=_lines_run(request),
+        lines_run=_lines_run(),
     )
 
 
-def _lines_run(request: Request) -> dict[str, list[int]] | None:
-    if not _serves_a_working_tree(request) or not has_seen_all_bodies():
+def _lines_run() -> dict[str, list[int]] | None:
+    if not has_seen_all_bodies():
         return None
     lines = {file: list(each) for file, each in RECORD.lines.items()}
     for code in list(RECORD.bodies):
@@ -54,12 +54,6 @@ def _lines_run(request: Request) -> dict[str, list[int]] | None:
         if not code.co_name.startswith("<") and code.co_name != "__annotate__":
             lines.setdefault(os.path.abspath(code.co_filename), []).append(code.co_firstlineno)
     return lines
-
-
-def _serves_a_working_tree(request: Request) -> bool:
-    """Nobody edits a copy or a release, and the other requests read more of a body than facts."""
-    is_a_copy = request.confined or request.isolated or request.redirect
-    return not (is_a_copy or request.insides or request.docstrings or request.tensorflow)
 
 
 def _absolute(paths: Iterable[object]) -> list[str]:
