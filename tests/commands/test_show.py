@@ -2,6 +2,7 @@
 
 import shlex
 
+from apicompat.model.api import Function, Module, Signature
 from apicompat.report.stubs import stub_of
 from tests.support.projects import COMMAND
 
@@ -43,6 +44,13 @@ def test_everything_a_class_or_a_member(project):
         "if sys.platform == 'win32':\n    def pipe(name): ...\n"
     )
     assert "did you mean 'pkg.Client'" in project.error("show", "pkg.Clint")
+
+
+def test_an_asynchronous_context_manager():
+    module = Module(
+        "pkg", {"f": Function("f", Signature(), is_async=True, is_context_manager=True)}
+    )
+    assert "@asynccontextmanager\nasync def f()" in stub_of(module)
 
 
 def test_as_textconv(released):

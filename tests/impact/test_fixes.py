@@ -23,6 +23,7 @@ globals()["long"] = int64
 WAIT = DELAY = 1
 PAUSE = DELAY
 def paint(colour=1): ...
+def scale(value, *, by=1): ...
 def fading(): ...
 """,
     "parser": "def split(): ...\ndef other(): ...",
@@ -33,6 +34,7 @@ NEW = {
     + """
 DELAY = 2
 def paint(color=1): ...
+def scale(value, /, *, by=1): ...
 def fading():
     warnings.warn("fading is going; use paint", DeprecationWarning)
 """,
@@ -98,6 +100,7 @@ def test_what_is_certain_is_fixed(tmp_path, library, before, after):
         "import pkg\npkg.long",  # the same object here, and perhaps nowhere else
         "import pkg\npkg.PAUSE",  # its other name has another value now
         "import pkg\npkg.Inf = 1",
+        "import pkg\npkg.scale(**options, value=1)",
         "from pkg import parser\ndef f(pkg): parser.split()",
         "import pkg\ntry: pass\nexcept OSError : pkg.paint(colour=2)",
         "import pkg\nif 1:\n\f    pkg.paint(colour=2)\n    pkg.paint(colour=2)",

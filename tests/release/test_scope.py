@@ -55,6 +55,16 @@ def test_before_the_first_guarded_release_the_first_settings_hold(project):
     assert REMOVED[0] in project.findings(*GATE)
 
 
+def test_a_baseline_without_goldens_starts_where_its_settings_said(project):
+    project.module(FETCH)
+    project.module("def helper(): ...", "inner")
+    project.configure('public = "top-level"')
+    project.commit("v1.0.0")
+    project.module("", "inner")
+    project.run("update")
+    assert "No change since v1.0.0." in project.run(*GATE).stdout
+
+
 def test_a_module_that_newly_needs_a_dependency_is_not_excused_by_optional(library):
     library.module(FETCH, "extra")
     library.run("update")

@@ -104,6 +104,19 @@ def test_a_change_to_a_click_command(released, project, old, new, rule, example)
     assert (finding.rule, finding.example) == (rule, example)
 
 
+def test_an_example_has_a_required_argument_once(project):
+    source = """
+        import click
+        @click.command()
+        @click.argument("mode", type=click.Choice(["a", "b"]))
+        def main(mode): ...
+    """
+    (finding,) = compare(
+        api_of(project, cli=source), api_of(project, cli=source.replace(', "b"', ""))
+    )
+    assert finding.example == "tool b"
+
+
 def test_a_change_to_a_typer_command(project):
     edited = TYPER.replace(", port: int = 80", "").replace('HARD = "kill"', "")
     findings = compare(api_of(project, cli=TYPER), api_of(project, cli=edited))

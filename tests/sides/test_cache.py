@@ -135,6 +135,16 @@ def test_a_second_process_parses_only_when_much_has_changed(cached, padding, is_
     assert ("__main__.py read" in cached.read("jobs.log")) == is_read_ahead
 
 
+def test_a_match_without_no_skip_does_not_count_with_it(project, site):
+    project.configure('optional = ["pkg.extra"]')
+    project.module("def f(): ...")
+    project.module("import lacking\n@lacking.decorate\ndef g(a): ...", "extra")
+    project.run("update")
+    (site / "lacking.py").write_text("def decorate(function): return function")
+    project.run("check")
+    project.run("check", "--no-skip", code=1)
+
+
 def test_ci_and_no_cache_always_import(cached):
     cached.run("check", CI="true")
     shutil.rmtree(cached.root / ".apicompat_cache")

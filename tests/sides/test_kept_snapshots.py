@@ -132,6 +132,20 @@ def test_a_body_that_the_import_used_matters(package, way):
     assert package.names() == {"second"}
 
 
+def test_a_module_that_is_run_without_an_import_is_an_input(package):
+    package.write(
+        """
+        import runpy
+        __all__ = runpy.run_module("pkg._names")["NAMES"]
+        globals().update(dict.fromkeys(__all__, 1))
+        """,
+        _names="NAMES = ['first']",
+    )
+    assert package.names() == {"first"}
+    package.replace("_names.py", "first", "second")
+    assert package.names() == {"second"}
+
+
 def test_a_helper_in_which_the_walk_looks_for_lazy_names_matters(package):
     package.write("""
         def __getattr__(name):

@@ -16,7 +16,7 @@ from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import ERROR, Finding
-from apicompat.model.paths import matcher, within
+from apicompat.model.paths import matcher, within, within_any
 from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -112,7 +112,7 @@ def _stale_entries(
     for entry in unmatched:
         if entry.rule in _LISTING_RULES and not config.listing:
             continue
-        if any(within(entry.path, each) for each in packages) and not is_ignored(entry.path):
+        if within_any(entry.path, packages) and not is_ignored(entry.path):
             stale.append(entry)
     return stale
 

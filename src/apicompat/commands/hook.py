@@ -9,7 +9,7 @@ from apicompat.commands.hook_advice import HookAdvice
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.model.findings import Finding
-from apicompat.outcome import Outcome
+from apicompat.outcome import Outcome, some_of
 from apicompat.progress import Progress
 from apicompat.project.config import METADATA_FILES
 from apicompat.project.config_loading import Flags, load_config, project_root
@@ -133,7 +133,5 @@ def error_in_staged_files(error: ApicompatError, copy: StagedCopy) -> ApicompatE
     names = [shown(file) for file in dict.fromkeys(files)]
     if not names:
         return error
-    listed = ", ".join(names[:_MOST_FILES_TO_NAME])
-    if len(names) > _MOST_FILES_TO_NAME:
-        listed += f" and {len(names) - _MOST_FILES_TO_NAME:,} more"
+    listed = some_of(names, _MOST_FILES_TO_NAME)
     return ApicompatError(f"{error}; that is in what is staged, without the changes to {listed}")

@@ -21,7 +21,9 @@ _USUAL_DOCS = ("docs", "doc")
 
 def with_usual_listing(config: Config, packages: Sequence[str]) -> Config:
     """Unless it has one: the docs' usual folder, if that lists anything."""
-    for folder in () if config.listing else _USUAL_DOCS:
+    if config.listing:
+        return config
+    for folder in _USUAL_DOCS:
         with contextlib.suppress(ApicompatError):
             read_listing([config.root / folder], packages)
             return dataclasses.replace(config, listing=(config.root / folder,))

@@ -185,7 +185,7 @@ def _check_left_out(
 def _needs_describing(callee: _Callee, name: str, docstrings: Sequence[Docstring]) -> bool:
     if callee.parameters[name].is_variadic or name.startswith("_"):
         return False
-    written = {name for each in docstrings for name in each.written_parameters}
+    written = {written for each in docstrings for written in each.written_parameters}
     if written and name not in written:
         return False  # a decorator adds it, to any number of functions
     if not callee.is_class:

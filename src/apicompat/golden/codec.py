@@ -47,13 +47,13 @@ _CLASS_TEXT = re.compile(r"<class '(.+)'>")
 _STRINGS_AND_COMMENTS = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
 
 
-def render(namespace: Golden, dialect: Dialect) -> bytes:
-    return _print(_message(namespace, dialect), dialect)
+def render(golden: Golden, dialect: Dialect) -> bytes:
+    return _print(_message(golden, dialect), dialect)
 
 
-def is_rendering(data: bytes, namespace: Golden, dialect: Dialect) -> bool:
-    """Whether the bytes are the namespace's golden, found without parsing them."""
-    message = _message(namespace, dialect)
+def is_rendering(data: bytes, golden: Golden, dialect: Dialect) -> bool:
+    """Whether the bytes are this golden's text, found without parsing them."""
+    message = _message(golden, dialect)
     # `str` is much the quicker, but how it escapes depends on protobuf's version and backend.
     return data == str(message).encode() or data == _print(message, dialect)
 
@@ -69,24 +69,24 @@ def _print(message: schema_pb2.Object, dialect: Dialect) -> bytes:
     return text_format.MessageToString(message, as_utf8=dialect != "tensorflow").encode()
 
 
-def _message(namespace: Golden, dialect: Dialect) -> schema_pb2.Object:
-    message = schema_pb2.Object(path=namespace.path)
+def _message(golden: Golden, dialect: Dialect) -> schema_pb2.Object:
+    message = schema_pb2.Object(path=golden.path)
     body: Any
-    if isinstance(namespace, Distribution):
-        write_part(namespace, message.distribution)
+    if isinstance(golden, Distribution):
+        write_part(golden, message.distribution)
         return message
-    if isinstance(namespace, Module):
+    if isinstance(golden, Module):
         body = message.tf_module
-    elif namespace.descriptor is not None:
-        message.tf_proto.descriptor.ParseFromString(namespace.descriptor)
+    elif golden.descriptor is not None:
+        message.tf_proto.descriptor.ParseFromString(golden.descriptor)
         return message
     else:
         body = message.tf_class
-        body.is_instance.extend(_class_text(base, dialect) for base in namespace.bases)
+        body.is_instance.extend(_class_text(base, dialect) for base in golden.bases)
     body.SetInParent()
-    write_lines(namespace, body)
-    for name in sorted(namespace.members):
-        for member in definitions_of(namespace.members[name]):
+    write_lines(golden, body)
+    for name in sorted(golden.members):
+        for member in definitions_of(golden.members[name]):
             if isinstance(member, Function):
                 _write_function(member, body.member_method.add(name=name), dialect)
             else:
@@ -166,7 +166,9 @@ class _Reader:
     def namespace(self, message: schema_pb2.Object) -> Golden:
         bodies = [field.name for field, _ in message.ListFields() if field.name != "path"]
         if not all(message.path.split(".")) or len(bodies) != 1:
-            raise ValueError("it needs a path and one of tf_module, tf_class and tf_proto")
+            raise ValueError(
+                "it needs a path and one of tf_module, tf_class, tf_proto and distribution"
+            )
         if bodies == ["distribution"]:
             distribution: Distribution = read_part(message.distribution, path=message.path)
             return distribution

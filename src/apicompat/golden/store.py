@@ -35,11 +35,11 @@ def load(folder: Folder, packages: Sequence[str], parsed: ParsedGoldens) -> Api:
         files = folder.of_packages(packages)
     strays, goldens = [], []
     for name, data in files.items():
-        namespace = _parse_once(data, f"{folder.label}/{name}", dialect or "apicompat", parsed)
-        if names.is_named_for(name, namespace.path):
-            goldens.append(namespace)
+        golden = _parse_once(data, f"{folder.label}/{name}", dialect or "apicompat", parsed)
+        if names.is_named_for(name, golden.path):
+            goldens.append(golden)
         else:
-            strays.append(namespace)
+            strays.append(golden)
     if dialect is None or not files:
         raise ApicompatError(_nothing_to_load(folder, packages))
     if dialect == "apicompat" and goldens:
@@ -75,11 +75,11 @@ def load_expecting(
     by_file: dict[str, Golden] = {}
     malformed, other_files = [], []
     for name, data in folder.of_packages(packages).items():
-        namespace = expected_by_file.get(name)
-        if namespace and codec.is_rendering(data, namespace, expected.dialect):
-            by_file[name] = namespace
+        golden = expected_by_file.get(name)
+        if golden and codec.is_rendering(data, golden, expected.dialect):
+            by_file[name] = golden
             continue
-        path = namespace.path if namespace else folder.claimed_path(name)
+        path = golden.path if golden else folder.claimed_path(name)
         if path is None:
             other_files.append(name)
             continue
@@ -96,10 +96,10 @@ def load_expecting(
 
 
 def _parse_as(path: str, data: bytes, label: str, dialect: Dialect) -> Golden:
-    namespace = codec.parse(data, label, dialect)
-    if namespace.path != path:
+    golden = codec.parse(data, label, dialect)
+    if golden.path != path:
         raise ApicompatError(f"{label}:1: malformed golden: its path should be {path!r}")
-    return namespace
+    return golden
 
 
 def by_file_name(api: Api) -> dict[str, Golden]:
@@ -117,15 +117,15 @@ def by_file_name(api: Api) -> dict[str, Golden]:
     return by_file
 
 
-def _api_of(namespaces: Iterable[Golden], dialect: Dialect, format: int) -> Api:
+def _api_of(goldens: Iterable[Golden], dialect: Dialect, format: int) -> Api:
     modules: dict[str, Module] = {}
     classes: dict[str, Class] = {}
     distributions: dict[str, Distribution] = {}
-    for namespace in namespaces:
-        if isinstance(namespace, Module):
-            modules[namespace.path] = namespace
-        elif isinstance(namespace, Class):
-            classes[namespace.path] = namespace
+    for golden in goldens:
+        if isinstance(golden, Module):
+            modules[golden.path] = golden
+        elif isinstance(golden, Class):
+            classes[golden.path] = golden
         else:
-            distributions[namespace.path] = namespace
+            distributions[golden.path] = golden
     return Api(modules, classes, dialect, format=format, distributions=distributions)

@@ -29,10 +29,10 @@ def plan_changes(stored: StoredGoldens, api: Api, label: str) -> FileChanges:
     """What would make the goldens record this API. One that already means the same is kept."""
     wanted = by_file_name(api)
     write = {}
-    for name, namespace in wanted.items():
+    for name, golden in wanted.items():
         current = stored.by_file.get(name)
-        if current is not namespace and current != namespace:  # `is` spares a deep comparison
-            write[name] = codec.render(namespace, api.dialect)
+        if current is not golden and current != golden:  # `is` spares a deep comparison
+            write[name] = codec.render(golden, api.dialect)
     check_limits(label, {name: len(write.get(name, b"")) for name in wanted})
     present = {*stored.by_file, *stored.malformed}
     return FileChanges(write, sorted(present - wanted.keys()))

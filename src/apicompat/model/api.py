@@ -8,7 +8,7 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from .conditions import ALWAYS, Condition, any_of
 from .distribution import Distribution
@@ -250,6 +250,7 @@ class Class:
 
 
 Namespace = Module | Class
+NamespaceT = TypeVar("NamespaceT", Module, Class)
 ApiObject = Namespace | Member
 Golden = Namespace | Distribution  # what one file holds
 

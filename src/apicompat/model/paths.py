@@ -27,6 +27,10 @@ def within(path: str, parent: str) -> bool:
     return path == parent or path.startswith(parent + ".")
 
 
+def within_any(path: str, parents: Iterable[str]) -> bool:
+    return any(within(path, parent) for parent in parents)
+
+
 def is_public_path(dotted: str) -> bool:
     return not any(part.startswith("_") for part in dotted.split("."))
 

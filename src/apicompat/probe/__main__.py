@@ -16,7 +16,7 @@ def start() -> None:
         del sys.path[0]
     if sys.version_info < (3, 10):  # noqa: UP036
         sys.exit(175)  # `result.TOO_OLD`, which such a Python may not be able to import
-    gc.disable()  # nearly all that either job allocates stays alive
+    gc.disable()  # nearly all that a job allocates stays alive
     # The tool's folder becomes a package whose `__init__.py` is never run.
     init_file = os.path.join(os.path.dirname(folder), "__init__.py")
     spec = importlib.util.spec_from_file_location(PACKAGE, init_file)

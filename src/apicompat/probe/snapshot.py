@@ -21,7 +21,7 @@ from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
 from .runtime.status import Status
 from .source.cache import FactCache
-from .source.raising import forget_trees
+from .source.reading import forget_trees
 from .watching import start_watching
 
 _RECURSION_LIMIT = 3000
@@ -102,17 +102,15 @@ def _failure(error: BaseException, package: str) -> Failure:
         return Failure(str(error), error.lacks_module, error.statement, cause)
     if isinstance(error, ProbeError):
         return Failure(str(error))
-    if isinstance(error, PermissionError) and not places_of(
-        error
-    ):  # so the probe itself was reading
+    # With no place in the package, it was the probe itself that was reading.
+    if isinstance(error, PermissionError) and not places_of(error):
         return Failure(f"can't read {error.filename}: {error.strerror}")
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
     message = f"reading {package} failed: {type(error).__name__} at {place}"
     if os.environ.get("APICOMPAT_DEBUG"):
-        message += "\n" + "".join(
-            traceback.format_tb(error.__traceback__)
-        )  # not the exception's text
+        frames = traceback.format_tb(error.__traceback__)  # not the exception's text
+        message += "\n" + "".join(frames)
     return Failure(message)
 
 

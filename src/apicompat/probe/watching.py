@@ -13,7 +13,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 _PROBE = __name__.partition(".")[0]
-_MONITOR = 4  # Python sets the lower ids and the next aside, for debuggers and the like
+_MONITOR = 4  # Python sets 0, 1, 2 and 5 aside, for debuggers and the like
 _OF_THE_MACHINE = ("/proc/", "/sys/", "/dev/")
 _IMPORT_MACHINERY = (
     "_frozen_importlib_external",

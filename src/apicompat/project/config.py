@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -94,3 +95,7 @@ class Config:
         if len(packages) > 1:
             raise ApicompatError(f"publish-as names one package, but there are {len(packages)}")
         return [name]
+
+
+def is_in_ci() -> bool:
+    return os.environ.get("CI", "").lower() not in ("", "0", "false")

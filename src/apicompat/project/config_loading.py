@@ -47,9 +47,7 @@ class Flags:
     listing: tuple[str, ...] = ()
     docstring_style: str | None = None
     config: Path | None = None
-    folder: Path | None = (
-        None  # the project's root, if it isn't to be found from the current folder
-    )
+    folder: Path | None = None  # the project's root, if not found from the current folder
     no_skip: bool = False
     no_cache: bool = False
     with_requirements: tuple[str, ...] = ()

@@ -88,9 +88,8 @@ def _source_files(root: Path, package: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if is_inside or _may_hold_source(here / name))
         for name in sorted(files):
             is_python = name.endswith((".py", ".pyi")) and is_inside
-            if (is_python or name.removesuffix(".in").endswith(_COMPILED)) and (
-                here / name
-            ).exists():
+            is_compiled = name.removesuffix(".in").endswith(_COMPILED)
+            if (is_python or is_compiled) and (here / name).exists():
                 yield here / name
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
 from apicompat.golden.folder import has_goldens, read_folder
-from apicompat.model.paths import fixed_start, within
+from apicompat.model.paths import fixed_start, within, within_any
 from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config, Workspace
 from apicompat.project.config_loading import Flags, config_at, load_config
@@ -130,7 +130,7 @@ def _having(
     unclaimed = list(packages)
     for member in members:
         held = _packages_of(member.config)
-        if own := [name for name in packages if any(within(name, each) for each in held)]:
+        if own := [name for name in packages if within_any(name, held)]:
             flags = dataclasses.replace(member.flags, packages=tuple(own))
             chosen.append(member_at(member.config.root, root, flags))
             unclaimed = [name for name in unclaimed if name not in own]

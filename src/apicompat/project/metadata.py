@@ -73,9 +73,8 @@ def under_main_package(metadata: Metadata, packages: Sequence[str]) -> dict[str,
 
 def _project_table(config: Config) -> dict[str, Any]:
     """As `[project]` would hold it all. A key that is still under `dynamic` can't be read."""
-    if back_end_of(config.pyproject) == "poetry" or lookup(
-        config.pyproject, "tool", "poetry", "name"
-    ):
+    poetry_name = lookup(config.pyproject, "tool", "poetry", "name")
+    if back_end_of(config.pyproject) == "poetry" or poetry_name:
         of_back_end = poetry.project_table(config.pyproject)
     else:
         of_back_end = setuptools_metadata.project_table(config.root, config.pyproject)
@@ -83,9 +82,9 @@ def _project_table(config: Config) -> dict[str, Any]:
     if not isinstance(static, Mapping):
         return of_back_end
     table = {**static, "name": declared_name(config.pyproject), "dynamic": []}
-    has_poetry = "poetry" in config.pyproject.get("tool", ())
-    for key in of_back_end.keys() - static.keys() if has_poetry else ():
-        table[key] = of_back_end[key]
+    if "poetry" in config.pyproject.get("tool", ()):
+        for key in of_back_end.keys() - static.keys():
+            table[key] = of_back_end[key]
     for key in strings(static.get("dynamic")):
         source = "entry-points" if key in _SCRIPT_GROUPS else key
         if source in of_back_end and source not in of_back_end["dynamic"]:

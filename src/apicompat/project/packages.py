@@ -142,7 +142,9 @@ def still_there(packages: Sequence[str], config: Config) -> list[str]:
         return list(packages)
     found = find_packages(config)
     namespaces = {package.partition(".")[0] for package in found if "." in package}
-    deleted = [each for each in packages if each not in found and not has_source(config, each)]
-    return [
-        each for each in packages if each not in deleted or each.partition(".")[0] not in namespaces
-    ]
+    kept = []
+    for package in packages:
+        is_deleted = package not in found and not has_source(config, package)
+        if not (is_deleted and package.partition(".")[0] in namespaces):
+            kept.append(package)
+    return kept

@@ -23,7 +23,7 @@ from apicompat.project.workspace import inherited_keys, workspace_around
 
 # What says which API there was. Other keys may be ones that this version doesn't know.
 _KEYS = {
-    *("packages", "goldens", "search-paths", "setup"),
+    *("packages", "goldens", "search-paths", "setup", "public"),
     *("exclude", "include", "optional", "unstable", "unstable-decorators"),
 }
 

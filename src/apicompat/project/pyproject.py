@@ -47,14 +47,8 @@ def table_of_strings(value: Any) -> dict[str, str]:
 
 
 def declared_name(pyproject: Mapping[str, Any]) -> str:
-    return _declared(pyproject, "name") or ""
-
-
-def _declared(pyproject: Mapping[str, Any], key: str) -> str | None:
-    value = lookup(pyproject, "project", key) or lookup(pyproject, "tool", "poetry", key)
-    if isinstance(value, str):
-        return value
-    return None
+    name = lookup(pyproject, "project", "name") or lookup(pyproject, "tool", "poetry", "name")
+    return string(name)
 
 
 def likely_import_names(pyproject: Mapping[str, Any]) -> list[str]:

@@ -128,8 +128,10 @@ def _rival_of(tag: Tag | None, timeline: Timeline) -> str | None:
     """The name of another tag that may be the project's latest release."""
     names = history.tags(timeline.top, merged_into=timeline.head) if timeline.head else {}
     doubtful = highest_release([each for each in timeline.tags.doubtful if each.name in names])
-    if doubtful or tag is None:
-        return doubtful.name if doubtful else None
+    if doubtful:
+        return doubtful.name
+    if tag is None:
+        return None
     rival = _undeclared_successor(tag, timeline) or _declared_instead(tag, timeline)
     return rival.name if rival else _oddly_named_release(tag, names, timeline)
 

@@ -91,7 +91,7 @@ class Policy:
     def _is_marked(self, path: str) -> bool:
         if self._is_under_glob(path):
             return True
-        return any(map(_is_marked, self._view.along(path)))
+        return any(map(_has_mark, self._view.along(path)))
 
     def _aliases(self, finding: Finding) -> Iterator[str]:
         if finding.rule in _NAME_REMOVALS:
@@ -146,5 +146,5 @@ class Policy:
         return set()
 
 
-def _is_marked(api_object: ApiObject) -> bool:
+def _has_mark(api_object: ApiObject) -> bool:
     return api_object.says_private if isinstance(api_object, Module) else api_object.unstable

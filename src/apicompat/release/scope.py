@@ -29,7 +29,9 @@ def settings_at(baseline: Baseline, config: Config) -> Config | None:
         _refuse_unseen_history(baseline, config)
         return None
     scope = {name: (past.settings or {}).get(name, ()) for name in _SCOPE}
-    scope["public"] = (past.settings or {}).get("public", "modules")
+    # Only today's listing is at hand, and it may lack a name that has just been removed.
+    was_top_level = (past.settings or {}).get("public") == "top-level"
+    scope["public"] = "top-level" if was_top_level else "modules"
     # Git has no record of flags. These say what the goldens mean, so they must have held.
     for name in config.from_flags & {"optional", "include", "public"}:
         scope[name] = getattr(config, name)

@@ -29,8 +29,8 @@ def needed_bump(findings: Sequence[Finding], released: StatedVersion | None) -> 
 
 def allows_breaks(released: str | None, upcoming: str | None) -> bool:
     """Whether the step between two versions tells users to expect breaks."""
-    old = _parse_version(released)
-    new = _parse_version(upcoming)
+    old = _checked_version(released)
+    new = _checked_version(upcoming)
     if old is None or new is None:
         return False
     if old.major == 0:
@@ -40,8 +40,8 @@ def allows_breaks(released: str | None, upcoming: str | None) -> bool:
 
 def allows_additions(released: str | None, upcoming: str | None) -> bool:
     """Whether the step is a minor one at least, as which before 1.0 the third number counts."""
-    old = _parse_version(released)
-    new = _parse_version(upcoming)
+    old = _checked_version(released)
+    new = _checked_version(upcoming)
     if old is None or new is None:
         return False
     if old.major == 0:
@@ -49,7 +49,7 @@ def allows_additions(released: str | None, upcoming: str | None) -> bool:
     return (new.epoch, new.major, new.minor) > (old.epoch, old.major, old.minor)
 
 
-def _parse_version(text: str | None) -> Version | None:
+def _checked_version(text: str | None) -> Version | None:
     from packaging.version import InvalidVersion, Version
 
     if not text:

@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from apicompat.project import history
-from apicompat.project.config import Config
+from apicompat.project.config import Config, is_in_ci
 from apicompat.project.history import Revision
 from apicompat.project.packages import find_packages, source_paths
 from apicompat.project.past import PastProject
@@ -102,7 +102,7 @@ class Timeline:
         if committed_goldens(head, config):
             if history.has_changed_since(head, [config.goldens]):
                 return True
-            if os.environ.get("CI"):  # a job may have written the version into the source
+            if is_in_ci():  # a job may have written the version into the source
                 return False
         packages = config.packages or find_packages(config)
         return history.has_changed_since(head, source_paths(config, packages))

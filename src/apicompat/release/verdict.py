@@ -59,13 +59,13 @@ def decide(
     for finding in changes.findings:
         if finding in accepted:
             continue
+        lacks_breaking_bump = finding.severity is Severity.BREAKING and not is_bumped
+        lacks_minor_bump = finding in changes.needing_minor and not is_minor
         if finding in changes.unannounced:
             finding = dataclasses.replace(finding, severity=Severity.BREAKING)
             unannounced.add(finding)
             blocking.append(finding)
-        elif (finding.severity is Severity.BREAKING and not is_bumped) or (
-            finding in changes.needing_minor and not is_minor
-        ):
+        elif lacks_breaking_bump or lacks_minor_bump:
             blocking.append(finding)
         findings.append(finding)
     # An accepted break is still a change, but no longer one that needs the biggest bump.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import html
 import re
 
@@ -18,6 +19,7 @@ def escaped(text: str) -> str:
     return html.escape(visible(text))
 
 
+@functools.lru_cache(maxsize=1)  # the findings about one function come in a row
 def highlighted(old: str, new: str) -> tuple[str, str]:
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     old_parts, new_parts = [], []

@@ -124,7 +124,10 @@ def _attribute(attribute: Attribute) -> Iterator[str]:
 
 
 def _decorators(part: Class | Member) -> Iterator[str]:
-    return (text for field, text in _DECORATORS.items() if getattr(part, field, False))
+    for field, text in _DECORATORS.items():
+        if getattr(part, field, False):
+            is_async = field == "is_context_manager" and getattr(part, "is_async", False)
+            yield "@asynccontextmanager" if is_async else text
 
 
 def _comment(part: Any, notes: list[str]) -> str:

@@ -47,19 +47,18 @@ def same_value(versions: Versions, old: Value, new: Value) -> bool:
 
 def _denoted(value: Value, *views: View) -> Tree:
     """A name is spelled by its path if it is public, else as its module has it."""
-    classes = {path for view in views for path in view.api.classes}
-    packages = {path.partition(".")[0] for view in views for path in view.api.modules}
+    packages = {package for view in views for package in view.packages}
 
-    def shortened(node: Tree) -> Tree:
+    def without_module(node: Tree) -> Tree:
         if not isinstance(node, Reference) or node.path.partition(".")[0] not in packages:
             return node
         holder = parent_of(node.path)
-        if holder in classes:
+        if any(holder in view.api.classes for view in views):
             return Reference(f"{name_of(holder)}.{name_of(node.path)}")
         is_on_both_sides = all(view.resolve(node.path) for view in views)
         return node if is_on_both_sides else Reference(name_of(node.path))
 
-    denoted: Tree = transformed(transformed(value, _as_literal), shortened)
+    denoted: Tree = transformed(transformed(value, _as_literal), without_module)
     return denoted
 
 

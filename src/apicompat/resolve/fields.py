@@ -36,8 +36,9 @@ def with_keywords_of(old: Function, new: Function, cls: Class, view: View) -> Fu
 def _other_keywords(
     before: list[str], after: list[str], cls: Class, view: View
 ) -> Iterator[tuple[str, str]]:
+    gone, come = set(before) - set(after), set(after) - set(before)
     for _, field in view.members(cls).values():
         if isinstance(field, Attribute) and field.wire_names:
-            was = [key for key in field.wire_names if key in before and key not in after]
-            now = [key for key in field.wire_names if key in after and key not in before]
+            was = [key for key in field.wire_names if key in gone]
+            now = [key for key in field.wire_names if key in come]
             yield from zip(now, was, strict=False)

@@ -122,12 +122,13 @@ class Subtyping:
         classes = self._new.api.classes
         if base in classes and classes[base].form == "protocol":
             return self._has_all_members(name, base)
-        if is_subclass(self._new, name, base):
+        answer = is_subclass(self._new, name, base)
+        if answer:
             return True
         if base in classes and classes[base].unexported:  # no golden lists it as a base
             return self._has_all_members(name, base)
         is_known = all(each in classes or stdlib.find(each) for each in (name, base))
-        return is_subclass(self._new, name, base) if is_known else None
+        return answer if is_known else None
 
     def _is_respelled(self, shorter: str, longer: str) -> bool:
         """Whether the two names can only be one class's, before and after a harmless move."""

@@ -26,12 +26,12 @@ class TypeJudge:
     new_bounds: Bounds = field(default_factory=dict)
     was_generic: bool = False  # of the class that the types stand in
 
-    def in_classes(self, old: Class | None, new: Class | None) -> TypeJudge:
+    def in_classes(self, old: Class, new: Class) -> TypeJudge:
         return dataclasses.replace(
             self,
-            old_bounds=_self_type(old),
-            new_bounds={**_self_type(new), **_what_it_held(old, new)},
-            was_generic=bool(old and old.type_parameters),
+            old_bounds={SELF: Named(old.path)},
+            new_bounds={SELF: Named(new.path), **_what_it_held(old, new)},
+            was_generic=bool(old.type_parameters),
         )
 
     def with_variables(
@@ -106,13 +106,9 @@ class TypeJudge:
         return expand(annotation, self.versions.new, self.new_bounds)
 
 
-def _self_type(cls: Class | None) -> Bounds:
-    return {SELF: Named(cls.path)} if cls else {}
-
-
-def _what_it_held(old: Class | None, new: Class | None) -> Bounds:
+def _what_it_held(old: Class, new: Class) -> Bounds:
     """To users of a class that was not generic, each new variable is its default or its bound."""
-    if old is None or new is None or old.type_parameters:
+    if old.type_parameters:
         return {}
     return {each.variable: each.default or bound_of(each) for each in new.type_parameters}
 

@@ -48,9 +48,11 @@ def _met_together(
         was = _classes_by_place(old, member)
         now = _classes_by_place(new, counterpart)
         for parameter in was.keys() & now.keys():
+            company = {each.path for each in was[parameter]}
+            is_sole_result = parameter is None and len(was[parameter]) == 1
             for cls in was[parameter]:
                 for candidate in now[parameter]:
-                    if _may_continue(cls, candidate, was[parameter], is_result=parameter is None):
+                    if _may_continue(cls, candidate, company, is_sole_result=is_sole_result):
                         yield cls, candidate
 
 
@@ -70,13 +72,13 @@ def _classes_by_place(view: View, member: Member) -> dict[str | None, list[Class
     return places
 
 
-def _may_continue(cls: Class, candidate: Class, company: list[Class], *, is_result: bool) -> bool:
+def _may_continue(cls: Class, candidate: Class, company: set[str], *, is_sole_result: bool) -> bool:
     """`company` is all that stood in the same place as the class."""
     if name_of(cls.path) == name_of(candidate.path):
         return True
-    if not cls.unexported or any(each.path == candidate.path for each in company):
+    if not cls.unexported or candidate.path in company:
         return False
-    if is_result and len(company) == 1:
+    if is_sole_result:
         return True  # whatever it is, callers now get it instead
     return 2 * len(cls.members.keys() & candidate.members.keys()) > len(cls.members)
 

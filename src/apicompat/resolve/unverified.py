@@ -8,14 +8,11 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from typing import TypeVar
 
-from apicompat.model.api import Api, Class, Function, Member, Module, definitions_of
+from apicompat.model.api import Api, Function, Member, Module, NamespaceT, definitions_of
 from apicompat.model.distribution import Distribution
 from apicompat.model.paths import upwards_from
 from apicompat.resolve.unexported import with_unexported_of
-
-NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False) -> Api:

@@ -174,12 +174,11 @@ class View:
                 for member in namespace.members.values():
                     annotations.update(given_types(member))
         names = {name for annotation in annotations for name in names_in(annotation)}
-        pending = list(names)
-        for name in pending:  # which grows
-            inside = {each.name for each in self._mentions_behind(name, _is_typed_dict)}
-            pending += inside - names
-            names |= inside
-        return names
+        return self._with_those_behind(names, _is_typed_dict)
+
+    @functools.cached_property
+    def packages(self) -> set[str]:
+        return {path.partition(".")[0] for path in self.api.modules}
 
     def is_only_supplied(self, path: str) -> bool:
         """Whether callers pass values of this type, and never get one."""
@@ -193,16 +192,17 @@ class View:
         """The names in the type of any parameter, and those in the members of such a class."""
         mentions = [each for part in self.api.namespaces() for _, each in mentions_by(part)]
         names = {each.name for each in mentions if each.parameter}
+        return self._with_those_behind(names, lambda cls: True)
+
+    def _with_those_behind(self, names: set[str], is_entered: Callable[[Class], bool]) -> set[str]:
         pending = list(names)
         for name in pending:  # which grows
-            inside = {each.name for each in self._mentions_behind(name)}
+            inside = {each.name for each in self._mentions_behind(name, is_entered)}
             pending += inside - names
             names |= inside
         return names
 
-    def _mentions_behind(
-        self, name: str, is_entered: Callable[[Class], bool] = lambda cls: True
-    ) -> Iterator[Mention]:
+    def _mentions_behind(self, name: str, is_entered: Callable[[Class], bool]) -> Iterator[Mention]:
         target = self.resolve(name)
         if target and isinstance(target.object, Class):
             if is_entered(target.object):

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from apicompat.model.api import Parameter, Signature
+from apicompat.model.api import Function, Parameter, Signature
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.parsing import parse_type
 from apicompat.model.trees import Tree
 from apicompat.model.types import ANY, NONE_TYPE, Variable
 from apicompat.resolve.answers import Answer
 from apicompat.resolve.differences import change_in_words, shortened
+from apicompat.resolve.results import delivered_type
 from apicompat.rules.pair import Pair
 
 PARAMETER_TYPE_NARROWED = Rule(
@@ -128,3 +129,10 @@ def verdict(pair: Pair[Any], fits: Answer, rule: Rule, subject: Subject) -> Find
         message += "; can't tell whether callers are affected"
         return TYPE_UNDECIDED.finding(pair.path, message, subject)
     return (TYPE_RELAXED if fits else rule).finding(pair.path, message, subject)
+
+
+def compare_delivered_types(pair: Pair[Any], old: Function, new: Function) -> Iterator[Finding]:
+    before, after = delivered_type(old), delivered_type(new)
+    fits = pair.setting.types.promises(before, after)
+    if not fits:
+        yield verdict(pair, fits, RETURN_TYPE_WIDENED, change_of("result", None, before, after))

@@ -96,7 +96,7 @@ PARAMETER_RELAXED = Rule(
 def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
     """It judges the parameters' names, kinds and order, and which of them are required."""
     if is_bare(pair.old) and not is_bare(pair.new):
-        if _is_operator(pair):
+        if _is_called_by_python(pair):
             pair.excuse("it now spells out the arguments that Python passes")
             return
         message = "(*args, **kwargs) became a real signature; calls outside it now fail"
@@ -110,7 +110,7 @@ def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
     yield from calls.relaxations()
 
 
-def _is_operator(pair: Pair[Parameters]) -> bool:
+def _is_called_by_python(pair: Pair[Parameters]) -> bool:
     """Python, and not the user, decides what such a method is called with."""
     name = name_of(pair.path)
     is_special = name.startswith("__") and name not in ("__call__", "__init_subclass__")
@@ -177,7 +177,9 @@ class _Calls:
     def absorbed(self, names: list[str]) -> Finding:
         if len(names) > 1 or is_bare(self.new):
             self.explained.update(each.name for each in self.new if each.is_variadic)
-        what = f"parameters {quoted(names)} are" if names[1:] else f"parameter {names[0]!r} is"
+        what = f"parameter {names[0]!r} is"
+        if len(names) > 1:
+            what = f"parameters {quoted(names)} are"
         message = f"{what} gone; calls still bind, but can't tell whether they do what they did"
         return PARAMETER_ABSORBED.finding(self.path, message, _about(*names))
 
@@ -259,11 +261,13 @@ class _Calls:
         return PARAMETER_INSERTED.finding(self.path, message, subject, example)
 
     def restrictions(self) -> Iterator[Finding]:
-        lost_place = [old for old, new in self.staying if old.is_positional > new.is_positional]
+        lost_place = [
+            old for old, new in self.staying if old.is_positional and not new.is_positional
+        ]
         if lost_place:
             example = self.by_position(lost_place[0])
             yield self.became(PARAMETER_MADE_KEYWORD_ONLY, "keyword-only", lost_place, example)
-        lost_name = [old for old, new in self.staying if old.is_keyword > new.is_keyword]
+        lost_name = [old for old, new in self.staying if old.is_keyword and not new.is_keyword]
         if lost_name:
             example = self.by_keyword(lost_name[0])
             yield self.became(PARAMETER_MADE_POSITIONAL_ONLY, "positional-only", lost_name, example)

@@ -60,9 +60,13 @@ def _without_constructors(members: Members) -> Members:
 def _departures(classes: Pair[Class], departures: Members, arrivals: Members) -> Iterator[Finding]:
     lost = lost_bases(classes.versions, classes.old, classes.new)
     candidates = {name: each.member for name, each in arrivals.items()}
-    orderings = [name for name in departures if name in _ORDERINGS]
+    untold = {}
     for name, (owner, member) in departures.items():
-        if owner in lost or name in orderings[1:] or is_told_at_a_base(classes, name):
+        if owner not in lost and not is_told_at_a_base(classes, name):
+            untold[name] = member
+    orderings = [name for name in untold if name in _ORDERINGS]
+    for name, member in untold.items():
+        if name in orderings[1:]:
             continue
         removal = presence.removed_member(classes, member)
         if removal.rule == presence.MEMBER_INHERITED.id:

@@ -42,12 +42,13 @@ def compare_scripts(path: str, old: Script, new: Script) -> Iterator[Finding]:
         return
     before = {each.name: each for each in old.commands}
     after = {each.name: each for each in new.commands}
+    staying = before.keys() & after.keys()
     for name in sorted(before.keys() | after.keys()):
         line = _Line(path, f"{new.name} {name}".strip(), before.get(name))
         if name in before and name in after:
             yield from line.options(before[name], after[name])
             yield from line.arguments(before[name], after[name])
-        elif name.rpartition(" ")[0] not in before.keys() & after.keys():
+        elif name.rpartition(" ")[0] not in staying:
             continue  # it came or went with its group
         elif name in before:
             yield line.narrowed(
@@ -66,29 +67,42 @@ class _Line:
         self._old = old or Command("")
 
     def narrowed(
-        self, kind: str, name: str, change: str, typed: str = "", *, hidden: bool = False
+        self,
+        kind: str,
+        name: str,
+        change: str,
+        typed: str = "",
+        *,
+        hidden: bool = False,
+        about: CommandParameter | None = None,
     ) -> Finding:
-        """`typed` is what an example adds to the shortest command line."""
+        """`typed` is what an example adds to the shortest line, or has for `about`."""
         subject = Subject(kind, (self._words, name))
         if hidden:
             message = f"`{self._words}`: {change}; it was hidden"
             return COMMAND_LINE_UNDECIDED.finding(self._path, message, subject)
         return COMMAND_LINE_NARROWED.finding(
-            self._path, f"`{self._words}`: {change}", subject, self._example(typed)
+            self._path, f"`{self._words}`: {change}", subject, self._example(typed, about)
         )
 
     def extended(self, kind: str, name: str, change: str) -> Finding:
         subject = Subject(kind, (self._words, name))
         return COMMAND_LINE_EXTENDED.finding(self._path, f"`{self._words}`: {change}", subject)
 
-    def _example(self, typed: str) -> str:
+    def _example(self, typed: str, about: CommandParameter | None) -> str:
         options = [
             each
             for each in self._old.options
             if each.required and typed.partition(" ")[0] not in each.names
         ]
-        arguments = [each for each in self._old.arguments if each.required]
-        words = [self._words, *(_typed(each) for each in options), *map(_typed, arguments), typed]
+        words = [self._words, *map(_typed, options)]
+        for argument in self._old.arguments:
+            if argument is about:
+                words.append(typed)
+                typed = ""
+            elif argument.required:
+                words.append(_typed(argument))
+        words.append(typed)
         return " ".join(filter(None, words))
 
     def options(self, old: Command, new: Command) -> Iterator[Finding]:
@@ -100,7 +114,8 @@ class _Line:
                 yield self.narrowed(
                     "option", lost[0], change, _typed(option, lost[0]), hidden=option.hidden
                 )
-            for name in [name for name in option.names if name in after][:1]:
+            if kept := [name for name in option.names if name in after]:
+                name = kept[0]
                 yield from self._parameter(f"option {name!r}", name, option, after[name])
         for option in new.options:
             gained = [name for name in option.names if name not in before]
@@ -133,7 +148,7 @@ class _Line:
             yield self.narrowed("required", noun, f"{noun} is now required")
         if old.takes != new.takes and new.takes >= 0:
             change = f"{noun} now takes {_values(new)}, not {_values(old)}"
-            yield self.narrowed("values", noun, change, _typed(old, name))
+            yield self.narrowed("values", noun, change, _typed(old, name), about=old)
         if old.repeats and not new.repeats:
             twice = f"{_typed(old, name)} {_typed(old, name)}"
             yield self.narrowed("repeats", noun, f"{noun} now counts only once", twice)
@@ -152,7 +167,11 @@ class _Line:
         elif lost := [each for each in old.choices if each not in new.choices]:
             change = f"{noun} no longer takes {quoted(lost)}"
             yield self.narrowed(
-                "choices", f"{noun} {' '.join(lost)}", change, f"{name} {lost[0]}".strip()
+                "choices",
+                f"{noun} {' '.join(lost)}",
+                change,
+                f"{name} {lost[0]}".strip(),
+                about=old,
             )
         else:
             gained = [each for each in new.choices if each not in old.choices]

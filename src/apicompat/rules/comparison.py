@@ -96,12 +96,12 @@ def _classes_on_one_side(versions: Versions) -> Iterator[Finding]:
         if here.api.classes[path].unexported:
             continue  # the type that names it tells of that
         if not _has_holder(here, path):
-            listing = None
-        elif _has_holder(there, path) and _listing(here, path) == _listing(there, path):
-            listing = _listing(here, path)
+            member = None
+        elif _has_holder(there, path) and _member_at(here, path) == _member_at(there, path):
+            member = _member_at(here, path)
         else:
             continue
-        if listing:
+        if member:
             yield golden_missing(path, "class")
         elif path in gone:
             subject = Subject("class", (name,))
@@ -114,7 +114,7 @@ def _has_holder(view: View, path: str) -> bool:
     return parent_of(path) in view.api.modules or parent_of(path) in view.api.classes
 
 
-def _listing(view: View, path: str) -> Member | None:
+def _member_at(view: View, path: str) -> Member | None:
     """The member of a module or class that has this path."""
     parent, _, name = path.rpartition(".")
     if parent in view.api.modules and name in view.api.modules[parent].members:

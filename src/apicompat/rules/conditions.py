@@ -8,7 +8,15 @@ from typing import Any, NamedTuple
 
 from apicompat.model.api import Attribute, Function, Member, definitions_of, when_defined
 from apicompat.model.conditions import ALWAYS, NEVER, Condition
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.findings import (
+    BREAKING,
+    COMPATIBLE,
+    WARNING,
+    Finding,
+    Rule,
+    Subject,
+    with_note,
+)
 from apicompat.model.hosts import hosts_of
 from apicompat.rules.pair import Pair
 
@@ -92,7 +100,7 @@ def _is_only_reworded(before: Condition, after: Condition) -> bool:
 def told_where(finding: Finding, when: Condition) -> Finding:
     if when == ALWAYS:
         return finding
-    return dataclasses.replace(finding, message=f"{finding.message} (when {when})")
+    return with_note(finding, f"when {when}")
 
 
 def _in_words(when: Condition) -> str:

@@ -42,7 +42,7 @@ def _listed_by(cls: Class) -> list[object]:
 def _compare_constructor(functions: Pair[Function]) -> Iterator[Finding]:
     for check in MARK_CHECKS:
         yield from check(functions)
-    old, new = _as_called(functions.old), _as_called(functions.new)
+    old, new = _as_shown(functions.old), _as_shown(functions.new)
     for finding in compare_members(functions):
         yield with_sides(finding, old, new)
 
@@ -61,7 +61,7 @@ def _counterparts(classes: Pair[Class]) -> Iterator[tuple[Constructor, Construct
             yield Constructor(classes.old.path, was), Constructor(classes.new.path, now)
 
 
-def _as_called(constructor: Function) -> Function:
+def _as_shown(constructor: Function) -> Function:
     signature = constructor.signature
     if signature is None:
         return constructor

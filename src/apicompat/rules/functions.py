@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from apicompat.model.api import Function
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.resolve.binding import as_called, is_operator, smallest_call
-from apicompat.resolve.results import delivered_type, keeps_result, result_of
+from apicompat.resolve.results import keeps_result, result_of
 from apicompat.rules.annotations import (
     PARAMETER_TYPE_NARROWED,
     RETURN_TYPE_WIDENED,
     TYPE_UNDECIDED,
-    change_of,
-    verdict,
+    compare_delivered_types,
 )
 from apicompat.rules.calls import PARAMETER_ABSORBED, SIGNATURE_SPECIFIED, VARIADIC_REMOVED
 from apicompat.rules.forwarding import signatures_met
@@ -69,18 +68,11 @@ def _compare_results(pair: Pair[Function]) -> Iterator[Finding]:
     is_kept = keeps_result(pair.versions.new, pair.old, pair.new)
     if is_kept:
         pair.excuse("it is written differently, and its return type shows the same kind of result")
-        yield from _compare_delivered_types(pair)
+        yield from compare_delivered_types(pair, pair.old, pair.new)
         return
     rule = CALL_RESULT_UNDECIDED if is_kept is None else CALL_RESULT_CHANGED
     subject = Subject("result", old=before.value, new=after.value)
     yield rule.finding(pair.path, f"a call now gives {after}, not {before}", subject)
-
-
-def _compare_delivered_types(pair: Pair[Function]) -> Iterator[Finding]:
-    old, new = delivered_type(pair.old), delivered_type(pair.new)
-    fits = pair.setting.types.promises(old, new)
-    if not fits:
-        yield verdict(pair, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
 
 
 def _compare_method_kinds(pair: Pair[Function]) -> Iterator[Finding]:

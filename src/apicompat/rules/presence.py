@@ -209,8 +209,7 @@ def added_member(classes: Pair[Class], member: Member) -> Finding:
     is_only_read = classes.versions.new.is_only_received(classes.new.path)
     if isinstance(member, Attribute) and member.required and not is_only_read:
         return REQUIRED_KEY_ADDED.finding(path, f"required key {name!r} was added", subject)
-    kind = noun(member, in_class=True)
-    return NAME_ADDED.finding(path, f"{kind} {name!r} was added", Subject(kind, (name,)))
+    return added_name(path, member, in_class=True)
 
 
 def _comes_from_a_dependency(classes: Pair[Class], duty: Member) -> bool:

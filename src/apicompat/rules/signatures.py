@@ -12,14 +12,13 @@ from apicompat.resolve.binding import Parameters, as_called, receiver_of
 from apicompat.resolve.denoting import is_empty, is_sentinel, same_value
 from apicompat.resolve.differences import change_in_words
 from apicompat.resolve.pairing import kept_parameters, renamed_parameters
-from apicompat.resolve.results import delivered_type, result_of
+from apicompat.resolve.results import result_of
 from apicompat.resolve.wording import shown_default
 from apicompat.rules.annotations import (
-    RETURN_TYPE_WIDENED,
     change_of,
+    compare_delivered_types,
     compare_parameter_type,
     compare_return_type,
-    verdict,
 )
 from apicompat.rules.backstop import unclaimed
 from apicompat.rules.calls import compare_calls
@@ -70,11 +69,8 @@ def compare_signatures(
 
 def _compare_entered_types(pair: Pair[Signature], functions: Pair[Function]) -> Iterator[Finding]:
     """Under `@contextmanager`, only what is yielded reaches callers."""
-    old, new = delivered_type(functions.old), delivered_type(functions.new)
     pair.excuse("its generator declares another type, and yields as much", "returns")
-    fits = pair.setting.types.promises(old, new)
-    if not fits:
-        yield verdict(pair, fits, RETURN_TYPE_WIDENED, change_of("result", None, old, new))
+    yield from compare_delivered_types(pair, functions.old, functions.new)
 
 
 def called_parameters(functions: Pair[Function], form: Signature, *, is_old: bool) -> Parameters:
@@ -95,10 +91,8 @@ def _compare_receivers(pair: Pair[Signature], functions: Pair[Function]) -> Iter
         return
     receivers = pair.part(old, new)
     receivers.excuse(f"{old.name!r} is declared differently", "kind", "default")
-    if (functions.old.name, functions.old.method_kind) == (
-        functions.new.name,
-        functions.new.method_kind,
-    ):
+    before, after = functions.old, functions.new
+    if before.name == after.name and before.method_kind == after.method_kind:
         yield from compare_parameter_type(receivers)
     else:
         receivers.claim("annotation")  # one is the class, and the other an instance

@@ -8,15 +8,12 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
 
 from apicompat.errors import ApicompatError
-from apicompat.model.api import Api, Attribute, Class, Member, Module
+from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT
 from apicompat.model.paths import matcher, name_of, parent_of, within
 from apicompat.probe.result import NOT_COVERED
 from apicompat.resolve.unverified import without_doubtful_changes
-
-NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:

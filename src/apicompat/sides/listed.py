@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import read_listing
 from apicompat.errors import ApicompatError
-from apicompat.model.paths import parent_of, within
+from apicompat.model.paths import parent_of, within_any
 from apicompat.project.config import Config
 
 
@@ -18,7 +18,7 @@ def listed_names(config: Config, packages: Sequence[str]) -> list[str]:
     if not config.listing:
         raise ApicompatError('public = "listing" needs `listing`: the files or folders of the docs')
     names = names_of(read_listing(config.listing, packages))
-    return [name for name in names if any(within(name, package) for package in packages)]
+    return [name for name in names if within_any(name, packages)]
 
 
 def names_of(listing: Iterable[ListedName]) -> list[str]:

@@ -35,6 +35,7 @@ def _match_state(folder: Folder, packages: Sequence[str], snapshot: Snapshot) ->
         snapshot.digest(),
         snapshot.config.dialect,
         snapshot.config.exclude,
+        snapshot.config.no_skip,
         folder.manifest,
         list(files),
     )
@@ -51,13 +52,14 @@ def _format_state(folder: Folder, config: Config) -> str:
 # A state is worked out only if there is a cache, since it hashes every golden.
 def _is_known(config: Config, topic: object, state: Callable[[], str]) -> bool:
     cache = open_cache(config.cache)
-    return cache is not None and cache.has_matched(_key(config, topic), state())
+    return cache is not None and cache.read(_key(config, topic)) == [state().encode()]
 
 
 def _keep(config: Config, topic: object, state: Callable[[], str]) -> None:
-    if cache := open_cache(config.cache):
-        cache.keep_match(_key(config, topic), state())
+    cache = open_cache(config.cache)
+    if cache is not None and cache.start() is not None:
+        cache.write(_key(config, topic), [state().encode()])
 
 
 def _key(config: Config, topic: object) -> str:
-    return digest([repr((config.goldens, topic)).encode()])[:32]
+    return "match-" + digest([repr((config.goldens, topic)).encode()])[:32]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from apicompat.golden.folder import Folder
-from apicompat.model.paths import fixed_start, matcher, within
+from apicompat.model.paths import fixed_start, matcher, within, within_any
 from apicompat.probe.result import NOT_COVERED
 from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config
@@ -77,7 +77,7 @@ def _may_be_for_another_package(
     )
     if not is_partial_run and not is_shared:
         return False
-    return not any(within(fixed_start(glob), package) for package in packages)
+    return not within_any(fixed_start(glob), packages)
 
 
 def _recorded_paths(folder: Folder) -> Iterator[str]:

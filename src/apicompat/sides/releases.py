@@ -33,8 +33,8 @@ def read_beside_project(
         named = named or choose_packages(project)
     reader = _Reader(choose, named, config, progress)
     release = reader.read(side, ask_python(find_python(project)).installed)
-    for package in release.unimported:
-        raise reader.failure_of(package, release)
+    if release.unimported:
+        raise reader.failure_of(next(iter(release.unimported)), release)
     reader.advise(release)
     return release
 
@@ -48,10 +48,10 @@ def read_pair(
     if _differences(before, after):
         before = reader.read(old, after.dependencies)
     # A package may be skipped only where that can't hide its removal or its breaking.
-    for package in before.unimported.keys() - {*after.packages, *after.unimported}:
-        raise reader.failure_of(package, before)
-    for package in after.unimported.keys() & before.packages:
-        raise reader.failure_of(package, after)
+    if gone := before.unimported.keys() - {*after.packages, *after.unimported}:
+        raise reader.failure_of(min(gone), before)
+    if broken := after.unimported.keys() & before.packages:
+        raise reader.failure_of(min(broken), after)
     if differences := _differences(before, after):
         progress.note(f"the sides have different versions of {', '.join(differences)}")
     reader.advise(before, after)

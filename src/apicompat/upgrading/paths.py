@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from typing import TypeVar
 
-from apicompat.model.api import Api, Attribute, Class, Member, Module
+from apicompat.model.api import Api, Attribute, Class, Member, NamespaceT
 from apicompat.model.mentions import with_types
 from apicompat.model.paths import upwards_from
 from apicompat.model.trees import Tree, transformed
 from apicompat.model.types import Named, Union, sorted_union
 from apicompat.resolve.view import View
-
-NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def at_older_paths(newer: Api, older: Api) -> Api:

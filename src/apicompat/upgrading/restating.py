@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from typing import TypeVar
 
-from apicompat.model.api import Api, Attribute, Class, Function, Member, Module, in_format
+from apicompat.model.api import (
+    Api,
+    Attribute,
+    Class,
+    Function,
+    Member,
+    Module,
+    NamespaceT,
+    in_format,
+)
 from apicompat.model.paths import upwards_from
 from apicompat.resolve import stdlib
 from apicompat.resolve.view import View
 from apicompat.upgrading.additions import knows_only_its_name, with_older_marks, without_additions
 from apicompat.upgrading.blurring import are_alike, as_format1_names
 from apicompat.upgrading.paths import at_older_paths
-
-NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def as_format1(newer: Api, older: Api) -> Api:
@@ -27,7 +33,8 @@ class _Restater:
     def __init__(self, newer: Api, older: Api) -> None:
         self._newer = newer
         self._older = older
-        self._views = View(newer), View(older)
+        self._newer_view = View(newer)
+        self._older_view = View(older)
         self._unexported = {path: cls for path, cls in newer.classes.items() if cls.unexported}
         self._packages = {path.partition(".")[0] for path in newer.modules}
         # What format 1 recorded at these paths and below them depended on the host, if anything.
@@ -41,7 +48,7 @@ class _Restater:
     def _add_foreign_classes(self) -> None:
         """Format 1 took a fallback for the package's own class, wherever a name held it."""
         for path in self._older.classes:
-            target = self._views[0].resolve(path)
+            target = self._newer_view.resolve(path)
             if target and isinstance(target.object, Attribute) and self._is_foreign(target.object):
                 self._untold.add(path)
 
@@ -91,8 +98,8 @@ class _Restater:
         """An override is listed if it differs from the base's member, as each format sees them."""
         if isinstance(newer, Module) or (name in newer.members) == (name in older.members):
             return False
-        now = self._views[0].members(newer).get(name)
-        was = self._views[1].members(older).get(name)
+        now = self._newer_view.members(newer).get(name)
+        was = self._older_view.members(older).get(name)
         if now is None or was is None:
             return False
         is_untold = now.member.when or self._depends_on_the_host(now.member, was.member)
@@ -102,14 +109,16 @@ class _Restater:
         if self._is_untold(path) or self._depends_on_the_host(newer, older):
             self._untold.add(path)
             return older
-        if newer is None or (older is not None and are_alike(older, newer)):
-            return newer and older
+        if newer is None:
+            return None
+        if older is not None and are_alike(older, newer):
+            return older
         return as_format1_names(newer, self._unexported)
 
     def _depends_on_the_host(self, newer: Member | None, older: Member | None) -> bool:
         """Whether format 1 had a fallback here, or something of the standard library's."""
         if newer is None:
-            return self._is_foreign(older) or older == Function(older.name if older else "")
+            return self._is_foreign(older) or (older is not None and older == Function(older.name))
         if isinstance(newer, Attribute) and newer.alias_of and self._is_untold(newer.alias_of):
             return True
         if older is None or older == newer:

@@ -7,11 +7,8 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping
-from typing import TypeVar
 
-from apicompat.model.api import Api, Class, Function, Member, Module
-
-NamespaceT = TypeVar("NamespaceT", Module, Class)
+from apicompat.model.api import Api, Function, Member, NamespaceT
 
 
 def with_old_calls_served(new: Api, old: Api, full: Api) -> Api:

@@ -52,6 +52,11 @@ def test_names_on_one_line_share_their_description():
     assert [each.is_shared for each in read(STYLES["sphinx"])] == [False, False]
 
 
+def test_a_comma_may_come_before_the_last_name():
+    documented = read("Do it.\n\nArgs:\n    x, y, and z: Coordinates.", known=())
+    assert [each.name for each in documented] == ["x", "y", "z"]
+
+
 def test_the_real_names_settle_whether_a_line_opens_an_entry():
     text = """Do it.
 

@@ -67,6 +67,7 @@ def test_an_edit_to_an_idle_body_or_a_comment_is_harmless(old, new):
         ("total = a + 1", "kwargs.pop('colour')"),
         ("total = a + 1", "globals()['made'] = a"),
         ("return other(", "return another("),
+        ("size = 1", "size = super().size"),
         ("self.size = size", "self.length = size"),
         ("self.size = size", "self.size: int = size"),
     ],

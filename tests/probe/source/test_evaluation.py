@@ -36,6 +36,9 @@ def test_what_is_constant(text, expected):
         "1 / 0",
         "list(WORDS)",  # its order varies
         "f'{WORDS}'",
+        "f'{[WORDS]}'",
+        "'%s' % (WORDS,)",
+        "'{words}'.format(words=WORDS)",
         "str([Box])",  # a class's text is not known from source
         "2 ** 10_000_000",
         "'x' * 10_000_000",

@@ -12,7 +12,7 @@ from apicompat.docs.visibility import listable, shortest_first
 from apicompat.model.api import ApiObject, Member, Module
 from apicompat.model.docstrings import Docstrings
 from apicompat.model.findings import Finding, Subject
-from apicompat.model.paths import name_of, parent_of, upwards_from, within
+from apicompat.model.paths import name_of, parent_of, upwards_from, within, within_any
 from apicompat.resolve.view import Target, View
 from apicompat.resolve.wording import noun
 
@@ -34,7 +34,7 @@ class Coverage:
         self._covered: dict[str, ListedName] = {}  # each module with its first name in the listing
 
     def add(self, listed: ListedName) -> None:
-        candidates = [each for each in listed.candidates if _is_in(each, self._packages)]
+        candidates = [each for each in listed.candidates if within_any(each, self._packages)]
         if path := next(filter(self._exists, candidates), None):
             self._add_existing(listed, path)
         elif listed.is_required and not self._is_foreign(listed, candidates):
@@ -65,7 +65,7 @@ class Coverage:
 
     def _is_foreign(self, listed: ListedName, candidates: list[str]) -> bool:
         """It names another package, or stands on another package's page."""
-        if _is_in(listed.name, self._packages):
+        if within_any(listed.name, self._packages):
             return False
         if "." in listed.name and listed.name in self._docstrings.resolved:
             return True
@@ -129,10 +129,6 @@ class Coverage:
             self._listed.add(home)
         else:
             self._reasons[home] = reason
-
-
-def _is_in(path: str, packages: Sequence[str]) -> bool:
-    return any(within(path, package) for package in packages)
 
 
 def _unresolved(listed: ListedName, candidates: list[str], packages: Sequence[str]) -> Finding:

@@ -12,7 +12,7 @@ from apicompat.docs.listing.selection import Selection
 from apicompat.docs.listing.settings import load_yaml
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.model.paths import within
+from apicompat.model.paths import within_any
 
 _ENTRY = re.compile(rf"\s*(?:#+ )?::: ?\s*({DOTTED})\s*")
 _TRUE = ("true", "yes", "on")
@@ -25,7 +25,7 @@ def read_mkdocstrings(file: ListingFile, number: int) -> list[ListedName]:
     if match is None:
         return []
     listed = ListedName(match[1], (match[1],), file.path, number)
-    if not any(within(listed.name, package) for package in file.packages):
+    if not within_any(listed.name, file.packages):
         is_a_box = "." not in listed.name  # other Markdown tools write `::: note`
         return [] if is_a_box else [replace(listed, is_required=False)]
     block = file.block_below(number)

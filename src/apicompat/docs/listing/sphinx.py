@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from apicompat.docs.lines import indent_of
 from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
 from apicompat.docs.listing.selection import Selection
-from apicompat.model.paths import within
+from apicompat.model.paths import within_any
 
 _RST_DIRECTIVE = re.compile(r"\s*\.\.\s+(?:py:)?([\w-]+)\s?::\s*(.*)")
 _MYST_DIRECTIVE = re.compile(r"\s*(?:`{3,}|:{3,})\{(?:py:)?([\w-]+)\}\s*(.*)")
@@ -113,7 +113,7 @@ class SphinxReader:
         if self._module:
             holders.append(self._module)
         qualified = [f"{holder}.{name}" for holder in holders]
-        if any(within(name, package) for package in self._file.packages):
+        if within_any(name, self._file.packages):
             return (name, *qualified)
         return (*qualified, name)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 TITLE = r"(?:(?:keyword|other|optional|required) )?(?:args|arguments|parameters|params)"
 NAME = r"[`*\\]*[^\W\d]\w*\\?_?[`*]*"  # with any markup around it
 _SEPARATOR = r",? (?:and|or) |, *| */ *"
-NAMES = re.compile(rf"(?:[-*] +)?({NAME}(?:(?:, *| */ *|,? (?:and|or) ){NAME})*)\s*")
+NAMES = re.compile(rf"(?:[-*] +)?({NAME}(?:(?:{_SEPARATOR}){NAME})*)\s*")
 
 
 @dataclass(frozen=True)

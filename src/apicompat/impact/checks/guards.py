@@ -60,10 +60,10 @@ class Guards:
         self._exits: dict[Branch, list[ast.If]] = {}
 
     def _record(self, use: Use) -> None:
-        for _, parent, field in self._code.steps_up(use.node):
-            if field == "body" and isinstance(parent, FunctionNode | ast.Lambda):
+        for step in self._code.steps_up(use.node):
+            if step.leaves_a_function:
                 return
-            self._breaks[parent, field].append(use)
+            self._breaks[step.parent, step.field].append(use)
 
     def of(self, use: Use, inside: ast.AST | None = None) -> Guard | None:
         """With `inside`, only the code below that node counts."""
@@ -75,7 +75,7 @@ class Guards:
                 break
             if guard := self._skipping(step, use) or self._catching(step, errors, use):
                 return guard
-            if step.field == "body" and isinstance(step.parent, FunctionNode | ast.Lambda):
+            if step.leaves_a_function:
                 errors = ()  # a function runs after any `try` around it has ended
         return None
 
@@ -148,18 +148,18 @@ class Guards:
         if isinstance(parent, ast.With) and _suppresses(parent, errors):
             return Guard.CAUGHT
         if isinstance(parent, TryNode):
-            handler = next((each for each in parent.handlers if self._takes(each, use)), None)
+            handler = next((each for each in parent.handlers if self._catches(each, use)), None)
             if handler and not self._fails(handler, "body"):
                 return Guard.CAUGHT
         if isinstance(parent, ast.ExceptHandler) and self._is_never_needed(parent, use):
             return Guard.FALLBACK
         return None
 
-    def _takes(self, handler: ast.ExceptHandler, use: Use) -> bool:
+    def _catches(self, handler: ast.ExceptHandler, use: Use) -> bool:
         """One that takes any error only hides the break, unless it is there for the library."""
         if _names_any(handler.type, use.errors):
             return True
-        if not _takes_any_error(handler):
+        if not _catches_any_error(handler):
             return False
         return "ImportError" in use.errors or branches.uses_library(self._names, handler.body)
 
@@ -168,7 +168,7 @@ class Guards:
         statement = self._code.parents[handler]
         assert isinstance(statement, TryNode)
         is_fallback = _names_any(handler.type, (*use.errors, *IMPORT_ERRORS, "AttributeError"))
-        is_short = _takes_any_error(handler) and len(statement.body) == 1
+        is_short = _catches_any_error(handler) and len(statement.body) == 1
         if not (is_fallback or is_short) or self._fails(statement, "body"):
             return False
         if use.is_a_guess or branches.imports_only_standard_modules(statement.body):
@@ -192,7 +192,7 @@ def _suppresses(statement: ast.With, errors: Errors) -> bool:
     return False
 
 
-def _takes_any_error(handler: ast.ExceptHandler) -> bool:
+def _catches_any_error(handler: ast.ExceptHandler) -> bool:
     return handler.type is None or _names_any(handler.type, _ANY_ERROR)
 
 

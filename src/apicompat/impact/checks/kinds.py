@@ -105,7 +105,8 @@ def check_awaiting(used: LibraryObject, *, is_awaited: bool) -> Finding | None:
     """For a property that has become async, or ceased to be."""
     if not isinstance(used.old, Attribute) or not isinstance(used.new, Attribute):
         return None
-    if used.new.is_async in (used.old.is_async, is_awaited):
+    is_unchanged = used.new.is_async == used.old.is_async
+    if is_unchanged or used.new.is_async == is_awaited:
         return None
     state = "must now" if used.new.is_async else "can no longer"
     message = f"{used.name!r} {state} be awaited"

@@ -52,6 +52,11 @@ class Step(NamedTuple):
     parent: ast.AST
     field: str
 
+    @property
+    def leaves_a_function(self) -> bool:
+        functions = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+        return self.field == "body" and isinstance(self.parent, functions)
+
 
 class Code:
     """Any number of files. A scope is the node that opens it."""

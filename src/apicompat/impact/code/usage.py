@@ -21,9 +21,7 @@ _RUNNERS = frozenset(
     "create_task ensure_future gather run_coroutine_threadsafe run_until_complete shield "
     "wait_for".split()
 )
-_ITERATORS = frozenset(
-    "all any dict enumerate frozenset list max min set sorted sum tuple zip".split()
-)
+_ITERATORS = frozenset("all any dict enumerate frozenset list set sorted sum tuple".split())
 # The commonest parents. Asking this first saves a tenth of the time that a file takes.
 _CALL_NO_SPECIAL_METHOD = {
     ast.Assign,
@@ -48,8 +46,8 @@ def usage_of(code: Code, node: ast.AST) -> Usage:
             return CallResult.GENERATOR
         case ast.withitem(), "context_expr":
             return _usage_in_with(code.parents[parent])
-        case ast.Call(callee), "args":
-            return _usage_as_argument(callee)
+        case ast.Call() as call, "args":
+            return _usage_as_argument(call, node)
         case (ast.Subscript(), "value") | (ast.BinOp(), _):
             return CallResult.PLAIN
     return OtherUsage.UNKNOWN
@@ -61,14 +59,23 @@ def _usage_in_with(statement: ast.AST) -> Usage:
     return CallResult.CONTEXT_MANAGER
 
 
-def _usage_as_argument(callee: ast.expr) -> Usage:
+def _usage_as_argument(call: ast.Call, argument: ast.AST) -> Usage:
+    callee = call.func
     if last_name(callee) in _RUNNERS or dotted(callee) in ("asyncio.run", "run"):
         return CallResult.COROUTINE
-    if dotted(callee) in _ITERATORS or last_name(callee) in ("join", "extend"):
+    if _iterates_over(call, argument):
         return CallResult.GENERATOR
     if dotted(callee) == "len":
         return CallResult.PLAIN
     return OtherUsage.UNKNOWN
+
+
+def _iterates_over(call: ast.Call, argument: ast.AST) -> bool:
+    """Not so `min(a, b)`, `sum(items, start)` or `os.path.join(a, b)`."""
+    name = dotted(call.func)
+    if name in ("min", "max") or last_name(call.func) in ("join", "extend"):
+        return len(call.args) == 1 and name not in ("os.path.join", "path.join")
+    return name == "zip" or (name in _ITERATORS and argument is call.args[0])
 
 
 def special_method(code: Code, node: ast.AST) -> str | None:

@@ -35,10 +35,13 @@ def rewritten(text: str, changes: Iterable[Edit]) -> str:
     for edit in dict.fromkeys(changes):
         by_place[_place_of(edit.node, lines)].append(edit)
     wrapper = metadata.MetadataWrapper(module, unsafe_skip_copy=True)
-    fixed = wrapper.visit(_Rewriter(by_place)).code
+    try:
+        fixed = wrapper.visit(_Rewriter(by_place)).code
+    except cst.CSTValidationError:
+        raise RewriteError("the fix would not be valid Python") from None
     if by_place:
         raise RewriteError(f"libcst reads line {min(line for _, line, _ in by_place)} otherwise")
-    if _comments(fixed) != _comments(text):
+    if fixed.count("#") != text.count("#"):
         raise RewriteError("a comment would be lost")
     return fixed
 
@@ -47,10 +50,6 @@ def _place_of(node: ast.expr | ast.stmt, lines: list[str]) -> Place:
     assert node.end_lineno is not None
     before = lines[node.end_lineno - 1].encode()[: node.end_col_offset]
     return type(node).__name__, node.end_lineno, len(before.decode(errors="ignore"))
-
-
-def _comments(text: str) -> int:
-    return text.count("#")
 
 
 class _Rewriter(cst.CSTTransformer):

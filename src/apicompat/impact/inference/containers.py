@@ -65,7 +65,7 @@ def element_of(names: Names, source: Meaning) -> Meaning:
     return None
 
 
-def place_of(names: Names, source: Meaning, index: int) -> Meaning:
+def item_at(names: Names, source: Meaning, index: int) -> Meaning:
     """What unpacking gives at this position."""
     source = value_of(names, source)
     if not isinstance(source, Row):
@@ -85,7 +85,7 @@ def _subscripted(names: Names, holder: Meaning, index: ast.expr) -> Meaning:
         case Container(item=item), _:
             return item
         case Row(), ast.Constant(int(position)):
-            return place_of(names, holder, position)
+            return item_at(names, holder, position)
     if is_instance(holder):
         return _result_of(names, holder, "__getitem__")
     return None

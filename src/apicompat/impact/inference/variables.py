@@ -136,5 +136,5 @@ def of_target(names: Names, target: ast.AST) -> Meaning:
             return results.of_entering(names, parent)
         case ast.Tuple(targets) | ast.List(targets) if ast.Starred not in map(type, targets):
             assert isinstance(target, ast.expr)
-            return containers.place_of(names, of_target(names, parent), targets.index(target))
+            return containers.item_at(names, of_target(names, parent), targets.index(target))
     return None

@@ -52,22 +52,22 @@ def type_arguments(given: Given) -> tuple[tuple[Type, Type], ...]:
     return tuple(zip(old.arguments, new.arguments, strict=False))
 
 
-def held_type(member: ApiObject | None, shown: Type) -> Type:
-    """The type of an attribute, or of a callable object. `shown` is what its source shows."""
+def held_type(member: ApiObject | None, inferred: Type) -> Type:
+    """The type of an attribute, or of a callable object. `inferred` is what its source shows."""
     if isinstance(member, Attribute) and member.annotation:
         return member.annotation
     if isinstance(member, Attribute | Function) and member.mtype:
         return Named(member.mtype)
     if isinstance(member, Attribute):
-        return shown
+        return inferred
     return ANY
 
 
-def returned_type(function: ApiObject | None, invocation: Invocation, shown: Type) -> Type:
+def returned_type(function: ApiObject | None, invocation: Invocation, inferred: Type) -> Type:
     """`Any`, unless this is the way in which the function is meant to be invoked."""
     if not isinstance(function, Function):
         return ANY
-    declared = _declared_result(function) or shown
+    declared = _declared_result(function) or inferred
     if function.is_context_manager:
         if invocation == "entered" and isinstance(declared, Named) and declared.arguments:
             return declared.arguments[0]

@@ -128,14 +128,14 @@ class Library:
 
     def held(self, holder: LibraryObject) -> Given:
         """By an attribute or a callable object."""
-        old = held_type(holder.old, self._shown(holder, self.old))
-        new = held_type(holder.new, self._shown(holder, self.new))
+        old = held_type(holder.old, self._inferred_type(holder, self.old))
+        new = held_type(holder.new, self._inferred_type(holder, self.new))
         return given_by(holder, old, new)
 
     def returned(self, callee: LibraryObject, invocation: Invocation) -> Given:
         """By a call that is used in this way."""
-        old = returned_type(callee.old, invocation, self._shown(callee, self.old))
-        new = returned_type(callee.new, invocation, self._shown(callee, self.new))
+        old = returned_type(callee.old, invocation, self._inferred_type(callee, self.old))
+        new = returned_type(callee.new, invocation, self._inferred_type(callee, self.new))
         return given_by(callee, old, new)
 
     def passed(self, method: LibraryObject, parameter: str) -> Given:
@@ -143,7 +143,7 @@ class Library:
         old = parameter_type(method.old, parameter)
         return given_by(method, old, parameter_type(method.new, parameter))
 
-    def _shown(self, member: LibraryObject, version: LibraryVersion) -> Type:
+    def _inferred_type(self, member: LibraryObject, version: LibraryVersion) -> Type:
         """What the source of a member without an annotation shows that it gives."""
         home = self.home_of(member, version)
         return version.insides(home).results.get(home, ANY)

@@ -67,8 +67,8 @@ class LibraryVersion:
 
     def defined_at(self, path: str) -> Target | None:
         """The API's object that a private module defines."""
-        for public_path in self.names_with_root(path):
-            return self.view.resolve(public_path)
+        if public_paths := self.names_with_root(path):
+            return self.view.resolve(public_paths[0])
         return None
 
     def has_module(self, path: str) -> bool | None:

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import sys
 from collections.abc import Iterator
 
 from ..runtime.environment import Environment
 from ..runtime.models import generated_aliases
-from ..runtime.modules import file_of
-from ..runtime.objects import module_of, mro
+from ..runtime.modules import files_of_class
 from ..source.evaluation import NotConstantError
 from ..source.syntax import called_name
 from .constants import Constants
@@ -30,7 +28,7 @@ class Aliases:
         if field and (nodes := list(_written_aliases(field))):
             if alias in self._values(nodes, field):
                 return True
-        elif self._environment.has_literal(alias, _files_of(cls)):  # given in some other way
+        elif self._environment.has_literal(alias, files_of_class(cls)):  # given in some other way
             return True
         return alias in generated_aliases(cls, name) and not self._environment.gave(alias)
 
@@ -54,7 +52,3 @@ def _written_aliases(field: WrittenField) -> Iterator[ast.expr]:
                 yield node.value
             elif isinstance(node, ast.Call) and called_name(node) == "AliasChoices":
                 yield from node.args
-
-
-def _files_of(cls: type) -> list[str]:
-    return list(filter(None, (file_of(sys.modules.get(module_of(base))) for base in mro(cls))))

@@ -15,7 +15,7 @@ from ..runtime.catalogue import Catalogue
 from ..runtime.exports import PublicModule
 from ..runtime.objects import attempt, class_dict, inner_function, instance_dict, is_a, mro
 from ..source.names import Source
-from ..source.raising import definition_at
+from ..source.reading import definition_at
 from ..source.scopes import AnyDefinition, defines_class, defines_function
 from .described import Described, DescribedMembers
 from .inventory import Inventory

@@ -24,7 +24,7 @@ from ..runtime.objects import (
 )
 from ..source.facts import Import
 from ..source.names import Source
-from ..source.raising import text_of, tree_of
+from ..source.reading import text_of, tree_of
 from ..source.scopes import Origin, SourceFile
 from ..source.syntax import assigned_names, statements_in
 

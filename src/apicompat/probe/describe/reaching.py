@@ -11,16 +11,15 @@ import functools
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from ...model.api import Api, Class, Module, Namespace
+from ...model.api import Api, Class, Namespace, NamespaceT
 from ...model.mentions import Mention, mentions_by, names_in, with_types
 from ...model.paths import is_public_path, name_of, parent_of
 from ...model.trees import Tree, transformed
 from ...model.types import Named, Union, sorted_union
 from ..runtime.dunders import CONSTRUCTORS
 
-NamespaceT = TypeVar("NamespaceT", Module, Class)
 PRIVATE_MODULE = "_"  # stands for any, in `pkg._.Connection`
 PRIVATE_NAME = "_Private"
 _FOR_MAKING = (*CONSTRUCTORS, "__init_subclass__")

@@ -125,7 +125,7 @@ class Shapes:
         declared = self.declared(stub)
         deprecated = shape.deprecated or declared.deprecated
         if shape.definition is None:
-            is_unconfirmed = _names_in(declared.signature) != _names_in(shape.signature)
+            is_unconfirmed = _keyword_names(declared.signature) != _keyword_names(shape.signature)
             is_from_stub = is_unconfirmed or bool(declared.overloads)
             return declared._replace(deprecated=deprecated, is_from_stub=is_from_stub)
         signature = shape.signature
@@ -287,11 +287,11 @@ def _met_through(outer: Shape, inner: Shape, signature: Signature | None) -> Sig
     return met if inner.met or met != signature else None
 
 
-def _names_in(signature: Signature | None) -> set[str]:
-    return {each.name for each in (signature or Signature()).parameters if each.is_keyword} - {
-        "self",
-        "cls",
-    }
+def _keyword_names(signature: Signature | None) -> set[str]:
+    if signature is None:
+        return set()
+    names = {each.name for each in signature.parameters if each.is_keyword}
+    return names - {"self", "cls"}
 
 
 def _wrapped_signatures(

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from ...model.api import Api
-from ...model.paths import fixed_start, matcher, may_match_below, within
+from ...model.paths import fixed_start, matcher, may_match_below, within, within_any
 from ..runtime.loading import Loader
 from ..runtime.modules import folders_of
 from ..runtime.objects import class_dict, identifiers_in, instance_dict, module_of, mro, qualname
@@ -30,7 +30,7 @@ class Paths:
         unseen = [*self._loader.excluded, *self._loader.skipped]
         if any(map(matches, (*unseen, *self._api.modules, *self._api.classes))):
             return True
-        if any(within(fixed_start(glob), path) for path in unseen):
+        if within_any(fixed_start(glob), unseen):
             return True
         for parent, names in self._namespaces(glob):
             if any(matches(f"{parent}.{name}") for name in names):

@@ -7,16 +7,14 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from ...model.api import Api, Class, Function, Hints, Member, Module
+from ...model.api import Api, Function, Hints, Member, NamespaceT
 from ...model.paths import name_of
 from ..runtime.environment import Environment
 
 if TYPE_CHECKING:
     from ...model.docstrings import Docstring, Docstrings
-
-NamespaceT = TypeVar("NamespaceT", Module, Class)
 
 
 def withhold_from_api(api: Api, environment: Environment) -> Api:

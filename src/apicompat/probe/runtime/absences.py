@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeGuard
 
 from ..source.facts import Binding, Import, binds_at_run_time
-from ..source.raising import text_of
+from ..source.reading import text_of
 from ..source.scopes import SourceFile
 from ..watching import depend_on_file
 from .failures import causes
@@ -45,7 +45,7 @@ class Absences:
                 if _is_unconditional_import(each) and self._imports_what_is_gone(file, each):
                     depend_on_file(file.path)
                     place = f"(in {module}, line {each.line})"
-                    return f"it imports {_target(file, each)}, which doesn't exist {place}"
+                    return f"it imports {file.imported_by(each)}, which doesn't exist {place}"
         return None
 
     def is_gone(self, module: str, name: str) -> bool:
@@ -98,9 +98,9 @@ class Absences:
             getter(name)
         except BaseException as error:
             *_, first = itertools.takewhile(lambda cause: cause is not being_judged, causes(error))
-            return not isinstance(first, (AttributeError, KeyError)) and not self._is_own_fault(
-                first
-            )
+            if isinstance(first, (AttributeError, KeyError)):
+                return False
+            return not self._is_own_fault(first)
         return True
 
     def _imports_what_is_gone(self, file: SourceFile, binding: Import) -> bool:
@@ -126,7 +126,3 @@ class Absences:
 def _is_unconditional_import(binding: Binding) -> TypeGuard[Import]:
     nesting = binding.nesting
     return isinstance(binding, Import) and not nesting.is_conditional and not nesting.is_typing_only
-
-
-def _target(file: SourceFile, binding: Import) -> str:
-    return ".".join(filter(None, (file.absolute(binding.module), binding.attribute)))

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Mapping
 
 from ..source.guards import VARYING_BUILTINS
-from ..source.raising import spells, text_of
+from ..source.reading import spells, text_of
 from ..source.syntax import dotted_parts
 from .absences import Absences
 from .failures import Place, causes, missing_name, places_of
-from .modules import file_of
+from .modules import files_of_class
 from .objects import (
     home_of,
     instance_dict,
@@ -76,8 +76,7 @@ class Blame:
         cls = holder if is_class(holder) else type(holder)
         if not isinstance(cls, type) or not self._is_own_callable(cls):
             return False
-        files = [file_of(sys.modules.get(module_of(base))) for base in mro(cls)]
-        return not any(_may_define(file, name) for file in files if file)
+        return not any(_may_define(file, name) for file in files_of_class(cls))
 
     def _is_own_callable(self, value: object) -> bool:
         """A function, or a class that takes nothing from a dependency."""

@@ -201,10 +201,9 @@ class Catalogue:
             for name, first in module.exports.items():
                 path = f"{parent}.{name}"
                 for each in self._hosts.exports.get(path) or [ConditionalExport(ALWAYS, first)]:
-                    if not is_module(each.export.value) and not self._foreign.of_export(
-                        each.export
-                    ):
-                        yield self._candidate(path, each, is_borrowed=False)
+                    if is_module(each.export.value) or self._foreign.of_export(each.export):
+                        continue
+                    yield self._candidate(path, each, is_borrowed=False)
 
     def _nested_candidates(self, outer: _Candidate) -> Iterator[_Candidate]:
         for name, when, nested in self._nested_classes(outer.export.value):

@@ -11,7 +11,7 @@ import types
 from typing import Any
 
 from ..source.facts import Import, Nesting
-from ..source.raising import statement_at
+from ..source.reading import statement_at
 from ..source.statements import imports_of
 from ..source.syntax import dotted_parts
 from .loading import Loader

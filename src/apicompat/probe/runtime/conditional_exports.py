@@ -8,7 +8,11 @@ from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
 from ...model.paths import parent_of, upwards_from
 from ..source.choices import Choices
-from ..source.facts import ClassStatement, FunctionStatement, Import, binds_at_run_time
+from ..source.facts import (
+    Import,
+    binds_at_run_time,
+    is_def_or_class,
+)
 from ..source.fallbacks import is_foreign, is_standard, without_fallbacks
 from ..source.guards import UNTOLD, Choice, varies
 from ..source.names import Source
@@ -226,4 +230,4 @@ def _is_chosen_by_a_setting(choices: list[Choice]) -> bool:
 
 def _has_definition(file: SourceFile, name: str) -> bool:
     bindings = file.facts.names.get(name, ())
-    return any(isinstance(each, (ClassStatement, FunctionStatement)) for each in bindings)
+    return any(map(is_def_or_class, bindings))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from types import FrameType
 from typing import Any
 
-from ..source.raising import text_of
+from ..source.reading import text_of
 
 _PLUMBING = ("os", "collections.abc", "_collections_abc")
 _PIECE = re.compile(r"[^\W_]{4,}")

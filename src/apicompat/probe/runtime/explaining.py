@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from ...model.paths import within
 from ..result import Skip
-from ..source.raising import spells, syntax_error_in, written_message
+from ..source.raising import syntax_error_in, written_message
+from ..source.reading import spells
 from ..watching import depend_on_file
 from .failures import Place, causes, missing_name, places_of
 from .objects import is_module, module_name, top_level

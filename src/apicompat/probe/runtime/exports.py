@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..source.facts import Import, binds_at_run_time
 from ..source.names import Source
-from ..source.raising import spells
+from ..source.reading import spells
 from ..source.scopes import Origin, SourceFile
 from . import lazy
 from .deprecations import is_deprecation_category

@@ -1,4 +1,4 @@
-"""Two changes to Python's import machinery, which last as long as the probe's process."""
+"""Changes to Python's import machinery, which last as long as the probe's process."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from importlib.util import source_from_cache
+from types import CodeType
 from typing import Any, NamedTuple
 
 from ...model.paths import within
@@ -53,6 +54,19 @@ def watch_imports(package: str, status: Status, record: ImportRecord) -> None:
         (ExtensionFileLoader, "exec_module"),
     ):
         setattr(cls, method, watching(getattr(cls, method)))
+    _watch_code_that_is_not_imported(record)
+
+
+def _watch_code_that_is_not_imported(record: ImportRecord) -> None:
+    """Such as what `runpy` runs."""
+    get_code = SourceFileLoader.get_code
+
+    def watched(self: SourceFileLoader, name: str) -> CodeType | None:
+        if self.path not in record.files_run:
+            depend_on_file(self.path)
+        return get_code(self, name)
+
+    SourceFileLoader.get_code = watched  # type: ignore[method-assign,assignment]
 
 
 def distrust_stale_bytecode() -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from ..source.scopes import Origin
-from .objects import MISSING, instance_dict, is_module
+from .objects import MISSING, instance_dict, is_module, module_of, mro
 
 
 def loaded_modules() -> dict[str, Any]:
@@ -32,12 +32,18 @@ def live_object(origin: Origin | None) -> Any:
     """What a name in the source stands for at run time, or MISSING."""
     if origin is None:
         return MISSING
-    return loaded(".".join((origin.dotted, *origin.attributes)))
+    return loaded(origin.full_name)
 
 
 def file_of(module: object) -> str | None:
     file = instance_dict(module).get("__file__")
     return file if type(file) is str else None
+
+
+def files_of_class(cls: type) -> list[str]:
+    """Those that define it and its bases."""
+    modules = [sys.modules.get(module_of(base)) for base in mro(cls)]
+    return list(filter(None, map(file_of, modules)))
 
 
 def folders_of(module: object) -> list[str]:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from ..source.layout import stems_in
-from ..source.raising import text_of
+from ..source.reading import text_of
 from .modules import folders_of
 
 _SHARING_CALLS = ("extend_path(", "declare_namespace(")

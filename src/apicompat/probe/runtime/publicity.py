@@ -8,11 +8,10 @@ from ...model.paths import is_public_path, parent_of
 from ..source.facts import (
     Assignment,
     Binding,
-    ClassStatement,
     Declaration,
-    FunctionStatement,
     Import,
     effective,
+    is_def_or_class,
     is_temporary,
 )
 from ..source.names import Source
@@ -87,7 +86,7 @@ class Publicity:
         return is_meant_for_star(self._source, other, name)
 
     def _is_reexported(self, file: SourceFile, bindings: list[Binding], value: object) -> bool:
-        if any(map(_is_explicit_import, bindings)) or any(map(_is_def_or_class, bindings)):
+        if any(map(_is_explicit_import, bindings)) or any(map(is_def_or_class, bindings)):
             return True
         if not self.reexports or value is sys.modules.get(top_level(self._module)):
             return False
@@ -116,14 +115,10 @@ def is_meant_for_star(source: Source, module: str, name: str) -> bool:
 def _is_shim(file: SourceFile) -> bool:
     """A module with no code of its own is there to pass on another's names."""
     for name, bindings in file.facts.names.items():
-        if name not in ("__getattr__", "__dir__") and any(map(_is_def_or_class, bindings)):
+        if name not in ("__getattr__", "__dir__") and any(map(is_def_or_class, bindings)):
             return False
     return True
 
 
 def _is_explicit_import(binding: Binding) -> bool:
     return isinstance(binding, Import) and binding.is_explicit
-
-
-def _is_def_or_class(binding: Binding) -> bool:
-    return isinstance(binding, (FunctionStatement, ClassStatement))

@@ -7,9 +7,7 @@ from collections.abc import Mapping, Sequence
 from ...model.paths import matcher, parent_of
 from ..request import Request
 from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
-from ..source.facts import Binding, Import
 from ..source.layout import modules_below, stems_in
-from ..source.scopes import SourceFile
 from .blame import Blame
 from .explaining import as_skip, explain
 from .failures import ProbeError, is_caused_by, places_of
@@ -89,7 +87,7 @@ class Skipping:
             return set()
         names = set()
         for name, bindings in file.facts.names.items():
-            if not all(_imports_submodule(each, package, file) for each in bindings):
+            if not all(file.imports_submodule(each, package) for each in bindings):
                 names.add(name)
         return names
 
@@ -103,12 +101,6 @@ class Skipping:
         if not is_optional:
             return f"if that is expected, pass --optional {path}"
         return _NO_SKIP if self._request.no_skip else ""
-
-
-def _imports_submodule(binding: Binding, package: str, file: SourceFile) -> bool:
-    if not isinstance(binding, Import):
-        return False
-    return binding.attribute == binding.name and file.absolute(binding.module) == package
 
 
 def statement_reading(path: str) -> str:

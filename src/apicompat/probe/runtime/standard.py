@@ -14,7 +14,7 @@ from ..source.facts import Import, binds_at_run_time
 from ..source.fallbacks import is_foreign, without_fallbacks
 from ..source.guards import UNTOLD, Choice, varies
 from ..source.names import Source
-from ..source.raising import quotes
+from ..source.reading import has_word_in_a_string
 from ..source.scopes import ClassDefinition, Origin, SourceFile, definition_of
 from .modules import live_object, loaded
 from .objects import (
@@ -71,7 +71,7 @@ def is_copied_from_stdlib(file: SourceFile, name: str, value: object) -> bool:
         return False
     for module in _standard_imports(file):
         if instance_dict(sys.modules.get(module)).get(name, MISSING) is value:
-            return not quotes(file.path, name)
+            return not has_word_in_a_string(file.path, name)
     return False
 
 
@@ -84,7 +84,11 @@ def is_copied_method(file: SourceFile, name: str, value: object) -> bool:
         is_standard = is_stdlib(module_of(attempt(function, "__objclass__")))
     else:
         return False
-    return is_standard and attempt(function, "__name__") == name and not quotes(file.path, name)
+    return (
+        is_standard
+        and attempt(function, "__name__") == name
+        and not has_word_in_a_string(file.path, name)
+    )
 
 
 def standard_variant(value: Any, origin: Origin | None, choices: list[Choice]) -> Variant | None:

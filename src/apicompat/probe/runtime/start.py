@@ -6,9 +6,8 @@ import sys
 
 from ...model.paths import name_of, parent_of, upwards_from
 from ..request import Request
-from ..source.facts import Import
 from ..source.names import Source
-from ..source.raising import spells
+from ..source.reading import has_string
 from .objects import instance_dict
 
 
@@ -62,14 +61,10 @@ class Start:
         if file is None:
             return False
         if "__all__" in file.facts.names:
-            is_quoted = spells(file.path, f'"{name}"') or spells(file.path, f"'{name}'")
+            is_quoted = has_string(file.path, name)
             listed = instance_dict(sys.modules.get(package)).get("__all__", ())
             is_named = name in listed or (is_quoted and "__all__" in file.facts.mutated)
             if not is_named or name not in file.facts.names:
                 return is_named and self._source.star_source(file, name) is None
-        return any(
-            isinstance(each, Import)
-            and each.attribute == name
-            and file.absolute(each.module) == package
-            for each in file.facts.names.get(name, ())
-        )
+        bindings = file.facts.names.get(name, ())
+        return any(file.imports_submodule(each, package) for each in bindings)

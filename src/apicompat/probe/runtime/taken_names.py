@@ -11,7 +11,7 @@ from ...model.paths import parent_of, upwards_from
 from ..result import Skip
 from ..source.facts import Binding, Import, binds_at_run_time
 from ..source.names import Source
-from ..source.raising import spells, top_statements_of
+from ..source.reading import has_string, top_statements_of
 from ..source.scopes import SourceFile
 from ..source.stand_ins import is_stand_in
 from .exports import Export, PublicModule
@@ -108,7 +108,7 @@ class _Finder:
         module = file.absolute(binding.module)
         if not self._source.owns(module):
             return None
-        dotted = ".".join(filter(None, (module, binding.attribute)))
+        dotted = file.imported_by(binding)
         other = self._source.module(module)
         if module in sys.modules and binding.attribute in self.names_of(other):
             return self.names_of(other)[binding.attribute]
@@ -195,8 +195,4 @@ def _star_names(source: Source, module: str, seen: set[str]) -> list[str]:
         names += _star_names(source, other, seen)
     if "__all__" not in file.facts.names or file.facts.star_imports:
         return names
-    return [name for name in names if _is_quoted(file, name)]
-
-
-def _is_quoted(file: SourceFile, name: str) -> bool:
-    return spells(file.path, f'"{name}"') or spells(file.path, f"'{name}'")
+    return [name for name in names if has_string(file.path, name)]

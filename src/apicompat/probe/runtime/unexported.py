@@ -32,7 +32,7 @@ class UnexportedClasses:
 
     def name_of(self, origin: Origin) -> str | None:
         """None unless it is a class, and one that the settings don't exclude."""
-        name = ".".join((origin.dotted, *origin.attributes))
+        name = origin.full_name
         if name not in self.by_name:
             self.by_name[name] = [] if self._matches_exclude(name) else self._classes(origin)
         return name if self.by_name[name] else None

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 
 from ..source.facts import Facts
-from ..source.raising import tree_of
+from ..source.reading import tree_of
 from .failures import Place, causes, missing_name, places_of
 from .own_files import OwnFiles
 

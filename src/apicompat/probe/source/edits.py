@@ -68,11 +68,14 @@ def _less_local_names(facts: Facts) -> Facts:
     return facts._replace(mutated=facts.mutated & {*facts.names, "__all__"})
 
 
-def _kinds(code: CodeType) -> Iterator[tuple[str, int]]:
-    """The name and the flags of each function that is not inside another."""
+def _kinds(code: CodeType) -> Iterator[tuple[str, int, bool]]:
+    """Of each class and each function that is not inside a function.
+
+    A class gets a cell if a method calls `super()`, and some metaclasses can't bear that.
+    """
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield inner.co_name, inner.co_flags
+            yield inner.co_name, inner.co_flags, "__class__" in inner.co_cellvars
             if not inner.co_flags & _IS_FUNCTION or inner.co_name.startswith("<generic"):
                 yield from _kinds(inner)
 

@@ -138,7 +138,8 @@ class Evaluator:
         return merged
 
     def _formatted(self, node: ast.FormattedValue) -> str:
-        value = self._ordered_data(node.value)
+        value = self._data(node.value)
+        _refuse_sets_in(value)
         if node.conversion in CONVERSIONS:
             value = CONVERSIONS[node.conversion](value)
         return format(value, self._optional(node.format_spec) or "")
@@ -166,7 +167,20 @@ class Evaluator:
             if keyword.arg is None:
                 raise NotConstantError
             keywords[keyword.arg] = self._data(keyword.value)
+        if function is str or function.__name__ == "format":
+            _refuse_sets_in([arguments, keywords])
         return function(*arguments, **keywords)
+
+
+def _refuse_sets_in(value: object) -> None:
+    """For a value that becomes text, in which a set's order would differ between Pythons."""
+    if isinstance(value, (set, frozenset)):
+        raise NotConstantError
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, (list, tuple)):
+        for each in value:
+            _refuse_sets_in(each)
 
 
 def _is_large(value: object) -> bool:
@@ -177,4 +191,6 @@ def _arithmetic(op: ast.operator, left: Any, right: Any) -> Any:
     is_repetition = isinstance(op, ast.Mult) and hasattr(left, "__len__")
     if _is_large(right) and (is_repetition or isinstance(op, (ast.Pow, ast.LShift))):
         raise NotConstantError  # it would take all the memory or all day
+    if isinstance(op, ast.Mod):
+        _refuse_sets_in(right)
     return _OPERATORS[type(op)](left, right)

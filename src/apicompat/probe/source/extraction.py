@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from typing import Literal
 
 from . import bodies
 from .branches import branches
@@ -213,8 +214,10 @@ def _listing_change(node: ast.stmt, nesting: Nesting, text: SourceText) -> Listi
         case ast.AugAssign(ast.Name("__all__"), ast.Add(), value):
             return ListingChange("add", text.of(value), line, nesting)
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), method), [value])):
-            names = text.of(value) if method == "extend" else f"[{text.of(value)}]"
-            return ListingChange("remove" if method == "remove" else "add", names, line, nesting)
+            if method in ("extend", "update"):
+                return ListingChange("add", text.of(value), line, nesting)
+            kind: Literal["add", "remove"] = "remove" if method in ("remove", "discard") else "add"
+            return ListingChange(kind, f"[{text.of(value)}]", line, nesting)
     return None
 
 

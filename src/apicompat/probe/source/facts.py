@@ -211,6 +211,10 @@ def is_decorated(binding: Binding, name: str) -> bool:
     return isinstance(binding, (FunctionStatement, ClassStatement)) and name in binding.decorators
 
 
+def is_def_or_class(binding: Binding) -> bool:
+    return isinstance(binding, (FunctionStatement, ClassStatement))
+
+
 def is_temporary(binding: Binding) -> bool:
     return isinstance(binding, Assignment) and binding.is_temporary
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .branches import branches
 from .facts import Assignment, Import, Nesting
-from .raising import definition_at, text_of_definitions
+from .reading import definition_at, text_of_definitions
 from .scopes import FunctionDefinition
 from .statements import imports_of
 from .syntax import DEFINITIONS, assigned_names, dotted_parts, statements_in

@@ -10,7 +10,15 @@ from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
 from ...model.paths import name_of
-from .facts import Binding, ClassStatement, Facts, FunctionStatement, ModuleName, is_decorated
+from .facts import (
+    Binding,
+    ClassStatement,
+    Facts,
+    FunctionStatement,
+    Import,
+    ModuleName,
+    is_decorated,
+)
 
 B_co = TypeVar("B_co", bound=Binding, covariant=True)
 
@@ -33,6 +41,16 @@ class SourceFile:
             parts.append(imported.name)
         return ".".join(parts)
 
+    def imported_by(self, binding: Import) -> str:
+        """The full name of what one of its imports binds."""
+        return ".".join(filter(None, (self.absolute(binding.module), binding.attribute)))
+
+    def imports_submodule(self, binding: Binding, package: str) -> bool:
+        """Whether the statement is `from package import name`."""
+        if not isinstance(binding, Import):
+            return False
+        return binding.attribute == binding.name and self.absolute(binding.module) == package
+
 
 class Scope(NamedTuple):
     """Where an expression stands."""
@@ -46,18 +64,18 @@ class Scope(NamedTuple):
         return self.file.facts.classes.get(self.class_line)
 
     def outside_class(self) -> Scope:
-        return _top_level(self.file, self.local_names)
+        return _scope_outside_class(self.file, self.local_names)
 
     def widest_for(self, text: str) -> Scope:
         """The outermost scope in which the text surely means the same, so classes share work."""
         file, class_line, local_names = self
         if class_line and file.facts.classes[class_line].names.keys().isdisjoint(_words(text)):
-            return _top_level(file, local_names)
+            return _scope_outside_class(file, local_names)
         return self
 
 
 @functools.cache
-def _top_level(file: SourceFile, local_names: tuple[str, ...]) -> Scope:
+def _scope_outside_class(file: SourceFile, local_names: tuple[str, ...]) -> Scope:
     return Scope(file, 0, local_names)
 
 
@@ -128,6 +146,10 @@ class Origin(NamedTuple):
     definition: AnyDefinition | None = None
     attributes: tuple[str, ...] = ()  # those read from what the statement defines
     is_certain: bool = True  # every step to it is bound once, unconditionally
+
+    @property
+    def full_name(self) -> str:
+        return ".".join((self.dotted, *self.attributes))
 
     @property
     def name(self) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from .facts import Binding
-from .raising import definition_at, top_statements_of
+from .reading import definition_at, top_statements_of
 from .scopes import SourceFile
 from .syntax import blocks_of
 

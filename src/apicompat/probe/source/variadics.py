@@ -36,7 +36,6 @@ class _Reader:
     def __init__(
         self, function: FunctionNode, statements: list[ast.stmt], text: SourceText
     ) -> None:
-        self._function = function
         self._statements = statements
         self._text = text
         self._args = function.args.vararg.arg if function.args.vararg else ""

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_bytes, read_toml
+from apicompat.files import read_bytes, read_toml_if_any
 from apicompat.project.pyproject import as_list, lookup
 from apicompat.sides.indexes.settings import (
     PYPI,
@@ -31,11 +31,11 @@ _USUAL = (PYPI, "https://pypi.python.org/simple")
 def declared_settings(project: Path) -> list[IndexSettings]:
     """For each tool, from the project's folder or else the nearest above it in the repository."""
     for folder in (project, *project.parents):
-        pyproject = _read(folder / "pyproject.toml")
+        pyproject = read_toml_if_any(folder / "pyproject.toml")
         found = [
             _poetry(lookup(pyproject, "tool", "poetry"), folder),
             _pdm(lookup(pyproject, "tool", "pdm"), folder),
-            _pipenv(_read(folder / "Pipfile"), folder),
+            _pipenv(read_toml_if_any(folder / "Pipfile"), folder),
             _requirements(folder),
         ]
         found = [settings for settings in found if settings.is_configured or settings.pinned]
@@ -48,10 +48,6 @@ def _is_below_a_repository(folder: Path) -> bool:
     if os.path.exists(folder / ".git"):
         return False
     return any(os.path.exists(parent / ".git") for parent in folder.parents)
-
-
-def _read(file: Path) -> dict[str, Any]:
-    return read_toml(file) if os.path.isfile(file) else {}
 
 
 def _poetry(table: Any, folder: Path) -> IndexSettings:
@@ -75,7 +71,7 @@ def _poetry(table: Any, folder: Path) -> IndexSettings:
 def _pdm(table: Any, folder: Path) -> IndexSettings:
     sources = {str(each.get("name")): dict(each) for each in tables_in(lookup(table, "source"))}
     # `pdm config --local` writes pdm.toml, whose [pypi] has the default index and named ones.
-    for local in tables_in(_read(folder / "pdm.toml").get("pypi")):
+    for local in tables_in(read_toml_if_any(folder / "pdm.toml").get("pypi")):
         for name, source in {"pypi": local, **local}.items():
             if isinstance(source, Mapping):
                 sources[name] = {**source, **sources.get(name, {})}

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from packaging.markers import Marker
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_toml
+from apicompat.files import read_toml, read_toml_if_any
 from apicompat.project.pyproject import as_list, declared_name, lookup
 from apicompat.sides.indexes.settings import (
     PYPI,
@@ -214,8 +214,7 @@ def _shared_folders() -> dict[SettingsLevel, list[str]]:
 
 
 def _pyproject(folder: Path) -> dict[str, Any]:
-    file = folder / "pyproject.toml"
-    return read_toml(file) if os.path.isfile(file) else {}
+    return read_toml_if_any(folder / "pyproject.toml")
 
 
 def _pyproject_layer(folder: Path) -> Layer:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from apicompat.project.config import is_in_ci
 from apicompat.sides.live.inputs import code_below, file_state
 
 _TOOL = str(Path(__file__).parents[2])
@@ -21,7 +22,7 @@ _MARKS = {
 
 def open_cache(folder: Path | None) -> Cache | None:
     """None under CI, where a pass must rest on nothing but that run."""
-    if folder is None or os.environ.get("CI", "").lower() not in ("", "0", "false"):
+    if folder is None or is_in_ci():
         return None
     return Cache(folder)
 
@@ -56,14 +57,6 @@ class Cache:
             return (self.folder / ".gitignore").stat().st_mtime_ns
         except OSError:
             return None
-
-    def has_matched(self, subject: str, state: str) -> bool:
-        """Whether these very goldens were found to agree with this very API."""
-        return self.read(f"match-{subject}") == [state.encode()]
-
-    def keep_match(self, subject: str, state: str) -> None:
-        if self.start() is not None:
-            self.write(f"match-{subject}", [state.encode()])
 
     def read(self, name: str, most_lines: int = 0) -> list[bytes] | None:
         try:

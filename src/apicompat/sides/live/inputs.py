@@ -106,7 +106,7 @@ def code_below(folder: str) -> list[str]:
 
 
 def _below(folder: str, seen: set[str]) -> Iterator[str]:
-    """The folder, and all the code and the folders in it."""
+    """The folder, and the code and folders in it. An imported `tests` is a tree of its own."""
     real = os.path.realpath(folder)
     if real in seen:
         return

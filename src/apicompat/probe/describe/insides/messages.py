@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 
 from ...runtime.objects import inner_function, instance_dict
-from ...source.raising import definition_at, template_of
+from ...source.raising import template_of
+from ...source.reading import definition_at
 from ...source.scopes import AnyDefinition
 from ...source.syntax import called_name, statements_in
 from ...source.warning_calls import SOUNDS_LIKE_A_WARNING

@@ -41,7 +41,7 @@ def _root(source: Source, origin: Origin | None, path: str) -> str:
     for _ in range(_LONGEST_CHAIN):
         if origin is None or not _is_the_only_choice(origin, path):
             break
-        path = ".".join((origin.dotted, *origin.attributes))
+        path = origin.full_name
         origin = _assigned_name(source, origin)
     return path
 

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable
 
 from ....model.insides import MethodCall
-from ...source.raising import tree_of
+from ...source.reading import tree_of
 from ...source.scopes import SourceFile
 from ...source.syntax import called_name, dotted_parts
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...source.facts import FunctionStatement, WrittenParameter
-from ...source.raising import definition_at
+from ...source.reading import definition_at
 from ...source.scopes import Definition, FunctionDefinition
 from ...source.syntax import DEFINITIONS, first_line
 

@@ -15,7 +15,7 @@ from ...source.facts import FunctionStatement, TypeStatement
 from ...source.fallbacks import without_fallbacks
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
-from ...source.raising import definition_at
+from ...source.reading import definition_at
 from ...source.scopes import (
     AnyDefinition,
     ClassDefinition,
