@@ -162,9 +162,13 @@ def call_shapes(parameters: Parameters) -> Iterator[Call]:
     slots = positional(parameters)
     usual = sum(each.default is None for each in slots)
     counts = range(calls.fewest_positional, len(slots) + 1)
+    optional = [each.name for each in parameters if each.is_keyword and each.default is not None]
     for count in dict.fromkeys([usual, *counts]):  # the usual call makes the best example
         yield calls.make(count)
         given = {each.name for each in slots[:count]}
-        for each in parameters:
-            if each.is_keyword and each.default is not None and each.name not in given:
-                yield calls.make(count, each.name)
+        keywords = [name for name in optional if name not in given]
+        if count not in (usual, counts[0], counts[-1]):
+            # Between those, only the keyword that one more positional argument would clash with.
+            keywords = [name for name in keywords if name == slots[count].name]
+        for name in keywords:
+            yield calls.make(count, name)
