@@ -1,13 +1,9 @@
 """Inputs on which a step could grow faster than they do, each at two sizes."""
 
-import shutil
 import statistics
 import sys
 
-from environments import WORK
-from measure import APICOMPAT, run, table
-
-OPTIONS = ["--no-cache", "--python", sys.executable]
+from measure import APICOMPAT, generated_project, run, table
 
 
 # Each of these gives the modules of a package, before a change or after it.
@@ -53,30 +49,17 @@ def renamed_in_method(size, is_after):
     }
 
 
-def project(make, size):
-    """With the code after the change, and the goldens `old` and `new`."""
-    root = WORK / "bench" / "growth"
-    shutil.rmtree(root, ignore_errors=True)
-    (root / "pkg").mkdir(parents=True)
-    (root / "pyproject.toml").touch()
-    for goldens in ("old", "new"):
-        for name, lines in make(size, goldens == "new").items():
-            (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
-        run([*APICOMPAT, "update", "--goldens", goldens, *OPTIONS], root)
-    return root
-
-
 def median_time(command, root):
     return statistics.median(run(command, root, code=1) for _ in range(3))
 
 
 def check(make):
-    command = [*APICOMPAT, "check", "--goldens", "old", *OPTIONS]
-    return lambda size: median_time(command, project(make, size))
+    command = [*APICOMPAT, "check", "--goldens", "old", "--no-cache", "--python", sys.executable]
+    return lambda size: median_time(command, generated_project(make, size))
 
 
 def impact_of_reassignments(size):
-    root = project(renamed_in_method, size)
+    root = generated_project(renamed_in_method, size)
     (root / "app.py").write_text("import pkg\n" + "c = pkg.C()\nc.m(colour=1)\n" * size)
     return median_time([*APICOMPAT, "impact", "old", "new", "app.py"], root)
 

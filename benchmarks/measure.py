@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -53,6 +54,19 @@ def _resident(pid):
         total += sum(map(int, sizes)) * 1024
         total += sum(map(_resident, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
     return total
+
+
+def generated_project(make, size):
+    """`make` gives its modules, before a change for the goldens `old` and after it for `new`."""
+    root = WORK / "bench" / f"{make.__name__}-{size}"
+    shutil.rmtree(root, ignore_errors=True)
+    (root / "pkg").mkdir(parents=True)
+    (root / "pyproject.toml").touch()
+    for goldens in ("old", "new"):
+        for name, lines in make(size, goldens == "new").items():
+            (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
+        run([*APICOMPAT, "update", "--goldens", goldens, "--python", sys.executable], root)
+    return root
 
 
 def table(head, rows):

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 
 from environments import WORK
-from measure import APICOMPAT, median_times, peak_memory, run, table
+from measure import APICOMPAT, generated_project, median_times, peak_memory, run, table
 
 PARSE_ALL = (
     "import ast, pathlib\nfor f in pathlib.Path('app').rglob('*.py'): ast.parse(f.read_bytes())"
@@ -41,19 +41,6 @@ def deep(depth, changed):
     return {"__init__": lines}
 
 
-def project(make, size):
-    """With goldens `old` and `new`, between which every function lost a parameter."""
-    root = WORK / "bench" / f"{make.__name__}-{size}"
-    shutil.rmtree(root, ignore_errors=True)
-    (root / "pkg").mkdir(parents=True)
-    (root / "pyproject.toml").touch()
-    for goldens in ("old", "new"):
-        for name, lines in make(size, goldens == "new").items():
-            (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
-        run([*APICOMPAT, "update", "--goldens", goldens, "--python", sys.executable], root)
-    return root
-
-
 def growth():
     commands = [
         ([*APICOMPAT, "check", "--goldens", "new", "--no-cache", "--python", sys.executable], 0),
@@ -64,7 +51,7 @@ def growth():
         ("100,000 members", wide, 100_000),
         ("10,000 members in a 100-deep hierarchy", deep, 100),
     ):
-        root = project(make, size)
+        root = generated_project(make, size)
         times = median_times(*(partial(run, each, root, code) for each, code in commands))
         sizes = [peak_memory(each, root) for each, _ in commands]
         yield [label, *map("{:.2f} s, {:.0f} MiB".format, times, sizes)]
@@ -72,7 +59,7 @@ def growth():
 
 def impact():
     """500 files of 300 lines. One in ten imports the package, and three have a broken call."""
-    root = project(with_stable_module, 1000)
+    root = generated_project(with_stable_module, 1000)
     (root / "app").mkdir()
     body = "".join(
         f"def work{i}(items, limit=10):\n"
