@@ -11,7 +11,7 @@ from measure import APICOMPAT, median_times, peak_memory, run, table
 # Each package, with the file that is edited. The import doesn't run its last `return`.
 PACKAGES = {
     "click": "utils.py",
-    "rich": "filesize.py",
+    "rich": "markup.py",
     "sqlalchemy": "sql/traversals.py",
     "sympy": "utilities/misc.py",
     "openai": "lib/azure.py",
