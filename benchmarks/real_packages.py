@@ -13,7 +13,7 @@ PACKAGES = {
     "click": "utils.py",
     "rich": "markup.py",
     "sqlalchemy": "sql/traversals.py",
-    "sympy": "utilities/misc.py",
+    "sympy": "printing/tree.py",
     "openai": "lib/azure.py",
 }
 REQUIREMENTS = PINS | {"openai": "openai==3.76.1"}
