@@ -10,7 +10,7 @@ from measure import APICOMPAT, median_times, peak_memory, run, table
 
 # Each package, with the file that is edited. The import doesn't run its last `return`.
 PACKAGES = {
-    "click": "utils.py",
+    "click": "formatting.py",
     "rich": "markup.py",
     "sqlalchemy": "sql/traversals.py",
     "sympy": "printing/tree.py",
