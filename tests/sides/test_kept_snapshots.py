@@ -251,3 +251,10 @@ def test_a_skip_for_what_it_watches_is_kept(package, refusal):
     package.write("", gpu=refusal)
     assert package.snapshot().skipped == package.snapshot().skipped
     assert package.imports == 1
+
+
+def test_a_release_keeps_a_skip_of_any_cause(package):
+    package.write("", gpu="def check(): raise RuntimeError\ncheck()")
+    for _ in range(2):
+        assert "pkg.gpu" in package.snapshot(isolated=True).skipped
+    assert package.imports == 1

@@ -63,8 +63,9 @@ class Skipping:
         return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
 
     def note_cause(self, error: BaseException) -> None:
-        """For a failure that the run goes on from."""
-        if self._request.watch and not has_watched_cause(error, self._files):
+        """For a failure that the run goes on from. A release is kept with its environment."""
+        is_asked = self._request.watch and not self._request.isolated
+        if is_asked and not has_watched_cause(error, self._files):
             self.has_only_watched_causes = False
 
     def is_own_fault(self, error: BaseException) -> bool:
