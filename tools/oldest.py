@@ -25,7 +25,6 @@ TESTS = {
         "tests/rules/test_backstop.py::test_a_fact_that_no_rule_knows_is_a_warning_whatever_else_was_found",
         "tests/rules/test_backstop.py::test_a_field_that_a_rule_judges_only_in_part",
     ],
-    "filelock": ["tests/golden/test_names.py"],
     "libcst": [
         "tests/impact/test_newer_syntax.py",
         "tests/impact/test_fixes.py",
@@ -48,7 +47,8 @@ def lowest_versions():
     for requirement in map(Requirement, project["optional-dependencies"]["dev"]):
         if requirement.name == "pytest":
             requirements.append(requirement)
-    versions = {requirement.name: floor_of(requirement) for requirement in requirements}
+    needed = [each for each in requirements if not each.marker or each.marker.evaluate()]
+    versions = {requirement.name: floor_of(requirement) for requirement in needed}
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_bytes())
     (versions["pre-commit"],) = {hook["minimum_pre_commit_version"] for hook in hooks}
     return versions

@@ -15,7 +15,7 @@ from typing import Any
 from apicompat.errors import ApicompatError
 from apicompat.windows_files import make_removable, patiently, unlimited
 
-TEMPORARY_SUFFIX = ".apicompat-tmp"
+_TEMPORARY_SUFFIX = ".apicompat-tmp"
 _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 
 
@@ -76,11 +76,14 @@ def shown(path: str | Path, start: str | Path = os.curdir) -> str:
 def replace_files(contents: Mapping[Path, bytes]) -> None:
     """Write every file aside before replacing any, so that a full disk changes nothing."""
     staged: dict[Path, Path] = {}
+    targets = {
+        file.resolve() if file.is_symlink() else file: data for file, data in contents.items()
+    }
+    for folder in {file.parent for file in targets}:
+        delete_leftovers(folder)
     try:
-        for count, (file, data) in enumerate(contents.items()):
-            if file.is_symlink():
-                file = file.resolve()
-            staged[file] = file.with_name(f".{os.getpid()}-{count}{TEMPORARY_SUFFIX}")
+        for count, (file, data) in enumerate(targets.items()):
+            staged[file] = file.with_name(f".{os.getpid()}-{count}{_TEMPORARY_SUFFIX}")
             _write_aside(file, staged[file], data)
         for file, aside in staged.items():
             _replace(aside, file)
@@ -91,6 +94,12 @@ def replace_files(contents: Mapping[Path, bytes]) -> None:
         if isinstance(error, OSError):
             raise ApicompatError(f"can't write {shown(file)}: {error.strerror}") from None
         raise
+
+
+def delete_leftovers(folder: Path) -> None:
+    """What a run that was killed had written aside."""
+    for leftover in folder.glob(f".*{_TEMPORARY_SUFFIX}"):
+        delete_file(leftover)
 
 
 def delete_file(file: Path) -> None:

@@ -77,3 +77,11 @@ def test_the_advice_repeats_the_flags(library):
 
 def test_a_misspelled_package_gets_a_suggestion(library):
     assert library.error("check", "pkgg").endswith("to write them, or did you mean 'pkg'?")
+
+
+def test_lone_carriage_returns_end_lines(project):
+    source = "# Readers.\nLIMIT = 10\ndef read(encoding=None, size=LIMIT): ...\n"
+    project.module(source)
+    project.run("update")
+    project.module(source.replace("\n", "\r").encode())
+    project.run("check")

@@ -38,7 +38,12 @@ def test_init_fills_in_an_existing_table_and_records_flags(project):
     project.write({"lib/pkg/__init__.py": FETCH})
     project.run("init", "--search-path", "lib")
     assert tomllib.loads(project.read("pyproject.toml"))["tool"] == {
-        "apicompat": {"packages": ["pkg"], "search-paths": ["lib"], "exclude": ["pkg.old"]},
+        "apicompat": {
+            "packages": ["pkg"],
+            "search-paths": ["lib"],
+            "goldens": ".goldens",
+            "exclude": ["pkg.old"],
+        },
         "other": {"key": 1},
     }
 
@@ -48,17 +53,3 @@ def test_init_writes_nothing_if_the_package_is_broken(project):
     project.module("def f(:")
     assert "SyntaxError" in project.error("init")
     assert (project.read("pyproject.toml"), project.goldens()) == (before, {})
-
-
-def test_init_says_that_setuptools_would_take_the_goldens_for_a_package(project):
-    table = """
-        [project]
-        name = "pkg"
-        version = "1.0"
-        [build-system]
-        build-backend = "setuptools.build_meta"
-    """
-    project.write({"pyproject.toml": table, "pkg/__init__.py": FETCH})
-    assert 'Add `include = ["pkg*"]`' in project.run("init").stdout
-    project.write({"pyproject.toml": table + '[tool.setuptools]\npackages = ["pkg"]'})
-    assert "setuptools would" not in project.run("init").stdout

@@ -1,4 +1,5 @@
 import dataclasses
+import re
 
 import pytest
 
@@ -56,3 +57,24 @@ def test_a_damaged_entry_is_named(open_ledger, tmp_path, lines, problem):
     (tmp_path / "accepted.toml").write_text(ENTRY + lines)
     with pytest.raises(ApicompatError, match=problem):
         open_ledger()
+
+
+def test_every_comment_stays(open_ledger, tmp_path):
+    file = tmp_path / "accepted.toml"
+    kept, dropped, added = (dataclasses.replace(FINDING, path=f"pkg.{name}") for name in "acb")
+    open_ledger().write([kept, dropped], reason="see #1")
+    text = file.read_text(encoding="utf-8")
+    text = text.replace(
+        '[[break]]\npath = "pkg.a"', '# Above a.\n[[break]]\npath = "pkg.a"  # In a.'
+    )
+    text = text.replace(
+        '[[break]]\npath = "pkg.c"', '# Above c.\n[[break]]\npath = "pkg.c"  # In c.'
+    )
+    file.write_text(f"# First.\n{text}# Last.\n", encoding="utf-8", newline="\r\n")
+    ledger = open_ledger()
+    ledger.write([kept, added], drop=ledger.stale([kept]))
+    text = file.read_text(encoding="utf-8")
+    comments = ["First", "Accepted", "Above a", "In a", "Above c", "In c", "Last"]
+    assert re.findall(r"# (.*)\.", text) == comments
+    assert '# Above a.\n[[break]]\npath = "pkg.a"  # In a.' in text
+    assert [entry.path for entry in open_ledger().entries] == ["pkg.a", "pkg.b"]

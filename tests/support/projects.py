@@ -116,7 +116,8 @@ class Project:
         return [(each["rule"], each["path"]) for each in self.report(*words, **options)["findings"]]
 
     def goldens(self):
-        return {file.name: file.read_bytes() for file in sorted(self.root.glob("goldens/*"))}
+        files = [*self.root.glob("goldens/*"), *self.root.glob(".goldens/*")]
+        return {file.name: file.read_bytes() for file in sorted(files)}
 
     def git(self, *words, **options):
         if IS_WINDOWS and not shutil.which("git"):

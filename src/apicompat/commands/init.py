@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,7 +16,6 @@ from apicompat.model.paths import matcher, name_of
 from apicompat.outcome import Outcome, some_of
 from apicompat.probe.result import HOW_TO_BUILD, Skip
 from apicompat.progress import Progress
-from apicompat.project.backends.setuptools import takes_for_a_package
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.config_writing import settings_to_save, with_settings
@@ -151,12 +149,6 @@ def _caveats(config: Config, gaps: Gaps) -> list[str]:
         lines.append(f"Some of the package is not built; to guard that too, {HOW_TO_BUILD}.")
     if tests := [path for path in gaps.tests if name_of(path) != "conftest"]:
         lines.append(f"Left out as tests, unless you `include` them: {some_of(tests)}.")
-    if takes_for_a_package(config.goldens, config.root, config.pyproject):
-        globs = json.dumps([f"{package}*" for package in config.packages])
-        lines.append(
-            f"setuptools would take {shown(config.goldens)}/ for a package, and refuse to build. "
-            f"Add `include = {globs}` under [tool.setuptools.packages.find]."
-        )
     if "python" in config.from_flags:
         lines.append("--python is not saved, since it differs by machine: pass it to each command.")
     return lines

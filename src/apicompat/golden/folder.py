@@ -14,6 +14,9 @@ from apicompat.golden import names
 from apicompat.windows_files import unlimited
 
 MANIFEST = "apicompat-manifest.toml"
+# Where a project's goldens lie if no setting says. The later ones are for where a build would
+# take the earlier.
+USUAL_PLACES = ("goldens", ".goldens", "tests/goldens", "docs/goldens")
 MAX_GOLDEN_BYTES = 32 * 2**20
 MAX_GOLDENS = 200_000
 _PATH_LINE = re.compile(r"""^\s*path\s*:\s*["']([^"'\n]+)["']""", re.MULTILINE)
@@ -75,6 +78,12 @@ def read_folder(path: Path) -> Folder:
     if os.path.exists(unlimited(path / MANIFEST)):
         manifest = read_bytes(path / MANIFEST)
     return Folder(label, dict(sorted(files.items())), manifest)
+
+
+def usual_folder_in(root: Path) -> Path | None:
+    """The first of the usual places that `update` has written to."""
+    folders = (root / place for place in USUAL_PLACES)
+    return next((each for each in folders if os.path.exists(each / MANIFEST)), None)
 
 
 def has_goldens(path: Path) -> bool:

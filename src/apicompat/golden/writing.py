@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
+import contextlib
 import os
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.files import TEMPORARY_SUFFIX, delete_file, replace_files
+from apicompat.files import delete_file, delete_leftovers, replace_files
 from apicompat.golden import codec
 from apicompat.golden.folder import MANIFEST, check_limits
 from apicompat.golden.store import StoredGoldens, by_file_name
@@ -40,8 +40,7 @@ def plan_changes(stored: StoredGoldens, api: Api, label: str) -> FileChanges:
 
 def apply_changes(folder: Path, changes: FileChanges, manifest: bytes | None) -> None:
     """Call this under `write_lock`."""
-    for leftover in folder.glob(f".*{TEMPORARY_SUFFIX}"):
-        delete_file(leftover)
+    delete_leftovers(folder)  # even if there is nothing to write
     contents = {}
     if manifest is not None:  # it goes first, to mark a half-filled folder as ours
         contents[folder / MANIFEST] = manifest
@@ -52,11 +51,25 @@ def apply_changes(folder: Path, changes: FileChanges, manifest: bytes | None) ->
         delete_file(folder / name)
 
 
-def write_lock(folder: Path) -> AbstractContextManager[object]:
-    """One writer at a time. The lock lives elsewhere, so that the folder holds goldens alone."""
-    import tempfile
+@contextlib.contextmanager
+def write_lock(project: Path) -> Iterator[None]:
+    """One writer at a time. It leaves no file behind."""
+    if sys.platform == "win32":  # which can't lock a folder, but deletes a lock file after use
+        import hashlib
+        import tempfile
 
-    from filelock import FileLock
+        from filelock import FileLock
 
-    name = hashlib.sha256(os.fsencode(f"{Path.home()}{folder.resolve()}")).hexdigest()[:16]
-    return FileLock(Path(tempfile.gettempdir(), f"apicompat-{name}.lock"))
+        name = hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:16]
+        with FileLock(Path(tempfile.gettempdir(), f"apicompat-{name}.lock")):
+            yield
+    else:
+        import fcntl
+
+        descriptor = os.open(project, os.O_RDONLY)
+        try:
+            with contextlib.suppress(OSError):  # some network file systems have no such lock
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_toml, replace_files, shown
+from apicompat.files import decode, parse_toml, read_bytes, replace_files, shown
 from apicompat.ledger.entries import LedgerEntry, entries_for, read_entry, write_entry
 from apicompat.model.findings import Finding
 
 FORMAT = 2
+_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\n])*"|'[^'\n]*'|(#.*)""")
 
 
 class Ledger:
@@ -20,8 +23,10 @@ class Ledger:
         """Reads the file, if it exists. Each entry is a `[[table]]`, below a comment `heading`."""
         self.file = file
         self._table = table
-        self._heading = heading
-        self.entries = read_entries(read_toml(file), table, shown(file)) if file.exists() else []
+        data = read_bytes(file) if file.exists() else f"# {heading}\nformat = {FORMAT}\n".encode()
+        self._text = decode(data, shown(file))
+        self.entries = read_entries(parse_toml(data, shown(file)), table, shown(file))
+        self._keys_in_file = [entry.key() for entry in self.entries]
         self._by_key = {entry.key(): entry for entry in self.entries}
 
     def forget(self, entries: Iterable[LedgerEntry]) -> None:
@@ -54,32 +59,70 @@ class Ledger:
         drop: Iterable[LedgerEntry] = (),
     ) -> None:
         """Add the findings that it lacks, with this reason, and leave out the `drop` entries."""
-        import tomlkit
-
-        entries = dict(self._by_key)
+        entries = dict(self._by_key)  # an entry that is in the file goes by the key it has there
         for entry in drop:
             entries.pop(entry.key(), None)
         for finding in findings:
             for entry in entries_for(finding):
                 earlier = self._match(entry)
-                if earlier:  # written afresh, which gives a format 1 entry its subject
-                    entries.pop(earlier.key(), None)
                 notes = earlier or dataclasses.replace(entry, reason=reason, against=against)
-                entries[entry.key()] = dataclasses.replace(
+                # Written afresh, which gives a format 1 entry its subject.
+                entries[notes.key()] = dataclasses.replace(
                     entry, reason=notes.reason, against=notes.against
                 )
-        document = tomlkit.document()
-        document.add(tomlkit.comment(self._heading))
+        replace_files({self.file: self._text_with(entries).encode()})
+
+    def _text_with(self, entries: dict[object, LedgerEntry]) -> str:
+        """The tables that stay keep their order, and every comment stays."""
+        import tomlkit
+
+        head, *blocks = _split(self._text, self._table)
+        if len(blocks) != len(self._keys_in_file):  # they are written inline
+            head, blocks = self._text, []
+        document = tomlkit.parse(head)
+        document.pop(self._table, None)
         document["format"] = FORMAT
-        ordered = sorted(entries.values(), key=lambda each: (each.path, each.rule, each.change))
-        if ordered:
-            document[self._table] = [write_entry(entry) for entry in ordered]
-        replace_files({self.file: tomlkit.dumps(document).encode()})
+        unwritten = dict(entries)
+        rows = []
+        for key, block in zip(self._keys_in_file, blocks, strict=False):
+            entry = unwritten.pop(key, None)
+            rows.append((entry, _edited(block, self._table, entry)))
+        for entry in sorted(unwritten.values(), key=_order):
+            later = (
+                at for at, (each, _) in enumerate(rows) if each and _order(each) > _order(entry)
+            )
+            text = tomlkit.dumps({self._table: [write_entry(entry)]})
+            rows.insert(next(later, len(rows)), (entry, text))
+        texts = [tomlkit.dumps(document), *(text for _, text in rows)]
+        return "\n\n".join(text.strip("\n") for text in texts if text) + "\n"
 
     def _match(self, entry: LedgerEntry) -> LedgerEntry | None:
         return next(
             (self._by_key[key] for key in entry.possible_keys() if key in self._by_key), None
         )
+
+
+def _order(entry: LedgerEntry) -> tuple[str, str, str]:
+    return entry.path, entry.rule, entry.change
+
+
+def _split(text: str, table: str) -> list[str]:
+    """What comes before the first table, and then each table with the comments just above it."""
+    header = re.compile(rf"^([ \t]*#.*\n)*[ \t]*\[\[ *{table} *\]\]", re.MULTILINE)
+    starts = [0, *(match.start() for match in header.finditer(text)), len(text)]
+    return [text[start:end] for start, end in itertools.pairwise(starts)]
+
+
+def _edited(block: str, table: str, entry: LedgerEntry | None) -> str:
+    """The table's text with the entry's values; or if the entry has gone, its comments alone."""
+    import tomlkit
+
+    if entry is None:
+        return "\n".join(filter(None, _STRING_OR_COMMENT.findall(block)))
+    document: Any = tomlkit.parse(block.rstrip("\n") + "\n")
+    (row,) = document[table]
+    row.update({key: value for key, value in write_entry(entry).items() if row.get(key) != value})
+    return tomlkit.dumps(document)
 
 
 def read_entries(document: dict[str, Any], table: str, label: str) -> list[LedgerEntry]:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import json
 import sys
-from importlib.util import decode_source
 
 from .source.edits import moves_of_lines
+from .source.text import decoded
 
 
 def main(_: str) -> None:
@@ -23,4 +23,4 @@ def main(_: str) -> None:
 
 
 def _text(hexadecimal: str) -> str:
-    return decode_source(bytes.fromhex(hexadecimal))
+    return decoded(bytes.fromhex(hexadecimal))

@@ -87,6 +87,13 @@ class Config:
                 return folder
         return self.root
 
+    @property
+    def real_root(self) -> Path:
+        """The root in the working tree, even where a copy is judged in its place."""
+        if self.redirect and self.root.is_relative_to(self.redirect["target"]):
+            return self.redirect["source"] / self.root.relative_to(self.redirect["target"])
+        return self.root
+
     def published(self, packages: Sequence[str]) -> list[str]:
         """The names under which these packages appear in the goldens."""
         name = self.tensorflow.publish_as

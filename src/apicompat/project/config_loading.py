@@ -6,12 +6,14 @@ import dataclasses
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_bytes, read_toml, read_toml_if_any, shown
-from apicompat.golden.folder import MANIFEST
+from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
+from apicompat.golden.names import SUFFIX
+from apicompat.project.backends.reading import would_change_the_wheel
 from apicompat.project.config import Config
 from apicompat.project.config_keys import read_keys
 from apicompat.project.git import repository_top
@@ -94,13 +96,31 @@ def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path)
         values["cache"] = top / ".apicompat_cache"
     defaults = Config(
         root,
-        root / "goldens",
+        values.get("goldens") or default_goldens(root, pyproject),
         pyproject,
         no_skip=flags.no_skip,
         with_requirements=flags.with_requirements,
         exclude_newer=flags.exclude_newer,
     )
     return dataclasses.replace(defaults, **values)
+
+
+def default_goldens(root: Path, pyproject: Mapping[str, Any]) -> Path:
+    """Where they are, or else the first of the usual places that the build leaves alone."""
+    if folder := usual_folder_in(root):
+        return folder
+    first = root / USUAL_PLACES[0]
+    if first.exists():
+        return first
+    folders = (root / place for place in USUAL_PLACES)
+    return next((each for each in folders if not would_ship(each, root, pyproject)), first)
+
+
+def would_ship(goldens: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:
+    """Or stop the build."""
+    folder = PurePosixPath(goldens.relative_to(root).as_posix())
+    names = (MANIFEST, f"any{SUFFIX}")
+    return any(would_change_the_wheel(folder / name, root, pyproject) for name in names)
 
 
 def _inherited_values(
@@ -114,7 +134,7 @@ def _inherited_values(
         return {}
     of_root = _values_in(workspace.pyproject, workspace.root / "pyproject.toml", workspace.root)
     values = read_keys(inherited_keys(workspace), root)
-    if (root / "goldens" / MANIFEST).exists():  # it was set up on its own, and stays so
+    if usual_folder_in(root):  # it was set up on its own, and stays so
         values.pop("goldens", None)
     if (root / Config.accepted).exists():
         values.pop("accepted", None)

@@ -66,10 +66,7 @@ def has_build_script(config: Config) -> bool:
 def install_record(config: Config) -> InstallRecord | None:
     if not config.reads_install_records:
         return None
-    project = config.root
-    if config.redirect and project.is_relative_to(config.redirect["target"]):
-        project = config.redirect["source"] / project.relative_to(config.redirect["target"])
-    return own_record(find_python(config), _distribution(config), project)
+    return own_record(find_python(config), _distribution(config), config.real_root)
 
 
 def _public(sources: Iterable[PackageSource], config: Config) -> list[PackageSource]:

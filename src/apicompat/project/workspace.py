@@ -11,7 +11,7 @@ from typing import Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import shown
-from apicompat.golden.folder import MANIFEST
+from apicompat.golden.folder import usual_folder_in
 from apicompat.project.config import Workspace, has_metadata
 from apicompat.project.pyproject import lookup, strings
 
@@ -81,7 +81,7 @@ def member_folders(workspace: Workspace) -> list[Path]:
 
 
 def _holds_a_project(folder: Path) -> bool:
-    return has_metadata(folder) or (folder / "goldens" / MANIFEST).exists()
+    return has_metadata(folder) or usual_folder_in(folder) is not None
 
 
 def is_listed_by_key(workspace: Workspace) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from pathlib import Path
 
-from apicompat.golden.folder import MANIFEST, Folder, check_limits
+from apicompat.golden.folder import MANIFEST, USUAL_PLACES, Folder, check_limits
 from apicompat.golden.names import SUFFIX
 from apicompat.project import history
 from apicompat.project.config import Config
@@ -19,7 +19,7 @@ def committed_goldens(revision: Revision, config: Config) -> Folder | None:
     past = PastProject(revision, config)
     places = [past.path_then(config.goldens)]
     if past.settings is not None and "goldens" not in config.from_flags:
-        places.append(past.settings.get("goldens", past.path_then(config.root) / "goldens"))
+        places.append(past.settings.get("goldens", past.path_then(config.root) / USUAL_PLACES[0]))
     for place in places:
         if folder := _read_folder_at(revision, place):
             return folder

@@ -7,13 +7,16 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from apicompat.errors import ApicompatError
 from apicompat.golden.dialects import manifest_to_write, require_dialect
-from apicompat.golden.folder import read_folder
+from apicompat.golden.folder import USUAL_PLACES, read_folder
 from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.writing import FileChanges, apply_changes, write_lock
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.config_loading import would_ship
 from apicompat.project.packages import choose_packages, still_there
+from apicompat.project.pyproject import lookup
 from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
 from apicompat.sides.notices import note_broken_modules, note_idle_settings
@@ -38,6 +41,7 @@ def update_goldens(
 
     The goldens of the `dropping` packages are deleted.
     """
+    _refuse_changing_the_wheel(config)
     folder = read_folder(config.goldens)
     with contextlib.suppress(DamagedManifestError):
         require_dialect(folder, config.dialect)
@@ -46,7 +50,7 @@ def update_goldens(
     for notice in code.snapshot.notices:
         progress.note(notice)
     note_idle_settings(code.snapshot, config.published(import_names), folder, progress)
-    with write_lock(config.goldens):
+    with write_lock(config.real_root):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
         tree = WorkingTree(config, config.published(import_names), code, folder)
         drift = _also_deleting(folder.of_packages(dropping), drift_to_update(tree, progress))
@@ -55,6 +59,20 @@ def update_goldens(
         if not dry_run:
             apply_changes(config.goldens, drift.changes, manifest)
     return GoldensUpdate(tree, drift, wrote_manifest=manifest is not None)
+
+
+def _refuse_changing_the_wheel(config: Config) -> None:
+    """For a build that takes every usual place. A folder that the user has chosen is their own."""
+    is_chosen = "goldens" in config.from_flags or lookup(
+        config.pyproject, "tool", "apicompat", "goldens"
+    )
+    if is_chosen or config.goldens != config.root / USUAL_PLACES[0] or config.goldens.exists():
+        return
+    if would_ship(config.goldens, config.root, config.pyproject):
+        raise ApicompatError(
+            "the build's settings would put the goldens in the wheel, wherever they were written; "
+            f"exclude {USUAL_PLACES[0]}/ there, or name a folder with --goldens"
+        )
 
 
 def _also_deleting(file_names: Iterable[str], drift: Drift) -> Drift:

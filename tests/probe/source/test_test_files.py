@@ -3,6 +3,7 @@
 import pytest
 
 from apicompat.probe.source import test_files
+from apicompat.probe.source.layout import submodules
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,23 @@ from apicompat.probe.source import test_files
 )
 def test_names_and_places(package, files, tests):
     assert test_files.tests_among(package, files.split(), []) == set(tests.split())
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "is_test"),
+    [
+        ("tests.py", "", True),
+        ("tests.py", "from django.test import TestCase", True),
+        ("tests.py", "def test_mean():\n    assert mean([1]) == 1", True),
+        ("tests.py", "import unittest\n__all__ = ['suite']", True),
+        ("tests.py", "__all__ = ['student_t']", False),
+        ("tests.py", "def student_t(a, b):\n    assert a", False),
+        ("tests.py", "def test_odd(value):\n    return value % 2", False),
+        ("tests/__init__.py", "def fixture(): ...", True),
+        ("tests/__init__.py", "__all__ = [\n    'student_t',\n]", False),
+    ],
+)
+def test_a_module_named_tests_may_be_for_users(project, file, source, is_test):
+    project.write({f"pkg/{file}": source})
+    (module,) = submodules("pkg", [str(project.root / "pkg")])
+    assert module.is_test == is_test

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 import tomllib
 import zipfile
 from importlib.util import find_spec
@@ -28,15 +29,18 @@ def lay_out(project, name):
     return layout
 
 
-def modules_in_wheel(project, back_end):
-    output = project.root.parent / "dist"
-    output.mkdir()
+def files_in_wheel(project, back_end):
+    output = Path(tempfile.mkdtemp(dir=project.root.parent))
     path = os.pathsep.join([os.path.dirname(sys.executable), project.environment["PATH"]])
     build = f"import sys, {back_end}; {back_end}.build_wheel(sys.argv[1])"
     project.call(sys.executable, "-c", build, output, PATH=path)
     (wheel,) = output.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
-        files = [name for name in archive.namelist() if name.endswith(".py")]
+        return sorted(archive.namelist())
+
+
+def modules_in_wheel(project, back_end):
+    files = [name for name in files_in_wheel(project, back_end) if name.endswith(".py")]
     return [name.removesuffix(".py").replace("/", ".") for name in files]
 
 
@@ -62,3 +66,43 @@ def test_a_folder_is_imported_under_the_name_that_it_ships_as(project, name):
     assert project.findings("check") == [("name-removed", f"{package}.f")]
     project.run("update")
     assert project.findings("check", "--against", "v1.0") == [("name-removed", f"{package}.f")]
+
+
+SETUPTOOLS = "setuptools.build_meta"
+GREEDY_BUILDS = {
+    "a package that is found": (SETUPTOOLS, "my_lib/__init__.py", "", ".goldens"),
+    "a module that is found": (SETUPTOOLS, "my_lib.py", "", ".goldens"),
+    "namespaces, with their data": (
+        SETUPTOOLS,
+        "my_lib/__init__.py",
+        'tool.setuptools = { packages.find.exclude = ["build*"], package-data."*" = ["*"] }',
+        ".goldens",
+    ),
+    "a list of packages": (SETUPTOOLS, "my_lib/__init__.py", 'tool.setuptools.packages = ["my_lib"]', "goldens"),
+    "hatch's pattern": (
+        "hatchling.build",
+        "my_lib/__init__.py",
+        'tool.hatch.build = { include = ["*"], exclude = ["/tests"] }',
+        "tests/goldens",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", GREEDY_BUILDS)
+def test_goldens_go_where_they_change_no_wheel(project, name):
+    back_end, module, settings, place = GREEDY_BUILDS[name]
+    project.write({"pyproject.toml": HEAD.format(back_end) + settings, module: "def f(): ..."})
+    before = files_in_wheel(project, back_end)
+    project.run("update")
+    assert (project.root / place / "my_lib.pbtxt").exists()
+    assert not list(project.root.rglob("__pycache__"))
+    assert files_in_wheel(project, back_end) == before
+    project.write({module: ""})
+    assert project.findings("check") == [("name-removed", "my_lib.f")]
+
+
+def test_a_build_that_takes_every_place_is_refused(project):
+    settings = HEAD.format("hatchling.build") + 'tool.hatch.build.include = ["my_lib", "*.toml"]'
+    project.write({"pyproject.toml": settings, "my_lib/__init__.py": ""})
+    assert "would put the goldens in the wheel" in project.error("update")
+    assert not (project.root / "goldens").exists()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import io
 import re
 import tokenize
 import warnings
@@ -38,7 +37,7 @@ class CallerFile:
 def read_caller(path: Path) -> CallerFile:
     try:
         data = path.read_bytes()
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        encoding, _ = tokenize.detect_encoding(iter(data.splitlines(True)).__next__)
         return CallerFile(path, data, encoding, data.decode(encoding))
     except OSError as error:
         raise UnreadableError(error.strerror) from None

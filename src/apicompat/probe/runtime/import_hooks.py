@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from importlib.util import source_from_cache
 from types import CodeType
@@ -79,6 +79,18 @@ def distrust_stale_bytecode() -> None:
         return read(self, path)
 
     SourceFileLoader.get_data = get_data  # type: ignore[method-assign,assignment]
+
+
+def write_no_bytecode_in(folders: Sequence[str]) -> None:
+    """A build may ship whatever lies in the project's folders. An environment there is none."""
+    write = SourceFileLoader.set_data
+    starts = tuple(os.path.join(os.path.abspath(folder), "") for folder in folders)
+
+    def set_data(self: SourceFileLoader, path: str, *data: Any, **options: Any) -> None:
+        if not str(path).startswith(starts) or "site-packages" in str(path).split(os.sep):
+            write(self, path, *data, **options)
+
+    SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
 
 
 def _is_stale(bytecode: str) -> bool:

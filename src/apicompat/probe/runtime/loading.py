@@ -20,7 +20,7 @@ from ..source.names import Source
 from .environment import Environment
 from .explaining import explain
 from .failures import ProbeError, require_shallow
-from .import_hooks import ImportRecord, distrust_stale_bytecode, watch_imports
+from .import_hooks import ImportRecord, distrust_stale_bytecode, watch_imports, write_no_bytecode_in
 from .modules import SysModules, folders_of
 from .neighbours import find_neighbours
 from .objects import instance_dict, top_level
@@ -109,6 +109,9 @@ class Loader:
             confine_to_search_paths(self.package)
         import_renamed_from(in_a_namespace(self._request) | dict(self._request.renamed))
         distrust_stale_bytecode()
+        write_no_bytecode_in(
+            [self._folder, *self._request.search_paths, *self._request.sibling_paths]
+        )
         watch_imports(top_level(self.package), self._status, self.record)
         if self._request.tensorflow is None:
             self.environment.watch()

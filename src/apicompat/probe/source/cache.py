@@ -10,12 +10,12 @@ import pickle
 import sys
 import warnings
 import zlib
-from importlib.util import decode_source
 
 from ..watching import read_unwatched
 from . import facts
 from .extraction import extract
 from .facts import Assignment, Facts
+from .text import decoded
 
 _CHECKSUM_SIZE = 4
 _TOO_LONG_FOR_FORMAT1 = 100_000
@@ -69,7 +69,7 @@ class FactCache:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                extracted = extract(decode_source(source))
+                extracted = extract(decoded(source))
             payload = pickle.dumps(extracted, pickle.HIGHEST_PROTOCOL)
         except (SyntaxError, ValueError, RecursionError):
             return facts.no_facts()

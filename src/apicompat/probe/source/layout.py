@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import all_suffixes
 from typing import NamedTuple
 
-from .test_files import tests_among
+from .reading import text_of
+from .test_files import is_for_users, tests_among
 
 _SUFFIXES = sorted(all_suffixes(), key=len, reverse=True)
 
@@ -18,7 +19,7 @@ class Submodule(NamedTuple):
     folders: list[str]  # none unless it is a package
 
 
-def submodules(package: str, folders: Iterable[str]) -> list[Submodule]:
+def submodules(package: str, folders: Sequence[str]) -> list[Submodule]:
     """What can be imported from a package's folders, in order of name. Never `__main__`."""
     files = set()
     packages: dict[str, list[str]] = {}
@@ -30,6 +31,8 @@ def submodules(package: str, folders: Iterable[str]) -> list[Submodule]:
                 packages.setdefault(entry.name, []).append(entry.path)
     files -= {"", "__init__", "__main__"}
     tests = tests_among(package, files, packages)
+    if "tests" in tests and any(map(_has_tests_for_users, folders)):
+        tests.remove("tests")
     for name in packages.keys() - files - tests:
         if _holds_only_tests(f"{package}.{name}", packages[name]):
             tests.add(name)
@@ -39,7 +42,7 @@ def submodules(package: str, folders: Iterable[str]) -> list[Submodule]:
     ]
 
 
-def modules_below(package: str, folders: Iterable[str]) -> Iterator[Submodule]:
+def modules_below(package: str, folders: Sequence[str]) -> Iterator[Submodule]:
     """At any depth, but not inside tests."""
     for module in submodules(package, folders):
         yield module
@@ -107,6 +110,13 @@ def _is_package(folder: os.DirEntry[str]) -> bool:
     if folder.name == "tests" or _has_init(folder.path):
         return True
     return bool(submodules(folder.name, [folder.path]))
+
+
+def _has_tests_for_users(folder: str) -> bool:
+    stem = os.path.join(folder, "tests")
+    is_package = _has_init(stem)
+    file = os.path.join(stem, "__init__.py") if is_package else f"{stem}.py"
+    return is_for_users(text_of(file), is_package=is_package)
 
 
 def _has_init(folder: str) -> bool:

@@ -6,11 +6,10 @@ import ast
 import functools
 import re
 import warnings
-from importlib.util import decode_source
 
 from ..watching import depend_on_file, depend_on_lines, read_unwatched
 from .syntax import DEFINITIONS, FunctionNode, first_line, statements_in
-from .text import SourceText
+from .text import SourceText, decoded
 
 
 def text_of(file: str) -> str:
@@ -24,7 +23,7 @@ def _text_of(file: str) -> str:
     if not file.endswith((".py", ".pyi")):
         return ""
     try:
-        return decode_source(read_unwatched(file))
+        return decoded(read_unwatched(file))
     except (SyntaxError, ValueError):
         return ""
 

@@ -1,7 +1,8 @@
-"""Which modules are a package's own tests. Names and places decide, so no edit can move one."""
+"""Which modules are a package's own tests. Names and places decide, bar one doubtful name."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 
 _ALWAYS = ("conftest", "tests")
@@ -12,6 +13,13 @@ _HELPERS = frozenset(
     "util utilities utils".split()
 )
 _MANY = 3
+_EXPORTS = r"^__all__\b[^=\n]*= *[\[(]\s*[\"'#]"
+_DEFINES = r"^(def|class) [A-Za-z]|^from \.\S* import"
+_USES_A_FRAMEWORK = (
+    r"^\s*(from|import) .*\b(unittest|pytest|nose2?|hypothesis|doctest|\w*TestCase)\b"
+)
+_ASSERTS = r"^\s+(self\.)?assert"
+_NAMED_AS_TESTS = r"^\s*(async )?def test|^class Test"
 
 
 def tests_among(package: str, files: Collection[str], folders: Collection[str]) -> set[str]:
@@ -31,6 +39,19 @@ def _kept_beside_code(suspects: set[str], modules: set[str]) -> set[str]:
     if len(beside_subject) >= _MANY:  # that is this package's way, so the others are tests too
         return suspects
     return beside_subject
+
+
+def is_for_users(source: str, *, is_package: bool) -> bool:
+    """Whether a module named `tests` offers something, as one of statistical tests does."""
+
+    def has(pattern: str) -> bool:
+        return re.search(pattern, source, re.MULTILINE) is not None
+
+    if has(_USES_A_FRAMEWORK):
+        return False
+    if has(_EXPORTS):
+        return True
+    return not is_package and has(_DEFINES) and not (has(_NAMED_AS_TESTS) and has(_ASSERTS))
 
 
 def may_be_test(name: str) -> bool:

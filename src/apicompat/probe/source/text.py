@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import sys
+from importlib.util import decode_source
 from typing import TYPE_CHECKING, Literal
 
 from .facts import WrittenParameter, WrittenTypeParameter
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 _STARS: dict[str, Literal["", "*", "**"]] = {"TypeVarTuple": "*", "ParamSpec": "**"}
 # Most parameters are like many others, and one that is shared is stored and loaded once.
 _shared_parameter = functools.cache(WrittenParameter)
+
+
+def decoded(source: bytes) -> str:
+    """Line ends go first, as in the compiler: they say where a `coding` comment may stand."""
+    return decode_source(source.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
 
 
 class SourceText:

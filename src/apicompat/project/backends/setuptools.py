@@ -11,7 +11,7 @@ from typing import Any
 from apicompat.model.paths import upwards_from
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import back_end_of, lookup, strings, table_of_strings
+from apicompat.project.pyproject import lookup, strings, table_of_strings
 from apicompat.project.setup_cfg import read_setup_cfg
 from apicompat.project.setup_script import COMPUTED, setup_arguments
 
@@ -30,12 +30,24 @@ def setuptools_packages(root: Path, pyproject: Mapping[str, Any]) -> list[Packag
     return packages
 
 
-def takes_for_a_package(folder: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:
-    """Left to find the packages in the root, setuptools refuses to build if it finds two."""
-    is_left_to_it = not any(_settings(root, pyproject).values()) and not (root / "src").is_dir()
-    is_in_the_way = folder.parent == root and folder.name.isidentifier()
-    builds_it = "project" in pyproject and back_end_of(pyproject) in ("setuptools", "")
-    return builds_it and is_left_to_it and is_in_the_way
+def takes_for_a_package(name: str, root: Path, pyproject: Mapping[str, Any]) -> bool:
+    """Whether its search would find such a folder in the root, and ship it or refuse to build."""
+    settings = _settings(root, pyproject)
+    if not name.isidentifier():
+        return False
+    if not any(settings.values()):
+        is_built = "project" in pyproject or bool(setup_arguments(root) or read_setup_cfg(root))
+        return is_built and not (root / "src").is_dir()
+    if settings["packages"] is COMPUTED:
+        return b"find_namespace" in (root / "setup.py").read_bytes()
+    places = [root / each for each in table_of_strings(settings["package-dir"]).values()]
+    find = lookup(settings, "packages", "find")
+    if not isinstance(find, dict):
+        return root in places
+    places = [root / each for each in strings(find.get("where"))] or places or [root]
+    is_included = _is_included(name, strings(find.get("include")) or ["*"])
+    is_excluded = any(fnmatchcase(name, glob) for glob in strings(find.get("exclude")))
+    return root in places and find.get("namespaces", True) and is_included and not is_excluded
 
 
 def _settings(root: Path, pyproject: Mapping[str, Any]) -> dict[str, Any]:
