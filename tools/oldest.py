@@ -37,6 +37,10 @@ TESTS = {
     ],
     "pyyaml": ["tests/docs/listing/test_reading.py"],
     "tomlkit": ["tests/project/test_config_writing.py", "tests/ledger/test_file.py"],
+    "uv": [
+        "tests/sides/test_releases.py::test_an_index_with_a_copy_of_a_public_file_hides_no_other_version",
+        "tests/sides/test_releases.py::test_the_date_is_for_the_dependencies_alone",
+    ],
     "pre-commit": ["tests/end_to_end/test_hook_manifest.py"],
 }
 

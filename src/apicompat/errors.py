@@ -1,6 +1,6 @@
 """The one exception that users are meant to see, and help with wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class ApicompatError(Exception):
@@ -21,3 +21,10 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if nearest is None:
         return ""
     return f"; did you mean {nearest!r}?"
+
+
+def some_of(texts: Sequence[str], most: int = 10) -> str:
+    named = ", ".join(texts[:most])
+    if len(texts) > most:
+        return f"{named} and {len(texts) - most:,} more"
+    return named

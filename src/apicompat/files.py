@@ -8,7 +8,7 @@ import os
 import re
 import stat
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +71,14 @@ def shown(path: str | Path, start: str | Path = os.curdir) -> str:
     if relative.count("..") > 2:
         return Path(path).as_posix()
     return Path(relative).as_posix()
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
+        yield Path(name).resolve()
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:

@@ -108,10 +108,3 @@ def from_repository_top(outcome: Outcome) -> Outcome:
             finding = with_file_below(top, finding)
         findings.append(finding)
     return dataclasses.replace(outcome, findings=findings)
-
-
-def some_of(texts: Sequence[str], most: int = 10) -> str:
-    named = ", ".join(texts[:most])
-    if len(texts) > most:
-        return f"{named} and {len(texts) - most:,} more"
-    return named

@@ -254,3 +254,24 @@ def test_an_installed_copy_does_not_outrank_the_source_in_a_namespace(project):
         project.root / ".venv", {"acme/__init__.py": shared, "acme/tool/__init__.py": ""}
     )
     project.run("check")
+
+
+def test_a_deleted_member_breaks_its_users_once(workspace):
+    workspace.git("rm", "-r", "packages/web")
+    assert workspace.findings(*GATE) == [("module-removed", "web")]
+    workspace.run(*ACCEPT, "nobody used it")
+    workspace.run(*GATE)
+
+
+def test_a_merged_member_is_compared_where_it_now_lies(workspace):
+    workspace.git("mv", "packages/web/src/web", "packages/core/src/web")
+    workspace.git("rm", "-r", "packages/web")
+    pyproject = workspace.read("packages/core/pyproject.toml").replace('"core",', '"core", "web",')
+    workspace.write(
+        {"packages/core/pyproject.toml": pyproject.replace('["core"]', '["core", "web"]')}
+    )
+    workspace.run("update")
+    assert workspace.findings(*GATE, code=0) == []
+    workspace.write({"packages/core/src/web/__init__.py": "def serve(): ..."})
+    workspace.run("update")
+    assert workspace.findings(*GATE) == [("parameter-removed", "web.serve")]

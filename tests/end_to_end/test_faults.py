@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from apicompat.files import replace_files
 from tests.support.platforms import linux_only, posix_only
 from tests.support.projects import COMMAND
 
@@ -305,3 +306,9 @@ def test_unusual_names_and_encodings(project):
     (finding,) = project.report("check")["findings"]
     assert finding["message"] == "the default of 'naïve' changed from 'é' to 'è'"
     assert "\\xe4lter" in project.run("check", code=1, PYTHONIOENCODING="ascii").stdout
+
+
+def test_what_a_killed_run_wrote_aside_goes_with_the_next(tmp_path):
+    (tmp_path / ".123-0.apicompat-tmp").touch()
+    replace_files({tmp_path / "a.py": b""})
+    assert [file.name for file in tmp_path.iterdir()] == ["a.py"]

@@ -39,7 +39,7 @@ def test_every_command_stops_when_it_goes(project):
     project.run("init")
     project.run("check")
     shutil.rmtree(site / "acme_core-1.0.dist-info")
-    for words in ["check"], ["update"], ["docs"], ["diff", "v1.0.0", "v1.0.0"]:
+    for words in ["check"], ["update"], ["docs"], ["diff", "v1.0.0", "."]:
         assert "lacks acme-core, which pkg requires" in project.error(*words)
 
 

@@ -36,13 +36,11 @@ def test_every_report_names_the_baseline_and_both_versions(released):
     released.configure(version="1.0.1")
     change(released, CLIENT)
     said = released.run(*GATE, code=1).stdout
-    assert (
-        "Baseline: the goldens at v1.0.0 (the latest release); version 1.0.0, from the tag" in said
-    )
+    assert "Baseline: the code at v1.0.0 (the latest release); version 1.0.0, from the tag" in said
     assert "version 1.0.1, from pyproject.toml." in said
     for name in ("json", "markdown", "github", "sarif", "junit"):
         said = released.run(*GATE, "--format", name, code=1).stdout
-        assert "the goldens at v1.0.0" in said and "pyproject.toml" in said, name
+        assert "the code at v1.0.0" in said and "pyproject.toml" in said, name
 
 
 def test_the_release_being_checked_is_never_its_own_baseline(released):

@@ -48,7 +48,14 @@ def breaks(findings):
 def test_every_breaking_rules_advice_is_followed():
     rules = {rule.id for rule in API_RULES.values() if rule.severity is BREAKING}
     # A wheel that follows its advice is one that equals the goldens, as in the tests of wheels.
-    assert rules == {*ADVICE, *DISTRIBUTION, *SCHEMA, "wheel-unimportable"}
+    assert rules == {
+        *ADVICE,
+        *DISTRIBUTION,
+        *SCHEMA,
+        "build-failed",
+        "module-unimportable",
+        "wheel-unimportable",
+    }
     assert {rule: API_RULES[rule].safely for rule in ADVICE} == {
         rule: case["advice"] for rule, case in ADVICE.items()
     }

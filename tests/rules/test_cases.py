@@ -12,6 +12,7 @@ pytestmark = pytest.mark.xdist_group("cases")
 # These need more than source files, and are tested beside the rest of their subject.
 TESTED_ELSEWHERE = {
     "base-undecided",
+    "build-failed",
     "defaults-ambiguous",
     "goldens-unsettled",
     "module-unimportable",

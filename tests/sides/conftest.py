@@ -5,7 +5,7 @@ import pytest
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from pythons import find
-from tests.support.indexes import Indexes, forget_settings, put_uv_on_path
+from tests.support.indexes import Indexes, forget_settings
 
 
 class Notes(Progress):
@@ -37,7 +37,9 @@ def home(tmp_path, project, monkeypatch):
 def configured(project, home):
     def config(**settings):
         settings = {"python": sys.executable, "root": project.root, **settings}
-        return Config(goldens=project.root / "goldens", cache=home / "probe", **settings)
+        return Config(
+            goldens=project.root / "goldens", cache=home / "cache/apicompat/project", **settings
+        )
 
     return config
 
@@ -49,19 +51,6 @@ def indexes(tmp_path, home, monkeypatch):
         monkeypatch.setenv("PIP_INDEX_URL", server.url("public"))
         yield server
         server.shutdown()
-
-
-@pytest.fixture
-def with_uv(indexes, monkeypatch):
-    put_uv_on_path(monkeypatch)
-    monkeypatch.setenv("UV_DEFAULT_INDEX", indexes.url("public"))
-
-
-@pytest.fixture(params=["pip", "uv"])
-def installer(request, indexes):
-    if request.param == "uv":
-        request.getfixturevalue("with_uv")
-    return request.param
 
 
 @pytest.fixture(scope="session")

@@ -105,7 +105,8 @@ def test_a_launcher_may_start_another_interpreter_each_time(cached):
 
 def test_an_edit_made_while_the_package_imports_is_not_missed(project):
     project.module("def f(aaa): ...", "a")
-    project.module("", "z")
+    project.module("from . import _editor", "z")
+    project.module("", "_editor")
     project.run("update")
     project.module(
         """
@@ -114,7 +115,7 @@ def test_an_edit_made_while_the_package_imports_is_not_missed(project):
         if "aaa" in _a.read_text():
             _a.write_text("")
         """,
-        "z",
+        "_editor",
     )
     project.run("check", code=None)
     assert project.findings("check") == [("name-removed", "pkg.a.f")]
@@ -147,14 +148,21 @@ def test_a_match_without_no_skip_does_not_count_with_it(project, site):
 
 def test_ci_and_no_cache_always_import(cached):
     cached.run("check", CI="true")
-    shutil.rmtree(cached.root / ".apicompat_cache")
+    shutil.rmtree(cached.cache)
     cached.run("check", "--no-cache")
-    assert imports(cached) == 3 and not (cached.root / ".apicompat_cache").exists()
+    assert imports(cached) == 3 and not cached.cache.exists()
 
 
-def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
-    cached.commit()
-    assert "apicompat_cache" not in cached.git("ls-files").stdout
+def test_no_cache_stays_in_the_project_or_outlives_its_use(cached):
+    cached.write({".apicompat_cache/edits/source-1": "a copy"})
+    (idle,) = cached.cache.iterdir()
+    os.utime(idle.rename(cached.cache / "idle") / "CACHEDIR.TAG", (0, 0))
+    cached.run("check")
+    assert not (cached.root / ".apicompat_cache").exists()
+    assert list(cached.cache.iterdir()) == [idle]
+
+
+def test_an_unchanged_project_loads_no_protobuf(cached):
     cached.run("check", PYTHONPROFILEIMPORTTIME="1")  # such a variable is part of the cache's key
     loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "apicompat.sides.live.cache" in loaded and "protobuf" not in loaded
@@ -164,7 +172,7 @@ def test_it_ignores_itself_and_an_unchanged_project_loads_no_protobuf(cached):
 
 @pytest.mark.parametrize("damage", ["flipped", "cut", "folders", "file"])
 def test_a_damaged_or_unwritable_cache_costs_only_time(cached, damage):
-    folder = cached.root / ".apicompat_cache"
+    (folder,) = cached.cache.iterdir()
     for file in [each for each in folder.rglob("*") if each.is_file()]:
         data = file.read_bytes()
         file.write_bytes(
@@ -271,4 +279,4 @@ def test_random_edits_give_what_no_cache_gives(project, new_python):
         assert kept == check("--no-cache")
         codes.add(kept[0])
     assert codes == {0, 1}
-    assert list(project.root.glob(".apicompat_cache/edits/moves-*"))
+    assert list(project.cache.glob("*/edits/moves-*"))

@@ -2,11 +2,31 @@
 
 import shutil
 
-from tests.support.releases import CLIENT, GATE, change
+import pytest
+
+from tests.support.releases import CLIENT, FETCH, GATE, change
+
+AGEING = """
+import os as _os
+assert "TODAY" not in _os.environ
+"""
+
+
+@pytest.fixture
+def released(library):
+    return release(library, FETCH + CLIENT)
+
+
+def release(project, source):
+    project.module(AGEING + source)
+    project.commit("v1.0.0")
+    project.module(source)
+    return project
 
 
 def read_goldens(project, *flags):
-    report = project.report(*GATE, *flags, code=0)
+    """They are read for code that imported when it was released, and no longer does."""
+    report = project.report(*GATE, *flags, code=0, TODAY="1")
     return report["old"]["label"].startswith("the goldens at") and not report["findings"]
 
 
@@ -33,7 +53,7 @@ def test_a_stray_copy_is_no_part_of_the_release(library):
     )
     (library.root / "src/pkg/extra.py").unlink()
     library.run("update")
-    library.commit("v1.0.0")
+    release(library, FETCH + CLIENT)
     assert read_goldens(library)
 
 
@@ -45,7 +65,7 @@ def test_goldens_in_git_lfs(project, tmp_path):
     project.git("config", "filter.lfs.clean", f"cat > {store}-$(basename %f); echo {pointer}")
     project.write({".gitattributes": "*.pbtxt filter=lfs"})
     change(project, "def f(): ...")
-    project.commit("v1.0.0")
+    release(project, "def f(): ...")
     assert "Git LFS" in project.error(*GATE)
     project.git("config", "filter.lfs.smudge", f"cat > /dev/null; cat {store}-$(basename %f)")
     assert read_goldens(project)

@@ -5,11 +5,11 @@ import sys
 import pytest
 
 from apicompat.errors import ApicompatError
-from apicompat.sides.indexes.pip import read_options
-from apicompat.sides.indexes.redaction import redacted
-from apicompat.sides.indexes.settings import PYPI
-from apicompat.sides.installing.choice import choose_installer
-from tests.support.indexes import PIP_FILE, put_uv_on_path
+from apicompat.install.indexes.pip import as_uv_settings, as_uv_variables, read_options
+from apicompat.install.indexes.redaction import redacted
+from apicompat.install.indexes.settings import PYPI
+from apicompat.install.installer import Installer
+from tests.support.indexes import PIP_FILE
 from tests.support.platforms import linux_only, posix_only
 from tests.support.projects import make_environment
 
@@ -28,29 +28,29 @@ USER_PIP = f"../home/pip/{PIP_FILE}"
 if sys.platform == "darwin":
     USER_PIP = "../home/.config/pip/pip.conf"
 
-# The files and variables; the installer; and where it looks for acme-lib.
+# The files and variables, and where it looks for acme-lib.
 CASES = {
-    "nothing": ({}, "uv", [PYPI]),
-    "pip's variable": ({"PIP_INDEX_URL": OWN}, "pip", [OWN]),
-    "pip's extra index": ({"PIP_EXTRA_INDEX_URL": OWN}, "pip", [OWN, PYPI]),
-    "pip's links": ({"PIP_FIND_LINKS": OWN}, "pip", [PYPI, OWN]),
-    "pip told of PyPI": ({"PIP_INDEX_URL": f"{PYPI}/"}, "uv", [PYPI]),
-    "pip's user file": ({USER_PIP: PIP_OWN}, "pip", [OWN]),
-    "pip's older user file": pytest.param({"../home/.pip/pip.conf": PIP_OWN}, "pip", [OWN], marks=posix_only),
-    "pip's system file": pytest.param({"../home/system/pip/pip.conf": PIP_OWN}, "pip", [OWN], marks=linux_only),
-    "pip's named file": ({"PIP_CONFIG_FILE": "a", "a": PIP_OWN, USER_PIP: PIP_MIRROR}, "pip", [OWN]),
-    "pip's section": ({USER_PIP: f"{PIP_MIRROR}\n[install]\nindex_url = {OWN}"}, "pip", [OWN]),
-    "another command's section": ({USER_PIP: f"[wheel]\nindex-url = {OWN}"}, "uv", [PYPI]),
-    "uv's variable": ({"UV_INDEX": f"own={OWN}"}, "uv", [OWN, PYPI]),
-    "uv's user file": ({USER_UV: UV_OWN}, "uv", [OWN]),
-    "uv's named file": ({"UV_CONFIG_FILE": "a", "a": UV_OWN, "uv.toml": UV_MIRROR}, "uv", [OWN]),
-    "uv told to read no file": ({"UV_NO_CONFIG": "1", "uv.toml": UV_OWN}, "uv", [PYPI]),
-    "uv.toml over pyproject.toml": ({"uv.toml": UV_MIRROR, "pyproject.toml": UV_EXTRA}, "uv", [MIRROR]),
-    "uv's table for pip": ({"uv.toml": f'{UV_MIRROR}\n[pip]\nindex-url = "{OWN}"'}, "uv", [OWN]),
-    "an explicit index": ({"pyproject.toml": f"{UV_EXTRA}explicit = true"}, "uv", [PYPI]),
+    "nothing": ({}, [PYPI]),
+    "pip's variable": ({"PIP_INDEX_URL": OWN}, [OWN]),
+    "pip's extra index": ({"PIP_EXTRA_INDEX_URL": OWN}, [OWN, PYPI]),
+    "pip's links": ({"PIP_FIND_LINKS": OWN}, [OWN, PYPI]),
+    "PyPI as pip's extra index": ({"PIP_INDEX_URL": OWN, "PIP_EXTRA_INDEX_URL": PYPI}, [OWN, PYPI]),
+    "pip told of PyPI": ({"PIP_INDEX_URL": f"{PYPI}/"}, [PYPI]),
+    "pip's user file": ({USER_PIP: PIP_OWN}, [OWN]),
+    "pip's older user file": pytest.param({"../home/.pip/pip.conf": PIP_OWN}, [OWN], marks=posix_only),
+    "pip's system file": pytest.param({"../home/system/pip/pip.conf": PIP_OWN}, [OWN], marks=linux_only),
+    "pip's named file": ({"PIP_CONFIG_FILE": "a", "a": PIP_OWN, USER_PIP: PIP_MIRROR}, [OWN]),
+    "pip's section": ({USER_PIP: f"{PIP_MIRROR}\n[install]\nindex_url = {OWN}"}, [OWN]),
+    "another command's section": ({USER_PIP: f"[wheel]\nindex-url = {OWN}"}, [PYPI]),
+    "uv's variable": ({"UV_INDEX": f"own={OWN}"}, [OWN, PYPI]),
+    "uv's user file": ({USER_UV: UV_OWN}, [OWN]),
+    "uv's named file": ({"UV_CONFIG_FILE": "a", "a": UV_OWN, "uv.toml": UV_MIRROR}, [OWN]),
+    "uv told to read no file": ({"UV_NO_CONFIG": "1", "uv.toml": UV_OWN}, [PYPI]),
+    "uv.toml over pyproject.toml": ({"uv.toml": UV_MIRROR, "pyproject.toml": UV_EXTRA}, [MIRROR]),
+    "uv's table for pip": ({"uv.toml": f'{UV_MIRROR}\n[pip]\nindex-url = "{OWN}"'}, [OWN]),
+    "an explicit index": ({"pyproject.toml": f"{UV_EXTRA}explicit = true"}, [PYPI]),
     "where it is published": (
         {"pyproject.toml": f'project.name = "acme-lib"\n{UV_EXTRA}explicit = true\npublish-url = "{OWN}"'},
-        "uv",
         [OWN],
     ),
     "a workspace's source": (
@@ -58,28 +58,25 @@ CASES = {
             "pyproject.toml": "[tool.uv]\npackage = true",
             "../pyproject.toml": f'{UV_EXTRA}explicit = true\n[tool.uv]\nworkspace.members = ["pro*"]\nsources.Acme_Lib.index = "own"',
         },
-        "uv",
         [OWN],
     ),
-    "the project over pip": ({"pyproject.toml": UV_EXTRA, USER_PIP: PIP_MIRROR}, "uv", [OWN, MIRROR]),
-    "pip's variable over uv's file": ({"PIP_INDEX_URL": OWN, USER_UV: UV_MIRROR}, "pip", [OWN]),
-    "uv's variable over pip's file": ({"UV_INDEX_URL": OWN, USER_PIP: PIP_MIRROR}, "uv", [OWN]),
-    "links join an index": ({"UV_FIND_LINKS": MIRROR, USER_PIP: PIP_OWN}, "pip", [OWN, MIRROR]),
-    "Poetry's primary source": ({"pyproject.toml": POETRY, USER_PIP: PIP_MIRROR}, "pip", [OWN]),
-    "Poetry's supplemental source": ({"pyproject.toml": f'{POETRY}priority = "supplemental"'}, "pip", [OWN, PYPI]),
+    "the project over pip": ({"pyproject.toml": UV_EXTRA, USER_PIP: PIP_MIRROR}, [OWN, MIRROR]),
+    "pip's variable over uv's file": ({"PIP_INDEX_URL": OWN, USER_UV: UV_MIRROR}, [OWN]),
+    "uv's variable over pip's file": ({"UV_INDEX_URL": OWN, USER_PIP: PIP_MIRROR}, [OWN]),
+    "links join an index": ({"UV_FIND_LINKS": MIRROR, USER_PIP: PIP_OWN}, [MIRROR, OWN]),
+    "Poetry's primary source": ({"pyproject.toml": POETRY, USER_PIP: PIP_MIRROR}, [OWN]),
+    "Poetry's supplemental source": ({"pyproject.toml": f'{POETRY}priority = "supplemental"'}, [OWN, PYPI]),
     "Poetry's explicit source": (
         {"pyproject.toml": f'{POETRY}priority = "explicit"\n[tool.poetry.group.a.dependencies]\nacme-lib.source = "own"'},
-        "uv",
         [OWN],
     ),
-    "PDM's source": ({"pyproject.toml": PDM}, "pip", [OWN, PYPI]),
-    "PDM's glob": ({"pyproject.toml": f'{PDM}include_packages = ["acme-*"]'}, "pip", [OWN]),
-    "PDM's local file": ({"pdm.toml": f'[pypi]\nurl = "{OWN}"'}, "pip", [OWN]),
-    "Pipenv's pin": ({"Pipfile": f'{PIPFILE}[packages]\nacme-lib.index = "own"'}, "pip", [OWN]),
-    "requirements.txt": ({"requirements.txt": "--index-url ${OWN}\nsix", "OWN": OWN}, "pip", [OWN]),
+    "PDM's source": ({"pyproject.toml": PDM}, [OWN, PYPI]),
+    "PDM's glob": ({"pyproject.toml": f'{PDM}include_packages = ["acme-*"]'}, [OWN]),
+    "PDM's local file": ({"pdm.toml": f'[pypi]\nurl = "{OWN}"'}, [OWN]),
+    "Pipenv's pin": ({"Pipfile": f'{PIPFILE}[packages]\nacme-lib.index = "own"'}, [OWN]),
+    "requirements.txt": ({"requirements.txt": "--index-url ${OWN}\nsix", "OWN": OWN}, [OWN]),
     "Poetry's login": (
         {"pyproject.toml": POETRY, "POETRY_HTTP_BASIC_OWN_USERNAME": "me", "POETRY_HTTP_BASIC_OWN_PASSWORD": "a@b"},
-        "pip",
         ["https://me:a%40b@own.invalid/simple"],
     ),
 }  # fmt: skip
@@ -87,36 +84,49 @@ CASES = {
 
 @pytest.fixture
 def choose(project, configured, progress, monkeypatch):
-    put_uv_on_path(monkeypatch)
-
     def installer(settings, **config):
         for name, text in settings.items():
             if name.isupper():
                 monkeypatch.setenv(name, text)
             else:
                 project.write({name: text})
-        return choose_installer(configured(**config), progress)
+        return Installer(configured(**config), progress)
 
     return installer
 
 
-@pytest.mark.parametrize(("settings", "name", "urls"), CASES.values(), ids=CASES)
-def test_where_a_name_is_looked_for(choose, settings, name, urls):
-    installer = choose(settings)
+def urls_of(installer):
     pinned = installer.settings.pinned_index("acme.lib")
-    assert (installer.name, [pinned.url] if pinned else installer.settings.urls()) == (name, urls)
+    return [index.url for index in ([pinned] if pinned else installer.settings.in_order())]
+
+
+@pytest.mark.parametrize(("settings", "urls"), CASES.values(), ids=CASES)
+def test_where_a_name_is_looked_for(choose, settings, urls):
+    assert urls_of(choose(settings)) == urls
 
 
 def test_the_projects_environment_has_a_file_of_its_own(choose, project):
     make_environment(project.root / ".venv")
-    installer = choose({f".venv/{PIP_FILE}": PIP_OWN, USER_UV: UV_MIRROR}, python=None)
-    assert (installer.name, installer.settings.urls()) == ("pip", [OWN])
+    assert urls_of(choose({f".venv/{PIP_FILE}": PIP_OWN, USER_UV: UV_MIRROR}, python=None)) == [OWN]
 
 
-def test_the_key_changes_with_the_index_and_not_with_a_token(choose):
-    urls = ["https://a:one@own.invalid/a", "https://a:two@own.invalid/a", "https://own.invalid/b"]
-    first, renewed, other = (choose({"uv.toml": f'index-url = "{url}"'}).key() for url in urls)
-    assert first == renewed != other
+def test_pips_ways_to_an_index_are_put_in_uvs_words(choose, project):
+    lines = (
+        "trusted-host = a b",
+        "proxy = http://c",
+        "cert = ca.pem",
+        "timeout = 7.5",
+        "only-binary = :all:",
+    )
+    choose({USER_PIP: "\n".join(["[global]", *lines])})
+    options = read_options(project.root)
+    assert as_uv_settings(options) == {
+        "allow-insecure-host": ["a", "b"],
+        "http-proxy": "http://c",
+        "https-proxy": "http://c",
+        "pip": {"only-binary": [":all:"]},
+    }
+    assert as_uv_variables(options) == {"SSL_CERT_FILE": "ca.pem", "UV_HTTP_TIMEOUT": "7"}
 
 
 @pytest.mark.parametrize(

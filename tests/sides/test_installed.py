@@ -52,7 +52,6 @@ def test_wheels_and_releases(library):
         ["lib.never", "lib.plot"],
         "lib/__init__.py",
     )
-    assert "installing" not in library.run("diff", "my-lib==0.2", "my-lib==0.2", **offline).stderr
     assert "installing my-lib==9 failed" in library.error(
         "diff", "my-lib==0.2", "my-lib==9", **offline
     )

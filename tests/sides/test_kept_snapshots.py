@@ -1,6 +1,7 @@
 """What a kept snapshot outlives, and what it doesn't."""
 
 import os
+import sys
 import textwrap
 
 import pytest
@@ -44,7 +45,7 @@ class Package:
             root,
             root / "goldens",
             python=self.python,
-            cache=root / ".apicompat_cache",
+            cache=self.project.cache / "project",
             optional=("pkg.gpu",),
         )
         return take_snapshot(config, ["pkg"], Progress(), **extras)
@@ -207,7 +208,7 @@ def test_a_variable_is_an_input_and_its_value_is_not_kept(package, monkeypatch, 
     monkeypatch.setenv("PKG_MODE", "hunter2")
     assert package.names() == package.names() == {"extra"}
     assert package.imports == 2
-    for file in (package.project.root / ".apicompat_cache").rglob("*"):
+    for file in package.project.cache.rglob("*"):
         assert file.is_dir() or b"hunter2" not in file.read_bytes()
 
 
@@ -253,8 +254,66 @@ def test_a_skip_for_what_it_watches_is_kept(package, refusal):
     assert package.imports == 1
 
 
-def test_a_release_keeps_a_skip_of_any_cause(package):
-    package.write("", gpu="def check(): raise RuntimeError\ncheck()")
-    for _ in range(2):
-        assert "pkg.gpu" in package.snapshot(isolated=True).skipped
-    assert package.imports == 1
+@pytest.mark.parametrize("test", ["os.path.exists", "os.path.isfile", "pathlib.Path.is_file"])
+@pytest.mark.parametrize("version", ["3.10", "3.14"])
+def test_a_test_for_a_file_is_an_input(package, tmp_path, test, version):
+    package.python = find(version) or pytest.skip(f"needs Python {version}")
+    flag = tmp_path / "flags/on"
+    flag.parent.mkdir()
+    package.write(
+        f"import os, pathlib\nif {test}(pathlib.Path({str(flag)!r})):\n    globals()['on'] = 1"
+    )
+    assert package.names() == package.names() == set()
+    flag.touch()
+    assert package.names() == package.names() == {"on"}
+    flag.unlink()
+    assert (package.names(), package.imports) == (set(), 3)
+
+
+UNWATCHABLE = {
+    "a process": "import subprocess, sys; subprocess.run([sys.executable, '-c', ''])",
+    "a database": "import sqlite3; sqlite3.connect('data.db')",
+    "a library": "import ctypes; ctypes.pythonapi.Py_GetVersion",
+    "the host's name": "import socket; socket.gethostname()",
+}
+
+
+@pytest.mark.parametrize("way", UNWATCHABLE)
+def test_what_cannot_be_watched_means_another_import(package, way):
+    package.write(UNWATCHABLE[way])
+    package.snapshot()
+    package.snapshot()
+    assert package.imports == 2
+
+
+def test_the_packages_data_is_an_input_of_compiled_code(package):
+    package.python = sys.executable
+    package.write("import msgspec")
+    package.project.write({"src/pkg/schemas/a.xsd": "first"})
+    for expected in (1, 1):
+        package.snapshot()
+        assert package.imports == expected
+    package.project.write({"src/pkg/schemas/a.xsd": "second"})
+    package.snapshot()
+    assert package.imports == 2
+
+
+def test_watching_changes_nothing_that_the_package_sees(package):
+    package.write("""
+        import inspect, os, shutil
+        from os import stat
+        assert os.stat in os.supports_fd or os.name == "nt"
+        assert inspect.isbuiltin(stat) and stat.__name__ == "stat"
+        class Accessor:
+            stat = os.stat
+        Accessor().stat(path=__file__)
+        __all__ = ["stat"]
+    """)
+    assert package.snapshot().api.modules["pkg"].members["stat"].alias_of == "os.stat"
+
+
+def test_the_cache_holds_no_copy_of_a_file(package):
+    package.write("", a="def f():\n    return 'words of a body'  # words of a comment")
+    package.snapshot()
+    kept = [file.read_bytes() for file in package.project.cache.rglob("*") if file.is_file()]
+    assert kept and not any(b"words of a" in data for data in kept)

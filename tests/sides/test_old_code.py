@@ -1,9 +1,9 @@
-"""A ref that has no goldens is read by importing its code."""
+"""A ref is read by importing its code."""
 
 import pytest
 
-from tests.support.projects import make_environment
-from tests.support.releases import CLIENT, FETCH, GATE
+from tests.support.projects import Project, make_environment
+from tests.support.releases import CLIENT, FETCH, GATE, change
 
 REMOVED = [("name-removed", "pkg.fetch")]
 # It generates a module, as a version plugin or a compiler would.
@@ -124,3 +124,87 @@ def test_a_module_that_did_not_import_there_still_counts_when_it_is_deleted(befo
     assert before_init.report("diff", "v1.1.0", ".", code=0)["skipped"] == ["pkg.extra"]
     (before_init.root / "src/pkg/extra.py").unlink()
     assert before_init.findings("diff", "v1.1.0", ".") == [("module-removed", "pkg.extra")]
+
+
+def test_stale_goldens_at_the_tag_hide_no_break(library):
+    library.module(FETCH + CLIENT + "def late(): ...")
+    library.commit("v1.0.0")
+    library.run("update")
+    library.module(FETCH + CLIENT)
+    assert library.report("check")["findings"][0]["severity"] == "breaking"
+    library.run("update")
+    assert library.findings(*GATE) == [("name-removed", "pkg.late")]
+    kept = [file.read_bytes() for file in library.cache.rglob("*") if file.is_file()]
+    assert not any(b"def late" in data for data in kept)
+
+
+def test_goldens_fill_in_a_module_that_cannot_be_imported_today(project):
+    site = make_environment(project.root / ".venv", {"dep.py": "def wrap(f): return f"})
+    project.module(FETCH)
+    project.module("import dep\n@dep.wrap\ndef send(a): ...", "mail")
+    project.run("update")
+    project.commit("v1.0.0")
+    (site / "dep.py").unlink()
+    project.module("def send(): ...", "mail")
+    project.run("update")
+    report = project.report(*GATE)
+    assert report["old"]["label"].endswith("with its goldens for pkg.mail")
+    assert [each["rule"] for each in report["findings"]] == ["parameter-removed"]
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_dependency_that_has_since_been_dropped(project, indexes, is_declared):
+    indexes.publish("public", "helper", "1")
+    project.environment = Project(project.root).environment
+    requires = 'dependencies = ["helper"]' if is_declared else ""
+    project.write({"pyproject.toml": project.read("pyproject.toml") + requires})
+    project.module("import helper" + FETCH + CLIENT)
+    project.commit("v1.0.0")
+    project.configure()
+    change(project, CLIENT)
+    flags = () if is_declared else ("--with", "helper")
+    assert project.findings(*GATE, *flags)[0] == REMOVED[0]
+
+
+def test_a_dependency_that_came_from_a_path_is_not_sought_on_an_index(project, indexes):
+    indexes.publish("public", "helper", "1")
+    project.environment = Project(project.root).environment
+    requires = 'dependencies = ["helper"]\n[tool.uv.sources]\nhelper.path = "../helper"'
+    project.write({"pyproject.toml": project.read("pyproject.toml") + requires})
+    project.module("import helper")
+    project.commit("v1.0.0")
+    project.configure()
+    change(project, "")
+    assert "No module named 'helper'" in project.error(*GATE)
+    assert not indexes.asked
+
+
+def test_the_old_code_is_lent_this_machines_settings(project):
+    project.module("from ._local import TOKEN\ndef connect(token=TOKEN): ...")
+    project.commit()
+    project.write({".git/info/exclude": "_local.py"})
+    project.module("TOKEN = 'hunter2'", "_local")
+    project.commit("v1.0.0")
+    change(project, "")
+    said = project.run(*GATE, code=1).stdout
+    assert "the code at v1.0.0" in said and "connect" in said and "hunter2" not in said
+
+
+def test_a_failed_build_is_told_without_its_words(before_init):
+    before_init.module("from ._made import speed")
+    before_init.write({"backend.py": "import os\nraise ValueError(os.environ['TOKEN'])"})
+    before_init.commit("v1.1.0")
+    error = before_init.error("diff", "v1.1.0", "v1.0.0", TOKEN="hunter2")
+    assert "ValueError" in error and "hunter2" not in error
+
+
+def test_an_optional_module_that_stops_importing_is_a_break(project):
+    project.configure('optional = ["pkg.*"]')
+    project.module("")
+    project.module("from collections.abc import Mapping\ndef render(): ...", "table")
+    project.run("update")
+    project.commit("v1.0.0")
+    project.module("from collections.abc import Maping\ndef render(): ...", "table")
+    project.write({"app/main.py": "from pkg.table import render"})
+    assert project.findings(*GATE) == [("module-unimportable", "pkg.table")]
+    assert project.findings("impact", "v1.0.0", ".", "app") == [("use-removed", "pkg.table")]

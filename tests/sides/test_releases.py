@@ -1,17 +1,16 @@
-"""Releases installed by the real pip and uv, from indexes on the loopback interface."""
+"""Releases installed by the real uv, from indexes on the loopback interface."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 from apicompat.errors import ApicompatError
+from apicompat.install.installer import Installer
+from apicompat.install.options import release_options
 from apicompat.sides.descriptions import PublishedRelease, Wheel
-from apicompat.sides.installed import latest_version
-from apicompat.sides.installing.building import build
-from apicompat.sides.installing.choice import choose_installer
-from apicompat.sides.installing.options import release_options
-from apicompat.sides.releases import read_beside_project, read_pair
+from apicompat.sides.releases import latest_version, read_beside_project, read_pair
 from tests.sides.test_old_code import BACKEND
 from tests.support.indexes import PIP_FILE
 from tests.support.projects import make_environment, make_wheel
@@ -53,14 +52,14 @@ def asked_in_public(indexes):
     return {name for index, name in indexes.asked if index == "public"}
 
 
-def test_uvs_order_of_indexes_holds(private, installer, project, read, progress):
+def test_uvs_order_of_indexes_holds(private, project, read, progress):
     project.write({"pyproject.toml": uv_index(private.url("own"))})
     assert read().dependencies == {"acme-core": "1", "common": "1"}
     assert asked_in_public(private) == {"common"}
-    assert f"({installer}, from http://127.0.0.1:" in progress.notes[0]
+    assert "(from http://127.0.0.1:" in progress.notes[0]
 
 
-def test_a_pinned_name_comes_from_its_index(private, installer, project, read, monkeypatch):
+def test_a_pinned_name_comes_from_its_index(private, project, read, monkeypatch):
     private.logins["own"] = "me:hunter2"
     monkeypatch.setenv("UV_INDEX_OWN_USERNAME", "me")
     monkeypatch.setenv("UV_INDEX_OWN_PASSWORD", "hunter2")
@@ -70,14 +69,15 @@ def test_a_pinned_name_comes_from_its_index(private, installer, project, read, m
     assert asked_in_public(private) == {"common"}
 
 
-def test_a_pinned_name_that_a_public_one_needs_is_replaced(private, with_uv, project, read):
+def test_a_pinned_name_that_a_public_one_needs_comes_from_its_index(private, project, read):
     private.publish("public", "plugin", "1", "import acme_core", "acme-core")
     sources = '[tool.uv.sources]\nacme-core.index = "own"'
     project.write({"pyproject.toml": uv_index(private.url("own"), "explicit = true") + sources})
     assert read(PublishedRelease("plugin", "1")).dependencies == {"acme-core": "1", "common": "1"}
+    assert asked_in_public(private) == {"plugin", "common"}
 
 
-def test_a_refused_login_is_no_reason_to_ask_elsewhere(private, installer, project, read, progress):
+def test_a_refused_login_is_no_reason_to_ask_elsewhere(private, project, read, progress):
     private.logins["own"] = "me:other"
     project.write({"pyproject.toml": uv_index(private.url("own", "me:hunter2@"))})
     with pytest.raises(ApicompatError, match=r"installing acme==1 failed: .*403") as error:
@@ -86,7 +86,7 @@ def test_a_refused_login_is_no_reason_to_ask_elsewhere(private, installer, proje
     assert "hunter2" not in repr((error.value, progress.notes, progress.activities))
 
 
-def test_relative_paths_start_from_the_workspace(private, installer, project, configured, progress):
+def test_relative_paths_start_from_the_workspace(private, project, configured, progress):
     workspace = '[tool.uv.workspace]\nmembers = ["project"]'
     project.write({"../pyproject.toml": uv_index("own", 'format = "flat"') + workspace})
     private.publish("public", "acme", "9")
@@ -104,37 +104,87 @@ def test_pips_file_in_the_projects_environment(private, project, read, monkeypat
 
 
 def test_a_build_gets_its_requirements_from_the_projects_index(
-    private, with_uv, project, configured, progress, tmp_path
+    private, project, configured, progress, tmp_path
 ):
     private.publish("own", "backend", "1", BACKEND)
     project.write({"pyproject.toml": uv_index(private.url("own")), "old/src/pkg/__init__.py": ""})
     system = '[build-system]\nrequires = ["backend"]\nbuild-backend = "backend"'
     project.write({"old/pyproject.toml": system})
-    build(project.root / "old", "1", tmp_path / "site", choose_installer(configured(), progress))
-    assert (tmp_path / "site/pkg/_made.py").exists()
+    wheel = Installer(configured(), progress).build(project.root / "old", tmp_path / "dist")
+    assert wheel.name == "pkg-1.0.0-py3-none-any.whl"
 
 
-def test_another_index_gets_another_environment(indexes, with_uv, project, read, progress):
-    for index in ("first", "second"):
-        indexes.publish(index, "acme", "1", f"def {index}(): ...")
-    for index in ("first", "second", "first"):
-        project.write({"uv.toml": f'[[index]]\nurl = "{indexes.url(index)}"'})
-        assert index in (read().site / "acme.py").read_text()
-    assert len(progress.notes) == 2
+def names_in(release):
+    return list(release.snapshot.api.modules["acme"].members)
 
 
-def test_an_override_cannot_make_both_sides_the_same(indexes, with_uv, project, read, monkeypatch):
+def test_a_release_is_known_by_its_content(indexes, read, tmp_path, home):
+    log = tmp_path / "imports.log"
+    for name in ("first", "second", "first"):
+        source = f"open({str(log)!r}, 'a').write('x')  # words of the source\ndef {name}(): ..."
+        indexes.publish("public", "acme", "1", source)
+        assert names_in(read()) == [name]
+    assert log.read_text() == "xx"
+    kept = [file for file in (home / "cache/apicompat").rglob("*") if file.is_file()]
+    assert kept and not any(b"words of the source" in file.read_bytes() for file in kept)
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"PIP_EXTRA_INDEX_URL": "{own}"},
+        {"PIP_FIND_LINKS": "{folder}"},
+        {"UV_FIND_LINKS": "{folder}"},
+    ],
+)
+def test_a_namesake_is_never_installed(private, read, configured, progress, monkeypatch, variables):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value.format(own=private.url("own"), folder=private.root / "own"))
+    private.publish("public", "acme", "2", STRANGER)
+    assert read().dependencies == {"acme-core": "1", "common": "1"}
+    assert latest_version("acme", None, configured(), progress) == "1"
+    with pytest.raises(ApicompatError, match="installing acme==2 failed"):
+        read(NEW)
+
+
+def test_an_index_with_a_copy_of_a_public_file_hides_no_other_version(
+    indexes, read, configured, progress, project, monkeypatch, tmp_path
+):
+    indexes.publish("public", "acme", "1", "def f(): ...", "helper<2")
+    indexes.publish("public", "helper", "1")
+    indexes.publish("public", "backend", "1", BACKEND)
+    (indexes.root / "copies").mkdir()
+    for name in ("acme", "helper", "backend"):
+        shutil.copy(indexes.publish("public", name, "2"), indexes.root / "copies")
+    indexes.publish("public", "acme", "3")
+    monkeypatch.setenv("PIP_EXTRA_INDEX_URL", indexes.url("copies"))
+    assert read().dependencies == {"helper": "1"}
+    assert latest_version("acme", None, configured(), progress) == "3"
+    system = '[build-system]\nrequires = ["backend<2"]\nbuild-backend = "backend"'
+    project.write({"old/pyproject.toml": system, "old/src/pkg/__init__.py": ""})
+    assert Installer(configured(), progress).build(project.root / "old", tmp_path / "dist").exists()
+
+
+def test_a_glob_of_names_comes_from_its_index(private, project, read):
+    private.publish("public", "plugin", "1", "import acme_core", "acme-core")
+    source = f'[[tool.pdm.source]]\nname = "own"\nurl = "{private.url("own")}"\n'
+    project.write(
+        {"pyproject.toml": source + 'include_packages = ["acme-*"]\nexclude_packages = ["*"]'}
+    )
+    assert read(PublishedRelease("plugin", "1")).dependencies == {"acme-core": "1", "common": "1"}
+
+
+def test_an_override_cannot_make_both_sides_the_same(indexes, project, read, monkeypatch):
     indexes.publish("public", "acme", "1")
     indexes.publish("public", "acme", "2")
     settings = '[tool.uv]\noverride-dependencies = ["acme==2"]\npip.target = "mine"'
     project.write({"pyproject.toml": settings, "overrides.txt": "acme==2"})
     assert read().version == "1"
     monkeypatch.setenv("UV_OVERRIDE", "overrides.txt")
-    with pytest.raises(ApicompatError, match="the installer gave version 2"):
-        read()
+    assert read().version == "1"
 
 
-def test_with_rescues_a_release_as_the_error_says(indexes, with_uv, read):
+def test_with_rescues_a_release_as_the_error_says(indexes, read):
     indexes.publish("public", "acme", "1", "import helper")
     wheel = indexes.publish("elsewhere", "helper", "2")
     indexes.publish("public", "helper", "1")
@@ -146,14 +196,14 @@ def test_with_rescues_a_release_as_the_error_says(indexes, with_uv, read):
         read(with_requirements=("Acme<1",))
 
 
-def test_the_date_is_for_the_dependencies_alone(indexes, installer, read):
+def test_the_date_is_for_the_dependencies_alone(indexes, read):
     indexes.publish("public", "acme", "1", "from helper import gone", "helper", on="2023-01-01")
     indexes.publish("public", "helper", "1", "gone = 1", on="2021-06-30")
     indexes.publish("public", "helper", "2", on="2021-07-01")
     assert read(exclude_newer="2021-06-30").dependencies == {"helper": "1"}
 
 
-def test_a_new_side_goes_without_what_it_cannot_have(indexes, with_uv, pair, progress):
+def test_a_new_side_goes_without_what_it_cannot_have(indexes, pair, progress):
     indexes.publish("public", "acme", "1", requires="helper")
     indexes.publish("public", "acme", "2", requires="helper>=2")
     indexes.publish("public", "helper", "1")
@@ -169,14 +219,14 @@ def test_a_new_side_goes_without_what_it_cannot_have(indexes, with_uv, pair, pro
 
 
 @pytest.mark.parametrize("bounds", [("<2", ""), ("", "<2")])
-def test_both_sides_get_the_version_that_both_allow(indexes, with_uv, pair, bounds):
+def test_both_sides_get_the_version_that_both_allow(indexes, pair, bounds):
     for version, bound in zip("12", bounds, strict=True):
         indexes.publish("public", "acme", version, requires=f"helper{bound}")
         indexes.publish("public", "helper", version)
     assert [side.dependencies for side in pair()] == [{"helper": "1"}, {"helper": "1"}]
 
 
-def test_a_version_that_breaks_the_import_is_not_shared(indexes, with_uv, pair):
+def test_a_version_that_breaks_the_import_is_not_shared(indexes, pair):
     indexes.publish("public", "acme", "1", requires="helper<2")
     indexes.publish("public", "acme", "2", "from helper import added", "helper")
     indexes.publish("public", "helper", "1")
@@ -185,7 +235,7 @@ def test_a_version_that_breaks_the_import_is_not_shared(indexes, with_uv, pair):
 
 
 def test_a_minor_package_is_skipped_only_if_that_hides_nothing(
-    with_uv, project, configured, progress
+    indexes, project, configured, progress
 ):
     def compare(old, new):
         wheels = []
@@ -206,7 +256,7 @@ def test_a_minor_package_is_skipped_only_if_that_hides_nothing(
             compare(old, new)
 
 
-def test_a_release_gets_the_projects_versions_where_it_can(indexes, installer, project, read):
+def test_a_release_gets_the_projects_versions_where_it_can(indexes, project, read):
     site = make_environment(project.root / ".venv")
     for name, version in (("acme", "2"), ("helper", "0.dev0"), ("inner", "1")):
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"

@@ -1,14 +1,13 @@
 """Package indexes on the loopback interface, and a user who has no settings for any other."""
 
 import base64
+import hashlib
 import http.server
 import json
 import os
 import sys
 import threading
 from pathlib import Path
-
-import uv
 
 from tests.support.projects import make_wheel
 
@@ -53,13 +52,16 @@ class _Handler(http.server.BaseHTTPRequestHandler):
             {
                 "filename": wheel.name,
                 "url": f"../../files/{wheel.name}",
-                "hashes": {},
+                "hashes": {"sha256": hashlib.sha256(wheel.read_bytes()).hexdigest()},
                 "upload-time": self.server.uploaded[wheel.name],
             }
             for wheel in folder.glob(f"{name.replace('-', '_')}-*.whl")
         ]
         if not files:
             return self.send_error(404)
+        if "json" not in self.headers["Accept"]:
+            links = [f'<a href="{each["url"]}">{each["filename"]}</a>' for each in files]
+            return self.answer("".join(links).encode(), "text/html")
         page = {"meta": {"api-version": "1.0"}, "name": name, "files": files}
         return self.answer(json.dumps(page).encode(), "application/vnd.pypi.simple.v1+json")
 
@@ -78,7 +80,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 
 def forget_settings(monkeypatch, home):
-    """Leaves neither pip nor uv a setting, nor uv on PATH."""
+    """Leaves neither pip nor uv a setting."""
     for name in list(os.environ):
         if name.startswith(("PIP_", "UV", "PDM_", "POETRY_", "VIRTUAL_ENV", "CONDA_")):
             monkeypatch.delenv(name)
@@ -87,10 +89,3 @@ def forget_settings(monkeypatch, home):
     monkeypatch.setenv("XDG_CONFIG_DIRS", str(home / "system"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    program = "uv.exe" if sys.platform == "win32" else "uv"
-    folders = [each for each in os.get_exec_path() if not Path(each, program).exists()]
-    monkeypatch.setenv("PATH", os.pathsep.join(folders))
-
-
-def put_uv_on_path(monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(uv.find_uv_bin()), prepend=os.pathsep)

@@ -47,6 +47,7 @@ class Project:
             name: value for name, value in os.environ.items() if not name.startswith(_AMBIENT)
         }
         self.environment = {**ambient, **_GIT, "XDG_CACHE_HOME": str(root.parent / "cache")}
+        self.cache = root.parent / "cache/apicompat"
         self.configure(version=version)
 
     def write(self, files):
@@ -139,9 +140,8 @@ class Project:
         return take_snapshot(config, [package], Progress()).api
 
     def copy_from(self, other):
-        """Its files and its history, which is quicker than making them again. No cache comes along."""
-        caches = shutil.ignore_patterns(".apicompat_cache", "__pycache__")
-        shutil.copytree(other.root, self.root, ignore=caches, dirs_exist_ok=True)
+        """Its files and its history, which is quicker than making them again."""
+        shutil.copytree(other.root, self.root, dirs_exist_ok=True)
 
     def copy_fixture(self, name):
         shutil.copytree(REPOSITORY / "tests/fixtures" / name, self.root / "src" / name)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from apicompat.errors import some_of
 from apicompat.model.severity import Severity
-from apicompat.outcome import Outcome, counted, some_of, tally, with_short_files
+from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides import matches
@@ -30,7 +31,7 @@ def check(
     bump: Bump = "none"
     summary = []
     if drifted:
-        drifted, bump, verdict = _verdict(drifted, tree)
+        drifted, bump, verdict = _verdict(drifted, tree, progress)
         summary.append(verdict)
         summary.append(drift_advice(drifted, tree, update_command, advise))
     else:
@@ -43,15 +44,17 @@ def check(
     return Outcome("check", findings, findings, bump, skipped, summary, goldens=config.goldens)
 
 
-def _verdict(drifted: Sequence[Finding], tree: WorkingTree) -> tuple[Sequence[Finding], Bump, str]:
+def _verdict(
+    drifted: Sequence[Finding], tree: WorkingTree, progress: Progress
+) -> tuple[Sequence[Finding], Bump, str]:
     from apicompat.release.semver import needed_bump
 
     doubt = ""
     if any(each.severity is Severity.BREAKING for each in drifted):
-        from apicompat.release.unreleased import as_users_meet_them, last_released
+        from apicompat.release.unreleased import as_users_meet_them
 
-        if release := last_released(tree.config):
-            drifted = as_users_meet_them(drifted, *release, tree.code.api, tree.config)
+        if judged := as_users_meet_them(drifted, tree.code.api, tree.config, progress):
+            drifted = judged
         else:
             doubt = ", if that API has been released"
     bump = needed_bump(drifted, tree.code.version)

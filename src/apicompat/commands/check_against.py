@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from apicompat.commands.check import Adviser, drift_advice, older_format_notice
+from apicompat.errors import some_of
 from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
-from apicompat.outcome import ComparedSide, Outcome, counted, some_of, tally, with_short_files
+from apicompat.outcome import ComparedSide, Outcome, counted, tally, with_short_files
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.accepted import read_accepted_breaks, spent_entries
@@ -17,6 +18,7 @@ from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.gate import SinceRelease, compare_with_release
 from apicompat.release.judging import judge_drift
 from apicompat.release.verdict import GateVerdict, decide
+from apicompat.rules.presence import BUILD_FAILED
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 
 
@@ -136,6 +138,8 @@ def _scope_lines(since: SinceRelease) -> list[str]:
     if since.never_guarded:
         globs = some_of(since.never_guarded)
         lines.append(f"The baseline has no settings of its own, so today's leave out {globs}.")
+    if since.shipping:
+        lines.append(since.shipping)
     if since.softened:
         rules = some_of(sorted({each.rule for each in since.softened}))
         lines.append(f"`severity` lets {counted(len(since.softened), 'break')} pass: {rules}.")
@@ -153,7 +157,10 @@ def _advice(verdict: GateVerdict, baseline: Baseline, accept: str) -> list[str]:
         lines.append(
             f"Going from {verdict.released} to {verdict.upcoming} allows breaking changes."
         )
-    waiting_for_a_bump = {each.severity for each in set(verdict.blocking) - verdict.unannounced}
+    blocking = set(verdict.blocking) - verdict.unannounced
+    waiting_for_a_bump = {each.severity for each in blocking if each.rule != BUILD_FAILED.id}
+    if any(each.rule == BUILD_FAILED.id for each in blocking):
+        lines.append(f"No version allows a build that fails: mend it, or run {accept}.")
     if Severity.BREAKING in waiting_for_a_bump:
         lines.append(
             f"{_version_advice(verdict, baseline)} Or, if the breaks are intended in this "

@@ -6,10 +6,10 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 
 from apicompat.commands.hook_advice import HookAdvice
-from apicompat.errors import ApicompatError
+from apicompat.errors import ApicompatError, some_of
 from apicompat.files import shown
 from apicompat.model.findings import Finding
-from apicompat.outcome import Outcome, some_of
+from apicompat.outcome import Outcome
 from apicompat.progress import Progress
 from apicompat.project.config import METADATA_FILES
 from apicompat.project.config_loading import Flags, load_config, project_root

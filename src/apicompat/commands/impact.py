@@ -7,14 +7,14 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
+from apicompat.errors import ApicompatError, some_of
 from apicompat.files import replace_files, shown
 from apicompat.impact.fixing.patch import FixedFile, patch_of
 from apicompat.impact.library.lookup import Library
 from apicompat.impact.library.version import release_in
 from apicompat.impact.survey import CallerSurvey, FileReport, Mode, survey_callers
 from apicompat.model.findings import BREAKING, Finding, with_note
-from apicompat.outcome import Outcome, counted, some_of, tally
+from apicompat.outcome import Outcome, counted, tally
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.sources import find_sources

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from apicompat.commands.init_choices import describe_choices, with_usual_listing
 from apicompat.commands.update import update
-from apicompat.errors import ApicompatError
+from apicompat.errors import ApicompatError, some_of
 from apicompat.files import read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
 from apicompat.model.paths import matcher, name_of
-from apicompat.outcome import Outcome, some_of
+from apicompat.outcome import Outcome
 from apicompat.probe.result import HOW_TO_BUILD, Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
@@ -106,7 +106,7 @@ def _find_gaps(config: Config, packages: Sequence[str], progress: Progress) -> G
     for path, skip in snapshot.skips.items():
         if skip.is_broken:
             broken[path] = skip
-        else:
+        elif not skip.is_script:
             lacking.setdefault(skip.taken_from or path, skip)
     _refuse_if_they_may_be_required(lacking, config)
     has_key = "exclude" not in config.from_flags and not _is_inherited("exclude", config)

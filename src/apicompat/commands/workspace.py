@@ -6,8 +6,8 @@ import functools
 import os
 from collections.abc import Callable, Sequence
 
-from apicompat.errors import ApicompatError
-from apicompat.outcome import MemberOutcome, Outcome, counted, some_of
+from apicompat.errors import ApicompatError, some_of
+from apicompat.outcome import MemberOutcome, Outcome, counted
 from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.members import WorkspaceMember, choose_members

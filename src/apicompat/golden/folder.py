@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,7 @@ USUAL_PLACES = ("goldens", ".goldens", "tests/goldens", "docs/goldens")
 MAX_GOLDEN_BYTES = 32 * 2**20
 MAX_GOLDENS = 200_000
 _PATH_LINE = re.compile(r"""^\s*path\s*:\s*["']([^"'\n]+)["']""", re.MULTILINE)
+_NAME_LINE = re.compile(rb'^\s*name: "(\w+)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,13 @@ class Folder:
             if names.is_named_for(name, path):
                 return str(path)
         return None
+
+    def recorded_paths(self) -> Iterator[str]:
+        """Of its modules and classes, and of their members."""
+        for name, data in self.files.items():
+            if path := self.claimed_path(name):
+                yield path
+                yield from (f"{path}.{member.decode()}" for member in _NAME_LINE.findall(data))
 
     def packages(self) -> list[str]:
         """The paths that have a golden while none of their parents has."""

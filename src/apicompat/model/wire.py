@@ -33,9 +33,17 @@ _PARTS: dict[type, Callable[[Any], Iterable[object]]] = {
 _ROWS_AT_ONCE = 2000  # `json` takes many times the size of what it is encoding
 
 
-def encode(root: object) -> bytes:
-    """`root` is made of dataclasses, tuples, dicts, frozensets, bytes, str, int, bool and None."""
+def encode(root: object, respell: Callable[[str], str] | None = None) -> bytes:
+    """`root` is made of dataclasses, tuples, dicts, frozensets, bytes, str, int, bool and None.
+
+    Each string goes through `respell`.
+    """
     rows = _Table().rows_of(root)
+    if respell:
+        of_bytes = {row[1] for row in rows if type(row) is tuple and row[0] == "bytes"}
+        for number, row in enumerate(rows, len(_SINGLETONS)):
+            if type(row) is str and number not in of_bytes:
+                rows[number - len(_SINGLETONS)] = respell(row)
     encoder = json.JSONEncoder(check_circular=False, separators=(",", ":"))
     pieces = []
     for start in range(0, len(rows), _ROWS_AT_ONCE):

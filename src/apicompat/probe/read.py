@@ -12,6 +12,7 @@ from importlib.util import find_spec
 
 from . import ending
 from .request import Request, load_request
+from .secret_files import keep_secret
 from .source.cache import FactCache
 from .source.layout import source_files
 
@@ -28,6 +29,7 @@ def main(request_file: str) -> None:
 
 def _read_ahead(request_file: str) -> None:
     request = load_request(request_file)
+    keep_secret(request.ignored)
     cache = FactCache(request.facts_folder)
     # Backwards: the probe works forwards through what is left when its imports are done.
     for file in reversed(_files_of_package(request)):

@@ -63,6 +63,9 @@ class Request(NamedTuple):
     isolated: bool = False  # without the user's PYTHONPATH
     redirect: Redirect | None = None
     confined: bool = False  # the package is a copy, of which nothing may come from elsewhere
+    ignored: Sequence[str] = ()  # files and folders that git ignores, and that no build has made
+    hidden: Sequence[str] = ()  # top-level modules to do without, as if they weren't installed
+    imports_only: bool = False  # the modules are imported, and described by their paths alone
     facts_folder: str = ""
     watch: bool = False  # the result may be kept, so its footprint is wanted
     read_ahead: bool = True  # a second process parses the source while the package is imported

@@ -38,6 +38,7 @@ class Skip(NamedTuple):
     is_unbuilt: bool = False  # what it lacks is a module that the project's build makes
     missing_module: str = ""  # one that is not installed, if the source spells its name
     has_outgrown_dependency: bool = False  # it imports a name that another package doesn't have
+    is_script: bool = False  # so it was not run
 
 
 class Header(NamedTuple):
@@ -67,9 +68,15 @@ class Footprint(NamedTuple):
     listed_folders: Sequence[str]  # those in which any new name could
     trees: Sequence[str]  # the package's own folders, or its file if it is a lone module
     variables: Sequence[str] | None  # of the environment; None for all of them
-    read_whole: Sequence[str]  # those of the files in which any edit may matter
-    # By file: a line of each function whose body matters. None if any body may.
-    lines_run: Mapping[str, Sequence[int]] | None
+    editable: Mapping[str, Sequence[Any]]  # by file: the fields of an `Editable`
+
+
+class Editable(NamedTuple):
+    """A file of the package in which some bodies don't matter."""
+
+    digest: str  # the SHA-256 of its source
+    kinds: str  # a digest of what the compiler made of its functions and classes
+    lines_run: Sequence[int]  # a line of each function that ran, or whose body was read
 
 
 def to_line(record: Header | Failure | Footprint) -> bytes:

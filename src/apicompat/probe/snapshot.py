@@ -8,6 +8,7 @@ import traceback
 import warnings
 
 from ..model import wire
+from ..model.api import Api, Hints, Module
 from .describe.described import Description
 from .describe.inventory import Inventory, take_inventory
 from .describe.package import describe_package
@@ -19,7 +20,9 @@ from .runtime.failures import ProbeError, places_of
 from .runtime.footprint import find_footprint
 from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
+from .runtime.secrets import Secrets
 from .runtime.status import Status
+from .secret_files import keep_secret
 from .source.cache import FactCache
 from .source.reading import forget_trees
 from .watching import start_watching
@@ -46,8 +49,8 @@ def _take_snapshot(request: Request) -> list[bytes]:
     status = Status(request.status_file)
     cache = FactCache(request.facts_folder, request.as_format1)
     loader = Loader(request, cache, status)
-    if request.watch:
-        start_watching(bodies_too=request.may_outlive_edits)
+    keep_secret(request.ignored)
+    start_watching(bodies_too=request.watch and request.may_outlive_edits)
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     description, inventory = _describe(request, loader, cache, status)
@@ -65,13 +68,21 @@ def _take_snapshot(request: Request) -> list[bytes]:
     forget_trees()
     lines = ResultLines(
         header=to_line(header),
-        api=wire.encode(description.api),
-        hints=wire.encode(description.hints),
+        api=_encoded(description.api, loader.secrets),
+        hints=_encoded(description.hints, loader.secrets, has_paths=True),
         docstrings=wire.encode(description.docstrings),
     )
-    if not request.watch or not loader.skipping.has_only_watched_causes:
-        return [*lines, b""]
-    return [*lines, to_line(find_footprint(request, loader, cache.files_read))]
+    footprint = find_footprint(request, loader, cache) if request.watch else None
+    return [*lines, to_line(footprint) if footprint else b""]
+
+
+def _encoded(value: object, secrets: Secrets, *, has_paths: bool = False) -> bytes:
+    """The last guard: a secret may have become a class's name, say, or a choice in a `Literal`."""
+    if not secrets.exist:
+        return wire.encode(value)
+    return wire.encode(
+        value, lambda text: text if has_paths and os.sep in text else secrets.withheld_from(text)
+    )
 
 
 def _describe(
@@ -82,6 +93,8 @@ def _describe(
 
         return TensorFlowWalk(request.tensorflow, loader, status).run(), None
     loader.load_submodules(request.package)
+    if request.imports_only:
+        return Description(Api({path: Module(path) for path in loader.modules}), Hints()), None
     inventory = take_inventory(loader, cache, status)
     forget_trees()
     return describe_package(request, inventory, loader, status), inventory

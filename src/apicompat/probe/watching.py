@@ -1,4 +1,4 @@
-"""Watching what this process reads and which functions it runs, for the tool's cache.
+"""Watching what this process reads and which functions it runs, for the cache and for secrecy.
 
 Python's hooks belong to the whole process and can't be taken off, so their record is global too.
 """
@@ -14,7 +14,8 @@ from typing import Any
 
 _PROBE = __name__.partition(".")[0]
 _MONITOR = 4  # Python sets 0, 1, 2 and 5 aside, for debuggers and the like
-_OF_THE_MACHINE = ("/proc/", "/sys/", "/dev/")
+_OF_THE_MACHINE = ("/proc/", "/sys/", "/dev/")  # no stat tells when one of these changes
+_OF_NO_ACCOUNT = ("/dev/null", "/dev/random", "/dev/urandom", "/dev/tty", "/proc/self/")
 _IMPORT_MACHINERY = (
     "_frozen_importlib_external",
     "importlib._bootstrap_external",
@@ -25,31 +26,44 @@ _IMPORT_MACHINERY = (
 _SIGNATURE_READERS = (_PROBE, "inspect", "typing", "annotationlib", "types", "asyncio")
 # After one of these, a function may run where `sys.monitoring` doesn't tell of it.
 _BLINDING_EVENTS = (
-    "os.fork",
-    "os.forkpty",
-    "os.posix_spawn",
-    "os.spawn",
-    "os.system",
-    "subprocess.Popen",
-    "_posixsubprocess.fork_exec",
-    "_winapi.CreateProcess",
-    "sys.addaudithook",
-    "sys.monitoring.register_callback",
-    "sys.setprofile",
-    "sys.settrace",
-)
+    "sys.addaudithook sys.monitoring.register_callback sys.setprofile sys.settrace"
+).split()
+# These hand the work to another process or another machine.
+_DELEGATING_EVENTS = (
+    "os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.system subprocess.Popen "
+    "_posixsubprocess.fork_exec _winapi.CreateProcess socket.connect socket.sendto"
+).split()
+# These read from outside where no hook sees what.
+_UNWATCHABLE_EVENTS = (
+    "ctypes.dlsym socket.getaddrinfo socket.gethostbyaddr socket.gethostbyname socket.gethostname "
+    "winreg.OpenKey"
+).split()
+_CHANGING_EVENTS = (
+    "os.chmod os.chown os.kill os.link os.mkdir os.remove os.rename os.rmdir os.symlink "
+    "os.truncate os.utime shutil.rmtree socket.bind _thread.start_joinable_thread "
+    "_thread.start_new_thread"
+).split()
+# Python raises no event for the functions that test a path.
+_PATH_TESTS = ("access", "lstat", "readlink", "stat")
+_WINDOWS_PATH_TESTS = ("exists", "isdir", "isfile", "islink", "lexists")
 
 
 class Record:
     def __init__(self) -> None:
         self.files: set[str] = set()  # of which any byte may matter
         self.written_files: set[str] = set()  # from the start, so nothing in them is from outside
+        self.opened: list[str] = []  # those files that the package or its dependencies opened
+        self.tested: set[str] = set()  # files and folders of which only the status was asked
         self.listed_folders: set[str] = set()
         self.variables: set[str] = set()
+        self.values: list[str] = []  # of those that the package or its dependencies asked for
         self.has_listed_variables = False
         self.bodies: list[CodeType] = []  # those that ran, or whose bytecode was read
         self.lines: dict[str, set[int]] = {}  # by file: those of the definitions that were read
         self.may_miss_bodies = False
+        self.may_miss_inputs = False
+        # It is told, and may raise, before anything changes outside this process.
+        self.before_acting: Callable[[FrameType], None] = lambda caller: None
 
 
 RECORD = Record()
@@ -82,16 +96,21 @@ def read_unwatched(file: str, size: int = -1) -> bytes:
 
 def start_watching(*, bodies_too: bool) -> None:
     _watch_variables()
-    if bodies_too:
-        _watch_bodies()
+    _watch_path_tests()
     handlers: dict[str, Callable[..., None]] = {
         "open": _note_open,
-        "sqlite3.connect": _note_read,
+        "sqlite3.connect": _note_database,
         "os.listdir": _note_listing,
         "os.scandir": _note_listing,
-        "object.__getattr__": _note_attribute,
-        **dict.fromkeys(_BLINDING_EVENTS, _note_blindness),
+        "ctypes.dlopen": _note_library,
+        **dict.fromkeys(_CHANGING_EVENTS, _note_change),
+        **dict.fromkeys(_DELEGATING_EVENTS, _note_delegation),
+        **dict.fromkeys(_UNWATCHABLE_EVENTS, _note_unwatchable),
     }
+    if bodies_too:
+        _watch_bodies()
+        handlers["object.__getattr__"] = _note_attribute
+        handlers.update(dict.fromkeys(_BLINDING_EVENTS, _note_blindness))
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in handlers:
@@ -130,7 +149,10 @@ def _watch_variables() -> None:
     def watched_read(environ: Any, key: Any) -> Any:
         if isinstance(key, (str, bytes)):
             RECORD.variables.add(os.fsdecode(key))
-        return read(environ, key)
+        value = read(environ, key)
+        if not _is_for_the_probe(sys._getframe(1)):
+            RECORD.values.append(os.fsdecode(value))
+        return value
 
     def watched_iterate(environ: Any) -> Any:
         RECORD.has_listed_variables = True
@@ -140,35 +162,118 @@ def _watch_variables() -> None:
     cls.__iter__ = watched_iterate
 
 
+class _WatchedTest:
+    """It stands in for a built-in function. A plain function would become a method in a class."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.__wrapped__ = function
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self.__wrapped__)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __eq__(self, other: object) -> bool:
+        """For `os.stat in os.supports_fd`, and the like."""
+        return other is self or other is self.__wrapped__
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
+    def __repr__(self) -> str:
+        return repr(self.__wrapped__)
+
+    def __call__(self, path: Any, *arguments: Any, **options: Any) -> Any:
+        if not _is_for_the_probe(sys._getframe(1)):
+            with contextlib.suppress(TypeError, ValueError):  # such as a file descriptor
+                _note_path(_absolute(path), RECORD.tested)
+        return self.__wrapped__(path, *arguments, **options)
+
+
+def _watch_path_tests() -> None:
+    for name in _PATH_TESTS:
+        setattr(os, name, _WatchedTest(getattr(os, name)))
+    if sys.platform == "win32":  # where these go straight to the system
+        for name in _WINDOWS_PATH_TESTS:
+            setattr(os.path, name, _WatchedTest(getattr(os.path, name)))
+    if accessor := getattr(sys.modules.get("pathlib"), "_NormalAccessor", None):  # Python 3.10
+        accessor.stat = os.stat
+
+
+def _is_for_the_probe(caller: FrameType) -> bool:
+    """Going by the nearest code that is not the standard library's."""
+    for frame in frames_outwards_from(caller):
+        top = _module_of(frame).partition(".")[0]
+        if top not in sys.stdlib_module_names:
+            return top == _PROBE
+    return False
+
+
 def _note_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
+    file = _absolute(path)
+    if flags & (os.O_WRONLY | os.O_RDWR) and not file.startswith(_OF_THE_MACHINE):
+        RECORD.before_acting(caller)
     if flags & (os.O_TRUNC | os.O_EXCL):
-        RECORD.written_files.add(_absolute(path))
+        RECORD.written_files.add(file)
     elif not flags & os.O_WRONLY and _module_of(caller) != __name__ and not _is_importing(caller):
-        _note_read(caller, path)
+        _note_read(file)
 
 
 def _is_importing(caller: FrameType) -> bool:
-    for frame in _outwards_from(caller):
+    for frame in frames_outwards_from(caller):
         if frame.f_code.co_name != "get_data":
             return frame.f_code.co_name == "get_code" and _module_of(frame) in _IMPORT_MACHINERY
     return False
 
 
-def _note_read(caller: FrameType, path: Any) -> None:
-    file = _absolute(path)
-    if file in RECORD.written_files or file.startswith(_OF_THE_MACHINE):
+def _note_read(file: str) -> None:
+    if file.startswith(_OF_THE_MACHINE):
+        RECORD.may_miss_inputs |= not file.startswith(_OF_NO_ACCOUNT)
+    elif file not in RECORD.written_files:
+        _note_path(file, RECORD.files)
+        RECORD.opened.append(file)
+
+
+def _note_path(path: str, if_it_exists: set[str]) -> None:
+    if path in RECORD.written_files:
         return
-    if os.path.isfile(file):
-        RECORD.files.add(file)
-    elif not os.path.exists(file):
-        RECORD.listed_folders.add(_nearest_folder(file))
+    if os.path.exists(path):
+        if_it_exists.add(path)
+    else:
+        RECORD.listed_folders.add(_nearest_folder(path))
+
+
+def _note_database(caller: FrameType, path: Any) -> None:
+    """SQLite opens its files itself, and may keep the latest data in a second one."""
+    if os.fsdecode(path) not in (":memory:", ""):
+        _note_delegation(caller)
+        RECORD.opened.append(_absolute(path))
+
+
+def _note_library(caller: FrameType, name: object) -> None:
+    RECORD.may_miss_inputs |= name is not None  # ctypes itself opens the interpreter
+
+
+def _note_change(caller: FrameType, *arguments: object) -> None:
+    RECORD.before_acting(caller)
+
+
+def _note_delegation(caller: FrameType, *arguments: object) -> None:
+    RECORD.before_acting(caller)
+    RECORD.may_miss_inputs = True
+
+
+def _note_unwatchable(caller: FrameType, *arguments: object) -> None:
+    RECORD.may_miss_inputs = True
 
 
 def _note_listing(caller: FrameType, path: Any) -> None:
     """Those who look only for modules are left out, since those are watched in any case."""
     folder = _absolute(path or os.curdir)
     is_for_modules = _module_of(caller).startswith((_PROBE, *_IMPORT_MACHINERY))
-    if not is_for_modules and not (folder + "/").startswith(_OF_THE_MACHINE):
+    if not is_for_modules:
         RECORD.listed_folders.add(_nearest_folder(folder))
 
 
@@ -191,7 +296,7 @@ def _note_blindness(caller: FrameType, *arguments: object) -> None:
     RECORD.may_miss_bodies = True
 
 
-def _outwards_from(frame: FrameType | None) -> Iterator[FrameType]:
+def frames_outwards_from(frame: FrameType | None) -> Iterator[FrameType]:
     while frame is not None:
         yield frame
         frame = frame.f_back

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-import tempfile
-from collections.abc import Iterable
+import shutil
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
+from apicompat.files import scratch_folder
 from apicompat.project import git, history
 from apicompat.project.file_names import writable
 from apicompat.project.history import Revision
+from apicompat.project.layout import is_environment
 
-_IMPORTABLE = (".py", ".so", ".pyd")
 # Each of these would make git write to the repository, or leave files out.
 _PLAIN_CHECKOUT = (
     *("-c", "core.splitIndex=false"),
@@ -38,7 +39,7 @@ def export_commit(revision: Revision, folder: Path, copy: Path) -> None:
 
 def _write(top: Path, target: Path, fill: list[str], stdin: bytes = b"") -> bool:
     """Fill an index of our own with this command, and check it out. Whether that worked."""
-    with tempfile.TemporaryDirectory(prefix="apicompat-") as scratch:
+    with scratch_folder() as scratch:
         variables = {"GIT_INDEX_FILE": f"{scratch}/index", "GIT_LFS_SKIP_SMUDGE": "1"}
         if git.run(top, *_PLAIN_CHECKOUT, *fill, stdin=stdin, variables=variables) is None:
             return False
@@ -58,10 +59,52 @@ def _writable_entries(top: Path, tree: str) -> bytes:
     return b"".join(os.fsencode(by_name[name]) + b"\0" for name in names)
 
 
-def generated_files(folders: Iterable[Path]) -> list[Path]:
-    """The modules in these packages that git ignores, such as an extension or a `_version.py`."""
-    files = []
-    for folder in filter(Path.is_dir, folders):
-        names = git.untracked(folder, "--ignored", "--exclude-standard")
-        files += [folder / name for name in names if name.endswith(_IMPORTABLE)]
-    return files
+def link(path: Path, place: Path) -> None:
+    """Lend a copy a file or a folder of the working tree, unless it has its own."""
+    if os.path.lexists(place) or not path.exists():
+        return
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):  # Windows lets few users make links
+        place.symlink_to(path, target_is_directory=path.is_dir())
+    if os.path.lexists(place):
+        return
+    if path.is_dir():
+        shutil.copytree(path, place)
+    else:
+        shutil.copy(path, place)
+
+
+def copy_working_tree(top: Path, copy: Path) -> None:
+    """As a fresh clone would have it, once all that git doesn't ignore were committed."""
+    ignored = git.ignored(top) if (top / ".git").exists() else set()
+
+    def left_out(folder: str, names: list[str]) -> list[str]:
+        paths = [Path(folder, name) for name in names]
+        litter = [
+            each for each in paths if each.name in (".git", "__pycache__") or is_environment(each)
+        ]
+        return [each.name for each in paths if each in ignored or each in litter]
+
+    shutil.copytree(top, copy, symlinks=True, ignore=left_out)
+
+
+def make_repository(copy: Path, version: str) -> None:
+    """Of one tagged commit, for the builds that ask git for their files or their version."""
+    if shutil.which("git") is None:
+        return
+    folder = copy / ".git"
+    variables = {
+        "GIT_DIR": str(folder),
+        "GIT_WORK_TREE": str(copy),
+        "GIT_INDEX_FILE": str(folder / "index"),
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+    }
+    settings = ["-c", "user.name=apicompat", "-c", "user.email=", "-c", "core.compression=0"]
+    for command in (
+        ["init", "--template="],
+        ["add", "--all", "--force"],
+        ["commit", "--message", version],
+        ["tag", "--annotate", "--message", version, f"v{version}"],
+    ):
+        git.run(copy, *settings, *command, variables=variables)

@@ -89,10 +89,13 @@ class Config:
 
     @property
     def real_root(self) -> Path:
-        """The root in the working tree, even where a copy is judged in its place."""
-        if self.redirect and self.root.is_relative_to(self.redirect["target"]):
-            return self.redirect["source"] / self.root.relative_to(self.redirect["target"])
-        return self.root
+        return self.in_working_tree(self.root)
+
+    def in_working_tree(self, path: Path) -> Path:
+        """The original of a path in the staged copy, if that is what is being judged."""
+        if self.redirect and path.is_relative_to(self.redirect["target"]):
+            return self.redirect["source"] / path.relative_to(self.redirect["target"])
+        return path
 
     def published(self, packages: Sequence[str]) -> list[str]:
         """The names under which these packages appear in the goldens."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import hashlib
 import os
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -93,7 +95,7 @@ def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path)
     overrides = read_keys(flags.as_keys(), Path.cwd())
     values |= {**overrides, "from_flags": frozenset(overrides)}
     if not flags.no_cache:
-        values["cache"] = top / ".apicompat_cache"
+        values["cache"] = _cache_of(top)
     defaults = Config(
         root,
         values.get("goldens") or default_goldens(root, pyproject),
@@ -103,6 +105,16 @@ def config_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path)
         exclude_newer=flags.exclude_newer,
     )
     return dataclasses.replace(defaults, **values)
+
+
+def _cache_of(project: Path) -> Path:
+    """Outside it, where no build and no commit can take it along."""
+    home = os.environ.get("XDG_CACHE_HOME", "")
+    if not os.path.isabs(home):
+        native = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
+        home = native or os.path.expanduser("~/.cache")
+    digest = hashlib.sha256(os.fsencode(project.absolute())).hexdigest()[:12]
+    return Path(home, "apicompat", f"{project.name[:40]}-{digest}")
 
 
 def default_goldens(root: Path, pyproject: Mapping[str, Any]) -> Path:

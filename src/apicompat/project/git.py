@@ -86,10 +86,16 @@ def ignored(folder: Path) -> set[Path]:
     """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
     import shutil
 
-    if shutil.which("git") is None or run(folder, "check-ignore", "-q", ".") is not None:
+    if shutil.which("git") is None:
         return set()
-    names = untracked(folder, "--ignored", "--exclude-standard", "--directory")
-    return {folder / name for name in names}
+    trusting = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns the folder
+    if (
+        not (folder / ".git").exists()
+        and run(folder, *trusting, "check-ignore", "-q", ".") is not None
+    ):
+        return set()
+    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return {folder / name for name in records(folder, *trusting, *listing)}
 
 
 def repository_top(start: Path) -> Path:

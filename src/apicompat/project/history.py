@@ -125,6 +125,18 @@ def has_changed_since(revision: Revision, paths: Sequence[Path]) -> bool:
     return bool(git.run(revision.top, "diff-index", "--patch", revision.commit, "--", *specs))
 
 
+def changed_files(revision: Revision) -> dict[Path, str]:
+    """In the working tree, each with git's letter for added, deleted or modified."""
+    words = git.records(
+        revision.top, "diff-index", "-z", "--name-status", "--no-renames", revision.commit
+    )
+    changed = {
+        revision.top / name: status for status, name in zip(words[::2], words[1::2], strict=True)
+    }
+    added = git.untracked(revision.top, "--exclude-standard")
+    return changed | {revision.top / name: "A" for name in added}
+
+
 def label_of(revision: Revision, path: Path) -> str:
     """Such as `v1.2.0:goldens`."""
     return f"{revision.name}:{path_in_repository(revision.top, path)}"

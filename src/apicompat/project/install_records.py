@@ -26,6 +26,10 @@ class InstallRecord(NamedTuple):
         """When it was installed."""
         return self.folder.stat().st_mtime
 
+    @property
+    def version(self) -> str:
+        return self.folder.stem.partition("-")[2]
+
     def import_names(self) -> list[str]:
         """The top-level ones. An editable install has them only if setuptools made it."""
         if listed := _text(self.folder / "top_level.txt").split():

@@ -23,7 +23,7 @@ from apicompat.project.workspace import inherited_keys, workspace_around
 
 # What says which API there was. Other keys may be ones that this version doesn't know.
 _KEYS = {
-    *("packages", "goldens", "search-paths", "setup", "public"),
+    *("packages", "goldens", "search-paths", "setup", "public", "listing"),
     *("exclude", "include", "optional", "unstable", "unstable-decorators"),
 }
 
@@ -31,19 +31,23 @@ _KEYS = {
 class PastProject:
     """Its paths are those that the files would have if the commit were checked out."""
 
-    def __init__(self, revision: Revision, config: Config) -> None:
+    def __init__(self, revision: Revision, config: Config, folder: Path | None = None) -> None:
+        """`folder` is that of another project in the commit, to be read in place of today's."""
+        self._other = folder
         self.revision = revision
         self._today = config
 
     @functools.cached_property
     def folder(self) -> Path:
         """Where it is today, unless it has been moved."""
+        if self._other:
+            return self._other
         here = self._today.project
         name = distribution_name(read_from_disk(here))
-        if not name or distribution_name(self._reader(here)) == name:
+        if not name or distribution_name(self.reader(here)) == name:
             return here
         for file in history.find_files(self.revision, METADATA_FILES):
-            if distribution_name(self._reader(file.parent)) == name:
+            if distribution_name(self.reader(file.parent)) == name:
                 return file.parent
         return here
 
@@ -54,7 +58,7 @@ class PastProject:
         return path
 
     def declared_version(self) -> StatedVersion | None:
-        return declared_version(self._reader(self.folder))
+        return declared_version(self.reader(self.folder))
 
     @functools.cached_property
     def settings(self) -> dict[str, Any] | None:
@@ -67,10 +71,10 @@ class PastProject:
     @functools.cached_property
     def workspace(self) -> Workspace | None:
         """The one of which it was a member."""
-        return workspace_around(self.folder, self._document)
+        return workspace_around(self.folder, self.document)
 
     def _settings_in(self, file: Path) -> dict[str, Any] | None:
-        table = lookup(self._document(file), "tool", "apicompat")
+        table = lookup(self.document(file), "tool", "apicompat")
         if file.name == "pyproject.toml" and self.workspace:
             if inherited := inherited_keys(self.workspace):
                 table = inherited | (table if isinstance(table, dict) else {})
@@ -81,9 +85,9 @@ class PastProject:
         except ApicompatError as error:
             raise ApicompatError(f"{history.label_of(self.revision, file)}: {error}") from None
 
-    def _document(self, file: Path) -> dict[str, Any]:
+    def document(self, file: Path) -> dict[str, Any]:
         label = history.label_of(self.revision, file)
         return parse_toml(history.read_file(self.revision, file) or b"", label)
 
-    def _reader(self, folder: Path) -> ReadFile:
+    def reader(self, folder: Path) -> ReadFile:
         return lambda name: history.read_file(self.revision, folder / name)

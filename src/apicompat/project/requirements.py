@@ -19,6 +19,7 @@ _NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[(<>=!~@;#])")
 class Dependency(NamedTuple):
     name: str  # normalised
     marker: str  # the condition under which it is needed; empty if always
+    bounds: str = ""  # with its extras, as written; or `@` and where it lies
     is_as_installed: bool = False  # known from the last install, which may be out of date
 
 
@@ -32,7 +33,7 @@ def required_dependencies(config: Config) -> list[Dependency]:
         lines = record.requirements()
     matches = filter(None, map(_NAME.match, lines or ()))
     return [
-        Dependency(normalized(match[1]), _marker_of(match.string), is_as_installed=bool(record))
+        Dependency(normalized(match[1]), _marker_of(match.string), _bounds_in(match), bool(record))
         for match in matches
     ]
 
@@ -46,6 +47,10 @@ def has_unknown_dependencies(config: Config) -> bool:
 
 def _marker_of(requirement: str) -> str:
     return requirement.partition(" #")[0].partition(";")[2].strip()
+
+
+def _bounds_in(match: re.Match[str]) -> str:
+    return re.split("[;#]", match.string[match.end(1) :])[0].strip()
 
 
 def _declared(config: Config) -> list[str] | None:
@@ -82,5 +87,8 @@ def _of_poetry(pyproject: Mapping[str, Any]) -> list[Dependency]:
     for name, terms in table.items():
         is_conditional = any(lookup(terms, key) for key in ("optional", "python", "platform"))
         if name != "python" and not is_conditional and not isinstance(terms, list):
-            dependencies.append(Dependency(normalized(name), string(lookup(terms, "markers"))))
+            bounds = "@" if any(lookup(terms, key) for key in ("git", "path", "url")) else ""
+            dependencies.append(
+                Dependency(normalized(name), string(lookup(terms, "markers")), bounds)
+            )
     return dependencies

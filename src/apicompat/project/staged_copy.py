@@ -6,15 +6,15 @@ import contextlib
 import dataclasses
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
-from apicompat.files import shown
+from apicompat.files import scratch_folder, shown
 from apicompat.probe.request import Redirect
 from apicompat.project import layout
+from apicompat.project.checkout import link
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.interpreter import find_python
@@ -116,13 +116,13 @@ def staged_copy(staging: Staging, flags: Flags) -> Iterator[StagedCopy]:
         raise ApicompatError(
             f"{shown(staging.unmerged[0])} has a merge conflict; resolve it and `git add` the file"
         )
-    with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
-        copy = StagedCopy(staging, flags, Path(name).resolve() / "staged")
+    with scratch_folder() as scratch:
+        copy = StagedCopy(staging, flags, scratch / "staged")
         try:
             copy.top.mkdir()
             export_index(staging, copy.top)
             for folder in staging.submodules():
-                _link(folder, copy.place_of(folder))
+                link(folder, copy.place_of(folder))
             _add_generated_files(copy)
             yield copy
         except ApicompatError as error:
@@ -143,9 +143,9 @@ def _add_generated_files(copy: StagedCopy) -> None:
             continue
         place = copy.top / path.relative_to(staging.top)
         if place.parent.is_dir():
-            _link(path, place)
+            link(path, place)
         elif _is_in_a_package(place) and path.parent not in untracked_folders:
-            _link(path, place)  # its folder holds generated files alone
+            link(path, place)  # its folder holds generated files alone
 
 
 def _is_in_a_package(path: Path) -> bool:
@@ -161,17 +161,3 @@ def _may_be_generated(path: Path) -> bool:
     if path.suffix in _METADATA_SUFFIXES:
         return True
     return layout.is_regular_package(path) or _is_in_a_package(path)
-
-
-def _link(path: Path, place: Path) -> None:
-    if os.path.lexists(place) or not path.exists():
-        return
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with contextlib.suppress(OSError):  # Windows lets few users make links
-        place.symlink_to(path, target_is_directory=path.is_dir())
-    if os.path.lexists(place):
-        return
-    if path.is_dir():
-        shutil.copytree(path, place)
-    else:
-        shutil.copy(path, place)

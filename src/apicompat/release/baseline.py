@@ -35,6 +35,7 @@ _THE_LATEST = "the latest release"
 
 @dataclass(frozen=True)
 class Baseline:
+    asked: str  # what `--against` says
     name: str  # such as "v1.2.0", "main" or "mylib==1.2.0"
     side: GitRef | Wheel | PublishedRelease
     revision: Revision | None  # its commit, if the repository has it
@@ -73,7 +74,7 @@ def choose_baseline(
     is_latest = ref == LATEST_TAG or tag == highest_release(timeline.in_history)
     upcoming = timeline.upcoming
     name = side.revision.name
-    return Baseline(name, side, side.revision, is_release, is_latest, upcoming, notices)
+    return Baseline(text, name, side, side.revision, is_release, is_latest, upcoming, notices)
 
 
 def _released_baseline(
@@ -97,7 +98,7 @@ def _released_baseline(
         side = _latest_on_the_index(config, progress, below)
     tag = timeline.tag_of(side.version) if timeline else None
     revision = timeline.revision_of(tag) if timeline and tag else None
-    return Baseline(side.name, side, revision, True, text == LATEST_RELEASE, upcoming)
+    return Baseline(text, side.name, side, revision, True, text == LATEST_RELEASE, upcoming)
 
 
 def choose_sides(
@@ -119,7 +120,7 @@ def _choose_side(
     if not text.startswith("git:") and text != LATEST_TAG and not _is_a_ref(text, config):
         raise ApicompatError(
             f"{text!r} is not a goldens directory, a project's folder, a git ref, a wheel file, "
-            f"name==version or {LATEST_RELEASE}"
+            f"an sdist, name==version or {LATEST_RELEASE}"
         )
     ref = text.removeprefix("git:")
     timeline = Timeline(config, history.require_repository(config.root, ref))
@@ -155,7 +156,7 @@ def _latest_tag(timeline: Timeline) -> GitRef:
 
 
 def _latest_on_the_index(config: Config, progress: Progress, below: str | None) -> PublishedRelease:
-    from apicompat.sides.installed import latest_version
+    from apicompat.sides.releases import latest_version
 
     name = distribution_name(read_from_disk(config.project))
     if not name:

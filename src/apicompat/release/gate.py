@@ -7,24 +7,30 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from apicompat.files import shown
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_addition, worst_first
+from apicompat.model.paths import within_any
 from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
+from apicompat.project.ignored import find_ignored
 from apicompat.project.packages import has_source, outermost, source_paths
-from apicompat.release import scope
+from apicompat.project.past import PastProject
+from apicompat.release import build_inputs, scope
 from apicompat.release.baseline import Baseline
+from apicompat.release.departures import compare_departed
 from apicompat.release.policy import Policy
 from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
+from apicompat.sides.building import has_a_build
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules
-from apicompat.sides.loading import LiveSide, Side, load_live_code, load_side
+from apicompat.sides.loading import Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
-from apicompat.sides.old_code import OldCode
+from apicompat.sides.old_code import AbsentProjectError
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.upgrading.restating import as_format1
 from apicompat.upgrading.serving import with_old_calls_served
@@ -40,6 +46,7 @@ class SinceRelease:
     unguarded: Sequence[tuple[str, str]]  # what today's settings let go of, and by which key
     never_guarded: Sequence[str]  # today's excludes, where the baseline has no settings
     softened: Sequence[Finding]  # breaks that `severity` has made something less
+    shipping: str  # a sentence on whether the build was checked, if there is anything to say
 
 
 def compare_with_release(
@@ -51,7 +58,13 @@ def compare_with_release(
     earlier = scope.settings_at(baseline, config)
     then = earlier or config
     choose = functools.partial(_to_compare, tree, scope.packages_at(baseline, config))
-    released = load_side(baseline.side, choose, then, progress)
+    departed = compare_departed(baseline, config, progress)
+    try:
+        released = load_side(baseline.side, choose, then, progress)
+    except AbsentProjectError:
+        if not departed.packages or not isinstance(side := baseline.side, GitRef):
+            raise
+        released = Side(f"the members at {baseline.name}", None, Api, lambda: side.version)
     packages = outermost([*tree.packages, *released.api.modules])
     dropped = _no_longer_listed(packages, tree)
 
@@ -72,12 +85,18 @@ def compare_with_release(
     differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today)
-    if unexcused := scope.newly_optional(then, now, old, list(code.skipped)):
-        broken = _not_as_it_was(unexcused, baseline, released, then, progress)
+    if unexcused := scope.newly_optional(
+        then, now, old, [each for each in code.skipped if each not in code.hints.scripts]
+    ):
+        broken = _not_as_it_was(unexcused, baseline, released, then)
         differences = _with_unimportable(differences, broken, code)
 
+    shortfalls, shipping = _check_shipping(baseline, released, config, tree, progress)
+    differences = [each for each in differences if not within_any(each.path, departed.packages)]
+    differences += shortfalls
+
     policy = Policy(now, old)
-    findings = policy.apply(differences)
+    findings = worst_first([*policy.apply(differences), *departed.findings])
     unannounced = set()
     if now.require_deprecation:
         unannounced = set(filter(policy.lacks_deprecation, findings))
@@ -87,14 +106,41 @@ def compare_with_release(
     return SinceRelease(
         released=released,
         changes=ReleaseChanges(
-            packages, findings, unannounced, _too_much_for_a_patch(findings, policy, now)
+            [*packages, *departed.packages],
+            findings,
+            unannounced,
+            _too_much_for_a_patch(findings, policy, now),
         ),
         drift=drift,
         skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
         unguarded=unguarded,
         never_guarded=() if earlier else config.exclude,
         softened=policy.softened(differences),
+        shipping=shipping,
     )
+
+
+def _check_shipping(
+    baseline: Baseline, released: Side, config: Config, tree: WorkingTree, progress: Progress
+) -> tuple[list[Finding], str]:
+    """A build is slow, so it is run only where it may ship something else than it did."""
+    checked, packages = tree.config, tree.code.import_names
+    is_built = has_a_build(checked.project, checked.pyproject)
+    if baseline.revision:
+        past = PastProject(baseline.revision, config)
+        is_built = is_built or "build-system" in past.document(past.folder / "pyproject.toml")
+        is_built = is_built and build_inputs.have_changed(past, packages, config, checked)
+    if not is_built:
+        return [], ""
+    generated = find_ignored(checked, packages).generated
+    if build_inputs.is_compiled(checked, generated):
+        return [], (
+            "The wheel was not checked, since the project is compiled: build a wheel, "
+            f"and run `apicompat diff {shown(config.goldens)} WHEEL`."
+        )
+    from apicompat.release.shipping import Shipping
+
+    return Shipping(baseline, released, config, tree, generated, progress).check()
 
 
 def _too_much_for_a_patch(findings: list[Finding], policy: Policy, config: Config) -> set[Finding]:
@@ -132,19 +178,15 @@ def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[st
 
 
 def _not_as_it_was(
-    paths: Sequence[str], baseline: Baseline, released: Side, config: Config, progress: Progress
+    paths: Sequence[str], baseline: Baseline, released: Side, config: Config
 ) -> Sequence[str]:
     """Less those that are unchanged, and that fail in this environment at the baseline too."""
     if not isinstance(baseline.side, GitRef):
         return paths
-    if isinstance(released, LiveSide):
-        snapshot = released.snapshot
-    else:
-        snapshot, _ = OldCode(baseline.side, config, progress).snapshot(list)
     changed = []
     for path in paths:
         files = source_paths(config, [path])
-        if path not in snapshot.skipped or history.has_changed_since(baseline.side.revision, files):
+        if path not in released.skips or history.has_changed_since(baseline.side.revision, files):
             changed.append(path)
     return changed
 

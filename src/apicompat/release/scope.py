@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST
@@ -18,24 +19,41 @@ from apicompat.release.baseline import Baseline
 from apicompat.rules.presence import NAME_ADDED
 from apicompat.rules.start import start_of
 from apicompat.sides.committed import committed_goldens
+from apicompat.sides.descriptions import GitRef
 
 _SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators")
 
 
-def settings_at(baseline: Baseline, config: Config) -> Config | None:
-    """Today's configuration with the baseline's scope; None if nothing was guarded before today."""
+def settings_at(baseline: Baseline, config: Config, folder: Path | None = None) -> Config | None:
+    """Today's configuration with the baseline's scope; None if nothing was guarded before today.
+
+    `folder` is that of another project in the baseline, whose scope is wanted.
+    """
     past = _first_guarded(baseline, config)
+    if folder and baseline.revision:
+        past = PastProject(baseline.revision, config, folder)
     if past is None:
         _refuse_unseen_history(baseline, config)
         return None
     scope = {name: (past.settings or {}).get(name, ()) for name in _SCOPE}
-    # Only today's listing is at hand, and it may lack a name that has just been removed.
-    was_top_level = (past.settings or {}).get("public") == "top-level"
-    scope["public"] = "top-level" if was_top_level else "modules"
+    scope["public"] = (past.settings or {}).get("public", "modules")
+    if scope["public"] == "listing" and not _has_listing(baseline, past):
+        scope["public"] = "modules"  # today's may lack a name that has just been removed
+    if "exclude" in config.from_flags and (goldens := committed_goldens(past.revision, config)):
+        recorded = list(goldens.recorded_paths())
+        scope["exclude"] += tuple(
+            each for each in config.exclude if not any(map(matcher([each]), recorded))
+        )
     # Git has no record of flags. These say what the goldens mean, so they must have held.
     for name in config.from_flags & {"optional", "include", "public"}:
         scope[name] = getattr(config, name)
     return dataclasses.replace(config, **scope)
+
+
+def _has_listing(baseline: Baseline, past: PastProject) -> bool:
+    """Whether the baseline is read with its own docs."""
+    is_own = isinstance(baseline.side, GitRef) and past.revision == baseline.revision
+    return is_own and bool((past.settings or {}).get("listing"))
 
 
 def packages_at(baseline: Baseline, config: Config) -> Sequence[str]:

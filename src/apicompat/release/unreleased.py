@@ -10,32 +10,45 @@ from apicompat.golden import store
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, worst_first
 from apicompat.model.paths import upwards_from
+from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.release.judging import judge
 from apicompat.release.latest import latest_release
-from apicompat.release.timeline import Timeline
+from apicompat.release.timeline import Timeline, version_of
 from apicompat.resolve.view import View
 from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.sides.committed import committed_goldens
+from apicompat.sides.descriptions import GitRef
+from apicompat.sides.loading import load_side
 
 
-def last_released(config: Config) -> tuple[str, Api] | None:
-    """The latest release's tag and goldens. None if there is any doubt: no old code is imported."""
+def as_users_meet_them(
+    findings: Sequence[Finding], code: Api, config: Config, progress: Progress
+) -> list[Finding] | None:
+    """None if there is any doubt of what the last release had."""
     try:
         top = history.repository_of(config.root)
         if top is None:
             return None
         timeline = Timeline(config, top)
         tag = latest_release(timeline)
-        folder = committed_goldens(timeline.revision_of(tag), config)
-        return (tag.name, store.load(folder, (), {})) if folder else None
+        revision = timeline.revision_of(tag)
+        folder = committed_goldens(revision, config)
+        if folder is None:
+            return None
+        judged = _judged_by(store.load(folder, (), {}), tag.name, findings, code, config)
+        if judged == list(findings):
+            return judged
+        # Those goldens may have been stale, so only the release's code can clear a break.
+        released = load_side(GitRef(revision, version_of(tag)), list, config, progress).api
+        return _judged_by(released, tag.name, findings, code, config)
     except ApicompatError:
         return None
 
 
-def as_users_meet_them(
-    findings: Sequence[Finding], tag: str, released: Api, code: Api, config: Config
+def _judged_by(
+    released: Api, tag: str, findings: Sequence[Finding], code: Api, config: Config
 ) -> list[Finding]:
     """A break of the goldens is harmless where the code breaks nothing of the release."""
     broken = set()

@@ -10,6 +10,7 @@ from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
 from apicompat.project.pyproject import StatedVersion
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
+from apicompat.rules.presence import BUILD_FAILED
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ def decide(
     for finding in changes.findings:
         if finding in accepted:
             continue
-        lacks_breaking_bump = finding.severity is Severity.BREAKING and not is_bumped
+        is_excused = is_bumped and finding.rule != BUILD_FAILED.id  # no version makes up for that
+        lacks_breaking_bump = finding.severity is Severity.BREAKING and not is_excused
         lacks_minor_bump = finding in changes.needing_minor and not is_minor
         if finding in changes.unannounced:
             finding = dataclasses.replace(finding, severity=Severity.BREAKING)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from apicompat.errors import some_of
 from apicompat.model.severity import Severity
-from apicompat.outcome import Outcome, some_of
+from apicompat.outcome import Outcome
 from apicompat.report.entries import entries_of
 from apicompat.report.escaping import visible
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator, Set
+from dataclasses import replace
 
 from apicompat.model.api import Api, ApiObject, Function, Member, Module
-from apicompat.model.findings import Finding, Subject, with_note
+from apicompat.model.findings import WARNING, Finding, Subject, with_note
 from apicompat.model.paths import name_of, parent_of
 from apicompat.resolve.view import Target, View
 from apicompat.rules import presence
@@ -49,7 +50,14 @@ def _unimportable(old: Api, new: Api) -> Iterator[Finding]:
     for path, reason in new.skipped.items():
         if path in old.modules and path not in old.skipped:
             message = f"it no longer imports: {reason}"
-            yield presence.MODULE_UNIMPORTABLE.finding(path, message, Subject("import", new=reason))
+            finding = presence.MODULE_UNIMPORTABLE.finding(
+                path, message, Subject("import", new=reason)
+            )
+            if path in new.hints.scripts:  # it may well import, but nobody has tried
+                finding = replace(
+                    finding, severity=WARNING, message=f"it now acts when imported: {reason}"
+                )
+            yield finding
 
 
 def _outermost(paths: Set[str]) -> list[str]:

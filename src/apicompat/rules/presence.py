@@ -72,8 +72,8 @@ REQUIRED_KEY_ADDED = Rule(
 )
 MODULE_UNIMPORTABLE = Rule(
     "module-unimportable",
-    WARNING,
-    "It imported in the old release and fails in the new one, perhaps for want of a new extra.",
+    BREAKING,
+    "It imported in the old version, and fails to in the new one.",
     "Declare the dependency, or import it only where it is used.",
 )
 WHEEL_UNIMPORTABLE = Rule(
@@ -81,6 +81,12 @@ WHEEL_UNIMPORTABLE = Rule(
     BREAKING,
     "Installed with only what it requires, the wheel lacks a module or a dependency.",
     "Put the missing file into the build, or declare the dependency.",
+)
+BUILD_FAILED = Rule(
+    "build-failed",
+    BREAKING,
+    "The baseline builds, and now no wheel can be built from the sdist.",
+    "Put every file that the build reads into the sdist.",
 )
 NAME_UNEXPORTED = Rule(
     "name-unexported",

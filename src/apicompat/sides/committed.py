@@ -14,16 +14,20 @@ from apicompat.project.packages import has_source
 from apicompat.project.past import PastProject
 
 
-def committed_goldens(revision: Revision, config: Config) -> Folder | None:
+def committed_goldens(
+    revision: Revision, config: Config, project: Path | None = None
+) -> Folder | None:
     """From where they are today, or else where the settings had them, or else where they were."""
-    past = PastProject(revision, config)
+    past = PastProject(revision, config, project)
     places = [past.path_then(config.goldens)]
     if past.settings is not None and "goldens" not in config.from_flags:
         places.append(past.settings.get("goldens", past.path_then(config.root) / USUAL_PLACES[0]))
+    if project:
+        places += [project / place for place in USUAL_PLACES]
     for place in places:
         if folder := _read_folder_at(revision, place):
             return folder
-    return _moved_away(revision, config)
+    return None if project else _moved_away(revision, config)
 
 
 def _moved_away(revision: Revision, config: Config) -> Folder | None:

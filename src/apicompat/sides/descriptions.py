@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,11 +36,12 @@ class ProjectFolder:
 
 @dataclass(frozen=True)
 class GitRef:
-    """The goldens that were committed at a ref, or else its code."""
+    """The code at a ref. The goldens there fill in what can't be imported."""
 
     revision: Revision
     version: StatedVersion | None = None
     reason: str | None = None  # why it is this commit, if the user didn't name that
+    folder: Path | None = None  # of a project that the commit has, in place of today's
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,37 @@ class Wheel:
     @property
     def version(self) -> str:
         return self.file.name.partition("-")[2].partition("-")[0]
+
+
+@dataclass(frozen=True)
+class Sdist(Wheel):
+    """It stands for the wheel that is built from it."""
+
+    @property
+    def distribution(self) -> str:
+        return _field_of_sdist(self.file, "Name")
+
+    @property
+    def version(self) -> str:
+        return _field_of_sdist(self.file, "Version")
+
+
+@functools.cache
+def _field_of_sdist(file: Path, name: str) -> str:
+    """From its PKG-INFO, since it may have been saved under any name."""
+    import tarfile
+    from email.parser import BytesHeaderParser
+
+    try:
+        with tarfile.open(file) as archive:
+            for member in archive:
+                if member.name.partition("/")[2] == "PKG-INFO" and (
+                    stream := archive.extractfile(member)
+                ):
+                    return str(BytesHeaderParser().parsebytes(stream.read())[name])
+    except (tarfile.TarError, EOFError, zlib.error):
+        raise ApicompatError(f"{file} is damaged, or is no .tar.gz archive") from None
+    raise ApicompatError(f"{file} is no sdist: it has no PKG-INFO in its top folder")
 
 
 @dataclass(frozen=True)
@@ -101,6 +135,8 @@ def _is_a_project(folder: Path) -> bool:
 def parse_release(text: str) -> Wheel | PublishedRelease | None:
     if text.endswith(".whl") and Path(text).is_file():
         return Wheel(Path(text))
+    if text.endswith(".tar.gz") and Path(text).is_file():
+        return Sdist(Path(text))
     if pinned := _PINNED.fullmatch(text):
         return PublishedRelease(pinned["name"], pinned["version"], pinned["extras"] or "")
     return None

@@ -13,6 +13,7 @@ from apicompat.errors import ApicompatError
 from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT
 from apicompat.model.paths import matcher, name_of, parent_of, within
 from apicompat.probe.result import NOT_COVERED
+from apicompat.probe.source.unbuilt import has_generated_name
 from apicompat.resolve.unverified import without_doubtful_changes
 
 
@@ -44,13 +45,33 @@ def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Seque
     was recorded on a machine where the module imports must count on every machine.
     """
     _refuse_broken(released, code)
-    recorded = _without_deleted(goldens, code)
-    current = _carry_over(recorded, code, _unseen(code))
-    current = without_doubtful_changes(recorded, current, keep_verified=True)
+    current = _with_goldens(code, goldens, _unseen(code))
     unknown = [path for path in code.skipped if not _records(current, path)]
     remaining = _without_deleted(released, code)
     current = _carry_over(remaining, current, [*exclude, *unknown, *_unseen(released)])
     return without_doubtful_changes(remaining, current)
+
+
+def filled_in(code: Api, goldens: Api, generated: Sequence[str]) -> tuple[Api, list[str]]:
+    """A commit's API, with what its goldens have where it can't be imported; and those paths.
+
+    `generated` are modules that no commit has. Older goldens would differ by their format alone.
+    """
+    if goldens.format != code.format or goldens.dialect != code.dialect:
+        return code, []
+    made = [path for path in goldens.modules if path in generated or has_generated_name(path)]
+    absent = [path for path in made if path not in code.modules and parent_of(path) in code.modules]
+    paths = [path for path in (*code.skipped, *absent) if _records(goldens, path)]
+    api = _with_goldens(code, goldens, [*_unseen(code), *absent])
+    return api, [] if api == code else sorted(paths)
+
+
+def _with_goldens(code: Api, goldens: Api, unseen: Sequence[str]) -> Api:
+    """They stand in for what is unseen, and confirm what was only read from its source."""
+    recorded = _without_deleted(goldens, code)
+    return without_doubtful_changes(
+        recorded, _carry_over(recorded, code, unseen), keep_verified=True
+    )
 
 
 def _unseen(api: Api) -> list[str]:

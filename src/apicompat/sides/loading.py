@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apicompat.errors import ApicompatError
+from apicompat.errors import ApicompatError, some_of
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.probe.result import Skip
 from apicompat.progress import Progress
@@ -41,7 +41,9 @@ class Side:
     home: Path | None  # where its files lie, if that is not in the project
     build_api: Callable[[], Api]
     find_version: Callable[[], StatedVersion | None]
-    skips: Mapping[str, Skip] = field(default_factory=dict, kw_only=True)  # of a release
+    skips: Mapping[str, Skip] = field(
+        default_factory=dict, kw_only=True
+    )  # of a release or a commit
 
     @functools.cached_property
     def api(self) -> Api:
@@ -88,6 +90,7 @@ def load_live_code(
     packages: Sequence[str], config: Config, progress: Progress, *, as_format1: bool = False
 ) -> LiveSide:
     """The project's packages, as they are now."""
+    _delete_cache_in_project(config)
     snapshot = take_snapshot(config, packages, progress, as_format1=as_format1)
     for result in snapshot.results:
         if notice := staleness_notice(result.package, result.origin, config):
@@ -101,6 +104,14 @@ def load_live_code(
         snapshot,
         packages,
     )
+
+
+def _delete_cache_in_project(config: Config) -> None:
+    """One that an earlier release made has copies of ignored files, which an sdist may take."""
+    if (folder := config.real_root / ".apicompat_cache").is_dir():
+        import shutil
+
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _load_goldens(folder: Folder, choose: PackageChoice, parsed: ParsedGoldens) -> Api:
@@ -145,24 +156,33 @@ def _load_project(
 def _load_ref(
     side: GitRef, choose: PackageChoice, config: Config, progress: Progress, parsed: ParsedGoldens
 ) -> Side:
+    """Its goldens may be stale, so they stand in only for what can't be imported."""
     from apicompat.sides.committed import committed_goldens
+    from apicompat.sides.old_code import AbsentProjectError, UnimportableCommitError, import_commit
 
-    place = _with_reason(side.revision.name, side.reason)
-    if folder := committed_goldens(side.revision, config):
-        api = _load_goldens(folder, choose, parsed)
-        return Side(f"the goldens at {place}", None, lambda: api, lambda: side.version)
-    from apicompat.sides.old_code import OldCode
+    name = side.revision.name
+    place = _with_reason(name, side.reason)
+    folder = committed_goldens(side.revision, config, side.folder)
+    try:
+        old = import_commit(side, choose, config, progress)
+    except (AbsentProjectError, UnimportableCommitError) as error:
+        if folder is None and isinstance(error, AbsentProjectError):
+            raise
+        if folder is None:
+            raise ApicompatError(
+                f"{name} has no goldens, and its code can't be read: {error}; add what it lacks "
+                "with --with, or compare with its wheel or name==version instead"
+            ) from None
+        progress.note(f"the code at {name} can't be imported, so its goldens stand in: {error}")
+        goldens = _load_goldens(folder, choose, parsed)
+        return Side(f"the goldens at {place}", None, lambda: goldens, lambda: side.version)
+    api, label = _api_in(old.snapshot), f"the code at {place}"
+    if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
+        from apicompat.sides.left_out import filled_in
 
-    snapshot, home = OldCode(side, config, progress).snapshot(choose)
-    packages = [result.package for result in snapshot.results]
-    return LiveSide(
-        f"the code at {place}",
-        home,
-        lambda: _api_in(snapshot),
-        lambda: side.version,
-        snapshot,
-        packages,
-    )
+        api, paths = filled_in(api, _load_goldens(folder, list, parsed), old.generated)
+        label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
+    return Side(label, old.home, lambda: api, lambda: side.version, skips=old.snapshot.skips)
 
 
 def _load_release(

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from apicompat.golden.folder import Folder
-from apicompat.model.paths import fixed_start, matcher, within, within_any
+from apicompat.model.paths import fixed_start, is_public_path, matcher, within, within_any
 from apicompat.probe.result import NOT_COVERED
 from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config
-from apicompat.project.packages import outermost
+from apicompat.project.ignored import find_ignored, module_at
+from apicompat.project.packages import outermost, search_paths
 from apicompat.project.pyproject import strings
 from apicompat.project.shipped import find_shipped
 from apicompat.project.workspace import inherited_keys
 from apicompat.sides.live.snapshot import Snapshot
-
-_NAME_LINE = re.compile(rb'^\s*name: "(\w+)"', re.MULTILINE)
 
 
 def note_idle_settings(
@@ -35,7 +33,8 @@ def note_idle_settings(
                 continue
             if _may_be_for_another_package(glob, key, packages, config):
                 continue
-            if key != "exclude" or not any(map(matcher([glob]), _recorded_paths(folder))):
+            # Excluding what the code no longer has still keeps its golden from being compared.
+            if key != "exclude" or not any(map(matcher([glob]), folder.recorded_paths())):
                 progress.note(f"{glob!r} in `{key}` matches nothing")
 
 
@@ -50,6 +49,16 @@ def _shipped_but_unlisted(config: Config) -> list[str]:
         for name in outermost(names)
         if not any(within(name, each) or within(each, name) for each in config.packages)
     ]
+
+
+def note_ignored_modules(config: Config, packages: Sequence[str], progress: Progress) -> None:
+    """Those that would be public. Not even their names are told."""
+    names = [
+        module_at(file, search_paths(config)) for file in find_ignored(config, packages).private
+    ]
+    public = [name for name in names if within_any(name, packages) and is_public_path(name)]
+    if any(not matcher(config.exclude)(name) for name in public):
+        progress.note("a module that git ignores is not recorded; `include` it if it is shipped")
 
 
 def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
@@ -78,11 +87,3 @@ def _may_be_for_another_package(
     if not is_partial_run and not is_shared:
         return False
     return not within_any(fixed_start(glob), packages)
-
-
-def _recorded_paths(folder: Folder) -> Iterator[str]:
-    """Excluding what the code no longer has still keeps its golden from being compared."""
-    for name, data in folder.files.items():
-        if path := folder.claimed_path(name):
-            yield path
-            yield from (f"{path}.{member.decode()}" for member in _NAME_LINE.findall(data))

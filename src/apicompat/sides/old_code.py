@@ -4,109 +4,129 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import os
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from apicompat.errors import ApicompatError
-from apicompat.files import read_toml_if_any
+from apicompat.files import read_toml_if_any, scratch_folder
+from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.probe.request import Metadata
 from apicompat.progress import Progress
-from apicompat.project import history, layout
-from apicompat.project.checkout import export_commit, generated_files
+from apicompat.project import history
+from apicompat.project.checkout import export_commit, link
 from apicompat.project.config import Config
+from apicompat.project.ignored import find_ignored, module_at
 from apicompat.project.interpreter import find_python
 from apicompat.project.metadata import declared_metadata
-from apicompat.project.packages import PackageChoice, find_packages, has_source, search_paths
+from apicompat.project.packages import (
+    PackageChoice,
+    find_packages,
+    has_source,
+    outermost,
+    search_paths,
+)
 from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
-from apicompat.project.siblings import needs_of
+from apicompat.sides.building import build_into, has_a_build
 from apicompat.sides.descriptions import GitRef
-from apicompat.sides.kept_folders import evict_beside, filled_folder, kept_folder
-from apicompat.sides.live.dependencies import require_dependencies
+from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
-from apicompat.sides.old_siblings import with_fitting_siblings
-
-if TYPE_CHECKING:  # most refs need no build, and the gate should start quickly
-    from apicompat.sides.installing.installer import Installer
-
-_MOST_KEPT = 32
-_Attempt = Callable[[Config, Sequence[str], Path], tuple[Snapshot, Path]]
+from apicompat.sides.old_dependencies import Additions, asked_for, dropped_since
 
 
-class OldCode:
-    def __init__(self, side: GitRef, config: Config, progress: Progress) -> None:
+class AbsentProjectError(ApicompatError):
+    """The commit has nothing of the project's."""
+
+
+class UnimportableCommitError(ApicompatError):
+    """Its code doesn't import here, neither as it is nor built."""
+
+
+class OldCode(NamedTuple):
+    snapshot: Snapshot
+    home: Path  # the folder that its files' paths start from, which has gone by now
+    generated: Sequence[str]  # today's modules that git ignores, and that a build may not make
+
+
+def import_commit(
+    side: GitRef, choose: PackageChoice, config: Config, progress: Progress
+) -> OldCode:
+    with scratch_folder() as scratch:
+        return _Commit(side, scratch, config, progress).read(choose)
+
+
+class _Commit:
+    def __init__(self, side: GitRef, scratch: Path, config: Config, progress: Progress) -> None:
         self._revision = side.revision
         self._version = side.version.text if side.version else "0"
         self._today = config
-        self._past = PastProject(side.revision, config)
-        self._python = find_python(config)
+        self._past = PastProject(side.revision, config, side.folder)
         self._progress = progress
+        self._scratch = scratch
+        self._source = scratch / "source"
+        self._export()
+        self._config = self._config_then()
+        self._lent: list[Path] = []
 
-    def snapshot(self, choose: PackageChoice) -> tuple[Snapshot, Path]:
-        """With the folder that its files' paths start from."""
-        require_dependencies(needs_of(self._today).dependencies, self._python, self._today)
-        with filled_folder(self._kept_as("source"), self._export) as copy:
-            config = self._config_in(copy)
-            packages = choose(self._packages_in(config))
-            if not packages:
-                raise ApicompatError(f"{self._revision.name} has neither goldens nor the package")
-            problems = []
-            for attempt in self._ways_to_import(config, packages):
-                try:
-                    return attempt(config, packages, copy)
-                except ApicompatError as error:
-                    problems.append(str(error))
-        causes = "; and ".join(dict.fromkeys(problems))
-        raise ApicompatError(
-            f"{self._revision.name} has no goldens, and its code can't be read: {causes}; "
-            "compare with its wheel or name==version instead"
-        )
+    def read(self, choose: PackageChoice) -> OldCode:
+        packages = choose(self._packages())
+        if not packages:
+            raise AbsentProjectError(f"{self._revision.name} has neither goldens nor the package")
+        lacking = self._lend_ignored_files(packages)
+        ways = [self._import_source]
+        if has_a_build(self._config.root, self._config.pyproject):
+            # Without a generated module it might import through a fallback, unlike today's.
+            is_built_today = lacking or self._today.search_paths == ()
+            ways.insert(0 if is_built_today else 1, self._import_built)
+        given = asked_for(self._scratch, self._today, self._progress)
+        problems = []
+        for way in ways:
+            try:
+                snapshot = self._as_whole_as_can_be(functools.partial(way, packages), given)
+            except ApicompatError as error:
+                problems.append(str(error))
+            else:
+                home = self._source if way == self._import_source else snapshot.config.root
+                return OldCode(snapshot, home, lacking)
+        raise UnimportableCommitError("; and ".join(dict.fromkeys(problems)))
 
-    def _ways_to_import(self, config: Config, packages: Sequence[str]) -> list[_Attempt]:
-        """A project that says nothing of a build has no step that could make a module."""
-        has_script = any((config.root / name).exists() for name in ("setup.py", "setup.cfg"))
-        if not has_script and "build-system" not in config.pyproject:
-            return [self._import]
-        if self._lacks_generated_files(config, packages):
-            return [self._import_built, self._import]
-        return [self._import, self._import_built]
+    def _as_whole_as_can_be(
+        self, take: Callable[[Additions], Snapshot], given: Additions
+    ) -> Snapshot:
+        """With today's dependencies and siblings, unless more of it imports with those it had."""
+        try:
+            snapshot = take(given)
+        except ApicompatError:
+            if self._dropped is None:
+                raise
+            return take(self._dropped)
+        if all(skip.is_script for skip in snapshot.skips.values()):
+            return snapshot
+        try:
+            other = take(self._dropped) if self._dropped else snapshot
+        except ApicompatError:  # an old sibling may have to be compiled
+            return snapshot
+        return other if len(other.skips) < len(snapshot.skips) else snapshot
 
-    def _import_built(
-        self, config: Config, packages: Sequence[str], _: Path
-    ) -> tuple[Snapshot, Path]:
-        with filled_folder(self._kept_as("built"), self._build) as site:
-            built = dataclasses.replace(config, root=site, search_paths=(site,))
-            return self._import(built, packages, site, declared_metadata(config))
+    @functools.cached_property
+    def _dropped(self) -> Additions | None:
+        return dropped_since(self._past, self._config, self._scratch, self._today, self._progress)
 
-    def _kept_as(self, form: str) -> Path | None:
-        if self._today.cache is None:
-            return None
-        inputs = [history.path_in_repository(self._revision.top, self._exported_folder())]
-        inputs += [each.commit for each in history.submodules(self._revision, self._revision.top)]
-        if form == "built":
-            inputs += [os.path.realpath(self._python), self._version, self._installer.key()]
-        folder = kept_folder("commits", f"{self._revision.commit[:12]}-{form}", *inputs)
-        evict_beside(folder, _MOST_KEPT)
-        return folder
-
-    def _exported_folder(self) -> Path:
-        """The project's, unless its packages lay outside that."""
-        paths = self._search_paths() or ()
-        if all(path.is_relative_to(self._past.folder) for path in paths):
-            return self._past.folder
-        return self._revision.top
-
-    def _export(self, copy: Path) -> None:
-        folder = self._exported_folder()
+    def _export(self) -> None:
+        """The project's folder, unless its packages lay outside that."""
+        folder = self._past.folder
+        if not all(path.is_relative_to(folder) for path in self._search_paths() or ()):
+            folder = self._revision.top
         if not history.has_folder(self._revision, folder):
-            raise ApicompatError(
+            raise AbsentProjectError(
                 f"{self._revision.name} is older than this project: nothing to compare with"
             )
-        copy.mkdir()
-        export_commit(self._revision, folder, copy)
+        self._source.mkdir()
+        export_commit(self._revision, folder, self._source)
+
+    def _inside(self, path: Path) -> Path:
+        return self._source / history.path_in_repository(self._revision.top, path)
 
     def _search_paths(self) -> list[Path] | None:
         settings = self._past.settings
@@ -114,82 +134,110 @@ class OldCode:
             return list(settings.get("search_paths", ())) or None
         return list(map(self._past.path_then, self._today.search_paths or ())) or None
 
-    def _config_in(self, copy: Path) -> Config:
+    def _config_then(self) -> Config:
         """Today's settings, with the layout that the project had."""
-
-        def inside(path: Path) -> Path:
-            return copy / history.path_in_repository(self._revision.top, path)
-
-        root = inside(self._past.folder)
-        paths = tuple(filter(Path.exists, map(inside, self._search_paths() or ())))
+        root = self._inside(self._past.folder)
+        paths = tuple(filter(Path.exists, map(self._inside, self._search_paths() or ())))
         config = dataclasses.replace(
             self._today,
             root=root,
-            python=self._python,
+            python=find_python(self._today),
             search_paths=paths or None,
             pyproject=read_toml_if_any(root / "pyproject.toml"),
             reads_install_records=False,
+            redirect=None,
         )
         if self._past.settings is not None and "setup" not in config.from_flags:
             config = dataclasses.replace(config, setup=self._past.settings.get("setup", ()))
+        if config.goldens.resolve().is_relative_to(self._revision.top.resolve()):
+            if has_goldens(goldens := self._inside(self._past.path_then(config.goldens))):
+                config = dataclasses.replace(config, goldens=goldens)
+        listing = tuple(
+            filter(Path.exists, map(self._inside, (self._past.settings or {}).get("listing", ())))
+        )
+        if config.public == "listing" and listing:
+            config = dataclasses.replace(config, listing=listing)
         return config
 
-    def _packages_in(self, config: Config) -> list[str]:
+    def _packages(self) -> list[str]:
+        config = self._config
         if listed := (self._past.settings or {}).get("packages"):
             return list(listed)
         named = [package for package in config.packages if has_source(config, package)]
+        if config.goldens.is_relative_to(self._source) and config.dialect == "apicompat":
+            named += [
+                each for each in read_folder(config.goldens).packages() if has_source(config, each)
+            ]
         is_guesswork = config.root in search_paths(config) and find_shipped(config).is_guess
         if named and is_guesswork:  # a folder beside the package need not have been shipped
-            return named
+            return outermost(named)
         compiled = [each.name for each in find_shipped(self._today).packages if each.is_compiled]
-        return sorted({*named, *find_packages(config)}) or compiled
+        return outermost([*named, *find_packages(config)]) or compiled
 
-    def _lacks_generated_files(self, config: Config, packages: Sequence[str]) -> bool:
-        """It might import without them, through a fallback, and then differ from today's code."""
-        if self._today.search_paths == ():  # today's is an installed copy
-            return True
-        for folder in search_paths(self._today):
-            for file in generated_files(layout.path_of(folder, each) for each in packages):
-                module = str(file.relative_to(folder)).partition(".")[0]
-                if not any((each / f"{module}.py").exists() for each in search_paths(config)):
-                    return True
-        return False
+    def _lend_ignored_files(self, packages: Sequence[str]) -> list[str]:
+        """It gets this machine's settings and version file. Returns the modules that it lacks."""
+        ignored = find_ignored(self._today, packages)
+        versions = [file for file in ignored.generated if file.stem == "_version"]
+        for file in (*ignored.private, *versions):
+            place = self._place_of(file)
+            if place.parent.is_dir() and not place.exists():
+                link(file, place)
+                self._lent += [] if file in versions else [file, place]
+        names = [module_at(file, search_paths(self._today)) for file in ignored.generated]
+        return [name for name in names if name and not has_source(self._config, name)]
 
-    @functools.cached_property
-    def _installer(self) -> Installer:
-        from apicompat.sides.installing.choice import choose_installer
+    def _place_of(self, file: Path) -> Path:
+        """Where the commit would have a file of today's, which may have moved with its package."""
+        for today, then in zip(search_paths(self._today), search_paths(self._config), strict=False):
+            if file.is_relative_to(today) and file.parent != today:
+                return then / file.relative_to(today)
+        return self._inside(self._past.path_then(file.parent)) / file.name
 
-        return choose_installer(self._today, self._progress)
+    def _import_source(self, packages: Sequence[str], additions: Additions) -> Snapshot:
+        return self._import(self._config, packages, additions)
 
-    def _build(self, site: Path) -> None:
-        from apicompat.sides.installing.building import build
+    def _import_built(self, packages: Sequence[str], additions: Additions) -> Snapshot:
+        site = self._scratch / "built"
+        site.mkdir(exist_ok=True)
+        built = dataclasses.replace(self._config, root=site, search_paths=(site,))
+        return self._import(
+            built, packages, additions, declared_metadata(self._config), self._build
+        )
 
-        self._progress.note(f"building {self._revision.name}, which has no goldens")
-        with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
-            top = self._revision.top
-            export_commit(self._revision, top, Path(name, "source"))  # a build may reach outside
-            source = Path(name, "source", history.path_in_repository(top, self._past.folder))
-            build(source, self._version, site, self._installer)
+    def _build(self) -> None:
+        from apicompat.install.installer import Installer
+
+        site, top = self._scratch / "built", self._revision.top
+        if any(site.iterdir()):
+            return
+        self._progress.note(f"building {self._revision.name}")
+        with scratch_folder() as copy:
+            export_commit(self._revision, top, copy)  # a build may reach outside its project
+            folder = history.path_in_repository(top, self._past.folder)
+            build_into(site, copy, folder, self._version, Installer(self._today, self._progress))
 
     def _import(
         self,
         config: Config,
         packages: Sequence[str],
-        home: Path,
+        additions: Additions,
         metadata: dict[str, Metadata] | None = None,
-    ) -> tuple[Snapshot, Path]:
-        if config.cache:
-            config = dataclasses.replace(config, cache=home / ".apicompat_cache")
-        take = functools.partial(
-            take_snapshot,
+        fill: Callable[[], None] = lambda: None,
+    ) -> Snapshot:
+        submodules = [
+            each.commit for each in history.submodules(self._revision, self._revision.top)
+        ]
+        content = repr((self._revision.commit, submodules, self._version, additions.content))
+        copy = Copy(
+            self._scratch, content, f"in a checkout of {self._revision.name}", self._lent, fill
+        )
+        return take_snapshot(
             config,
             packages,
             self._progress,
             metadata,
+            copy,
             skip_any=not config.no_skip,
             confined=True,
+            leading_paths=list(map(str, additions.paths)),
         )
-        siblings = needs_of(config).sibling_paths
-        if not siblings:
-            return take(), home
-        return with_fitting_siblings(take, siblings, self._revision, config), home

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable
 
 from apicompat import quoting
+from apicompat.install.installer import Installer
+from apicompat.install.options import ReleaseOptions
+from apicompat.install.uv import InstallError
 from apicompat.probe.result import Skip
-from apicompat.sides.installing.installer import Installer
-from apicompat.sides.installing.options import ReleaseOptions
-from apicompat.sides.installing.process import InstallError
 
-_UNDATED = re.compile(r"provide upload-time|missing an upload date|no publish time")
+_UNDATED = re.compile(r"missing an upload date|no publish time")
 # Every environment used to have these, so old releases import them without requiring anything.
 _ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
 
@@ -19,14 +19,14 @@ _ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<8
 def install_advice(
     error: InstallError, name: str, options: ReleaseOptions, installer: Installer
 ) -> str:
-    if options.exclude_newer and any(map(_UNDATED.search, error.output)):
+    if options.exclude_newer and _UNDATED.search(error.output):
         return "--exclude-newer needs an index that gives upload times; use --with instead"
     if error.is_from_a_build:
         return (
             f"there is no wheel for Python {installer.python.version}, and the source doesn't "
             f"build: try {_older_dependencies(options)}, or an older --python"
         )
-    advice = f"{installer.name} looked in {installer.sources_of(name)}"
+    advice = f"uv looked in {installer.sources_of(name)}"
     if options.exclude_newer:
         advice += "; --exclude-newer may need a later date"
     return advice

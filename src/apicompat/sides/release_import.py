@@ -5,25 +5,33 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.metadata import PackagePath, PathDistribution
 from pathlib import Path
 
+from apicompat.errors import ApicompatError
+from apicompat.install.environment import Environment
+from apicompat.model.paths import within
 from apicompat.probe.result import Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.layout import MYPYC_HELPER
 from apicompat.project.metadata import installed_metadata, under_main_package
+from apicompat.project.packages import PackageChoice, outermost
+from apicompat.project.pyproject import normalized
 from apicompat.sides.descriptions import PublishedRelease, Wheel
-from apicompat.sides.installed import InstalledRelease
+from apicompat.sides.live.cache import open_cache
+from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.process import MissingModuleError
 from apicompat.sides.live.results import Result
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+from apicompat.sides.wheel_packages import is_namesake, wheel_packages
 
 
 @dataclass(frozen=True)
 class ReadRelease:
     side: Wheel | PublishedRelease
     version: str
-    site: Path
+    site: Path  # where its files lay
     dependencies: Mapping[str, str]
     snapshot: Snapshot
     unimported: Mapping[str, MissingModuleError]  # for each minor package that lacks a dependency
@@ -43,45 +51,60 @@ class ReadRelease:
 
 def import_release(
     side: Wheel | PublishedRelease,
-    release: InstalledRelease,
-    packages: Sequence[str],
+    environment: Environment,
+    scratch: Path,
+    choose: PackageChoice,
+    named: Sequence[str],
     config: Config,
     progress: Progress,
 ) -> ReadRelease:
-    isolated = _isolated(config, release)
+    """The environment lies in `scratch`. `named` packages may be chosen, if it has them."""
+    name = normalized(side.distribution)
+    distribution = PathDistribution(environment.records()[name].folder)
+    files = distribution.files or []
+    packages = outermost(choose(wheel_packages(name, files, environment.site, named)))
+    if not packages:
+        raise ApicompatError(f"{side.name} installs no public package; pass --package")
+    isolated = dataclasses.replace(  # nothing of the current project may stand in for the release
+        config,
+        root=scratch,
+        python=environment.python,
+        search_paths=(),
+        exclude=(*config.exclude, f"*{MYPYC_HELPER}"),
+    )
+    content = environment.content(name) if open_cache(config.cache) else None
+    copy = Copy(scratch, content, f"where {side.name} is installed")
     skip_any = not config.no_skip
-    metadata = under_main_package(installed_metadata(release.distribution), packages)
+    metadata = under_main_package(installed_metadata(distribution), packages)
     results: list[Result] = []
     unimported = {}
     for package in packages:
         try:
             snapshot = take_snapshot(
-                isolated, [package], progress, metadata, skip_any=skip_any, isolated=True
+                isolated, [package], progress, metadata, copy, skip_any=skip_any, isolated=True
             )
         except MissingModuleError as error:
-            if config.no_skip or config.packages or not release.is_minor(package, packages):
+            if config.no_skip or config.packages or not _is_minor(package, packages, name, files):
                 raise
             unimported[package] = error
         else:
             results += snapshot.results
     return ReadRelease(
         side=side,
-        version=release.distribution.version,
-        site=release.environment.site,
-        dependencies=release.dependencies(),
+        version=distribution.version,
+        site=environment.site,
+        dependencies={each: text for each, text in environment.versions().items() if each != name},
         snapshot=Snapshot(isolated, results, skip_any),
         unimported=unimported,
     )
 
 
-def _isolated(config: Config, release: InstalledRelease) -> Config:
-    """Nothing of the current project may stand in for the release."""
-    folder = release.environment.folder
-    return dataclasses.replace(
-        config,
-        root=folder,
-        python=release.environment.python,
-        search_paths=(),
-        exclude=(*config.exclude, f"*{MYPYC_HELPER}"),
-        cache=config.cache and folder / "apicompat-cache",
-    )
+def _is_minor(
+    package: str, packages: Sequence[str], distribution: str, files: Sequence[PackagePath]
+) -> bool:
+    """Such as a server that comes with a library, and needs an extra."""
+
+    def size_of(name: str) -> int:
+        return sum(file.size or 1 for file in files if within(".".join(file.parts), name))
+
+    return not is_namesake(package, distribution) and size_of(package) < max(map(size_of, packages))

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
 
 from apicompat.errors import ApicompatError
+from apicompat.files import scratch_folder
+from apicompat.install.base_python import ask_python
+from apicompat.install.environment import Environment
+from apicompat.install.indexes.redaction import redacted
+from apicompat.install.installer import Installer, Order
+from apicompat.install.options import ReleaseOptions, refuse_adding, relaxed, release_options
+from apicompat.install.uv import InstallError
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
-from apicompat.project.packages import PackageChoice, choose_packages, outermost
-from apicompat.sides.descriptions import PublishedRelease, UnimportableReleaseError, Wheel
-from apicompat.sides.indexes.redaction import redacted
-from apicompat.sides.installed import InstalledRelease, installed
-from apicompat.sides.installing.base_python import ask_python
-from apicompat.sides.installing.choice import choose_installer
-from apicompat.sides.installing.options import ReleaseOptions, relaxed, release_options
-from apicompat.sides.installing.process import InstallError
-from apicompat.sides.installing.sharing import wanted_versions
+from apicompat.project.packages import PackageChoice, choose_packages
+from apicompat.sides.descriptions import PublishedRelease, Sdist, UnimportableReleaseError, Wheel
 from apicompat.sides.live.process import FailedImportError
 from apicompat.sides.release_advice import import_advice, install_advice, skips_advice
 from apicompat.sides.release_import import ReadRelease, import_release
@@ -58,6 +61,17 @@ def read_pair(
     return before, after
 
 
+def latest_version(name: str, below: str | None, config: Config, progress: Progress) -> str:
+    return Installer(config, progress).latest_version(_parsed(f"{name}<{below}" if below else name))
+
+
+def _parsed(text: str) -> Requirement:
+    try:
+        return Requirement(text)
+    except InvalidRequirement:
+        raise ApicompatError(f"{text!r} is not a distribution's name and version") from None
+
+
 def _differences(before: ReadRelease, after: ReadRelease) -> list[str]:
     differences = []
     for name, old in sorted(before.dependencies.items()):
@@ -76,13 +90,14 @@ class _Reader:
         self._config = config
         self._progress = progress
         self._options = release_options(config)
-        self._installer = choose_installer(config, progress)
+        self._installer = Installer(config, progress)
 
     def read(
         self, side: Release, others: Mapping[str, str], may_drop_options: bool = False
     ) -> ReadRelease:
         """What rescues an old release may be too old for a new one, which then goes without."""
         options = self._options
+        refuse_adding(side.distribution, options)
         while True:
             try:
                 release = self._read_sharing(side, options, others)
@@ -126,31 +141,49 @@ class _Reader:
         self, side: Release, options: ReleaseOptions, others: Mapping[str, str]
     ) -> ReadRelease:
         """With the other side's versions, unless less of it imports with them than with its own."""
-        with self._installed(side, options, {}) as own:
-            shared = None
-            if wanted := wanted_versions(own.library, options, own.environment, others):
-                sharing = self._installed(side, options, wanted)
-                with contextlib.suppress(ApicompatError), sharing as release:
-                    shared = self._import(side, release)
-            if shared is None:
-                return self._import(side, own)
-            if shared.skips:
-                with contextlib.suppress(ApicompatError):
-                    plain = self._import(side, own)
-                    if len(plain.skips) < len(shared.skips):
-                        return plain
+        sources = self._installer.sources_of(side.distribution)
+        self._progress.note(f"installing {side.name} into a separate environment (from {sources})")
+        shared = None
+        with scratch_folder() as scratch:
+            environment = self._install(side, options, others, scratch)
+            versions = environment.versions()
+            if others.items().isdisjoint(versions.items()):
+                return self._import(side, environment, scratch)
+            with contextlib.suppress(ApicompatError):
+                shared = self._import(side, environment, scratch)
+        if shared and not shared.skips:
             return shared
+        try:
+            with scratch_folder() as scratch:
+                environment = self._install(side, options, {}, scratch)
+                if shared and environment.versions() == versions:
+                    return shared
+                own = self._import(side, environment, scratch)
+        except ApicompatError:
+            if shared is None:
+                raise
+            return shared
+        return shared if shared and len(shared.skips) <= len(own.skips) else own
 
-    def _installed(
-        self, side: Release, options: ReleaseOptions, wanted: Mapping[str, str]
-    ) -> contextlib.AbstractContextManager[InstalledRelease]:
-        return installed(side, options, wanted, self._installer, self._config, self._progress)
+    def _install(
+        self, side: Release, options: ReleaseOptions, others: Mapping[str, str], scratch: Path
+    ) -> Environment:
+        if isinstance(side, PublishedRelease):
+            requirement = str(_parsed(side.name))
+        else:
+            file = side.file.absolute()
+            if isinstance(side, Sdist):
+                file = self._installer.build(file, scratch / "built")
+            requirement = str(_parsed(f"{side.distribution} @ {file.as_uri()}"))
+        order = Order(
+            [requirement, *options.additions], side.distribution, options.exclude_newer, others
+        )
+        return self._installer.install(order, scratch / "environment")
 
-    def _import(self, side: Release, release: InstalledRelease) -> ReadRelease:
-        packages = outermost(self._choose(release.packages(self._named)))
-        if not packages:
-            raise ApicompatError(f"{side.name} installs no public package; pass --package")
-        return import_release(side, release, packages, self._config, self._progress)
+    def _import(self, side: Release, environment: Environment, scratch: Path) -> ReadRelease:
+        return import_release(
+            side, environment, scratch, self._choose, self._named, self._config, self._progress
+        )
 
 
 def _import_failure(

@@ -19,7 +19,7 @@ from apicompat.project.packages import choose_packages, still_there
 from apicompat.project.pyproject import lookup
 from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
-from apicompat.sides.notices import note_broken_modules, note_idle_settings
+from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
 from apicompat.sides.working_tree import WorkingTree
 
 
@@ -50,6 +50,7 @@ def update_goldens(
     for notice in code.snapshot.notices:
         progress.note(notice)
     note_idle_settings(code.snapshot, config.published(import_names), folder, progress)
+    note_ignored_modules(config, code.import_names, progress)
     with write_lock(config.real_root):
         folder = read_folder(config.goldens)  # another run may have written meanwhile
         tree = WorkingTree(config, config.published(import_names), code, folder)

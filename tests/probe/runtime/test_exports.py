@@ -33,6 +33,7 @@ def test_public_modules(project):
         "pkg.a",
         "pkg.ns",
         "pkg.ns.e",
+        "pkg.ns.tests",
         "pkg.test_things",
         "pkg.test_util",
     }

@@ -4,7 +4,8 @@ import textwrap
 
 import pytest
 
-from apicompat.probe.source.edits import moves_of_lines
+from apicompat.probe.source.edits import kinds_in, moves_of_lines
+from apicompat.probe.source.extraction import extract
 
 SOURCE = textwrap.dedent('''\
     TABLE = []
@@ -30,7 +31,8 @@ LINES_RUN = {3}
 
 def moves(old, new):
     assert old in SOURCE
-    return moves_of_lines(SOURCE, SOURCE.replace(old, new), LINES_RUN)
+    kinds = kinds_in(compile(SOURCE, "", "exec"))
+    return moves_of_lines(extract(SOURCE), kinds, LINES_RUN, SOURCE.replace(old, new))
 
 
 @pytest.mark.parametrize(
@@ -39,8 +41,8 @@ def moves(old, new):
         ("a + 1", "a + 2"),
         ("total = a + 1", "items = []\n    items.append(a)"),
         ("total = a + 1", "total = [lambda: (yield)]"),
-        ("TABLE = []", "# A comment.\nTABLE = []  # another"),
-        ("return 1", "return (1)  # the same code"),
+        ("TABLE = []", "# A comment.\n\nTABLE = []\n# Another."),
+        ("    return 1", "    # A comment.\n    return 1"),
         ("self.size = size", "self.size = size\n        print(size)"),
     ],
 )
@@ -56,6 +58,7 @@ def test_an_edit_to_an_idle_body_or_a_comment_is_harmless(old, new):
         ("@decorator", "@decorator(1)"),
         ("idle(a,", "idle(b,"),
         ("Words.", "Other words."),
+        ("Words.", "Words.\n    # More.\n    "),
         ("def last(): ...", "def last(): 'Words.'"),
         ("def last(): ...", "async def last(): ..."),
         ("def last(): ...", "def last(): raise TypeError"),

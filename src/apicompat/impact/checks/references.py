@@ -10,6 +10,7 @@ from apicompat.impact.library.objects import LibraryObject
 from apicompat.impact.library.replacements import is_deprecated_alias
 from apicompat.model.api import ApiObject, Attribute, Class, Module
 from apicompat.model.findings import Finding, Subject
+from apicompat.model.paths import upwards_from
 from apicompat.resolve.fates import fate_of
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import fate_in_words, noun
@@ -33,11 +34,24 @@ def check_lookup(library: Library, used: LibraryObject) -> Finding | None:
     return check_absence(library, used) or _check_deprecated_name(library, used)
 
 
+def _check_import(library: Library, used: LibraryObject, module: str) -> Finding | None:
+    """Goldens may have been written where more is installed, so only two imports can tell."""
+    for path in filter(library.unimportable.__contains__, upwards_from(module)):
+        subject = Subject("import", (used.name,))
+        reason = library.unimportable[path]
+        if library.old.is_live(path) and path not in library.new.view.api.hints.scripts:
+            return rules.USE_REMOVED.finding(
+                used.path, f"{path} no longer imports: {reason}", subject
+            )
+        message = f"the new version of this module didn't import: {reason}"
+        return rules.USE_UNDECIDED.finding(used.path, message, subject)
+    return None
+
+
 def check_absence(library: Library, used: LibraryObject) -> Finding | None:
     """For a name that the new version's API lacks, or can't vouch for."""
-    if isinstance(used.old, Module) and (reason := library.unimportable.get(used.old.path)):
-        message = f"the new version of this module didn't import: {reason}"
-        return rules.USE_UNDECIDED.finding(used.path, message, Subject("import", (used.name,)))
+    if isinstance(used.old, Module) and (finding := _check_import(library, used, used.old.path)):
+        return finding
     if not used.is_gone:
         return None
     if isinstance(used.old_holder, Class) and isinstance(used.new_holder, Class):

@@ -6,9 +6,9 @@ import ast
 import contextlib
 from collections.abc import Iterator
 
-from ..runtime.environment import Environment
 from ..runtime.models import generated_aliases
 from ..runtime.modules import files_of_class
+from ..runtime.secrets import Secrets
 from ..source.evaluation import NotConstantError
 from ..source.syntax import called_name
 from .constants import Constants
@@ -18,9 +18,9 @@ _KEYWORDS = ("alias", "validation_alias")
 
 
 class Aliases:
-    def __init__(self, constants: Constants, environment: Environment) -> None:
+    def __init__(self, constants: Constants, secrets: Secrets) -> None:
         self._constants = constants
-        self._environment = environment
+        self._secrets = secrets
 
     def is_proved(self, cls: type, name: str, field: WrittenField | None, alias: str) -> bool:
         if alias in (name, name.lstrip("_")):
@@ -28,13 +28,13 @@ class Aliases:
         if field and (nodes := list(_written_aliases(field))):
             if alias in self._values(nodes, field):
                 return True
-        elif self._environment.has_literal(alias, files_of_class(cls)):  # given in some other way
+        elif self._secrets.has_literal(alias, files_of_class(cls)):  # given in some other way
             return True
-        return alias in generated_aliases(cls, name) and not self._environment.gave(alias)
+        return alias in generated_aliases(cls, name) and not self._secrets.gave(alias)
 
     def may_record(self, name: str, key: str) -> bool:
         """For a key that a setting of the whole class may have made from the name."""
-        return not self._environment.gave(key)
+        return not self._secrets.gave(key)
 
     def _values(self, nodes: list[ast.expr], field: WrittenField) -> list[object]:
         values = []

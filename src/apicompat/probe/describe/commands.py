@@ -41,7 +41,7 @@ def _subcommands(group: Any, loader: Loader) -> dict[str, Any]:
     commands = {}
     for name in sorted({*registered, *group.list_commands(context)}):
         command = registered.get(name) or group.get_command(context, name)
-        if command and _is_own(command, loader) and not loader.environment.gave(name):
+        if command and _is_own(command, loader) and not loader.secrets.gave(name):
             commands[name] = command
     return commands
 
@@ -56,7 +56,7 @@ def _is_own(command: Any, loader: Loader) -> bool:
 def _option(option: Any, loader: Loader) -> CommandParameter:
     names = sorted({*option.opts, *option.secondary_opts}, key=lambda name: (-len(name), name))
     return CommandParameter(
-        tuple(name for name in names if not loader.environment.gave(name)),
+        tuple(name for name in names if not loader.secrets.gave(name)),
         takes=0 if option.is_flag or option.count else option.nargs,
         required=bool(option.required),
         repeats=bool(option.multiple or option.count),
@@ -72,4 +72,4 @@ def _choices(parameter: Any, loader: Loader) -> tuple[str, ...]:
     else:
         choices = [attempt(each, "name", each) for each in attempt(parameter.type, "choices", ())]
     texts = sorted(str.__str__(str(each)) for each in choices)
-    return tuple(texts) if all(map(loader.environment.is_written, texts)) else ()
+    return tuple(texts) if all(map(loader.secrets.is_written, texts)) else ()

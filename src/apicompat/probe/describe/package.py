@@ -46,9 +46,9 @@ def describe_package(
     if loader.start.mode != "modules":
         root = dataclasses.replace(api.modules[request.package], public=loader.start.mode)
         api = dataclasses.replace(api, modules={**api.modules, request.package: root})
-    if loader.environment.was_read:
-        api = withhold_from_api(api, loader.environment)
-        hints = withhold_from_hints(hints, loader.environment)
+    if loader.secrets.exist:
+        api = withhold_from_api(api, loader.secrets)
+        hints = withhold_from_hints(hints, loader.secrets)
     if request.metadata and loader.is_for_every_host:
         from .distribution import describe_distribution
 
@@ -61,7 +61,7 @@ def describe_package(
     if request.insides:
         from .insides.gathering import gather_insides
 
-        insides = gather_insides(inventory, walk.members, loader.environment)
+        insides = gather_insides(inventory, walk.members, loader.secrets)
         hints = dataclasses.replace(hints, insides={request.package: insides})
     if not request.docstrings:
         return Description(api, hints)
@@ -77,7 +77,7 @@ def describe_package(
     if request.resolve:  # only a listing has a use for them
         exports = describe_exports(source, inventory.modules.by_path)
         docstrings = dataclasses.replace(docstrings, exports=exports)
-    return Description(api, hints, withhold_from_docstrings(docstrings, loader.environment))
+    return Description(api, hints, withhold_from_docstrings(docstrings, loader.secrets))
 
 
 def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: Status) -> Walk:
@@ -100,7 +100,7 @@ def _wire_walk(inventory: Inventory, request: Request, loader: Loader, status: S
     # Classes
     class_sources = ClassSources(source, catalogue, statements)
     written = WrittenFields(catalogue, statements, class_sources)
-    aliases = Aliases(constants, loader.environment)
+    aliases = Aliases(constants, loader.secrets)
     parts = FieldParts(written, values, annotations, aliases)
     fields = Fields(inventory, class_sources, parts, Models(inventory, parts))
     enums = Enums(statements, class_sources, constants)

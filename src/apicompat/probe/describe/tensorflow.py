@@ -46,7 +46,9 @@ class TensorFlowWalk:
         self._published = settings["publish_as"] or loader.package
         self._owned = settings["owned"] or [top_level(loader.package)]
         self._skips_unstable_bases = settings["type_names"] == "python3"
-        self._spelling = TensorFlowSpelling(settings["type_names"], settings["rename"])
+        self._spelling = TensorFlowSpelling(
+            settings["type_names"], settings["rename"], loader.secrets
+        )
         self._modules: dict[str, Module] = {}
         self._classes: dict[str, Class] = {}
         self._locations: dict[str, Location] = {}

@@ -10,6 +10,7 @@ from typing import Any
 from ...model.api import Parameter, Signature
 from ...model.values import Value, verbatim
 from ..runtime.objects import attempt
+from ..runtime.secrets import Secrets
 
 _UNIONS = ("typing._UnionGenericAlias", "types.UnionType", "typing.Union")
 _GENERIC_ALIASES = ("typing._GenericAlias", "types.GenericAlias")
@@ -37,7 +38,8 @@ _SPELLINGS = {
 
 
 class TensorFlowSpelling:
-    def __init__(self, era: str, rename: Mapping[str, str]) -> None:
+    def __init__(self, era: str, rename: Mapping[str, str], secrets: Secrets) -> None:
+        self._secrets = secrets
         self._class_texts = _SPELLINGS[era]
         self._rename = rename
 
@@ -73,7 +75,7 @@ class TensorFlowSpelling:
         text = str(value)
         if " at 0x" in text:
             text = text.partition(" at ")[0] + " instance>"
-        return verbatim(self._renamed(text))
+        return verbatim("..." if self._secrets.may_have_made(text) else self._renamed(text))
 
     def _renamed(self, text: str) -> str:
         for old, new in self._rename.items():

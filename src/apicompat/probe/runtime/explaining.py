@@ -17,7 +17,7 @@ from ..result import Skip
 from ..source.raising import syntax_error_in, written_message
 from ..source.reading import spells
 from ..watching import depend_on_file
-from .failures import Place, causes, missing_name, places_of
+from .failures import Place, ScriptError, causes, missing_name, places_of
 from .objects import is_module, module_name, top_level
 
 _LONGEST_MESSAGE = 300
@@ -35,6 +35,8 @@ def explain(
 
     `named` is a setting that led to it, whose words are as safe as the source's.
     """
+    if isinstance(error, ScriptError):
+        return Explanation("it is a script with no `__main__` guard, so it is not run", True)
     if syntax_error := _in_a_file(error):
         file = str(syntax_error.filename).removeprefix(project_folder + os.sep)
         file = file.replace(os.sep, "/")

@@ -62,7 +62,7 @@ def notice_absent_names(modules: Mapping[str, PublicModule], loader: Loader) -> 
             path = f"{parent}.{name}"
             if not loader.is_excluded(path) and path not in loader.skipped:
                 is_written_here = module.file and spells(module.file.path, name)
-                absent.append(name if is_written_here else loader.environment.as_written(name))
+                absent.append(name if is_written_here else loader.secrets.as_written(name))
         if absent:
             loader.notices.append(
                 f"{parent}.__all__ lists names that are absent: {', '.join(absent)}"

@@ -30,6 +30,10 @@ class ProbeError(Exception):
         self.statement = statement
 
 
+class ScriptError(BaseException):
+    """The module is a script, and is not run. No `except Exception` of its own catches this."""
+
+
 class Place(NamedTuple):
     """A line that an exception passed through."""
 

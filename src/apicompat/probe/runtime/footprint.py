@@ -3,57 +3,96 @@
 from __future__ import annotations
 
 import os
+import re
 import site
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from importlib.machinery import EXTENSION_SUFFIXES
 
 from ...model.paths import within
 from ..request import Request
-from ..result import Footprint
-from ..watching import RECORD, has_seen_all_bodies
+from ..result import Editable, Footprint
+from ..source.cache import FactCache
+from ..source.edits import kinds_in
+from ..watching import RECORD, has_seen_all_bodies, read_unwatched
 from .loading import Loader
 from .modules import file_of, folders_of, loaded_modules
-from .objects import top_level
+from .objects import is_stdlib, top_level
+
+_EXTENSIONS = tuple(EXTENSION_SUFFIXES)
+# The system's functions through which compiled code reads from outside, as a binary names them.
+_READS_FROM_OUTSIDE = re.compile(
+    rb"\0_{0,2}(w?f?open(at)?|l?x?statx?|f?access(at)?|opendir|(secure_|w)?getenv|dlopen|socket"
+    rb"|popen|system|v?fork|posix_spawnp?|syscall|CreateFile[AW]|GetEnvironmentVariable[AW])(64)?\0"
+)
 
 
-def find_footprint(request: Request, loader: Loader, sources: set[str]) -> Footprint:
-    """`sources` are the files whose facts were read."""
+def find_footprint(request: Request, loader: Loader, cache: FactCache) -> Footprint | None:
+    """None if the result may depend on what can't be watched, or can't be written down."""
+    if RECORD.may_miss_inputs or not loader.skipping.has_only_watched_causes:
+        return None
+    extensions = [file for file in loader.record.own_files if file.endswith(_EXTENSIONS)]
+    if any(_READS_FROM_OUTSIDE.search(read_unwatched(file)) for file in extensions):
+        return None
+    if any(map(loader.secrets.named, [*RECORD.opened, *RECORD.tested, *RECORD.listed_folders])):
+        return None
     modules = loaded_modules()
     folders = _absolute([*sys.path, *sys.path_importer_cache, site.USER_SITE])
     environment = os.path.join(sys.prefix, "pyvenv.cfg")
     imported = _absolute(map(file_of, modules.values()))
-    files_run = _absolute(loader.record.files_run)
-    possible_files = {*imported, *_absolute([*sources, environment])}
+    possible_files = {*imported, *_absolute([*cache.loaded, environment])}
     files = set(filter(os.path.isfile, [*possible_files, *folders]))  # a "folder" may be a zip
-    files.update(files_run)  # one that has gone since must count
-    trees = set()
-    for name, module in modules.items():
-        if within(name, top_level(request.package)):
-            trees.update(_absolute(folders_of(module)))
-    if not trees:
-        trees.update(_absolute([file_of(modules.get(request.package))]))
+    files.update(_absolute(loader.record.files_run))  # one that has gone since must count
+    trees = _trees(request.package, modules)
+    if _has_compiled_code(modules):  # it may have been handed a file, and opened that unseen
+        files.update(file for tree in trees for file in _data_below(tree))
     return Footprint(
         python=sys.executable,
-        files=sorted(files | RECORD.files),
+        files=sorted(files | RECORD.files | RECORD.tested),
         folders=folders,
         listed_folders=sorted(RECORD.listed_folders),
         trees=sorted(trees),
         variables=None if RECORD.has_listed_variables else sorted(RECORD.variables),
-        # A module that is there without having been seen to run may have run anything.
-        read_whole=sorted(RECORD.files | (set(imported) - set(files_run))),
-        lines_run=_lines_run(),
+        editable=_editable(loader, cache) if has_seen_all_bodies() else {},
     )
 
 
-def _lines_run() -> dict[str, list[int]] | None:
-    if not has_seen_all_bodies():
-        return None
+def _trees(package: str, modules: dict[str, object]) -> set[str]:
+    trees = set()
+    for name, module in modules.items():
+        if within(name, top_level(package)):
+            trees.update(_absolute(folders_of(module)))
+    return trees or set(_absolute([file_of(modules.get(package))]))
+
+
+def _has_compiled_code(modules: dict[str, object]) -> bool:
+    others = [module for name, module in modules.items() if not is_stdlib(name)]
+    return any((file_of(module) or "").endswith(_EXTENSIONS) for module in others)
+
+
+def _data_below(tree: str) -> Iterator[str]:
+    """Not inside a subpackage: one that is imported is a tree of its own."""
+    for folder, folders, names in os.walk(tree):
+        if folder != tree and ("__init__.py" in names or folder.endswith("__pycache__")):
+            folders.clear()
+        else:
+            data = (name for name in names if not name.endswith((".py", ".swp", "~")))
+            yield from (os.path.join(folder, name) for name in data)
+
+
+def _editable(loader: Loader, cache: FactCache) -> dict[str, Editable]:
+    """The package's modules that were seen to run, less those that were read as text."""
     lines = {file: list(each) for file, each in RECORD.lines.items()}
     for code in list(RECORD.bodies):
         # A lambda or the like in a function runs only after it, and annotations are not its body.
         if not code.co_name.startswith("<") and code.co_name != "__annotate__":
             lines.setdefault(os.path.abspath(code.co_filename), []).append(code.co_firstlineno)
-    return lines
+    editable = {}
+    for file, code in loader.record.code.items():
+        if os.path.isabs(file) and file not in RECORD.files:
+            digest = cache.prepare(file).hex()
+            editable[file] = Editable(digest, kinds_in(code), lines.get(file, []))
+    return editable
 
 
 def _absolute(paths: Iterable[object]) -> list[str]:

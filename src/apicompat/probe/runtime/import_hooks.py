@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from ...model.paths import within
 from ..change_times import change_time
-from ..watching import depend_on_file
+from ..secret_files import is_ignored
+from ..watching import RECORD, depend_on_file
 from .status import Status
 
 _LoadingMethod = Callable[[Any, Any], Any]
@@ -20,6 +21,7 @@ _LoadingMethod = Callable[[Any, Any], Any]
 class ImportRecord(NamedTuple):
     files_run: set[str]  # even by an import that failed
     own_files: set[str]  # those of them that are the package's
+    code: dict[str, CodeType]  # by file: what the compiler made of each of the package's
     failures: dict[str, BaseException]  # by the package's module, even if its importer went on
 
 
@@ -29,7 +31,10 @@ def watch_imports(package: str, status: Status, record: ImportRecord) -> None:
     def watching(load: _LoadingMethod) -> _LoadingMethod:
         def watched(loader: Any, module: Any) -> Any:
             record.files_run.add(loader.path)
-            if type(loader) is not SourceFileLoader:  # it may rewrite the source
+            if is_ignored(loader.path):
+                depend_on_file(loader.path)
+                RECORD.opened.append(loader.path)
+            elif type(loader) is not SourceFileLoader:  # it may rewrite the source
                 depend_on_file(loader.path)
             if not within(loader.name, package):
                 return load(loader, module)
@@ -54,17 +59,20 @@ def watch_imports(package: str, status: Status, record: ImportRecord) -> None:
         (ExtensionFileLoader, "exec_module"),
     ):
         setattr(cls, method, watching(getattr(cls, method)))
-    _watch_code_that_is_not_imported(record)
+    _watch_code(record)
 
 
-def _watch_code_that_is_not_imported(record: ImportRecord) -> None:
-    """Such as what `runpy` runs."""
+def _watch_code(record: ImportRecord) -> None:
+    """Some is run without an import, as by `runpy`."""
     get_code = SourceFileLoader.get_code
 
     def watched(self: SourceFileLoader, name: str) -> CodeType | None:
         if self.path not in record.files_run:
             depend_on_file(self.path)
-        return get_code(self, name)
+        code = get_code(self, name)
+        if code and self.path in record.own_files:
+            record.code[self.path] = code
+        return code
 
     SourceFileLoader.get_code = watched  # type: ignore[method-assign,assignment]
 

@@ -21,6 +21,7 @@ from .objects import (
     mro,
     offered,
 )
+from .scripts import import_unless_script
 from .statements import ClassStatements
 from .status import Status
 
@@ -80,7 +81,7 @@ class ListedNames:
             return _UNIMPORTABLE
         if folders_of(parent) and self._source.module(path):
             try:
-                return importlib.import_module(path)
+                return import_unless_script(path, self._source, self._package)
             except BaseException:
                 return _UNIMPORTABLE
         return MISSING

@@ -17,7 +17,6 @@ from ..source.cache import FactCache
 from ..source.facts import Import
 from ..source.layout import Submodule, modules_below, submodules
 from ..source.names import Source
-from .environment import Environment
 from .explaining import explain
 from .failures import ProbeError, require_shallow
 from .import_hooks import ImportRecord, distrust_stale_bytecode, watch_imports, write_no_bytecode_in
@@ -27,6 +26,8 @@ from .objects import instance_dict, top_level
 from .own_files import OwnFiles
 from .redirecting import confine_to_search_paths, redirect_imports
 from .renaming import import_renamed_from, in_a_namespace, renamed_below
+from .scripts import import_unless_script
+from .secrets import Secrets
 from .skipping import Skipping
 from .start import Start
 from .status import Status
@@ -55,8 +56,8 @@ class Loader:
         self.notices: list[str] = []
         self.failed_scripts: dict[str, str] = {}
         self.neighbours: list[str] = []  # other distributions' modules in the package's namespace
-        self.record = ImportRecord(set(), set(), {})
-        self.environment = Environment(self._is_own_module, self.record.own_files)
+        self.record = ImportRecord(set(), set(), {}, {})
+        self.secrets = Secrets(self.record.own_files, cache.loaded)
         self.matches_exclude = matcher(request.exclude)
         self._request = request
         self._cache = cache
@@ -87,10 +88,11 @@ class Loader:
         return self.skipping.skips
 
     def is_excluded(self, path: str) -> bool:
-        """For a path that would otherwise be API. A name made from the environment never is."""
-        if self.environment.was_read and self.environment.gave(name_of(path)):
+        """For a path that would otherwise be API. A name that may be a secret never is."""
+        if self.secrets.gave(name_of(path)) and not self.files.has_source(path):
             notice = (
-                f"a name in {parent_of(path)} is made from the environment, and is not recorded"
+                f"a name in {parent_of(path)} is made from the environment or from an ignored, "
+                ".env or ini file, and is not recorded"
             )
             if notice not in self.notices:
                 self.notices.append(notice)
@@ -113,8 +115,8 @@ class Loader:
             [self._folder, *self._request.search_paths, *self._request.sibling_paths]
         )
         watch_imports(top_level(self.package), self._status, self.record)
-        if self._request.tensorflow is None:
-            self.environment.watch()
+        for name in self._request.hidden:
+            sys.modules.setdefault(name, None)  # type: ignore[arg-type]
         for setup in self._request.setup:
             self._run_setup(setup)
         try:
@@ -162,9 +164,6 @@ class Loader:
                 error = failure
         return self.skipping.judge(module, error, f"import {module}")
 
-    def _is_own_module(self, module: str) -> bool:
-        return within(module, top_level(self.package))
-
     def _is_public(self, module: Submodule, parent: str) -> bool:
         if self.is_included(module.path) or self.start.lists(module.path):
             return True
@@ -202,7 +201,9 @@ class Loader:
     def import_module(self, name: str) -> Any:
         self._status.announce(f"importing {name}")
         try:
-            return importlib.import_module(name)
+            if name == self.package:
+                return importlib.import_module(name)
+            return import_unless_script(name, self._source, self.package)
         finally:
             try:
                 os.getcwd()

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...model.paths import name_of, parent_of
+from ..secret_files import is_ignored
 from ..source.names import Source
 from .exports import ExportReader, PublicModule
 from .failures import ProbeError, require_shallow
 from .loading import Loader
-from .modules import OwnModules
+from .modules import OwnModules, file_of
 from .objects import instance_dict, is_module, module_name
 from .status import Status
 from .this_host import ThisHost
@@ -89,6 +90,8 @@ def _is_exposed(name: str, holder: PublicModule, loader: Loader, source: Source)
     """Whether a module is exported under a name chosen for it, rather than imported to be used."""
     real_name = module_name(holder.exports[name].value)
     if real_name not in sys.modules or loader.is_excluded(real_name) or not source.owns(real_name):
+        return False
+    if (file := file_of(sys.modules[real_name])) and is_ignored(file):
         return False
     return holder.has_all or (not name.startswith("_") and name_of(real_name) != "tests")
 

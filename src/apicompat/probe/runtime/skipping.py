@@ -10,7 +10,7 @@ from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
 from ..source.layout import modules_below, stems_in
 from .blame import Blame
 from .explaining import as_skip, explain
-from .failures import ProbeError, is_caused_by, places_of
+from .failures import ProbeError, ScriptError, is_caused_by, places_of
 from .own_files import OwnFiles
 from .unbuilt import needs_a_build
 from .watched_causes import has_watched_cause
@@ -57,15 +57,16 @@ class Skipping:
         for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
             if broken := self._blame.absences.broken_import_in(module):
                 return Skip(broken, is_broken=True)
+        if isinstance(error, ScriptError):
+            return Skip(reason, is_script=True)
         self.note_cause(error)
         is_unbuilt = needs_a_build(error, self._request.package, self._folder)
         skip = as_skip(error, reason, self._request.package)
         return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
 
     def note_cause(self, error: BaseException) -> None:
-        """For a failure that the run goes on from. A release is kept with its environment."""
-        is_asked = self._request.watch and not self._request.isolated
-        if is_asked and not has_watched_cause(error, self._files):
+        """For a failure that the run goes on from."""
+        if self._request.watch and not has_watched_cause(error, self._files):
             self.has_only_watched_causes = False
 
     def is_own_fault(self, error: BaseException) -> bool:
@@ -93,7 +94,7 @@ class Skipping:
         return names
 
     def _refusal(self, path: str, error: BaseException, skip: Skip, is_optional: bool) -> str:
-        if self._request.skip_any:
+        if self._request.skip_any or skip.is_script:
             return ""
         if skip.is_broken and (not is_optional or is_caused_by(error, SyntaxError)):
             return f"{NOT_COVERED}: mend it, or `exclude` {path}"

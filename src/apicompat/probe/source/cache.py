@@ -11,6 +11,7 @@ import sys
 import warnings
 import zlib
 
+from ..secret_files import read_source
 from ..watching import read_unwatched
 from . import facts
 from .extraction import extract
@@ -22,50 +23,52 @@ _TOO_LONG_FOR_FORMAT1 = 100_000
 
 
 class FactCache:
-    """An entry holds a digest of what its facts were made from, a checksum, and the facts."""
+    """An entry holds the digests of its source and of the extractor, a checksum, and the facts."""
 
     def __init__(self, folder: str, as_format1: bool = False) -> None:
-        self.files_read: set[str] = set()
+        self.loaded: dict[str, Facts] = {}  # by file
         self._folder = folder
         self._as_format1 = as_format1
         self._extractor = _digest_of_extractor()
 
     def load(self, file: str) -> Facts:
         """The facts of a file; none if it can't be read or parsed."""
-        self.files_read.add(file)
-        source = read_unwatched(file)
-        loaded = self._load(file, source)
-        if self._as_format1 and len(source) >= _TOO_LONG_FOR_FORMAT1:
-            _forget_long_expressions(loaded)
+        if file not in self.loaded:
+            source = read_source(file)
+            digest = hashlib.sha256(source).digest()
+            self.loaded[file] = self.stored(file, digest) or self._extract(file, source, digest)
+            if self._as_format1 and len(source) >= _TOO_LONG_FOR_FORMAT1:
+                _forget_long_expressions(self.loaded[file])
+        return self.loaded[file]
+
+    def stored(self, file: str, digest: bytes) -> Facts | None:
+        """The facts that the file had when its source had this digest."""
+        key = digest + self._extractor
+        entry = io.BytesIO(read_unwatched(self._entry(file)))
+        if entry.read(len(key)) != key:
+            return None
+        checksum = entry.read(_CHECKSUM_SIZE)
+        payload = entry.read()
+        if checksum != _checksum(payload):
+            return None
+        loaded: Facts = _FactUnpickler(io.BytesIO(payload)).load()
         return loaded
 
-    def _load(self, file: str, source: bytes) -> Facts:
-        key = self._key(source)
-        stored = io.BytesIO(read_unwatched(self._entry(file)))
-        if stored.read(len(key)) == key:
-            checksum = stored.read(_CHECKSUM_SIZE)
-            payload = stored.read()
-            if checksum == _checksum(payload):
-                loaded: Facts = _FactUnpickler(io.BytesIO(payload)).load()
-                return loaded
-        return self._extract(file, source, key)
-
-    def prepare(self, file: str) -> None:
-        """Store a file's facts, unless they are there already."""
-        source = read_unwatched(file)
-        key = self._key(source)
+    def prepare(self, file: str) -> bytes:
+        """Store a file's facts, unless they are there already. Returns its source's digest."""
+        source = read_source(file)
+        digest = hashlib.sha256(source).digest()
+        key = digest + self._extractor
         if read_unwatched(self._entry(file), len(key)) != key:
-            self._extract(file, source, key)
+            self._extract(file, source, digest)
+        return digest
 
     def _entry(self, file: str) -> str:
         # One entry per file and interpreter, so that edits don't make the cache grow.
         name = hashlib.sha256(os.fsencode(file + sys.version)).hexdigest()[:32]
         return os.path.join(self._folder, name)
 
-    def _key(self, source: bytes) -> bytes:
-        return hashlib.sha256(self._extractor + source).digest()
-
-    def _extract(self, file: str, source: bytes, key: bytes) -> Facts:
+    def _extract(self, file: str, source: bytes, digest: bytes) -> Facts:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -75,7 +78,7 @@ class FactCache:
             return facts.no_facts()
         # No rename: the checksum exposes an entry that is half written.
         with contextlib.suppress(OSError), open(self._entry(file), "wb") as stream:
-            stream.write(key + _checksum(payload) + payload)
+            stream.write(digest + self._extractor + _checksum(payload) + payload)
         return extracted
 
 

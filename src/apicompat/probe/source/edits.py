@@ -2,43 +2,51 @@
 
 from __future__ import annotations
 
-import ast
+import hashlib
 from collections.abc import Collection, Iterator
 from types import CodeType
 from typing import Any
 
-from .extraction import facts_of
-from .facts import Facts
-from .syntax import FunctionNode, docstring_line, first_line, statements_in
+from .extraction import extract
+from .facts import Facts, Outline
 
 _IS_FUNCTION = 0x1  # `inspect.CO_OPTIMIZED`; that module is slow to import
 _LINE_FIELDS = ("line", "class_line", "docstring_line")
 
 
-def moves_of_lines(old: str, new: str, lines_run: Collection[int]) -> dict[int, int] | None:
+def moves_of_lines(
+    old: Facts, old_kinds: str, lines_run: Collection[int], source: str
+) -> dict[int, int] | None:
     """Where each definition has moved. None unless only comments and idle bodies have changed.
 
     A function is idle if it has none of the `lines_run`.
     """
-    before, after = _Version(old), _Version(new)
-    if before.kinds != after.kinds or before.facts != after.facts:
+    new = extract(source)
+    # The compiler finds errors that the parser lets by, and knows which is a generator.
+    if kinds_in(compile(source, "", "exec", dont_inherit=True)) != old_kinds:
         return None
-    for pair in zip(_functions(before.tree.body), _functions(after.tree.body), strict=False):
-        if not _has_run(pair[0], lines_run):
-            for function in pair:
-                del function.body[1 if docstring_line(function.body) else 0 :]
-    if ast.dump(before.tree) != ast.dump(after.tree):
+    before, after = _Version(old), _Version(new)
+    if before.facts != after.facts or not _differ_in_idle_bodies(
+        old.outline, new.outline, lines_run
+    ):
         return None
     return dict(zip(before.lines, after.lines, strict=True))
 
 
+def _differ_in_idle_bodies(old: Outline, new: Outline, lines_run: Collection[int]) -> bool:
+    """Or not at all."""
+    if old.outside_bodies != new.outside_bodies or len(old.bodies) != len(new.bodies):
+        return False
+    for (first, last, before), (_, _, after) in zip(old.bodies, new.bodies, strict=True):
+        if before != after and any(first <= line <= last for line in lines_run):
+            return False
+    return True
+
+
 class _Version:
-    def __init__(self, source: str) -> None:
-        self.tree = ast.parse(source)
-        # The compiler finds errors that the parser lets by, and knows which is a generator.
-        self.kinds = list(_kinds(compile(source, "", "exec", dont_inherit=True)))
+    def __init__(self, facts: Facts) -> None:
         self.lines: dict[int, int] = {}  # those that the facts have, each with its turn
-        self.facts = self._by_turns(_less_local_names(facts_of(self.tree, source)))
+        self.facts = self._by_turns(_less_local_names(facts._replace(outline=Outline())))
 
     def _by_turns(self, value: Any) -> object:
         """The facts with each line's turn in place of its number, which an edit may change."""
@@ -68,6 +76,10 @@ def _less_local_names(facts: Facts) -> Facts:
     return facts._replace(mutated=facts.mutated & {*facts.names, "__all__"})
 
 
+def kinds_in(module: CodeType) -> str:
+    return hashlib.sha256(repr(list(_kinds(module))).encode()).hexdigest()[:24]
+
+
 def _kinds(code: CodeType) -> Iterator[tuple[str, int, bool]]:
     """Of each class and each function that is not inside a function.
 
@@ -78,19 +90,3 @@ def _kinds(code: CodeType) -> Iterator[tuple[str, int, bool]]:
             yield inner.co_name, inner.co_flags, "__class__" in inner.co_cellvars
             if not inner.co_flags & _IS_FUNCTION or inner.co_name.startswith("<generic"):
                 yield from _kinds(inner)
-
-
-def _functions(body: list[ast.stmt]) -> list[FunctionNode]:
-    """Those that are not inside another."""
-    functions = []
-    for statement in statements_in(body):
-        if isinstance(statement, FunctionNode):
-            functions.append(statement)
-        elif isinstance(statement, ast.ClassDef):
-            functions += _functions(statement.body)
-    return functions
-
-
-def _has_run(function: FunctionNode, lines_run: Collection[int]) -> bool:
-    last_line = function.end_lineno or function.lineno
-    return any(line in lines_run for line in range(first_line(function), last_line + 1))

@@ -19,7 +19,9 @@ from .facts import (
     Nesting,
     no_facts,
 )
+from .outline import outline_of
 from .privacy import says_private
+from .scripts import is_script
 from .statements import assigned_pairs, bindings_of, imported_module
 from .syntax import (
     DEFINITIONS,
@@ -55,7 +57,11 @@ def facts_of(module: ast.Module, source: str) -> Facts:
     _Extractor(facts, text).read_block(module.body, facts.names, Nesting(), "")
     warnings = tuple(unconditional_warnings(module.body, text))
     return facts._replace(
-        warnings=warnings, says_private=says_private(module), may_make_names=_may_make_names(source)
+        warnings=warnings,
+        says_private=says_private(module),
+        may_make_names=_may_make_names(source),
+        is_script=is_script(module, source),
+        outline=outline_of(module, text.lines),
     )
 
 

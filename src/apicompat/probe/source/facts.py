@@ -180,6 +180,13 @@ class ListingChange(NamedTuple):
     nesting: Nesting
 
 
+class Outline(NamedTuple):
+    """Digests of a file's text, which tell what an edit has touched with no copy of the file."""
+
+    outside_bodies: bytes = b""
+    bodies: tuple[tuple[int, int, bytes], ...] = ()  # with each function's first and last lines
+
+
 class Facts(NamedTuple):
     names: dict[str, list[Binding]]
     star_imports: list[ModuleName]
@@ -192,6 +199,8 @@ class Facts(NamedTuple):
     warnings: tuple[WarningCall, ...] = ()
     says_private: bool = False  # in its docstring
     may_make_names: bool = False  # as through `globals()`
+    is_script: bool = False  # it plainly acts as it is imported
+    outline: Outline = Outline()
 
 
 def no_facts() -> Facts:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import all_suffixes
 from typing import NamedTuple
 
+from ..secret_files import is_ignored
 from .reading import text_of
 from .test_files import is_for_users, tests_among
 
@@ -94,7 +95,7 @@ def _module_name(file_name: str) -> str:
 def _entries(folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
-            return list(entries)
+            return [entry for entry in entries if not is_ignored(entry.path)]
     except (FileNotFoundError, NotADirectoryError):
         return []  # any other error must stop the run, or the modules inside would look removed
 

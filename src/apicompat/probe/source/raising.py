@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
+from ..secret_files import is_ignored
 from .reading import statement_at, tree_of
 
 _GAP = "..."  # stands for a part of a message that is computed
@@ -12,7 +13,7 @@ _GAP = "..."  # stands for a part of a message that is computed
 
 def syntax_error_in(file: str) -> SyntaxError | None:
     """Found afresh, since the one that was raised may be about any text."""
-    if not file.endswith(".py"):
+    if not file.endswith(".py") or is_ignored(file):
         return None
     try:
         with open(file, "rb") as stream:

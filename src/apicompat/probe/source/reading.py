@@ -7,7 +7,8 @@ import functools
 import re
 import warnings
 
-from ..watching import depend_on_file, depend_on_lines, read_unwatched
+from ..secret_files import read_source
+from ..watching import depend_on_file, depend_on_lines
 from .syntax import DEFINITIONS, FunctionNode, first_line, statements_in
 from .text import SourceText, decoded
 
@@ -23,7 +24,7 @@ def _text_of(file: str) -> str:
     if not file.endswith((".py", ".pyi")):
         return ""
     try:
-        return decoded(read_unwatched(file))
+        return decoded(read_source(file))
     except (SyntaxError, ValueError):
         return ""
 

@@ -25,14 +25,14 @@ def decoded(source: bytes) -> str:
 
 class SourceText:
     def __init__(self, source: str) -> None:
-        self._lines = source.encode("utf-8", "surrogatepass").split(b"\n")  # columns count bytes
+        self.lines = source.encode("utf-8", "surrogatepass").split(b"\n")  # columns count bytes
 
     def of(self, node: ast.expr) -> str:
         first = node.lineno - 1
         last = (node.end_lineno or node.lineno) - 1
         if first == last:
-            return sys.intern(self._lines[first][node.col_offset : node.end_col_offset].decode())
-        lines = self._lines[first : last + 1]
+            return sys.intern(self.lines[first][node.col_offset : node.end_col_offset].decode())
+        lines = self.lines[first : last + 1]
         lines[0] = lines[0][node.col_offset :]
         lines[-1] = lines[-1][: node.end_col_offset]
         return b"\n".join(lines).decode()

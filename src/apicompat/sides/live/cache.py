@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import time
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ _MARKS = {
     ".gitignore": b"*\n",
     "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",  # backups pass over it
 }
+_IDLE_SECONDS = 30 * 24 * 3600  # after which a project's folder is deleted
 
 
 def open_cache(folder: Path | None) -> Cache | None:
@@ -49,7 +51,9 @@ class Cache:
     def start(self) -> int | None:
         """Make the folder, and tell the time by its file system. None if it can't be written."""
         try:
-            self.folder.mkdir(exist_ok=True)
+            if not self.folder.exists():
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._delete_idle_neighbours()
             for name, text in _MARKS.items():
                 (self.folder / name).write_bytes(text)
             self.facts.mkdir(exist_ok=True)
@@ -58,14 +62,22 @@ class Cache:
         except OSError:
             return None
 
-    def read(self, name: str, most_lines: int = 0) -> list[bytes] | None:
+    def _delete_idle_neighbours(self) -> None:
+        import shutil
+
+        for mark in self.folder.parent.glob("*/CACHEDIR.TAG"):
+            with contextlib.suppress(OSError):  # another run may be doing the same
+                if time.time() - mark.stat().st_mtime > _IDLE_SECONDS:
+                    shutil.rmtree(mark.parent)
+
+    def read(self, name: str) -> list[bytes] | None:
         try:
             seal, _, payload = (self.folder / name).read_bytes().partition(b"\n")
         except OSError:
             return None
         if seal != _seal(name, payload):
             return None
-        return payload.split(b"\n", most_lines - 1)
+        return payload.split(b"\n")
 
     def write(self, name: str, lines: Sequence[bytes]) -> None:
         payload = b"\n".join(lines)

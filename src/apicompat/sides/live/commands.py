@@ -10,12 +10,15 @@ from pathlib import Path
 from apicompat import quoting
 from apicompat.files import shown
 from apicompat.probe.request import Request
+from apicompat.sides.live.copies import Copy
 
 
-def how_to_see(statement: str, request: Request, python: str) -> str:
+def how_to_see(statement: str, request: Request, python: str, copy: Copy | None) -> str:
     """An ending for a message. The statement runs after the setup, as it does in the probe."""
     steps = [*map(_running, request.setup), statement]
     code = "; ".join(filter(None, steps))
+    if copy:
+        return f"; for the full error, run `{quoting.join(['python', '-c', code])}` {copy.place}"
     paths = [shown(Path(path)) for path in request.search_paths]
     if sys.platform == "win32":  # where each shell has its own way to set a variable
         code = f"import sys; sys.path[:0] = {paths}; {code}"
@@ -24,7 +27,8 @@ def how_to_see(statement: str, request: Request, python: str) -> str:
         return f"; for the full error, run `{command}`"
     command = shlex.join([python, "-c", code])
     if paths:
-        command = f"PYTHONPATH={shlex.quote(os.pathsep.join(paths))}{_inherited(request)} {command}"
+        inherited = ":$PYTHONPATH" if os.environ.get("PYTHONPATH") else ""
+        command = f"PYTHONPATH={shlex.quote(os.pathsep.join(paths))}{inherited} {command}"
     return f"; for the full error, run `{command}`"
 
 
@@ -33,9 +37,3 @@ def _running(setup: str) -> str:
     if not function:
         return f"import {module}"
     return f"import {module}; {module}.{function}()"
-
-
-def _inherited(request: Request) -> str:
-    if request.isolated or not os.environ.get("PYTHONPATH"):
-        return ""
-    return ":$PYTHONPATH"

@@ -21,16 +21,22 @@ from apicompat.project.requirements import Dependency
 
 
 def require_dependencies(dependencies: Sequence[Dependency], python: str, config: Config) -> None:
+    if missing := missing_dependencies(dependencies, python, config):
+        raise ApicompatError(_message(missing, python, config))
+
+
+def missing_dependencies(
+    dependencies: Sequence[Dependency], python: str, config: Config
+) -> list[Dependency]:
     recorded = install_records(python)
     required = [each for each in dependencies if "extra" not in each.marker]
     unsure = [each for each in required if each.name not in recorded]
     if not unsure:
-        return
+        return []
     request = [[each.name for each in unsure], list(map(str, search_paths(config)))]
     answer = _survey(python, json.dumps(request), config.timeout)
     absent = [each for each in unsure if each.name in answer.get("missing", ())]
-    if missing := [each for each in absent if _applies(each.marker, answer["markers"])]:
-        raise ApicompatError(_message(missing, python, config))
+    return [each for each in absent if _applies(each.marker, answer["markers"])]
 
 
 def _survey(python: str, request: str, timeout: float) -> dict[str, Any]:

@@ -2,59 +2,42 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from apicompat.probe.request import ENTRY
+from apicompat.probe.result import Editable
 from apicompat.sides.live.cache import Cache, digest
 
 Moves = Mapping[int, int]  # from the line that a definition had to the one that it has
 
-_OUTSIDE_BODIES = re.compile(rb"^(?:    )?(?:def |class |@).*|^\w.*", re.MULTILINE)
 _MOST_BYTES_TO_JUDGE = 512 * 1024  # beyond that an import is the quicker way
 _TIMEOUT = 60
 
 
-class Edit(NamedTuple):
-    file: str
-    old: bytes
-    lines_run: Sequence[int]  # a line of each function that ran, or whose body was read
-
-
-def keep_source(cache: Cache, file: str, state: str) -> None:
-    """A copy to compare the file with, once it has been edited."""
-    if source_kept(cache, file, state) is None and (source := _read(file)) is not None:
-        cache.write(_entry("source", file), [state.encode(), source])
-
-
-def source_kept(cache: Cache, file: str, state: str) -> bytes | None:
-    lines = cache.read(_entry("source", file), most_lines=2)
-    if lines is None or lines[0] != state.encode():
-        return None
-    return lines[1]
-
-
-def moves_by_file(edits: Sequence[Edit], cache: Cache, python: str) -> dict[str, Moves] | None:
+def moves_by_file(
+    edited: Mapping[str, Editable], cache: Cache, python: str
+) -> dict[str, Moves] | None:
     """None if any of the edits may have changed the API."""
     answers: dict[str, bytes | None] = {}
     questions = {}
-    for file, old, lines_run in edits:
-        new = _read(file)
-        if new is None or _is_plainly_more_than_bodies(old, new):
+    for file, before in edited.items():
+        try:
+            source = Path(file).read_bytes()
+        except OSError:
             return None
-        if new != old:
-            questions[file] = json.dumps([old.hex(), new.hex(), lines_run]).encode()
+        if hashlib.sha256(source).hexdigest() != before.digest:
+            questions[file] = json.dumps([file, before, source.hex()]).encode()
             answers[file] = _kept_answer(cache, python, file, questions[file])
     unanswered = [file for file in questions if answers[file] is None]
     if sum(map(os.path.getsize, unanswered)) > _MOST_BYTES_TO_JUDGE:
         return None
-    new_answers = _ask(python, [questions[file] for file in unanswered])
+    new_answers = _ask(python, cache, [questions[file] for file in unanswered])
     for file, answer in zip(unanswered, new_answers, strict=False):
-        cache.write(_entry("moves", python, file), [digest([questions[file]]).encode(), answer])
+        cache.write(_entry(python, file), [digest([questions[file]]).encode(), answer])
         answers[file] = answer
     if len(new_answers) < len(unanswered):
         return None
@@ -62,24 +45,19 @@ def moves_by_file(edits: Sequence[Edit], cache: Cache, python: str) -> dict[str,
 
 
 def _kept_answer(cache: Cache, python: str, file: str, question: bytes) -> bytes | None:
-    lines = cache.read(_entry("moves", python, file))
+    lines = cache.read(_entry(python, file))
     if lines is None or lines[0] != digest([question]).encode():
         return None
     return lines[1]
 
 
-def _is_plainly_more_than_bodies(old: bytes, new: bytes) -> bool:
-    """It spares asking. A wrong guess costs only time."""
-    return _OUTSIDE_BODIES.findall(old) != _OUTSIDE_BODIES.findall(new)
-
-
-def _ask(python: str, questions: list[bytes]) -> list[bytes]:
+def _ask(python: str, cache: Cache, questions: list[bytes]) -> list[bytes]:
     """The answers, up to the first edit that is in doubt."""
     if not questions:
         return []
     import subprocess
 
-    command = [python, "-I", "-S", ENTRY, "edits", "-"]
+    command = [python, "-I", "-S", ENTRY, "edits", str(cache.facts)]
     try:
         result = subprocess.run(
             command, input=b"\n".join(questions), capture_output=True, timeout=_TIMEOUT, check=True
@@ -89,12 +67,5 @@ def _ask(python: str, questions: list[bytes]) -> list[bytes]:
     return result.stdout.splitlines()
 
 
-def _entry(kind: str, *paths: str) -> str:
-    return f"edits/{kind}-{digest(map(os.fsencode, paths))[:32]}"
-
-
-def _read(file: str) -> bytes | None:
-    try:
-        return Path(file).read_bytes()
-    except OSError:
-        return None
+def _entry(*paths: str) -> str:
+    return f"edits/moves-{digest(map(os.fsencode, paths))[:32]}"

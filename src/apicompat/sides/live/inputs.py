@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import os
+import stat
 import sys
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -44,28 +46,28 @@ class Surroundings(NamedTuple):
             list(map(_modules_in, self.folders)),
             list(map(_names_in, self.listed_folders)),
             [(name, os.environ[name]) for name in names],
+            time.localtime()[:3],  # nothing tells whether the import has asked for the date
         )
         return hashlib.sha256(repr(states).encode()).hexdigest()
 
 
 class Inputs(NamedTuple):
     files: list[str]
-    own_files: set[str]  # those of them that are the package's code
     surroundings: Surroundings
 
-    def changed_since(self, time: int) -> bool:
+    def changed_since(self, start: int) -> bool:
         """A file that changed as the probe ran may have been read either before or after."""
         folders, listed_folders, _ = self.surroundings
-        if not all(0 < _changed(file) < time for file in self.files):
+        if not all(0 < _changed(file) < start or os.path.isdir(file) for file in self.files):
             return True
         watched = {*folders, *listed_folders}
         for folder in watched:
             # Its own time moves for any file, bytecode included, so that alone proves nothing.
-            if _changed(folder) < time:
+            if _changed(folder) < start:
                 continue
             names = _names_in(folder) if folder in listed_folders else _modules_in(folder)
             paths = {os.path.join(folder, name) for name in names} - watched
-            if any(_changed(path) >= time for path in paths):
+            if any(_changed(path) >= start for path in paths):
                 return True
         return False
 
@@ -78,23 +80,20 @@ def gather(footprint: Footprint, python: str) -> Inputs:
             if name.endswith(".pth"):
                 files.add(os.path.join(folder, name))
     listed_folders = set(footprint.listed_folders)
-    own_files = set()
     seen: set[str] = set()
     for tree in footprint.trees:
         for path in _below(tree, seen):
-            if path.endswith(_CODE):
-                own_files.add(path)
-            else:
+            if not path.endswith(_CODE):
                 listed_folders.add(path)
-    if footprint.lines_run is not None:  # then no source was read unseen, as by another process
-        own_files -= {file for file in own_files - files if file.endswith(".py")}
+            elif not path.endswith(".py"):  # the footprint has all the source that was read
+                files.add(path)
     variables = footprint.variables
     surroundings = Surroundings(
         folders=sorted(set(footprint.folders) - listed_folders),
         listed_folders=sorted(listed_folders),
         variables=None if variables is None else list(map(_digest_of_name, variables)),
     )
-    return Inputs(sorted(files | own_files), own_files, surroundings)
+    return Inputs(sorted(files), surroundings)
 
 
 def _digest_of_name(variable: str) -> str:
@@ -124,6 +123,8 @@ def file_state(path: str) -> str:
     """A program can put a file's mtime back, but not its ctime."""
     try:
         status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):  # the import has only asked whether it is there
+            return f"{status.st_mode} {status.st_ino}"
         state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         if sys.platform != "win32" and status.st_ctime_ns % 10**9:
             return state
@@ -165,7 +166,7 @@ def _names_in(folder: str) -> list[str]:
 
 
 def _is_litter(name: str) -> bool:
-    return name in ("__pycache__", ".DS_Store", ".apicompat_cache") or name.endswith(("~", ".swp"))
+    return name in ("__pycache__", ".DS_Store") or name.endswith(("~", ".swp"))
 
 
 def _changed(path: str) -> int:

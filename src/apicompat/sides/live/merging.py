@@ -36,6 +36,9 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         bare_distributions=_DeferredHint(results, "bare_distributions"),
         insides=_DeferredHint(results, "insides"),
         broken=broken,
+        scripts=tuple(
+            path for each in results for path, skip in each.skips.items() if skip.is_script
+        ),
         skipped_contents=contents,
     )
     return Api(modules, classes, dialect, skipped, hints, distributions=distributions)

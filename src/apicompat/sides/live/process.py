@@ -7,17 +7,17 @@ import importlib
 import json
 import os
 import signal
-import tempfile
 import threading
 import time
 from pathlib import Path
 
 from apicompat.errors import ApicompatError
-from apicompat.files import replace_files
+from apicompat.files import replace_files, scratch_folder
 from apicompat.probe.request import Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
 from apicompat.progress import Progress
 from apicompat.sides.live.commands import how_to_see
+from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.starting import Process, started
 
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
@@ -39,12 +39,11 @@ class MissingModuleError(FailedImportError):
 
 
 def run_probe(
-    request: Request, python: str, cwd: Path, timeout: float, progress: Progress
+    request: Request, python: str, cwd: Path, timeout: float, copy: Copy | None, progress: Progress
 ) -> tuple[ResultLines, Footprint | None]:
-    with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
+    with scratch_folder() as scratch:
         request = request._replace(
-            facts_folder=request.facts_folder or name,
+            facts_folder=request.facts_folder or str(scratch),
             read_ahead=request.read_ahead and request.tensorflow is None,
             parsed_file=str(scratch / "parsed"),
             status_file=str(scratch / "status"),
@@ -58,7 +57,7 @@ def run_probe(
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
-        return _read_result(scratch, code, request, python, timeout)
+        return _read_result(scratch, code, request, python, timeout, copy)
 
 
 def _needed_next(request: Request) -> list[str]:
@@ -73,7 +72,12 @@ def _has_a_core_free(request: Request) -> bool:
 
 
 def _read_result(
-    scratch: Path, code: int | None, request: Request, python: str, timeout: float
+    scratch: Path,
+    code: int | None,
+    request: Request,
+    python: str,
+    timeout: float,
+    copy: Copy | None,
 ) -> tuple[ResultLines, Footprint | None]:
     if code == CANNOT_WRITE:
         raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
@@ -82,7 +86,7 @@ def _read_result(
         failure = Failure(**json.loads(lines[0]))
         message = f"{failure.message} [{python}]"
         if failure.statement is not None:
-            message = failure.message + how_to_see(failure.statement, request, python)
+            message = failure.message + how_to_see(failure.statement, request, python, copy)
         if failure.cause is None:
             raise ApicompatError(message)
         kind = MissingModuleError if failure.lacks_module else FailedImportError

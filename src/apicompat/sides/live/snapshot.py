@@ -18,6 +18,7 @@ from apicompat.probe.result import Footprint, ResultLines, Skip
 from apicompat.probe.source.test_files import may_be_test
 from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.project.ignored import find_ignored
 from apicompat.project.installed_copy import refuse_shadowed
 from apicompat.project.interpreter import find_python, is_own_python
 from apicompat.project.metadata import declared_metadata
@@ -31,6 +32,7 @@ from apicompat.project.packages import (
 from apicompat.project.siblings import Needs, needs_of
 from apicompat.sides.live.cache import digest, open_cache
 from apicompat.sides.live.commands import how_to_see
+from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.edits import Moves
 from apicompat.sides.live.kept_snapshots import find_snapshot, keep_snapshot
 from apicompat.sides.live.results import Result
@@ -108,6 +110,7 @@ def take_snapshot(
     packages: Sequence[str],
     progress: Progress,
     metadata: Mapping[str, Metadata] | None = None,
+    copy: Copy | None = None,
     **extras: Any,
 ) -> Snapshot:
     """Each package gets its own process, so that its goldens don't depend on its company.
@@ -117,7 +120,8 @@ def take_snapshot(
     """
     python = find_python(config)
     needs = Needs([], []) if extras.get("isolated") else needs_of(config)
-    shared_request = _request(config, needs)._replace(**extras)
+    ignored = copy.ignored if copy else find_ignored(config, packages).private
+    shared_request = _request(config, needs, ignored)._replace(**extras)
     if metadata is None:
         metadata = declared_metadata(config)
     if config.public == "listing":
@@ -128,8 +132,8 @@ def take_snapshot(
     for package in packages:
         require_import_name(package)
         request = shared_request._replace(package=package, metadata=metadata.get(package))
-        lines, moves = _probe_once(request, python, config, needs, progress)
-        advise = functools.partial(how_to_see, request=request, python=python)
+        lines, moves = _probe_once(request, python, config, needs, copy, progress)
+        advise = functools.partial(how_to_see, request=request, python=python, copy=copy)
         result = Result(package, lines, moves, advise)
         if config.redirect:
             _refuse_the_original(result, config.redirect)
@@ -162,51 +166,65 @@ def _refuse_other_copy(result: Result, request: Request) -> None:
 
 
 def _probe_once(
-    request: Request, python: str, config: Config, needs: Needs, progress: Progress
+    request: Request,
+    python: str,
+    config: Config,
+    needs: Needs,
+    copy: Copy | None,
+    progress: Progress,
 ) -> tuple[ResultLines, Mapping[str, Moves]]:
     """From the cache, if nothing that matters has changed since it was last asked."""
-    cache = open_cache(config.cache)
-    key = _cache_key(request, python, config, needs)
+    cache = None if copy and copy.content is None else open_cache(config.cache)
+    key = _cache_key(request, python, config, needs, copy)
     kept = find_snapshot(cache, key) if cache else None
     if cache and kept and (moves := kept.moves(cache, python)) is not None:
-        return kept.lines, moves
-    if needs.dependencies and _is_the_projects_own(request, config):
+        return copy.from_kept(kept.lines) if copy else kept.lines, moves
+    if copy:
+        copy.fill()
+    elif needs.dependencies and _is_the_projects_own(request, config):
         from apicompat.sides.live.dependencies import require_dependencies
 
         require_dependencies(needs.dependencies, python, config)
     if cache is None or (started := cache.start()) is None:
-        return _probe(request, python, config, progress)[0], {}
-    has_most_facts = kept is not None and kept.has_most_facts()
-    request = request._replace(
-        facts_folder=str(cache.facts), watch=True, read_ahead=not has_most_facts
-    )
-    lines, footprint = _probe(request, python, config, progress)
+        return _probe(request, python, config, copy, progress)[0], {}
+    request = request._replace(watch=True)
+    if not copy:
+        has_most_facts = kept is not None and kept.has_most_facts()
+        request = request._replace(facts_folder=str(cache.facts), read_ahead=not has_most_facts)
+    lines, footprint = _probe(request, python, config, copy, progress)
     # A launcher, such as pyenv's shim, may start another interpreter the next time.
     if footprint and os.path.realpath(footprint.python) == os.path.realpath(python):
-        keep_snapshot(cache, key, lines, footprint, python, started)
+        if copy:
+            real_python = os.path.realpath(python)
+            keep_snapshot(
+                cache, key, copy.to_keep(lines), copy.outside(footprint), real_python, started
+            )
+        else:
+            keep_snapshot(cache, key, lines, footprint, python, started)
     return lines, {}
 
 
 def _is_the_projects_own(request: Request, config: Config) -> bool:
-    """As it is today: an old commit may have required what has since been dropped."""
-    if request.confined:
-        return False
     return has_source(config, request.package) or request.package in find_packages(config)
 
 
-def _cache_key(request: Request, python: str, config: Config, needs: Needs) -> str:
+def _cache_key(
+    request: Request, python: str, config: Config, needs: Needs, copy: Copy | None
+) -> str:
     variables = sorted(item for item in os.environ.items() if item[0].startswith(_IMPORT_VARIABLES))
-    inputs = (request, python, config.root, config.timeout, variables, needs.dependencies)
-    return digest([repr(inputs).encode()])[:32]
+    inputs = repr((request, python, config.root, config.timeout, variables, needs.dependencies))
+    if copy:
+        inputs = repr((copy.anywhere(inputs), copy.content, os.path.realpath(python)))
+    return digest([inputs.encode()])[:32]
 
 
 def _probe(
-    request: Request, python: str, config: Config, progress: Progress
+    request: Request, python: str, config: Config, copy: Copy | None, progress: Progress
 ) -> tuple[ResultLines, Footprint | None]:
     from apicompat.sides.live.process import MissingModuleError, run_probe
 
     try:
-        return run_probe(request, python, config.root, config.timeout, progress)
+        return run_probe(request, python, config.root, config.timeout, copy, progress)
     except MissingModuleError as error:
         if not is_own_python(python, config):
             raise
@@ -215,8 +233,11 @@ def _probe(
         ) from None
 
 
-def _request(config: Config, needs: Needs) -> Request:
+def _request(config: Config, needs: Needs, ignored: Sequence[Path]) -> Request:
     """For any of the project's packages."""
+    paths = list(map(str, ignored))
+    if moved := config.redirect:
+        paths += [path.replace(moved["source"], moved["target"], 1) for path in paths]
     return Request(
         package="",
         search_paths=[str(path) for path in search_paths(config)],
@@ -234,6 +255,7 @@ def _request(config: Config, needs: Needs) -> Request:
         tensorflow=_tensorflow_request(config),
         redirect=config.redirect,
         insides=config.reads_insides,
+        ignored=paths,
     )
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from ....model.insides import ModuleContents
 from ....model.paths import name_of, parent_of
-from ...runtime.environment import Environment
 from ...runtime.modules import folders_of
 from ...runtime.objects import class_dict, identifiers_in, instance_dict, mro
+from ...runtime.secrets import Secrets
 from ...source.facts import binds_at_run_time
 from ...source.names import Source
 from ...source.scopes import SourceFile
@@ -41,7 +41,7 @@ def module_contents(
     files: ModuleFiles,
     imported: Mapping[str, Any],
     answers: Mapping[str, Answers],
-    environment: Environment,
+    secrets: Secrets,
 ) -> dict[str, ModuleContents]:
     submodules: dict[str, list[str]] = {}
     for path in files:
@@ -57,7 +57,7 @@ def module_contents(
             is_complete = not may_serve_unmentioned_names(imported[path])
         else:
             is_complete = _shows_all_its_names(file)
-        contents[path] = ModuleContents(_without_secrets(names, environment), is_complete)
+        contents[path] = ModuleContents(_without_secrets(names, secrets), is_complete)
     return contents
 
 
@@ -75,7 +75,7 @@ def _shows_all_its_names(file: SourceFile | None) -> bool:
     return not file.facts.star_imports and "__getattr__" not in file.facts.names
 
 
-def private_members(inventory: Inventory, environment: Environment) -> dict[str, frozenset[str]]:
+def private_members(inventory: Inventory, secrets: Secrets) -> dict[str, frozenset[str]]:
     members = {}
     for path, cls in inventory.catalogue.classes.items():
         names: list[str] = []
@@ -84,9 +84,9 @@ def private_members(inventory: Inventory, environment: Environment) -> dict[str,
             if definition := inventory.statements.find(ancestor):
                 names += [*definition.binding.names, *definition.binding.instance_attributes]
         private = [name for name in names if name.startswith("_")]
-        members[path] = _without_secrets(private, environment)
+        members[path] = _without_secrets(private, secrets)
     return members
 
 
-def _without_secrets(names: Iterable[str], environment: Environment) -> frozenset[str]:
-    return frozenset(name for name in names if not environment.gave(name))
+def _without_secrets(names: Iterable[str], secrets: Secrets) -> frozenset[str]:
+    return frozenset(name for name in names if not secrets.gave(name))

@@ -1,4 +1,4 @@
-"""`--with` and `--exclude-newer`, checked and put as both installers read them."""
+"""`--with` and `--exclude-newer`, checked and put as uv reads them."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from apicompat.errors import ApicompatError
+from apicompat.install.indexes.redaction import redacted
 from apicompat.project.config import Config
-from apicompat.sides.indexes.redaction import redacted
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def _requirement(text: str) -> str:
 
 
 def _cutoff(text: str) -> str:
-    """Of a bare date pip would take the start, and uv the end, each in the local time zone."""
+    """uv would read a bare date in the local time zone."""
     try:
         moment = datetime.datetime.fromisoformat(text)
         if len(text) <= len("2024-01-31"):

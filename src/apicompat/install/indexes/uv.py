@@ -1,4 +1,4 @@
-"""uv's settings, from its files and variables. They are read here since there may be no uv."""
+"""uv's settings, from its files and variables. They are read to be merged with others'."""
 
 from __future__ import annotations
 
@@ -14,9 +14,7 @@ from packaging.markers import Marker
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_toml, read_toml_if_any
-from apicompat.project.pyproject import as_list, declared_name, lookup
-from apicompat.sides.indexes.settings import (
-    PYPI,
+from apicompat.install.indexes.settings import (
     Index,
     IndexSettings,
     SettingsLevel,
@@ -25,13 +23,15 @@ from apicompat.sides.indexes.settings import (
     tables_in,
     with_login_from_variables,
 )
+from apicompat.project.pyproject import as_list, declared_name, lookup
 
 _NAMED_URL = re.compile(r"(?:(?P<name>[\w.-]+)=)?(?P<url>.+)")
-# The rest of a project's settings, such as its constraints, are about its own environment.
+# The other settings, such as constraints, are about the user's own environments.
 _WAYS_TO_AN_INDEX = (
-    "allow-insecure-host extra-index-url find-links http-proxy https-proxy index index-strategy "
-    "index-url keyring-provider native-tls no-index no-proxy offline system-certs trusted-host"
+    "allow-insecure-host cache-dir http-proxy https-proxy index-strategy keyring-provider "
+    "link-mode native-tls no-cache no-proxy offline system-certs trusted-host"
 ).split()
+_KEYS_OF_AN_INDEX = ("authenticate", "cache-control", "ignore-error-codes")
 
 
 class Layer(NamedTuple):
@@ -45,32 +45,21 @@ def read_layers(project: Path) -> list[Layer]:
     layers = [Layer(_variables(), Path.cwd(), SettingsLevel.VARIABLE)]
     for layer in _files(project):
         for table in (*tables_in(layer.table.get("pip")), layer.table):
-            if layer.scope is SettingsLevel.PROJECT:
-                table = {key: table[key] for key in _WAYS_TO_AN_INDEX if key in table}
             layers.append(layer._replace(table=table))
     return layers
 
 
-def project_table(layers: Sequence[Layer]) -> dict[str, Any]:
-    """The project's settings, as a uv.toml that could lie anywhere."""
+def other_settings(layers: Sequence[Layer]) -> dict[str, Any]:
+    """Those that don't name an index, as a uv.toml that could lie anywhere."""
     table: dict[str, Any] = {}
     for layer in reversed(layers):
-        if layer.scope is SettingsLevel.PROJECT:
-            for key, value in layer.table.items():
-                if key in ("index", "index-url", "extra-index-url", "find-links"):
-                    value = _with_full_paths(value, layer.folder)
-                if isinstance(value, list):
-                    value = [*value, *as_list(table.get(key))]
-                table[key] = value
+        keys = _WAYS_TO_AN_INDEX
+        if layer.scope is not SettingsLevel.PROJECT:  # the user's own caution holds everywhere
+            keys = [*keys, "exclude-newer", "no-build"]
+        table |= {key: layer.table[key] for key in keys if layer.table.get(key) is not None}
+        if "cache-dir" in layer.table:
+            table["cache-dir"] = os.path.join(layer.folder, str(layer.table["cache-dir"]))
     return table
-
-
-def _with_full_paths(value: Any, folder: Path) -> Any:
-    if isinstance(value, list):
-        return [_with_full_paths(each, folder) for each in value]
-    if isinstance(value, Mapping):
-        return {**value, "url": located(str(value.get("url")), folder)}
-    return located(str(value), folder)
 
 
 def index_settings(layers: Sequence[Layer], project: Path) -> IndexSettings:
@@ -78,7 +67,7 @@ def index_settings(layers: Sequence[Layer], project: Path) -> IndexSettings:
     for layer in layers:
         for entry in _entries(layer.table):
             index = _index(entry, layer.folder)
-            if entry.get("explicit") or (entry.get("default") and index.url.rstrip("/") == PYPI):
+            if entry.get("explicit") or (entry.get("default") and index.is_pypi):
                 continue
             scopes.append(layer.scope)
             if entry.get("default"):
@@ -92,19 +81,11 @@ def index_settings(layers: Sequence[Layer], project: Path) -> IndexSettings:
         tool="uv",
         scope=max(scopes, default=SettingsLevel.SYSTEM),
         default=next(iter(defaults), None),
-        no_index=bool(value_of("no-index", layers)),
+        no_index=any(layer.table.get("no-index") for layer in layers),
         extra=tuple(extra),
         links=tuple(links),
-        is_ordered=value_of("index-strategy", layers) in (None, "first-index"),
         pinned=_pinned(layers, project),
     )
-
-
-def value_of(key: str, layers: Sequence[Layer]) -> Any:
-    for layer in layers:
-        if layer.table.get(key) is not None:
-            return layer.table[key]
-    return None
 
 
 def _entries(table: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
@@ -120,7 +101,8 @@ def _index(entry: Mapping[str, Any], folder: Path) -> Index:
     if not isinstance(entry.get("url"), str):
         raise ApicompatError(f"an index in uv's settings in {folder} has no `url`")
     url = with_login_from_variables(located(entry["url"], folder), "UV_INDEX_", entry.get("name"))
-    return Index(url, is_flat=entry.get("format") == "flat")
+    keys = tuple((key, entry[key]) for key in _KEYS_OF_AN_INDEX if key in entry)
+    return Index(url, entry.get("format") == "flat", keys)
 
 
 def _pinned(layers: Sequence[Layer], project: Path) -> dict[str, Index]:
@@ -180,7 +162,6 @@ def _variables() -> dict[str, Any]:
         "index-url": os.environ.get("UV_INDEX_URL"),
         "extra-index-url": os.environ.get("UV_EXTRA_INDEX_URL", "").split(),
         "find-links": list(filter(None, os.environ.get("UV_FIND_LINKS", "").split(","))),
-        "index-strategy": os.environ.get("UV_INDEX_STRATEGY") or None,
     }
 
 

@@ -33,6 +33,11 @@ class SettingsLevel(enum.IntEnum):
 class Index:
     url: str
     is_flat: bool = False  # a folder or a page of files, as for --find-links
+    uv_keys: tuple[tuple[str, Any], ...] = ()  # what else uv's settings say of it
+
+    @property
+    def is_pypi(self) -> bool:
+        return self.url.rstrip("/") in (PYPI, "https://pypi.python.org/simple")
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,6 @@ class IndexSettings:
     no_index: bool = False
     extra: tuple[Index, ...] = ()
     links: tuple[str, ...] = ()
-    is_ordered: bool = False  # a name comes from the first index that has it, and no other
     pinned: Mapping[str, Index] = field(default_factory=dict)  # by name, or by a glob of names
 
     @property
@@ -64,12 +68,13 @@ class IndexSettings:
                 return index
         return None
 
-    def urls(self) -> list[str]:
-        """Of all that is asked for a name that is not pinned."""
-        if self.no_index:
-            return list(self.links)
-        indexes = [*self.extra, self.default or Index(PYPI)]
-        return [*(index.url for index in indexes), *self.links]
+    def in_order(self) -> list[Index]:
+        """A name that is not pinned comes from the first of these that has it. PyPI is last."""
+        indexes = [Index(url, is_flat=True) for url in self.links]
+        if not self.no_index:
+            indexes += [*self.extra, self.default or Index(PYPI)]
+        by_url = {index.url: index for index in indexes}
+        return sorted(by_url.values(), key=lambda index: index.is_pypi)
 
 
 def located(text: str, folder: Path) -> str:

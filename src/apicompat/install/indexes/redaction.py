@@ -23,10 +23,6 @@ def redacted(text: str, urls: Iterable[str] = ()) -> str:
     return text
 
 
-def without_login(text: str) -> str:
-    return _URL.sub(r"\g<scheme>\g<host>\g<rest>", text)
-
-
 def _secrets_in(url: str) -> list[str]:
     found = _URL.search(url)
     if found is None:
@@ -35,5 +31,5 @@ def _secrets_in(url: str) -> list[str]:
     secret = password or username
     words = [secret, unquote(secret), *re.split(r"[/?#@]", secret)]
     words += re.findall(r"=([^&]+)", found["rest"])
-    words.append(found["rest"].rstrip("/").removesuffix("/simple"))  # pip quotes a path alone too
+    words.append(found["rest"].rstrip("/").removesuffix("/simple"))
     return [word for word in words if len(word) >= _SHORTEST_SECRET]

@@ -10,8 +10,7 @@ from typing import Any
 
 from apicompat.errors import ApicompatError
 from apicompat.files import read_bytes, read_toml_if_any
-from apicompat.project.pyproject import as_list, lookup
-from apicompat.sides.indexes.settings import (
+from apicompat.install.indexes.settings import (
     PYPI,
     Index,
     IndexSettings,
@@ -21,11 +20,11 @@ from apicompat.sides.indexes.settings import (
     with_login,
     with_login_from_variables,
 )
+from apicompat.project.pyproject import as_list, lookup
 
 _INDEX_LINE = re.compile(
     r"^\s*(-i|--index-url|--extra-index-url|-f|--find-links)[ =]+['\"]?([^\s'\"]+)", re.MULTILINE
 )
-_USUAL = (PYPI, "https://pypi.python.org/simple")
 
 
 def declared_settings(project: Path) -> list[IndexSettings]:
@@ -65,7 +64,9 @@ def _poetry(table: Any, folder: Path) -> IndexSettings:
         groups += by_name.values()
     dependencies = [lookup(group, "dependencies") for group in groups]
     pinned = _pinned(dependencies, "source", named)
-    return _settings("Poetry", primary, supplemental, pinned)
+    if primary:  # and only then does Poetry leave PyPI out, and ask the others after those
+        return _settings("Poetry", [*primary, *supplemental], [], pinned)
+    return _settings("Poetry", [], supplemental, pinned)
 
 
 def _pdm(table: Any, folder: Path) -> IndexSettings:
@@ -125,17 +126,13 @@ def _settings(
     tool: str, primary: Sequence[Index], extra: Sequence[Index], pinned: Mapping[str, Index]
 ) -> IndexSettings:
     """The primary indexes stand in for PyPI, unless it is one of them."""
-    own = [index for index in primary if not _is_pypi(index)]
+    own = [index for index in primary if not index.is_pypi]
     default = None
     if own and len(own) == len(primary):
         default = own.pop()
-    others = [*own, *(index for index in extra if not _is_pypi(index))]
-    pinned = {name: index for name, index in pinned.items() if default or not _is_pypi(index)}
+    others = [*own, *(index for index in extra if default or not index.is_pypi)]
+    pinned = {name: index for name, index in pinned.items() if default or not index.is_pypi}
     return IndexSettings(tool, SettingsLevel.PROJECT, default, extra=tuple(others), pinned=pinned)
-
-
-def _is_pypi(index: Index) -> bool:
-    return index.url.rstrip("/") in _USUAL
 
 
 def _pinned(tables: list[Any], key: str, named: Mapping[str, Index]) -> dict[str, Index]:

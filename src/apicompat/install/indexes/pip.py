@@ -1,4 +1,4 @@
-"""pip's settings, from its files and variables. They are read here since there may be no pip."""
+"""pip's settings, from its files and variables. uv reads neither."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from apicompat.errors import ApicompatError
-from apicompat.sides.indexes.settings import (
-    PYPI,
+from apicompat.install.indexes.settings import (
     Index,
     IndexSettings,
     SettingsLevel,
@@ -21,6 +22,12 @@ from apicompat.sides.indexes.settings import (
 
 _FILE_NAME = "pip.ini" if sys.platform == "win32" else "pip.conf"
 _OTHER_SPELLINGS = {"pypi-url": "index-url", "default-timeout": "timeout"}
+_VARIABLES = {
+    "cert": "SSL_CERT_FILE",
+    "client-cert": "SSL_CLIENT_CERT",
+    "retries": "UV_HTTP_RETRIES",
+    "timeout": "UV_HTTP_TIMEOUT",
+}
 
 
 class Option(NamedTuple):
@@ -51,7 +58,7 @@ def index_settings(options: Mapping[str, Option]) -> IndexSettings:
         words = options[key].value.split() if key in options else []
         return [located(word, Path.cwd()) for word in words]
 
-    defaults = [Index(url) for url in urls("index-url") if url.rstrip("/") != PYPI]
+    defaults = [index for index in map(Index, urls("index-url")) if not index.is_pypi]
     keys = options.keys() & {"index-url", "extra-index-url", "no-index"}
     return IndexSettings(
         tool="pip",
@@ -59,8 +66,38 @@ def index_settings(options: Mapping[str, Option]) -> IndexSettings:
         default=next(iter(defaults), None),
         no_index="no-index" in options and is_true(options["no-index"].value),
         extra=tuple(map(Index, urls("extra-index-url"))),
-        links=tuple(urls("find-links")),
+        links=tuple(url for url in urls("find-links") if not _is_a_missing_folder(url)),
     )
+
+
+def _is_a_missing_folder(url: str) -> bool:
+    """pip passes over one, and uv would stop."""
+    return url.startswith("file:") and not os.path.exists(url2pathname(urlsplit(url).path))
+
+
+def as_uv_settings(options: Mapping[str, Option]) -> dict[str, Any]:
+    """How pip reaches an index, and what it may build, as uv.toml would say it."""
+    values = {key: option.value for key, option in options.items()}
+    table: dict[str, Any] = {}
+    if "trusted-host" in values:
+        table["allow-insecure-host"] = values["trusted-host"].split()
+    if "proxy" in values:
+        table["http-proxy"] = table["https-proxy"] = values["proxy"]
+    if values.get("keyring-provider") in ("import", "subprocess"):
+        table["keyring-provider"] = "subprocess"
+    if "only-binary" in values:
+        table["pip"] = {"only-binary": values["only-binary"].replace(",", " ").split()}
+    return table
+
+
+def as_uv_variables(options: Mapping[str, Option]) -> dict[str, str]:
+    """The rest of that, which uv takes only from variables."""
+    values = {name: options[key].value for key, name in _VARIABLES.items() if key in options}
+    if bundle := os.environ.get("REQUESTS_CA_BUNDLE"):
+        values.setdefault("SSL_CERT_FILE", bundle)
+    if "UV_HTTP_TIMEOUT" in values:  # in whole seconds
+        values["UV_HTTP_TIMEOUT"] = values["UV_HTTP_TIMEOUT"].partition(".")[0]
+    return {name: os.path.expanduser(value) for name, value in values.items()}
 
 
 def _option_name(key: str) -> str:

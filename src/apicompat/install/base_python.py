@@ -13,18 +13,15 @@ from packaging.utils import canonicalize_name
 from apicompat.errors import ApicompatError
 
 _QUESTION = """
-import glob, importlib.metadata, json, os, platform, sys, sysconfig
+import importlib.metadata, json, platform, sys
 
 versions = {}
 for each in importlib.metadata.distributions():
     name = each.metadata.get("Name")
     if name and each.version and not each.read_text("direct_url.json"):
         versions.setdefault(name, each.version)
-bundled = os.path.join(sysconfig.get_path("stdlib"), "ensurepip", "_bundled")
-folder = glob.escape(sysconfig.get_config_var("WHEEL_PKG_DIR") or bundled)
-seeds = glob.glob(os.path.join(folder, "setuptools-*.whl")) if sys.version_info < (3, 12) else []
 print()
-print(json.dumps([sys.prefix, platform.python_version(), versions, seeds[:1]]))
+print(json.dumps([sys.prefix, platform.python_version(), versions]))
 """
 
 
@@ -34,7 +31,6 @@ class BasePython:
     prefix: str
     version: str
     installed: Mapping[str, str]  # the version of each distribution that came from an index
-    seeds: tuple[str, ...]  # the wheels, other than pip's, that its `venv` would install
 
 
 @functools.cache
@@ -43,10 +39,10 @@ def ask_python(path: str) -> BasePython:
         answer = subprocess.run(
             [path, "-I", "-c", _QUESTION], stdin=subprocess.DEVNULL, capture_output=True, check=True
         )
-        prefix, version, versions, seeds = json.loads(answer.stdout.splitlines()[-1])
+        prefix, version, versions = json.loads(answer.stdout.splitlines()[-1])
     except (OSError, subprocess.CalledProcessError, ValueError, IndexError):
         raise ApicompatError(
             f"{path} doesn't run as Python 3.10 or later; name another interpreter with --python"
         ) from None
     installed = {str(canonicalize_name(name)): text for name, text in versions.items()}
-    return BasePython(path, prefix, version, installed, tuple(seeds))
+    return BasePython(path, prefix, version, installed)

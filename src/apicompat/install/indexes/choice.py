@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from apicompat.sides.indexes.settings import Index, IndexSettings, SettingsLevel
+from apicompat.install.indexes.settings import Index, IndexSettings, SettingsLevel
 
 
 def choose_settings(

@@ -1,0 +1,244 @@
+"""Installing and building so that each name comes from its own index, and no namesake is run.
+
+uv is given one list of indexes, made from the settings of whichever tool the user has. A name
+comes from the first that has it, unless it is pinned to one.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from packaging.requirements import Requirement
+
+from apicompat.files import scratch_folder
+from apicompat.install.base_python import ask_python
+from apicompat.install.environment import Environment
+from apicompat.install.indexes import pip, uv
+from apicompat.install.indexes.choice import choose_settings
+from apicompat.install.indexes.declared import declared_settings
+from apicompat.install.indexes.redaction import redacted
+from apicompat.install.indexes.settings import Index, is_true
+from apicompat.install.uv import InstallError, run_uv
+from apicompat.progress import Progress
+from apicompat.project.config import Config
+from apicompat.project.interpreter import find_python, python_in
+from apicompat.project.pyproject import normalized
+
+# How each back end that reads its version from git is told it instead.
+_VERSION_VARIABLES = (
+    "SETUPTOOLS_SCM_PRETEND_VERSION PDM_BUILD_SCM_VERSION PBR_VERSION "
+    "POETRY_DYNAMIC_VERSIONING_BYPASS UV_DYNAMIC_VERSIONING_BYPASS"
+).split()
+# How uv names a distribution of which the first index has too little.
+_SHORT_OF_VERSIONS = re.compile(
+    r"^(?:hint: [^`\n]*|warning: )`([\w.-]+?)(?:-\d[^`]*)?`", re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class Order:
+    requirements: Sequence[str]
+    library: str = ""  # the distribution that is compared, for which no date holds
+    exclude_newer: str | None = None
+    preferred: Mapping[str, str] = field(default_factory=dict)  # versions, for whichever are needed
+
+
+class Installer:
+    def __init__(self, config: Config, progress: Progress) -> None:
+        self.python = ask_python(find_python(config))
+        project = config.project.absolute()
+        options = pip.read_options(Path(self.python.prefix))
+        layers = uv.read_layers(project)
+        self.settings = choose_settings(
+            pip.index_settings(options),
+            uv.index_settings(layers, project),
+            declared_settings(project),
+        )
+        self._table = pip.as_uv_settings(options) | uv.other_settings(layers)
+        self._variables = pip.as_uv_variables(options)
+        if self.settings.tool == "uv":
+            self._variables = {n: v for n, v in self._variables.items() if n not in os.environ}
+        elif self.settings.has_index:  # those tools trust the system's certificates
+            self._table.setdefault("system-certs", True)
+        self._indexes = self.settings.in_order()
+        self._progress = progress
+        self._is_copied: dict[str, bool] = {}  # by name, as `_is_a_copy` has found
+
+    def sources_of(self, name: str) -> str:
+        """Where it would look, for a message."""
+        indexes = [home] if (home := self._home_of(name)) else self._indexes
+        return ", ".join(dict.fromkeys(redacted(index.url) for index in indexes)) or "no index"
+
+    def install(self, order: Order, folder: Path) -> Environment:
+        """Into a new environment.
+
+        uv ties a name to an index only if it is asked for directly. So a pinned name is held back
+        until something turns out to require it, and is then asked for.
+        """
+        words = ["venv", "--no-project", "--python", self.python.path, str(folder)]
+        self._run(words, f"making an environment from {self.python.path}")
+        environment = Environment(str(python_in(folder)), self.python.version)
+        needed = environment.needed_by(order.requirements)
+        while True:
+            self._passing_over_copies(lambda: self._install(order, needed, environment))
+            more = environment.needed_by(order.requirements) - needed
+            if not any(map(self._home_of, more)):
+                return environment
+            needed.update(filter(self._home_of, more))
+
+    def latest_version(self, requirement: Requirement) -> str:
+        self._is_a_copy(normalized(requirement.name))
+        return self._look_up(str(requirement), self._home_of(requirement.name))[0]
+
+    def build(
+        self, source: Path, output: Path, version: str = "", sdist_first: bool = False
+    ) -> Path:
+        """The wheel of an sdist, or of a project's folder, in which the build may write."""
+        words = ["build", str(source), "--out-dir", str(output), "--python", self.python.path]
+        words += ["--no-sources", *([] if sdist_first else ["--wheel"])]
+        variables = dict.fromkeys(_VERSION_VARIABLES, version) if version else {}
+        self._passing_over_copies(lambda: self._run(words, "the build", variables).stderr)
+        return next(output.glob("*.whl"))
+
+    def _install(self, order: Order, needed: Collection[str], environment: Environment) -> str:
+        """Returns what uv has said."""
+        activity = f"installing {order.library or ', '.join(order.requirements)}"
+        python = ["--python", environment.python]
+        for url in filter(None, (Requirement(each).url for each in order.requirements)):
+            if url.startswith("file:") and url.endswith(".whl"):  # uv's cache would keep a copy
+                self._run(["pip", "install", *python, "--no-deps", "--no-cache", url], activity)
+        homes = {name: home for name in needed if (home := self._home_of(name))}
+        with scratch_folder() as scratch:
+            project = _write_project(order.requirements, homes, scratch)
+            options = [*python, *self._options(order, homes, scratch)]
+            if order.preferred:  # uv keeps to the versions in a file that it compiles anew
+                pins = scratch / "pins.txt"
+                lines = [f"{name}=={version}\n" for name, version in order.preferred.items()]
+                pins.write_text("".join(lines), encoding="utf-8")
+                self._run(["pip", "compile", project, "-o", str(pins), *options], activity)
+                options += ["--constraints", pins.as_uri()]
+            return self._run(
+                ["pip", "install", "--exact", "-r", project, *options], activity
+            ).stderr
+
+    def _options(self, order: Order, homes: Collection[str], scratch: Path) -> list[str]:
+        copied = [name for name, is_copied in self._is_copied.items() if is_copied]
+        pinned = [
+            normalized(name) for name in self.settings.pinned if re.fullmatch(r"[\w.-]+", name)
+        ]
+        held_back = scratch / "held-back.txt"
+        held_back.write_text("\n".join({*copied, *pinned} - set(homes)), encoding="utf-8")
+        options = ["--excludes", held_back.as_uri()]
+        if order.exclude_newer:
+            options += ["--exclude-newer", order.exclude_newer]
+        if order.library:
+            options += ["--exclude-newer-package", f"{order.library}=false"]
+            options += self._refreshing(order.library)
+        return options
+
+    def _refreshing(self, name: str) -> list[str]:
+        """A release may have been added, or replaced under its name, since uv last looked."""
+        is_offline = self._table.get("offline") or is_true(os.environ.get("UV_OFFLINE"))
+        return [] if is_offline else ["--refresh-package", name]
+
+    def _home_of(self, name: str) -> Index | None:
+        if self._is_copied.get(normalized(name)):
+            return self._indexes[-1]
+        return self.settings.pinned_index(name)
+
+    def _passing_over_copies(self, attempt: Callable[[], str]) -> None:
+        """Again, for as long as uv is short of a name's versions because of a partial copy."""
+        while True:
+            try:
+                if not self._finds_copies(attempt()):
+                    return
+            except InstallError as error:
+                if not self._finds_copies(error.output):
+                    raise
+
+    def _finds_copies(self, output: str) -> bool:
+        names = set(map(normalized, _SHORT_OF_VERSIONS.findall(output))) - self._is_copied.keys()
+        return any(list(map(self._is_a_copy, sorted(names))))
+
+    def _is_a_copy(self, name: str) -> bool:
+        """Whether the last index has the very file that the first with this name has.
+
+        Then it is one project and no namesake, as in a folder of downloads or on PyTorch's index.
+        """
+        self._is_copied[name] = False
+        if len(self._indexes) > 1 and not self.settings.pinned_index(name):
+            try:
+                version, hashes = self._look_up(name, None, "--no-build")
+                _, others = self._look_up(f"{name}=={version}", self._indexes[-1], "--no-build")
+            except InstallError:
+                return False
+            self._is_copied[name] = not hashes.isdisjoint(others)
+        return self._is_copied[name]
+
+    def _look_up(self, requirement: str, home: Index | None, *options: str) -> tuple[str, set[str]]:
+        """The version that uv picks, and the hashes of its files."""
+        name = Requirement(requirement).name
+        with scratch_folder() as scratch:
+            project = _write_project([requirement], {name: home} if home else {}, scratch)
+            words = ["pip", "compile", project, "--python", self.python.path, "--no-deps", *options]
+            words += ["--generate-hashes", "--exclude-newer-package", f"{name}=false"]
+            text = self._run([*words, *self._refreshing(name)], f"looking for {requirement}").stdout
+        (version,) = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
+        return version, set(re.findall(r"--hash=(\S+)", text))
+
+    def _run(
+        self, words: Sequence[str], activity: str, variables: Mapping[str, str] | None = None
+    ) -> subprocess.CompletedProcess[str]:
+        urls = [index.url for index in (*self._indexes, *self.settings.pinned.values())]
+        self._progress.working(redacted(activity, urls))
+        with scratch_folder() as scratch:
+            file = scratch / "uv.toml"
+            file.write_text(tomlkit.dumps(self._uv_table()), encoding="utf-8")
+            try:
+                words = ["--config-file", str(file), *words]
+                return run_uv(words, activity, {**self._variables, **(variables or {})}, urls)
+            finally:
+                self._progress.done()
+
+    def _uv_table(self) -> dict[str, Any]:
+        """No pin holds for a build's requirements, so a copied name's own page goes first."""
+        if not self._indexes:
+            return {**self._table, "no-index": True}
+        *others, last = self._indexes
+        copied = [name for name, is_copied in self._is_copied.items() if is_copied]
+        if last.url.startswith("http") and not last.is_flat:
+            others[:0] = [Index(f"{last.url.rstrip('/')}/{name}/", is_flat=True) for name in copied]
+        return {**self._table, "index": [*map(_entry, others), {**_entry(last), "default": True}]}
+
+
+def _entry(index: Index) -> dict[str, Any]:
+    return {
+        "url": index.url,
+        "format": "flat" if index.is_flat else "simple",
+        **dict(index.uv_keys),
+    }
+
+
+def _write_project(requirements: Sequence[str], homes: Mapping[str, Index], scratch: Path) -> str:
+    """Only a project's file can tie a name to one index. One that is given by its URL has none."""
+    by_url = {normalized(each.name) for each in map(Requirement, requirements) if each.url}
+    homes = {name: home for name, home in homes.items() if name not in by_url}
+    indexes = [{"name": name, "explicit": True, **_entry(home)} for name, home in homes.items()]
+    pyproject = {
+        "project": {
+            "name": "apicompat-side",
+            "version": "0",
+            "dependencies": [*requirements, *homes],
+        },
+        "tool": {"uv": {"index": indexes, "sources": {name: {"index": name} for name in homes}}},
+    }
+    file = scratch / "pyproject.toml"
+    file.write_text(tomlkit.dumps(pyproject), encoding="utf-8")
+    return str(file)

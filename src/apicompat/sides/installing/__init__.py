@@ -1,1 +1,0 @@
-"""Making a virtual environment and installing into it, with pip or uv."""

@@ -1,0 +1,100 @@
+"""What an old commit needs that the project's environment no longer has."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from apicompat.progress import Progress
+from apicompat.project import history
+from apicompat.project.checkout import export_commit
+from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.install_records import install_records
+from apicompat.project.interpreter import find_python
+from apicompat.project.past import PastProject
+from apicompat.project.pyproject import lookup, normalized
+from apicompat.project.requirements import Dependency, required_dependencies
+from apicompat.project.siblings import needs_of
+from apicompat.project.version_files import distribution_name
+from apicompat.sides.live.dependencies import missing_dependencies
+
+
+class Additions(NamedTuple):
+    paths: Sequence[Path] = ()  # searched before the environment
+    content: str = ""  # a digest of what has been installed there
+
+
+def asked_for(scratch: Path, today: Config, progress: Progress) -> Additions:
+    """What `--with` names."""
+    if not today.with_requirements:
+        return Additions()
+    return _installed([], scratch / "with", today, progress)
+
+
+def dropped_since(
+    past: PastProject, then: Config, scratch: Path, today: Config, progress: Progress
+) -> Additions | None:
+    """Its siblings as they were, and the dependencies that are missing or too new. None if none."""
+    siblings: Sequence[Path] = []
+    dependencies = required_dependencies(then)
+    if dependencies and (workspace := past.workspace):
+        whole, top = scratch / "whole", past.revision.top
+        whole.mkdir(exist_ok=True)
+        export_commit(past.revision, top, whole)
+        root = whole / history.path_in_repository(top, workspace.root)
+        as_it_was = dataclasses.replace(then, workspace=workspace._replace(root=root))
+        dependencies, siblings = needs_of(as_it_was)
+    python = find_python(today)
+    wanted = missing_dependencies(dependencies, python, then)
+    wanted += [each for each in dependencies if _is_outgrown(each, python)]
+    local = _local_names(past, then) if wanted else set()
+    from_an_index = [each for each in wanted if each.name not in local and "@" not in each.bounds]
+    if not from_an_index and not siblings:
+        return None
+    if from_an_index:
+        names = ", ".join(each.name + each.bounds for each in from_an_index)
+        progress.note(f"installing {names} for {past.revision.name}, into a separate environment")
+    installed = Additions()
+    if from_an_index or today.with_requirements:
+        installed = _installed(from_an_index, scratch / "dropped", today, progress)
+    return Additions([*siblings, *installed.paths], installed.content)
+
+
+def _is_outgrown(dependency: Dependency, python: str) -> bool:
+    from packaging.requirements import Requirement
+
+    record = install_records(python).get(dependency.name)
+    with contextlib.suppress(ValueError):  # its bounds, or the version, are not well formed
+        if record and not dependency.marker:
+            bounds = Requirement(dependency.name + dependency.bounds).specifier
+            return not bounds.contains(record.version, prereleases=True)
+    return False
+
+
+def _local_names(past: PastProject, then: Config) -> set[str]:
+    """Those that came from the repository or a URL. An index can have only a namesake of one."""
+    files = history.find_files(past.revision, METADATA_FILES)
+    names = {distribution_name(past.reader(file.parent)) for file in files}
+    for pyproject in (then.pyproject, past.workspace.pyproject if past.workspace else {}):
+        sources = lookup(pyproject, "tool", "uv", "sources")
+        if isinstance(sources, dict):
+            names.update(name for name, source in sources.items() if not lookup(source, "index"))
+    return set(map(normalized, names))
+
+
+def _installed(
+    dependencies: Sequence[Dependency], folder: Path, today: Config, progress: Progress
+) -> Additions:
+    """What they require in turn gets the versions that the project's environment has."""
+    from apicompat.install.installer import Installer, Order
+    from apicompat.install.options import release_options
+
+    installer = Installer(today, progress)
+    options = release_options(today)
+    requirements = [*(each.name + each.bounds for each in dependencies), *options.additions]
+    order = Order(requirements, "", options.exclude_newer, installer.python.installed)
+    environment = installer.install(order, folder)
+    return Additions([environment.site], environment.content())

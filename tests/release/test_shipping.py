@@ -1,0 +1,96 @@
+"""The gate builds what will be shipped, with the real flit."""
+
+import pytest
+from uv import find_uv_bin
+
+from tests.support.projects import make_environment
+from tests.support.releases import GATE
+
+BUILD = """
+[project]
+name = "pkg"
+version = "{version}"
+description = ""
+readme = "README.md"
+dependencies = [{requires}]
+[build-system]
+requires = ["flit_core"]
+build-backend = "flit_core.buildapi"
+[tool.flit.sdist]
+exclude = [{excluded}]
+"""
+
+
+def configure(project, excluded="", requires="", version="1.0.0"):
+    text = BUILD.format(excluded=excluded, requires=requires, version=version)
+    project.write({"pyproject.toml": text})
+
+
+@pytest.fixture
+def shipped(project):
+    """Its `tools` have never been in the sdist."""
+    configure(project, '"src/pkg/tools.py"')
+    project.module("")
+    project.module("", "tools")
+    project.module("open(__file__.replace('.py', '.json')).close()", "formats")
+    project.write({"README.md": "", "src/pkg/formats.json": "", "src/pkg/py.typed": ""})
+    project.run("update")
+    project.commit("v1.0.0")
+    return project
+
+
+def test_it_builds_only_after_a_change_and_leaves_nothing_behind(shipped, tmp_path):
+    configure(shipped, '"src/pkg/tools.py"', version="1.0.1")
+    assert "building" not in shipped.run(*GATE).stderr
+    shipped.module("", "_new")
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    before = sorted(shipped.root.rglob("*"))
+    assert "built from the sdist holds the API" in shipped.run(*GATE, TMPDIR=str(temporary)).stdout
+    assert sorted(shipped.root.rglob("*")) == before and not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("file", "finding"),
+    [
+        ("formats.py", ("wheel-unimportable", "pkg.formats")),
+        ("formats.json", ("wheel-unimportable", "pkg.formats")),
+        ("py.typed", ("py-typed-removed", "pkg")),
+    ],
+)
+def test_a_file_that_is_left_out(shipped, file, finding):
+    configure(shipped, f'"src/pkg/tools.py", "src/pkg/{file}"')
+    assert shipped.findings(*GATE) == [finding]
+
+
+def test_a_dependency_that_only_the_projects_environment_still_has(project):
+    record = {"dep-1.dist-info/RECORD": "dep.py,,", "dep.py": ""}
+    make_environment(project.root / ".venv", record)
+    configure(project, requires='"dep"')
+    project.write({"README.md": "", "src/pkg/__init__.py": "import dep"})
+    project.commit("v1.0.0")
+    configure(project)
+    project.run("update")
+    assert project.findings(*GATE)[0] == ("wheel-unimportable", "pkg")
+
+
+def test_no_version_allows_a_build_that_fails(shipped):
+    configure(shipped, version="2.0.0")
+    (shipped.root / "README.md").unlink()
+    assert shipped.findings(*GATE) == [("build-failed", "pkg")]
+
+
+def test_a_compiled_project_is_told_how_to_check_its_wheel(shipped):
+    pyproject = shipped.read("pyproject.toml").replace('["flit_core"]', '["flit_core", "Cython"]')
+    shipped.write({"pyproject.toml": pyproject})
+    assert "run `apicompat diff goldens WHEEL`" in shipped.run(*GATE).stdout
+
+
+def test_an_sdist_is_a_side(shipped):
+    configure(shipped, '"src/pkg/tools.py"')
+    shipped.call(find_uv_bin(), "build", "--sdist", "--out-dir", "..")
+    sdist = (shipped.root.parent / "pkg-1.0.0.tar.gz").rename(shipped.root.parent / "last.tar.gz")
+    assert shipped.findings("diff", "goldens", sdist) == [("module-removed", "pkg.tools")]
+    assert shipped.findings("check", "--against", sdist, code=0) == [("name-added", "pkg.tools")]
+    sdist.write_text("no archive")
+    assert "last.tar.gz is damaged" in shipped.error("diff", "goldens", sdist)
