@@ -17,7 +17,7 @@ from apicompat.outcome import Outcome
 from apicompat.probe.result import HOW_TO_BUILD, Skip
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.config_loading import Flags, is_a_new_default, load_config, safe_place
 from apicompat.project.config_writing import settings_to_save, with_settings
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import choose_packages, find_packages, search_paths
@@ -45,6 +45,8 @@ def init(flags: Flags, progress: Progress) -> Outcome:
     """Goldens that exist are left alone: only `update` changes them."""
     config = load_config(flags)
     file = flags.config or config.root / "pyproject.toml"
+    if is_a_new_default(config) and (place := safe_place(config.root, config.pyproject)):
+        config = dataclasses.replace(config, goldens=place)  # even if no build is declared yet
     folder = read_folder(config.goldens)
     packages = choose_packages(config, folder)
     has_goldens = all(map(folder.has_package, config.published(packages)))

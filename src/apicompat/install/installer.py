@@ -6,6 +6,7 @@ comes from the first that has it, unless it is pinned to one.
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import subprocess
@@ -25,7 +26,7 @@ from apicompat.install.indexes.choice import choose_settings
 from apicompat.install.indexes.declared import declared_settings
 from apicompat.install.indexes.redaction import redacted
 from apicompat.install.indexes.settings import Index, is_true
-from apicompat.install.uv import InstallError, run_uv
+from apicompat.install.uv import SCRATCH_PROJECT, InstallError, run_uv
 from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python, python_in
@@ -36,6 +37,7 @@ _VERSION_VARIABLES = (
     "SETUPTOOLS_SCM_PRETEND_VERSION PDM_BUILD_SCM_VERSION PBR_VERSION "
     "POETRY_DYNAMIC_VERSIONING_BYPASS UV_DYNAMIC_VERSIONING_BYPASS"
 ).split()
+_OLDEST_MINOR = 10  # of the Pythons whose wheels are looked at
 # How uv names a distribution of which the first index has too little.
 _SHORT_OF_VERSIONS = re.compile(
     r"^(?:hint: [^`\n]*|warning: )`([\w.-]+?)(?:-\d[^`]*)?`", re.MULTILINE
@@ -173,13 +175,21 @@ class Installer:
         Then it is one project and no namesake, as in a folder of downloads or on PyTorch's index.
         """
         self._is_copied[name] = False
-        if len(self._indexes) > 1 and not self.settings.pinned_index(name):
+        if len(self._indexes) == 1 or self.settings.pinned_index(name):
+            return False
+        # No source is built to find out, and the wheels may have been fetched for an older Python.
+        for minor in range(int(self.python.version.split(".")[1]), _OLDEST_MINOR - 1, -1):
+            options = "--no-build", "--universal", "--python-version", f"3.{minor}"
             try:
-                version, hashes = self._look_up(name, None, "--no-build")
-                _, others = self._look_up(f"{name}=={version}", self._indexes[-1], "--no-build")
-            except InstallError:
+                version, hashes = self._look_up(name, None, *options)
+            except InstallError as error:
+                if "No solution" in error.output:
+                    continue
                 return False
-            self._is_copied[name] = not hashes.isdisjoint(others)
+            with contextlib.suppress(InstallError):
+                _, others = self._look_up(f"{name}=={version}", self._indexes[-1], *options)
+                self._is_copied[name] = not hashes.isdisjoint(others)
+            break
         return self._is_copied[name]
 
     def _look_up(self, requirement: str, home: Index | None, *options: str) -> tuple[str, set[str]]:
@@ -233,7 +243,7 @@ def _write_project(requirements: Sequence[str], homes: Mapping[str, Index], scra
     indexes = [{"name": name, "explicit": True, **_entry(home)} for name, home in homes.items()]
     pyproject = {
         "project": {
-            "name": "apicompat-side",
+            "name": SCRATCH_PROJECT,
             "version": "0",
             "dependencies": [*requirements, *homes],
         },

@@ -13,6 +13,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import scratch_folder
 from apicompat.install.indexes.redaction import redacted
 
+SCRATCH_PROJECT = "apicompat-side"  # the name of the project that uv is asked to install for
 # Each could point uv, or a build, at the user's own environment or repository.
 _DROPPED_VARIABLES = re.compile(
     "CONDA_PREFIX|PYTHON(HOME|PATH)|VIRTUAL_ENV|GIT_(DIR|INDEX_FILE|WORK_TREE)|UV_.*"
@@ -88,7 +89,7 @@ def _cause(output: str) -> str:
     for line in filter(None, lines):
         if not line.startswith("hint:") or re.search(r"\b40[13]\b|was found on", line):
             parts.append(_LABEL.sub("", line.partition(". A compatible")[0], count=1).rstrip(".:"))
-    text = ": ".join(parts)
+    text = re.sub(rf"\b{SCRATCH_PROJECT}\b", "the comparison", ": ".join(parts))
     if len(text) <= _LONGEST_CAUSE:
         return text
     half = _LONGEST_CAUSE // 2

@@ -15,7 +15,7 @@ from apicompat.errors import ApicompatError
 from apicompat.files import read_bytes, read_toml, read_toml_if_any, shown
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
 from apicompat.golden.names import SUFFIX
-from apicompat.project.backends.reading import would_change_the_wheel
+from apicompat.project.backends.reading import has_a_build, would_change_the_wheel
 from apicompat.project.config import Config
 from apicompat.project.config_keys import read_keys
 from apicompat.project.git import repository_top
@@ -118,17 +118,30 @@ def _cache_of(project: Path) -> Path:
 
 
 def default_goldens(root: Path, pyproject: Mapping[str, Any]) -> Path:
-    """Where they are, or else the first of the usual places that the build leaves alone."""
     if folder := usual_folder_in(root):
         return folder
     first = root / USUAL_PLACES[0]
-    if first.exists():
+    if first.exists() or not has_a_build(root, pyproject):
         return first
+    return safe_place(root, pyproject) or first
+
+
+def safe_place(root: Path, pyproject: Mapping[str, Any]) -> Path | None:
+    """The first of the usual places for goldens that a build leaves alone."""
     folders = (root / place for place in USUAL_PLACES)
-    return next((each for each in folders if not would_ship(each, root, pyproject)), first)
+    return next((each for each in folders if not _would_ship(each, root, pyproject)), None)
 
 
-def would_ship(goldens: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:
+def is_a_new_default(config: Config) -> bool:
+    """Whether its goldens are about to be written to the first place, which nobody has chosen."""
+    is_chosen = "goldens" in config.from_flags or lookup(
+        config.pyproject, "tool", "apicompat", "goldens"
+    )
+    is_first = config.goldens == config.root / USUAL_PLACES[0]
+    return is_first and not is_chosen and not config.goldens.exists()
+
+
+def _would_ship(goldens: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:
     """Or stop the build."""
     folder = PurePosixPath(goldens.relative_to(root).as_posix())
     names = (MANIFEST, f"any{SUFFIX}")

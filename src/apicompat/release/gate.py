@@ -13,6 +13,7 @@ from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_add
 from apicompat.model.paths import within_any
 from apicompat.progress import Progress
 from apicompat.project import history
+from apicompat.project.backends.reading import has_a_build
 from apicompat.project.config import Config
 from apicompat.project.ignored import find_ignored
 from apicompat.project.packages import has_source, outermost, source_paths
@@ -24,7 +25,6 @@ from apicompat.release.policy import Policy
 from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
-from apicompat.sides.building import has_a_build
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules

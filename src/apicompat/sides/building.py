@@ -5,22 +5,13 @@ from __future__ import annotations
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from apicompat.files import scratch_folder
 from apicompat.project.checkout import make_repository
-from apicompat.project.pyproject import lookup
 
 if TYPE_CHECKING:  # most runs build nothing, and the gate should start quickly
     from apicompat.install.installer import Installer
-
-
-def has_a_build(root: Path, pyproject: Mapping[str, Any]) -> bool:
-    """One that says nothing of it is no package to uv either."""
-    has_script = any((root / name).exists() for name in ("setup.py", "setup.cfg"))
-    return (
-        has_script or "build-system" in pyproject or bool(lookup(pyproject, "tool", "setuptools"))
-    )
 
 
 def build_into(

@@ -14,6 +14,7 @@ from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.probe.request import Metadata
 from apicompat.progress import Progress
 from apicompat.project import history
+from apicompat.project.backends.reading import has_a_build
 from apicompat.project.checkout import export_commit, link
 from apicompat.project.config import Config
 from apicompat.project.ignored import find_ignored, module_at
@@ -28,7 +29,7 @@ from apicompat.project.packages import (
 )
 from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
-from apicompat.sides.building import build_into, has_a_build
+from apicompat.sides.building import build_into
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 
 from apicompat.errors import ApicompatError
 from apicompat.golden.dialects import manifest_to_write, require_dialect
-from apicompat.golden.folder import USUAL_PLACES, read_folder
+from apicompat.golden.folder import read_folder
 from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.writing import FileChanges, apply_changes, write_lock
 from apicompat.progress import Progress
 from apicompat.project.config import Config
-from apicompat.project.config_loading import would_ship
+from apicompat.project.config_loading import is_a_new_default, safe_place
 from apicompat.project.packages import choose_packages, still_there
-from apicompat.project.pyproject import lookup
 from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
 from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
@@ -41,7 +40,7 @@ def update_goldens(
 
     The goldens of the `dropping` packages are deleted.
     """
-    _refuse_changing_the_wheel(config)
+    _mind_the_wheel(config, progress)
     folder = read_folder(config.goldens)
     with contextlib.suppress(DamagedManifestError):
         require_dialect(folder, config.dialect)
@@ -62,17 +61,19 @@ def update_goldens(
     return GoldensUpdate(tree, drift, wrote_manifest=manifest is not None)
 
 
-def _refuse_changing_the_wheel(config: Config) -> None:
-    """For a build that takes every usual place. A folder that the user has chosen is their own."""
-    is_chosen = "goldens" in config.from_flags or lookup(
-        config.pyproject, "tool", "apicompat", "goldens"
+def _mind_the_wheel(config: Config, progress: Progress) -> None:
+    place = (
+        safe_place(config.root, config.pyproject) if is_a_new_default(config) else config.goldens
     )
-    if is_chosen or config.goldens != config.root / USUAL_PLACES[0] or config.goldens.exists():
-        return
-    if would_ship(config.goldens, config.root, config.pyproject):
+    if place is None:
         raise ApicompatError(
             "the build's settings would put the goldens in the wheel, wherever they were written; "
-            f"exclude {USUAL_PLACES[0]}/ there, or name a folder with --goldens"
+            f"exclude {config.goldens.name}/ there, or name a folder with --goldens"
+        )
+    if place != config.goldens:
+        progress.note(
+            "the project declares no build, and setuptools would take "
+            f"{config.goldens.name}/ for a package; to build it, rename that to {place.name}/"
         )
 
 

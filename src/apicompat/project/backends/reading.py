@@ -75,3 +75,10 @@ def _is_matched(file: PurePosixPath, patterns: list[str]) -> bool:
     paths = [str(each) for each in (file, *file.parents)]
     globs = [str(PurePosixPath(each.lstrip("/"))).removeprefix("**/") for each in patterns]
     return any(fnmatchcase(path, glob) for path in paths for glob in globs)
+
+
+def has_a_build(root: Path, pyproject: Mapping[str, Any]) -> bool:
+    """A project that says nothing of one is no package to uv either."""
+    has_script = any((root / name).exists() for name in ("setup.py", "setup.cfg"))
+    has_settings = "build-system" in pyproject or bool(lookup(pyproject, "tool", "setuptools"))
+    return has_script or has_settings
