@@ -20,7 +20,7 @@ from apicompat.outcome import Outcome
 from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
 
-_BASELINES = "a git ref, `latest-tag`, a wheel, name==version or `latest-release`"
+_BASELINES = "a git ref, `latest-tag`, a wheel, an sdist, name==version or `latest-release`"
 
 
 @click.command()
@@ -140,7 +140,7 @@ def check(
 def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
     """Record today's breaks as intended, so that `check --against` passes.
 
-    A wheel, a release, or a ref that has no goldens is imported, which runs the old code.
+    The baseline is imported, which runs the old code.
 
     \b
     Example:

@@ -102,7 +102,7 @@ _with_option = click.option(
     "with_requirements",
     metavar="REQUIREMENT",
     multiple=True,
-    help="Install this beside a wheel or a release. Repeats.",
+    help="Install this beside a wheel, a release or an old commit. Repeats.",
 )
 _exclude_newer_option = click.option(
     "--exclude-newer",
