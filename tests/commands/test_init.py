@@ -53,3 +53,11 @@ def test_init_writes_nothing_if_the_package_is_broken(project):
     project.module("def f(:")
     assert "SyntaxError" in project.error("init")
     assert (project.read("pyproject.toml"), project.goldens()) == (before, {})
+
+
+def test_init_adds_no_pyproject_that_it_can_do_without(project):
+    (project.root / "pyproject.toml").unlink()
+    project.write({"setup.py": "setup(name='pkg', packages=['pkg'])", "pkg/__init__.py": FETCH})
+    project.run("init")
+    project.run("check")
+    assert not (project.root / "pyproject.toml").exists()

@@ -46,7 +46,7 @@ def test_it_builds_only_after_a_change_and_leaves_nothing_behind(shipped, tmp_pa
     temporary = tmp_path / "temporary"
     temporary.mkdir()
     before = sorted(shipped.root.rglob("*"))
-    assert "built from the sdist holds the API" in shipped.run(*GATE, TMPDIR=str(temporary)).stdout
+    assert "has lost nothing, though pkg.tools" in shipped.run(*GATE, TMPDIR=str(temporary)).stdout
     assert sorted(shipped.root.rglob("*")) == before and not list(temporary.iterdir())
 
 
@@ -69,9 +69,16 @@ def test_a_dependency_that_only_the_projects_environment_still_has(project):
     configure(project, requires='"dep"')
     project.write({"README.md": "", "src/pkg/__init__.py": "import dep"})
     project.commit("v1.0.0")
-    configure(project)
+    configure(project, version="2.0.0")
     project.run("update")
     assert project.findings(*GATE)[0] == ("wheel-unimportable", "pkg")
+
+
+def test_a_new_exclude_excuses_no_module_that_is_left_out(shipped):
+    configure(shipped, '"src/pkg/tools.py", "src/pkg/formats.py"')
+    settings = '[tool.apicompat]\nexclude = ["pkg.formats"]'
+    shipped.write({"pyproject.toml": shipped.read("pyproject.toml") + settings})
+    assert shipped.findings(*GATE) == [("wheel-unimportable", "pkg.formats")]
 
 
 def test_no_version_allows_a_build_that_fails(shipped):

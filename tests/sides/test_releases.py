@@ -172,6 +172,7 @@ def test_a_glob_of_names_comes_from_its_index(private, project, read):
         {"pyproject.toml": source + 'include_packages = ["acme-*"]\nexclude_packages = ["*"]'}
     )
     assert read(PublishedRelease("plugin", "1")).dependencies == {"acme-core": "1", "common": "1"}
+    assert "acme-core" not in asked_in_public(private)
 
 
 def test_an_override_cannot_make_both_sides_the_same(indexes, project, read, monkeypatch):

@@ -30,8 +30,8 @@ def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
     """Compare two versions of an API; fail on a breaking change.
 
     OLD and NEW are each a goldens directory, a project's folder, a git ref (or git:REF),
-    latest-tag, a wheel, name==version or latest-release. Whatever has no goldens is imported, which
-    runs the old code; a wheel or a release is first installed into an environment of its own.
+    latest-tag, a wheel, an sdist, name==version or latest-release. All but goldens are imported,
+    which runs their code; an archive or a release is first installed into a separate environment.
 
     \b
     Examples:

@@ -88,8 +88,8 @@ def check(
     """Fail if the code and the goldens differ in any way.
 
     With --against, also fail on a breaking change since BASELINE, unless the version has been
-    bumped enough or the break is accepted. A branch means its merge base with HEAD. A wheel, a
-    release, or a ref that has no goldens is imported, which runs the old code.
+    bumped enough or the break is accepted. A branch means its merge base with HEAD. The baseline
+    is imported, which runs the old code.
 
     \b
     Examples:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from apicompat.commands.check import Adviser, drift_advice, older_format_notice
 from apicompat.errors import some_of
@@ -18,7 +18,6 @@ from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.gate import SinceRelease, compare_with_release
 from apicompat.release.judging import judge_drift
 from apicompat.release.verdict import GateVerdict, decide
-from apicompat.rules.presence import BUILD_FAILED
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 
 
@@ -54,7 +53,12 @@ def check_against(
         _headline(verdict, baseline),
         *baseline.notices,
         *_scope_lines(since),
-        *_advice(verdict, baseline, f"`{accept_command} --against {against} --reason TEXT`"),
+        *_advice(
+            verdict,
+            since.changes.unusable,
+            baseline,
+            f"`{accept_command} --against {against} --reason TEXT`",
+        ),
         *_spent_lines(spent, accepted.ledger),
     ]
     if advise and verdict.blocking:
@@ -146,21 +150,26 @@ def _scope_lines(since: SinceRelease) -> list[str]:
     return lines
 
 
-def _advice(verdict: GateVerdict, baseline: Baseline, accept: str) -> list[str]:
+def _advice(
+    verdict: GateVerdict, unusable: Set[Finding], baseline: Baseline, accept: str
+) -> list[str]:
     lines = []
     has_breaks = any(each.severity is Severity.BREAKING for each in verdict.findings)
     if verdict.unannounced:
         lines.append(
             f"require-deprecation is set: deprecate for a release before removing, or run {accept}."
         )
-    elif has_breaks and verdict.is_bumped:
+    elif has_breaks and verdict.is_bumped and not unusable:
         lines.append(
             f"Going from {verdict.released} to {verdict.upcoming} allows breaking changes."
         )
-    blocking = set(verdict.blocking) - verdict.unannounced
-    waiting_for_a_bump = {each.severity for each in blocking if each.rule != BUILD_FAILED.id}
-    if any(each.rule == BUILD_FAILED.id for each in blocking):
-        lines.append(f"No version allows a build that fails: mend it, or run {accept}.")
+    if not unusable.isdisjoint(verdict.blocking):
+        lines.append(
+            f"No version allows a wheel that is of no use: mend the build, or run {accept}."
+        )
+    waiting_for_a_bump = {
+        each.severity for each in set(verdict.blocking) - verdict.unannounced - unusable
+    }
     if Severity.BREAKING in waiting_for_a_bump:
         lines.append(
             f"{_version_advice(verdict, baseline)} Or, if the breaks are intended in this "

@@ -16,8 +16,14 @@ from apicompat.model.paths import matcher, name_of
 from apicompat.outcome import Outcome
 from apicompat.probe.result import HOW_TO_BUILD, Skip
 from apicompat.progress import Progress
-from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, is_a_new_default, load_config, safe_place
+from apicompat.project.config import Config, has_metadata
+from apicompat.project.config_loading import (
+    Flags,
+    default_goldens,
+    is_a_new_default,
+    load_config,
+    safe_place,
+)
 from apicompat.project.config_writing import settings_to_save, with_settings
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import choose_packages, find_packages, search_paths
@@ -67,8 +73,9 @@ def init(flags: Flags, progress: Progress) -> Outcome:
         lines = list(update(config, progress).summary)
         to_commit.append(f"{folder.label}/")
     if edited is not None:
+        new = "" if file.exists() else ", which is new"
         replace_files({file: edited})
-        lines.append(f"Added the settings to [tool.apicompat] in {shown(file)}.")
+        lines.append(f"Added the settings to [tool.apicompat] in {shown(file)}{new}.")
         to_commit.append(shown(file))
     lines += _caveats(config, gaps)
     if not has_goldens and config.dialect == "apicompat":
@@ -134,10 +141,19 @@ def _edited_file(file: Path, config: Config, gaps: Gaps) -> bytes | None:
     data = b""
     if file.exists():
         data = read_bytes(file)
+    elif has_metadata(config.root) and _goes_without_saying(config):
+        return None  # a new pyproject.toml would be shipped, and changes how an older pip builds
     comments = {}
     for path, skip in {**gaps.lacking, **gaps.broken}.items():
         comments[path] = textwrap.shorten(visible(skip.reason), _LONGEST_COMMENT, placeholder="...")
     return with_settings(data, settings_to_save(config), comments, shown(file))
+
+
+def _goes_without_saying(config: Config) -> bool:
+    """Whether later runs would find all the same with no settings."""
+    is_usual = config.goldens == default_goldens(config.root, config.pyproject)
+    is_found = find_packages(dataclasses.replace(config, packages=())) == list(config.packages)
+    return is_usual and is_found and settings_to_save(config).keys() <= {"packages", "goldens"}
 
 
 def _caveats(config: Config, gaps: Gaps) -> list[str]:

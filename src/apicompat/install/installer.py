@@ -50,6 +50,7 @@ class Order:
     library: str = ""  # the distribution that is compared, for which no date holds
     exclude_newer: str | None = None
     preferred: Mapping[str, str] = field(default_factory=dict)  # versions, for whichever are needed
+    without: Collection[str] = ()  # names that are never installed, whatever requires them
 
 
 class Installer:
@@ -106,7 +107,7 @@ class Installer:
         words = ["build", str(source), "--out-dir", str(output), "--python", self.python.path]
         words += ["--no-sources", *([] if sdist_first else ["--wheel"])]
         variables = dict.fromkeys(_VERSION_VARIABLES, version) if version else {}
-        self._passing_over_copies(lambda: self._run(words, "the build", variables).stderr)
+        self._passing_over_copies(lambda: self._run(words, "building a wheel", variables).stderr)
         return next(output.glob("*.whl"))
 
     def _install(self, order: Order, needed: Collection[str], environment: Environment) -> str:
@@ -136,7 +137,9 @@ class Installer:
             normalized(name) for name in self.settings.pinned if re.fullmatch(r"[\w.-]+", name)
         ]
         held_back = scratch / "held-back.txt"
-        held_back.write_text("\n".join({*copied, *pinned} - set(homes)), encoding="utf-8")
+        held_back.write_text(
+            "\n".join(({*copied, *pinned} - set(homes)).union(order.without)), encoding="utf-8"
+        )
         options = ["--excludes", held_back.as_uri()]
         if order.exclude_newer:
             options += ["--exclude-newer", order.exclude_newer]

@@ -24,6 +24,7 @@ from apicompat.release.departures import compare_departed
 from apicompat.release.policy import Policy
 from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.verdict import ReleaseChanges
+from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.drift import Drift, drift_to_check
@@ -31,7 +32,7 @@ from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.loading import Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.old_code import AbsentProjectError
-from apicompat.sides.working_tree import WorkingTree
+from apicompat.sides.working_tree import Guarded, WorkingTree
 from apicompat.upgrading.restating import as_format1
 from apicompat.upgrading.serving import with_old_calls_served
 from apicompat.verdicts import compare
@@ -91,7 +92,8 @@ def compare_with_release(
         broken = _not_as_it_was(unexcused, baseline, released, then)
         differences = _with_unimportable(differences, broken, code)
 
-    shortfalls, shipping = _check_shipping(baseline, released, config, tree, progress)
+    guarded = Guarded([*tree.code.import_names, *dropped], code, now)
+    shortfalls, shipping = _check_shipping(guarded, baseline, released, config, progress)
     differences = [each for each in differences if not within_any(each.path, departed.packages)]
     differences += shortfalls
 
@@ -110,6 +112,11 @@ def compare_with_release(
             findings,
             unannounced,
             _too_much_for_a_patch(findings, policy, now),
+            {
+                each
+                for each in shortfalls
+                if each.path in tree.packages and each.rule != PY_TYPED_REMOVED.id
+            },
         ),
         drift=drift,
         skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
@@ -121,10 +128,10 @@ def compare_with_release(
 
 
 def _check_shipping(
-    baseline: Baseline, released: Side, config: Config, tree: WorkingTree, progress: Progress
+    guarded: Guarded, baseline: Baseline, released: Side, config: Config, progress: Progress
 ) -> tuple[list[Finding], str]:
     """A build is slow, so it is run only where it may ship something else than it did."""
-    checked, packages = tree.config, tree.code.import_names
+    checked, packages = guarded.config, guarded.packages
     is_built = has_a_build(checked.project, checked.pyproject)
     if baseline.revision:
         past = PastProject(baseline.revision, config)
@@ -138,9 +145,9 @@ def _check_shipping(
             "The wheel was not checked, since the project is compiled: build a wheel, "
             f"and run `apicompat diff {shown(config.goldens)} WHEEL`."
         )
-    from apicompat.release.shipping import Shipping
+    from apicompat.release.shipping import check_wheel
 
-    return Shipping(baseline, released, config, tree, generated, progress).check()
+    return check_wheel(guarded, baseline, released, config, progress)
 
 
 def _too_much_for_a_patch(findings: list[Finding], policy: Policy, config: Config) -> set[Finding]:

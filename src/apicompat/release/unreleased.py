@@ -41,7 +41,8 @@ def as_users_meet_them(
         if judged == list(findings):
             return judged
         # Those goldens may have been stale, so only the release's code can clear a break.
-        released = load_side(GitRef(revision, version_of(tag)), list, config, progress).api
+        side = GitRef(revision, version_of(tag), may_install=False)
+        released = load_side(side, list, config, progress).api
         return _judged_by(released, tag.name, findings, code, config)
     except ApicompatError:
         return None

@@ -10,7 +10,6 @@ from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
 from apicompat.project.pyproject import StatedVersion
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
-from apicompat.rules.presence import BUILD_FAILED
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,7 @@ class ReleaseChanges:
     findings: Sequence[Finding]
     unannounced: Set[Finding] = frozenset()  # removals that `require-deprecation` forbids
     needing_minor: Set[Finding] = frozenset()  # no breaks, but too much for a patch release
+    unusable: Set[Finding] = frozenset()  # nothing can be had of a package, which no bump allows
 
     def breaks(self) -> list[Finding]:
         """The findings that need a big enough bump, or to be accepted."""
@@ -60,7 +60,7 @@ def decide(
     for finding in changes.findings:
         if finding in accepted:
             continue
-        is_excused = is_bumped and finding.rule != BUILD_FAILED.id  # no version makes up for that
+        is_excused = is_bumped and finding not in changes.unusable
         lacks_breaking_bump = finding.severity is Severity.BREAKING and not is_excused
         lacks_minor_bump = finding in changes.needing_minor and not is_minor
         if finding in changes.unannounced:

@@ -42,6 +42,7 @@ class GitRef:
     version: StatedVersion | None = None
     reason: str | None = None  # why it is this commit, if the user didn't name that
     folder: Path | None = None  # of a project that the commit has, in place of today's
+    may_install: bool = True  # or build, either of which can take minutes
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,7 @@ class _Commit:
     def __init__(self, side: GitRef, scratch: Path, config: Config, progress: Progress) -> None:
         self._revision = side.revision
         self._version = side.version.text if side.version else "0"
+        self._may_install = side.may_install
         self._today = config
         self._past = PastProject(side.revision, config, side.folder)
         self._progress = progress
@@ -76,11 +77,11 @@ class _Commit:
             raise AbsentProjectError(f"{self._revision.name} has neither goldens nor the package")
         lacking = self._lend_ignored_files(packages)
         ways = [self._import_source]
-        if has_a_build(self._config.root, self._config.pyproject):
+        if self._may_install and has_a_build(self._config.root, self._config.pyproject):
             # Without a generated module it might import through a fallback, unlike today's.
             is_built_today = lacking or self._today.search_paths == ()
             ways.insert(0 if is_built_today else 1, self._import_built)
-        given = asked_for(self._scratch, self._today, self._progress)
+        given = asked_for(self._past, self._config, self._scratch, self._today, self._progress)
         problems = []
         for way in ways:
             try:
@@ -112,6 +113,8 @@ class _Commit:
 
     @functools.cached_property
     def _dropped(self) -> Additions | None:
+        if not self._may_install:
+            return None
         return dropped_since(self._past, self._config, self._scratch, self._today, self._progress)
 
     def _export(self) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.requirements import Requirement
+
 from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.checkout import export_commit
@@ -27,11 +29,13 @@ class Additions(NamedTuple):
     content: str = ""  # a digest of what has been installed there
 
 
-def asked_for(scratch: Path, today: Config, progress: Progress) -> Additions:
+def asked_for(
+    past: PastProject, then: Config, scratch: Path, today: Config, progress: Progress
+) -> Additions:
     """What `--with` names."""
     if not today.with_requirements:
         return Additions()
-    return _installed([], scratch / "with", today, progress)
+    return _installed([], _local_names(past, then), scratch / "with", today, progress)
 
 
 def dropped_since(
@@ -50,7 +54,7 @@ def dropped_since(
     python = find_python(today)
     wanted = missing_dependencies(dependencies, python, then)
     wanted += [each for each in dependencies if _is_outgrown(each, python)]
-    local = _local_names(past, then) if wanted else set()
+    local = _local_names(past, then) if wanted or today.with_requirements else set()
     from_an_index = [each for each in wanted if each.name not in local and "@" not in each.bounds]
     if not from_an_index and not siblings:
         return None
@@ -59,13 +63,11 @@ def dropped_since(
         progress.note(f"installing {names} for {past.revision.name}, into a separate environment")
     installed = Additions()
     if from_an_index or today.with_requirements:
-        installed = _installed(from_an_index, scratch / "dropped", today, progress)
+        installed = _installed(from_an_index, local, scratch / "dropped", today, progress)
     return Additions([*siblings, *installed.paths], installed.content)
 
 
 def _is_outgrown(dependency: Dependency, python: str) -> bool:
-    from packaging.requirements import Requirement
-
     record = install_records(python).get(dependency.name)
     with contextlib.suppress(ValueError):  # its bounds, or the version, are not well formed
         if record and not dependency.marker:
@@ -82,11 +84,15 @@ def _local_names(past: PastProject, then: Config) -> set[str]:
         sources = lookup(pyproject, "tool", "uv", "sources")
         if isinstance(sources, dict):
             names.update(name for name, source in sources.items() if not lookup(source, "index"))
-    return set(map(normalized, names))
+    return set(map(normalized, filter(None, names)))
 
 
 def _installed(
-    dependencies: Sequence[Dependency], folder: Path, today: Config, progress: Progress
+    dependencies: Sequence[Dependency],
+    local: set[str],
+    folder: Path,
+    today: Config,
+    progress: Progress,
 ) -> Additions:
     """What they require in turn gets the versions that the project's environment has."""
     from apicompat.install.installer import Installer, Order
@@ -95,6 +101,7 @@ def _installed(
     installer = Installer(today, progress)
     options = release_options(today)
     requirements = [*(each.name + each.bounds for each in dependencies), *options.additions]
-    order = Order(requirements, "", options.exclude_newer, installer.python.installed)
+    without = local - {normalized(Requirement(each).name) for each in options.additions}
+    order = Order(requirements, "", options.exclude_newer, installer.python.installed, without)
     environment = installer.install(order, folder)
     return Additions([environment.site], environment.content())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.errors import ApicompatError, nearest_word
 from apicompat.golden.folder import Folder, read_folder
@@ -36,6 +36,14 @@ class WorkingTree:
             return load_live_code(names, settings, progress, as_format1=as_format1).api
 
         return load
+
+
+class Guarded(NamedTuple):
+    """What the gate holds today's code to, which is all that the baseline guarded too."""
+
+    packages: Sequence[str]
+    api: Api
+    config: Config  # under which the code has that API; its root may lie in a staged copy
 
 
 def read_working_tree(config: Config, progress: Progress, update_command: str) -> WorkingTree:

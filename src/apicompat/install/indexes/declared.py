@@ -86,9 +86,14 @@ def _pdm(table: Any, folder: Path) -> IndexSettings:
         pinned.update(dict.fromkeys(map(str, as_list(source.get("include_packages"))), index))
         if name == "pypi":
             primary.append(index)
-        elif "*" not in as_list(source.get("exclude_packages")):
+        elif "*" not in as_list(source.get("exclude_packages")) or _has_a_glob(source):
             extra.append(index)
     return _settings("PDM", primary, extra, pinned)
+
+
+def _has_a_glob(source: Mapping[str, Any]) -> bool:
+    """uv can't be told of one, so the source must be asked first for every name."""
+    return any("*" in str(each) for each in as_list(source.get("include_packages")))
 
 
 def _pdm_url(name: str, source: Mapping[str, Any]) -> Any:

@@ -1,0 +1,153 @@
+"""What a user would get: the wheel that is built from the sdist, imported with nothing else.
+
+The project's interpreter imports it, so nothing has to be installed. All that the wheel doesn't
+require is hidden from it.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from apicompat.errors import ApicompatError
+from apicompat.files import scratch_folder
+from apicompat.install.environment import environment_of
+from apicompat.install.installer import Installer
+from apicompat.model.paths import upwards_from, within_any
+from apicompat.probe.result import Skip
+from apicompat.progress import Progress
+from apicompat.project import git, history, layout
+from apicompat.project.checkout import copy_working_tree, export_commit
+from apicompat.project.config import Config
+from apicompat.project.history import Revision
+from apicompat.project.ignored import find_ignored
+from apicompat.project.install_records import InstallRecord
+from apicompat.project.interpreter import find_python
+from apicompat.project.packages import has_source, search_paths
+from apicompat.project.past import PastProject
+from apicompat.project.siblings import needs_of
+from apicompat.sides.building import build_into
+from apicompat.sides.live.copies import Copy
+from apicompat.sides.live.process import FailedImportError
+from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.sides.working_tree import Guarded
+
+
+class Shortfall(NamedTuple):
+    lacking: Sequence[str] = ()
+    failing: Mapping[str, Skip] = {}
+    untyped: Sequence[str] = ()  # the packages whose py.typed it lacks
+
+
+def shortfall_of_wheel(
+    guarded: Guarded, revision: Revision | None, version: str, project: Config, progress: Progress
+) -> Shortfall:
+    """Of the commit's wheel, or else of today's. Raises InstallError if there is none."""
+    api, config = guarded.api, guarded.config
+    modules = {path for path in (*api.modules, *guarded.packages) if has_source(config, path)}
+    with scratch_folder() as scratch:
+        site = scratch / "site"
+        _build(site, guarded, revision, version, project, Installer(project, progress))
+        lacking = sorted(path for path in modules if not _holds(site, path))
+        typed = [path for path, module in api.modules.items() if module.py_typed]
+        untyped = [path for path in typed if path not in lacking and not _has_marker(site, path)]
+        packages = [name for name in guarded.packages if _holds(site, name)]
+        failures = _failed_imports(packages, site, config, progress)
+    known = [*lacking, *api.skipped]
+    failing = {
+        path: failures[path] for path in failures.keys() & modules if not within_any(path, known)
+    }
+    return Shortfall(lacking, dict(sorted(failing.items())), untyped)
+
+
+def _build(
+    site: Path,
+    guarded: Guarded,
+    revision: Revision | None,
+    version: str,
+    project: Config,
+    installer: Installer,
+) -> None:
+    top, copy = git.repository_top(project.project), site.with_name("source")
+    if revision:
+        copy.mkdir()
+        export_commit(revision, top, copy)
+        folder = PastProject(revision, project).folder
+    else:
+        staged = guarded.config.redirect
+        copy_working_tree(Path(staged["target"]) if staged else top, copy)
+        folder = project.project
+    files = find_ignored(guarded.config, guarded.packages).generated
+    generated = {copy / history.path_in_repository(top, file): file for file in files}
+    inside = history.path_in_repository(top, folder)
+    build_into(site, copy, inside, version, installer, generated=generated, sdist_first=True)
+
+
+def _holds(site: Path, module: str) -> bool:
+    path = layout.path_of(site, module)
+    extensions = [*path.parent.glob(f"{path.name}.*so"), *path.parent.glob(f"{path.name}.*pyd")]
+    return layout.has_code(path) or bool(extensions)
+
+
+def _has_marker(site: Path, package: str) -> bool:
+    return any((layout.path_of(site, each) / "py.typed").exists() for each in upwards_from(package))
+
+
+def _failed_imports(
+    packages: Sequence[str], site: Path, config: Config, progress: Progress
+) -> dict[str, Skip]:
+    searched_last = [
+        *needs_of(config).sibling_paths,
+        *(search_paths(config) if config.setup else ()),
+    ]
+    take = functools.partial(
+        take_snapshot,
+        dataclasses.replace(
+            config, root=site, search_paths=(site,), python=find_python(config), redirect=None
+        ),
+        progress=progress,
+        metadata={},
+        copy=Copy(site.parent, None, "where only the built wheel is installed"),
+        sibling_paths=list(map(str, searched_last)),
+        hidden=_not_required(site, config),
+        skip_any=True,
+        confined=True,
+        imports_only=True,
+        read_ahead=False,
+    )
+    failures: dict[str, Skip] = {}
+    for package in packages:
+        try:
+            failures |= take([package]).skips
+        except FailedImportError as error:
+            failures[package] = error.cause
+        except ApicompatError as error:  # it crashes, or lacks a module that a build makes
+            failures[package] = Skip(str(error))
+    return failures
+
+
+def _not_required(site: Path, config: Config) -> list[str]:
+    """The top-level modules that can be imported here, and that a user of the wheel may lack."""
+    environment = environment_of(config)
+    requirements = InstallRecord(next(site.glob("*.dist-info"))).requirements()
+    needs = needs_of(config)
+    if needs.sibling_paths:  # one that isn't installed has no record of what it requires
+        requirements += [each.name for each in needs.dependencies if not each.marker]
+    needed = environment.needed_by(requirements)
+    variants = tuple(f"{name}-{end}" for name in needed for end in ("binary", "cpu", "headless"))
+    present = {name for folder in search_paths(config) for name in _stems_in(folder)}
+    kept = {*_stems_in(site), *(re.split("[.:]", each)[0] for each in config.setup)}
+    for name, record in environment.records().items():
+        present.update(record.import_names())
+        if name in needed or name.startswith(variants):
+            kept.update(record.import_names(), *map(_stems_in, record.source_folders()))
+    return sorted(filter(str.isidentifier, present - kept - sys.stdlib_module_names))
+
+
+def _stems_in(folder: Path) -> list[str]:
+    return [each.name.partition(".")[0] for each in folder.glob("*")]
