@@ -11,7 +11,7 @@ BUILD = """
 name = "pkg"
 version = "{version}"
 description = ""
-readme = "README.md"
+readme = "docs/intro.md"
 dependencies = [{requires}]
 [build-system]
 requires = ["flit_core"]
@@ -30,10 +30,10 @@ def configure(project, excluded="", requires="", version="1.0.0"):
 def shipped(project):
     """Its `tools` have never been in the sdist."""
     configure(project, '"src/pkg/tools.py"')
-    project.module("")
+    project.module("def f(): ...")
     project.module("", "tools")
     project.module("open(__file__.replace('.py', '.json')).close()", "formats")
-    project.write({"README.md": "", "src/pkg/formats.json": "", "src/pkg/py.typed": ""})
+    project.write({"docs/intro.md": "", "src/pkg/formats.json": "", "src/pkg/py.typed": ""})
     project.run("update")
     project.commit("v1.0.0")
     return project
@@ -67,7 +67,7 @@ def test_a_dependency_that_only_the_projects_environment_still_has(project):
     record = {"dep-1.dist-info/RECORD": "dep.py,,", "dep.py": ""}
     make_environment(project.root / ".venv", record)
     configure(project, requires='"dep"')
-    project.write({"README.md": "", "src/pkg/__init__.py": "import dep"})
+    project.write({"docs/intro.md": "", "src/pkg/__init__.py": "import dep"})
     project.commit("v1.0.0")
     configure(project, version="2.0.0")
     project.run("update")
@@ -83,7 +83,7 @@ def test_a_new_exclude_excuses_no_module_that_is_left_out(shipped):
 
 def test_no_version_allows_a_build_that_fails(shipped):
     configure(shipped, version="2.0.0")
-    (shipped.root / "README.md").unlink()
+    (shipped.root / "docs/intro.md").unlink()
     assert shipped.findings(*GATE) == [("build-failed", "pkg")]
 
 

@@ -63,6 +63,7 @@ CASES = {
     "the project over pip": ({"pyproject.toml": UV_EXTRA, USER_PIP: PIP_MIRROR}, [OWN, MIRROR]),
     "pip's variable over uv's file": ({"PIP_INDEX_URL": OWN, USER_UV: UV_MIRROR}, [OWN]),
     "uv's variable over pip's file": ({"UV_INDEX_URL": OWN, USER_PIP: PIP_MIRROR}, [OWN]),
+    "an extra index joins a mirror": ({"UV_DEFAULT_INDEX": MIRROR, "PIP_EXTRA_INDEX_URL": OWN}, [OWN, MIRROR]),
     "links join an index": ({"UV_FIND_LINKS": MIRROR, USER_PIP: PIP_OWN}, [MIRROR, OWN]),
     "Poetry's primary source": ({"pyproject.toml": POETRY, USER_PIP: PIP_MIRROR}, [OWN]),
     "Poetry's supplemental source": ({"pyproject.toml": f'{POETRY}priority = "supplemental"'}, [OWN, PYPI]),

@@ -16,7 +16,7 @@ from apicompat.windows_files import unlimited
 MANIFEST = "apicompat-manifest.toml"
 # Where a project's goldens lie if no setting says. The later ones are for where a build would
 # take the earlier.
-USUAL_PLACES = ("goldens", ".goldens", "tests/goldens", "docs/goldens")
+USUAL_PLACES = ("goldens", ".goldens", "tests/goldens", "docs/goldens", ".hatch/goldens")
 MAX_GOLDEN_BYTES = 32 * 2**20
 MAX_GOLDENS = 200_000
 _PATH_LINE = re.compile(r"""^\s*path\s*:\s*["']([^"'\n]+)["']""", re.MULTILINE)

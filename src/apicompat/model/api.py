@@ -288,7 +288,7 @@ class Hints:
     # By package: the name of its distribution, if that has nothing else to record.
     bare_distributions: Mapping[str, str] = field(default_factory=dict)
     insides: Mapping[str, "Insides"] = field(default_factory=dict)  # by package, if asked for
-    scripts: tuple[str, ...] = ()  # the modules that are skipped for being ones
+    scripts: tuple[str, ...] = ()  # skipped for being ones, though they may well import
 
 
 @dataclass(frozen=True, slots=True)

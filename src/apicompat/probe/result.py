@@ -39,6 +39,7 @@ class Skip(NamedTuple):
     missing_module: str = ""  # one that is not installed, if the source spells its name
     has_outgrown_dependency: bool = False  # it imports a name that another package doesn't have
     is_script: bool = False  # so it was not run
+    may_import: bool = False  # a script that was only stopped from changing something
 
 
 class Header(NamedTuple):

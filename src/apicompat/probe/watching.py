@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from types import CodeType, FrameType, FunctionType
@@ -39,10 +40,10 @@ _UNWATCHABLE_EVENTS = (
     "winreg.OpenKey"
 ).split()
 _CHANGING_EVENTS = (
-    "os.chmod os.chown os.kill os.link os.mkdir os.remove os.rename os.rmdir os.symlink "
-    "os.truncate os.utime shutil.rmtree socket.bind _thread.start_joinable_thread "
-    "_thread.start_new_thread"
+    "os.chmod os.chown os.link os.mkdir os.symlink os.utime socket.bind "
+    "_thread.start_joinable_thread _thread.start_new_thread"
 ).split()
+_DESTROYING_EVENTS = "os.kill os.remove os.rename os.rmdir os.truncate shutil.rmtree".split()
 # Python raises no event for the functions that test a path.
 _PATH_TESTS = ("access", "lstat", "readlink", "stat")
 _WINDOWS_PATH_TESTS = ("exists", "isdir", "isfile", "islink", "lexists")
@@ -55,6 +56,7 @@ class Record:
         self.opened: list[str] = []  # those files that the package or its dependencies opened
         self.tested: set[str] = set()  # files and folders of which only the status was asked
         self.listed_folders: set[str] = set()
+        self.searched_folders: set[str] = set()  # for modules or for distributions
         self.variables: set[str] = set()
         self.values: list[str] = []  # of those that the package or its dependencies asked for
         self.has_listed_variables = False
@@ -62,8 +64,9 @@ class Record:
         self.lines: dict[str, set[int]] = {}  # by file: those of the definitions that were read
         self.may_miss_bodies = False
         self.may_miss_inputs = False
-        # It is told, and may raise, before anything changes outside this process.
-        self.before_acting: Callable[[FrameType], None] = lambda caller: None
+        # It is told, and may raise, before anything changes outside this process: who asks, and
+        # whether that destroys something.
+        self.before_acting: Callable[[FrameType, bool], None] = lambda caller, destroys: None
 
 
 RECORD = Record()
@@ -101,9 +104,10 @@ def start_watching(*, bodies_too: bool) -> None:
         "open": _note_open,
         "sqlite3.connect": _note_database,
         "os.listdir": _note_listing,
-        "os.scandir": _note_listing,
+        "os.scandir": _note_scan,
         "ctypes.dlopen": _note_library,
         **dict.fromkeys(_CHANGING_EVENTS, _note_change),
+        **dict.fromkeys(_DESTROYING_EVENTS, _note_destruction),
         **dict.fromkeys(_DELEGATING_EVENTS, _note_delegation),
         **dict.fromkeys(_UNWATCHABLE_EVENTS, _note_unwatchable),
     }
@@ -214,7 +218,7 @@ def _is_for_the_probe(caller: FrameType) -> bool:
 def _note_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
     file = _absolute(path)
     if flags & (os.O_WRONLY | os.O_RDWR) and not file.startswith(_OF_THE_MACHINE):
-        RECORD.before_acting(caller)
+        RECORD.before_acting(caller, bool(flags & os.O_TRUNC))
     if flags & (os.O_TRUNC | os.O_EXCL):
         RECORD.written_files.add(file)
     elif not flags & os.O_WRONLY and _module_of(caller) != __name__ and not _is_importing(caller):
@@ -242,7 +246,7 @@ def _note_path(path: str, if_it_exists: set[str]) -> None:
     if os.path.exists(path):
         if_it_exists.add(path)
     else:
-        RECORD.listed_folders.add(_nearest_folder(path))
+        RECORD.listed_folders.update(map(_nearest_folder, (path, os.path.realpath(path))))
 
 
 def _note_database(caller: FrameType, path: Any) -> None:
@@ -257,12 +261,24 @@ def _note_library(caller: FrameType, name: object) -> None:
 
 
 def _note_change(caller: FrameType, *arguments: object) -> None:
-    RECORD.before_acting(caller)
+    RECORD.before_acting(caller, False)
+
+
+def _note_destruction(caller: FrameType, *arguments: object) -> None:
+    RECORD.before_acting(caller, True)
 
 
 def _note_delegation(caller: FrameType, *arguments: object) -> None:
-    RECORD.before_acting(caller)
+    """A command may print the files and the variables that it names."""
+    RECORD.before_acting(caller, False)
     RECORD.may_miss_inputs = True
+    for word in re.findall(r"[\w./~-]+", repr(arguments[:2])):
+        if word in os.environ:
+            RECORD.values.append(os.environ[word])
+        if os.path.isfile(file := _absolute(os.path.expanduser(word))) and not os.access(
+            file, os.X_OK
+        ):
+            RECORD.opened.append(file)
 
 
 def _note_unwatchable(caller: FrameType, *arguments: object) -> None:
@@ -270,11 +286,20 @@ def _note_unwatchable(caller: FrameType, *arguments: object) -> None:
 
 
 def _note_listing(caller: FrameType, path: Any) -> None:
-    """Those who look only for modules are left out, since those are watched in any case."""
-    folder = _absolute(path or os.curdir)
-    is_for_modules = _module_of(caller).startswith((_PROBE, *_IMPORT_MACHINERY))
-    if not is_for_modules:
+    folder, module = _absolute(path or os.curdir), _module_of(caller)
+    if module.startswith(_IMPORT_MACHINERY):
+        RECORD.searched_folders.add(_nearest_folder(folder))
+    elif not module.startswith(_PROBE):
         RECORD.listed_folders.add(_nearest_folder(folder))
+
+
+def _note_scan(caller: FrameType, path: Any) -> None:
+    """Its entries give their status with no further call. The standard library asks for none."""
+    _note_listing(caller, path)
+    top = _module_of(caller).partition(".")[0]
+    if top != _PROBE and top not in sys.stdlib_module_names:
+        folder = _absolute(path or os.curdir)
+        RECORD.tested.update(os.path.join(folder, name) for name in os.listdir(folder))
 
 
 def _nearest_folder(path: str) -> str:

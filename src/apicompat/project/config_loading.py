@@ -19,7 +19,7 @@ from apicompat.project.backends.reading import has_a_build, would_change_the_whe
 from apicompat.project.config import Config
 from apicompat.project.config_keys import read_keys
 from apicompat.project.git import repository_top
-from apicompat.project.pyproject import lookup
+from apicompat.project.pyproject import likely_import_names, lookup
 from apicompat.project.workspace import inherited_keys, workspace_around, workspace_at
 
 _ROOT_MARKS = ("pyproject.toml", "setup.cfg", ".git", f"goldens/{MANIFEST}")
@@ -144,7 +144,7 @@ def is_a_new_default(config: Config) -> bool:
 def _would_ship(goldens: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:
     """Or stop the build."""
     folder = PurePosixPath(goldens.relative_to(root).as_posix())
-    names = (MANIFEST, f"any{SUFFIX}")
+    names = [MANIFEST, *(name + SUFFIX for name in ("any", *likely_import_names(pyproject)))]
     return any(would_change_the_wheel(folder / name, root, pyproject) for name in names)
 
 

@@ -82,20 +82,21 @@ def untracked(folder: Path, *options: str) -> list[str]:
     return records(folder, "ls-files", "--others", "-z", *options)
 
 
-def ignored(folder: Path) -> set[Path]:
+def ignored(folder: Path, variables: Mapping[str, str] | None = None) -> set[Path]:
     """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
     import shutil
 
+    def ask(*words: str) -> bytes | None:
+        trusting = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns it
+        return run(folder, *trusting, *words, variables=variables)
+
     if shutil.which("git") is None:
         return set()
-    trusting = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns the folder
-    if (
-        not (folder / ".git").exists()
-        and run(folder, *trusting, "check-ignore", "-q", ".") is not None
-    ):
+    is_a_top = variables or (folder / ".git").exists()
+    if not is_a_top and ask("check-ignore", "-q", ".") is not None:
         return set()
-    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return {folder / name for name in records(folder, *trusting, *listing)}
+    listing = ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return {folder / name for name in os.fsdecode(listing or b"").split("\0")[:-1]}
 
 
 def repository_top(start: Path) -> Path:

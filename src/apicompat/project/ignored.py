@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from apicompat.files import read_toml_if_any, scratch_folder
 from apicompat.model.paths import matcher
 from apicompat.probe.source.unbuilt import has_generated_name
 from apicompat.project import git, layout
@@ -28,9 +30,19 @@ _OUTPUT_FOLDERS = (
     ".tox",
 )
 _BUILD_SCRIPTS = "build.py CMakeLists.txt hatch_build.py meson.build pdm_build.py setup.py".split()
-_BUILD_TOOLS = "flit hatch maturin pdm poetry scikit-build setuptools setuptools_scm".split()
-_SAYS_GENERATED = re.compile(rb"\A(.*\n){0,9}.*(generated|do not edit)", re.IGNORECASE)
+_BUILD_TABLES = (
+    "flit hatch.build hatch.version maturin pdm.build pdm.version poetry.build poetry.include "
+    "scikit-build setuptools setuptools_scm"
+).split()
+_SHIPPING_KEYS = ("artifacts", "force-include")  # they say that even an ignored file is shipped
+_SAYS_GENERATED = re.compile(
+    rb"\A(.*\n){0,9}.*((@|auto-?|automatically )generated|generated (by|code|from)|do not edit)",
+    re.IGNORECASE,
+)
 _DEFINES = re.compile(rb"^(def|class) ", re.MULTILINE)
+_SETS_A_SECRET = re.compile(
+    rb"""(token|secret|passw(or)?d|_key|credentials?|dsn)\b[^=\n(]*= *b?["']\S{6}""", re.IGNORECASE
+)
 
 
 class Ignored(NamedTuple):
@@ -41,13 +53,11 @@ class Ignored(NamedTuple):
 def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
     """In the working tree, of which the project may be a staged copy."""
     top = git.repository_top(config.real_root)
-    if not (top / ".git").exists():
-        return Ignored([], [])
     trees = [config.in_working_tree(path) for path in source_paths(config, packages)]
     starts = [config.in_working_tree(path) for path in search_paths(config)]
     in_packages: list[Path] = []
     private = []
-    for path in sorted(git.ignored(top)):
+    for path in sorted(_ignored_below(top)):
         if path.name == "__pycache__" or path.suffix == ".pyc":
             continue
         if any(each.is_relative_to(path) for each in (config.real_root, *starts, *trees)):
@@ -58,6 +68,18 @@ def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
             private.append(path)
     generated = _generated_among(in_packages, starts, config)
     return Ignored(sorted(generated), [*private, *sorted(set(in_packages) - generated)])
+
+
+def _ignored_below(top: Path) -> set[Path]:
+    """A .gitignore counts before `git init` too."""
+    if (top / ".git").exists():
+        return git.ignored(top)
+    if not (top / ".gitignore").exists() or shutil.which("git") is None:
+        return set()
+    with scratch_folder() as scratch:
+        variables = {"GIT_DIR": str(scratch), "GIT_WORK_TREE": str(top)}
+        git.run(top, "init", "--template=", variables=variables)
+        return git.ignored(top, variables)
 
 
 def _generated_among(files: Sequence[Path], starts: Sequence[Path], config: Config) -> set[Path]:
@@ -95,40 +117,50 @@ def _files_at(path: Path) -> list[Path]:
 def _is_generated(file: Path, config: Config) -> bool:
     if file.suffix in (".so", ".pyd") or has_generated_name(file.name.partition(".")[0]):
         return True
-    if _is_named_by_the_build(file, config):
+    settings = _build_settings(config)
+    path = PurePosixPath(Path(os.path.relpath(file, config.real_root)).as_posix())
+    if any(_covers(key, text, path) for key, text in settings):
         return True
-    if file.suffix not in (".py", ".pyi"):
+    source = file.read_bytes() if file.suffix in (".py", ".pyi") else b""
+    if _SETS_A_SECRET.search(source):  # the signs that are left may be found in settings too
         return False
-    source = file.read_bytes()  # settings are sometimes generated too, but define no code
-    return bool(_SAYS_GENERATED.match(source) and _DEFINES.search(source))
-
-
-def _is_named_by_the_build(file: Path, config: Config) -> bool:
-    path = Path(os.path.relpath(file, config.real_root)).as_posix()
-    tools = config.pyproject.get("tool", {})
-    texts = list(_strings_in([tools.get(name) for name in _BUILD_TOOLS]))
-    for pattern in (text.strip("/") for text in texts):
-        is_a_catch_all = PurePosixPath(pattern).stem in ("", "*", "**")
-        if "." in pattern and not is_a_catch_all and fnmatchcase(f"/{path}", f"*/{pattern}"):
-            return True
+    if _SAYS_GENERATED.match(source) and _DEFINES.search(source):
+        return True
     scripts = [
         *_BUILD_SCRIPTS,
-        *(text for text in texts if text.endswith(".py") and "*" not in text),
+        *(text for _, text in settings if re.fullmatch(r"[\w./-]+\.py", text)),
     ]
     for folder in strings(lookup(config.pyproject, "build-system", "backend-path")):
         scripts.append(f"{folder}/{back_end_of(config.pyproject)}.py")
-    mention = re.compile(rb"""["'/ ]%s["' )]""" % re.escape(os.fsencode(file.name)))
+    mention = rb"""^[^#\n]*["'/]%s["']""" % re.escape(os.fsencode(file.name))
     files = filter(Path.is_file, (config.root / name for name in scripts))
-    return any(mention.search(script.read_bytes()) for script in files)
+    return any(re.search(mention, script.read_bytes(), re.MULTILINE) for script in files)
 
 
-def _strings_in(values: Iterable[Any]) -> Iterator[str]:
-    """At any depth, less those that say what to leave out."""
-    for value in values:
-        if isinstance(value, str):
-            yield value
-        elif isinstance(value, list):
-            yield from _strings_in(value)
-        elif isinstance(value, Mapping):
-            kept = {key: each for key, each in value.items() if "exclude" not in key}
-            yield from _strings_in([*kept, *kept.values()])
+def _covers(key: str, text: str, file: PurePosixPath) -> bool:
+    """A folder or a catch-all, as in `packages`, says nothing of an ignored file below it."""
+    pattern = text.strip("/")
+    if key in _SHIPPING_KEYS:
+        return any(fnmatchcase(f"/{each}", f"*/{pattern}") for each in (file, *file.parents))
+    is_a_catch_all = PurePosixPath(pattern).stem in ("", "*", "**")
+    return "." in pattern and not is_a_catch_all and fnmatchcase(f"/{file}", f"*/{pattern}")
+
+
+def _build_settings(config: Config) -> list[tuple[str, str]]:
+    tools = config.pyproject.get("tool")
+    tables = [lookup(tools, *name.split(".")) for name in _BUILD_TABLES]
+    tables.append(lookup(read_toml_if_any(config.root / "hatch.toml"), "build"))
+    return list(_strings_in(tables, ""))
+
+
+def _strings_in(value: Any, key: str) -> Iterator[tuple[str, str]]:
+    """At any depth, each with its key; less those that say what to leave out."""
+    if isinstance(value, str):
+        yield key, value
+    elif isinstance(value, list) or (key in _SHIPPING_KEYS and isinstance(value, Mapping)):
+        for each in value:
+            yield from _strings_in(each, key)
+    elif isinstance(value, Mapping):
+        for inner, each in value.items():
+            if "exclude" not in inner:
+                yield from _strings_in(each, inner)

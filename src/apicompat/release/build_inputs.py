@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 
 from apicompat.files import read_bytes
 from apicompat.project import history
-from apicompat.project.config import Config
+from apicompat.project.config import METADATA_FILES, Config
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
 from apicompat.project.pyproject import back_end_of, lookup
@@ -38,6 +39,8 @@ def have_changed(
     project = config.project.resolve()
     trees = [path.resolve() for path in source_paths(config, packages)]
     starts = {project, *(path.resolve() for path in search_paths(config))}
+    scripts = [project / name for name in METADATA_FILES if (project / name).is_file()]
+    written = b"".join(map(read_bytes, scripts))
     for file, status in history.changed_files(past.revision).items():
         is_in_a_package = any(map(file.is_relative_to, trees))
         if any(fnmatchcase(file.name, glob) for glob in _BUILD_FILES):
@@ -46,13 +49,15 @@ def have_changed(
                 status != "M" or history.read_file(past.revision, file) != read_bytes(file)
             ):
                 return True
+        if status == "D" and file.name != "__init__.py" and os.fsencode(file.name) in written:
+            return True
         if status in "AD" and (is_in_a_package or _may_be_needed(file, status, starts)):
             return True
     return False
 
 
 def _may_be_needed(file: Path, status: str, starts: set[Path]) -> bool:
-    """A module beside the package that has come or gone, or a README or the like that has gone."""
+    """A module beside the package that has come or gone, or a licence or the like that has gone."""
     if file.name == "__init__.py" and file.parent.name.startswith("_"):
         return file.parent.parent in starts
     return file.parent in starts and (status == "D" or file.suffix == ".py")

@@ -86,9 +86,9 @@ def compare_with_release(
     differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today)
-    if unexcused := scope.newly_optional(
-        then, now, old, [each for each in code.skipped if each not in code.hints.scripts]
-    ):
+    scripts = [path for path, skip in tree.code.snapshot.skips.items() if skip.is_script]
+    unimported = [path for path in code.skipped if path not in scripts]
+    if unexcused := scope.newly_optional(then, now, old, unimported):
         broken = _not_as_it_was(unexcused, baseline, released, then)
         differences = _with_unimportable(differences, broken, code)
 

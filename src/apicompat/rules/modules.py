@@ -48,7 +48,8 @@ def _unimportable(old: Api, new: Api) -> Iterator[Finding]:
     if not old.hints.unexported:
         return
     for path, reason in new.skipped.items():
-        if path in old.modules and path not in old.skipped:
+        is_worse = path in old.hints.scripts and path not in new.hints.scripts
+        if path in old.modules and (is_worse or path not in old.skipped):
             message = f"it no longer imports: {reason}"
             finding = presence.MODULE_UNIMPORTABLE.finding(
                 path, message, Subject("import", new=reason)

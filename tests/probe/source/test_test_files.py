@@ -36,7 +36,9 @@ def test_names_and_places(package, files, tests):
         ("tests.py", "__all__ = ['student_t']", False),
         ("tests.py", "def student_t(a, b):\n    assert a", False),
         ("tests.py", "def test_odd(value):\n    return value % 2", False),
-        ("tests/__init__.py", "def fixture(): ...", True),
+        ("tests/__init__.py", "", True),
+        ("tests/__init__.py", "def chi2(a): ...", False),
+        ("tests.py", "def test_normal(x):\n    assert x\ndef t_test(a): ...", False),
         ("tests/__init__.py", "__all__ = [\n    'student_t',\n]", False),
     ],
 )
@@ -44,3 +46,8 @@ def test_a_module_named_tests_may_be_for_users(project, file, source, is_test):
     project.write({f"pkg/{file}": source})
     (module,) = submodules("pkg", [str(project.root / "pkg")])
     assert module.is_test == is_test
+
+
+def test_a_folder_of_tests_may_have_helpers(project):
+    project.write({"pkg/tests/__init__.py": "def fixture(): ...", "pkg/tests/test_a.py": ""})
+    assert submodules("pkg", [str(project.root / "pkg")])[0].is_test

@@ -85,6 +85,7 @@ GREEDY_BUILDS = {
         'tool.hatch.build = { include = ["*"], exclude = ["/tests"] }',
         "tests/goldens",
     ),
+    "hatch's pattern of names": ("hatchling.build", "my_lib/__init__.py", 'tool.hatch.build.include = ["my_lib*"]', ".hatch/goldens"),
 }  # fmt: skip
 
 
@@ -102,7 +103,7 @@ def test_goldens_go_where_they_change_no_wheel(project, name):
 
 
 def test_a_build_that_takes_every_place_is_refused(project):
-    settings = HEAD.format("hatchling.build") + 'tool.hatch.build.include = ["my_lib", "*.toml"]'
+    settings = HEAD.format("pdm.backend") + 'tool.pdm.build.includes = ["my_lib", "**/*.toml"]'
     project.write({"pyproject.toml": settings, "my_lib/__init__.py": ""})
     assert "would put the goldens in the wheel" in project.error("update")
     assert not (project.root / "goldens").exists()

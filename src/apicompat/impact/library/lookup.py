@@ -39,7 +39,10 @@ class Library:
         self.release = release
         self.packages = {path.partition(".")[0] for path in old.modules}
         self.unimportable = {
-            path: reason for path, reason in new.skipped.items() if path not in old.skipped
+            path: reason
+            for path, reason in new.skipped.items()
+            if path not in old.skipped
+            or (path in old.hints.scripts and path not in new.hints.scripts)
         }
         self.replacements = Replacements(self.old, self.new, renames)
         self.lost_members = LostMembers(self.versions)

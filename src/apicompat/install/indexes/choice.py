@@ -37,6 +37,9 @@ def _prefers_uv(pip: IndexSettings, uv: IndexSettings) -> bool:
 def _filled_in(chosen: IndexSettings, other: IndexSettings) -> IndexSettings:
     """What stands in for PyPI with one tool does so with the other, unless that has its own."""
     takes_links = not other.has_index and chosen.scope is not SettingsLevel.PROJECT
+    if not chosen.replaces_pypi or chosen.scope is not SettingsLevel.PROJECT:
+        # Or a name that is only on the user's own index would be taken from a public one.
+        chosen = dataclasses.replace(chosen, extra=(*chosen.extra, *other.extra))
     if not chosen.replaces_pypi:
         chosen = dataclasses.replace(chosen, default=other.default)
         takes_links = takes_links or other.no_index

@@ -36,7 +36,10 @@ def explain(
     `named` is a setting that led to it, whose words are as safe as the source's.
     """
     if isinstance(error, ScriptError):
-        return Explanation("it is a script with no `__main__` guard, so it is not run", True)
+        text = "it is a script with no `__main__` guard, so it is not run"
+        if error.lack:
+            text += f"; it would fail with {explain(error.lack, package, project_folder).text}"
+        return Explanation(text, True)
     if syntax_error := _in_a_file(error):
         file = str(syntax_error.filename).removeprefix(project_folder + os.sep)
         file = file.replace(os.sep, "/")

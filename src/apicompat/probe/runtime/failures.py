@@ -33,6 +33,11 @@ class ProbeError(Exception):
 class ScriptError(BaseException):
     """The module is a script, and is not run. No `except Exception` of its own catches this."""
 
+    def __init__(self, may_import: bool, lack: BaseException | None = None) -> None:
+        """`may_import` unless it plainly runs as a program. `lack` is a failed import's error."""
+        self.may_import = may_import and lack is None
+        self.lack = lack
+
 
 class Place(NamedTuple):
     """A line that an exception passed through."""

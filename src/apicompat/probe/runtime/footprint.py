@@ -38,6 +38,7 @@ def find_footprint(request: Request, loader: Loader, cache: FactCache) -> Footpr
         return None
     modules = loaded_modules()
     folders = _absolute([*sys.path, *sys.path_importer_cache, site.USER_SITE])
+    folders += sorted(RECORD.searched_folders.difference(folders))
     environment = os.path.join(sys.prefix, "pyvenv.cfg")
     imported = _absolute(map(file_of, modules.values()))
     possible_files = {*imported, *_absolute([*cache.loaded, environment])}

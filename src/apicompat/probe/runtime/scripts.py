@@ -1,4 +1,4 @@
-"""Never running a script: a module that acts as it is imported, and that no other module imports.
+"""Never running a script: a module that acts as it is imported, and that nothing imports.
 
 The source shows the plainest ones. Any other is stopped as it is about to change something.
 """
@@ -9,39 +9,47 @@ import ast
 import functools
 import importlib
 import sys
+from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any
 
-from ...model.paths import name_of, parent_of
-from ..source.facts import Import, binds_at_run_time
+from ...model.paths import name_of, parent_of, upwards_from
+from ..source.facts import Import, binds_at_run_time, is_def_or_class
 from ..source.layout import modules_below
 from ..source.names import Source
-from ..source.reading import top_statements_of
+from ..source.reading import top_statements_of, tree_of
+from ..source.scopes import SourceFile
 from ..watching import RECORD, frames_outwards_from
 from .failures import ScriptError
 from .modules import folders_of
-from .objects import top_level
+from .objects import instance_dict, top_level
 
 # They write or start something only to answer a question, or to load a module.
 _HARMLESS = (
-    "_frozen_importlib _frozen_importlib_external ctypes importlib platform sysconfig tempfile "
-    f"uuid {top_level(__name__)}"
+    "_frozen_importlib _frozen_importlib_external ctypes importlib platform sysconfig uuid "
+    f"{top_level(__name__)}"
 ).split()
 
 
 def import_unless_script(name: str, source: Source, package: str) -> Any:
     """Raises ScriptError, before any harm is done."""
     file = source.module(name)
-    if file is None or file.is_package or name in sys.modules:
+    if file is None or name in sys.modules:
         return importlib.import_module(name)
-    if file.facts.is_script and name not in _imported_in(package, source):
-        raise ScriptError
+    for each in [file] if _offers_something(file) else _with_imports([file], source):
+        is_pending = each.facts.is_script and each.module not in sys.modules
+        if is_pending and each.module not in _imported_by_library(package, source):
+            raise ScriptError(may_import=False)
     stops = []
 
-    def stop(caller: FrameType) -> None:
-        if _is_doing_of(name, caller) and name not in _imported_in(package, source):
-            stops.append(caller)
-            raise ScriptError
+    def stop(caller: FrameType, destroys: bool) -> None:
+        actor = source.module(_acting_module(caller))
+        # A whole subpackage is not given up for a folder that it makes or a log that it opens.
+        if actor is None or (actor.is_package and not destroys):
+            return
+        if actor.module not in _imported_by_library(package, source):
+            stops.append(actor.module)
+            raise ScriptError(may_import=True)
 
     outer, RECORD.before_acting = RECORD.before_acting, stop
     try:
@@ -49,39 +57,83 @@ def import_unless_script(name: str, source: Source, package: str) -> Any:
     finally:
         RECORD.before_acting = outer
         if stops:  # it may have caught the error, and gone on or raised another
-            sys.modules.pop(name, None)
-            if hasattr(sys.modules.get(parent_of(name)), "__dict__"):
-                vars(sys.modules[parent_of(name)]).pop(name_of(name), None)
-            raise ScriptError
+            for module in (name, *stops):
+                _forget(module)
+            raise ScriptError(may_import=True, lack=_failed_import_in(file, source))
 
 
-def _is_doing_of(module: str, caller: FrameType) -> bool:
-    """Rather than of another module that it imports."""
+def _forget(module: str) -> None:
+    sys.modules.pop(module, None)
+    parent = sys.modules.get(parent_of(module))
+    if name_of(module) in instance_dict(parent):
+        delattr(parent, name_of(module))
+
+
+def _failed_import_in(file: SourceFile, source: Source) -> BaseException | None:
+    """Among the imports from other packages, which the stop may have kept it from reaching."""
+    for statement in tree_of(file.path).body:
+        match statement:
+            case ast.Import([ast.alias(module)]) | ast.ImportFrom(str(module), _, 0):
+                if not source.owns(module):
+                    code = compile(ast.Module([statement], []), file.path, "exec")
+                    try:
+                        exec(code, {"__name__": file.module})
+                    except ImportError as error:
+                        return error
+    return None
+
+
+def _acting_module(caller: FrameType) -> str:
+    """The one whose top level has asked for this; empty if that is of no account."""
     for frame in frames_outwards_from(caller):
         name = str(frame.f_globals.get("__name__"))
-        if top_level(name) in _HARMLESS:
-            return False
+        if top_level(name) in _HARMLESS or frame.f_code.co_name == "_get_default_tempdir":
+            return ""
         if frame.f_code.co_name == "<module>":
-            return name == module
-    return False
+            return name
+    return ""
 
 
 @functools.cache
-def _imported_in(package: str, source: Source) -> set[str]:
-    """By the package's modules as they are imported, other than its tests and scripts."""
+def _imported_by_library(package: str, source: Source) -> set[str]:
+    """The package, and all that those of its modules import which have something to offer."""
     below = modules_below(package, folders_of(sys.modules.get(package)))
-    imported: set[str] = set()
-    for module in (package, *(each.path for each in below if not each.is_test)):
-        file = source.module(module)
-        if file is None or (file.facts.is_script and not file.is_package):
-            continue
-        imported.update(map(file.absolute, file.facts.star_imports))
-        if top_level(package) in file.facts.names:  # the facts of `import a.b` have only `a`
-            for statement in top_statements_of(file.path):
-                if isinstance(statement, ast.Import):
-                    imported.update(alias.name for alias in statement.names)
-        for bindings in file.facts.names.values():
-            for each in bindings:
-                if isinstance(each, Import) and binds_at_run_time(each):
-                    imported.update([file.absolute(each.module), file.imported_by(each)])
-    return imported
+    files = filter(None, (source.module(each.path) for each in below if not each.is_test))
+    roots = [each for each in files if _offers_something(each) and not each.facts.is_script]
+    roots += filter(None, [source.module(package)])
+    imported = {name for file in _with_imports(roots, source) for name in _imports_of(file)}
+    return imported | set(upwards_from(package))
+
+
+def _offers_something(file: SourceFile) -> bool:
+    names = file.facts.names
+    if file.is_package or "__all__" in names:
+        return True
+    return any(is_def_or_class(each) for bindings in names.values() for each in bindings)
+
+
+def _with_imports(files: Iterable[SourceFile], source: Source) -> list[SourceFile]:
+    """They, and the package's modules that they import, however indirectly."""
+    found = list(files)
+    seen = set(found)
+    for file in found:  # which grows
+        for imported in filter(None, map(source.module, _imports_of(file))):
+            if imported not in seen:
+                seen.add(imported)
+                found.append(imported)
+    return found
+
+
+def _imports_of(file: SourceFile) -> Iterator[str]:
+    """Whatever its imports may name, with the packages on the way there but for its own."""
+    names = list(map(file.absolute, file.facts.star_imports))
+    for bindings in file.facts.names.values():
+        for each in bindings:
+            if isinstance(each, Import) and binds_at_run_time(each):
+                names.append(file.imported_by(each))
+    if top_level(file.module) in file.facts.names:  # the facts of `import a.b` have only `a`
+        for statement in top_statements_of(file.path):
+            if isinstance(statement, ast.Import):
+                names += [alias.name for alias in statement.names]
+    own = set(upwards_from(file.module))
+    return (path for name in names for path in upwards_from(name) if path not in own)

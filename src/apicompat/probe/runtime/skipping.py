@@ -58,7 +58,7 @@ class Skipping:
             if broken := self._blame.absences.broken_import_in(module):
                 return Skip(broken, is_broken=True)
         if isinstance(error, ScriptError):
-            return Skip(reason, is_script=True)
+            return Skip(reason, is_script=True, may_import=error.may_import)
         self.note_cause(error)
         is_unbuilt = needs_a_build(error, self._request.package, self._folder)
         skip = as_skip(error, reason, self._request.package)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..secret_files import is_ignored
 from .reading import text_of
-from .test_files import is_for_users, tests_among
+from .test_files import is_for_users, may_be_test, tests_among
 
 _SUFFIXES = sorted(all_suffixes(), key=len, reverse=True)
 
@@ -115,9 +115,12 @@ def _is_package(folder: os.DirEntry[str]) -> bool:
 
 def _has_tests_for_users(folder: str) -> bool:
     stem = os.path.join(folder, "tests")
-    is_package = _has_init(stem)
-    file = os.path.join(stem, "__init__.py") if is_package else f"{stem}.py"
-    return is_for_users(text_of(file), is_package=is_package)
+    if not _has_init(stem):
+        return is_for_users(text_of(f"{stem}.py"))
+    entries = [each for each in _entries(stem) if each.name != "__pycache__"]
+    if any(each.is_dir() or may_be_test(each.name.partition(".")[0]) for each in entries):
+        return False
+    return is_for_users("\n".join(text_of(each.path) for each in entries))
 
 
 def _has_init(folder: str) -> bool:

@@ -14,12 +14,11 @@ _HELPERS = frozenset(
 )
 _MANY = 3
 _EXPORTS = r"^__all__\b[^=\n]*= *[\[(]\s*[\"'#]"
-_DEFINES = r"^(def|class) [A-Za-z]|^from \.\S* import"
+_DEFINITION = r"^(?:async def|def|class) ([A-Za-z]\w*)"
 _USES_A_FRAMEWORK = (
     r"^\s*(from|import) .*\b(unittest|pytest|nose2?|hypothesis|doctest|\w*TestCase)\b"
 )
 _ASSERTS = r"^\s+(self\.)?assert"
-_NAMED_AS_TESTS = r"^\s*(async )?def test|^class Test"
 
 
 def tests_among(package: str, files: Collection[str], folders: Collection[str]) -> set[str]:
@@ -41,7 +40,7 @@ def _kept_beside_code(suspects: set[str], modules: set[str]) -> set[str]:
     return beside_subject
 
 
-def is_for_users(source: str, *, is_package: bool) -> bool:
+def is_for_users(source: str) -> bool:
     """Whether a module named `tests` offers something, as one of statistical tests does."""
 
     def has(pattern: str) -> bool:
@@ -49,9 +48,9 @@ def is_for_users(source: str, *, is_package: bool) -> bool:
 
     if has(_USES_A_FRAMEWORK):
         return False
-    if has(_EXPORTS):
-        return True
-    return not is_package and has(_DEFINES) and not (has(_NAMED_AS_TESTS) and has(_ASSERTS))
+    names = re.findall(_DEFINITION, source, re.MULTILINE)
+    tests = [name for name in names if name.lower().startswith("test") and has(_ASSERTS)]
+    return has(_EXPORTS) or (bool(names) and 2 * len(tests) <= len(names))
 
 
 def may_be_test(name: str) -> bool:

@@ -50,6 +50,9 @@ def would_change_the_wheel(file: PurePosixPath, root: Path, pyproject: Mapping[s
     if _reader_for(pyproject) is setuptools_packages and back_end_of(pyproject) != "mesonpy":
         return takes_for_a_package(file.parts[0], root, pyproject)
     included, excluded = _patterns(pyproject)
+    if _reader_for(pyproject) is hatch_packages:
+        excluded.append(".hatch")  # which it never enters
+        included += [f"*/{each}" for each in included if "/" not in each and "*" in each]
     return _is_matched(file, included) and not _is_matched(file, excluded)
 
 

@@ -37,7 +37,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         insides=_DeferredHint(results, "insides"),
         broken=broken,
         scripts=tuple(
-            path for each in results for path, skip in each.skips.items() if skip.is_script
+            path for each in results for path, skip in each.skips.items() if skip.may_import
         ),
         skipped_contents=contents,
     )
