@@ -74,6 +74,11 @@ class Request(NamedTuple):
     result_file: str = ""
 
     @property
+    def keeps_facts(self) -> bool:
+        """Those of an old commit or a release go with its temporary folder."""
+        return self.watch and not (self.confined or self.isolated)
+
+    @property
     def may_outlive_edits(self) -> bool:
         """Nobody edits a copy or a release, and the other requests read bodies in further ways."""
         is_a_copy = self.confined or self.isolated or self.redirect

@@ -20,6 +20,7 @@ from .modules import file_of, folders_of, loaded_modules
 from .objects import is_stdlib, top_level
 
 _EXTENSIONS = tuple(EXTENSION_SUFFIXES)
+_NEAR_AN_END = 2**17  # bytes; an ELF file names what it imports near one of its ends
 # The system's functions through which compiled code reads from outside, as a binary names them.
 _READS_FROM_OUTSIDE = re.compile(
     rb"\0_{0,2}(w?f?open(at)?|l?x?statx?|f?access(at)?|opendir|(secure_|w)?getenv|dlopen|socket"
@@ -32,7 +33,7 @@ def find_footprint(request: Request, loader: Loader, cache: FactCache) -> Footpr
     if RECORD.may_miss_inputs or not loader.skipping.has_only_watched_causes:
         return None
     extensions = [file for file in loader.record.own_files if file.endswith(_EXTENSIONS)]
-    if any(_READS_FROM_OUTSIDE.search(read_unwatched(file)) for file in extensions):
+    if any(map(_can_read_from_outside, extensions)):
         return None
     if any(map(loader.secrets.named, [*RECORD.opened, *RECORD.tested, *RECORD.listed_folders])):
         return None
@@ -56,6 +57,13 @@ def find_footprint(request: Request, loader: Loader, cache: FactCache) -> Footpr
         variables=None if RECORD.has_listed_variables else sorted(RECORD.variables),
         editable=_editable(loader, cache) if has_seen_all_bodies() else {},
     )
+
+
+def _can_read_from_outside(extension: str) -> bool:
+    data = read_unwatched(extension)
+    if data.startswith(b"\x7fELF"):  # whose bulk is often for debugging, and slow to search
+        data = data[:_NEAR_AN_END] + data[-_NEAR_AN_END:]
+    return _READS_FROM_OUTSIDE.search(data) is not None
 
 
 def _trees(package: str, modules: dict[str, object]) -> set[str]:

@@ -34,6 +34,7 @@ class Secrets:
         self._words: set[str] = set()  # of all the other values, and of the secret files
         self._pieces: set[str] = set()  # of those words, in lower case
         self._all_pieces = ""
+        self._by_start: dict[str, set[str]] = {}  # the pieces, by their first letters
         self._verdicts: dict[str, bool] = {}
         self._written_words: set[str] = set()  # of the files that have been split so far
         self._split_files: set[str] = set()
@@ -46,7 +47,9 @@ class Secrets:
 
     def gave(self, text: str) -> bool:
         """Whether any of its words is secret, or has a secret piece in it."""
-        return self.exist and any(map(self._gave_word, _WORD.findall(text)))
+        if not self.exist or not self._words or self._verdicts.get(text) is False:
+            return False
+        return any(map(self._gave_word, _WORD.findall(text)))
 
     def may_have_made(self, text: str) -> bool:
         """Stricter, for a computed value: that may be a number, a path, or a token's digest."""
@@ -117,6 +120,8 @@ class Secrets:
             self._words.update(new_words)
             self._pieces.update(_PIECE.findall(" ".join(new_words).lower()))
             self._all_pieces = " ".join(self._pieces)
+            for piece in self._pieces:
+                self._by_start.setdefault(piece[:_NO_ACCIDENT], set()).add(piece)
             self._verdicts.clear()
 
     def _gave_word(self, word: str) -> bool:
@@ -131,10 +136,10 @@ class Secrets:
         for piece in _PIECE.findall(word.lower()):
             if piece in self._pieces or (len(piece) >= _NO_ACCIDENT and piece in self._all_pieces):
                 yield piece
-            elif len(piece) <= 100:  # the search takes the square of that
+            else:
                 for start in range(len(piece) - _NO_ACCIDENT + 1):
-                    ends = range(start + _NO_ACCIDENT, len(piece) + 1)
-                    yield from self._pieces.intersection(piece[start:end] for end in ends)
+                    candidates = self._by_start.get(piece[start : start + _NO_ACCIDENT], ())
+                    yield from (each for each in candidates if each in piece)
 
     def _is_spelled_anywhere(self, word: str) -> bool:
         if self._has_whole(word):

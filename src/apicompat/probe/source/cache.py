@@ -25,7 +25,9 @@ _TOO_LONG_FOR_FORMAT1 = 100_000
 class FactCache:
     """An entry holds the digests of its source and of the extractor, a checksum, and the facts."""
 
-    def __init__(self, folder: str, as_format1: bool = False) -> None:
+    def __init__(self, folder: str, as_format1: bool = False, is_kept: bool = True) -> None:
+        """Only a folder that is kept for another run has a use for outlines."""
+        self._is_kept = is_kept
         self.loaded: dict[str, Facts] = {}  # by file
         self._folder = folder
         self._as_format1 = as_format1
@@ -72,7 +74,7 @@ class FactCache:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                extracted = extract(decoded(source))
+                extracted = extract(decoded(source), with_outline=self._is_kept)
             payload = pickle.dumps(extracted, pickle.HIGHEST_PROTOCOL)
         except (SyntaxError, ValueError, RecursionError):
             return facts.no_facts()

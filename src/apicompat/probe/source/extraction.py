@@ -47,11 +47,8 @@ _MAKES_NAMES = re.compile(
 )
 
 
-def extract(source: str) -> Facts:
-    return facts_of(ast.parse(source), source)
-
-
-def facts_of(module: ast.Module, source: str) -> Facts:
+def extract(source: str, with_outline: bool = True) -> Facts:
+    module = ast.parse(source)
     text = SourceText(source)
     facts = no_facts()
     _Extractor(facts, text).read_block(module.body, facts.names, Nesting(), "")
@@ -61,7 +58,7 @@ def facts_of(module: ast.Module, source: str) -> Facts:
         says_private=says_private(module),
         may_make_names=_may_make_names(source),
         is_script=is_script(module, source),
-        outline=outline_of(module, text.lines),
+        outline=outline_of(module, text.lines) if with_outline else facts.outline,
     )
 
 
