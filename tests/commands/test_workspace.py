@@ -275,3 +275,11 @@ def test_a_merged_member_is_compared_where_it_now_lies(workspace):
     workspace.write({"packages/core/src/web/__init__.py": "def serve(): ..."})
     workspace.run("update")
     assert workspace.findings(*GATE) == [("parameter-removed", "web.serve")]
+
+
+def test_a_member_that_was_never_guarded_has_not_left(members):
+    members.write({"pyproject.toml": f'[project]\nname = "pkg"\nversion = "1.0.0"\n{UV}'})
+    members.module("def f(): ...")
+    members.commit("v1.0.0")
+    members.run("update", "--goldens", "goldens")
+    assert members.findings(*GATE, code=0) == []

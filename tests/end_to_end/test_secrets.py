@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support.platforms import posix_only
+from tests.support.projects import make_environment
 
 SECRET = "made_s3cr3t0123"
 FAILING = {
@@ -199,3 +200,12 @@ def test_a_dependencys_names_are_kept_though_a_secret_file_has_them_too(project)
     project.run("update")
     project.write({".env": "NOT_FOUND=codes"})
     project.run("check")
+
+
+def test_an_environment_in_an_ignored_folder_is_no_secret(project):
+    project.commit()
+    project.write({".gitignore": ".envs/"})
+    make_environment(project.root / ".envs/one", {"dep.py": "NAMES = ['unusual_name']"})
+    project.module("import dep\nglobals().update(dict.fromkeys(dep.NAMES, 1))")
+    project.run("update", "--python", ".envs/one")
+    assert b"unusual_name" in project.goldens()["pkg.pbtxt"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
 
 from .watching import read_unwatched
@@ -12,13 +13,21 @@ _ignored: tuple[str, ...] = ()  # each ends in a separator
 
 
 def keep_secret(paths: Sequence[str]) -> None:
-    """The files and folders that git ignores, less what a build has made."""
+    """The files and folders that git ignores. One that holds an environment is no secret."""
     global _ignored
-    _ignored = tuple(os.path.join(os.path.normcase(path), "") for path in paths)
+    installed = [_as_start(each) for each in (sys.prefix, sys.base_prefix, __file__, *sys.path)]
+    starts = map(_as_start, paths)
+    _ignored = tuple(
+        start for start in starts if not any(each.startswith(start) for each in installed)
+    )
+
+
+def _as_start(path: str) -> str:
+    return os.path.join(os.path.normcase(os.path.abspath(path)), "")
 
 
 def is_ignored(path: str) -> bool:
-    return os.path.join(os.path.normcase(os.path.abspath(path)), "").startswith(_ignored)
+    return bool(_ignored) and _as_start(path).startswith(_ignored)
 
 
 def is_secret(file: str) -> bool:

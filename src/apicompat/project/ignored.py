@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from apicompat.files import read_toml_if_any, scratch_folder
+from apicompat.files import read_bytes, read_toml_if_any, scratch_folder
 from apicompat.model.paths import matcher
 from apicompat.probe.source.unbuilt import has_generated_name
 from apicompat.project import git, layout
@@ -52,22 +52,27 @@ class Ignored(NamedTuple):
 
 def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
     """In the working tree, of which the project may be a staged copy."""
-    top = git.repository_top(config.real_root)
+    paths = _ignored_below(git.repository_top(config.real_root))
+    if any(map(config.real_root.is_relative_to, paths)):
+        return Ignored([], [])  # the repository around it is another's
+    paths = {each for each in paths if each.name != "__pycache__" and each.suffix != ".pyc"}
+    if not paths:
+        return Ignored([], [])
     trees = [config.in_working_tree(path) for path in source_paths(config, packages)]
     starts = [config.in_working_tree(path) for path in search_paths(config)]
-    in_packages: list[Path] = []
+    generated: list[Path] = []
     private = []
-    for path in sorted(_ignored_below(top)):
-        if path.name == "__pycache__" or path.suffix == ".pyc":
-            continue
-        if any(each.is_relative_to(path) for each in (config.real_root, *starts, *trees)):
+    for path in sorted(paths):
+        if any(each.is_relative_to(path) for each in (*starts, *trees)):
             continue  # the package as a whole is a build's
         if any(map(path.is_relative_to, trees)):
-            in_packages += _files_at(path)
+            files = _files_at(path)
+            made = _generated_among(files, starts, config)
+            generated += sorted(made)
+            private += sorted(set(files) - made) if made else [path]
         elif not _is_installed_or_built(path):
             private.append(path)
-    generated = _generated_among(in_packages, starts, config)
-    return Ignored(sorted(generated), [*private, *sorted(set(in_packages) - generated)])
+    return Ignored(generated, private)
 
 
 def _ignored_below(top: Path) -> set[Path]:
@@ -85,10 +90,11 @@ def _ignored_below(top: Path) -> set[Path]:
 def _generated_among(files: Sequence[Path], starts: Sequence[Path], config: Config) -> set[Path]:
     """With what `include` names, and the `__init__.py` of each folder that holds any of them."""
     is_included = matcher(config.include)
+    settings = _build_settings(config)
     generated = set()
     for file in files:
         module = module_at(file, starts)
-        if (module and is_included(module)) or _is_generated(file, config):
+        if (module and is_included(module)) or _is_generated(file, settings, config):
             generated.add(file)
     markers = {folder / "__init__.py" for file in generated for folder in file.parents}
     return generated | markers.intersection(files)
@@ -110,18 +116,22 @@ def _is_installed_or_built(path: Path) -> bool:
 
 
 def _files_at(path: Path) -> list[Path]:
-    files = path.rglob("*") if path.is_dir() else [path]
-    return [file for file in files if file.suffix != ".pyc" and file.is_file()]
+    files = [path] if path.is_file() else []
+    for folder, folders, names in os.walk(path):
+        folders[:] = set(folders) - {"__pycache__", "node_modules"}
+        files += [Path(folder, name) for name in names]
+    return files
 
 
-def _is_generated(file: Path, config: Config) -> bool:
+def _is_generated(file: Path, settings: Sequence[tuple[str, str]], config: Config) -> bool:
     if file.suffix in (".so", ".pyd") or has_generated_name(file.name.partition(".")[0]):
         return True
-    settings = _build_settings(config)
     path = PurePosixPath(Path(os.path.relpath(file, config.real_root)).as_posix())
     if any(_covers(key, text, path) for key, text in settings):
         return True
-    source = file.read_bytes() if file.suffix in (".py", ".pyi") else b""
+    if file.suffix not in (".py", ".pyi"):
+        return False
+    source = read_bytes(file)
     if _SETS_A_SECRET.search(source):  # the signs that are left may be found in settings too
         return False
     if _SAYS_GENERATED.match(source) and _DEFINES.search(source):

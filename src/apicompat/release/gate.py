@@ -16,11 +16,11 @@ from apicompat.project import history
 from apicompat.project.backends.reading import has_a_build
 from apicompat.project.config import Config
 from apicompat.project.ignored import find_ignored
-from apicompat.project.packages import has_source, outermost, source_paths
+from apicompat.project.packages import PackageChoice, has_source, outermost, source_paths
 from apicompat.project.past import PastProject
 from apicompat.release import build_inputs, scope
 from apicompat.release.baseline import Baseline
-from apicompat.release.departures import compare_departed
+from apicompat.release.departures import Departures, compare_departed
 from apicompat.release.policy import Policy
 from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.verdict import ReleaseChanges
@@ -60,12 +60,7 @@ def compare_with_release(
     then = earlier or config
     choose = functools.partial(_to_compare, tree, scope.packages_at(baseline, config))
     departed = compare_departed(baseline, config, progress)
-    try:
-        released = load_side(baseline.side, choose, then, progress)
-    except AbsentProjectError:
-        if not departed.packages or not isinstance(side := baseline.side, GitRef):
-            raise
-        released = Side(f"the members at {baseline.name}", None, Api, lambda: side.version)
+    released = _load_baseline(baseline, choose, then, departed, progress)
     packages = outermost([*tree.packages, *released.api.modules])
     dropped = _no_longer_listed(packages, tree)
 
@@ -82,6 +77,8 @@ def compare_with_release(
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
     goldens = as_format1(drift.old, old) if old.format < drift.old.format else drift.old
+    if goldens.format < code.format:  # they would differ from the code by their format alone
+        goldens = Api()
     compared = leave_out_at_the_gate(old, goldens, code, now.exclude)
     differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
     differences = with_hidden_breaks(differences, old, code, now, load)
@@ -112,11 +109,7 @@ def compare_with_release(
             findings,
             unannounced,
             _too_much_for_a_patch(findings, policy, now),
-            {
-                each
-                for each in shortfalls
-                if each.path in tree.packages and each.rule != PY_TYPED_REMOVED.id
-            },
+            _making_unusable(shortfalls, tree),
         ),
         drift=drift,
         skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
@@ -125,6 +118,28 @@ def compare_with_release(
         softened=policy.softened(differences),
         shipping=shipping,
     )
+
+
+def _load_baseline(
+    baseline: Baseline,
+    choose: PackageChoice,
+    then: Config,
+    departed: Departures,
+    progress: Progress,
+) -> Side:
+    """A workspace that has become one project had no package of its own."""
+    side = baseline.side
+    try:
+        return load_side(side, choose, then, progress)
+    except AbsentProjectError:
+        if not departed.packages or not isinstance(side, GitRef):
+            raise
+        return Side(f"the members at {baseline.name}", None, Api, lambda: side.version)
+
+
+def _making_unusable(shortfalls: Sequence[Finding], tree: WorkingTree) -> set[Finding]:
+    of_packages = [each for each in shortfalls if each.path in tree.packages]
+    return {each for each in of_packages if each.rule != PY_TYPED_REMOVED.id}
 
 
 def _check_shipping(

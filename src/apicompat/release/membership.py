@@ -16,6 +16,7 @@ from apicompat.project.config import METADATA_FILES, Config
 from apicompat.project.config_loading import Flags, config_at, find_root
 from apicompat.project.history import Revision
 from apicompat.project.members import all_member_folders, choose_members
+from apicompat.project.packages import find_packages
 from apicompat.project.past import PastProject
 from apicompat.project.pyproject import lookup, normalized
 from apicompat.project.version_files import distribution_name, read_from_disk
@@ -118,7 +119,10 @@ def departed_members(baseline: Baseline, config: Config) -> list[Departed]:
     departed = []
     for folder in sorted(folders - {each.root for each in heirs}):
         name = distribution_name(past.reader(folder))
-        was_guarded = any(each.is_relative_to(folder) for each in manifests) or not manifests
+        if manifests:
+            was_guarded = any(each.is_relative_to(folder) for each in manifests)
+        else:  # from before `init`, which may have left out a member that is still there
+            was_guarded = not (folder.is_dir() and find_packages(config_at(folder, Flags())))
         is_a_package = (
             lookup(past.document(folder / "pyproject.toml"), "tool", "uv", "package") is not False
         )

@@ -10,6 +10,7 @@ from apicompat.probe.result import NOT_COVERED
 from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config
 from apicompat.project.ignored import find_ignored, module_at
+from apicompat.project.layout import is_regular_package
 from apicompat.project.packages import outermost, search_paths
 from apicompat.project.pyproject import strings
 from apicompat.project.shipped import find_shipped
@@ -53,9 +54,9 @@ def _shipped_but_unlisted(config: Config) -> list[str]:
 
 def note_ignored_modules(config: Config, packages: Sequence[str], progress: Progress) -> None:
     """Those that would be public. Not even their names are told."""
-    names = [
-        module_at(file, search_paths(config)) for file in find_ignored(config, packages).private
-    ]
+    paths = find_ignored(config, packages).private
+    files = [path / "__init__.py" if is_regular_package(path) else path for path in paths]
+    names = [module_at(file, search_paths(config)) for file in files]
     public = [name for name in names if within_any(name, packages) and is_public_path(name)]
     if any(not matcher(config.exclude)(name) for name in public):
         progress.note("a module that git ignores is not recorded; `include` it if it is shipped")
