@@ -275,14 +275,13 @@ def _note_delegation(caller: FrameType, *arguments: object) -> None:
     for word in re.findall(r"[\w./~-]+", repr(arguments[:2])):
         if word in os.environ:
             RECORD.values.append(os.environ[word])
-        if os.path.isfile(file := _absolute(os.path.expanduser(word))) and not os.access(
-            file, os.X_OK
-        ):
+        file = _absolute(os.path.expanduser(word))
+        if os.path.isfile(file) and not os.access(file, os.X_OK):
             RECORD.opened.append(file)
 
 
 def _note_unwatchable(caller: FrameType, *arguments: object) -> None:
-    RECORD.may_miss_inputs = True
+    RECORD.may_miss_inputs |= not _is_for_the_probe(caller)  # which uses ctypes on Windows
 
 
 def _note_listing(caller: FrameType, path: Any) -> None:
