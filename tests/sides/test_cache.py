@@ -105,7 +105,7 @@ def test_a_launcher_may_start_another_interpreter_each_time(cached):
 
 def test_an_edit_made_while_the_package_imports_is_not_missed(project):
     project.module("def f(aaa): ...", "a")
-    project.module("from . import _editor", "z")
+    project.module("from . import _editor\ndef g(): ...", "z")
     project.module("", "_editor")
     project.run("update")
     project.module(
