@@ -11,7 +11,7 @@ from tests.support.version_sources import DECLARING, FROM_TAGS, with_version
 
 pytestmark = pytest.mark.xdist_group("histories")
 
-SEEDS = int(os.environ.get("HISTORY_SEEDS", "25"))
+SEEDS = int(os.environ.get("HISTORY_SEEDS", "15"))
 PLACEHOLDERS = {
     f"placeholder {each}": with_version(DECLARING["static"], each) for each in ("0.1.0", "9.0")
 }

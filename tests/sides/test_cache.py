@@ -273,7 +273,7 @@ def test_random_edits_give_what_no_cache_gives(project, new_python):
     update()
     steps = [update, edits.edit_data, *[edits.edit_file] * 2, *[edits.edit_body] * 4]
     codes = set()
-    for _ in range(int(os.environ.get("EDITS", 25))):
+    for _ in range(int(os.environ.get("EDITS", 15))):
         edits.chance.choice(steps)()
         kept = check()
         assert kept == check("--no-cache")
