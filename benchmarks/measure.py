@@ -66,6 +66,7 @@ def generated_project(make, size):
         for name, lines in make(size, goldens == "new").items():
             (root / "pkg" / f"{name}.py").write_text("\n".join(lines))
         run([*APICOMPAT, "update", "--goldens", goldens, "--python", sys.executable], root)
+    run([sys.executable, "-m", "compileall", "-q", "pkg"], root)  # apicompat writes no bytecode
     return root
 
 

@@ -42,7 +42,7 @@ class Repository:
         (self.root / ".gitignore").write_text("__pycache__/\n")
         (self.root / "pyproject.toml").write_text(
             f'[project]\nname = "{package}"\nversion = "1.0.0"\n'
-            f'[tool.apicompat]\npython = "{python}"\n'
+            f'[tool.apicompat]\npython = "{python}"\ngoldens = "goldens"\n'
         )
         self.run([*GIT, "init"])
         self.commit("Add the source")
@@ -95,7 +95,7 @@ def measure(package, python):
         "`check` after adding a definition": repository.check_after_adding,
         "`check` with nothing changed": lambda: repository.run(CHECK),
         "`check` after editing a function's body": repository.check_after_editing_a_body,
-        "`check --against` a tag without goldens, cold": repository.cold_gate,
+        "`check --against` a tag, cold": repository.cold_gate,
         "the same, warm": repository.warm_gate,
     }
     theirs, imports, *ours = median_times(
