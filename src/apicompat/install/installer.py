@@ -132,13 +132,13 @@ class Installer:
             ).stderr
 
     def _options(self, order: Order, homes: Collection[str], scratch: Path) -> list[str]:
-        copied = [name for name, is_copied in self._is_copied.items() if is_copied]
         pinned = [
             normalized(name) for name in self.settings.pinned if re.fullmatch(r"[\w.-]+", name)
         ]
         held_back = scratch / "held-back.txt"
         held_back.write_text(
-            "\n".join(({*copied, *pinned} - set(homes)).union(order.without)), encoding="utf-8"
+            "\n".join(({*self._copied, *pinned} - set(homes)).union(order.without)),
+            encoding="utf-8",
         )
         options = ["--excludes", held_back.as_uri()]
         if order.exclude_newer:
@@ -152,6 +152,10 @@ class Installer:
         """A release may have been added, or replaced under its name, since uv last looked."""
         is_offline = self._table.get("offline") or is_true(os.environ.get("UV_OFFLINE"))
         return [] if is_offline else ["--refresh-package", name]
+
+    @property
+    def _copied(self) -> list[str]:
+        return [name for name, is_copied in self._is_copied.items() if is_copied]
 
     def _home_of(self, name: str) -> Index | None:
         if self._is_copied.get(normalized(name)):
@@ -225,9 +229,9 @@ class Installer:
         if not self._indexes:
             return {**self._table, "no-index": True}
         *others, last = self._indexes
-        copied = [name for name, is_copied in self._is_copied.items() if is_copied]
         if last.url.startswith("http") and not last.is_flat:
-            others[:0] = [Index(f"{last.url.rstrip('/')}/{name}/", is_flat=True) for name in copied]
+            base = last.url.rstrip("/")
+            others[:0] = [Index(f"{base}/{name}/", is_flat=True) for name in self._copied]
         return {**self._table, "index": [*map(_entry, others), {**_entry(last), "default": True}]}
 
 

@@ -56,9 +56,10 @@ def note_ignored_modules(config: Config, packages: Sequence[str], progress: Prog
     """Those that would be public. Not even their names are told."""
     paths = find_ignored(config, packages).private
     files = [path / "__init__.py" if is_regular_package(path) else path for path in paths]
-    names = [module_at(file, search_paths(config)) for file in files]
+    starts = search_paths(config)
+    names = [module_at(file, starts) for file in files]
     public = [name for name in names if within_any(name, packages) and is_public_path(name)]
-    if any(not matcher(config.exclude)(name) for name in public):
+    if not all(map(matcher(config.exclude), public)):
         progress.note("a module that git ignores is not recorded; `include` it if it is shipped")
 
 

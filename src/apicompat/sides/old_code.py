@@ -187,7 +187,8 @@ class _Commit:
             if place.parent.is_dir() and not place.exists():
                 link(file, place)
                 self._lent += [] if file in versions else [file, place]
-        names = [module_at(file, search_paths(self._today)) for file in ignored.generated]
+        starts = search_paths(self._today)
+        names = [module_at(file, starts) for file in ignored.generated]
         return [name for name in names if name and not has_source(self._config, name)]
 
     def _place_of(self, file: Path) -> Path:

@@ -47,10 +47,11 @@ def _reader_for(pyproject: Mapping[str, Any]) -> Reader:
 
 def would_change_the_wheel(file: PurePosixPath, root: Path, pyproject: Mapping[str, Any]) -> bool:
     """For a file of data that is yet to be written, in a folder of the root."""
-    if _reader_for(pyproject) is setuptools_packages and back_end_of(pyproject) != "mesonpy":
+    reader = _reader_for(pyproject)
+    if reader is setuptools_packages and back_end_of(pyproject) != "mesonpy":
         return takes_for_a_package(file.parts[0], root, pyproject)
     included, excluded = _patterns(pyproject)
-    if _reader_for(pyproject) is hatch_packages:
+    if reader is hatch_packages:
         excluded.append(".hatch")  # which it never enters
         included += [f"*/{each}" for each in included if "/" not in each and "*" in each]
     return _is_matched(file, included) and not _is_matched(file, excluded)
