@@ -173,5 +173,5 @@ def make_wheel(folder, name, version, files, requires=None):
     wheel = folder / f"{name}-{version}-py3-none-any.whl"
     with zipfile.ZipFile(wheel, "w") as archive:
         for path, text in files.items():
-            archive.writestr(path, textwrap.dedent(text))
+            archive.writestr(zipfile.ZipInfo(path), textwrap.dedent(text))  # with a fixed date
     return str(wheel)
