@@ -21,7 +21,7 @@ PACKAGES = ["python=3.11", "m2-bash"]
 TESTS = [
     "tests/end_to_end/test_portability.py",
     "tests/probe/runtime/test_failures.py",
-    "tests/probe/source",
+    "tests/source",
     "tests/end_to_end/test_hook.py::test_the_advice_for_commit_all",
     "tests/end_to_end/test_faults.py::test_several_runs_at_once",
     "tests/sides/test_cache.py::test_it_notices[private module]",

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from apicompat.api import compare, load, snapshot
-    from apicompat.errors import ApicompatError
     from apicompat.model.api import Api
     from apicompat.model.findings import Finding, Severity
+    from apicompat.system.errors import ApicompatError
 
 __all__ = ["Api", "ApicompatError", "Finding", "Severity", "compare", "load", "snapshot"]
 
 _HOMES = {
     "Api": "model.api",
-    "ApicompatError": "errors",
+    "ApicompatError": "system.errors",
     "Finding": "model.findings",
     "Severity": "model.findings",
     "compare": "api",

@@ -9,13 +9,13 @@ from pathlib import Path
 from apicompat import verdicts
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.packages import choose_packages
 from apicompat.sides.descriptions import GoldensFolder
 from apicompat.sides.left_out import leave_out
 from apicompat.sides.loading import load_live_code, load_side
+from apicompat.system.progress import Progress
 
 
 def snapshot(

@@ -10,8 +10,8 @@ import pytest
 
 if TYPE_CHECKING:
     from apicompat.outcome import Outcome
-    from apicompat.progress import Progress
     from apicompat.project.config_loading import Flags
+    from apicompat.system.progress import Progress
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -45,10 +45,10 @@ class GoldensItem(pytest.Item):
         import click
 
         from apicompat.commands.workspace import run_everywhere
-        from apicompat.errors import ApicompatError
-        from apicompat.progress import Progress
         from apicompat.project.config_loading import Flags, find_root
         from apicompat.report import render
+        from apicompat.system.errors import ApicompatError
+        from apicompat.system.progress import Progress
 
         command = "update" if self.config.option.apicompat_update else "check"
         flags = Flags(folder=find_root(self.config.rootpath))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from apicompat.errors import ApicompatError
 from apicompat.model.api import Api, in_format
 from apicompat.model.findings import Finding
 from apicompat.rules.comparison import compare_apis
 from apicompat.rules.start import across_starts, start_of
+from apicompat.system.errors import ApicompatError
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate
 from apicompat.upgrading.restating import as_format1

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.files import replace_files
+from apicompat.system.files import replace_files
 from tests.support.platforms import linux_only, posix_only
 from tests.support.projects import COMMAND
 

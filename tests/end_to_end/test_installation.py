@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from apicompat import quoting
+from apicompat.system import quoting
 from tests.support.hooks import committed_files, follow_advice
 from tests.support.projects import REPOSITORY, Project, make_environment, scripts_of
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.errors import ApicompatError
 from apicompat.project.file_names import writable
-from apicompat.windows_files import unlimited
+from apicompat.system.errors import ApicompatError
+from apicompat.system.windows import unlimited
 from tests.support.platforms import windows_only
 from tests.support.projects import COMMAND, REPOSITORY, Project
 from tests.support.releases import ACCEPT, CLIENT, GATE

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apicompat.errors import ApicompatError
 from apicompat.golden import codec, schema_pb2
 from apicompat.golden.lines import lines_of
 from apicompat.model.api import Api, Attribute, Class, Function, Module, Signature
+from apicompat.system.errors import ApicompatError
 from apicompat.verdicts import compare
 from tests.support.strategies import apis, mangled, seeded
 

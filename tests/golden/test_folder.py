@@ -2,11 +2,11 @@
 
 import pytest
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.dialects import dialect_of, format_of, manifest_to_write, require_dialect
 from apicompat.golden.folder import Folder
 from apicompat.golden.manifest import NEWEST_MANIFEST
 from apicompat.model.api import NEWEST_FORMAT
+from apicompat.system.errors import ApicompatError
 
 # On one line, or git would take it for a conflict in this file.
 CONFLICT = b'path: "pkg.Client"\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n'

@@ -4,7 +4,7 @@ import re
 
 from apicompat.impact.library.lookup import Library
 from apicompat.impact.survey import survey_callers
-from apicompat.progress import Progress
+from apicompat.system.progress import Progress
 from tests.support.projects import Project
 
 

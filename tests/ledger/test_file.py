@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from apicompat.errors import ApicompatError
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Fingerprint, Subject
 from apicompat.rules.calls import PARAMETER_REMOVED
+from apicompat.system.errors import ApicompatError
 
 CAUSE = Fingerprint("member-removed", "pkg.X.m", Subject("method", ("m",)))
 SUBJECT = Subject("parameter", ("a",), old="'\x1b\"\n\\ é'", new="", causes=(CAUSE,))

@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from apicompat.errors import ApicompatError
 from apicompat.project.config_writing import with_settings
+from apicompat.system.errors import ApicompatError
 
 SETTINGS = {"packages": ["pkg"], "optional": ["pkg.plot"]}
 FILES = {

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from apicompat.progress import Progress
 from apicompat.project.config import Config
+from apicompat.system.progress import Progress
 from pythons import find
 from tests.support.indexes import Indexes, forget_settings
 

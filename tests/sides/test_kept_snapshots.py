@@ -6,9 +6,9 @@ import textwrap
 
 import pytest
 
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.system.progress import Progress
 from pythons import find
 from tests.support.platforms import posix_only
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.errors import ApicompatError
 from apicompat.install.installer import Installer
 from apicompat.install.options import release_options
 from apicompat.sides.descriptions import PublishedRelease, Wheel
 from apicompat.sides.releases import latest_version, read_beside_project, read_pair
+from apicompat.system.errors import ApicompatError
 from tests.sides.test_old_code import BACKEND
 from tests.support.indexes import PIP_FILE
 from tests.support.projects import make_environment, make_wheel

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.system.progress import Progress
 from tests.support.platforms import IS_WINDOWS
 
 REPOSITORY = Path(__file__).resolve().parents[2]

@@ -8,7 +8,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from apicompat.errors import ApicompatError
+from apicompat.system.errors import ApicompatError
 
 CANNOT_RUN = 2
 INTERRUPTED = 130

@@ -15,10 +15,10 @@ from apicompat.cli.options import (
 from apicompat.cli.reporting import print_report
 from apicompat.cli.terminal import TerminalProgress, emit
 from apicompat.commands.workspace import run_everywhere
-from apicompat.errors import ApicompatError
 from apicompat.outcome import Outcome
-from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 _BASELINES = "a git ref, `latest-tag`, a wheel, an sdist, name==version or `latest-release`"
 

@@ -7,16 +7,16 @@ import functools
 import os
 from pathlib import Path
 
-from apicompat import quoting
 from apicompat.cli.options import command_line
 from apicompat.cli.terminal import TerminalProgress
 from apicompat.commands.hook import staged_members
 from apicompat.commands.workspace import Run, run_for
-from apicompat.files import shown
 from apicompat.outcome import Outcome
 from apicompat.project import git
 from apicompat.project.config_loading import Flags, find_root, project_root
 from apicompat.project.staging import work_tree_top
+from apicompat.system import quoting
+from apicompat.system.files import shown
 
 
 def update_from_index(flags: Flags, *, is_hook: bool) -> Outcome:

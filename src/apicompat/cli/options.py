@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from apicompat import quoting
 from apicompat.project.config import PUBLIC_CHOICES
 from apicompat.project.config_loading import Flags
 from apicompat.project.pyproject import as_list
 from apicompat.report import FORMATS
+from apicompat.system import quoting
 
 _FLAG_NAMES = {field.name for field in dataclasses.fields(Flags)}
 _OPTION_OF_KEY = {"search-paths": "--search-path"}  # the others have the same name

@@ -10,8 +10,8 @@ import time
 
 import click
 
-from apicompat.progress import Progress
 from apicompat.report.escaping import visible
+from apicompat.system.progress import Progress
 
 _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from apicompat.commands.check_against import compared_sides
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.outcome import Outcome, counted, with_short_files
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.accepted import read_accepted_breaks, spent_entries
 from apicompat.release.baseline import choose_baseline
 from apicompat.release.gate import compare_with_release
 from apicompat.sides.working_tree import read_working_tree
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 
 def accept(

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from apicompat.errors import some_of
 from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides import matches
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.system.errors import some_of
+from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:  # a run with no findings never loads these
     from apicompat.model.findings import Finding

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence, Set
 
 from apicompat.commands.check import Adviser, drift_advice, older_format_notice
-from apicompat.errors import some_of
-from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.outcome import ComparedSide, Outcome, counted, tally, with_short_files
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.accepted import read_accepted_breaks, spent_entries
 from apicompat.release.baseline import Baseline, choose_baseline
@@ -19,6 +16,9 @@ from apicompat.release.gate import SinceRelease, compare_with_release
 from apicompat.release.judging import judge_drift
 from apicompat.release.verdict import GateVerdict, decide
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.system.errors import some_of
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 
 def check_against(

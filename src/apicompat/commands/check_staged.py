@@ -16,9 +16,7 @@ from apicompat.commands.hook import (
     with_real_paths,
 )
 from apicompat.commands.hook_advice import HookAdvice
-from apicompat.errors import ApicompatError
 from apicompat.outcome import Outcome
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.staged_copy import StagedCopy, staged_copy
@@ -30,6 +28,8 @@ from apicompat.project.unstaged import (
 )
 from apicompat.sides.unsettled import UnstagedFile, unstaged_finding
 from apicompat.sides.untracked import describe_unstaged, needed_untracked_files
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 @dataclass(frozen=True)

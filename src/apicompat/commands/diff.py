@@ -5,7 +5,6 @@ from __future__ import annotations
 from apicompat.model.api import Api
 from apicompat.model.findings import Severity
 from apicompat.outcome import ComparedSide, Outcome, tally, with_file_below
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
@@ -14,6 +13,7 @@ from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.release.wheels import unimportable, with_failed_imports
 from apicompat.sides.descriptions import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.pairs import load_pair
+from apicompat.system.progress import Progress
 from apicompat.verdicts import compare
 
 

@@ -11,19 +11,19 @@ from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import names_in_module_docstrings, read_listing
 from apicompat.docs.listing.writing import sphinx_page
 from apicompat.docs.rules import DOCSTRING_MISSING, LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import ERROR, Finding
 from apicompat.model.paths import matcher, within, within_any
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages
 from apicompat.release.policy import Policy
 from apicompat.resolve.view import View
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 _BASELINE_HEADING = "Known faults in the docs. `apicompat docs --update-baseline` writes this file."
 _LISTING_RULES = (LISTING_ENTRY_MISSING.id, LISTING_ENTRY_UNRESOLVED.id)

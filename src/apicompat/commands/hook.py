@@ -6,11 +6,8 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 
 from apicompat.commands.hook_advice import HookAdvice
-from apicompat.errors import ApicompatError, some_of
-from apicompat.files import shown
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
-from apicompat.progress import Progress
 from apicompat.project.config import METADATA_FILES
 from apicompat.project.config_loading import Flags, load_config, project_root
 from apicompat.project.members import WorkspaceMember, choose_members
@@ -18,6 +15,9 @@ from apicompat.project.staged_copy import StagedCopy, staged_copy
 from apicompat.project.staging import Staging, read_staging, work_tree_top
 from apicompat.project.unstaged import unstaged_settings, unstaged_sources
 from apicompat.sides.unsettled import UnstagedFile, unstaged_finding
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 _MOST_FILES_TO_NAME = 3
 

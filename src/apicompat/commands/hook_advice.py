@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat import quoting
-from apicompat.files import shown
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
 from apicompat.project import git
 from apicompat.project.staging import Staging, commit_names_paths, staged_for_this_commit_only
+from apicompat.system import quoting
+from apicompat.system.files import shown
 
 _MOST_FILES_TO_NAME = 12
 

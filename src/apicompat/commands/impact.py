@@ -7,20 +7,20 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError, some_of
-from apicompat.files import replace_files, shown
 from apicompat.impact.fixing.patch import FixedFile, patch_of
 from apicompat.impact.library.lookup import Library
 from apicompat.impact.library.version import release_in
 from apicompat.impact.survey import CallerSurvey, FileReport, Mode, survey_callers
 from apicompat.model.findings import BREAKING, Finding, with_note
 from apicompat.outcome import Outcome, counted, tally
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.sources import find_sources
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
 from apicompat.sides.pairs import load_pair
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.files import replace_files, shown
+from apicompat.system.progress import Progress
 from apicompat.verdicts import comparable
 
 _UNSEEN = (

@@ -9,13 +9,10 @@ from pathlib import Path
 
 from apicompat.commands.init_choices import describe_choices, with_usual_listing
 from apicompat.commands.update import update
-from apicompat.errors import ApicompatError, some_of
-from apicompat.files import read_bytes, replace_files, shown
 from apicompat.golden.folder import read_folder
 from apicompat.model.paths import matcher, name_of
 from apicompat.outcome import Outcome
 from apicompat.probe.result import HOW_TO_BUILD, Skip
-from apicompat.progress import Progress
 from apicompat.project.config import Config, has_metadata
 from apicompat.project.config_loading import (
     Flags,
@@ -31,6 +28,9 @@ from apicompat.project.pyproject import lookup
 from apicompat.project.requirements import has_unknown_dependencies
 from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.files import read_bytes, replace_files, shown
+from apicompat.system.progress import Progress
 
 _LONGEST_COMMENT = 100
 _LACKING = "These can't be imported here, so they are `optional`, and read from their source:"

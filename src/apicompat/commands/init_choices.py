@@ -7,14 +7,14 @@ import dataclasses
 from collections.abc import Sequence
 
 from apicompat.docs.listing.reading import read_listing
-from apicompat.errors import ApicompatError, some_of
 from apicompat.model.api import Api
 from apicompat.model.paths import matcher, name_of, parent_of
 from apicompat.outcome import counted
-from apicompat.progress import Progress
 from apicompat.project.config import PUBLIC_CHOICES, Config
 from apicompat.resolve.view import View
 from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.progress import Progress
 
 _USUAL_DOCS = ("docs", "doc")
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from apicompat.errors import ApicompatError, suggestion
 from apicompat.report import rules as report
 from apicompat.rulebook import RULES, SECTIONS
+from apicompat.system.errors import ApicompatError, suggestion
 
 
 def rules(rule: str | None, *, as_page: bool) -> str:

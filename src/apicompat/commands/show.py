@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from apicompat.errors import ApicompatError, suggestion
-from apicompat.files import read_bytes, shown
 from apicompat.golden import codec, store
 from apicompat.golden.folder import read_folder
 from apicompat.golden.names import SUFFIX
@@ -14,6 +12,8 @@ from apicompat.model.paths import within
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.report.stubs import stub_of, stub_of_member
 from apicompat.resolve.view import View
+from apicompat.system.errors import ApicompatError, suggestion
+from apicompat.system.files import read_bytes, shown
 
 
 def show(path: str | None, flags: Flags) -> str:

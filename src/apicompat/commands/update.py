@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome, counted, with_short_files
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.release.semver import needed_bump
 from apicompat.sides.updating import GoldensUpdate, update_goldens
+from apicompat.system.progress import Progress
 
 
 def update(config: Config, progress: Progress) -> Outcome:

@@ -15,11 +15,9 @@ from apicompat.commands.hook import (
 )
 from apicompat.commands.hook_advice import HookAdvice
 from apicompat.commands.update import describe_update, update
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import read_folder
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
-from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.packages import choose_packages, has_source
 from apicompat.project.staged_copy import StagedCopy, staged_copy
@@ -27,6 +25,8 @@ from apicompat.project.unstaged import is_all_staged, unstaged_goldens
 from apicompat.sides.unsettled import rewritten_finding, unstaged_finding
 from apicompat.sides.untracked import describe_unstaged, needed_untracked_files
 from apicompat.sides.updating import GoldensUpdate, update_goldens
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 def update_staged(flags: Flags, progress: Progress) -> Outcome:

@@ -6,11 +6,11 @@ import functools
 import os
 from collections.abc import Callable, Sequence
 
-from apicompat.errors import ApicompatError, some_of
 from apicompat.outcome import MemberOutcome, Outcome, counted
-from apicompat.progress import Progress
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.members import WorkspaceMember, choose_members
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.progress import Progress
 
 # It runs the command for the one project that the flags lead to.
 Run = Callable[[Flags, Progress], Outcome]

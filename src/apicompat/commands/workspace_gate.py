@@ -7,10 +7,8 @@ import functools
 from collections.abc import Sequence
 
 from apicompat.commands.workspace import Run, run_for_members
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import has_goldens
 from apicompat.outcome import Outcome
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.members import WorkspaceMember, choose_members, member_at
@@ -18,6 +16,8 @@ from apicompat.project.pyproject import normalized
 from apicompat.project.version_files import distribution_name, read_from_disk
 from apicompat.release.membership import former_members, is_newer_than_baseline
 from apicompat.sides.descriptions import parse_release
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 def gate_everywhere(

@@ -7,8 +7,6 @@ from typing import Any, cast
 
 from google.protobuf import descriptor_pb2, text_format
 
-from apicompat.errors import ApicompatError
-from apicompat.files import decode
 from apicompat.golden import schema_pb2
 from apicompat.golden.argspec import (
     read_forwarded,
@@ -33,6 +31,8 @@ from apicompat.model.api import (
 )
 from apicompat.model.distribution import Distribution
 from apicompat.model.parsing import parse_type, parse_type_parameter, parse_value
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import decode
 
 MAX_NESTING = 64
 # The mtype tells these kinds, so they need no line of their own.

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import re
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST, Folder
 from apicompat.golden.manifest import NEWEST_MANIFEST, DamagedManifestError, read_format
 from apicompat.model.api import NEWEST_FORMAT, Dialect
+from apicompat.system.errors import ApicompatError
 
 _TENSORFLOW_FORMAT = 1
 _METHOD_KIND_OR_DUNDER = re.compile(

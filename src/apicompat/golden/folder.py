@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import decode, parse_toml, read_bytes, shown
 from apicompat.golden import names
-from apicompat.windows_files import unlimited
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import decode, parse_toml, read_bytes, shown
+from apicompat.system.windows import unlimited
 
 MANIFEST = "apicompat-manifest.toml"
 # Where a project's goldens lie if no setting says. The later ones are for where a build would

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from apicompat.errors import ApicompatError
-from apicompat.files import parse_toml
 from apicompat.model.api import NEWEST_FORMAT
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import parse_toml
 
 NEWEST_MANIFEST = f"""\
 # This folder is written by `apicompat update` and read by `apicompat check`.

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from apicompat.errors import ApicompatError
 from apicompat.golden import codec, names
 from apicompat.golden.dialects import dialect_of, format_of
 from apicompat.golden.folder import Folder
 from apicompat.model.api import Api, Class, Dialect, Golden, Module
 from apicompat.model.distribution import Distribution
+from apicompat.system.errors import ApicompatError
 
 # Loads that share one of these parse a golden once, though both folders hold it.
 ParsedGoldens = dict[tuple[bytes, Dialect], Golden]

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.files import delete_file, delete_leftovers, replace_files
 from apicompat.golden import codec
 from apicompat.golden.folder import MANIFEST, check_limits
 from apicompat.golden.store import StoredGoldens, by_file_name
 from apicompat.model.api import Api
+from apicompat.system.files import delete_file, delete_leftovers, replace_files
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from apicompat.files import shown
 from apicompat.impact.checks.search import find_uses
 from apicompat.impact.checks.uses import Use
 from apicompat.impact.code.files import TOO_DEEP, CallerFile, UnreadableError, parse_caller
@@ -23,7 +22,8 @@ from apicompat.impact.fixing.patch import FixedFile
 from apicompat.impact.inference.names import Names
 from apicompat.impact.library.lookup import Library
 from apicompat.model.findings import BREAKING, Finding
-from apicompat.progress import Progress
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 Mode = Literal["report", "preview", "fix"]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from packaging.utils import canonicalize_name
 
-from apicompat.errors import ApicompatError
+from apicompat.system.errors import ApicompatError
 
 _QUESTION = """
 import importlib.metadata, json, platform, sys

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from apicompat.files import read_bytes
 from apicompat.install.base_python import ask_python
 from apicompat.project.config import Config
 from apicompat.project.install_records import InstallRecord, install_records
 from apicompat.project.interpreter import find_python
 from apicompat.project.pyproject import normalized
+from apicompat.system.files import read_bytes
 
 
 @dataclass(frozen=True)

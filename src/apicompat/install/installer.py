@@ -18,7 +18,6 @@ from typing import Any
 import tomlkit
 from packaging.requirements import Requirement
 
-from apicompat.files import scratch_folder
 from apicompat.install.base_python import ask_python
 from apicompat.install.environment import Environment
 from apicompat.install.indexes import pip, uv
@@ -27,10 +26,11 @@ from apicompat.install.indexes.declared import declared_settings
 from apicompat.install.indexes.redaction import redacted
 from apicompat.install.indexes.settings import Index, is_true
 from apicompat.install.uv import SCRATCH_PROJECT, InstallError, run_uv
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python, python_in
 from apicompat.project.pyproject import normalized
+from apicompat.system.files import scratch_folder
+from apicompat.system.progress import Progress
 
 # How each back end that reads its version from git is told it instead.
 _VERSION_VARIABLES = (

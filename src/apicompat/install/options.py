@@ -11,9 +11,9 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from apicompat.errors import ApicompatError
 from apicompat.install.indexes.redaction import redacted
 from apicompat.project.config import Config
+from apicompat.system.errors import ApicompatError
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 
 from uv import find_uv_bin
 
-from apicompat.errors import ApicompatError
-from apicompat.files import scratch_folder
 from apicompat.install.indexes.redaction import redacted
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import scratch_folder
 
 SCRATCH_PROJECT = "apicompat-side"  # the name of the project that uv is asked to install for
 # Each could point uv, or a build, at the user's own environment or repository.

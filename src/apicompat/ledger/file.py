@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from apicompat.errors import ApicompatError
-from apicompat.files import decode, parse_toml, read_bytes, replace_files, shown
 from apicompat.ledger.entries import LedgerEntry, entries_for, read_entry, write_entry
 from apicompat.model.findings import Finding
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import decode, parse_toml, read_bytes, replace_files, shown
 
 FORMAT = 2
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\n])*"|'[^'\n]*'|(#.*)""")

@@ -8,9 +8,9 @@ from __future__ import annotations
 import json
 import sys
 
-from .source.cache import FactCache
-from .source.edits import moves_of_lines
-from .source.text import decoded
+from ..source.cache import FactCache
+from ..source.edits import moves_of_lines
+from ..source.text import decoded
 
 
 def main(facts_folder: str) -> None:

@@ -10,11 +10,11 @@ import sys
 import threading
 from importlib.util import find_spec
 
+from ..source.cache import FactCache
+from ..source.layout import source_files
+from ..source.secret_files import keep_secret
 from . import ending
 from .request import Request, load_request
-from .secret_files import keep_secret
-from .source.cache import FactCache
-from .source.layout import source_files
 
 
 def main(request_file: str) -> None:

@@ -9,6 +9,10 @@ import warnings
 
 from ..model import wire
 from ..model.api import Api, Hints, Module
+from ..source.cache import FactCache
+from ..source.reading import forget_trees
+from ..source.secret_files import keep_secret
+from ..source.watching import start_watching
 from .describe.described import Description
 from .describe.inventory import Inventory, take_inventory
 from .describe.package import describe_package
@@ -22,10 +26,6 @@ from .runtime.loading import Loader
 from .runtime.modules import file_of, folders_of
 from .runtime.secrets import Secrets
 from .runtime.status import Status
-from .secret_files import keep_secret
-from .source.cache import FactCache
-from .source.reading import forget_trees
-from .watching import start_watching
 
 _RECURSION_LIMIT = 3000
 if sys.platform == "win32" and sys.version_info < (3, 12):

@@ -7,12 +7,12 @@ import os
 import shutil
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import scratch_folder
 from apicompat.project import git, history
 from apicompat.project.file_names import writable
 from apicompat.project.history import Revision
 from apicompat.project.layout import is_environment
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import scratch_folder
 
 # Each of these would make git write to the repository, or leave files out.
 _PLAIN_CHECKOUT = (

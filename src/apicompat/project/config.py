@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from apicompat.errors import ApicompatError
+from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
     from apicompat.model.api import Dialect

@@ -8,10 +8,10 @@ from keyword import iskeyword
 from pathlib import Path
 from typing import Any
 
-from apicompat.errors import ApicompatError, suggestion
 from apicompat.project.config import PUBLIC_CHOICES, TensorFlowSettings
 from apicompat.project.interpreter import python_in
 from apicompat.project.pyproject import as_list
+from apicompat.system.errors import ApicompatError, suggestion
 
 # It takes a key's value, and the folder that a relative path starts from.
 KeyReader = Callable[[Any, Path], Any]

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from apicompat.errors import ApicompatError
-from apicompat.files import read_bytes, read_toml, read_toml_if_any, shown
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
 from apicompat.golden.names import SUFFIX
 from apicompat.project.backends.reading import has_a_build, would_change_the_wheel
@@ -21,6 +19,8 @@ from apicompat.project.config_keys import read_keys
 from apicompat.project.git import repository_top
 from apicompat.project.pyproject import likely_import_names, lookup
 from apicompat.project.workspace import inherited_keys, workspace_around, workspace_at
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_bytes, read_toml, read_toml_if_any, shown
 
 _ROOT_MARKS = ("pyproject.toml", "setup.cfg", ".git", f"goldens/{MANIFEST}")
 _FLAGS_WITHOUT_A_KEY = (

@@ -12,11 +12,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable, Table
 
-from apicompat.errors import ApicompatError
-from apicompat.files import parse_toml
 from apicompat.project.config import Config
 from apicompat.project.pyproject import as_list, lookup
 from apicompat.project.workspace import inherited_keys
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import parse_toml
 
 SettingsTable = Mapping[str, str | list[str]]
 

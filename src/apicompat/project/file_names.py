@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable
 
-from apicompat.errors import ApicompatError
+from apicompat.system.errors import ApicompatError
 
 _CODE = (".py", ".pyi", ".pyd", ".so")
 _REFUSED_BY_WINDOWS = re.compile(

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
+from apicompat.system.errors import ApicompatError
 
 _GIT = ["git"]
 if sys.platform == "win32":  # a file's path is longer in a temporary copy than in the repository

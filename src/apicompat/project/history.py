@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
 from apicompat.project import git
+from apicompat.system.errors import ApicompatError
 
 _MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"

@@ -10,13 +10,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from apicompat.files import read_bytes, read_toml_if_any, scratch_folder
 from apicompat.model.paths import matcher
-from apicompat.probe.source.unbuilt import has_generated_name
 from apicompat.project import git, layout
 from apicompat.project.config import Config
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.pyproject import back_end_of, lookup, strings
+from apicompat.source.unbuilt import has_generated_name
+from apicompat.system.files import read_bytes, read_toml_if_any, scratch_folder
 
 _OUTPUT_FOLDERS = (
     "build",

@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.project import layout
 from apicompat.project.config import Config
 from apicompat.project.install_records import InstallRecord
 from apicompat.project.packages import search_paths
 from apicompat.project.shipped import find_shipped, install_record
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
 
 _COMPILED = (".c", ".cc", ".cpp", ".cu", ".cxx", ".f", ".f90", ".h", ".hpp", ".pxd", ".pyx", ".rs")
 _NOT_SOURCE = {"_skbuild", "target", "wheelhouse"}

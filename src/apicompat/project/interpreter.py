@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
 from apicompat.project import git
 from apicompat.project.config import Config
 from apicompat.project.managed_environments import chosen_by_pdm, managed_environments
+from apicompat.system.errors import ApicompatError
 
 _FALLBACK_VARIABLE = "APICOMPAT_FALLBACK_PYTHON"
 

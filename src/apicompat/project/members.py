@@ -7,11 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import fixed_start, within, within_any
-from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config, Workspace
 from apicompat.project.config_loading import Flags, config_at, load_config
 from apicompat.project.packages import find_packages
@@ -19,6 +16,9 @@ from apicompat.project.pyproject import declared_name, lookup
 from apicompat.project.setup_script import setup_arguments
 from apicompat.project.shipped import find_shipped
 from apicompat.project.workspace import is_listed_by_key, member_folders
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 
 class WorkspaceMember(NamedTuple):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.golden.folder import Folder
 from apicompat.model.paths import matcher, parent_of, upwards_from, within
 from apicompat.project import layout
 from apicompat.project.config import Config
 from apicompat.project.shipped import find_in, find_shipped, has_build_script
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
 
 # It is given the packages that a side has, and picks those to read.
 PackageChoice = Callable[[Sequence[str]], Sequence[str]]

@@ -6,8 +6,6 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from apicompat.errors import ApicompatError
-from apicompat.files import parse_toml
 from apicompat.project import history
 from apicompat.project.config import METADATA_FILES, Config, Workspace
 from apicompat.project.config_keys import read_keys
@@ -20,6 +18,8 @@ from apicompat.project.version_files import (
     read_from_disk,
 )
 from apicompat.project.workspace import inherited_keys, workspace_around
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import parse_toml
 
 # What says which API there was. Other keys may be ones that this version doesn't know.
 _KEYS = {

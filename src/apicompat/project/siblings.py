@@ -6,13 +6,13 @@ import functools
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.errors import ApicompatError
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, config_at
 from apicompat.project.packages import search_paths
 from apicompat.project.pyproject import declared_name, normalized
 from apicompat.project.requirements import Dependency, required_dependencies
 from apicompat.project.workspace import member_folders
+from apicompat.system.errors import ApicompatError
 
 
 class Needs(NamedTuple):

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.project import git
 from apicompat.project.layout import is_environment
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
 
 _NEVER_ENTERED = (".git", ".hg", "__pycache__", "node_modules", "site-packages")
 

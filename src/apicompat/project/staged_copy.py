@@ -10,8 +10,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import scratch_folder, shown
 from apicompat.probe.request import Redirect
 from apicompat.project import layout
 from apicompat.project.checkout import link
@@ -20,6 +18,8 @@ from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.interpreter import find_python
 from apicompat.project.staging import Staging, export_index
 from apicompat.project.unstaged import MODULE_SUFFIXES, unstaged_goldens, unstaged_ledger
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import scratch_folder, shown
 
 _METADATA_SUFFIXES = (".egg-info", ".dist-info")
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.errors import ApicompatError
 from apicompat.project import git
 from apicompat.project.file_names import writable
+from apicompat.system.errors import ApicompatError
 
 _SUBMODULE_MODE = "160000"
 _SKIP_WORKTREE_TAGS = ("S", "s")

@@ -9,11 +9,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.golden.folder import usual_folder_in
 from apicompat.project.config import Workspace, has_metadata
 from apicompat.project.pyproject import lookup, strings
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
 
 # It gives a pyproject.toml's contents, or nothing if there is no such file.
 ReadToml = Callable[[Path], Mapping[str, Any]]

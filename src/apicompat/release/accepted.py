@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from apicompat.files import parse_toml
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger, read_entries
 from apicompat.model.paths import matcher
@@ -14,6 +13,7 @@ from apicompat.project.config import Config
 from apicompat.project.past import PastProject
 from apicompat.release.baseline import Baseline
 from apicompat.release.verdict import ReleaseChanges
+from apicompat.system.files import parse_toml
 
 _TABLE = "break"
 

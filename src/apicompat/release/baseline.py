@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from apicompat.errors import ApicompatError
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.history import Revision
@@ -27,6 +25,8 @@ from apicompat.sides.descriptions import (
     parse_release,
     parse_side,
 )
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 LATEST_TAG = "latest-tag"
 LATEST_RELEASE = "latest-release"

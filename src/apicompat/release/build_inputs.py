@@ -8,13 +8,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from apicompat.files import read_bytes
 from apicompat.project import history
 from apicompat.project.config import METADATA_FILES, Config
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
 from apicompat.project.pyproject import back_end_of, lookup
 from apicompat.project.setup_script import setup_arguments
+from apicompat.system.files import read_bytes
 
 _BUILD_FILES = (
     ".gitattributes .gitignore .gitmodules CMakeLists.txt Cargo.toml MANIFEST.in *build*.py "

@@ -8,12 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST, has_goldens
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
 from apicompat.model.paths import within
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import METADATA_FILES, Config
 from apicompat.project.config_loading import Flags, config_at
@@ -31,6 +29,8 @@ from apicompat.sides.descriptions import GitRef
 from apicompat.sides.left_out import leave_out
 from apicompat.sides.loading import load_live_code, load_side
 from apicompat.sides.old_code import AbsentProjectError
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 from apicompat.verdicts import compare
 
 

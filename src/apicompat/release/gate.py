@@ -7,11 +7,9 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from apicompat.files import shown
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_addition, worst_first
 from apicompat.model.paths import within_any
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.backends.reading import has_a_build
 from apicompat.project.config import Config
@@ -33,6 +31,8 @@ from apicompat.sides.loading import Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.old_code import AbsentProjectError
 from apicompat.sides.working_tree import Guarded, WorkingTree
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 from apicompat.upgrading.restating import as_format1
 from apicompat.upgrading.serving import with_old_calls_served
 from apicompat.verdicts import compare

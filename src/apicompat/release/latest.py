@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from packaging.version import Version
 
-from apicompat.errors import ApicompatError
 from apicompat.project import history
 from apicompat.release.own_tags import is_declared, version_declared_at
 from apicompat.release.tags import (
@@ -19,6 +18,7 @@ from apicompat.release.tags import (
     pattern_of,
 )
 from apicompat.release.timeline import Timeline
+from apicompat.system.errors import ApicompatError
 
 
 def latest_release(timeline: Timeline) -> Tag:

@@ -7,9 +7,7 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST
-from apicompat.progress import Progress
 from apicompat.project import git, history
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, config_at, find_root
@@ -20,6 +18,8 @@ from apicompat.release.baseline import LATEST_RELEASE, LATEST_TAG, choose_baseli
 from apicompat.release.own_tags import naming_of
 from apicompat.release.tags import Tag, TagKind, read_tags
 from apicompat.sides.descriptions import parse_release
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 def is_newer_than_baseline(against: str, member: Config, everyone: Sequence[Config]) -> bool:

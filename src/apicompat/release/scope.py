@@ -6,7 +6,6 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
@@ -20,6 +19,7 @@ from apicompat.rules.presence import NAME_ADDED
 from apicompat.rules.start import start_of
 from apicompat.sides.committed import committed_goldens
 from apicompat.sides.descriptions import GitRef
+from apicompat.system.errors import ApicompatError
 
 _SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators")
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
-from apicompat.errors import ApicompatError
 from apicompat.model.findings import Finding, Severity
 from apicompat.project.pyproject import StatedVersion
+from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
     from packaging.version import Version

@@ -8,13 +8,11 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
-from apicompat.errors import ApicompatError, some_of
 from apicompat.install.uv import InstallError
 from apicompat.model.api import Api
 from apicompat.model.findings import WARNING, Finding, Subject
 from apicompat.model.paths import matcher, within_any
 from apicompat.probe.result import Skip
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.packages import outermost, source_paths
@@ -26,6 +24,8 @@ from apicompat.rules.presence import BUILD_FAILED, WHEEL_UNIMPORTABLE
 from apicompat.sides.loading import Side
 from apicompat.sides.shipment import Shortfall, shortfall_of_wheel
 from apicompat.sides.working_tree import Guarded
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.progress import Progress
 
 
 def check_wheel(

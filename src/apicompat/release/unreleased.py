@@ -5,12 +5,10 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
-from apicompat.errors import ApicompatError
 from apicompat.golden import store
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, worst_first
 from apicompat.model.paths import upwards_from
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.release.judging import judge
@@ -21,6 +19,8 @@ from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.sides.committed import committed_goldens
 from apicompat.sides.descriptions import GitRef
 from apicompat.sides.loading import load_side
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 def as_users_meet_them(

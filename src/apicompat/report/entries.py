@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from apicompat.errors import some_of
 from apicompat.outcome import Outcome
+from apicompat.system.errors import some_of
 
 if TYPE_CHECKING:  # a run with no findings never loads it
     from apicompat.model.findings import Finding

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from apicompat.errors import some_of
 from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome
 from apicompat.report.entries import entries_of
 from apicompat.report.escaping import visible
+from apicompat.system.errors import some_of
 
 if TYPE_CHECKING:  # a run with no findings never loads it
     from apicompat.model.findings import Finding

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apicompat.files import scratch_folder
 from apicompat.project.checkout import make_repository
+from apicompat.system.files import scratch_folder
 
 if TYPE_CHECKING:  # most runs build nothing, and the gate should start quickly
     from apicompat.install.installer import Installer

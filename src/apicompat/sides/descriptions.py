@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
 from apicompat.project.config import METADATA_FILES
+from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
     from apicompat.project.history import Revision

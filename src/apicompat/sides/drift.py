@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.dialects import format_of
 from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.store import load_expecting
 from apicompat.golden.writing import FileChanges, plan_changes
 from apicompat.model.api import Api, Attribute, in_format
 from apicompat.model.paths import matcher
-from apicompat.progress import Progress
 from apicompat.sides.left_out import leave_out, left_out_paths
 from apicompat.sides.working_tree import WorkingTree
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 @dataclass(frozen=True)

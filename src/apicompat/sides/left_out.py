@@ -9,12 +9,12 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 
-from apicompat.errors import ApicompatError
 from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT
 from apicompat.model.paths import matcher, name_of, parent_of, within
 from apicompat.probe.result import NOT_COVERED
-from apicompat.probe.source.unbuilt import has_generated_name
 from apicompat.resolve.unverified import without_doubtful_changes
+from apicompat.source.unbuilt import has_generated_name
+from apicompat.system.errors import ApicompatError
 
 
 def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import read_listing
-from apicompat.errors import ApicompatError
 from apicompat.model.paths import parent_of, within_any
 from apicompat.project.config import Config
+from apicompat.system.errors import ApicompatError
 
 
 def listed_names(config: Config, packages: Sequence[str]) -> list[str]:

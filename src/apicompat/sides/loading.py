@@ -12,15 +12,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apicompat.errors import ApicompatError, some_of
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.probe.result import Skip
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.installed_copy import staleness_notice
 from apicompat.project.packages import PackageChoice, choose_packages
 from apicompat.project.pyproject import StatedVersion
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:
     from apicompat.golden.store import ParsedGoldens

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from apicompat.golden.folder import Folder
 from apicompat.model.paths import fixed_start, is_public_path, matcher, within, within_any
 from apicompat.probe.result import NOT_COVERED
-from apicompat.progress import Progress
 from apicompat.project.config import GLOB_KEYS, Config
 from apicompat.project.ignored import find_ignored, module_at
 from apicompat.project.layout import is_regular_package
@@ -16,6 +15,7 @@ from apicompat.project.pyproject import strings
 from apicompat.project.shipped import find_shipped
 from apicompat.project.workspace import inherited_keys
 from apicompat.sides.live.snapshot import Snapshot
+from apicompat.system.progress import Progress
 
 
 def note_idle_settings(

@@ -8,11 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.errors import ApicompatError
-from apicompat.files import read_toml_if_any, scratch_folder
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.probe.request import Metadata
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.backends.reading import has_a_build
 from apicompat.project.checkout import export_commit, link
@@ -34,6 +31,9 @@ from apicompat.sides.descriptions import GitRef
 from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 from apicompat.sides.old_dependencies import Additions, asked_for, dropped_since
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_toml_if_any, scratch_folder
+from apicompat.system.progress import Progress
 
 
 class AbsentProjectError(ApicompatError):

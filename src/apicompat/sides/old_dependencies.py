@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
-from apicompat.progress import Progress
 from apicompat.project import history
 from apicompat.project.checkout import export_commit
 from apicompat.project.config import METADATA_FILES, Config
@@ -22,6 +21,7 @@ from apicompat.project.requirements import Dependency, required_dependencies
 from apicompat.project.siblings import needs_of
 from apicompat.project.version_files import distribution_name
 from apicompat.sides.live.dependencies import missing_dependencies
+from apicompat.system.progress import Progress
 
 
 class Additions(NamedTuple):

@@ -6,12 +6,12 @@ import dataclasses
 from collections.abc import Sequence
 
 from apicompat.golden.store import ParsedGoldens
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import PackageChoice
 from apicompat.sides.descriptions import ProjectFolder, PublishedRelease, SideDescription, Wheel
 from apicompat.sides.left_out import leave_out, with_deleted_modules
 from apicompat.sides.loading import Side, load_side, release_side
+from apicompat.system.progress import Progress
 
 
 def load_pair(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from apicompat import quoting
 from apicompat.install.installer import Installer
 from apicompat.install.options import ReleaseOptions
 from apicompat.install.uv import InstallError
 from apicompat.probe.result import Skip
+from apicompat.system import quoting
 
 _UNDATED = re.compile(r"missing an upload date|no publish time")
 # Every environment used to have these, so old releases import them without requiring anything.

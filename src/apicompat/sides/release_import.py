@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from importlib.metadata import PackagePath, PathDistribution
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
 from apicompat.install.environment import Environment
 from apicompat.model.paths import within
 from apicompat.probe.result import Skip
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.layout import MYPYC_HELPER
 from apicompat.project.metadata import installed_metadata, under_main_package
@@ -25,6 +23,8 @@ from apicompat.sides.live.process import MissingModuleError
 from apicompat.sides.live.results import Result
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 from apicompat.sides.wheel_packages import is_namesake, wheel_packages
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,12 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from apicompat.errors import ApicompatError
-from apicompat.files import scratch_folder
 from apicompat.install.base_python import ask_python
 from apicompat.install.environment import Environment
 from apicompat.install.indexes.redaction import redacted
 from apicompat.install.installer import Installer, Order
 from apicompat.install.options import ReleaseOptions, refuse_adding, relaxed, release_options
 from apicompat.install.uv import InstallError
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import PackageChoice, choose_packages
@@ -24,6 +21,9 @@ from apicompat.sides.descriptions import PublishedRelease, Sdist, UnimportableRe
 from apicompat.sides.live.process import FailedImportError
 from apicompat.sides.release_advice import import_advice, install_advice, skips_advice
 from apicompat.sides.release_import import ReadRelease, import_release
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import scratch_folder
+from apicompat.system.progress import Progress
 
 Release = Wheel | PublishedRelease
 

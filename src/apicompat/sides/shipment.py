@@ -14,13 +14,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.errors import ApicompatError
-from apicompat.files import scratch_folder
 from apicompat.install.environment import environment_of
 from apicompat.install.installer import Installer
 from apicompat.model.paths import upwards_from, within_any
 from apicompat.probe.result import Skip
-from apicompat.progress import Progress
 from apicompat.project import git, history, layout
 from apicompat.project.checkout import copy_working_tree, export_commit
 from apicompat.project.config import Config
@@ -36,6 +33,9 @@ from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.process import FailedImportError
 from apicompat.sides.live.snapshot import take_snapshot
 from apicompat.sides.working_tree import Guarded
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import scratch_folder
+from apicompat.system.progress import Progress
 
 
 class Shortfall(NamedTuple):

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from apicompat.files import shown
 from apicompat.model.findings import Finding, Subject
 from apicompat.rules.records import GOLDENS_UNSETTLED
+from apicompat.system.files import shown
 
 
 class UnstagedFile(NamedTuple):

@@ -7,12 +7,10 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from apicompat.errors import ApicompatError
 from apicompat.golden.dialects import manifest_to_write, require_dialect
 from apicompat.golden.folder import read_folder
 from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.writing import FileChanges, apply_changes, write_lock
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.config_loading import is_a_new_default, safe_place
 from apicompat.project.packages import choose_packages, still_there
@@ -20,6 +18,8 @@ from apicompat.sides.drift import Drift, drift_to_update
 from apicompat.sides.loading import load_live_code
 from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
 from apicompat.sides.working_tree import WorkingTree
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from pathlib import Path, PurePath
 
 from packaging.utils import canonicalize_name
 
-from apicompat.files import read_bytes
 from apicompat.model.paths import name_of, within
 from apicompat.project.layout import MYPYC_HELPER, could_be_library, path_of
 from apicompat.project.packages import outermost
+from apicompat.system.files import read_bytes
 
 _DECLARES_A_NAMESPACE = re.compile(rb"extend_path\(|declare_namespace\(")
 _DEFINES_SOMETHING = re.compile(rb"^(def |class |from (?!pkgutil|pkg_resources|__future__))", re.M)

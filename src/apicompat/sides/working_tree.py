@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from apicompat.errors import ApicompatError, nearest_word
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.model.paths import within
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides import matches
 from apicompat.sides.loading import LiveSide, load_live_code
 from apicompat.sides.notices import note_idle_settings
+from apicompat.system.errors import ApicompatError, nearest_word
+from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:
     from apicompat.model.api import Api

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apicompat.docs.listing.reading import names_in, read_listing
-from apicompat.errors import ApicompatError
+from apicompat.system.errors import ApicompatError
 from tests.support.strategies import mangled, seeded
 
 EVERY_FORMAT = """

@@ -13,8 +13,8 @@ from apicompat.probe.describe.values import Values
 from apicompat.probe.request import Request
 from apicompat.probe.runtime.loading import Loader
 from apicompat.probe.runtime.status import Status
-from apicompat.probe.source.cache import FactCache
-from apicompat.probe.source.scopes import Scope
+from apicompat.source.cache import FactCache
+from apicompat.source.scopes import Scope
 
 
 class Parts:

@@ -4,7 +4,7 @@ import pytest
 
 from apicompat.model.values import UNKNOWN, Abridged, Collection, Constant, Item, Reference
 from apicompat.probe.describe.literals import stored_value, value_of
-from apicompat.probe.source.evaluation import NotConstantError, Symbol
+from apicompat.source.evaluation import NotConstantError, Symbol
 
 SOURCE = """
     import dataclasses, enum, os

@@ -2,9 +2,9 @@
 
 import sys
 
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.system.progress import Progress
 
 CORE = """
     import sys

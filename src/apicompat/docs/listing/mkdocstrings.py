@@ -10,9 +10,9 @@ from typing import Any
 from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
 from apicompat.docs.listing.selection import Selection
 from apicompat.docs.listing.settings import load_yaml
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.model.paths import within_any
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
 
 _ENTRY = re.compile(rf"\s*(?:#+ )?::: ?\s*({DOTTED})\s*")
 _TRUE = ("true", "yes", "on")

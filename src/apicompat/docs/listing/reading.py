@@ -14,9 +14,9 @@ from apicompat.docs.listing.mkdocstrings import read_mkdocstrings
 from apicompat.docs.listing.names import ListedName, ListingFile
 from apicompat.docs.listing.settings import NO_DEFAULTS, Defaults, read_defaults, settings_files
 from apicompat.docs.listing.sphinx import SphinxReader, directive_at
-from apicompat.errors import ApicompatError
-from apicompat.files import decode, read_bytes, shown
 from apicompat.model.docstrings import Docstrings
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import decode, read_bytes, shown
 
 _MARKDOWN_SUFFIXES = (".md", ".mdx")
 _SUFFIXES = (".rst", ".txt", *_MARKDOWN_SUFFIXES)

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from apicompat.errors import ApicompatError
-from apicompat.files import read_bytes, shown
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_bytes, shown
 
 _AUTODOC = "autodoc_default_options"
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from apicompat.docs.visibility import listable
-from apicompat.errors import ApicompatError
 from apicompat.model.api import Class, Function
 from apicompat.model.docstrings import Docstrings
 from apicompat.resolve.view import View
+from apicompat.system.errors import ApicompatError
 
 _TITLES: dict[type, str] = {Class: "Classes", Function: "Functions"}
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from apicompat.probe.source.syntax import FunctionNode as FunctionNode
-from apicompat.probe.source.syntax import last_name as last_name
+from apicompat.source.syntax import FunctionNode as FunctionNode
+from apicompat.source.syntax import last_name as last_name
 
 ImportNode = ast.Import | ast.ImportFrom
 ComprehensionNode = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp

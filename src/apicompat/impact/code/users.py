@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from apicompat.files import shown
 from apicompat.impact.code.files import CallerFile, UnreadableError, parse_caller, read_caller
 from apicompat.impact.code.modules import OwnModules, imports_in, packages_imported_by
-from apicompat.progress import Progress
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 
 @dataclass

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.files import shown
+from apicompat.system.files import shown
 
 
 @dataclass(frozen=True)

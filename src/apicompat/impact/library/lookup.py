@@ -6,7 +6,6 @@ import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from apicompat.errors import ApicompatError
 from apicompat.impact.library.given import (
     Given,
     Invocation,
@@ -26,6 +25,7 @@ from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Modu
 from apicompat.model.types import ANY, Type
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import Target
+from apicompat.system.errors import ApicompatError
 
 
 class Library:

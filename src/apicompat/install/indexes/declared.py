@@ -8,8 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from apicompat.errors import ApicompatError
-from apicompat.files import read_bytes, read_toml_if_any
 from apicompat.install.indexes.settings import (
     PYPI,
     Index,
@@ -21,6 +19,8 @@ from apicompat.install.indexes.settings import (
     with_login_from_variables,
 )
 from apicompat.project.pyproject import as_list, lookup
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_bytes, read_toml_if_any
 
 _INDEX_LINE = re.compile(
     r"^\s*(-i|--index-url|--extra-index-url|-f|--find-links)[ =]+['\"]?([^\s'\"]+)", re.MULTILINE

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from apicompat.errors import ApicompatError
 from apicompat.install.indexes.settings import (
     Index,
     IndexSettings,
@@ -19,6 +18,7 @@ from apicompat.install.indexes.settings import (
     is_true,
     located,
 )
+from apicompat.system.errors import ApicompatError
 
 _FILE_NAME = "pip.ini" if sys.platform == "win32" else "pip.conf"
 _OTHER_SPELLINGS = {"pypi-url": "index-url", "default-timeout": "timeout"}

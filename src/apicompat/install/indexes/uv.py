@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 
 from packaging.markers import Marker
 
-from apicompat.errors import ApicompatError
-from apicompat.files import read_toml, read_toml_if_any
 from apicompat.install.indexes.settings import (
     Index,
     IndexSettings,
@@ -24,6 +22,8 @@ from apicompat.install.indexes.settings import (
     with_login_from_variables,
 )
 from apicompat.project.pyproject import as_list, declared_name, lookup
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_toml, read_toml_if_any
 
 _NAMED_URL = re.compile(r"(?:(?P<name>[\w.-]+)=)?(?P<url>.+)")
 # The other settings, such as constraints, are about the user's own environments.

@@ -6,11 +6,11 @@ import ast
 import contextlib
 from collections.abc import Iterator
 
+from ...source.evaluation import NotConstantError
+from ...source.syntax import called_name
 from ..runtime.models import generated_aliases
 from ..runtime.modules import files_of_class
 from ..runtime.secrets import Secrets
-from ..source.evaluation import NotConstantError
-from ..source.syntax import called_name
 from .constants import Constants
 from .written_fields import WrittenField
 

@@ -10,16 +10,11 @@ from typing import Any
 from ...model.api import Attribute
 from ...model.types import ANY, Named, Type
 from ...model.values import Value, abridged
-from ..runtime.catalogue import Catalogue
-from ..runtime.instances import public_attributes
-from ..runtime.modules import live_object
-from ..runtime.objects import class_attribute, instance_dict, is_a, is_public, module_of
-from ..runtime.statements import ClassStatements
-from ..source.evaluation import NotConstantError, Symbol
-from ..source.expressions import call_of, expression_of, parse
-from ..source.facts import Assignment, Declaration, annotation_of, is_decorated
-from ..source.names import Source
-from ..source.scopes import (
+from ...source.evaluation import NotConstantError, Symbol
+from ...source.expressions import call_of, expression_of, parse
+from ...source.facts import Assignment, Declaration, annotation_of, is_decorated
+from ...source.names import Source
+from ...source.scopes import (
     AnyDefinition,
     ClassDefinition,
     Definition,
@@ -29,6 +24,11 @@ from ..source.scopes import (
     definition_of,
     has_decorator,
 )
+from ..runtime.catalogue import Catalogue
+from ..runtime.instances import public_attributes
+from ..runtime.modules import live_object
+from ..runtime.objects import class_attribute, instance_dict, is_a, is_public, module_of
+from ..runtime.statements import ClassStatements
 from .annotations import Annotations
 from .constants import Constants
 from .described import Described, DescribedMembers

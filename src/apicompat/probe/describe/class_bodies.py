@@ -9,6 +9,17 @@ from typing import Any, NamedTuple
 
 from ...model.api import Attribute, Function, Parameter, Signature
 from ...model.values import NONE
+from ...source.facts import Declaration, FunctionStatement
+from ...source.scopes import (
+    AnyDefinition,
+    ClassDefinition,
+    Definition,
+    Origin,
+    body_of,
+    defines_class,
+    definition_of,
+)
+from ...source.stubs import member_stub
 from ..runtime.callables import is_descriptor, is_routine
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import (
@@ -35,17 +46,6 @@ from ..runtime.objects import (
     per_class,
 )
 from ..runtime.this_host import Variant
-from ..source.facts import Declaration, FunctionStatement
-from ..source.scopes import (
-    AnyDefinition,
-    ClassDefinition,
-    Definition,
-    Origin,
-    body_of,
-    defines_class,
-    definition_of,
-)
-from ..source.stubs import member_stub
 from .attributes import Attributes
 from .described import Described, DescribedMembers
 from .enums import Enums

@@ -9,6 +9,10 @@ from typing import Any
 from ...model.api import Class, Member
 from ...model.paths import parent_of
 from ...model.types import NEVER, Type, TypeParameter
+from ...source.expressions import parse
+from ...source.facts import FunctionStatement
+from ...source.scopes import body_of, defines_class, has_decorator
+from ...source.syntax import keywords_of
 from ..runtime import protos
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS
@@ -17,10 +21,6 @@ from ..runtime.models import model_options
 from ..runtime.objects import class_attribute, class_dict, is_stdlib, module_of, mro
 from ..runtime.structs import struct_options
 from ..runtime.virtual_bases import find_virtual_bases
-from ..source.expressions import parse
-from ..source.facts import FunctionStatement
-from ..source.scopes import body_of, defines_class, has_decorator
-from ..source.syntax import keywords_of
 from .annotations import Annotations
 from .described import DescribedMembers
 from .inheritance import METACLASS, Inheritance

@@ -7,19 +7,12 @@ import enum
 from collections.abc import Mapping
 from typing import Any
 
+from ...source.evaluation import Evaluator, NotConstantError, Symbol
+from ...source.expressions import expression_of
+from ...source.scopes import AnyDefinition, Origin, Scope, body_of, defines_class, defines_function
+from ...source.versions import has_version_name, repeats_a_version
 from ..runtime.modules import loaded
 from ..runtime.objects import MISSING, class_dict, is_a, is_class, is_function, top_level
-from ..source.evaluation import Evaluator, NotConstantError, Symbol
-from ..source.expressions import expression_of
-from ..source.scopes import (
-    AnyDefinition,
-    Origin,
-    Scope,
-    body_of,
-    defines_class,
-    defines_function,
-)
-from ..source.versions import has_version_name, repeats_a_version
 from .inventory import Inventory
 
 

@@ -6,7 +6,7 @@ import dataclasses
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...model.api import Api, Hints, Member
-from ..source.scopes import AnyDefinition
+from ...source.scopes import AnyDefinition
 
 if TYPE_CHECKING:
     from ...model.docstrings import Docstrings

@@ -7,13 +7,13 @@ import contextlib
 from typing import Any
 
 from ...model.api import Attribute
+from ...source.evaluation import NotConstantError
+from ...source.expressions import expression_of
+from ...source.scopes import AnyDefinition, ClassDefinition, Definition, body_of
+from ...source.syntax import called_name
 from ..runtime.class_sources import ClassSources
 from ..runtime.objects import class_attribute, class_dict, inner_function, instance_dict
 from ..runtime.statements import ClassStatements
-from ..source.evaluation import NotConstantError
-from ..source.expressions import expression_of
-from ..source.scopes import AnyDefinition, ClassDefinition, Definition, body_of
-from ..source.syntax import called_name
 from .constants import Constants
 from .described import Described, DescribedMembers
 from .literals import stored_value

@@ -11,6 +11,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...model.docstrings import Exported
+from ...source.facts import Import
+from ...source.names import Source
+from ...source.reading import text_of, tree_of
+from ...source.scopes import Origin, SourceFile
+from ...source.syntax import assigned_names, statements_in
 from ..runtime.exports import PublicModule
 from ..runtime.objects import (
     attempt,
@@ -22,11 +27,6 @@ from ..runtime.objects import (
     module_name,
     mro,
 )
-from ..source.facts import Import
-from ..source.names import Source
-from ..source.reading import text_of, tree_of
-from ..source.scopes import Origin, SourceFile
-from ..source.syntax import assigned_names, statements_in
 
 _DOC_COMMENT = re.compile(r"(^|\s)#:")
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from ...model.api import Parameter, Signature
 from ...model.values import UNKNOWN
-from ..source.callees import Caller, callee_of, caller_in
-from ..source.expressions import parse
-from ..source.facts import Forward, Key, VariadicUse
-from ..source.names import Source
-from ..source.scopes import AnyDefinition, FunctionDefinition
+from ...source.callees import Caller, callee_of, caller_in
+from ...source.expressions import parse
+from ...source.facts import Forward, Key, VariadicUse
+from ...source.names import Source
+from ...source.scopes import AnyDefinition, FunctionDefinition
 from . import parameters
 from .signatures import Signatures
 

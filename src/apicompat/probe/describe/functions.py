@@ -8,14 +8,14 @@ from types import FunctionType
 from typing import Any
 
 from ...model.api import Function, MethodKind, Parameter, Signature
+from ...source.facts import Assignment, is_decorated
+from ...source.scopes import AnyDefinition, defines_function, has_decorator
 from ..runtime.callables import is_callable_object, method_kind_of
 from ..runtime.catalogue import Catalogue
 from ..runtime.dunders import CONSTRUCTORS
 from ..runtime.instances import public_attributes
 from ..runtime.objects import attempt, inner_function, is_a, is_abstract, is_function
 from ..runtime.statements import ClassStatements
-from ..source.facts import Assignment, is_decorated
-from ..source.scopes import AnyDefinition, defines_function, has_decorator
 from .described import Described
 from .live_signatures import text_signature
 from .parameters import forwarded_in

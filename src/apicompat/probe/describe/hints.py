@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 
 from ...model.api import ForeignClass, Hints, Location
 from ...model.paths import name_of, parent_of
+from ...source.scopes import AnyDefinition
 from ..runtime.exports import PublicModule
 from ..runtime.objects import instance_dict, is_module, is_public, mro, offered
-from ..source.scopes import AnyDefinition
 from .described import DescribedMembers
 from .inventory import Inventory
 

@@ -6,6 +6,7 @@ import dataclasses
 
 from ...model.api import Attribute, Function
 from ...model.formats import as_recorded
+from ...source.scopes import defines_function
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS, WITH_ONE_SIGNATURE
 from ..runtime.objects import (
@@ -18,7 +19,6 @@ from ..runtime.objects import (
     mro,
     per_class,
 )
-from ..source.scopes import defines_function
 from .class_bodies import ClassBodies
 from .described import Described, DescribedMembers
 from .included_members import IncludedMembers

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...source.cache import FactCache
+from ...source.names import Source
 from ..runtime.catalogue import Catalogue
 from ..runtime.every_host import EveryHost
 from ..runtime.exports import notice_absent_names
@@ -15,8 +17,6 @@ from ..runtime.statements import ClassStatements
 from ..runtime.status import Status
 from ..runtime.taken_names import skip_taken_names
 from ..runtime.this_host import ThisHost
-from ..source.cache import FactCache
-from ..source.names import Source
 
 
 class Inventory(NamedTuple):

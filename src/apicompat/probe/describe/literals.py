@@ -20,7 +20,7 @@ from ...model.values import (
     abridged,
     verbatim,
 )
-from ..source.evaluation import Symbol
+from ...source.evaluation import Symbol
 
 _KINDS: dict[type, CollectionKind] = {
     tuple: "tuple",

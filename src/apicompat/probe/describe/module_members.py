@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from ...model.api import Attribute
+from ...source.guards import UNTOLD
+from ...source.scopes import definition_of
+from ...source.stubs import module_stub
 from ..runtime import protos
 from ..runtime.callables import is_routine
 from ..runtime.exports import Export
 from ..runtime.objects import is_class, is_module, module_name
 from ..runtime.publicity import VERSION
-from ..source.guards import UNTOLD
-from ..source.scopes import definition_of
-from ..source.stubs import module_stub
 from .attributes import Attributes
 from .described import Described
 from .functions import Functions

@@ -9,6 +9,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...model.api import Signature
+from ...source.callees import caller_in
+from ...source.facts import FunctionStatement
+from ...source.scopes import AnyDefinition, Definition, FunctionDefinition
 from ..runtime.deprecations import Deprecations
 from ..runtime.objects import (
     NATIVE_ROUTINES,
@@ -24,9 +27,6 @@ from ..runtime.objects import (
     module_of,
 )
 from ..runtime.statements import function_statement
-from ..source.callees import caller_in
-from ..source.facts import FunctionStatement
-from ..source.scopes import AnyDefinition, Definition, FunctionDefinition
 from . import parameters
 from .forwarding import Forwarding, closure_of, names_of
 from .inventory import Inventory

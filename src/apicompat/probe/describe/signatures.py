@@ -10,10 +10,10 @@ from typing import Any
 from ...model.api import Parameter, Signature
 from ...model.types import Named, PrivateClass
 from ...model.values import UNKNOWN, Value
-from ..source.evaluation import NotConstantError
-from ..source.expressions import call_of, parse
-from ..source.facts import WrittenParameter, annotation_of
-from ..source.scopes import (
+from ...source.evaluation import NotConstantError
+from ...source.expressions import call_of, parse
+from ...source.facts import WrittenParameter, annotation_of
+from ...source.scopes import (
     AnyDefinition,
     ClassDefinition,
     FunctionDefinition,

@@ -16,13 +16,13 @@ from ...model.values import (
     Value,
     abridged,
 )
+from ...source.evaluation import CONVERSIONS, TYPING_CASTS, NotConstantError
+from ...source.expressions import expression_of, parse
+from ...source.facts import effective
+from ...source.names import Source
+from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
+from ...source.syntax import dotted_parts
 from ..runtime.catalogue import Catalogue
-from ..source.evaluation import CONVERSIONS, TYPING_CASTS, NotConstantError
-from ..source.expressions import expression_of, parse
-from ..source.facts import effective
-from ..source.names import Source
-from ..source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
-from ..source.syntax import dotted_parts
 from .constants import Constants
 from .formulas import Operand, PrivateAttribute, to_value
 from .literals import value_of

@@ -8,14 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from ...model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
 from ...model.conditions import Condition
 from ...model.paths import name_of, parent_of
+from ...source.callees import Caller
+from ...source.scopes import AnyDefinition, Scope
 from ..runtime import protos
 from ..runtime.deprecations import Deprecations
 from ..runtime.exports import Export, PublicModule
 from ..runtime.forms import form_of
 from ..runtime.objects import is_class, mro
 from ..runtime.status import Status
-from ..source.callees import Caller
-from ..source.scopes import AnyDefinition, Scope
 from .class_bodies import ClassBodies
 from .classes import Classes
 from .described import Described, DescribedMembers

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import TypeGuard
 
-from ..source.facts import Binding, Import, binds_at_run_time
-from ..source.reading import text_of
-from ..source.scopes import SourceFile
-from ..watching import depend_on_file
+from ...source.facts import Binding, Import, binds_at_run_time
+from ...source.reading import text_of
+from ...source.scopes import SourceFile
+from ...source.watching import depend_on_file
 from .failures import causes
 from .objects import (
     instance_dict,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...model.api import MethodKind
-from ..source.scopes import AnyDefinition, defines_function
+from ...source.scopes import AnyDefinition, defines_function
 from .objects import PLAIN_DATA, ROUTINES, class_attribute, is_a, is_function, is_wrapper
 
 

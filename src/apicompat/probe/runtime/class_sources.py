@@ -6,11 +6,11 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..source.expressions import expression_of, parse
-from ..source.names import Source
-from ..source.scopes import AnyDefinition
-from ..source.stubs import module_stub
-from ..source.syntax import unsubscripted
+from ...source.expressions import expression_of, parse
+from ...source.names import Source
+from ...source.scopes import AnyDefinition
+from ...source.stubs import module_stub
+from ...source.syntax import unsubscripted
 from .catalogue import Catalogue
 from .forms import is_typed_dict
 from .modules import live_object

@@ -10,10 +10,10 @@ import sys
 import types
 from typing import Any
 
-from ..source.facts import Import, Nesting
-from ..source.reading import statement_at
-from ..source.statements import imports_of
-from ..source.syntax import dotted_parts
+from ...source.facts import Import, Nesting
+from ...source.reading import statement_at
+from ...source.statements import imports_of
+from ...source.syntax import dotted_parts
 from .loading import Loader
 from .objects import MISSING, attempt, home_of, inherits, instance_dict, is_module
 

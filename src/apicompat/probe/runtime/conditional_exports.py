@@ -7,16 +7,12 @@ import sys
 from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
 from ...model.paths import parent_of, upwards_from
-from ..source.choices import Choices
-from ..source.facts import (
-    Import,
-    binds_at_run_time,
-    is_def_or_class,
-)
-from ..source.fallbacks import is_foreign, is_standard, without_fallbacks
-from ..source.guards import UNTOLD, Choice, varies
-from ..source.names import Source
-from ..source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
+from ...source.choices import Choices
+from ...source.facts import Import, binds_at_run_time, is_def_or_class
+from ...source.fallbacks import is_foreign, is_standard, without_fallbacks
+from ...source.guards import UNTOLD, Choice, varies
+from ...source.names import Source
+from ...source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
 from .exports import Export, PublicModule
 from .loading import Loader
 from .objects import instance_dict, is_public

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..source.choices import Choices
-from ..source.facts import Assignment, Binding
-from ..source.fallbacks import without_fallbacks
-from ..source.guards import UNTOLD, varies
-from ..source.names import Source
-from ..source.scopes import ClassDefinition, body_of, definition_of
+from ...source.choices import Choices
+from ...source.facts import Assignment, Binding
+from ...source.fallbacks import without_fallbacks
+from ...source.guards import UNTOLD, varies
+from ...source.names import Source
+from ...source.scopes import ClassDefinition, body_of, definition_of
 from .objects import class_dict, is_public
 from .skeletons.making import Skeletons
 from .standard import is_copied_method, standard_variant

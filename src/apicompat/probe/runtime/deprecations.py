@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 
 from ...model.paths import name_of
-from ..source.callees import Caller, callee_of, caller_in, origin_of
-from ..source.expressions import parse
-from ..source.facts import WarningCall
-from ..source.names import Source
-from ..source.scopes import FunctionDefinition, Origin, defines_class, definition_of
+from ...source.callees import Caller, callee_of, caller_in, origin_of
+from ...source.expressions import parse
+from ...source.facts import WarningCall
+from ...source.names import Source
+from ...source.scopes import FunctionDefinition, Origin, defines_class, definition_of
 from .modules import live_object
 from .objects import is_class, mro
 

@@ -7,10 +7,10 @@ from collections import ChainMap
 from collections.abc import Mapping
 
 from ...model.conditions import ALWAYS, Condition, any_of
-from ..source.choices import Choices
-from ..source.facts import Assignment, effective
-from ..source.names import Source
-from ..source.scopes import AnyDefinition, ClassDefinition, Origin, SourceFile
+from ...source.choices import Choices
+from ...source.facts import Assignment, effective
+from ...source.names import Source
+from ...source.scopes import AnyDefinition, ClassDefinition, Origin, SourceFile
 from .conditional_exports import ConditionalExports
 from .conditional_members import ConditionalMembers
 from .exports import PublicModule

@@ -8,10 +8,10 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..source.facts import Import, binds_at_run_time
-from ..source.names import Source
-from ..source.reading import spells
-from ..source.scopes import Origin, SourceFile
+from ...source.facts import Import, binds_at_run_time
+from ...source.names import Source
+from ...source.reading import spells
+from ...source.scopes import Origin, SourceFile
 from . import lazy
 from .deprecations import is_deprecation_category
 from .failures import ProbeError

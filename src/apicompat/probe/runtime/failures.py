@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..source.reading import statement_at
+from ...source.reading import statement_at
 
 MAX_DEPTH = 50
 _MACHINERY = (

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
 
 from ...model.paths import within
+from ...source.cache import FactCache
+from ...source.edits import kinds_in
+from ...source.watching import RECORD, has_seen_all_bodies, read_unwatched
 from ..request import Request
 from ..result import Editable, Footprint
-from ..source.cache import FactCache
-from ..source.edits import kinds_in
-from ..watching import RECORD, has_seen_all_bodies, read_unwatched
 from .loading import Loader
 from .modules import file_of, folders_of, loaded_modules
 from .objects import is_stdlib, top_level

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...model.paths import within
-from ..source.facts import binds_at_run_time
-from ..source.names import Source
+from ...source.facts import binds_at_run_time
+from ...source.names import Source
 from .catalogue import Catalogue
 from .lazy import failed_imports
 from .modules import folders_of

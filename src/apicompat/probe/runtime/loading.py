@@ -11,12 +11,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...model.paths import matcher, may_match_below, name_of, naming_matcher, parent_of, within
+from ...source.cache import FactCache
+from ...source.facts import Import
+from ...source.layout import Submodule, modules_below, submodules
+from ...source.names import Source
 from ..request import Request
 from ..result import HOW_TO_BUILD, Skip
-from ..source.cache import FactCache
-from ..source.facts import Import
-from ..source.layout import Submodule, modules_below, submodules
-from ..source.names import Source
 from .explaining import explain
 from .failures import ProbeError, require_shallow
 from .import_hooks import ImportRecord, distrust_stale_bytecode, watch_imports, write_no_bytecode_in

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ..source.scopes import Origin
+from ...source.scopes import Origin
 from .objects import MISSING, instance_dict, is_module, module_of, mro
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...model.paths import name_of, parent_of
-from ..secret_files import is_ignored
-from ..source.names import Source
+from ...source.names import Source
+from ...source.secret_files import is_ignored
 from .exports import ExportReader, PublicModule
 from .failures import ProbeError, require_shallow
 from .loading import Loader

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from ...model.paths import is_public_path, parent_of
-from ..source.facts import (
+from ...source.facts import (
     Assignment,
     Binding,
     Declaration,
@@ -14,8 +14,8 @@ from ..source.facts import (
     is_def_or_class,
     is_temporary,
 )
-from ..source.names import Source
-from ..source.scopes import SourceFile
+from ...source.names import Source
+from ...source.scopes import SourceFile
 from .objects import instance_dict, is_module, top_level
 
 VERSION = "__version__"

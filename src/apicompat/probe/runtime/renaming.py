@@ -10,8 +10,8 @@ from importlib.util import spec_from_file_location
 from typing import Any
 
 from ...model.paths import parent_of, upwards_from
+from ...source.layout import Submodule
 from ..request import Request
-from ..source.layout import Submodule
 
 
 def import_renamed_from(paths: Mapping[str, str]) -> None:

@@ -14,12 +14,12 @@ from types import FrameType
 from typing import Any
 
 from ...model.paths import name_of, parent_of, upwards_from
-from ..source.facts import Import, binds_at_run_time, is_def_or_class
-from ..source.layout import modules_below
-from ..source.names import Source
-from ..source.reading import top_statements_of, tree_of
-from ..source.scopes import SourceFile
-from ..watching import RECORD, frames_outwards_from
+from ...source.facts import Import, binds_at_run_time, is_def_or_class
+from ...source.layout import modules_below
+from ...source.names import Source
+from ...source.reading import top_statements_of, tree_of
+from ...source.scopes import SourceFile
+from ...source.watching import RECORD, frames_outwards_from
 from .failures import ScriptError
 from .modules import folders_of
 from .objects import instance_dict, top_level

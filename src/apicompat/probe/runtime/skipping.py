@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ...model.paths import matcher, parent_of
+from ...source.layout import modules_below, stems_in
 from ..request import Request
 from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
-from ..source.layout import modules_below, stems_in
 from .blame import Blame
 from .explaining import as_skip, explain
 from .failures import ProbeError, ScriptError, is_caused_by, places_of

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...model.conditions import ALWAYS
-from ..source.expressions import expression_of
-from ..source.facts import Import, binds_at_run_time
-from ..source.fallbacks import is_foreign, without_fallbacks
-from ..source.guards import UNTOLD, Choice, varies
-from ..source.names import Source
-from ..source.reading import has_word_in_a_string
-from ..source.scopes import ClassDefinition, Origin, SourceFile, definition_of
+from ...source.expressions import expression_of
+from ...source.facts import Import, binds_at_run_time
+from ...source.fallbacks import is_foreign, without_fallbacks
+from ...source.guards import UNTOLD, Choice, varies
+from ...source.names import Source
+from ...source.reading import has_word_in_a_string
+from ...source.scopes import ClassDefinition, Origin, SourceFile, definition_of
 from .modules import live_object, loaded
 from .objects import (
     MISSING,

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 
 from ...model.paths import name_of, parent_of, upwards_from
+from ...source.names import Source
+from ...source.reading import has_string
 from ..request import Request
-from ..source.names import Source
-from ..source.reading import has_string
 from .objects import instance_dict
 
 

@@ -6,9 +6,9 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..source.facts import ClassStatement
-from ..source.names import Source
-from ..source.scopes import ClassDefinition, Definition, FunctionDefinition, SourceFile
+from ...source.facts import ClassStatement
+from ...source.names import Source
+from ...source.scopes import ClassDefinition, Definition, FunctionDefinition, SourceFile
 from .modules import loaded
 from .objects import class_dict, is_class, is_stdlib, module_of, qualname
 

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ...model.paths import parent_of, upwards_from
+from ...source.facts import Binding, Import, binds_at_run_time
+from ...source.names import Source
+from ...source.reading import has_string, top_statements_of
+from ...source.scopes import SourceFile
+from ...source.stand_ins import is_stand_in
 from ..result import Skip
-from ..source.facts import Binding, Import, binds_at_run_time
-from ..source.names import Source
-from ..source.reading import has_string, top_statements_of
-from ..source.scopes import SourceFile
-from ..source.stand_ins import is_stand_in
 from .exports import Export, PublicModule
 from .loading import Loader
 from .modules import live_object

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, Condition
-from ..source.scopes import AnyDefinition, ClassDefinition, Origin, SourceFile
+from ...source.scopes import AnyDefinition, ClassDefinition, Origin, SourceFile
 from .exports import Export, PublicModule
 from .statements import ClassStatements
 

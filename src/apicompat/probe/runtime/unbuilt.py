@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ...model.paths import within
-from ..source.unbuilt import has_generated_name, sign_of_build
+from ...source.unbuilt import has_generated_name, sign_of_build
 from .failures import causes, missing_name, places_of
 from .objects import top_level
 

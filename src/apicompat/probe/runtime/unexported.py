@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ...model.conditions import ALWAYS
-from ..source.choices import Choices
-from ..source.fallbacks import without_fallbacks
-from ..source.guards import Choice
-from ..source.names import Source
-from ..source.scopes import Origin, body_of, defines_class
+from ...source.choices import Choices
+from ...source.fallbacks import without_fallbacks
+from ...source.guards import Choice
+from ...source.names import Source
+from ...source.scopes import Origin, body_of, defines_class
 from .loading import Loader
 from .modules import live_object, loaded
 from .objects import is_class

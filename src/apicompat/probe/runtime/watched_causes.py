@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import ast
 
-from ..source.facts import Facts
-from ..source.reading import tree_of
+from ...source.facts import Facts
+from ...source.reading import tree_of
 from .failures import Place, causes, missing_name, places_of
 from .own_files import OwnFiles
 

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from apicompat.files import read_toml
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
 from apicompat.project.pyproject import (
@@ -17,6 +16,7 @@ from apicompat.project.pyproject import (
     strings,
     table_of_strings,
 )
+from apicompat.system.files import read_toml
 
 
 def poetry_packages(root: Path, pyproject: Mapping[str, Any]) -> list[PackageSource]:

@@ -7,10 +7,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from apicompat import quoting
-from apicompat.files import shown
 from apicompat.probe.request import Request
 from apicompat.sides.live.copies import Copy
+from apicompat.system import quoting
+from apicompat.system.files import shown
 
 
 def how_to_see(statement: str, request: Request, python: str, copy: Copy | None) -> str:

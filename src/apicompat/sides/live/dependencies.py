@@ -10,7 +10,6 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from apicompat.errors import ApicompatError
 from apicompat.probe.request import ENTRY
 from apicompat.project.config import Config
 from apicompat.project.install_records import install_records
@@ -18,6 +17,7 @@ from apicompat.project.interpreter import is_own_python
 from apicompat.project.packages import search_paths
 from apicompat.project.pyproject import declared_name
 from apicompat.project.requirements import Dependency
+from apicompat.system.errors import ApicompatError
 
 
 def require_dependencies(dependencies: Sequence[Dependency], python: str, config: Config) -> None:

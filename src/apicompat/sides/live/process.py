@@ -11,14 +11,14 @@ import threading
 import time
 from pathlib import Path
 
-from apicompat.errors import ApicompatError
-from apicompat.files import replace_files, scratch_folder
 from apicompat.probe.request import Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
-from apicompat.progress import Progress
 from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.starting import Process, started
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import replace_files, scratch_folder
+from apicompat.system.progress import Progress
 
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 _TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")

@@ -9,14 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from apicompat.errors import ApicompatError
-from apicompat.files import shown
 from apicompat.golden.names import SUFFIX
 from apicompat.model.paths import name_of
 from apicompat.probe.request import Metadata, Redirect, Request, TensorFlowRequest
 from apicompat.probe.result import Footprint, ResultLines, Skip
-from apicompat.probe.source.test_files import may_be_test
-from apicompat.progress import Progress
 from apicompat.project.config import Config
 from apicompat.project.ignored import find_ignored
 from apicompat.project.installed_copy import refuse_shadowed
@@ -36,6 +32,10 @@ from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.edits import Moves
 from apicompat.sides.live.kept_snapshots import find_snapshot, keep_snapshot
 from apicompat.sides.live.results import Result
+from apicompat.source.test_files import may_be_test
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
     from apicompat.model.api import Api

@@ -8,13 +8,13 @@ from typing import Any
 
 from ....model.insides import ModuleContents
 from ....model.paths import name_of, parent_of
+from ....source.facts import binds_at_run_time
+from ....source.names import Source
+from ....source.scopes import SourceFile
+from ....source.test_files import may_be_test
 from ...runtime.modules import folders_of
 from ...runtime.objects import class_dict, identifiers_in, instance_dict, mro
 from ...runtime.secrets import Secrets
-from ...source.facts import binds_at_run_time
-from ...source.names import Source
-from ...source.scopes import SourceFile
-from ...source.test_files import may_be_test
 from ..inventory import Inventory
 from .served import Answers, may_serve_unmentioned_names
 

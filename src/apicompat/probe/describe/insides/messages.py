@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 
+from ....source.raising import template_of
+from ....source.reading import definition_at
+from ....source.scopes import AnyDefinition
+from ....source.syntax import called_name, statements_in
+from ....source.warning_calls import SOUNDS_LIKE_A_WARNING
 from ...runtime.objects import inner_function, instance_dict
-from ...source.raising import template_of
-from ...source.reading import definition_at
-from ...source.scopes import AnyDefinition
-from ...source.syntax import called_name, statements_in
-from ...source.warning_calls import SOUNDS_LIKE_A_WARNING
 from ..described import DescribedMembers
 from ..inventory import Inventory
 

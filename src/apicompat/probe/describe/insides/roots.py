@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping
 
 from ....model.paths import name_of
+from ....source.expressions import parse
+from ....source.facts import Assignment
+from ....source.names import Source
+from ....source.scopes import Origin
 from ...runtime.exports import Export
 from ...runtime.objects import attempt, instance_dict
-from ...source.expressions import parse
-from ...source.facts import Assignment
-from ...source.names import Source
-from ...source.scopes import Origin
 from ..inventory import Inventory
 
 _LONGEST_CHAIN = 20

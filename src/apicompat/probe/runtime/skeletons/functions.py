@@ -9,10 +9,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ...source.facts import FunctionStatement, WrittenParameter
-from ...source.reading import definition_at
-from ...source.scopes import Definition, FunctionDefinition
-from ...source.syntax import DEFINITIONS, first_line
+from ....source.facts import FunctionStatement, WrittenParameter
+from ....source.reading import definition_at
+from ....source.scopes import Definition, FunctionDefinition
+from ....source.syntax import DEFINITIONS, first_line
 
 
 def _deprecated(function: Any) -> Any:

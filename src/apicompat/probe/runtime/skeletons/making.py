@@ -9,14 +9,14 @@ import types
 from typing import Any
 
 from ....model.conditions import ALWAYS, NEVER, Condition, all_of
-from ...source.choices import Choices
-from ...source.expressions import expression_of, parse
-from ...source.facts import FunctionStatement, TypeStatement
-from ...source.fallbacks import without_fallbacks
-from ...source.guards import UNTOLD, Choice, varies
-from ...source.names import Source
-from ...source.reading import definition_at
-from ...source.scopes import (
+from ....source.choices import Choices
+from ....source.expressions import expression_of, parse
+from ....source.facts import FunctionStatement, TypeStatement
+from ....source.fallbacks import without_fallbacks
+from ....source.guards import UNTOLD, Choice, varies
+from ....source.names import Source
+from ....source.reading import definition_at
+from ....source.scopes import (
     AnyDefinition,
     ClassDefinition,
     Definition,
@@ -27,7 +27,7 @@ from ...source.scopes import (
     defines_function,
     definition_of,
 )
-from ...source.syntax import dotted_parts, unsubscripted
+from ....source.syntax import dotted_parts, unsubscripted
 from ..modules import live_object
 from ..objects import MISSING, is_class, is_stdlib, module_of
 from ..this_host import Variant

@@ -6,10 +6,10 @@ import ast
 import typing
 from typing import Any
 
-from ...source.expressions import expression_of
-from ...source.names import Source
-from ...source.scopes import Origin, Scope, defines_class
-from ...source.syntax import called_name, unsubscripted
+from ....source.expressions import expression_of
+from ....source.names import Source
+from ....source.scopes import Origin, Scope, defines_class
+from ....source.syntax import called_name, unsubscripted
 from ..objects import top_level
 
 _TYPE_MAKERS = ("NewType", "ParamSpec", "TypeAliasType", "TypeVar", "TypeVarTuple")

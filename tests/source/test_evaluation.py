@@ -2,8 +2,8 @@
 
 import pytest
 
-from apicompat.probe.source.evaluation import Evaluator, NotConstantError, Symbol
-from apicompat.probe.source.expressions import parse
+from apicompat.source.evaluation import Evaluator, NotConstantError, Symbol
+from apicompat.source.expressions import parse
 
 NAMES = {"SIZE": 4, "WORDS": {"b", "a"}, "Box": Symbol("pkg.Box")}
 

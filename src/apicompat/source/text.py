@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from .facts import WrittenParameter, WrittenTypeParameter
 
 if TYPE_CHECKING:
-    from ...model.api import ParameterKind
+    from ..model.api import ParameterKind
 
 _STARS: dict[str, Literal["", "*", "**"]] = {"TypeVarTuple": "*", "ParamSpec": "**"}
 # Most parameters are like many others, and one that is shared is stored and loaded once.

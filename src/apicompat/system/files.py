@@ -12,8 +12,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from apicompat.errors import ApicompatError
-from apicompat.windows_files import make_removable, patiently, unlimited
+from apicompat.system.errors import ApicompatError
+from apicompat.system.windows import make_removable, patiently, unlimited
 
 _TEMPORARY_SUFFIX = ".apicompat-tmp"
 _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)

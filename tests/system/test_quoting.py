@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from apicompat import quoting
+from apicompat.system import quoting
 
 WORDS = ["plain", "", "pkg.f*", "two words", "it's", 'say "no"', "a&b|c", "C:\\a b\\", "é,ü"]
 

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from apicompat.probe.source.extraction import extract
-from apicompat.probe.source.facts import (
+from apicompat.source.extraction import extract
+from apicompat.source.facts import (
     Assignment,
     Declaration,
     Import,

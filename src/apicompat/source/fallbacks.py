@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...model.conditions import any_of
-from ...model.hosts import hosts_of
+from ..model.conditions import any_of
+from ..model.hosts import hosts_of
 from .guards import LASTING_MODULES, UNTOLD, Choice
 from .stand_ins import is_stand_in
 

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from ...model.paths import name_of
+from ..model.paths import name_of
 
 _GENERATED_NAME = re.compile(r"_version|\w+_pb2(_grpc)?")
 _COMPILED = "c cc cpp cxx cu f f90 go m mm pyf pyx rs zig".split()

@@ -2,7 +2,7 @@
 
 import os
 
-from apicompat.probe.source.layout import source_files, submodules
+from apicompat.source.layout import source_files, submodules
 from tests.support.platforms import posix_only
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from apicompat.probe.source import test_files
-from apicompat.probe.source.layout import submodules
+from apicompat.source import test_files
+from apicompat.source.layout import submodules
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from apicompat.probe.source.edits import kinds_in, moves_of_lines
-from apicompat.probe.source.extraction import extract
+from apicompat.source.edits import kinds_in, moves_of_lines
+from apicompat.source.extraction import extract
 
 SOURCE = textwrap.dedent('''\
     TABLE = []

@@ -1,7 +1,7 @@
 """Following names through source that is never imported."""
 
-from apicompat.probe.source.scopes import LOCAL_VARIABLE, Definition, Scope, body_of
-from apicompat.probe.source.stubs import member_stub, module_stub
+from apicompat.source.scopes import LOCAL_VARIABLE, Definition, Scope, body_of
+from apicompat.source.stubs import member_stub, module_stub
 
 
 def resolve(source, name, **options):

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import all_suffixes
 from typing import NamedTuple
 
-from ..secret_files import is_ignored
 from .reading import text_of
+from .secret_files import is_ignored
 from .test_files import is_for_users, may_be_test, tests_among
 
 _SUFFIXES = sorted(all_suffixes(), key=len, reverse=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 import re
 
-from ..secret_files import is_ignored
 from .reading import statement_at, tree_of
+from .secret_files import is_ignored
 
 _GAP = "..."  # stands for a part of a message that is computed
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from apicompat.probe.source.cache import FactCache
-from apicompat.probe.source.extraction import extract
-from apicompat.probe.source.facts import no_facts
+from apicompat.source.cache import FactCache
+from apicompat.source.extraction import extract
+from apicompat.source.facts import no_facts
 
 SOURCE = """
 import os

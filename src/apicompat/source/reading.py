@@ -7,10 +7,10 @@ import functools
 import re
 import warnings
 
-from ..secret_files import read_source
-from ..watching import depend_on_file, depend_on_lines
+from .secret_files import read_source
 from .syntax import DEFINITIONS, FunctionNode, first_line, statements_in
 from .text import SourceText, decoded
+from .watching import depend_on_file, depend_on_lines
 
 
 def text_of(file: str) -> str:

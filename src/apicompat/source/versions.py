@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 
-from ...model.paths import name_of
+from ..model.paths import name_of
 from .facts import Assignment
 from .scopes import AnyDefinition, SourceFile
 

@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
-from apicompat.probe.source.cache import FactCache
-from apicompat.probe.source.names import Source
+from apicompat.source.cache import FactCache
+from apicompat.source.names import Source
 
 
 class OnlyTheFolder:

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
-from ...model.paths import name_of
+from ..model.paths import name_of
 from .facts import (
     Binding,
     ClassStatement,

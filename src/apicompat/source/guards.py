@@ -7,7 +7,7 @@ import copy
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ...model.conditions import ALWAYS, NEVER, Condition, any_of, condition_of, condition_of_test
+from ..model.conditions import ALWAYS, NEVER, Condition, any_of, condition_of, condition_of_test
 from .branches import is_type_checking
 from .expressions import expression_of, parse
 from .facts import Assignment, Guard, ModuleName

@@ -9,7 +9,7 @@ import ast
 import re
 from collections.abc import Iterable, Sequence
 
-from ...model.conditions import ALWAYS, NEVER
+from ..model.conditions import ALWAYS, NEVER
 from .expressions import parse
 from .facts import Assignment, Binding, Import, binds_at_run_time
 from .guards import UNTOLD, VARYING_BUILTINS, Choice, Guards, varies

@@ -11,12 +11,12 @@ import sys
 import warnings
 import zlib
 
-from ..secret_files import read_source
-from ..watching import read_unwatched
 from . import facts
 from .extraction import extract
 from .facts import Assignment, Facts
+from .secret_files import read_source
 from .text import decoded
+from .watching import read_unwatched
 
 _CHECKSUM_SIZE = 4
 _TOO_LONG_FOR_FORMAT1 = 100_000

@@ -6,5 +6,5 @@ import sys
 def test_the_companion_process_loads_little(project):
     script = "import sys, apicompat.probe.read; print(*sys.modules)"
     loaded = project.call(sys.executable, "-c", script).stdout.split()
-    assert "apicompat.probe.source.extraction" in loaded
+    assert "apicompat.source.extraction" in loaded
     assert not {"apicompat.model", "apicompat.probe.runtime", "dataclasses"} & set(loaded)

@@ -8,7 +8,7 @@ import os
 from collections.abc import Collection, Sequence
 from typing import Protocol
 
-from ...model.paths import upwards_from, within
+from ..model.paths import upwards_from, within
 from .cache import FactCache
 from .expressions import parse
 from .facts import (

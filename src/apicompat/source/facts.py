@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:  # the process that only reads source has no use for the model
-    from ...model.api import ParameterKind
+    from ..model.api import ParameterKind
 
 
 class ModuleName(NamedTuple):

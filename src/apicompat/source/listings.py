@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import NamedTuple
 
-from ...model.conditions import ALWAYS, NEVER, Condition
+from ..model.conditions import ALWAYS, NEVER, Condition
 from .expressions import expression_of, parse
 from .facts import Import, ListingChange, Nesting, binds_at_run_time
 from .guards import ChoicesOfName, Guards
