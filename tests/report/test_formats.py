@@ -65,6 +65,7 @@ def test_sarif(hostile):
     assert [each["level"] for each in run["results"]] == ["error", "warning", "note"]
     for result in run["results"]:
         assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
+        assert list(result["partialFingerprints"]) == ["apicompat/v2"]
         assert (
             result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
             == "src/pkg/__init__.py"

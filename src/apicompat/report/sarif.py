@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from apicompat.ledger.format1 import format1_wording
 from apicompat.model.findings import Finding, Rule, Severity, fingerprints
 from apicompat.outcome import Outcome
 from apicompat.report.escaping import visible
@@ -80,18 +79,14 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "level": _LEVELS[finding.severity],
         "message": _message(f"{visible(finding.path)}: " + "\n".join(details(finding))),
         "locations": [location],
-        "partialFingerprints": _fingerprints(finding),
+        "partialFingerprints": {"apicompat/v2": _fingerprint(finding)},
     }
 
 
-def _fingerprints(finding: Finding) -> dict[str, str]:
-    """A service follows a result by the newest version that both of its runs have."""
-    wording = format1_wording(finding.rule, finding.path, finding.subject) or finding.message
-    versions = {
-        "apicompat/v1": (finding.path, finding.rule, wording),
-        "apicompat/v2": dataclasses.astuple(fingerprints(finding)[0]),
-    }
-    return {name: hashlib.sha256(ascii(key).encode()).hexdigest() for name, key in versions.items()}
+def _fingerprint(finding: Finding) -> str:
+    """A service follows a result from run to run by this, so it leaves out the message."""
+    key = dataclasses.astuple(fingerprints(finding)[0])
+    return hashlib.sha256(ascii(key).encode()).hexdigest()
 
 
 def _message(text: str) -> dict[str, str]:
