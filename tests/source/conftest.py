@@ -2,7 +2,8 @@ import textwrap
 
 import pytest
 
-from apicompat.source.cache import FactCache
+from apicompat.probe.inputs.fact_cache import FactCache
+from apicompat.probe.inputs.files import definition_at
 from apicompat.source.names import Source
 
 
@@ -34,6 +35,8 @@ def read(tmp_path):
             file = tmp_path / "pkg" / name
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(textwrap.dedent(text))
-        return Source("pkg", FactCache(str(tmp_path)), OnlyTheFolder(tmp_path / "pkg"))
+        return Source(
+            "pkg", FactCache(str(tmp_path)).load, definition_at, OnlyTheFolder(tmp_path / "pkg")
+        )
 
     return read

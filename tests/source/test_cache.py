@@ -2,7 +2,7 @@
 
 import pytest
 
-from apicompat.source.cache import FactCache
+from apicompat.probe.inputs.fact_cache import FactCache
 from apicompat.source.extraction import extract
 from apicompat.source.facts import no_facts
 

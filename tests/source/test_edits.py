@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from apicompat.source.edits import kinds_in, moves_of_lines
+from apicompat.probe.edits import kinds_in, moves_of_lines
 from apicompat.source.extraction import extract
 
 SOURCE = textwrap.dedent('''\

@@ -3,7 +3,7 @@
 import pytest
 
 from apicompat.source.evaluation import Evaluator, NotConstantError, Symbol
-from apicompat.source.expressions import parse
+from apicompat.source.syntax import parse
 
 NAMES = {"SIZE": 4, "WORDS": {"b", "a"}, "Box": Symbol("pkg.Box")}
 

@@ -3,15 +3,9 @@
 import textwrap
 
 from apicompat.source.extraction import extract
-from apicompat.source.facts import (
-    Assignment,
-    Declaration,
-    Import,
-    ModuleName,
-    Nesting,
-    WrittenParameter,
-    effective,
-)
+from apicompat.source.facts import effective
+from apicompat.source.imports import ModuleName
+from apicompat.source.statements import Assignment, Declaration, Import, Nesting, WrittenParameter
 
 
 def facts_of(source):
@@ -34,7 +28,7 @@ def test_imports():
     assert only(facts, "start") == Import(
         "start", 2, Nesting(), ModuleName("core", 2), "run", False
     )
-    assert facts.star_imports == [ModuleName("", 1)]
+    assert [each.module for each in facts.star_imports] == [ModuleName("", 1)]
 
 
 def test_assignments_keep_their_source_text():
@@ -182,7 +176,7 @@ def test_only_a_warning_that_every_call_raises_counts():
                 return
             warn("x", E)
     """)
-    warnings = [each for name in facts.names for each in only(facts, name).warnings]
+    warnings = [each for name in facts.names for each in only(facts, name).body.warnings]
     assert [each.categories for each in warnings] == [("A",), ("B",), ("C",)]
     assert warnings[1].local_imports[0].module == ModuleName("errors", 1)
 
@@ -199,8 +193,8 @@ def test_what_a_wrapper_does_with_its_arguments():
             return cast(T, wrapped(*args))
     """)
     functions = facts.functions.values()
-    assert [each.name for each in functions if each.delegates] == ["hands_on"]
-    assert [each.name for each in functions if each.converts_result] == ["collects"]
+    assert [each.name for each in functions if each.body.delegates] == ["hands_on"]
+    assert [each.name for each in functions if each.body.converts_result] == ["collects"]
 
 
 def test_a_definition_inside_a_function_knows_the_local_names():

@@ -2,7 +2,7 @@
 
 import os
 
-from apicompat.source.layout import source_files, submodules
+from apicompat.probe.inputs.layout import source_files, submodules
 from tests.support.platforms import posix_only
 
 

@@ -1,7 +1,7 @@
 """Following names through source that is never imported."""
 
+from apicompat.source.definitions import member_stub, module_stub
 from apicompat.source.scopes import LOCAL_VARIABLE, Definition, Scope, body_of
-from apicompat.source.stubs import member_stub, module_stub
 
 
 def resolve(source, name, **options):
@@ -147,3 +147,32 @@ def test_a_stubs_class_has_the_members_of_its_bases(read):
     box = module_stub(source, ["pkg.absent", "pkg.Box"])
     assert member_stub(source, box, "open").file.module == "pkg._base"
     assert member_stub(source, box, "close") is None
+
+
+def test_a_star_import_takes_what_all_lists_even_from_a_module_that_is_not_imported(read):
+    source = read(
+        {
+            "__init__.py": "from ._first import *\nfrom ._second import *",
+            "_first.py": "from ._deep import *\nshared = 1",
+            "_deep.py": "passed_on = 1",
+            "_second.py": "__all__ = ['_listed']\n_listed = shared = 2",
+        }
+    )
+    homes = [resolve(source, name).dotted for name in ("shared", "passed_on", "_listed")]
+    assert homes == ["pkg._first.shared", "pkg._deep.passed_on", "pkg._second._listed"]
+
+
+def test_a_stubs_bases_are_searched_in_pythons_order(read):
+    source = read(
+        {
+            "__init__.pyi": """
+                class Top:
+                    def open(self) -> object: ...
+                class Left(Top): ...
+                class Right(Top):
+                    def open(self) -> int: ...
+                class Box(Left, Right): ...
+            """
+        }
+    )
+    assert member_stub(source, module_stub(source, ["pkg.Box"]), "open").binding.returns == "int"

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from apicompat.source.privacy import says_private
+from apicompat.source.extraction import says_private
 
 
 @pytest.mark.parametrize(

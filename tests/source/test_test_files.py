@@ -2,8 +2,8 @@
 
 import pytest
 
+from apicompat.probe.inputs.layout import submodules
 from apicompat.source import test_files
-from apicompat.source.layout import submodules
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ import sys
 import threading
 from importlib.util import find_spec
 
-from ..source.cache import FactCache
-from ..source.layout import source_files
-from ..source.secret_files import keep_secret
 from . import ending
+from .inputs.fact_cache import FactCache
+from .inputs.files import keep_secret
+from .inputs.layout import source_files
 from .request import Request, load_request
 
 

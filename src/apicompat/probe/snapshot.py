@@ -9,14 +9,13 @@ import warnings
 
 from ..model import wire
 from ..model.api import Api, Hints, Module
-from ..source.cache import FactCache
-from ..source.reading import forget_trees
-from ..source.secret_files import keep_secret
-from ..source.watching import start_watching
 from .describe.described import Description
 from .describe.inventory import Inventory, take_inventory
 from .describe.package import describe_package
 from .describe.unmatched import Paths
+from .inputs.fact_cache import FactCache
+from .inputs.files import forget_trees, keep_secret
+from .inputs.watching import start_watching
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
 from .runtime.explaining import as_skip, explain

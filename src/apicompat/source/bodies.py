@@ -1,18 +1,62 @@
-"""What the statements inside a function tell of its interface."""
+"""What the statements inside a function tell of its interface.
+
+A new fact of that kind needs a field in `Body` and an argument in `read_body`.
+"""
 
 from __future__ import annotations
 
 import ast
+import builtins
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from .syntax import FunctionNode, last_name, targets_of
+from .arguments import Key, PassedParameters, VariadicUse, variadic_use
+from .statements import Import, SourceText, local_imports
+from .syntax import FunctionNode, dotted_parts, keywords_of, last_name, statements_in, targets_of
+
+SOUNDS_LIKE_A_WARNING = re.compile("warn|deprecat", re.IGNORECASE)
 
 
-def always_raises(node: FunctionNode, statements: list[ast.stmt]) -> bool:
+class WarningCall(NamedTuple):
+    """A call of `warnings.warn`, or of what may be a helper for it."""
+
+    callee: str
+    categories: tuple[str, ...]  # those of its arguments that may be one
+    local_imports: tuple[Import, ...] = ()  # of those names, if they are in the same body
+    if_passed: tuple[Key, ...] = ()  # the parameters that lead to it; none if it is always made
+
+
+class Body(NamedTuple):
+    """The defaults are those of a function with nothing in it."""
+
+    warnings: tuple[WarningCall, ...] = ()
+    variadics: VariadicUse | None = None
+    converts_result: bool = False  # a wrapper that returns something made from the wrapped result
+    delegates: bool = False  # it hands its `*args, **kwargs` to the same method of `super()`
+    always_raises: bool = False
+
+
+PLAIN_BODY = Body()
+
+
+def read_body(node: FunctionNode, statements: list[ast.stmt], text: SourceText) -> Body:
+    """`statements` are all those of the function's own scope, at any depth."""
+    body = Body(
+        warnings=_warnings_of(node, statements, text),
+        variadics=variadic_use(node, statements, text),
+        converts_result=_converts_result(node, statements),
+        delegates=_delegates(node),
+        always_raises=_always_raises(node, statements),
+    )
+    return PLAIN_BODY if body == PLAIN_BODY else body  # most are, and one is stored only once
+
+
+def _always_raises(node: FunctionNode, statements: list[ast.stmt]) -> bool:
     return isinstance(node.body[-1], ast.Raise) and ast.Return not in map(type, statements)
 
 
-def converts_result(node: FunctionNode, statements: list[ast.stmt]) -> bool:
+def _converts_result(node: FunctionNode, statements: list[ast.stmt]) -> bool:
     """Whether a wrapper has a statement like `return list(wrapped(*args))`."""
     if node.args.vararg is None:
         return False
@@ -28,7 +72,7 @@ def _forwards_arguments(node: ast.expr) -> bool:
     return isinstance(node, ast.Call) and ast.Starred in map(type, node.args)
 
 
-def delegates(node: FunctionNode) -> bool:
+def _delegates(node: FunctionNode) -> bool:
     """Whether a method hands its `*args, **kwargs`, and nothing else, to that of `super()`."""
     args = node.args
     if args.vararg is None or args.kwarg is None:
@@ -44,6 +88,75 @@ def delegates(node: FunctionNode) -> bool:
             ) if name == node.name:
                 return True
     return False
+
+
+def unconditional_warnings(body: list[ast.stmt], text: SourceText) -> list[WarningCall]:
+    """Those that the body makes before it has had a chance to return."""
+    calls = []
+    for index, call in _candidates(body):
+        earlier = body[:index]
+        if ast.Return in map(type, statements_in(earlier)):
+            break
+        calls.append(_warning_call(call, earlier, text))
+    return calls
+
+
+def _warnings_of(
+    function: FunctionNode, statements: list[ast.stmt], text: SourceText
+) -> tuple[WarningCall, ...]:
+    calls = unconditional_warnings(function.body, text)
+    passed = None
+    for node in statements:
+        if not isinstance(node, ast.If):
+            continue
+        for block, outcome in (node.body, True), (node.orelse, False):
+            for _, call in _candidates(block):
+                passed = passed or PassedParameters(function, statements)
+                if keys := passed.shown_by(node.test, outcome):
+                    calls.append(_warning_call(call, statements, text, tuple(keys)))
+    return tuple(calls)
+
+
+def _candidates(block: list[ast.stmt]) -> list[tuple[int, ast.Call]]:
+    """A helper may have any name if it is the first thing that the block calls."""
+    calls = []
+    is_first = True
+    for index, node in enumerate(block):
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            continue
+        value = node.value if isinstance(node, ast.Expr) else None
+        if isinstance(value, ast.Call) and _may_warn(value, is_first):
+            calls.append((index, value))
+        if not isinstance(value, ast.Constant):
+            is_first = False
+    return calls
+
+
+def _may_warn(call: ast.Call, is_first: bool) -> bool:
+    if SOUNDS_LIKE_A_WARNING.search(last_name(call.func)):
+        return True
+    parts = dotted_parts(call.func)
+    return is_first and parts is not None and parts[0] not in vars(builtins)
+
+
+def _warning_call(
+    call: ast.Call, statements: list[ast.stmt], text: SourceText, if_passed: tuple[Key, ...] = ()
+) -> WarningCall:
+    callee = text.of(call.func)
+    categories = tuple(map(text.of, _categories(call)))
+    imports = local_imports([callee, *categories], statements)
+    return WarningCall(callee, categories, imports, if_passed)
+
+
+def _categories(call: ast.Call) -> list[ast.expr]:
+    if category := keywords_of(call).get("category"):
+        return [category]
+    if last_name(call.func) != "warn":
+        return [each for each in call.args if last_name(each).endswith("Warning")]
+    match call.args:
+        case [_, category, *_] | [ast.Call(category)]:  # the latter is `warn(Category("text"))`
+            return [category]
+    return []
 
 
 def instance_names(method: FunctionNode, statements: list[ast.stmt]) -> set[str]:

@@ -4,38 +4,33 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Collection, Iterator
 from typing import Literal
 
-from . import bodies
-from .branches import branches
-from .facts import (
-    Assignment,
-    Binding,
-    ClassStatement,
-    Facts,
-    FunctionStatement,
-    Import,
-    ListingChange,
-    Nesting,
-    no_facts,
-)
+from .bodies import assigned_attributes, instance_names, read_body, unconditional_warnings
+from .facts import Binding, ClassStatement, Facts, FunctionStatement, ListingChange, no_facts
 from .outline import outline_of
-from .privacy import says_private
-from .scripts import is_script
-from .statements import assigned_pairs, bindings_of, imported_module
+from .statements import (
+    Assignment,
+    Import,
+    Nesting,
+    SourceText,
+    assigned_pairs,
+    bindings_of,
+    nested_statements,
+)
 from .syntax import (
     DEFINITIONS,
     FunctionNode,
     assigned_names,
+    called_name,
     decorator_name,
     docstring_line,
     first_line,
+    last_name,
     mutated_names,
     statements_in,
 )
-from .text import SourceText
-from .variadics import variadic_use
-from .warning_calls import unconditional_warnings, warnings_of
 
 _BindingsByName = dict[str, list[Binding]]
 
@@ -44,6 +39,34 @@ _INERT = frozenset({ast.Return, ast.If, ast.Raise, ast.Assert, ast.Pass, ast.Try
 _NAME_MAKING_WORDS = ("globals(", "exec(", "locals()", "vars()", "sys.modules[")
 _MAKES_NAMES = re.compile(
     r"\b(globals|exec)\(|^\S.*\b(locals|vars)\(\)|sys\.modules\[__name__", re.M
+)
+
+# The word must end its phrase: in "private keys" it is about another thing.
+_ENDS = r"(?=\s*($|[.,;:!(]|-\s|--|\N{EM DASH}|(and|only|so|to)\b(?!\s(public|external))))"
+_KEEP_OUT = re.compile(
+    rf"""
+    \b(this|the\ contents\ of\ this)\ (sub)?(module|package|file)(\ and\ [\w ]{{1,30}})?\ (is|are)\s
+        ((considered|intended|meant|strictly|purely|entirely|only|to\ be|an?)\ )*
+        ( (private|internal)(\ (api|module|package))?{_ENDS}
+        | (for\ )?(private|internal)\ (use|usage|implementation\ details?)\b
+        | implementation\ detail
+        | not\ (a\ )?part\ of(\ [\w']+){{0,3}}\ api\b
+        | not\ (a\ )?public\ api{_ENDS}
+        )
+    | \beverything\ (in\ this\ module|here)\ is\ (considered\ )?(private|internal)(\ api)?{_ENDS}
+    | \A\W*(private|internal)\ module({_ENDS}|\ (for|that|which|with|containing)\b)
+    | \A\W*(private|internal)\ api\W+((do\ not|don't)\ (use|import|rely)|(may|subject\ to)\ change)
+    | \A\W*(for\ )?internal\ use\ only
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+_TAKING_INPUT = frozenset("input parse_args parse_known_args".split())
+# No hook sees what a database's driver does.
+_SURE_SIGNS = _TAKING_INPUT.union("commit drop_all execute executemany executescript".split())
+_ACTING = _SURE_SIGNS.union(
+    "create_all exit main mainloop quit run run_forever run_until_complete serve_forever sleep "
+    "system".split()
 )
 
 
@@ -79,21 +102,20 @@ class _Extractor:
         self, body: list[ast.stmt], names: _BindingsByName, nesting: Nesting, prefix: str
     ) -> None:
         """Bind the names of a module's or a class's body."""
-        for node in body:
+        for node, inner in nested_statements(body, nesting, self._text.of):
             if isinstance(node, DEFINITIONS):
-                self._read_definition(node, names, nesting, prefix)
-                continue
-            self._read_statement(node, names, nesting)
-            for block, inner in branches(node, nesting, self._text):
-                self.read_block(block, names, inner, prefix)
+                self._read_definition(node, names, inner, prefix)
+            else:
+                self._read_statement(node, names, inner)
 
     def _read_statement(self, node: ast.stmt, names: _BindingsByName, nesting: Nesting) -> None:
         for binding in bindings_of(node, nesting, self._text):
-            names.setdefault(binding.name, []).append(binding)
+            if isinstance(binding, Import) and binding.name == "*":
+                self._facts.star_imports.append(binding)
+            else:
+                names.setdefault(binding.name, []).append(binding)
         self._facts.mutated.update(mutated_names(node))
-        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            self._read_star_import(node, nesting)
-        elif isinstance(node, ast.Delete):
+        if isinstance(node, ast.Delete):
             self._facts.deleted.update(map(self._text.of, node.targets))
         elif change := _listing_change(node, nesting, self._text):
             self._facts.listing_changes.append(change)
@@ -102,12 +124,6 @@ class _Extractor:
                 parameters = self._text.parameters(value.args)
                 function = FunctionStatement("<lambda>", value.lineno, Nesting(), parameters)
                 self._facts.functions.setdefault(value.lineno, function)
-
-    def _read_star_import(self, node: ast.ImportFrom, nesting: Nesting) -> None:
-        module = imported_module(node)
-        self._facts.star_imports.append(module)
-        if nesting.guards:
-            self._facts.guarded_stars.append(Import("*", node.lineno, nesting, module, "*", False))
 
     def _read_definition(
         self,
@@ -163,18 +179,14 @@ class _Extractor:
             docstring_line=docstring_line(node.body),
             is_async=isinstance(node, ast.AsyncFunctionDef),
             overloads=overloads,
-            warnings=warnings_of(node, statements, self._text),
-            variadics=variadic_use(node, statements, self._text),
-            converts_result=bodies.converts_result(node, statements),
-            delegates=bodies.delegates(node),
-            always_raises=bodies.always_raises(node, statements),
+            body=read_body(node, statements, self._text),
         )
         self._facts.functions[first_line(node)] = function
         active = [each for each in statements if type(each) not in _INERT]
         for statement in active:
             self._facts.mutated.update(mutated_names(statement))
         if _is_instance_method(function):
-            instances = bodies.instance_names(node, statements)
+            instances = instance_names(node, statements)
             self._read_instance_attributes(active, instances, nesting)
         self._read_inner_definitions(function, active, qualname + ".<locals>.")
         return function
@@ -184,7 +196,7 @@ class _Extractor:
     ) -> None:
         attributes = self._facts.classes[nesting.class_line].instance_attributes
         for statement in statements:
-            for name in bodies.assigned_attributes(statement, instances):
+            for name in assigned_attributes(statement, instances):
                 first = attributes.setdefault(name, Assignment(name, statement.lineno, nesting))
                 if isinstance(statement, ast.AnnAssign) and first.annotation is None:
                     annotation = self._text.of(statement.annotation)
@@ -236,3 +248,49 @@ def _is_instance_method(function: FunctionStatement) -> bool:
     if not function.nesting.class_line:
         return False
     return {"staticmethod", "classmethod"}.isdisjoint(function.decorators)
+
+
+def says_private(module: ast.Module) -> bool:
+    """Whether its docstring tells users to keep out."""
+    docstring = ast.get_docstring(module, clean=False) or ""
+    if any(line.strip() == ":meta private:" for line in docstring.splitlines()):
+        return True
+    return _KEEP_OUT.search(" ".join(docstring.replace("*", "").split())) is not None
+
+
+def is_script(module: ast.Module, source: str) -> bool:
+    """Whether importing it plainly does a program's work.
+
+    Many a library's module calls something as it is imported, so a call alone is no sign.
+    """
+    has_shebang = source.startswith("#!")
+    functions = {each.name: each for each in module.body if isinstance(each, FunctionNode)}
+    for statement in _always_run(module.body):
+        if _acts(statement, _ACTING):
+            return True
+        name = called_name(statement.value) if isinstance(statement, ast.Expr) else ""
+        if has_shebang and (name == "print" or name in functions):
+            return True
+        body = statements_in(functions[name].body) if name in functions else []
+        if any(_acts(each, _SURE_SIGNS) for each in body):
+            return True
+    return False
+
+
+def _always_run(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """What stands under an `if` or an `except` is more often a module's refusal to import."""
+    for statement in body:
+        yield statement
+        if isinstance(statement, (ast.For, ast.Try, ast.While, ast.With)):
+            yield from _always_run(statement.body)
+
+
+def _acts(statement: ast.stmt, acting: Collection[str]) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(callee)):
+            return last_name(callee) in acting
+        case ast.Assign(_, ast.Call(callee)):
+            return last_name(callee) in _TAKING_INPUT
+        case ast.Assign(_, ast.Subscript(ast.Attribute(_, "argv"), ast.Constant(position))):
+            return position != 0
+    return False

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..model.conditions import ALWAYS, NEVER, Condition, any_of, condition_of, condition_of_test
-from .branches import is_type_checking
-from .expressions import expression_of, parse
-from .facts import Assignment, Guard, ModuleName
+from .facts import expression_of
+from .imports import ModuleName
 from .scopes import Origin, Scope, SourceFile, defines_function, definition_of
-from .syntax import dotted_parts
+from .statements import Assignment, Guard, is_type_checking
+from .syntax import dotted_parts, parse
 
 # Built in on some platforms or Pythons only.
 VARYING_BUILTINS = frozenset(

@@ -1,118 +1,68 @@
-"""Following a name through the package's source to the statement that defines it."""
+"""Following a name through the package's source to the statement that defines it.
+
+`resolve` gives the one statement that stands for a name on every host. `choices_of` follows every
+branch, and gives all that the name may be, on any Python and platform and with anything installed.
+"""
 
 from __future__ import annotations
 
 import ast
 import builtins
-import os
-from collections.abc import Collection, Sequence
-from typing import Protocol
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from ..model.paths import upwards_from, within
-from .cache import FactCache
-from .expressions import parse
-from .facts import (
+from ..model.conditions import ALWAYS, NEVER
+from .facts import Binding, ClassStatement, Facts, annotation_of, binds_at_run_time, effective
+from .guards import UNTOLD, VARYING_BUILTINS, Choice, Guards, varies
+from .imports import ImportNode
+from .modules import ImportedModules, Modules
+from .scopes import (
+    LOCAL_VARIABLE,
+    ClassDefinition,
+    Definition,
+    Origin,
+    Scope,
+    SourceFile,
+    defines_class,
+    defines_function,
+)
+from .stars import Stars
+from .statements import (
     Assignment,
-    Binding,
-    ClassStatement,
     Declaration,
     Import,
+    Nesting,
     TypeStatement,
-    annotation_of,
-    binds_at_run_time,
-    effective,
-    no_facts,
+    imports_of,
+    nested_statements,
 )
-from .layout import is_spelled_as_on_disk
-from .scopes import LOCAL_VARIABLE, Definition, Origin, Scope, SourceFile, defines_class
-from .syntax import dotted_parts
+from .syntax import DEFINITIONS, assigned_names, dotted_parts, parse, statements_in, unsubscripted
+
+_END = 1 << 30  # a line after all others
+_MAY_CHOOSE = re.compile(r"[\w.]+(\(|$)|.*\bif\b", re.DOTALL)  # the rest needn't be parsed
+
+# What a `return` gives: the function's own import, a dotted name in its module, or anything else.
+_Returned = Import | list[str] | None
 
 
-class ImportedModules(Protocol):
-    """What only the import can tell of a module. One that isn't imported has none of these."""
-
-    def file(self, module: str) -> str | None: ...
-
-    def folders(self, module: str) -> list[str]:
-        """Its `__path__`."""
-
-    def names(self, module: str) -> Collection[str]: ...
-
-    def listed_names(self, module: str) -> Collection[str] | None:
-        """Its `__all__`."""
-
-
-class Source:
+class Source(Modules):
     """The source of one package. `typing` asks for a name as a type checker would see it."""
 
     def __init__(
         self,
         package: str,
-        cache: FactCache,
+        load: Callable[[str], Facts],
+        definition_at: Callable[[str, int], ast.stmt | None],
         imported: ImportedModules,
         neighbours: Collection[str] = (),
     ) -> None:
-        """`neighbours` are other distributions' modules inside the package."""
-        self._cache = cache
-        self._imported = imported
-        self._root = _owning_package(package, imported)
-        self._prefixes = (f"{self._root}.", f"_{self._root}.")
-        self._foreign_prefixes = tuple(f"{name}." for name in neighbours)
-        self._modules: dict[tuple[str, bool], SourceFile | None] = {}
-        self._files: dict[str, SourceFile] = {}
+        """`definition_at` gives the tree of the `def` on a line of a file."""
+        super().__init__(package, load, imported, neighbours)
+        self.guards = Guards(self.owns, self.choices_of_dotted)
+        self.stars = Stars(self, self.guards, self.choices_of_dotted)
+        self._definition_at = definition_at
         self._origins: dict[tuple[SourceFile, str, bool], Origin | None] = {}
-        self._star_sources: dict[SourceFile, dict[str, str]] = {}
-
-    def owns(self, module: str) -> bool:
-        """`_pytest` is part of `pytest`, and a mere namespace part of nothing."""
-        dotted = module + "."
-        return dotted.startswith(self._prefixes) and not dotted.startswith(self._foreign_prefixes)
-
-    def module(self, name: str, prefer_stub: bool = False) -> SourceFile | None:
-        """The file of one of the package's own modules."""
-        key = (name, prefer_stub)
-        if key not in self._modules:
-            self._modules[key] = None
-            if self.owns(name) and (path := self._locate(name, prefer_stub)):
-                self._modules[key] = self.file(path, name)
-        return self._modules[key]
-
-    def file(self, path: str, module: str) -> SourceFile:
-        if path not in self._files:
-            facts = self._cache.load(path) if path.endswith((".py", ".pyi")) else no_facts()
-            self._files[path] = SourceFile(module, path, facts)
-        return self._files[path]
-
-    def is_typed(self, module: str) -> bool:
-        """Whether it, or a package around it, has a `py.typed`."""
-        folders = (each for path in upwards_from(module) for each in self._imported.folders(path))
-        return any(os.path.isfile(os.path.join(folder, "py.typed")) for folder in folders)
-
-    def _locate(self, module: str, prefer_stub: bool) -> str | None:
-        imported_from = self._imported.file(module)
-        stems = self._stems(module, imported_from)
-        suffixes = (".pyi", ".py") if prefer_stub else (".py", ".pyi")
-        for suffix in suffixes:
-            for stem in stems:
-                file = stem + suffix
-                if os.path.isfile(file) and (imported_from or is_spelled_as_on_disk(file)):
-                    return file
-        folders = filter(is_spelled_as_on_disk, filter(os.path.isdir, stems))
-        return imported_from or next(folders, None)
-
-    def _stems(self, module: str, imported_from: str | None) -> list[str]:
-        """Where the module's source may lie, less the suffix."""
-        if imported_from is not None:
-            folder, name = os.path.split(imported_from)
-            return [os.path.join(folder, name.partition(".")[0])]
-        if not within(module, self._root):
-            return []
-        below_root = module.split(".")[self._root.count(".") + 1 :]
-        stems = []
-        for folder in self._imported.folders(self._root):
-            path = os.path.join(folder, *below_root)
-            stems += [os.path.join(path, "__init__"), path]
-        return stems
+        self._choices: dict[tuple[SourceFile, int, str, int], list[Choice]] = {}
 
     def resolve(
         self, scope: Scope, parts: Sequence[str], *, typing: bool = False, before: int = 0
@@ -146,30 +96,15 @@ class Source:
         if key not in self._origins:
             self._origins[key] = None  # ends a cycle of imports
             if bindings := file.facts.names.get(name):
-                self._origins[key] = self._follow(file, f"{file.module}.{name}", bindings, typing)
-            elif other := self.star_source(file, name):
+                self._origins[key] = self._follow(Scope(file), bindings, typing)
+            elif other := self.stars.giver(file, name):
                 self._origins[key] = self._attribute(Origin(other), name, file, typing)
         return self._origins[key]
 
-    def star_source(self, file: SourceFile, name: str) -> str | None:
-        """The module from which `import *` brought this name, if it did."""
-        if not file.facts.star_imports:
-            return None
-        if file not in self._star_sources:
-            sources: dict[str, str] = {}
-            for module in map(file.absolute, file.facts.star_imports):
-                sources.update(dict.fromkeys(self._star_names(module, file.is_stub), module))
-            self._star_sources[file] = sources
-        return self._star_sources[file].get(name)
-
-    def _star_names(self, module: str, into_stub: bool) -> list[str]:
-        listed = self._imported.listed_names(module)
-        if listed is not None and not into_stub:
-            return [name for name in listed if isinstance(name, str)]
-        names = self._imported.names(module)
-        if not names and (file := self.module(module, into_stub)):
-            names = file.facts.names
-        return [name for name in list(names) if isinstance(name, str) and not name.startswith("_")]
+    def bases(self, cls: ClassDefinition, *, typing: bool = False) -> list[Origin | None]:
+        """The origin of each, less its subscripts. None for one that is not a dotted name."""
+        nodes = [unsubscripted(parse(text)) for text in cls.binding.bases]
+        return [self.resolve_node(cls.scope, node, typing=typing) for node in nodes]
 
     def is_annotated_as_alias(self, file: SourceFile, binding: Binding) -> bool:
         """Whether the statement is like `X: TypeAlias = ...`."""
@@ -193,8 +128,7 @@ class Source:
                 visible.append(binding)
         if not visible:
             return None
-        dotted = f"{scope.file.module}.{cls.qualname}.{name}"
-        return self._follow(scope.file, dotted, visible, typing)
+        return self._follow(scope, visible, typing)
 
     def _is_visible(self, file: SourceFile, binding: Binding, typing: bool) -> bool:
         """In an annotation, a field or a method doesn't hide the type that it is named after."""
@@ -204,15 +138,12 @@ class Source:
             return binding.annotation is None or self.is_annotated_as_alias(file, binding)
         return isinstance(binding, (ClassStatement, TypeStatement))
 
-    def _follow(
-        self, file: SourceFile, dotted: str, bindings: list[Binding], typing: bool
-    ) -> Origin:
-        binding, is_certain = _choose(bindings, typing)
-        if not binding.nesting.class_line and binding.name in file.facts.mutated:
-            is_certain = False
-        if not isinstance(binding, Import):
-            return Origin(dotted, Definition(file, binding), (), is_certain)
-        origin = self._follow_import(file, binding, typing)
+    def _follow(self, scope: Scope, bindings: list[Binding], typing: bool) -> Origin:
+        binding, is_only_one = _choose(bindings, typing)
+        origin = _origin(scope, binding)
+        is_certain = is_only_one and origin.is_certain
+        if isinstance(binding, Import):
+            origin = self._follow_import(scope.file, binding, typing)
         return origin if is_certain else origin._replace(is_certain=False)
 
     def _follow_import(self, file: SourceFile, binding: Import, typing: bool) -> Origin:
@@ -237,6 +168,171 @@ class Source:
             return Origin(f"{origin.dotted}.{name}", is_certain=origin.is_certain)
         return inner if origin.is_certain else inner._replace(is_certain=False)
 
+    def choices_of(self, scope: Scope, name: str, before: int = _END) -> list[Choice]:
+        """What it stands for on each host. Empty unless this very scope binds the name.
+
+        A name on which the host has no say has one choice, which holds always.
+        """
+        bindings = [each for each in self._bindings(scope, name) if each.line < before]
+        key = (scope.file, scope.class_line, name, len(bindings))
+        if key not in self._choices:
+            self._choices[key] = []  # ends a cycle of imports
+            self._choices[key] = self._of_bindings(scope, bindings)
+        return self._choices[key]
+
+    def choices_of_dotted(self, scope: Scope, parts: Sequence[str], before: int) -> list[Choice]:
+        """As an expression on that line has it."""
+        first, *rest = parts
+        if scope.class_line:
+            choices = self.choices_of(scope, first, before)
+            before = scope.class_line
+        if not scope.class_line or not choices:
+            choices = self.choices_of(Scope(scope.file), first, before)
+        if not choices:  # it is built in, or there for type checkers only
+            return [Choice(ALWAYS, self._resolved(scope, parts))]
+        choices = _or_builtin(choices, first)
+        for name in rest:
+            choices = _merged(
+                Choice(when & inner.when, inner.origin)
+                for when, origin in choices
+                for inner in self._of_attribute(origin, name)
+            )
+        return choices
+
+    def _resolved(self, scope: Scope, parts: Sequence[str]) -> Origin:
+        written = scope.file.facts.names.get(parts[0], ())
+        if any(map(binds_at_run_time, written)):  # but only later, as in `open = open`
+            return Origin(".".join(["builtins", *parts]))
+        origin = self.resolve(scope.outside_class(), parts, typing=True)
+        return Origin(f"builtins.{origin.dotted}") if "." not in origin.dotted else origin
+
+    def _bindings(self, scope: Scope, name: str) -> list[Binding]:
+        facts = scope.file.facts
+        written = (scope.cls or facts).names.get(name, [])
+        bindings = list(filter(binds_at_run_time, written))
+        if scope.class_line:
+            return bindings
+        if facts.star_imports:
+            bindings = [*self.stars.imports_of(scope.file, name), *bindings]
+            bindings.sort(key=lambda each: each.line)
+        if not bindings and "__getattr__" in facts.names:  # it serves what type checkers are told
+            return [each for each in written if isinstance(each, Import)]
+        return bindings
+
+    def _of_bindings(self, scope: Scope, bindings: list[Binding]) -> list[Choice]:
+        """From the last to the first, since a later one takes the place of those before it."""
+        choices: list[Choice] = []
+        remaining = ALWAYS
+        for binding in reversed(bindings):
+            guards = binding.nesting.guards
+            condition = self.guards.condition(guards, scope)
+            if condition is None and guards and len(bindings) > 1 and not choices:
+                return [Choice(ALWAYS, _origin(scope, binding)._replace(is_certain=False))]
+            holds = remaining & (condition or ALWAYS)
+            if holds == NEVER:
+                continue
+            inner = self._of_binding(scope, binding)
+            choices = [Choice(holds & when, origin) for when, origin in inner] + choices
+            if condition is None or (remaining := remaining & ~condition) == NEVER:
+                break
+        return _merged(choices)
+
+    def _of_binding(self, scope: Scope, binding: Binding) -> list[Choice]:
+        if isinstance(binding, Import):
+            return self._of_import(scope.file, binding)
+        itself = _origin(scope, binding)
+        if isinstance(binding, Assignment) and binding.position is None:
+            if binding.expression and _MAY_CHOOSE.match(binding.expression):
+                return self._of_expression(parse(binding.expression), scope, binding)
+        return [Choice(ALWAYS, itself)]
+
+    def _of_import(self, file: SourceFile, binding: Import) -> list[Choice]:
+        module = Origin(file.absolute(binding.module))
+        if binding.attribute is None:
+            return [Choice(ALWAYS, module)]
+        return self._of_attribute(module, binding.attribute)
+
+    def _of_attribute(self, holder: Origin, name: str) -> list[Choice]:
+        if holder is UNTOLD:
+            return [Choice(ALWAYS, UNTOLD)]
+        if holder.definition:
+            return [Choice(ALWAYS, holder._replace(attributes=(*holder.attributes, name)))]
+        file = self.module(holder.dotted)
+        if file and not file.is_stub and (choices := self.choices_of(Scope(file), name)):
+            return choices
+        return [Choice(ALWAYS, Origin(f"{holder.dotted}.{name}"))]
+
+    def _of_expression(self, node: ast.expr, scope: Scope, binding: Assignment) -> list[Choice]:
+        """`node` is the value of the assignment, or one that it chooses."""
+        choices = None
+        if parts := dotted_parts(node):
+            choices = self._of_alias(scope, parts, binding)
+        elif isinstance(node, ast.IfExp):
+            choices = self._of_conditional_expression(node, scope, binding)
+        elif isinstance(node, ast.Call):
+            choices = self._of_call(node, scope, binding)
+        return choices or [Choice(ALWAYS, _origin(scope, binding))]
+
+    def _of_alias(self, scope: Scope, parts: list[str], binding: Assignment) -> list[Choice] | None:
+        """A copy of a plain variable is a variable in its own right."""
+        choices = self.choices_of_dotted(scope, parts, binding.line)
+        if varies(choices) or not any(map(_is_data, choices)):
+            return choices
+        return None
+
+    def _of_conditional_expression(
+        self, node: ast.IfExp, scope: Scope, binding: Assignment
+    ) -> list[Choice] | None:
+        condition = self.guards.of_test(node.test, scope, binding.line)
+        if condition is None:
+            return None
+        choices = []
+        for holds, branch in (condition, node.body), (~condition, node.orelse):
+            part = binding._replace(expression=ast.unparse(branch))
+            for when, origin in self._of_expression(branch, scope, part):
+                choices.append(Choice(holds & when, origin))
+        return _merged(choices)
+
+    def _of_call(self, call: ast.Call, scope: Scope, binding: Assignment) -> list[Choice] | None:
+        match call:
+            case ast.Call(ast.Name("getattr"), [holder, _, _]):
+                if self.guards.of_test(holder, scope, binding.line) not in (None, ALWAYS):
+                    return [Choice(ALWAYS, UNTOLD)]
+            case ast.Call(args=[ast.Name(name), *_]) if name == binding.name:
+                decorated = self.choices_of(scope, name, binding.line)
+                if varies(decorated) and not any(map(_is_data, decorated)):
+                    return decorated
+            case ast.Call(function, [], []) if parts := dotted_parts(function):
+                return self._of_result(self.choices_of_dotted(scope, parts, binding.line))
+        return None
+
+    def _of_result(self, callees: list[Choice]) -> list[Choice] | None:
+        """For a function that picks a class or a function to suit the host."""
+        if len(callees) != 1 or not defines_function(callee := callees[0].origin.definition):
+            return None
+        if callee.binding.decorators or callee.binding.nesting.class_line:
+            return None
+        node = self._definition_at(callee.file.path, callee.binding.line)
+        if not isinstance(node, ast.FunctionDef):
+            return None
+        scope = Scope(callee.file)
+        choices: list[Choice] = []
+        remaining = ALWAYS
+        for nesting, returned in _returned_names(node):
+            condition = self.guards.condition(nesting.guards, scope) or ALWAYS
+            for when, origin in self._of_returned(scope, returned):
+                choices.append(Choice(remaining & condition & when, origin))
+            remaining &= ~condition
+        choices = _merged(choices)
+        return choices if varies(choices) else None
+
+    def _of_returned(self, scope: Scope, returned: _Returned) -> list[Choice]:
+        if isinstance(returned, Import):
+            return self._of_import(scope.file, returned)
+        if returned is None:
+            return [Choice(ALWAYS, UNTOLD)]
+        return self.choices_of_dotted(scope, returned, _END)
+
 
 def _unbound(name: str) -> Origin:
     if name in vars(builtins):
@@ -257,11 +353,59 @@ def _choose(bindings: list[Binding], typing: bool) -> tuple[Binding, bool]:
     return first, is_bound_once and not first.nesting.is_conditional
 
 
-def _owning_package(package: str, imported: ImportedModules) -> str:
-    """The outermost regular package around it: namespace packages are shared with others."""
-    parts = package.split(".")
-    for count in range(1, len(parts)):
-        name = ".".join(parts[:count])
-        if imported.file(name):
-            return name
-    return package
+def _origin(scope: Scope, binding: Binding) -> Origin:
+    file = scope.file
+    holder = f"{file.module}.{scope.cls.qualname}" if scope.cls else file.module
+    is_changed = not scope.class_line and binding.name in file.facts.mutated
+    return Origin(f"{holder}.{binding.name}", Definition(file, binding), (), not is_changed)
+
+
+def _is_data(choice: Choice) -> bool:
+    definition = choice.origin.definition
+    if choice.origin.attributes:
+        return True
+    return definition is not None and not (
+        defines_class(definition) or defines_function(definition)
+    )
+
+
+def _or_builtin(choices: list[Choice], name: str) -> list[Choice]:
+    if name in VARYING_BUILTINS and len(choices) == 1 and varies(choices):  # a backport of it
+        return [*choices, Choice(~choices[0].when, Origin(f"builtins.{name}"))]
+    return choices
+
+
+def _merged(choices: Iterable[Choice]) -> list[Choice]:
+    """One for each origin, in the order of the source."""
+    by_origin: dict[object, Choice] = {}
+    for when, origin in choices:
+        binding = origin.definition and origin.definition.binding
+        key = (origin.dotted, id(binding), origin.attributes)
+        if key in by_origin:
+            when |= by_origin[key].when
+        if when != NEVER:
+            by_origin[key] = Choice(when, origin)
+    return list(by_origin.values())
+
+
+def _returned_names(function: ast.FunctionDef) -> list[tuple[Nesting, _Returned]]:
+    """For each `return`, in order. Empty if none gives a name."""
+    local_names = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
+    imports: dict[str, Import] = {}
+    for statement in statements_in(function.body):
+        local_names.update(assigned_names(statement))
+        if isinstance(statement, DEFINITIONS):
+            local_names.add(statement.name)
+    returns: list[tuple[Nesting, _Returned]] = []
+    for statement, nesting in nested_statements(function.body, Nesting(), ast.unparse):
+        if isinstance(statement, ImportNode):
+            imports.update({each.name: each for each in imports_of(statement, nesting)})
+        elif isinstance(statement, ast.Return):
+            parts = dotted_parts(statement.value) if statement.value else None
+            if parts is None or parts[0] in local_names:
+                returns.append((nesting, None))
+            elif parts[0] in imports:
+                returns.append((nesting, imports[parts[0]] if len(parts) == 1 else None))
+            else:
+                returns.append((nesting, parts))
+    return returns if any(returned for _, returned in returns) else []

@@ -4,11 +4,19 @@ from __future__ import annotations
 
 import ast
 import hashlib
+from collections.abc import Collection
+from typing import NamedTuple
 
-from .facts import Outline
 from .syntax import FunctionNode, docstring_line, first_line, statements_in
 
 _DIGEST_SIZE = 12
+
+
+class Outline(NamedTuple):
+    """Digests of a file's text, which tell what an edit has touched with no copy of the file."""
+
+    outside_bodies: bytes = b""
+    bodies: tuple[tuple[int, int, bytes], ...] = ()  # with each function's first and last lines
 
 
 def outline_of(module: ast.Module, lines: list[bytes]) -> Outline:
@@ -48,3 +56,13 @@ def _blank_comments_above(line: int, lines: list[bytes]) -> None:
 
 def _digest(lines: list[bytes]) -> bytes:
     return hashlib.sha256(b"\n".join(lines)).digest()[:_DIGEST_SIZE]
+
+
+def differ_in_idle_bodies(old: Outline, new: Outline, lines_run: Collection[int]) -> bool:
+    """Or not at all."""
+    if old.outside_bodies != new.outside_bodies or len(old.bodies) != len(new.bodies):
+        return False
+    for (first, last, before), (_, _, after) in zip(old.bodies, new.bodies, strict=True):
+        if before != after and any(first <= line <= last for line in lines_run):
+            return False
+    return True

@@ -9,16 +9,10 @@ import unicodedata
 from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
-from ..model.paths import name_of
-from .facts import (
-    Binding,
-    ClassStatement,
-    Facts,
-    FunctionStatement,
-    Import,
-    ModuleName,
-    is_decorated,
-)
+from ..model.paths import name_of, parent_of
+from .facts import Binding, ClassStatement, Facts, FunctionStatement, is_decorated
+from .imports import ModuleName
+from .statements import Import
 
 B_co = TypeVar("B_co", bound=Binding, covariant=True)
 
@@ -31,15 +25,14 @@ class SourceFile:
         self.is_stub = path.endswith(".pyi")
         self.is_package = os.path.basename(path).startswith("__init__.") or os.path.isdir(path)
 
+    @property
+    def starred(self) -> list[str]:
+        """The modules from which it imports `*`, in order."""
+        return [self.absolute(each.module) for each in self.facts.star_imports]
+
     def absolute(self, imported: ModuleName) -> str:
         """The full name of a module that this file imports."""
-        if not imported.level:
-            return imported.name
-        parts = self.module.split(".")
-        parts = parts[: len(parts) - imported.level + self.is_package]
-        if imported.name:
-            parts.append(imported.name)
-        return ".".join(parts)
+        return imported.absolute(self.module if self.is_package else parent_of(self.module))
 
     def imported_by(self, binding: Import) -> str:
         """The full name of what one of its imports binds."""

@@ -1,8 +1,11 @@
-"""Small questions about a syntax tree."""
+"""Parsing an expression, and small questions about a syntax tree."""
 
 from __future__ import annotations
 
 import ast
+import functools
+import warnings
+from collections.abc import Iterator
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -26,6 +29,56 @@ _MUTATORS = frozenset(
         "add append clear discard extend insert pop popitem remove reverse setdefault sort update"
     ).split()
 )
+_GAP = "..."  # stands for a part of a message that is computed
+
+
+@functools.lru_cache(maxsize=512)  # trees are large, and few are wanted again much later
+def parse(text: str) -> ast.expr:
+    """An expression's tree, which callers share and must not change; `...` if it isn't one."""
+    if text.isidentifier() and text not in ("None", "True", "False"):  # the commonest case
+        return ast.Name(text)
+    try:
+        tree = _parse_quietly(f"[{text}\n]")  # in brackets it may span lines, or be starred
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Constant(...)
+    if not isinstance(tree, ast.List) or not tree.elts:
+        return ast.Constant(...)
+    if len(tree.elts) > 1 or text.rstrip().endswith(","):
+        return ast.Tuple(tree.elts)
+    return tree.elts[0]
+
+
+def _parse_quietly(text: str) -> ast.expr:
+    if "\\" not in text:  # nothing to warn of, and catching warnings is slow
+        return ast.parse(text, mode="eval").body
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text, mode="eval").body
+
+
+def parse_optional(text: str | None) -> ast.expr | None:
+    return None if text is None else parse(text)
+
+
+def unquoted(annotation: ast.expr) -> ast.expr | None:
+    """What an annotation says inside any quotes. None if that is prose, not a type."""
+    while isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):
+        annotation = parse(annotation.value.strip())
+        if isinstance(annotation, ast.Constant) and annotation.value is ...:
+            return None
+    return annotation
+
+
+def names_in(annotation: ast.AST) -> Iterator[ast.expr]:
+    """Each name and dotted name in an annotation, in the order written, quoted or not."""
+    node = unquoted(annotation) if isinstance(annotation, ast.expr) else annotation
+    if node is None:
+        return
+    if isinstance(node, ast.expr) and dotted_parts(node):
+        yield node
+        return
+    for child in ast.iter_child_nodes(node):
+        yield from names_in(child)
 
 
 def last_name(node: ast.AST | None) -> str:
@@ -44,6 +97,13 @@ def dotted_parts(node: ast.expr) -> list[str] | None:
     if isinstance(node, ast.Attribute) and (parts := dotted_parts(node.value)):
         return [*parts, node.attr]
     return None
+
+
+def first_name(node: ast.AST) -> ast.Name | None:
+    """`a` in `a.b.c`."""
+    while isinstance(node, ast.Attribute):
+        node = node.value
+    return node if isinstance(node, ast.Name) else None
 
 
 def called_name(node: ast.expr | None) -> str:
@@ -157,3 +217,27 @@ def _changed_containers(node: ast.stmt) -> list[ast.expr]:
         return []
     targets = node.targets if isinstance(node, ast.Delete) else targets_of(node)
     return [target for target in targets if isinstance(target, ast.Subscript)]
+
+
+def gives_up(block: list[ast.stmt]) -> bool:
+    """Whether it ends by raising or by exiting."""
+    match block:
+        case [*_, ast.Raise()]:
+            return True
+        case [*_, ast.Expr(call)]:
+            return called_name(call) == "exit"
+    return False
+
+
+def template_of(node: ast.expr | None) -> str:
+    """The text of a string expression, with a gap for each computed part."""
+    match node:
+        case ast.Constant(str(text)):
+            return text
+        case ast.JoinedStr(parts):
+            return "".join(map(template_of, parts))
+        case ast.BinOp(left, ast.Add(), right):
+            return template_of(left) + template_of(right)
+        case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
+            return template_of(form)
+    return _GAP

@@ -10,10 +10,10 @@ from apicompat.probe.describe.inventory import take_inventory
 from apicompat.probe.describe.type_variables import TypeVariables
 from apicompat.probe.describe.types import Types
 from apicompat.probe.describe.values import Values
+from apicompat.probe.inputs.fact_cache import FactCache
 from apicompat.probe.request import Request
 from apicompat.probe.runtime.loading import Loader
 from apicompat.probe.runtime.status import Status
-from apicompat.source.cache import FactCache
 from apicompat.source.scopes import Scope
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from apicompat.model.parsing import parse_type
 from apicompat.probe.describe.qualifiers import qualifiers_of
-from apicompat.source.expressions import parse
 from apicompat.source.scopes import body_of
+from apicompat.source.syntax import parse
 
 SOURCE = """
     import argparse, collections.abc, dataclasses, typing as t

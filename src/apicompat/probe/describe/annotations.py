@@ -6,9 +6,9 @@ import ast
 from collections.abc import Mapping, Sequence
 
 from ...model.types import Named, NewType, Type, TypeParameter, Variable
-from ...source.expressions import expression_of, parse
-from ...source.facts import FunctionStatement
+from ...source.facts import FunctionStatement, expression_of
 from ...source.scopes import AnyDefinition, Scope
+from ...source.syntax import parse
 from .type_variables import TypeVariables, keys_in, keys_in_all, substituted
 from .types import Types, TypeScope
 

@@ -11,8 +11,7 @@ from ...model.api import Attribute
 from ...model.types import ANY, Named, Type
 from ...model.values import Value, abridged
 from ...source.evaluation import NotConstantError, Symbol
-from ...source.expressions import call_of, expression_of, parse
-from ...source.facts import Assignment, Declaration, annotation_of, is_decorated
+from ...source.facts import annotation_of, call_of, expression_of, is_decorated
 from ...source.names import Source
 from ...source.scopes import (
     AnyDefinition,
@@ -24,6 +23,8 @@ from ...source.scopes import (
     definition_of,
     has_decorator,
 )
+from ...source.statements import Assignment, Declaration
+from ...source.syntax import parse
 from ..runtime.catalogue import Catalogue
 from ..runtime.instances import public_attributes
 from ..runtime.modules import live_object

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from ...model.api import Attribute, Function, Parameter, Signature
 from ...model.values import NONE
-from ...source.facts import Declaration, FunctionStatement
+from ...source.definitions import member_stub
+from ...source.facts import FunctionStatement
 from ...source.scopes import (
     AnyDefinition,
     ClassDefinition,
@@ -19,7 +20,7 @@ from ...source.scopes import (
     defines_class,
     definition_of,
 )
-from ...source.stubs import member_stub
+from ...source.statements import Declaration
 from ..runtime.callables import is_descriptor, is_routine
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import (

@@ -9,10 +9,9 @@ from typing import Any
 from ...model.api import Class, Member
 from ...model.paths import parent_of
 from ...model.types import NEVER, Type, TypeParameter
-from ...source.expressions import parse
 from ...source.facts import FunctionStatement
 from ...source.scopes import body_of, defines_class, has_decorator
-from ...source.syntax import keywords_of
+from ...source.syntax import keywords_of, parse
 from ..runtime import protos
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS
@@ -148,7 +147,7 @@ class Classes:
             return False
         match definition.binding.names.get(method):
             case [FunctionStatement() as function]:
-                return function.always_raises and not function.nesting.is_conditional
+                return function.body.always_raises and not function.nesting.is_conditional
         return False
 
     def _extra_items(self, typed_dict: type) -> Type | None:

@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...source.evaluation import Evaluator, NotConstantError, Symbol
-from ...source.expressions import expression_of
+from ...source.facts import expression_of
 from ...source.scopes import AnyDefinition, Origin, Scope, body_of, defines_class, defines_function
-from ...source.versions import has_version_name, repeats_a_version
 from ..runtime.modules import loaded
 from ..runtime.objects import MISSING, class_dict, is_a, is_class, is_function, top_level
 from .inventory import Inventory
+from .versions import has_version_name, repeats_a_version
 
 
 class Constants:

@@ -12,8 +12,8 @@ from ...model.api import Attribute
 from ...model.docstrings import Docstring, Docstrings
 from ...model.paths import parent_of
 from ...source.names import Source
-from ...source.reading import definition_at
 from ...source.scopes import AnyDefinition, defines_class, defines_function
+from ..inputs.files import definition_at
 from ..runtime.catalogue import Catalogue
 from ..runtime.exports import PublicModule
 from ..runtime.objects import attempt, class_dict, inner_function, instance_dict, is_a, mro

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...model.api import Attribute
 from ...source.evaluation import NotConstantError
-from ...source.expressions import expression_of
+from ...source.facts import expression_of
 from ...source.scopes import AnyDefinition, ClassDefinition, Definition, body_of
 from ...source.syntax import called_name
 from ..runtime.class_sources import ClassSources

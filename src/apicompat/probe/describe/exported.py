@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...model.docstrings import Exported
-from ...source.facts import Import
 from ...source.names import Source
-from ...source.reading import text_of, tree_of
 from ...source.scopes import Origin, SourceFile
+from ...source.statements import Import
 from ...source.syntax import assigned_names, statements_in
+from ..inputs.files import text_of, tree_of
 from ..runtime.exports import PublicModule
 from ..runtime.objects import (
     attempt,

@@ -9,11 +9,11 @@ from typing import Any
 
 from ...model.api import Parameter, Signature
 from ...model.values import UNKNOWN
-from ...source.callees import Caller, callee_of, caller_in
-from ...source.expressions import parse
-from ...source.facts import Forward, Key, VariadicUse
+from ...source.arguments import Forward, Key, VariadicUse
+from ...source.definitions import Caller, callee_of, caller_in
 from ...source.names import Source
 from ...source.scopes import AnyDefinition, FunctionDefinition
+from ...source.syntax import parse
 from . import parameters
 from .signatures import Signatures
 
@@ -76,7 +76,7 @@ class Forwarding:
         signature_of: Callable[[Any], Signature | None],
     ) -> Signature | None:
         """None if the body tells nothing of them. `signature_of` describes a live callee."""
-        use = definition.binding.variadics
+        use = definition.binding.body.variadics
         if use is None or _declares_keywords(definition):
             return None
         callee = None
@@ -94,10 +94,10 @@ class Forwarding:
         if callee is None or depth > _MOST_CALLEES:
             return None
         function = callee.definition.binding
-        if function.always_raises or not _TRANSPARENT.issuperset(function.decorators):
+        if function.body.always_raises or not _TRANSPARENT.issuperset(function.decorators):
             return None
         signature = self._signatures.written(callee.definition)
-        if use := function.variadics:
+        if use := function.body.variadics:
             inside = caller_in(callee.definition)
             further = use.forward and self._callee(use.forward, inside, {}, depth + 1)
             signature = _met(signature, use, further, {}) or signature

@@ -8,8 +8,9 @@ from types import FunctionType
 from typing import Any
 
 from ...model.api import Function, MethodKind, Parameter, Signature
-from ...source.facts import Assignment, is_decorated
+from ...source.facts import is_decorated
 from ...source.scopes import AnyDefinition, defines_function, has_decorator
+from ...source.statements import Assignment
 from ..runtime.callables import is_callable_object, method_kind_of
 from ..runtime.catalogue import Catalogue
 from ..runtime.dunders import CONSTRUCTORS

@@ -130,7 +130,7 @@ def _is_bookkeeping(described: Described) -> bool:
     member, definition = described.member, described.definition
     if member.name != "__init_subclass__" or not isinstance(member, Function) or member.deprecated:
         return False
-    if defines_function(definition) and definition.binding.always_raises:
+    if defines_function(definition) and definition.binding.body.always_raises:
         return False
     return all(each.is_variadic for form in member.forms for each in form.parameters[1:])
 
@@ -153,7 +153,7 @@ def _delegates(described: Described) -> bool:
     """Callers of an override that only passes its arguments on meet the base's signature."""
     member = described.member
     definition = described.definition
-    if not defines_function(definition) or not definition.binding.delegates:
+    if not defines_function(definition) or not definition.binding.body.delegates:
         return False
     if not isinstance(member, Function) or member.signature is None:
         return False

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...source.cache import FactCache
 from ...source.names import Source
+from ..inputs.fact_cache import FactCache
+from ..inputs.files import definition_at
 from ..runtime.catalogue import Catalogue
 from ..runtime.every_host import EveryHost
 from ..runtime.exports import notice_absent_names
@@ -32,7 +33,7 @@ class Inventory(NamedTuple):
 
 
 def take_inventory(loader: Loader, cache: FactCache, status: Status) -> Inventory:
-    source = Source(loader.package, cache, SysModules(), loader.neighbours)
+    source = Source(loader.package, cache.load, definition_at, SysModules(), loader.neighbours)
     hosts = EveryHost(source, loader) if loader.is_for_every_host else ThisHost()
     own_modules = OwnModules(source.owns)
     modules = find_public_modules(loader, source, own_modules, hosts, status)

@@ -10,9 +10,8 @@ from typing import Any
 
 from ...model.api import Parameter, ParameterKind, Signature
 from ...model.values import UNKNOWN, Reference, Value, verbatim
-from ...source.expressions import parse
 from ...source.extraction import extract
-from ...source.syntax import dotted_parts
+from ...source.syntax import dotted_parts, parse
 from .literals import value_of
 from .parameters import KINDS, shared_parameter
 

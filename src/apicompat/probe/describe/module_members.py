@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...model.api import Attribute
+from ...source.definitions import module_stub
 from ...source.guards import UNTOLD
 from ...source.scopes import definition_of
-from ...source.stubs import module_stub
 from ..runtime import protos
 from ..runtime.callables import is_routine
 from ..runtime.exports import Export

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import ast
 
-from ...source.expressions import names_in, unquoted
 from ...source.names import Source
 from ...source.scopes import Origin, Scope
-from ...source.syntax import subscripts_of, unsubscripted
+from ...source.syntax import names_in, subscripts_of, unquoted, unsubscripted
 from .spelling import type_spelling
 
 INIT_VAR = "dataclasses.InitVar"

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...model.api import Signature
-from ...source.callees import caller_in
+from ...source.definitions import caller_in
 from ...source.facts import FunctionStatement
 from ...source.scopes import AnyDefinition, Definition, FunctionDefinition
 from ..runtime.deprecations import Deprecations
@@ -161,7 +161,7 @@ class Shapes:
             signature = self._signatures.of_function(function, definition, made_by)
             for overload in definition.binding.overloads:
                 overloads.append(self._signatures.written(Definition(definition.file, overload)))
-            if calls := definition.binding.warnings:
+            if calls := definition.binding.body.warnings:
                 deprecated = self._deprecations.always_warns(calls, caller_in(definition, made_by))
         return Shape(
             signature,
@@ -182,11 +182,11 @@ class Shapes:
         depth: int,
     ) -> Shape:
         statement = definition.binding
-        if shape.signature is None or not (statement.warnings or statement.variadics):
+        if shape.signature is None or not (statement.body.warnings or statement.body.variadics):
             return shape
         closure = closure_of(function)
         deprecated = set()
-        for call in statement.warnings:
+        for call in statement.body.warnings:
             if call.if_passed and self._deprecations.warns(call, caller_in(definition, made_by)):
                 deprecated.update(names_of(call.if_passed, closure))
 
@@ -281,7 +281,7 @@ def _met_through(outer: Shape, inner: Shape, signature: Signature | None) -> Sig
     if outer.met is None:
         return inner.met
     met = parameters.with_keywords(inner.met or signature, outer.met.parameters)
-    use = outer.definition.binding.variadics if outer.definition else None
+    use = outer.definition.binding.body.variadics if outer.definition else None
     if use and use.repacks_args and any(each.kind == "keyword_only" for each in met.parameters):
         met = parameters.with_args(met)
     return met if inner.met or met != signature else None
@@ -310,4 +310,4 @@ def _wrapped_signatures(
 def _makes_own_result(wrapper: Shape) -> bool:
     if wrapper.is_async or wrapper.is_generator:
         return True
-    return wrapper.definition is not None and wrapper.definition.binding.converts_result
+    return wrapper.definition is not None and wrapper.definition.binding.body.converts_result

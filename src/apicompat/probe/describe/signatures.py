@@ -10,9 +10,10 @@ from typing import Any
 from ...model.api import Parameter, Signature
 from ...model.types import Named, PrivateClass
 from ...model.values import UNKNOWN, Value
+from ...source.definitions import typed_bases
 from ...source.evaluation import NotConstantError
-from ...source.expressions import call_of, parse
-from ...source.facts import WrittenParameter, annotation_of
+from ...source.facts import annotation_of, call_of
+from ...source.lineage import lineage
 from ...source.scopes import (
     AnyDefinition,
     ClassDefinition,
@@ -20,6 +21,8 @@ from ...source.scopes import (
     body_of,
     defines_class,
 )
+from ...source.statements import WrittenParameter
+from ...source.syntax import parse
 from .annotations import Annotations
 from .constants import Constants
 from .inventory import Inventory
@@ -37,7 +40,6 @@ from .qualifiers import qualifiers_of, unpacked
 from .values import KEYWORDS, Values
 
 _SCALARS = (str, bytes, int, float, bool, type(None))
-_DEEPEST_ANCESTRY = 100
 
 
 class Signatures:
@@ -111,22 +113,19 @@ class Signatures:
         origin = unpacked(self._source, parse(parameters[-1].annotation), scope)
         if origin is None or self._catalogue.path_of_origin(origin):
             return []
-        return list(self._keys(origin.definition, 0).values())
+        return self._keys(origin.definition) if defines_class(origin.definition) else []
 
-    def _keys(self, cls: AnyDefinition | None, depth: int) -> dict[str, Parameter]:
-        """Of a TypedDict, from its source: it may exist for type checkers only."""
-        if not defines_class(cls) or depth > _DEEPEST_ANCESTRY:
-            return {}
+    def _keys(self, typed_dict: ClassDefinition) -> list[Parameter]:
+        """From its source, since it may exist for type checkers only. The inherited come first."""
+        classes = lineage(typed_dict, lambda cls: reversed(typed_bases(self._source, cls)))
         keys = {}
-        for text in cls.binding.bases:
-            if base := self._source.resolve_node(cls.scope, parse(text), typing=True):
-                keys.update(self._keys(base.definition, depth + 1))
-        for name, bindings in cls.binding.names.items():
-            if annotation := annotation_of(bindings[0]):
-                key_type = self._annotations.of_text(annotation, body_of(cls))
-                default = None if self._is_required(annotation, cls) else UNKNOWN
-                keys[name] = Parameter(name, "keyword_only", default, key_type)
-        return keys
+        for cls in filter(None, reversed(classes)):
+            for name, bindings in cls.binding.names.items():
+                if annotation := annotation_of(bindings[0]):
+                    key_type = self._annotations.of_text(annotation, body_of(cls))
+                    default = None if self._is_required(annotation, cls) else UNKNOWN
+                    keys[name] = Parameter(name, "keyword_only", default, key_type)
+        return list(keys.values())
 
     def _is_required(self, annotation: str, typed_dict: ClassDefinition) -> bool:
         if self._as_format1:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from ...model.trees import Tree, nodes_of, transformed
 from ...model.types import ANY, Named, Type, TypeParameterPrefix, Union, Variable, union_of
-from ...source.expressions import call_of, parse_optional
-from ...source.facts import Binding, type_parameters_of
+from ...source.facts import Binding, call_of, type_parameters_of
 from ...source.names import Source
 from ...source.scopes import AnyDefinition, Scope
-from ...source.syntax import keywords_of
+from ...source.syntax import keywords_of, parse_optional
 
 _STARS: dict[str, TypeParameterPrefix] = {"TypeVar": "", "ParamSpec": "**", "TypeVarTuple": "*"}
 _SIGNS: dict[str, TypeParameterPrefix] = {"covariant": "+", "contravariant": "-"}

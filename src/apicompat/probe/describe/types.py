@@ -24,10 +24,9 @@ from ...model.types import (
     without_covered,
 )
 from ...model.values import NONE, UNKNOWN, abridged, verbatim
-from ...source.expressions import expression_of, names_in, unquoted
-from ...source.facts import Binding, type_parameters_of
+from ...source.facts import Binding, expression_of, type_parameters_of
 from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope, definition_of
-from ...source.syntax import dotted_parts, subscripts_of
+from ...source.syntax import dotted_parts, names_in, subscripts_of, unquoted
 from ..runtime.modules import live_object
 from ..runtime.objects import is_class
 from .inventory import Inventory

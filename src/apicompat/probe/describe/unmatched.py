@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from ...model.api import Api
 from ...model.paths import fixed_start, matcher, may_match_below, within, within_any
-from ...source.layout import Submodule, modules_below
+from ..inputs.layout import Submodule, modules_below
 from ..runtime.loading import Loader
 from ..runtime.modules import folders_of
 from ..runtime.objects import class_dict, identifiers_in, instance_dict, module_of, mro, qualname

@@ -17,11 +17,10 @@ from ...model.values import (
     abridged,
 )
 from ...source.evaluation import CONVERSIONS, TYPING_CASTS, NotConstantError
-from ...source.expressions import expression_of, parse
-from ...source.facts import effective
+from ...source.facts import effective, expression_of
 from ...source.names import Source
 from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
-from ...source.syntax import dotted_parts
+from ...source.syntax import dotted_parts, parse
 from ..runtime.catalogue import Catalogue
 from .constants import Constants
 from .formulas import Operand, PrivateAttribute, to_value

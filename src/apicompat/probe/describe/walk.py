@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ...model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
 from ...model.conditions import Condition
 from ...model.paths import name_of, parent_of
-from ...source.callees import Caller
+from ...source.definitions import Caller
 from ...source.scopes import AnyDefinition, Scope
 from ..runtime import protos
 from ..runtime.deprecations import Deprecations

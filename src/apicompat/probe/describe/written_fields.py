@@ -6,10 +6,10 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ...source.expressions import expression_of, parse_optional
-from ...source.facts import Assignment, Binding, Declaration, is_temporary
+from ...source.facts import Binding, expression_of, is_temporary
 from ...source.scopes import AnyDefinition, ClassDefinition, Definition, Scope, body_of
-from ...source.syntax import called_name, keywords_of
+from ...source.statements import Assignment, Declaration
+from ...source.syntax import called_name, keywords_of, parse_optional
 from ..runtime.catalogue import Catalogue
 from ..runtime.class_sources import ClassSources, Creation
 from ..runtime.objects import class_dict, per_class

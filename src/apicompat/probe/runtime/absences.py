@@ -8,14 +8,13 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import TypeGuard
 
-from ...source.facts import Binding, Import, binds_at_run_time
-from ...source.reading import text_of
+from ...source.facts import Binding, bindings_run
 from ...source.scopes import SourceFile
-from ...source.watching import depend_on_file
+from ...source.statements import Import
+from ..inputs.files import text_of
+from ..inputs.watching import depend_on_file
 from .failures import causes
-from .objects import (
-    instance_dict,
-)
+from .objects import instance_dict
 from .own_files import OwnFiles
 
 _MAKES_NAMES = re.compile(r"\b(globals|locals|vars|exec|setattr)\(|sys\.modules|__getattr__")
@@ -70,12 +69,12 @@ class Absences:
         return self._is_never_bound(file, name)
 
     def _is_never_bound(self, file: SourceFile, name: str) -> bool:
-        if bindings := list(filter(binds_at_run_time, file.facts.names.get(name, ()))):
+        if bindings := bindings_run(file.facts, name):
             return all(self._never_binds(file, each) for each in bindings)
         depend_on_file(file.path)  # any of its functions may bind the name, with `global`
         if name in file.facts.mutated or self._is_served_elsewhere(file.module, name):
             return False
-        stars = map(file.absolute, file.facts.star_imports)
+        stars = file.starred
         return all(self._would_lack(other, name) for other in stars)
 
     def _never_binds(self, file: SourceFile, binding: Binding) -> bool:

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Mapping
 
 from ...source.guards import VARYING_BUILTINS
-from ...source.reading import spells, text_of
 from ...source.syntax import dotted_parts
+from ..inputs.files import spells, text_of
 from .absences import Absences
 from .failures import Place, causes, missing_name, places_of
 from .modules import files_of_class

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, Condition
 from ...model.paths import is_public_path, name_of, parent_of, upwards_from, within
-from ...source.facts import Import
 from ...source.scopes import Origin, definition_of
+from ...source.statements import Import
 from .exports import Export
 from .failures import require_shallow
 from .foreign import ForeignNames

@@ -6,11 +6,12 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...source.expressions import expression_of, parse
+from ...source.definitions import module_stub
+from ...source.facts import expression_of
+from ...source.lineage import lineage
 from ...source.names import Source
 from ...source.scopes import AnyDefinition
-from ...source.stubs import module_stub
-from ...source.syntax import unsubscripted
+from ...source.syntax import parse
 from .catalogue import Catalogue
 from .forms import is_typed_dict
 from .modules import live_object
@@ -66,14 +67,12 @@ class ClassSources:
 
     def typed_dict_ancestors(self, cls: type) -> list[type]:
         """A TypedDict's MRO is a dict's: only its source remembers its bases."""
-        definition = self._statements.find(cls)
-        if definition is None:
-            return []
-        ancestors: dict[int, type] = {}
-        for text in definition.binding.bases:
-            origin = self._source.resolve_node(definition.scope, unsubscripted(parse(text)))
-            base = live_object(origin)
-            if is_class(base) and base is not cls and is_typed_dict(base):
-                for ancestor in (base, *self.typed_dict_ancestors(base)):
-                    ancestors.setdefault(id(ancestor), ancestor)
-        return list(ancestors.values())
+
+        def bases_of(cls: type) -> list[type]:
+            definition = self._statements.find(cls)
+            live = map(live_object, self._source.bases(definition) if definition else ())
+            return [base for base in live if is_class(base) and is_typed_dict(base)]
+
+        return [
+            each for each in lineage(cls, bases_of, id, shared_last=False)[1:] if each is not None
+        ]

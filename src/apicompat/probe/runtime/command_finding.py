@@ -10,10 +10,9 @@ import sys
 import types
 from typing import Any
 
-from ...source.facts import Import, Nesting
-from ...source.reading import statement_at
-from ...source.statements import imports_of
+from ...source.statements import Import, Nesting, imports_of
 from ...source.syntax import dotted_parts
+from ..inputs.files import statement_at
 from .loading import Loader
 from .objects import MISSING, attempt, home_of, inherits, instance_dict, is_module
 
@@ -85,8 +84,7 @@ class _Body:
         return value
 
     def _imported(self, binding: Import) -> Any:
-        relative = "." * binding.module.level + binding.module.name
-        name = importlib.util.resolve_name(relative, self._function.__globals__["__package__"])
+        name = binding.module.absolute(self._function.__globals__["__package__"])
         if not self._loader.files.owns(name) and name != "typer":
             return MISSING
         if binding.attribute and self._loader.files.has_source(f"{name}.{binding.attribute}"):

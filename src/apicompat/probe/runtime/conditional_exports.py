@@ -7,13 +7,13 @@ import sys
 from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
 from ...model.paths import parent_of, upwards_from
-from ...source.choices import Choices
-from ...source.facts import Import, binds_at_run_time, is_def_or_class
-from ...source.fallbacks import is_foreign, is_standard, without_fallbacks
+from ...source.facts import binds_at_run_time, is_def_or_class
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
 from ...source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
+from ...source.statements import Import
 from .exports import Export, PublicModule
+from .fallbacks import is_foreign, is_standard, without_fallbacks
 from .loading import Loader
 from .objects import instance_dict, is_public
 from .publicity import VERSION, Publicity
@@ -23,13 +23,10 @@ from .this_host import ConditionalExport, Variant
 
 
 class ConditionalExports:
-    def __init__(
-        self, source: Source, choices: Choices, skeletons: Skeletons, loader: Loader
-    ) -> None:
+    def __init__(self, source: Source, skeletons: Skeletons, loader: Loader) -> None:
         # Those names that are not simply as the import has them. `exports` has the first of each.
         self.by_path: dict[str, list[ConditionalExport]] = {}
         self._source = source
-        self._choices = choices
         self._skeletons = skeletons
         self._loader = loader
 
@@ -56,7 +53,7 @@ class ConditionalExports:
         exports = {}
         names: set[str] = set()
         if file.path.endswith(".py"):  # a stub may have more names than its compiled module
-            names = self._choices.listings.bound_names(file) | self._listed(file).keys()
+            names = self._source.stars.bound_names(file) | self._listed(file).keys()
         for name in sorted(names):
             when = self._when_exported(f"{path}.{name}", file, name, is_exported_here=False)
             if when == NEVER:
@@ -71,11 +68,11 @@ class ConditionalExports:
     def _perhaps_elsewhere(self, file: SourceFile, public: PublicModule) -> set[str]:
         """The names that another host may export, though this one doesn't."""
         present = instance_dict(public.module)
-        absent = self._choices.listings.bound_names(file).difference(present)
+        absent = self._source.stars.bound_names(file).difference(present)
         return absent | self._listed(file).keys()
 
     def _listed(self, file: SourceFile) -> dict[str, Condition]:
-        listing = self._choices.listings.of(file)
+        listing = self._source.stars.listing(file)
         return listing.entries if listing else {}
 
     def _variants(
@@ -87,7 +84,7 @@ class ConditionalExports:
         when = self._when_exported(path, file, name, is_exported_here=live is not None)
         if when == NEVER:
             return None
-        choices = self._choices.of_name(Scope(file), name)
+        choices = self._source.choices_of(Scope(file), name)
         if any(map(self._fails_everywhere, choices)):
             return None
         if when != ALWAYS or varies(choices) or any(map(self._is_unsteady, choices)):
@@ -121,8 +118,7 @@ class ConditionalExports:
         publicity = Publicity(file.module, file, self._source)
         if name == VERSION:
             return publicity.offers_version()
-        listing = self._choices.listings.of(file)
-        if listing and (listing.is_complete or listing.entries):
+        if self._source.stars.listed(file) is not None:
             return False
         if name not in file.facts.names:  # it comes from a star import
             is_passed_on = publicity.reexports or self._is_implicit(file, name)
@@ -135,16 +131,16 @@ class ConditionalExports:
             return False
         if name in file.facts.names:
             return publicity.is_implicit_export(name) and not publicity.is_public(name, None)
-        stars = self._choices.listings.stars_giving(file, name)
+        stars = self._source.stars.imports_of(file, name)
         givers = [file.absolute(star.module) for star in stars]
         return not publicity.reexports and any(map(publicity.passes_on, givers))
 
     def _is_meant_for_star(self, file: SourceFile, name: str) -> bool:
-        choices = self._choices.of_name(Scope(file), name)
+        choices = self._source.choices_of(Scope(file), name)
         return any(each.origin.definition for each in choices)
 
     def _from_source(self, file: SourceFile, name: str, when: Condition) -> list[Variant]:
-        choices = self._choices.of_name(Scope(file), name)
+        choices = self._source.choices_of(Scope(file), name)
         if all(self._is_submodule(file, name, each.origin) for each in choices):
             return self._unbound(file, name, when)
         kept = without_fallbacks(choices, self._source.owns)
@@ -188,7 +184,7 @@ class ConditionalExports:
         home = self._source.module(parent_of(origin.dotted))
         if home is None:  # a platform's extension module leaves no trace on the others
             return choice.when.is_about_hosts or not self._loader.files.is_deleted(origin.dotted)
-        return not home.path.endswith(".py") or self._choices.listings.makes_names(home)
+        return not home.path.endswith(".py") or self._source.stars.makes_names(home)
 
     def _fails_everywhere(self, choice: Choice) -> bool:
         """A `try` hides an import that is broken just as well as one that lacks a dependency."""
@@ -200,7 +196,7 @@ class ConditionalExports:
 
     def _blank(self, file: SourceFile, name: str) -> Export:
         unlisted = "__all__" in file.facts.names and name not in self._listed(file)
-        listing = self._choices.listings.of(file)
+        listing = self._source.stars.listing(file)
         unlisted = unlisted and name != VERSION and bool(listing and listing.is_complete)
         return Export(None, None, unlisted=unlisted, implicit=self._is_implicit(file, name))
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ...source.choices import Choices
-from ...source.facts import Assignment, Binding
-from ...source.fallbacks import without_fallbacks
+from ...source.facts import Binding
 from ...source.guards import UNTOLD, varies
 from ...source.names import Source
 from ...source.scopes import ClassDefinition, body_of, definition_of
+from ...source.statements import Assignment
+from .fallbacks import without_fallbacks
 from .objects import class_dict, is_public
 from .skeletons.making import Skeletons
 from .standard import is_copied_method, standard_variant
@@ -15,9 +15,8 @@ from .this_host import Variant
 
 
 class ConditionalMembers:
-    def __init__(self, source: Source, choices: Choices, skeletons: Skeletons) -> None:
+    def __init__(self, source: Source, skeletons: Skeletons) -> None:
         self._source = source
-        self._choices = choices
         self._skeletons = skeletons
 
     def of(self, cls: type, definition: ClassDefinition) -> dict[str, list[Variant]]:
@@ -37,7 +36,7 @@ class ConditionalMembers:
 
     def _variants(self, cls: type, definition: ClassDefinition, name: str) -> list[Variant] | None:
         body = body_of(definition)
-        choices = self._choices.of_name(body, name)
+        choices = self._source.choices_of(body, name)
         if not choices:
             return None
         origin = choices[0].origin

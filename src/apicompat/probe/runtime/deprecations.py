@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterable
 
 from ...model.paths import name_of
-from ...source.callees import Caller, callee_of, caller_in, origin_of
-from ...source.expressions import parse
-from ...source.facts import WarningCall
+from ...source.bodies import WarningCall
+from ...source.definitions import Caller, callee_of, caller_in, origin_of
+from ...source.lineage import lineage
 from ...source.names import Source
 from ...source.scopes import FunctionDefinition, Origin, defines_class, definition_of
+from ...source.syntax import parse
 from .modules import live_object
 from .objects import is_class, mro
 
 _STANDARD = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
 _OWN_CATEGORY = re.compile("^(?!No[nt]).*(Deprecat|RemovedIn)")
-_DEEPEST_ANCESTRY = 20
 _MOST_HELPERS = 3
 
 
@@ -53,25 +53,26 @@ class Deprecations:
 
     def _helper_warns(self, helper: FunctionDefinition, depth: int) -> bool:
         defaults = {each.name: each.default for each in helper.binding.parameters}
-        for call in helper.binding.warnings:
+        for call in helper.binding.body.warnings:
             categories = tuple(defaults.get(each) or each for each in call.categories)
             as_called = call._replace(categories=categories)
             if not call.if_passed and self.warns(as_called, caller_in(helper), depth):
                 return True
         return False
 
-    def _is_category(self, origin: Origin | None, depth: int = 0) -> bool:
-        if origin and _OWN_CATEGORY.search(origin.name) and not self._as_format1:
-            return True
-        cls = live_object(origin)
-        if is_class(cls):
-            return is_deprecation_category(cls, self._as_format1)
-        # Its module may be imported only when the warning is raised.
-        definition = definition_of(origin)
-        if not defines_class(definition) or depth > _DEEPEST_ANCESTRY:
-            return False
-        for text in definition.binding.bases:
-            base = self._source.resolve_node(definition.scope, parse(text))
-            if self._is_category(base, depth + 1):
+    def _is_category(self, origin: Origin | None) -> bool:
+        def bases_of(origin: Origin) -> list[Origin | None]:
+            """Its module may be imported only when the warning is raised."""
+            definition = definition_of(origin)
+            if is_class(live_object(origin)) or not defines_class(definition):
+                return []
+            return self._source.bases(definition)
+
+        for each in filter(None, lineage(origin, bases_of) if origin else ()):
+            if _OWN_CATEGORY.search(each.name) and not self._as_format1:
+                return True
+            if is_class(cls := live_object(each)) and is_deprecation_category(
+                cls, self._as_format1
+            ):
                 return True
         return False

@@ -7,10 +7,10 @@ from collections import ChainMap
 from collections.abc import Mapping
 
 from ...model.conditions import ALWAYS, Condition, any_of
-from ...source.choices import Choices
-from ...source.facts import Assignment, effective
+from ...source.facts import effective
 from ...source.names import Source
 from ...source.scopes import AnyDefinition, ClassDefinition, Origin, SourceFile
+from ...source.statements import Assignment
 from .conditional_exports import ConditionalExports
 from .conditional_members import ConditionalMembers
 from .exports import PublicModule
@@ -30,11 +30,10 @@ class EveryHost(ThisHost):
     def __init__(self, source: Source, loader: Loader) -> None:
         self._source = source
         self._loader = loader
-        self._choices = Choices(source)
-        self._skeletons = Skeletons(source, self._choices)
-        self._exports = ConditionalExports(source, self._choices, self._skeletons, loader)
-        self._members = ConditionalMembers(source, self._choices, self._skeletons)
-        self._unexported = UnexportedClasses(source, self._choices, self._skeletons, loader)
+        self._skeletons = Skeletons(source)
+        self._exports = ConditionalExports(source, self._skeletons, loader)
+        self._members = ConditionalMembers(source, self._skeletons)
+        self._unexported = UnexportedClasses(source, self._skeletons, loader)
         # Each of these grows as the work goes on.
         self.skeleton_definitions = self._skeletons.class_definitions
         self.twins = self._skeletons.twins
@@ -61,7 +60,7 @@ class EveryHost(ThisHost):
         guards = [each.nesting.guards for each in definition.siblings]
         if not guards or not all(guards):
             return ALWAYS
-        condition = self._choices.guards.condition
+        condition = self._source.guards.condition
         return any_of(condition(each, definition.scope) or ALWAYS for each in guards)
 
     def foreign_names(self, statements: ClassStatements) -> Mapping[int, str]:
@@ -84,7 +83,7 @@ class EveryHost(ThisHost):
 
     def makes_names(self, file: SourceFile) -> bool:
         """Whether running the module may bind names that its source doesn't show."""
-        return self._choices.listings.makes_names(file)
+        return self._source.stars.makes_names(file)
 
     def may_differ(self, origin: Origin) -> bool:
         """Whether it is a variable to which another host may assign another value."""

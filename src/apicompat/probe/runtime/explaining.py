@@ -13,12 +13,12 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from typing import NamedTuple
 
 from ...model.paths import within
-from ...source.raising import syntax_error_in, written_message
-from ...source.reading import spells
-from ...source.watching import depend_on_file
+from ..inputs.files import spells
+from ..inputs.watching import depend_on_file
 from ..result import Skip
 from .failures import Place, ScriptError, causes, missing_name, places_of
 from .objects import is_module, module_name, top_level
+from .raising import syntax_error_in, written_message
 
 _LONGEST_MESSAGE = 300
 

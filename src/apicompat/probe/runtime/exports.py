@@ -8,10 +8,11 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...source.facts import Import, binds_at_run_time
+from ...source.facts import bindings_run
 from ...source.names import Source
-from ...source.reading import spells
 from ...source.scopes import Origin, SourceFile
+from ...source.statements import Import
+from ..inputs.files import spells
 from . import lazy
 from .deprecations import is_deprecation_category
 from .failures import ProbeError
@@ -223,9 +224,9 @@ class ExportReader:
         """Absent from the module, or there only because `__getattr__` has cached it."""
         if name not in self._vars or self._file is None:
             return True
-        if any(map(binds_at_run_time, self._file.facts.names.get(name, ()))):
+        if bindings_run(self._file.facts, name):
             return False
-        return self._source.star_source(self._file, name) is None
+        return self._source.stars.giver(self._file, name) is None
 
     def _value(self, name: str) -> tuple[Any, bool]:
         """The value that users get, and whether asking for it warns of a deprecation."""

@@ -7,7 +7,8 @@ import traceback
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...source.reading import statement_at
+from ...source.imports import bound_name
+from ..inputs.files import statement_at
 
 MAX_DEPTH = 50
 _MACHINERY = (
@@ -97,6 +98,6 @@ def missing_name(error: BaseException) -> str | None:
 def _first_unbound(statement: ast.ImportFrom, names: Mapping[str, Any]) -> str:
     """The statement binds its names in order, until one fails."""
     for alias in statement.names:
-        if (alias.asname or alias.name) not in names:
+        if bound_name(alias) not in names:
             return alias.name
     return statement.names[0].name

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
 
 from ...model.paths import within
-from ...source.cache import FactCache
-from ...source.edits import kinds_in
-from ...source.watching import RECORD, has_seen_all_bodies, read_unwatched
+from ..edits import kinds_in
+from ..inputs.fact_cache import FactCache
+from ..inputs.watching import RECORD, has_seen_all_bodies, read_unwatched
 from ..request import Request
 from ..result import Editable, Footprint
 from .loading import Loader

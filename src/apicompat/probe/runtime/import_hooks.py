@@ -10,9 +10,9 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from ...model.paths import within
-from ...source.secret_files import is_ignored
-from ...source.watching import RECORD, depend_on_file
 from ..change_times import change_time
+from ..inputs.files import is_ignored
+from ..inputs.watching import RECORD, depend_on_file
 from .status import Status
 
 _LoadingMethod = Callable[[Any, Any], Any]

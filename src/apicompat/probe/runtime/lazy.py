@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...model.paths import name_of
-from ...source.watching import depend_on_body
+from ..inputs.watching import depend_on_body
 from .failures import causes
 from .objects import attempt, identifiers_in, is_a
 

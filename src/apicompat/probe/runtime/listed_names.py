@@ -7,20 +7,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...model.paths import within
-from ...source.facts import binds_at_run_time
+from ...source.facts import bindings_run
 from ...source.names import Source
 from .catalogue import Catalogue
 from .lazy import failed_imports
 from .modules import folders_of
-from .objects import (
-    MISSING,
-    instance_dict,
-    is_class,
-    is_module,
-    module_name,
-    mro,
-    offered,
-)
+from .objects import MISSING, instance_dict, is_class, is_module, module_name, mro, offered
 from .scripts import import_unless_script
 from .statements import ClassStatements
 from .status import Status
@@ -100,11 +92,11 @@ class ListedNames:
         file = self._source.module(module_name(module))
         if file is None:
             return False
-        if any(map(binds_at_run_time, file.facts.names.get(name, ()))):
+        if bindings_run(file.facts, name):
             return name not in file.facts.deleted
-        for star in file.facts.guarded_stars:
+        for star in file.facts.star_imports:
             other = self._source.module(file.absolute(star.module))
-            if other is None or name in other.facts.names:
+            if star.nesting.guards and (other is None or name in other.facts.names):
                 return True
         return False
 

@@ -11,10 +11,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...model.paths import matcher, may_match_below, name_of, naming_matcher, parent_of, within
-from ...source.cache import FactCache
-from ...source.facts import Import
-from ...source.layout import Submodule, modules_below, submodules
 from ...source.names import Source
+from ...source.statements import Import
+from ..inputs.fact_cache import FactCache
+from ..inputs.files import definition_at
+from ..inputs.layout import Submodule, modules_below, submodules
 from ..request import Request
 from ..result import HOW_TO_BUILD, Skip
 from .explaining import explain
@@ -67,7 +68,7 @@ class Loader:
     @functools.cached_property
     def _source(self) -> Source:
         """For use once the root is imported."""
-        return Source(self.package, self._cache, SysModules(), self.neighbours)
+        return Source(self.package, self._cache.load, definition_at, SysModules(), self.neighbours)
 
     @functools.cached_property
     def start(self) -> Start:

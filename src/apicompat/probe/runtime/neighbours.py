@@ -6,8 +6,8 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 
-from ...source.layout import stems_in
-from ...source.reading import text_of
+from ..inputs.files import text_of
+from ..inputs.layout import stems_in
 from .modules import folders_of
 
 _SHARING_CALLS = ("extend_path(", "declare_namespace(")

@@ -13,7 +13,7 @@ import typing
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from ...source.watching import depend_on_body
+from ..inputs.watching import depend_on_body
 
 MISSING: Any = object()
 Self = TypeVar("Self")

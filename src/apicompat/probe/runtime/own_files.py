@@ -7,14 +7,12 @@ import sys
 from collections.abc import Sequence
 
 from ...model.paths import name_of, parent_of, upwards_from
-from ...source.layout import is_spelled_as_on_disk
+from ...source.modules import is_spelled_as_on_disk
 from ...source.names import Source
 from ...source.scopes import SourceFile
 from ...source.unbuilt import has_generated_name, sign_of_build
 from .modules import file_of, folders_of
-from .objects import (
-    top_level,
-)
+from .objects import top_level
 
 
 class OwnFiles:

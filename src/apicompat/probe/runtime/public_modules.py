@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...model.paths import name_of, parent_of
 from ...source.names import Source
-from ...source.secret_files import is_ignored
+from ..inputs.files import is_ignored
 from .exports import ExportReader, PublicModule
 from .failures import ProbeError, require_shallow
 from .loading import Loader

@@ -5,17 +5,10 @@ from __future__ import annotations
 import sys
 
 from ...model.paths import is_public_path, parent_of
-from ...source.facts import (
-    Assignment,
-    Binding,
-    Declaration,
-    Import,
-    effective,
-    is_def_or_class,
-    is_temporary,
-)
+from ...source.facts import Binding, effective, is_def_or_class, is_temporary
 from ...source.names import Source
 from ...source.scopes import SourceFile
+from ...source.statements import Assignment, Declaration, Import
 from .objects import instance_dict, is_module, top_level
 
 VERSION = "__version__"
@@ -65,7 +58,7 @@ class Publicity:
                 return True
         elif name in self._file.facts.names:
             return False
-        other = self._source.star_source(stub or self._file, name)
+        other = self._source.stars.giver(stub or self._file, name)
         if other is None or not self.passes_on(other):
             return False
         return is_meant_for_star(self._source, other, name)
@@ -78,7 +71,7 @@ class Publicity:
         return is_only_way or self._source.is_typed(self._module)
 
     def _is_public_without_statement(self, file: SourceFile, name: str, value: object) -> bool:
-        other = self._source.star_source(file, name)
+        other = self._source.stars.giver(file, name)
         if other is None:
             return not is_module(value)  # made at run time, or by compiled code
         if not self.reexports or not self._source.owns(other):

@@ -10,7 +10,7 @@ from importlib.util import spec_from_file_location
 from typing import Any
 
 from ...model.paths import parent_of, upwards_from
-from ...source.layout import Submodule
+from ..inputs.layout import Submodule
 from ..request import Request
 
 

@@ -14,12 +14,13 @@ from types import FrameType
 from typing import Any
 
 from ...model.paths import name_of, parent_of, upwards_from
-from ...source.facts import Import, binds_at_run_time, is_def_or_class
-from ...source.layout import modules_below
+from ...source.facts import binds_at_run_time, is_def_or_class
 from ...source.names import Source
-from ...source.reading import top_statements_of, tree_of
 from ...source.scopes import SourceFile
-from ...source.watching import RECORD, frames_outwards_from
+from ...source.statements import Import
+from ..inputs.files import top_statements_of, tree_of
+from ..inputs.layout import modules_below
+from ..inputs.watching import RECORD, frames_outwards_from
 from .failures import ScriptError
 from .modules import folders_of
 from .objects import instance_dict, top_level
@@ -126,7 +127,7 @@ def _with_imports(files: Iterable[SourceFile], source: Source) -> list[SourceFil
 
 def _imports_of(file: SourceFile) -> Iterator[str]:
     """Whatever its imports may name, with the packages on the way there but for its own."""
-    names = list(map(file.absolute, file.facts.star_imports))
+    names = file.starred
     for bindings in file.facts.names.values():
         for each in bindings:
             if isinstance(each, Import) and binds_at_run_time(each):

@@ -8,9 +8,8 @@ import re
 import sys
 from collections.abc import Collection, Iterable
 
-from ...source.reading import text_of
-from ...source.secret_files import is_secret, read_source
-from ...source.watching import RECORD, depend_on_file, read_unwatched
+from ..inputs.files import is_secret, read_source, text_of
+from ..inputs.watching import RECORD, depend_on_file, read_unwatched
 from .modules import file_of, loaded_modules
 
 _PIECE = re.compile(r"[^\W_]{4,}")

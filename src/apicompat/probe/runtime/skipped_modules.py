@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...model.paths import name_of
-from ...source.layout import submodules
 from ...source.names import Source
 from ...source.scopes import SourceFile
+from ..inputs.layout import submodules
 from .loading import Loader
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ...model.paths import matcher, parent_of
-from ...source.layout import modules_below, stems_in
+from ..inputs.layout import modules_below, stems_in
 from ..request import Request
 from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
 from .blame import Blame

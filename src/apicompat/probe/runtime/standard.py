@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...model.conditions import ALWAYS
-from ...source.expressions import expression_of
-from ...source.facts import Import, binds_at_run_time
-from ...source.fallbacks import is_foreign, without_fallbacks
+from ...source.facts import bindings_run, expression_of
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
-from ...source.reading import has_word_in_a_string
 from ...source.scopes import ClassDefinition, Origin, SourceFile, definition_of
+from ...source.statements import Import
+from ..inputs.files import has_word_in_a_string
+from .fallbacks import is_foreign, without_fallbacks
 from .modules import live_object, loaded
 from .objects import (
     MISSING,
@@ -67,7 +67,7 @@ def fallback_bases(
 
 def is_copied_from_stdlib(file: SourceFile, name: str, value: object) -> bool:
     """For a module's name that no statement binds: taken with all that this Python has."""
-    if any(map(binds_at_run_time, file.facts.names.get(name, ()))) or name.startswith("__"):
+    if bindings_run(file.facts, name) or name.startswith("__"):
         return False
     for module in _standard_imports(file):
         if instance_dict(sys.modules.get(module)).get(name, MISSING) is value:
@@ -118,7 +118,7 @@ def _is_class_of_something(node: ast.expr | None) -> bool:
 
 
 def _standard_imports(file: SourceFile) -> Iterator[str]:
-    imported = list(file.facts.star_imports)
+    imported = [each.module for each in file.facts.star_imports]
     for bindings in file.facts.names.values():
         imported += [each.module for each in bindings if isinstance(each, Import)]
     return (each.name for each in imported if not each.level and is_stdlib(each.name))

@@ -6,7 +6,7 @@ import sys
 
 from ...model.paths import name_of, parent_of, upwards_from
 from ...source.names import Source
-from ...source.reading import has_string
+from ..inputs.files import has_string
 from ..request import Request
 from .objects import instance_dict
 
@@ -65,6 +65,6 @@ class Start:
             listed = instance_dict(sys.modules.get(package)).get("__all__", ())
             is_named = name in listed or (is_quoted and "__all__" in file.facts.mutated)
             if not is_named or name not in file.facts.names:
-                return is_named and self._source.star_source(file, name) is None
+                return is_named and self._source.stars.giver(file, name) is None
         bindings = file.facts.names.get(name, ())
         return any(file.imports_submodule(each, package) for each in bindings)

@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ...model.paths import parent_of, upwards_from
-from ...source.facts import Binding, Import, binds_at_run_time
+from ...source.facts import Binding, binds_at_run_time
 from ...source.names import Source
-from ...source.reading import has_string, top_statements_of
 from ...source.scopes import SourceFile
-from ...source.stand_ins import is_stand_in
+from ...source.statements import Import
+from ..inputs.files import top_statements_of
 from ..result import Skip
 from .exports import Export, PublicModule
+from .fallbacks import is_stand_in
 from .loading import Loader
 from .modules import live_object
 from .objects import MISSING, instance_dict, top_level
@@ -121,10 +122,10 @@ class _Finder:
 
     def _by_star(self, file: SourceFile) -> Iterator[tuple[str, TakenName]]:
         present = instance_dict(sys.modules[file.module])
-        for module in filter(self._source.owns, map(file.absolute, file.facts.star_imports)):
+        for module in filter(self._source.owns, file.starred):
             names = self.names_of(self._source.module(module))
             if failed := self._failed_module(module):
-                written = _star_names(self._source, module, set())
+                written = sorted(self._source.stars.offered(module))
                 names = {name: TakenName(*failed, f"{module}.{name}") for name in written}
             yield from ((name, taken) for name, taken in names.items() if name not in present)
 
@@ -182,17 +183,3 @@ def _bound_after(file: SourceFile, line: int) -> Iterator[str]:
 
 def _is_in(binding: Binding, statements: list[ast.stmt]) -> bool:
     return any(each.lineno <= binding.line <= (each.end_lineno or 0) for each in statements)
-
-
-def _star_names(source: Source, module: str, seen: set[str]) -> list[str]:
-    """What `import *` would take from a module, as far as its source shows."""
-    file = source.module(module)
-    if file is None or module in seen:
-        return []
-    seen.add(module)
-    names = [name for name in file.facts.names if not name.startswith("_")]
-    for other in map(file.absolute, file.facts.star_imports):
-        names += _star_names(source, other, seen)
-    if "__all__" not in file.facts.names or file.facts.star_imports:
-        return names
-    return [name for name in names if has_string(file.path, name)]

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from ...model.conditions import ALWAYS
-from ...source.choices import Choices
-from ...source.fallbacks import without_fallbacks
 from ...source.guards import Choice
 from ...source.names import Source
 from ...source.scopes import Origin, body_of, defines_class
+from .fallbacks import without_fallbacks
 from .loading import Loader
 from .modules import live_object, loaded
 from .objects import is_class
@@ -19,13 +18,11 @@ class UnexportedClasses:
     def __init__(
         self,
         source: Source,
-        choices: Choices,
         skeletons: Skeletons,
         loader: Loader,
     ) -> None:
         self.by_name: dict[str, list[Variant]] = {}  # by the dotted name at which it is defined
         self._source = source
-        self._choices = choices
         self._skeletons = skeletons
         self._matches_exclude = loader.matches_exclude
         self._excluded = loader.excluded
@@ -50,6 +47,6 @@ class UnexportedClasses:
         if definition and definition.file.is_stub and is_class(live):
             return [Variant(ALWAYS, live, origin)]
         if definition and not definition.binding.nesting.is_typing_only:
-            choices = self._choices.of_name(definition.scope, definition.binding.name) or choices
+            choices = self._source.choices_of(definition.scope, definition.binding.name) or choices
         variants = self._skeletons.variants(without_fallbacks(choices, self._source.owns))
         return [each for each in variants if is_class(each.value)]

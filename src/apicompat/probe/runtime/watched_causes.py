@@ -9,7 +9,8 @@ from __future__ import annotations
 import ast
 
 from ...source.facts import Facts
-from ...source.reading import tree_of
+from ...source.syntax import first_name
+from ..inputs.files import tree_of
 from .failures import Place, causes, missing_name, places_of
 from .own_files import OwnFiles
 
@@ -53,9 +54,8 @@ def _is_watched(test: ast.expr, facts: Facts) -> bool:
 
 
 def _starts_with_import_result(node: ast.expr, facts: Facts) -> bool:
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    return isinstance(node, ast.Name) and _tells_of_an_import(node.id, facts)
+    first = first_name(node)
+    return first is not None and _tells_of_an_import(first.id, facts)
 
 
 def _tells_of_an_import(name: str, facts: Facts) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ....model.insides import ModuleContents
 from ....model.paths import name_of, parent_of
-from ....source.facts import binds_at_run_time
+from ....source.facts import names_bound
 from ....source.names import Source
 from ....source.scopes import SourceFile
 from ....source.test_files import may_be_test
@@ -50,7 +50,7 @@ def module_contents(
     for path, file in files.items():
         names = list(submodules.get(path, ()))
         if file:
-            names += _bound_names(file)  # another host may define more of them than this one
+            names += names_bound(file.facts)  # another host may define more of them than this one
         if path in imported:
             names += identifiers_in(instance_dict(imported[path]))
             names += [name for name, answer in answers[path].items() if answer.is_served]
@@ -59,14 +59,6 @@ def module_contents(
             is_complete = _shows_all_its_names(file)
         contents[path] = ModuleContents(_without_secrets(names, secrets), is_complete)
     return contents
-
-
-def _bound_names(file: SourceFile) -> list[str]:
-    names = []
-    for name, bindings in file.facts.names.items():
-        if name not in file.facts.deleted and any(map(binds_at_run_time, bindings)):
-            names.append(name)
-    return names
 
 
 def _shows_all_its_names(file: SourceFile | None) -> bool:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from ....source.raising import template_of
-from ....source.reading import definition_at
+from ....source.bodies import SOUNDS_LIKE_A_WARNING
 from ....source.scopes import AnyDefinition
-from ....source.syntax import called_name, statements_in
-from ....source.warning_calls import SOUNDS_LIKE_A_WARNING
+from ....source.syntax import called_name, statements_in, template_of
+from ...inputs.files import definition_at
 from ...runtime.objects import inner_function, instance_dict
 from ..described import DescribedMembers
 from ..inventory import Inventory

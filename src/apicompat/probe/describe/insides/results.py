@@ -9,13 +9,11 @@ from typing import NamedTuple
 from ....model.api import Attribute, Member
 from ....model.paths import parent_of
 from ....model.types import Named, Type
-from ....source.callees import Caller, callee_of, caller_in, origin_of
-from ....source.facts import Assignment
-from ....source.keys import local_imports
-from ....source.reading import definition_at, statement_at
+from ....source.definitions import Caller, callee_of, caller_in, origin_of
 from ....source.scopes import AnyDefinition, Definition, FunctionDefinition, defines_function
-from ....source.statements import assigned_pairs
+from ....source.statements import Assignment, assigned_pairs, local_imports
 from ....source.syntax import FunctionNode, dotted_parts, statements_in
+from ...inputs.files import definition_at, statement_at
 from ..described import DescribedMembers
 from ..inventory import Inventory
 

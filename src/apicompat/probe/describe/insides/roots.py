@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 
 from ....model.paths import name_of
-from ....source.expressions import parse
-from ....source.facts import Assignment
 from ....source.names import Source
 from ....source.scopes import Origin
+from ....source.statements import Assignment
+from ....source.syntax import parse
 from ...runtime.exports import Export
 from ...runtime.objects import attempt, instance_dict
 from ..inventory import Inventory

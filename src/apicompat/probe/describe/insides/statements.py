@@ -6,9 +6,9 @@ import ast
 from collections.abc import Iterable
 
 from ....model.insides import MethodCall
-from ....source.reading import tree_of
 from ....source.scopes import SourceFile
 from ....source.syntax import called_name, dotted_parts
+from ...inputs.files import tree_of
 
 
 def read_statements(

@@ -12,10 +12,9 @@ import typing
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ....source.expressions import expression_of, names_in, parse
-from ....source.facts import annotation_of
+from ....source.facts import annotation_of, expression_of
 from ....source.scopes import ClassDefinition
-from ....source.syntax import called_name, decorator_name, keywords_of, last_name
+from ....source.syntax import called_name, decorator_name, keywords_of, last_name, names_in, parse
 from ..objects import class_dict, is_a, is_class, is_stdlib, module_of, mro
 from .placeholders import UNSEEN, literal_or
 

@@ -9,10 +9,11 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ....source.facts import FunctionStatement, WrittenParameter
-from ....source.reading import definition_at
+from ....source.facts import FunctionStatement
 from ....source.scopes import Definition, FunctionDefinition
+from ....source.statements import WrittenParameter
 from ....source.syntax import DEFINITIONS, first_line
+from ...inputs.files import definition_at
 
 
 def _deprecated(function: Any) -> Any:

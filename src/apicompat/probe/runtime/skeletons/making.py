@@ -9,13 +9,9 @@ import types
 from typing import Any
 
 from ....model.conditions import ALWAYS, NEVER, Condition, all_of
-from ....source.choices import Choices
-from ....source.expressions import expression_of, parse
-from ....source.facts import FunctionStatement, TypeStatement
-from ....source.fallbacks import without_fallbacks
+from ....source.facts import FunctionStatement, expression_of
 from ....source.guards import UNTOLD, Choice, varies
 from ....source.names import Source
-from ....source.reading import definition_at
 from ....source.scopes import (
     AnyDefinition,
     ClassDefinition,
@@ -27,7 +23,10 @@ from ....source.scopes import (
     defines_function,
     definition_of,
 )
-from ....source.syntax import dotted_parts, unsubscripted
+from ....source.statements import TypeStatement
+from ....source.syntax import dotted_parts, parse, unsubscripted
+from ...inputs.files import definition_at
+from ..fallbacks import without_fallbacks
 from ..modules import live_object
 from ..objects import MISSING, is_class, is_stdlib, module_of
 from ..this_host import Variant
@@ -40,13 +39,15 @@ _MOST_ANCESTRIES = 16
 
 
 class Skeletons:
-    def __init__(self, source: Source, choices: Choices) -> None:
+    def __init__(
+        self,
+        source: Source,
+    ) -> None:
         self.class_definitions: dict[int, ClassDefinition] = {}  # by the skeleton's id
         self.twins: list[tuple[type, type]] = []  # a live class, and its skeleton
         self.modules: dict[str, types.ModuleType] = {}  # empty ones, for those that were skipped
         self.foreign_bases = ForeignBases()
         self._source = source
-        self._choices = choices
         self._made: dict[int, list[tuple[Condition, Any]]] = {}  # by the binding's id
         self._bases_that_vary: dict[int, bool] = {}
         self._doubtful: set[int] = set()
@@ -84,7 +85,7 @@ class Skeletons:
         parts = dotted_parts(unsubscripted(node))
         if parts is None:
             return [Choice(ALWAYS, UNTOLD)]
-        return self._choices.of_dotted_name(definition.scope, parts, definition.binding.line)
+        return self._source.choices_of_dotted(definition.scope, parts, definition.binding.line)
 
     def _varies(self, choices: list[Choice]) -> bool:
         kept = without_fallbacks(choices, self._source.owns)
@@ -112,7 +113,7 @@ class Skeletons:
             return live_object(origin) if self._source.owns(origin.dotted) else MISSING
         if definition.file.module not in sys.modules or definition.binding.nesting.class_line:
             return MISSING
-        at_home = self._choices.of_name(definition.scope, definition.binding.name)
+        at_home = self._source.choices_of(definition.scope, definition.binding.name)
         if varies(at_home) or self.has_varying_base(definition):
             return MISSING
         if [definition_of(each.origin) for each in at_home] != [definition]:
@@ -201,7 +202,7 @@ class Skeletons:
         body: Scope = body_of(definition)
         for name in definition.binding.names:
             is_private = name.startswith("_") and not name.endswith("__")
-            for variant in self.variants(self._choices.of_name(body, name))[:1]:
+            for variant in self.variants(self._source.choices_of(body, name))[:1]:
                 if not is_private or "dataclass" in definition.binding.decorators:
                     members[name] = variant.value
         return members

@@ -6,7 +6,7 @@ import ast
 import typing
 from typing import Any
 
-from ....source.expressions import expression_of
+from ....source.facts import expression_of
 from ....source.names import Source
 from ....source.scopes import Origin, Scope, defines_class
 from ....source.syntax import called_name, unsubscripted

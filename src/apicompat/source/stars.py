@@ -1,38 +1,41 @@
-"""What the source shows of a module's `__all__`, and of what `import *` takes from it."""
+"""A module's `__all__`, and what `import *` takes from it: here, and on any host."""
 
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ..model.conditions import ALWAYS, NEVER, Condition
-from .expressions import expression_of, parse
-from .facts import Import, ListingChange, Nesting, binds_at_run_time
+from .facts import ListingChange, expression_of, names_bound
 from .guards import ChoicesOfName, Guards
-from .names import Source
+from .imports import taken_by_star
+from .modules import Modules
 from .scopes import Scope, SourceFile
-from .syntax import dotted_parts
+from .statements import Import, Nesting
+from .syntax import dotted_parts, parse
 
-Entries = dict[str, Condition]
+_Entries = dict[str, Condition]
 _COPIERS = ("list", "tuple", "sorted", "set")
 
 
 class Listing(NamedTuple):
-    entries: Entries
+    entries: _Entries
     is_complete: bool  # no part of it is computed
 
 
-class Listings:
-    def __init__(self, guards: Guards, choices_of: ChoicesOfName, source: Source) -> None:
+class Stars:
+    def __init__(self, modules: Modules, guards: Guards, choices_of: ChoicesOfName) -> None:
+        self._modules = modules
         self._guards = guards
         self._choices_of = choices_of
-        self._source = source
         self._listings: dict[SourceFile, Listing] = {}
-        self._star_names: dict[str, frozenset[str]] = {}
-        self._unfinished: list[str] = []  # the modules whose star names are being worked out
+        self._offered: dict[str, frozenset[str]] = {}
+        self._unfinished: list[str] = []  # the modules whose offered names are being worked out
         self._stars_by_name: dict[SourceFile, dict[str, list[Import]]] = {}
+        self._givers: dict[SourceFile, dict[str, str]] = {}
 
-    def of(self, file: SourceFile) -> Listing | None:
+    def listing(self, file: SourceFile) -> Listing | None:
         """None if the module has no `__all__`."""
         if "__all__" not in file.facts.names:
             return None
@@ -41,45 +44,62 @@ class Listings:
             self._listings[file] = self._read(file)
         return self._listings[file]
 
-    def star_imports(self, file: SourceFile) -> list[Import]:
-        """Those from the package's own modules. One without a guard counts as the first line."""
-        guarded = {each.module: each for each in file.facts.guarded_stars}
-        imports = []
-        for module in file.facts.star_imports:
-            if self._source.owns(file.absolute(module)):
-                imports.append(guarded.get(module) or Import("*", 0, Nesting(), module, "*", False))
-        return imports
+    def listed(self, file: SourceFile) -> _Entries | None:
+        """The names in its `__all__`. None if it has none, or if the source shows nothing of it."""
+        listing = self.listing(file)
+        return listing.entries if listing and (listing.is_complete or listing.entries) else None
 
-    def stars_giving(self, file: SourceFile, name: str) -> list[Import]:
-        """Those of its star imports that bind the name, under any condition."""
-        if file in self._stars_by_name:
-            return self._stars_by_name[file].get(name, [])
-        stars_by_name: dict[str, list[Import]] = {}
-        modules = set()
-        for star in self.star_imports(file):
-            modules.add(file.absolute(star.module))
-            for each in self.star_names(file.absolute(star.module)):
-                stars_by_name.setdefault(each, []).append(star)
-        if modules.isdisjoint(self._unfinished):
-            self._stars_by_name[file] = stars_by_name
-        return stars_by_name.get(name, [])
-
-    def star_names(self, module: str) -> frozenset[str]:
-        if module not in self._star_names:
-            self._star_names[module] = frozenset()  # ends a cycle
-            if file := self._source.module(module):
+    def offered(self, module: str) -> frozenset[str]:
+        """What `import *` takes from one of the package's modules, under any condition."""
+        if module not in self._offered:
+            self._offered[module] = frozenset()  # ends a cycle
+            if file := self._modules.module(module):
                 self._unfinished.append(module)
-                self._star_names[module] = frozenset(self._offered(file))
+                listed = self.listed(file)
+                names = self.bound_names(file) if listed is None else ()
+                self._offered[module] = frozenset(taken_by_star(listed, names))
                 self._unfinished.pop()
-        return self._star_names[module]
+        return self._offered[module]
 
     def bound_names(self, file: SourceFile) -> set[str]:
         """All that the module binds under any condition, by star imports too."""
-        facts = file.facts
-        names = {name for name, each in facts.names.items() if any(map(binds_at_run_time, each))}
-        for star in self.star_imports(file):
-            names |= self.star_names(file.absolute(star.module))
-        return names - facts.deleted
+        return names_bound(file.facts).union(*map(self.offered, file.starred)) - file.facts.deleted
+
+    def imports_of(self, file: SourceFile, name: str) -> list[Import]:
+        """The star imports that bind the name on any host, each as if it named just that."""
+        stars_by_name = self._stars_by_name.get(file)
+        if stars_by_name is None:
+            stars_by_name = {}
+            for star in file.facts.star_imports:
+                if not star.nesting.guards:  # it counts as the first line
+                    star = star._replace(line=0, nesting=Nesting())
+                for each in self.offered(file.absolute(star.module)):
+                    stars_by_name.setdefault(each, []).append(star)
+            if set(file.starred).isdisjoint(self._unfinished):
+                self._stars_by_name[file] = stars_by_name
+        return [star._replace(name=name, attribute=name) for star in stars_by_name.get(name, ())]
+
+    def giver(self, file: SourceFile, name: str) -> str | None:
+        """The module from which `import *` brought this name on this host, if it did."""
+        if not file.facts.star_imports:
+            return None
+        if file not in self._givers:
+            givers: dict[str, str] = {}
+            for module in file.starred:
+                givers.update(dict.fromkeys(self._taken_here(module, file.is_stub), module))
+            self._givers[file] = givers
+        return self._givers[file].get(name)
+
+    def _taken_here(self, module: str, into_stub: bool) -> Collection[str]:
+        """The import knows best. For a module that isn't imported, the source decides."""
+        imported = self._modules.imported
+        names = imported.names(module)
+        if names or (file := self._modules.module(module, into_stub)) is None:
+            return taken_by_star(None if into_stub else imported.listed_names(module), names)
+        if into_stub or file.is_stub:
+            return taken_by_star(None, file.facts.names)
+        for_checkers = taken_by_star(self.listed(file), file.facts.names)
+        return self.offered(module).union(for_checkers)
 
     def makes_names(self, file: SourceFile) -> bool:
         """Whether running the module may bind names that its source doesn't show."""
@@ -88,16 +108,10 @@ class Listings:
             return not file.is_package
         if "__getattr__" in facts.names or facts.may_make_names:
             return True
-        if (listing := self.of(file)) is not None:
+        if (listing := self.listing(file)) is not None:
             return not listing.is_complete
-        stars = [self._source.module(file.absolute(each)) for each in facts.star_imports]
+        stars = map(self._modules.module, file.starred)
         return not all(each and each.path.endswith(".py") for each in stars)
-
-    def _offered(self, file: SourceFile) -> set[str]:
-        listing = self.of(file)
-        if listing and (listing.is_complete or listing.entries):
-            return set(listing.entries)
-        return {name for name in self.bound_names(file) if not name.startswith("_")}
 
     def _read(self, file: SourceFile) -> Listing:
         scope = Scope(file)
@@ -146,7 +160,7 @@ class Listings:
         for when, origin in self._choices_of(scope, parts, line):
             listing = None
             if origin.definition and origin.name == "__all__":
-                listing = self.of(origin.definition.file)
+                listing = self.listing(origin.definition.file)
             elif origin.definition and (node := expression_of(origin.definition.binding)):
                 place = origin.definition.scope, origin.definition.binding.line
                 entries, is_complete = self._evaluate(node, *place, Listing({}, False))
@@ -176,7 +190,7 @@ def _under(when: Condition, listing: Listing) -> Listing:
 
 
 def _joined(listings: list[Listing]) -> Listing:
-    entries: Entries = {}
+    entries: _Entries = {}
     for listing in listings:
         for name, when in listing.entries.items():
             entries[name] = entries[name] | when if name in entries else when

@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 import re
 
-from ..model.paths import name_of
-from .facts import Assignment
-from .scopes import AnyDefinition, SourceFile
+from ...model.paths import name_of
+from ...source.scopes import AnyDefinition, SourceFile
+from ...source.statements import Assignment
 
 _VERSION_NAME = re.compile(
     r"((package|lib|library|full|short|git|release)_)?(version|revision)"

@@ -11,15 +11,30 @@ import sys
 import warnings
 import zlib
 
-from . import facts
-from .extraction import extract
-from .facts import Assignment, Facts
-from .secret_files import read_source
-from .text import decoded
+from ...source import arguments, bodies, facts, imports, outline, statements
+from ...source.extraction import extract
+from ...source.facts import Facts
+from ...source.statements import Assignment, decoded
+from .files import read_source
 from .watching import read_unwatched
 
 _CHECKSUM_SIZE = 4
+_KINDS_OF_FACT = {
+    name: value
+    for module in (arguments, bodies, facts, imports, outline, statements)
+    for name, value in vars(module).items()
+    if isinstance(value, type) and issubclass(value, tuple)
+}
 _TOO_LONG_FOR_FORMAT1 = 100_000
+
+
+class _FactUnpickler(pickle.Unpickler):
+    """Builds nothing but facts, whatever an entry asks for."""
+
+    def find_class(self, module: str, name: str) -> type:
+        if name not in _KINDS_OF_FACT:
+            raise pickle.UnpicklingError(f"{name} is no kind of fact")
+        return _KINDS_OF_FACT[name]
 
 
 class FactCache:
@@ -36,8 +51,7 @@ class FactCache:
     def load(self, file: str) -> Facts:
         """The facts of a file; none if it can't be read or parsed."""
         if file not in self.loaded:
-            source = read_source(file)
-            digest = hashlib.sha256(source).digest()
+            source, digest = _read(file)
             self.loaded[file] = self.stored(file, digest) or self._extract(file, source, digest)
             if self._as_format1 and len(source) >= _TOO_LONG_FOR_FORMAT1:
                 _forget_long_expressions(self.loaded[file])
@@ -58,8 +72,7 @@ class FactCache:
 
     def prepare(self, file: str) -> bytes:
         """Store a file's facts, unless they are there already. Returns its source's digest."""
-        source = read_source(file)
-        digest = hashlib.sha256(source).digest()
+        source, digest = _read(file)
         key = digest + self._extractor
         if read_unwatched(self._entry(file), len(key)) != key:
             self._extract(file, source, digest)
@@ -84,16 +97,6 @@ class FactCache:
         return extracted
 
 
-class _FactUnpickler(pickle.Unpickler):
-    """Builds nothing but facts, whatever an entry asks for."""
-
-    def find_class(self, module: str, name: str) -> type:
-        cls = getattr(facts, name, None)
-        if not isinstance(cls, type) or not issubclass(cls, tuple):
-            raise pickle.UnpicklingError(f"{name} is no kind of fact")
-        return cls
-
-
 def _forget_long_expressions(loaded: Facts) -> None:
     for names in (loaded.names, *(cls.names for cls in loaded.classes.values())):
         for bindings in names.values():
@@ -105,10 +108,16 @@ def _forget_long_expressions(loaded: Facts) -> None:
                     bindings[index] = each._replace(expression=None)
 
 
+def _read(file: str) -> tuple[bytes, bytes]:
+    """The source and its digest."""
+    source = read_source(file)
+    return source, hashlib.sha256(source).digest()
+
+
 def _digest_of_extractor() -> bytes:
-    """Of this folder's code and of the interpreter, since either may change a file's facts."""
-    digest = hashlib.sha256(sys.version.encode())
-    folder = os.path.dirname(__file__)
+    """Of the code that reads facts and of the interpreter, since either may change a file's."""
+    digest = hashlib.sha256(sys.version.encode() + read_unwatched(__file__))
+    folder = os.path.dirname(facts.__file__)
     for name in sorted(os.listdir(folder)):
         digest.update(read_unwatched(os.path.join(folder, name)))
     return digest.digest()

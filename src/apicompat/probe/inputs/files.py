@@ -1,16 +1,24 @@
-"""A file's text or syntax tree, for what its facts don't hold. The cache is told of each use."""
+"""A file's text or syntax tree, for what its facts don't hold. The cache is told of each use.
+
+The contents of a file that git ignores are this machine's own business, and must reach no output.
+"""
 
 from __future__ import annotations
 
 import ast
 import functools
+import os
 import re
+import sys
 import warnings
+from collections.abc import Sequence
 
-from .secret_files import read_source
-from .syntax import DEFINITIONS, FunctionNode, first_line, statements_in
-from .text import SourceText, decoded
-from .watching import depend_on_file, depend_on_lines
+from ...source.statements import decoded
+from ...source.syntax import DEFINITIONS, FunctionNode, first_line, statements_in
+from .watching import depend_on_file, depend_on_lines, read_unwatched
+
+_OF_SETTINGS = (".env", ".ini", ".cfg")
+_ignored: tuple[str, ...] = ()  # each ends in a separator
 
 
 def text_of(file: str) -> str:
@@ -88,12 +96,6 @@ def definition_at(file: str, line: int) -> FunctionNode | ast.ClassDef | None:
 
 
 @functools.lru_cache(maxsize=32)
-def text_of_definitions(file: str) -> SourceText:
-    """For the parts of what `definition_at` gives."""
-    return SourceText(_text_of(file))
-
-
-@functools.lru_cache(maxsize=32)
 def _definitions_in(file: str) -> dict[int, FunctionNode | ast.ClassDef]:
     definitions = {}
     pending = top_statements_of(file)
@@ -107,5 +109,36 @@ def _definitions_in(file: str) -> dict[int, FunctionNode | ast.ClassDef]:
 
 def forget_trees() -> None:
     """They are large, and the next stage can use their memory."""
-    for cached in (_tree_of, _definitions_in, statement_at, text_of_definitions, _text_of):
+    for cached in (_tree_of, _definitions_in, statement_at, _text_of):
         cached.cache_clear()
+
+
+def keep_secret(paths: Sequence[str]) -> None:
+    """The files and folders that git ignores. One that holds an environment is no secret."""
+    global _ignored
+    installed = [_as_start(each) for each in (sys.prefix, sys.base_prefix, __file__, *sys.path)]
+    starts = map(_as_start, paths)
+    _ignored = tuple(
+        start for start in starts if not any(each.startswith(start) for each in installed)
+    )
+
+
+def _as_start(path: str) -> str:
+    return os.path.join(os.path.normcase(os.path.abspath(path)), "")
+
+
+def is_ignored(path: str) -> bool:
+    return bool(_ignored) and _as_start(path).startswith(_ignored)
+
+
+def is_secret(file: str) -> bool:
+    """For a file that the package has opened."""
+    name = os.path.basename(file).lower()
+    if name.endswith(_OF_SETTINGS) or name.startswith(".env"):
+        return True
+    return is_ignored(file) or is_ignored(os.path.realpath(file))
+
+
+def read_source(file: str) -> bytes:
+    """An ignored module counts as empty, so nothing that is taken from source can come from it."""
+    return b"" if is_ignored(file) else read_unwatched(file)

@@ -1,13 +1,14 @@
-"""The `def` that a call in a function's body reaches, where the source leaves no doubt of it."""
+"""The statement that a call reaches, and the one that a stub has for a name."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .expressions import parse
-from .facts import FunctionStatement, Import, is_decorated
+from .facts import FunctionStatement, is_decorated
+from .lineage import EMPTY_BASES, lineage
 from .names import Source
 from .scopes import (
     AnyDefinition,
@@ -18,11 +19,10 @@ from .scopes import (
     Scope,
     defines_class,
     defines_function,
+    definition_of,
 )
-from .syntax import dotted_parts, unsubscripted
-
-_DEEPEST_ANCESTRY = 30
-_WITHOUT_METHODS = ("object", "ABC", "Generic", "Protocol")
+from .statements import Import
+from .syntax import dotted_parts
 
 
 class Callee(NamedTuple):
@@ -44,14 +44,14 @@ class Caller(NamedTuple):
 
 def caller_in(function: FunctionDefinition, made_by: AnyDefinition | None = None) -> Caller:
     """`made_by` is the assignment that put a factory's function into a class."""
-    cls = class_around(function) or class_around(made_by or function)
+    cls = _class_around(function) or _class_around(made_by or function)
     if is_decorated(function.binding, "staticmethod"):
         cls = None
     parameters = tuple(each.name for each in function.binding.parameters)
     return Caller(function.scope.outside_class(), cls, parameters)
 
 
-def class_around(definition: AnyDefinition) -> ClassDefinition | None:
+def _class_around(definition: AnyDefinition) -> ClassDefinition | None:
     statement = definition.scope.cls
     return Definition(definition.file, statement) if statement else None
 
@@ -88,15 +88,14 @@ def callee_of(
         return Callee(origin.definition, is_bound=False)
     if defines_class(origin.definition) and len(origin.attributes) < 2:
         name = origin.attributes[0] if origin.attributes else "__init__"
-        lineage = _lineage(source, origin.definition)
-        return _method(lineage, name, on_instance=not origin.attributes)
+        return _method(_lineage(source, origin.definition), name, on_instance=not origin.attributes)
     return None
 
 
 def _method(
-    lineage: list[ClassDefinition | None], name: str, *, on_instance: bool
+    classes: list[ClassDefinition | None], name: str, *, on_instance: bool
 ) -> Callee | None:
-    for cls in lineage:
+    for cls in classes:
         if cls is None:
             return None
         bindings = cls.binding.names.get(name, [])
@@ -112,18 +111,46 @@ def _method(
     return None
 
 
-def _lineage(source: Source, cls: ClassDefinition, depth: int = 0) -> list[ClassDefinition | None]:
-    """The class and its ancestors in the order of lookup, with None for one that can't be read."""
-    classes: list[ClassDefinition | None] = [cls]
-    for text in cls.binding.bases:
-        origin = source.resolve_node(cls.scope, unsubscripted(parse(text)))
-        if origin and origin.name in _WITHOUT_METHODS:
+def _lineage(source: Source, cls: ClassDefinition) -> list[ClassDefinition | None]:
+    def certain_bases(cls: ClassDefinition) -> Iterator[ClassDefinition | None]:
+        for origin in source.bases(cls):
+            if origin is None or origin.name not in EMPTY_BASES:
+                base = definition_of(origin) if origin and origin.is_certain else None
+                yield base if defines_class(base) else None
+
+    return lineage(cls, certain_bases)
+
+
+def module_stub(source: Source, paths: Iterable[str]) -> AnyDefinition | None:
+    """The stub's statement for the first of these dotted names that has one."""
+    for path in paths:
+        parent, _, name = path.rpartition(".")
+        file = source.module(parent, prefer_stub=True)
+        if file is None or not file.is_stub:
             continue
-        is_plain = origin is not None and origin.is_certain and not origin.attributes
-        base = origin.definition if origin and is_plain else None
-        if defines_class(base) and depth < _DEEPEST_ANCESTRY:
-            above = _lineage(source, base, depth + 1)
-            classes = [each for each in classes if each is None or each not in above] + above
-        else:
-            classes.append(None)
-    return classes
+        if stub := _in_stub(source.lookup(file, name, typing=True)):
+            return stub
+    return None
+
+
+def member_stub(source: Source, cls: AnyDefinition | None, name: str) -> AnyDefinition | None:
+    """A member's statement in a stub's class, or in the bases that the stub gives it."""
+    if not defines_class(cls):
+        return None
+    bases_of = functools.partial(typed_bases, source)
+    for each in [cls] if name in cls.binding.names else filter(None, lineage(cls, bases_of)):
+        if each.file.is_stub and (bindings := each.binding.names.get(name)):
+            return Definition(each.file, bindings[0])
+    return None
+
+
+def typed_bases(source: Source, cls: ClassDefinition) -> list[ClassDefinition]:
+    """Those of its bases that the package defines, as a type checker sees them."""
+    return list(filter(defines_class, map(definition_of, source.bases(cls, typing=True))))
+
+
+def _in_stub(origin: Origin | None) -> AnyDefinition | None:
+    definition = definition_of(origin)
+    if definition and definition.file.is_stub:
+        return definition
+    return None

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import all_suffixes
 from typing import NamedTuple
 
-from .reading import text_of
-from .secret_files import is_ignored
-from .test_files import is_for_users, may_be_test, tests_among
+from ...source.test_files import is_for_users, may_be_test, tests_among
+from .files import is_ignored, text_of
 
 _SUFFIXES = sorted(all_suffixes(), key=len, reverse=True)
 
@@ -65,18 +64,6 @@ def source_files(package: str, folder: str) -> Iterator[str]:
 def stems_in(folders: Iterable[str]) -> set[str]:
     """The name of everything in these folders, up to its first dot."""
     return {entry.name.partition(".")[0] for folder in folders for entry in _entries(folder)}
-
-
-def is_spelled_as_on_disk(path: str) -> bool:
-    """Windows and macOS find client.py under the name Client.py, though an import would not."""
-    folder, name = os.path.split(path)
-    if name.startswith("__init__."):
-        folder, name = os.path.split(folder)
-    try:
-        names = os.listdir(folder or os.curdir)
-    except OSError:
-        return True
-    return name in names or name.lower() not in map(str.lower, names)
 
 
 def _source_and_stub(stem: str) -> Iterator[str]:

@@ -5,10 +5,8 @@ from __future__ import annotations
 import ast
 import re
 
-from .reading import statement_at, tree_of
-from .secret_files import is_ignored
-
-_GAP = "..."  # stands for a part of a message that is computed
+from ...source.syntax import template_of
+from ..inputs.files import is_ignored, statement_at, tree_of
 
 
 def syntax_error_in(file: str) -> SyntaxError | None:
@@ -58,17 +56,3 @@ def _assigned_to(name: str, tree: ast.Module) -> list[ast.expr]:
             case ast.Assign([ast.Name(target)], value) if target == name:
                 values.append(value)
     return values
-
-
-def template_of(node: ast.expr | None) -> str:
-    """The text of a string expression, with a gap for each computed part."""
-    match node:
-        case ast.Constant(str(text)):
-            return text
-        case ast.JoinedStr(parts):
-            return "".join(map(template_of, parts))
-        case ast.BinOp(left, ast.Add(), right):
-            return template_of(left) + template_of(right)
-        case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
-            return template_of(form)
-    return _GAP

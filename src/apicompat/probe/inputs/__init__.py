@@ -1,0 +1,1 @@
+"""What the probe takes from outside, and the record that it keeps of that."""

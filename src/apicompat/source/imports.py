@@ -1,0 +1,43 @@
+"""What an import statement binds, by Python's own rules. It needs nothing but the statement."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from typing import NamedTuple
+
+ImportNode = ast.Import | ast.ImportFrom
+
+
+class ModuleName(NamedTuple):
+    """A module as an import statement names it."""
+
+    name: str
+    level: int = 0  # how many dots come first
+
+    def absolute(self, package: str) -> str:
+        """Its full name, for a statement in a module that has this `__package__`."""
+        if not self.level:
+            return self.name
+        parts = package.split(".") if package else []
+        parts = parts[: len(parts) + 1 - self.level]
+        return ".".join([*parts, self.name] if self.name else parts)
+
+
+def bound_name(alias: ast.alias) -> str:
+    """`import a.b` binds `a`."""
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def bound_object(statement: ImportNode, alias: ast.alias) -> tuple[ModuleName, str | None]:
+    """The module, and the attribute that is taken from it unless the module itself is bound."""
+    if isinstance(statement, ast.ImportFrom):
+        return ModuleName(statement.module or "", statement.level), alias.name
+    return ModuleName(alias.name if alias.asname else bound_name(alias)), None
+
+
+def taken_by_star(listed: Iterable[object] | None, names: Iterable[object]) -> list[str]:
+    """What `import *` takes from a module with these names. `listed` is any `__all__` of its."""
+    if listed is not None:
+        return [name for name in listed if isinstance(name, str)]
+    return [name for name in list(names) if isinstance(name, str) and not name.startswith("_")]
