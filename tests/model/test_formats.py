@@ -28,8 +28,11 @@ def test_the_newest_format_follows_from_the_fields():
     assert newest_format(Whole, Part) == 2
 
 
-@pytest.mark.parametrize(
-    "cls", [api.Module, api.Class, api.Attribute, api.Function, api.Signature, api.Parameter]
-)
+def test_an_object_of_which_no_field_is_known_is_left_out():
+    whole = Whole({"key": (Part("a"), api.Extra("fast"))})
+    assert as_recorded(whole, 1) == Whole({"key": (Part("a"),)})
+
+
+@pytest.mark.parametrize("cls", api.RECORDED_CLASSES)
 def test_every_field_says_which_format_first_recorded_it(cls):
     assert all(1 <= first_format(field) <= api.NEWEST_FORMAT for field in fields(cls))

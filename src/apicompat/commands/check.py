@@ -30,7 +30,9 @@ def check(
     note_broken_modules(tree.code.snapshot, progress)
     bump: Bump = "none"
     summary = []
-    if drifted:
+    if is_outdated(drifted):
+        summary.append(upgrade_advice(tree, update_command, advise))
+    elif drifted:
         drifted, bump, verdict = _verdict(drifted, tree, progress)
         summary.append(verdict)
         summary.append(drift_advice(drifted, tree, update_command, advise))
@@ -38,7 +40,7 @@ def check(
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"
         summary.append(f"The API of {tree.code.label} matches {goldens}.")
-    summary += older_format_notice(tree, update_command)
+        summary += older_format_notice(tree, update_command)
     findings = with_short_files(drifted)
     skipped = tree.code.snapshot.skipped
     return Outcome("check", findings, findings, bump, skipped, summary, goldens=config.goldens)
@@ -82,7 +84,7 @@ def drift_advice(
 ) -> str:
     from apicompat.resolve.unexplained import unexplained_paths
 
-    how = advise() if advise else f"run `{update_command}` and commit {tree.folder.label}/"
+    how = _how_to_update(tree, update_command, advise)
     if paths := unexplained_paths(drifted, tree.code.api):
         return (
             f"The source doesn't spell out {some_of(paths, 3)}, so the environment may be the "
@@ -90,6 +92,22 @@ def drift_advice(
             f"were written; if that passes, `exclude` what differs. If it fails too, {how}."
         )
     return f"If this is intended, {how}."
+
+
+def is_outdated(drifted: Sequence[Finding]) -> bool:
+    return any(each.subject.kind == "outdated format" for each in drifted)
+
+
+def upgrade_advice(tree: WorkingTree, update_command: str, advise: Adviser | None) -> str:
+    how = _how_to_update(tree, update_command, advise)
+    return (
+        f"{tree.folder.label}/ is in an older format, which recorded some things in another way, "
+        f"so the API may not have changed. Once only, {how}."
+    )
+
+
+def _how_to_update(tree: WorkingTree, update_command: str, advise: Adviser | None) -> str:
+    return advise() if advise else f"run `{update_command}` and commit {tree.folder.label}/"
 
 
 def older_format_notice(tree: WorkingTree, update_command: str) -> list[str]:

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence, Set
 
-from apicompat.commands.check import Adviser, drift_advice, older_format_notice
+from apicompat.commands.check import (
+    Adviser,
+    drift_advice,
+    is_outdated,
+    older_format_notice,
+    upgrade_advice,
+)
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
@@ -67,9 +73,13 @@ def check_against(
         untold = _not_yet_told(drifted, since, verdict)
         findings += untold
         failing += [*drifted, *untold]
-        summary.append("The goldens differ from the code.")
-        summary.append(drift_advice(drifted, tree, update_command, advise))
-    summary += older_format_notice(tree, update_command)
+        if is_outdated(drifted):
+            summary.append(upgrade_advice(tree, update_command, advise))
+        else:
+            summary.append("The goldens differ from the code.")
+            summary.append(drift_advice(drifted, tree, update_command, advise))
+    else:
+        summary += older_format_notice(tree, update_command)
     return Outcome(
         "check",
         findings=with_short_files(worst_first(findings)),

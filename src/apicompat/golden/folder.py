@@ -10,7 +10,7 @@ from pathlib import Path
 
 from apicompat.golden import names
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import decode, parse_toml, read_bytes, shown
+from apicompat.system.files import decode, read_bytes, shown
 from apicompat.system.windows import unlimited
 
 MANIFEST = "apicompat-manifest.toml"
@@ -28,14 +28,6 @@ class Folder:
     label: str
     files: Mapping[str, bytes]  # the .pbtxt files, by name
     manifest: bytes | None
-
-    @property
-    def says_format1(self) -> bool:
-        """The probe waits for this answer. A damaged manifest is refused later, by `format_of`."""
-        try:
-            return parse_toml(self.manifest or b"", MANIFEST).get("format") == 1
-        except ApicompatError:
-            return False
 
     def of_packages(self, packages: Iterable[str]) -> dict[str, bytes]:
         prefixes = tuple(map(names.prefix, packages))

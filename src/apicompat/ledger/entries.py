@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
-from apicompat.ledger.format1 import format1_wording
 from apicompat.model.findings import Finding, Fingerprint, Subject, fingerprints
 
+_NAME_OR_NUMBER = re.compile(r"(?<= ')\w+(?=')|(?<= )\d+\b(?! more)")
 _SUBJECT_KEYS = {"about", "names", "old", "new", "cause"}
 _TEXT_KEYS = {"path", "rule", "change", "reason", "against", "about", "old", "new"}
 
@@ -26,10 +27,22 @@ class LedgerEntry:
     def key(self) -> object:
         return self.rule, self.path, self.subject or self.change
 
-    def possible_keys(self) -> list[object]:
-        """The keys under which a ledger of either format would hold this entry."""
-        wording = self.subject and format1_wording(self.rule, self.path, self.subject)
-        return [self.key(), (self.rule, self.path, wording)]
+    def tells_of(self, subject: Subject) -> bool:
+        """For an entry of format 1, which has a sentence in place of a subject.
+
+        It is about another change if it quotes a name or gives a number that this one lacks, or
+        tells of the same old value and another new one.
+        """
+        if not set(_NAME_OR_NUMBER.findall(self.change)) <= _words_in(self.path, subject):
+            return False
+        _, is_from_old, new = self.change.partition(f" changed from {subject.old} to ")
+        return not is_from_old or subject.new in (None, "...", new, new.partition("; ")[0])
+
+
+def _words_in(path: str, subject: Subject) -> set[str]:
+    texts = [path, *subject.names, subject.old or "", subject.new or ""]
+    words = set(re.findall(r"\w+", " ".join(texts)))
+    return words.union(*(_words_in(each.path, each.subject) for each in subject.causes))
 
 
 def entries_for(finding: Finding) -> list[LedgerEntry]:

@@ -28,6 +28,10 @@ class Ledger:
         self.entries = read_entries(parse_toml(data, shown(file)), table, shown(file))
         self._keys_in_file = [entry.key() for entry in self.entries]
         self._by_key = {entry.key(): entry for entry in self.entries}
+        self._without_subject: dict[tuple[str, str], list[object]] = {}  # keys, by rule and path
+        for entry in self.entries:
+            if entry.subject is None:
+                self._without_subject.setdefault((entry.rule, entry.path), []).append(entry.key())
 
     def forget(self, entries: Iterable[LedgerEntry]) -> None:
         """These no longer match anything, and are left out if the file is written."""
@@ -45,10 +49,8 @@ class Ledger:
 
     def stale(self, findings: Iterable[Finding]) -> list[LedgerEntry]:
         """The entries that match none of these findings."""
-        current = {
-            key for each in findings for entry in entries_for(each) for key in entry.possible_keys()
-        }
-        return [entry for entry in self.entries if entry.key() not in current]
+        matched = {self._match(entry) for each in findings for entry in entries_for(each)}
+        return [entry for entry in self.entries if self._by_key[entry.key()] not in matched]
 
     def write(
         self,
@@ -97,9 +99,13 @@ class Ledger:
         return "\n\n".join(text.strip("\n") for text in texts if text) + "\n"
 
     def _match(self, entry: LedgerEntry) -> LedgerEntry | None:
-        return next(
-            (self._by_key[key] for key in entry.possible_keys() if key in self._by_key), None
-        )
+        if same := self._by_key.get(entry.key()):
+            return same
+        assert entry.subject
+        for key in self._without_subject.get((entry.rule, entry.path), ()):
+            if key in self._by_key and self._by_key[key].tells_of(entry.subject):
+                return self._by_key[key]
+        return None
 
 
 def _order(entry: LedgerEntry) -> tuple[str, str, str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from .conditions import ALWAYS, Condition, any_of
-from .distribution import Distribution
+from .distribution import Command, CommandParameter, Distribution, Extra, Script
 from .formats import Format1, Format2, as_recorded, newest_format
 from .trees import Tree, listed
 from .types import Type, TypeParameter
@@ -254,7 +254,11 @@ NamespaceT = TypeVar("NamespaceT", Module, Class)
 ApiObject = Namespace | Member
 Golden = Namespace | Distribution  # what one file holds
 
-NEWEST_FORMAT = newest_format(Module, Class, Attribute, Function, Signature, Parameter)
+RECORDED_CLASSES = (
+    *(Module, Class, Attribute, Function, Signature, Parameter),
+    *(Distribution, Extra, Script, Command, CommandParameter),
+)
+NEWEST_FORMAT = newest_format(*RECORDED_CLASSES)
 
 Location = tuple[str, int]  # a file and a line
 
@@ -318,8 +322,10 @@ def in_format(api: Api, format: int) -> Api:
     """The API as goldens of an older format would record it."""
     if api.format <= format:
         return api
-    modules = as_recorded(api.modules, format)
-    classes = as_recorded(api.classes, format)
     return dataclasses.replace(
-        api, modules=modules, classes=classes, format=format, distributions={}
+        api,
+        modules=as_recorded(api.modules, format),
+        classes=as_recorded(api.classes, format),
+        distributions=as_recorded(api.distributions, format),
+        format=format,
     )

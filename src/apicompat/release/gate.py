@@ -33,8 +33,6 @@ from apicompat.sides.old_code import AbsentProjectError
 from apicompat.sides.working_tree import Guarded, WorkingTree
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
-from apicompat.upgrading.restating import as_format1
-from apicompat.upgrading.serving import with_old_calls_served
 from apicompat.verdicts import compare
 
 
@@ -68,19 +66,13 @@ def compare_with_release(
     code = tree.code.api
 
     def load(settings: Config) -> Api:
-        import_names = [*tree.code.import_names, *dropped]
-        is_format1 = released.api.format == 1
-        return load_live_code(import_names, settings, progress, as_format1=is_format1).api
+        return load_live_code([*tree.code.import_names, *dropped], settings, progress).api
 
-    if dropped or not scope.records_the_same(now, today) or code.format != released.api.format:
+    if dropped or not scope.records_the_same(now, today):
         code = load(now)
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
-    goldens = as_format1(drift.old, old) if old.format < drift.old.format else drift.old
-    if goldens.format < code.format:  # they would differ from the code by their format alone
-        goldens = Api()
-    compared = leave_out_at_the_gate(old, goldens, code, now.exclude)
-    differences = compare(old, with_old_calls_served(compared, old, tree.code.api))
+    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today)
     scripts = [path for path, skip in tree.code.snapshot.skips.items() if skip.is_script]

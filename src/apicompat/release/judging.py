@@ -10,7 +10,7 @@ from apicompat.project.config import Config
 from apicompat.release.policy import Policy
 from apicompat.release.still_importing import with_hidden_breaks
 from apicompat.sides.drift import Drift
-from apicompat.sides.unsettled import misnamed_finding
+from apicompat.sides.unsettled import misnamed_finding, outdated_finding
 from apicompat.verdicts import compare
 
 
@@ -28,6 +28,9 @@ def judge_drift(
     file_names = drift.changes.names()
     if not file_names:
         return []
+    top_module = next(iter(drift.new.modules), "")
+    if drift.may_be_the_formats:
+        return [outdated_finding(top_module, drift.old.format)]
     findings = compare(drift.old, drift.new)
     if load:
         findings = with_hidden_breaks(findings, drift.old, drift.new, config, load)
@@ -35,5 +38,4 @@ def judge_drift(
         return Policy(config, drift.old).apply(findings)
     if drift.malformed or drift.old.format != drift.new.format:
         return []
-    top_module = next(iter(drift.new.modules), "")
     return [misnamed_finding(top_module, file_names)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from apicompat.golden.manifest import DamagedManifestError
 from apicompat.golden.store import load_expecting
 from apicompat.golden.writing import FileChanges, plan_changes
 from apicompat.model.api import Api, Attribute, in_format
+from apicompat.model.formats import are_alike
 from apicompat.model.paths import matcher
 from apicompat.sides.left_out import leave_out, left_out_paths
 from apicompat.sides.working_tree import WorkingTree
@@ -26,15 +28,18 @@ class Drift:
     changes: FileChanges
     malformed: Sequence[str]
     other_files: Sequence[str]  # named like goldens, but not goldens
+    may_be_the_formats: bool = False  # the changes may come from the goldens' format alone
 
 
 def drift_to_check(tree: WorkingTree, progress: Progress) -> Drift:
     """In the folder's own format, where a newer fact is no drift. A malformed golden is refused."""
     format = format_of(tree.folder)
     code = in_format(tree.code.api, format)
-    return _find_drift(
+    drift = _find_drift(
         tree, code, format, lambda path: False, progress, keep_verified=tree.config.no_skip
     )
+    is_alike = are_alike(format, tree.code.api.format)
+    return dataclasses.replace(drift, may_be_the_formats=not is_alike)
 
 
 def drift_to_update(tree: WorkingTree, progress: Progress) -> Drift:

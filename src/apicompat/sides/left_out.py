@@ -9,7 +9,8 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 
-from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT
+from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT, in_format
+from apicompat.model.formats import are_alike
 from apicompat.model.paths import matcher, name_of, parent_of, within
 from apicompat.probe.result import NOT_COVERED
 from apicompat.resolve.unverified import without_doubtful_changes
@@ -55,9 +56,9 @@ def leave_out_at_the_gate(released: Api, goldens: Api, code: Api, exclude: Seque
 def filled_in(code: Api, goldens: Api, generated: Sequence[str]) -> tuple[Api, list[str]]:
     """A commit's API, with what its goldens have where it can't be imported; and those paths.
 
-    `generated` are modules that no commit has. Older goldens would differ by their format alone.
+    `generated` are modules that no commit has.
     """
-    if goldens.format != code.format or goldens.dialect != code.dialect:
+    if goldens.dialect != code.dialect:
         return code, []
     made = [path for path in goldens.modules if path in generated or has_generated_name(path)]
     absent = [path for path in made if path not in code.modules and parent_of(path) in code.modules]
@@ -68,10 +69,15 @@ def filled_in(code: Api, goldens: Api, generated: Sequence[str]) -> tuple[Api, l
 
 def _with_goldens(code: Api, goldens: Api, unseen: Sequence[str]) -> Api:
     """They stand in for what is unseen, and confirm what was only read from its source."""
+    if not are_alike(goldens.format, code.format):
+        return code  # they would differ from it by their format alone
     recorded = _without_deleted(goldens, code)
-    return without_doubtful_changes(
+    api = without_doubtful_changes(
         recorded, _carry_over(recorded, code, unseen), keep_verified=True
     )
+    if goldens.format < code.format and api != code:
+        return in_format(api, goldens.format)  # of their part, no later fact is known
+    return api
 
 
 def _unseen(api: Api) -> list[str]:

@@ -86,12 +86,10 @@ def load_side(
             return _load_release(side, choose, config, progress)
 
 
-def load_live_code(
-    packages: Sequence[str], config: Config, progress: Progress, *, as_format1: bool = False
-) -> LiveSide:
+def load_live_code(packages: Sequence[str], config: Config, progress: Progress) -> LiveSide:
     """The project's packages, as they are now."""
     _delete_cache_in_project(config)
-    snapshot = take_snapshot(config, packages, progress, as_format1=as_format1)
+    snapshot = take_snapshot(config, packages, progress)
     for result in snapshot.results:
         if notice := staleness_notice(result.package, result.origin, config):
             progress.note(notice)
@@ -99,7 +97,7 @@ def load_live_code(
     return LiveSide(
         label,
         None,
-        lambda: _api_in(snapshot, as_format1=as_format1),
+        lambda: _api_in(snapshot),
         lambda: _declared_version(config),
         snapshot,
         packages,
@@ -214,10 +212,8 @@ def _declared_version(config: Config) -> StatedVersion | None:
     return declared_version(read_from_disk(config.project))
 
 
-def _api_in(snapshot: Snapshot, *, as_format1: bool = False) -> Api:
+def _api_in(snapshot: Snapshot) -> Api:
     from apicompat.golden.dialects import newest_format_in
     from apicompat.model.api import in_format
 
-    if as_format1:
-        return in_format(snapshot.api, 1)
     return in_format(snapshot.api, newest_format_in(snapshot.api.dialect))

@@ -44,3 +44,8 @@ def misnamed_finding(path: str, file_names: Sequence[str]) -> Finding:
 def rewritten_finding(path: str, folder_label: str) -> Finding:
     message = f"{folder_label}/ was rewritten"
     return GOLDENS_UNSETTLED.finding(path, message, Subject("rewritten folder"))
+
+
+def outdated_finding(path: str, format: int) -> Finding:
+    message = f"goldens in format {format} can't vouch for this code"
+    return GOLDENS_UNSETTLED.finding(path, message, Subject("outdated format"))

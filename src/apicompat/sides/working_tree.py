@@ -32,8 +32,7 @@ class WorkingTree:
         """It gives the code's API under other settings."""
 
         def load(settings: Config) -> Api:
-            names, as_format1 = self.code.import_names, self.folder.says_format1
-            return load_live_code(names, settings, progress, as_format1=as_format1).api
+            return load_live_code(self.code.import_names, settings, progress).api
 
         return load
 
@@ -56,10 +55,7 @@ def read_working_tree(config: Config, progress: Progress, update_command: str) -
     for package in packages:
         if not _has_joined_a_namespace(package, folder, config):
             _require_goldens_of(package, folder, update_command)
-    as_format1 = folder.says_format1
-    code = load_live_code(
-        still_there(import_names, config), config, progress, as_format1=as_format1
-    )
+    code = load_live_code(still_there(import_names, config), config, progress)
     note_idle_settings(code.snapshot, packages, folder, progress)
     # Only now, since it needs the model, which has been imported while the probe ran.
     has_older_format = _vet_format(folder, config)
