@@ -57,7 +57,8 @@ def _across_format_1(findings: list[Finding], old: View, new: View) -> Iterator[
         if is_unknown and finding.severity is not BREAKING and after is not None:
             continue
         if finding.rule in _NAME_REMOVALS:
-            is_alike = _is_listed_alike(before, finding.path, old)
+            # What a later format lists, format 1 may have missed.
+            is_alike = old.api.format == 1 and _is_listed_alike(before, finding.path, old)
         else:
             is_alike = _is_written_out(before, finding.path, old) and _is_written_out(
                 after, finding.path, new
