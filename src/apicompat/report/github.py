@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from apicompat.model.findings import Finding, Severity
 from apicompat.outcome import Outcome
-from apicompat.report import markdown
-from apicompat.report.escaping import visible
-from apicompat.report.text import closing_lines, details
+from apicompat.report import markdown, visible
+from apicompat.report.text import closing_lines, in_full
 
 _LEVELS = {
     Severity.BREAKING: "error",
@@ -47,8 +46,7 @@ def _annotation(finding: Finding) -> str:
         for key, value in properties.items()
         if value
     )
-    message = f"{visible(finding.path)}: " + "\n".join(details(finding))
-    return f"::{_LEVELS[finding.severity]} {listed}::{_escaped(message)}"
+    return f"::{_LEVELS[finding.severity]} {listed}::{_escaped(in_full(finding))}"
 
 
 def _escaped(text: str) -> str:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import difflib
+import functools
+import html
+import re
 from collections import Counter
 from importlib.resources import files
 
 from apicompat.model.findings import Finding, Severity, rank
 from apicompat.outcome import Outcome
-from apicompat.report.entries import Entry, entries_of, is_about_api
-from apicompat.report.highlighting import escaped, highlighted
-from apicompat.report.text import place, verdict_lines
+from apicompat.report import visible
+from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -37,6 +40,10 @@ _PAGE = """<!doctype html>
 </html>
 """
 _MOST_UNFOLDED = 4
+_TOKEN = re.compile(r"""[\w.]+|'[^']*'|\s+|.""")
+_CONTEXT = 24  # tokens, on each side of a change
+_MOST_COMPARED = 3000  # beyond that many tokens, finding the differences takes seconds
+_LONGEST_CHANGE = 600
 
 
 def render(outcome: Outcome) -> str:
@@ -44,7 +51,7 @@ def render(outcome: Outcome) -> str:
     groups = _by_module(entries, outcome)
     sections = [_section(number, *group, outcome) for number, group in enumerate(groups)]
     return _PAGE.format(
-        title=escaped(_title(outcome)),
+        title=_escaped(_title(outcome)),
         style=files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
         summary=_paragraphs([*outcome.errors, *verdict_lines(outcome)]),
         filters=_filters(entries),
@@ -59,7 +66,7 @@ def _title(outcome: Outcome) -> str:
 
 
 def _paragraphs(lines: list[str]) -> str:
-    return "\n".join(f"<p>{escaped(line)}</p>" for line in lines)
+    return "\n".join(f"<p>{_escaped(line)}</p>" for line in lines)
 
 
 def _by_module(entries: list[Entry], outcome: Outcome) -> list[tuple[str, list[Entry]]]:
@@ -92,28 +99,28 @@ def _link(number: int, module: str, entries: list[Entry]) -> str:
         f'<span class="badge {severity}" title="{severity}">{count:,}</span>'
         for severity, count in _counts(entries)
     ]
-    name = f'<span class="name">{escaped(module)}</span>'
+    name = f'<span class="name">{_escaped(module)}</span>'
     return f'<a href="#module-{number}">{name} {" ".join(counts)}</a>'
 
 
 def _section(number: int, module: str, entries: list[Entry], outcome: Outcome) -> str:
     articles = "\n".join(_article(entry, outcome) for entry in entries)
-    return f'<section id="module-{number}">\n<h2>{escaped(module)}</h2>\n{articles}\n</section>'
+    return f'<section id="module-{number}">\n<h2>{_escaped(module)}</h2>\n{articles}\n</section>'
 
 
 def _article(entry: Entry, outcome: Outcome) -> str:
     finding = entry.finding
     parts = [
         f'<h3><span class="badge {finding.severity}">{finding.severity}</span> '
-        f"<code>{escaped(finding.path)}</code> "
-        f"<small>{escaped(finding.rule)} {escaped(place(finding))}</small></h3>",
-        f"<p>{escaped(finding.message)}</p>",
+        f"<code>{_escaped(finding.path)}</code> "
+        f"<small>{_escaped(finding.rule)} {_escaped(place(finding))}</small></h3>",
+        f"<p>{_escaped(finding.message)}</p>",
         _sides(finding),
     ]
     if finding.example:
-        parts.append(f"<p>This call no longer works: <code>{escaped(finding.example)}</code></p>")
+        parts.append(f"<p>This call no longer works: <code>{_escaped(finding.example)}</code></p>")
     if finding in outcome.reasons:
-        parts.append(f"<p>Accepted: {escaped(outcome.reasons[finding])}</p>")
+        parts.append(f"<p>Accepted: {_escaped(outcome.reasons[finding])}</p>")
     parts.append(_places(entry.also))
     return f'<article class="{finding.severity}">{"".join(parts)}</article>'
 
@@ -121,14 +128,14 @@ def _article(entry: Entry, outcome: Outcome) -> str:
 def _sides(finding: Finding) -> str:
     if finding.old == finding.new:
         return ""
-    old, new = highlighted(finding.old or "", finding.new or "")
+    old, new = _highlighted(finding.old or "", finding.new or "")
     rows = {"old": old, "new": new}
     items = [f"<dt>{side}</dt><dd><code>{text}</code></dd>" for side, text in rows.items() if text]
     return f"<dl>{''.join(items)}</dl>"
 
 
 def _places(paths: list[str]) -> str:
-    listed = ", ".join(f"<code>{escaped(path)}</code>" for path in paths)
+    listed = ", ".join(f"<code>{_escaped(path)}</code>" for path in paths)
     if len(paths) > _MOST_UNFOLDED:
         return f"<details><summary>Also in {len(paths):,} more places</summary>{listed}</details>"
     return f"<p>Also in {listed}</p>" if paths else ""
@@ -139,3 +146,54 @@ def _skipped(outcome: Outcome) -> str:
         return ""
     lines = [f"{path}: {reason}" for path, reason in outcome.skipped.items()]
     return f"<aside>\n<h2>Skipped</h2>\n{_paragraphs(lines)}\n</aside>"
+
+
+def _escaped(text: str) -> str:
+    return html.escape(visible(text))
+
+
+@functools.lru_cache(maxsize=1)  # the findings about one function come in a row
+def _highlighted(old: str, new: str) -> tuple[str, str]:
+    """Two versions of a signature or a value, with the parts that differ marked."""
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    old_parts, new_parts = [], []
+    for is_same, was, now in _runs(before, after):
+        if is_same:
+            old_parts.append(_context(was))
+            new_parts.append(old_parts[-1])
+        else:
+            old_parts.append(_marked("del", was))
+            new_parts.append(_marked("ins", now))
+    return "".join(old_parts), "".join(new_parts)
+
+
+def _runs(before: list[str], after: list[str]) -> list[tuple[bool, list[str], list[str]]]:
+    start = _shared_start(before, after)
+    end = _shared_start(before[start:][::-1], after[start:][::-1])
+    was, now = before[start : len(before) - end], after[start : len(after) - end]
+    runs = [(True, before[:start], after[:start])]
+    if len(was) + len(now) > _MOST_COMPARED:
+        runs.append((False, was, now))
+    else:
+        matcher = difflib.SequenceMatcher(None, was, now, autojunk=False)
+        for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+            runs.append((kind == "equal", was[old_start:old_end], now[new_start:new_end]))
+    return [*runs, (True, before[len(before) - end :], after[len(after) - end :])]
+
+
+def _shared_start(one: list[str], other: list[str]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def _context(tokens: list[str]) -> str:
+    if len(tokens) > 3 * _CONTEXT:
+        tokens = [*tokens[:_CONTEXT], " … ", *tokens[-_CONTEXT:]]
+    return _escaped("".join(tokens))
+
+
+def _marked(tag: str, tokens: list[str]) -> str:
+    text = "".join(tokens)
+    if len(text) > _LONGEST_CHANGE:
+        text = text[:_LONGEST_CHANGE] + " …"
+    return f"<{tag}>{_escaped(text)}</{tag}>" if text else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from xml.etree import ElementTree
 
 from apicompat.outcome import Outcome
-from apicompat.report.escaping import visible
+from apicompat.report import visible
 from apicompat.report.text import details, side_lines
 
 

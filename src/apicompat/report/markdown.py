@@ -6,9 +6,8 @@ import re
 
 from apicompat.model.findings import Finding, Severity, is_addition
 from apicompat.outcome import Outcome
-from apicompat.report.entries import Entry, entries_of, is_about_api
-from apicompat.report.escaping import visible
-from apicompat.report.text import place, verdict_lines
+from apicompat.report import visible
+from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
 
 _TITLES = {
     Severity.BREAKING: "Breaking changes",
@@ -31,7 +30,9 @@ def render(outcome: Outcome) -> str:
         finding = entry.finding
         title = _changelog_section(finding) if is_about_api(outcome) else _TITLES[finding.severity]
         sections[title].append(_item(entry, outcome))
-    sections["Skipped"] = [f"- {code(path)}: {prose(why)}" for path, why in outcome.skipped.items()]
+    sections["Skipped"] = [
+        f"- {code(path)}: {_prose(why)}" for path, why in outcome.skipped.items()
+    ]
     blocks = []
     for title, items in sections.items():
         if items:
@@ -51,7 +52,7 @@ def _changelog_section(finding: Finding) -> str:
 def _item(entry: Entry, outcome: Outcome) -> str:
     finding = entry.finding
     mark = _MARKS.get(finding.severity, "") if is_about_api(outcome) else ""
-    text = f"- {mark}{code(finding.path)}: {prose(finding.message)}"
+    text = f"- {mark}{code(finding.path)}: {_prose(finding.message)}"
     if finding.file and outcome.command != "diff":  # a changelog has no use for line numbers
         text += f" ({code(place(finding))})"
     if entry.also:
@@ -59,16 +60,16 @@ def _item(entry: Entry, outcome: Outcome) -> str:
     if finding.example:
         text += f"\n  - no longer works: {code(finding.example)}"
     if finding in outcome.reasons:
-        text += f"\n  - accepted: {prose(outcome.reasons[finding] or 'no reason given')}"
+        text += f"\n  - accepted: {_prose(outcome.reasons[finding] or 'no reason given')}"
     return text
 
 
 def _sentence(text: str) -> str:
     parts = text.split("`")
-    return "".join(code(part) if index % 2 else prose(part) for index, part in enumerate(parts))
+    return "".join(code(part) if index % 2 else _prose(part) for index, part in enumerate(parts))
 
 
-def prose(text: str) -> str:
+def _prose(text: str) -> str:
     return _ACTIVE.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), visible(text))
 
 

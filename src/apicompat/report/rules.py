@@ -16,10 +16,9 @@ _PAGE_HEAD = """\
 
 
 def listing(rules: Iterable[Rule]) -> str:
-    ordered = sorted(rules, key=lambda rule: (rank(rule.severity), rule.id))
     return "".join(
         f"{rule.id:32}{rule.severity:12}{textwrap.shorten(rule.why, 75, placeholder='...')}\n"
-        for rule in ordered
+        for rule in sorted(rules, key=_order)
     )
 
 
@@ -40,7 +39,11 @@ def page(sections: dict[str, list[Rule]]) -> str:
             "| Rule | Severity | Why | How to do it safely |",
             "|---|---|---|---|",
         ]
-        for rule in sorted(rules, key=lambda rule: (rank(rule.severity), rule.id)):
+        for rule in sorted(rules, key=_order):
             lines.append(f"| `{rule.id}` | {rule.severity} | {rule.why} | {rule.safely} |")
         lines.append("")
     return "\n".join(lines)
+
+
+def _order(rule: Rule) -> tuple[int, str]:
+    return rank(rule.severity), rule.id

@@ -19,7 +19,7 @@ from apicompat.model.api import (
 )
 from apicompat.model.paths import name_of
 from apicompat.model.trees import listed
-from apicompat.report.escaping import visible
+from apicompat.report import visible
 
 _INDENT = "    "
 _WIDEST = 100

@@ -1,17 +1,19 @@
-"""The report for a terminal."""
+"""The report for a terminal, whose entries and lines the other formats use too."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome
-from apicompat.report.entries import entries_of
-from apicompat.report.escaping import visible
+from apicompat.report import visible
 from apicompat.system.errors import some_of
 
-if TYPE_CHECKING:  # a run with no findings never loads it
+if TYPE_CHECKING:  # a run with no findings never loads these
+    from apicompat.model.api import Signature
     from apicompat.model.findings import Finding
 
 _COLOURS = {
@@ -23,6 +25,22 @@ _COLOURS = {
 _LONG_REPORT = 10
 _MOST_PATHS = 3
 _MOST_HARMED = 12
+_WIDEST = 100
+_NEIGHBOURS = 2
+_ABOUT_ORDER = ("parameter-inserted", "parameter-moved", "parameter-made-keyword-only")
+_ABOUT_LINES = ("docs", "impact")
+# What tells an asynchronous twin from its synchronous one.
+_TWIN = re.compile(r"A?[Ss]ync(?=[A-Z])|(?<![^\W_])a?sync(?:io)?[_.]|_a?sync\b")
+
+
+class Entry(NamedTuple):
+    """The same change in many places, as one item of a report."""
+
+    finding: Finding  # the first, which stands for them all
+    also: list[str]  # the other paths
+
+    def others(self, most: int) -> str:
+        return some_of(self.also, most)
 
 
 def render(outcome: Outcome) -> str:
@@ -41,6 +59,33 @@ def render(outcome: Outcome) -> str:
     lines += closing_lines(outcome)
     # A CI runner would obey this mark anywhere in a line of the log.
     return "\n".join(lines).replace("##[", "##\\[") + "\n"
+
+
+def entries_of(findings: Iterable[Finding], outcome: Outcome) -> list[Entry]:
+    if not is_about_api(outcome):
+        return [Entry(each, list(each.also)) for each in findings]
+    groups: dict[object, list[Finding]] = {}
+    for each in findings:
+        key = each.severity, each.rule, _TWIN.sub("", each.message), outcome.reasons.get(each)
+        is_about_a_file = each.rule == "goldens-unsettled"
+        groups.setdefault(each if is_about_a_file else key, []).append(each)
+    return list(map(_entry, groups.values()))
+
+
+def _entry(group: list[Finding]) -> Entry:
+    first, *others = sorted(group, key=_prominence)
+    paths = [each.path for each in others]
+    paths += [path for each in group for path in each.also]
+    return Entry(first, [path for path in dict.fromkeys(paths) if path != first.path])
+
+
+def _prominence(finding: Finding) -> tuple[int, bool, str]:
+    return finding.path.count("."), "async" in finding.path.lower(), finding.path
+
+
+def is_about_api(outcome: Outcome) -> bool:
+    """Rather than about lines of docs or of callers, each of which has to be mended."""
+    return outcome.command not in _ABOUT_LINES
 
 
 def closing_lines(outcome: Outcome) -> list[str]:
@@ -94,15 +139,23 @@ def _heading(finding: Finding) -> str:
     return "  ".join(filter(None, parts))
 
 
+def _styled(text: str, code: str) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m"
+
+
+def in_full(finding: Finding) -> str:
+    """For a report that shows each finding apart from its heading."""
+    return f"{visible(finding.path)}: " + "\n".join(details(finding))
+
+
 def details(
     finding: Finding, also: Sequence[str] | None = None, *, brief: bool = False
 ) -> Iterator[str]:
     """`also` takes the place of the finding's own other paths."""
-    from apicompat.report.signatures import focused_sides  # a check that passes loads no model
 
     yield visible(finding.message)
     if finding.old != finding.new and not brief:
-        for label, text in zip(("old", "new"), focused_sides(finding), strict=True):
+        for label, text in zip(("old", "new"), _focused_sides(finding), strict=True):
             if text:
                 yield f"{label}: {visible(text)}"
     if finding.example:
@@ -112,5 +165,45 @@ def details(
         yield f"also in {visible(some_of(paths, most))}"
 
 
-def _styled(text: str, code: str) -> str:
-    return f"\x1b[{code}m{text}\x1b[0m"
+if TYPE_CHECKING:  # a run with no findings never loads it
+    from apicompat.model.findings import Finding
+
+
+def _focused_sides(finding: Finding) -> tuple[str | None, str | None]:
+    """The old and the new text if they are short. Else what the message doesn't tell, if any."""
+    from apicompat.model.api import places_in  # a check that passes loads no model
+
+    if max(len(finding.old or ""), len(finding.new or "")) <= _WIDEST:
+        return finding.old, finding.new
+    old, new = finding.old_signature, finding.new_signature
+    if old is None or new is None or finding.subject.kind != "parameter":
+        return None, None
+    names = set(finding.subject.names)
+    if finding.rule in _ABOUT_ORDER:
+        return _order(old, names | {str(finding.subject.old)}), _order(new, names)
+    had, has = places_in(old), places_in(new)
+    new_names = set(names)
+    if finding.rule == "parameter-renamed":  # more than `_WIDEST` names would not fit in any case
+        new_names.update(itertools.islice((name for name in has if name not in had), _WIDEST))
+    return _declarations(old, had, names), _declarations(new, has, new_names)
+
+
+def _declarations(signature: Signature, places: Mapping[str, int], names: set[str]) -> str | None:
+    shown = sorted(places[name] for name in names if name in places)
+    text = ", ".join(str(signature.parameters[place]) for place in shown)
+    return text if 0 < len(text) <= _WIDEST else None
+
+
+def _order(signature: Signature, names: set[str]) -> str | None:
+    """The stretch of the parameters' names in which these stand."""
+    parts = [
+        each if isinstance(each, str) else each.starred_name for each in signature.with_separators()
+    ]
+    places = [index for index, part in enumerate(parts) if part in names]
+    if not places:
+        return None
+    start = max(places[0] - _NEIGHBOURS, 0)
+    end = places[-1] + _NEIGHBOURS + 1
+    before = [f"<{start} more>"] if start else []
+    after = [f"<{len(parts) - end} more>"] if end < len(parts) else []
+    return f"({', '.join([*before, *parts[start:end], *after])})"

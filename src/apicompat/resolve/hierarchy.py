@@ -1,12 +1,30 @@
-"""Which class derives from which."""
+"""Which class derives from which, and what a class has lost or gained by inheritance."""
 
 from __future__ import annotations
 
-from apicompat.model.api import Class
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from apicompat.model.api import Attribute, Class, Function, Member
 from apicompat.resolve import stdlib
-from apicompat.resolve.answers import Answer, some
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
+
+Answer = bool | None  # None is "can't tell"
+
+
+def every(answers: Iterable[Answer]) -> Answer:
+    given = set(answers)
+    if False in given:
+        return False
+    return None if None in given else True
+
+
+def some(answers: Iterable[Answer]) -> Answer:
+    given = set(answers)
+    if True in given:
+        return True
+    return None if None in given else False
 
 
 def is_subclass(view: View, name: str, base: str) -> Answer:
@@ -69,5 +87,64 @@ def gained_bases(versions: Versions, old: Class, new: Class) -> list[str]:
     return [base for base in ancestors_of(new) if base not in had]
 
 
-def third_party_bases(view: View, cls: Class) -> list[str]:
-    return [base for base in view.foreign_bases(cls) if stdlib.find(base) is None]
+def kept_third_party_bases(versions: Versions, old: Class, new: Class) -> list[str]:
+    """Its bases from dependencies, which may have changed. Empty unless both have the same."""
+    before, after = (
+        [base for base in view.foreign_bases(cls) if stdlib.find(base) is None]
+        for view, cls in ((versions.old, old), (versions.new, new))
+    )
+    return after if before == after else []
+
+
+class Fate(NamedTuple):
+    """What has become of a member that a class no longer lists."""
+
+    kind: Literal[
+        "removed",
+        "no_longer_a_duty",  # it was listed only as something that subclasses must define
+        "standard",  # every class, or every generic one, has it
+        "inherited",  # from `base`
+        "perhaps_inherited",  # `base` can't be seen
+        "perhaps_served",  # by a new `__getattr__`
+        "perhaps_unused",  # it is a `__getattr__`, and goldens don't show what it served
+    ]
+    base: str | None = None
+
+
+def fate_of(versions: Versions, old: Class, new: Class, member: Member) -> Fate:
+    name = member.name
+    if member.is_abstract and isinstance(member, Function) and not member.forms:
+        return Fate("no_longer_a_duty")
+    if name in ("__setattr__", "__delattr__") or (
+        name == "__class_getitem__" and new.type_parameters
+    ):
+        return Fate("standard")
+    if name == "__init_subclass__" and not _takes_keywords(member):
+        return Fate("standard")
+    if fate := _from_foreign_base(versions.new, new, member):
+        return fate
+    if name == "__getattr__":
+        return Fate("perhaps_unused")
+    if not name.startswith("_") and _gained_getattr(versions, old, new):
+        return Fate("perhaps_served")
+    return Fate("removed")
+
+
+def _takes_keywords(hook: Member) -> bool:
+    forms = hook.forms if isinstance(hook, Function) else ()
+    return any(each.is_keyword for form in forms for each in form.parameters[1:])
+
+
+def _from_foreign_base(view: View, cls: Class, member: Member) -> Fate | None:
+    is_data = isinstance(member, Attribute) and member.kind in ("key", "field", "enum_member")
+    if is_data or member.name in cls.members:  # the latter has switched it off
+        return None
+    if base := view.foreign_owner(cls, member.name):
+        return Fate("inherited", base)
+    unseen = [base for base in view.foreign_bases(cls) if view.foreign(base) is None]
+    return Fate("perhaps_inherited", unseen[0]) if unseen else None
+
+
+def _gained_getattr(versions: Versions, old: Class, new: Class) -> bool:
+    had_one = "__getattr__" in versions.old.members(old)
+    return not had_one and "__getattr__" in versions.new.members(new)

@@ -19,8 +19,7 @@ from apicompat.model.types import (
 )
 from apicompat.model.values import FALSE, TRUE, Constant, Reference
 from apicompat.resolve import stdlib
-from apicompat.resolve.answers import Answer, every, some
-from apicompat.resolve.hierarchy import is_subclass
+from apicompat.resolve.hierarchy import Answer, every, is_subclass, some
 from apicompat.resolve.versions import Versions
 
 _DEEPEST = 40

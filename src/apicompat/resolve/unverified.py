@@ -1,22 +1,23 @@
-"""Comparing what one side has imported with what the other could only read in the source.
-
-Where just one side is marked `unverified`, a difference shows nothing but that. So the new API is
-given what the old one has there.
-"""
+"""Differences that come from how or where a side was read, and not from a change of its code."""
 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from apicompat.model.api import Api, Function, Member, Module, NamespaceT, definitions_of
+from apicompat.model.api import Api, Function, Member, Module, Namespace, NamespaceT, definitions_of
 from apicompat.model.distribution import Distribution
-from apicompat.model.paths import upwards_from
-from apicompat.resolve.unexported import with_unexported_of
+from apicompat.model.findings import Finding
+from apicompat.model.mentions import mentions_by
+from apicompat.model.paths import name_of, parent_of, upwards_from
 
 
 def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False) -> Api:
-    """With `keep_verified`, what the new side has imported stays as it is."""
+    """The new API, with what the old one has wherever just one side is marked `unverified`.
+
+    There one side was imported and the other only read, and a difference shows nothing but that.
+    With `keep_verified`, what the new side has imported stays as it is.
+    """
     distributions = {
         path: _with_known_commands(old.distributions.get(path), each, keep_verified)
         for path, each in new.distributions.items()
@@ -33,7 +34,7 @@ def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False)
         return new
     modules = merger.with_carried(old.modules, modules)
     classes = merger.with_carried(old.classes, classes)
-    return with_unexported_of(old, dataclasses.replace(new, modules=modules, classes=classes))
+    return _with_unexported_of(old, dataclasses.replace(new, modules=modules, classes=classes))
 
 
 def _with_known_commands(
@@ -121,3 +122,35 @@ def _is_unverified(member: Member) -> bool:
 def _is_plain_method(member: Member) -> bool:
     """Bases and class decorators add fields and dunders, but seldom one of these."""
     return isinstance(member, Function) and bool(member.forms) and not member.name.startswith("__")
+
+
+def _with_unexported_of(old: Api, new: Api) -> Api:
+    """After members were taken over from the old API: with just the classes that are now met."""
+    unexported = {
+        path: cls for api in (old, new) for path, cls in api.classes.items() if cls.unexported
+    }
+    if not unexported:
+        return new
+    classes = {path: cls for path, cls in new.classes.items() if not cls.unexported}
+    pending: list[Namespace] = [*new.modules.values(), *classes.values()]
+    for namespace in pending:  # which grows
+        for _, (name, _) in mentions_by(namespace):
+            if name in unexported and name not in classes:
+                classes[name] = unexported[name]
+                pending.append(unexported[name])
+    return dataclasses.replace(new, classes=classes)
+
+
+def unexplained_paths(findings: Iterable[Finding], code: Api) -> list[str]:
+    """Of differences that the source doesn't show, and that another environment may not have."""
+    paths = [each.path for each in findings if _is_unexplained(each, code)]
+    return list(dict.fromkeys(paths))
+
+
+def _is_unexplained(finding: Finding, code: Api) -> bool:
+    holder, name = parent_of(finding.path), name_of(finding.path)
+    if holder not in code.hints.unexplained:
+        return False
+    namespace = code.modules.get(holder) or code.classes.get(holder)
+    is_gone = namespace is not None and name not in namespace.members
+    return name in code.hints.unexplained[holder] or (is_gone and finding.path not in code.modules)

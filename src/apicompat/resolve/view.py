@@ -18,15 +18,17 @@ from apicompat.model.api import (
     Namespace,
     definitions_of,
 )
-from apicompat.model.conditions import Condition
+from apicompat.model.conditions import ALWAYS, Condition
+from apicompat.model.hosts import MINOR_VERSIONS
 from apicompat.model.mentions import Mention, mentions_by, mentions_in, names_in
+from apicompat.model.parsing import parse_condition
 from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.model.types import Type, union_of
 from apicompat.model.values import NONE
 from apicompat.resolve import stdlib
-from apicompat.resolve.pythons import supported_by
 
 _MOST_DOTS = 100  # a path may come from a hand-edited file, and is resolved by recursion
+_PYTHONS = [(2, 7, 18), *((3, minor, micro) for minor in range(30) for micro in range(26))]
 
 
 class Target(NamedTuple):
@@ -50,7 +52,15 @@ class View:
 
     @functools.cached_property
     def supported(self) -> Condition:
-        return supported_by(self.api)
+        """The hosts that it is meant for. A ceiling is usually lifted later, and doesn't count."""
+        floors = [
+            min(pythons_of(each.requires_python), default=(3, 0, 0))
+            for each in self.api.distributions.values()
+        ]
+        major, minor, _ = min(floors, default=(3, 0, 0))
+        if major < 3 or minor <= MINOR_VERSIONS.start:
+            return ALWAYS
+        return parse_condition(f"sys.version_info >= (3, {minor})")
 
     def follow(self, parent: str, member: Member) -> Target:
         """What a member stands for. An alias of something unrecorded stands for itself."""
@@ -66,10 +76,18 @@ class View:
             return self.api.classes.get(path)
         if name.kind == "module":
             return self.api.modules.get(path)
+        return self._in_module(path) if name.alias_of else None
+
+    def _in_module(self, path: str) -> Member | None:
         module = self.api.modules.get(parent_of(path))
-        if name.alias_of and module:
-            return module.members.get(name_of(path))
-        return None
+        return module.members.get(name_of(path)) if module else None
+
+    def member_at(self, path: str) -> Member | None:
+        """The member of a module or a class that has this path. An alias is not followed."""
+        member, cls = self._in_module(path), self.api.classes.get(parent_of(path))
+        if member is None and cls and name_of(path) in self.members(cls):
+            return self.members(cls)[name_of(path)].member
+        return member
 
     def resolve(self, path: str) -> Target | None:
         """What a dotted name gives. A name that shadows a module wins, as it does at run time."""
@@ -83,22 +101,24 @@ class View:
             return self.resolve(self.api.hints.imported[path])
         if not parent or path.count(".") > _MOST_DOTS:
             return None
-        return self._resolve_inside(parent, name)
+        holder = self.resolve(parent)
+        if holder is None or holder.object is module:
+            return None
+        return self.inside(holder.object, name)
 
-    def _resolve_inside(self, parent: str, name: str) -> Target | None:
-        match self.resolve(parent):
-            case Target(_, Class() as cls) if name in self.members(cls):
-                return self.follow(*self.members(cls)[name])
-            case Target(home, Module()) if home != parent:
-                return self.resolve(f"{home}.{name}")
+    def inside(self, holder: ApiObject | None, name: str) -> Target | None:
+        """What `holder.name` gives, if the holder is a module or a class."""
+        if isinstance(holder, Module):
+            return self.resolve(f"{holder.path}.{name}")
+        if isinstance(holder, Class) and name in self.members(holder):
+            return self.follow(*self.members(holder)[name])
         return None
 
     def along(self, path: str) -> Iterator[ApiObject]:
         """What the path names, and each object that holds it."""
         for each in upwards_from(path):
-            module = self.api.modules.get(parent_of(each))
-            if module and name_of(each) in module.members:
-                yield module.members[name_of(each)]
+            if member := self._in_module(each):
+                yield member
             if target := self.resolve(each):
                 yield target.object
 
@@ -172,7 +192,7 @@ class View:
         for namespace in self.api.namespaces():
             if not _is_typed_dict(namespace):
                 for member in namespace.members.values():
-                    annotations.update(given_types(member))
+                    annotations.update(_given_types(member))
         names = {name for annotation in annotations for name in names_in(annotation)}
         return self._with_those_behind(names, _is_typed_dict)
 
@@ -233,12 +253,19 @@ class View:
             return ForeignClass((), frozenset(cls.members))
         return None
 
+    def foreign_owner(self, cls: Class, name: str) -> str | None:
+        """The nearest base from another package that is known to have this member."""
+        for base in self.foreign_bases(cls):
+            if (foreign := self.foreign(base)) and name in foreign.members:
+                return base
+        return None
+
 
 def _is_typed_dict(namespace: Namespace) -> bool:
     return isinstance(namespace, Class) and namespace.form == "typeddict"
 
 
-def given_types(member: Member) -> list[Type]:
+def _given_types(member: Member) -> list[Type]:
     """The declared types of what reading or calling it gives."""
     if isinstance(member, Function):
         return [form.returns for form in member.forms if form.returns]
@@ -248,3 +275,15 @@ def given_types(member: Member) -> list[Type]:
 def is_switched_off(member: Member) -> bool:
     """`__iter__ = None`."""
     return member.name[:2] == "__" and isinstance(member, Attribute) and member.value == NONE
+
+
+@functools.cache
+def pythons_of(requires_python: str) -> frozenset[tuple[int, int, int]]:
+    """The versions that it allows: all, for text that installers would ignore too."""
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        bounds = SpecifierSet(requires_python)
+    except InvalidSpecifier:
+        return frozenset(_PYTHONS)
+    return frozenset(each for each in _PYTHONS if ".".join(map(str, each)) in bounds)

@@ -10,9 +10,9 @@ from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.parsing import parse_type
 from apicompat.model.trees import Tree
 from apicompat.model.types import ANY, NONE_TYPE, Variable
-from apicompat.resolve.answers import Answer
-from apicompat.resolve.differences import change_in_words, shortened
-from apicompat.resolve.results import delivered_type
+from apicompat.resolve.callables import delivered_type
+from apicompat.resolve.hierarchy import Answer
+from apicompat.resolve.wording import change_in_words, shortened
 from apicompat.rules.pair import Pair
 
 PARAMETER_TYPE_NARROWED = Rule(

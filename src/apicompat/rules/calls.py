@@ -12,10 +12,11 @@ from apicompat.resolve.binding import (
     Parameters,
     SmallestCalls,
     is_bare,
+    kept_parameters,
     positional,
+    renamed_parameters,
     variadic,
 )
-from apicompat.resolve.pairing import kept_parameters, renamed_parameters
 from apicompat.resolve.wording import quoted, rename_hint
 from apicompat.rules.pair import Pair
 

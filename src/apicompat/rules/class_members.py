@@ -1,4 +1,4 @@
-"""Two versions of one class, member by member, less what a base has already told."""
+"""Two versions of a class: its members and its constructors, less what a base has already told."""
 
 from __future__ import annotations
 
@@ -8,19 +8,16 @@ from collections.abc import Iterator
 from apicompat.model.api import Class, Function, Member, Parameter
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, with_note
 from apicompat.resolve import stdlib
-from apicompat.resolve.binding import CONSTRUCTORS, as_called, positional, variadic
+from apicompat.resolve.binding import CONSTRUCTORS, Parameters, as_called, positional, variadic
+from apicompat.resolve.callables import Constructor, constructors_of, with_keywords_of
 from apicompat.resolve.hierarchy import gained_bases, lost_bases
 from apicompat.resolve.view import Inherited, is_switched_off
 from apicompat.resolve.wording import quoted
 from apicompat.rules import presence
-from apicompat.rules.backstop import DETAIL_CHANGED, or_excuses, run_checks
 from apicompat.rules.calls import PARAMETER_ADDED, compare_calls
-from apicompat.rules.display import with_sides
 from apicompat.rules.functions import with_receiver
-from apicompat.rules.inheritance import is_told_at_a_base, setting_inside
-from apicompat.rules.marks import MARK_CHECKS
-from apicompat.rules.names import compare_name
-from apicompat.rules.pair import Pair
+from apicompat.rules.names import MARK_CHECKS, compare_members, compare_name, with_sides
+from apicompat.rules.pair import DETAIL_CHANGED, Pair, or_excuses, run_checks
 
 IMPLEMENTERS_OUTDATED = Rule(
     "implementers-outdated",
@@ -83,14 +80,19 @@ def _lost_with_override(classes: Pair[Class], override: Member, base: str | None
     if inherited is None or not isinstance(override, Function) or not override.met_signature:
         return None
     before = as_called(override, override.met_signature, is_method=True)
-    setting = setting_inside(classes, f"{classes.path}.{override.name}")
-    functions = with_receiver(classes.other(override, override, setting))
     named = [each for each in before if not each.is_variadic]
     # Their names are the override's own, and callers seldom spell those of the standard ones.
     kept = [dataclasses.replace(each, kind="positional_only") for each in named[: len(inherited)]]
-    findings = compare_calls(functions.other([*kept, *named[len(inherited) :]], inherited))
-    lost = next((each for each in findings if each.severity is BREAKING), None)
+    lost = _first_break(classes, override, [*kept, *named[len(inherited) :]], inherited)
     return lost and with_note(lost, f"the method now comes from {base}")
+
+
+def _first_break(
+    classes: Pair[Class], method: Function, old: Parameters, new: Parameters
+) -> Finding | None:
+    functions = with_receiver(classes.member(method.name, method, method))
+    findings = compare_calls(functions.other(old, new))
+    return next((each for each in findings if each.severity is BREAKING), None)
 
 
 def _orderings_removed(first: Finding, names: list[str]) -> Finding:
@@ -122,10 +124,7 @@ def _narrowing(classes: Pair[Class], added: Member) -> Finding | None:
     renamed = list(before)
     for index, parameter in enumerate(positional(after)[: len(before)]):
         renamed[index] = dataclasses.replace(before[index], name=parameter.name)
-    setting = setting_inside(classes, f"{classes.path}.{added.name}")
-    functions = with_receiver(classes.other(added, added, setting))
-    findings = compare_calls(functions.other(tuple(renamed), after))
-    return next((each for each in findings if each.severity is BREAKING), None)
+    return _first_break(classes, added, renamed, after)
 
 
 def _standard_parameters(classes: Pair[Class], name: str) -> tuple[Parameter, ...] | None:
@@ -140,11 +139,11 @@ def _standard_parameters(classes: Pair[Class], name: str) -> tuple[Parameter, ..
 
 def _changed_member(classes: Pair[Class], before: Inherited, after: Inherited) -> Iterator[Finding]:
     old, new = before.member, after.member
-    pair = classes.other(old, new, setting_inside(classes, f"{classes.path}.{old.name}"))
-    if _is_duty(old) and not new.is_abstract:
+    pair = classes.member(old.name, old, new)
+    if presence.is_duty(old) and not new.is_abstract:
         message = f"{old.name!r} is now implemented"
         yield presence.NAME_ADDED.finding(pair.path, message, Subject("duty", (old.name,)))
-    elif _is_duty(new) and not old.is_abstract:
+    elif presence.is_duty(new) and not old.is_abstract:
         yield presence.added_member(classes, new)
     else:
         targets = classes.versions.old.follow(*before), classes.versions.new.follow(*after)
@@ -152,11 +151,6 @@ def _changed_member(classes: Pair[Class], before: Inherited, after: Inherited) -
         if new.is_abstract or classes.new.form == "protocol":
             findings = list(map(_for_implementers, findings))
         yield from findings
-
-
-def _is_duty(member: Member) -> bool:
-    """Listed only because subclasses must define it."""
-    return member == Function(member.name, is_abstract=True)
 
 
 def _for_implementers(finding: Finding) -> Finding:
@@ -190,14 +184,88 @@ def _switched_off(
     """A method that is None in one version, and that no class of this package has in the other."""
     path = f"{classes.path}.{name}"
     subject = Subject("switched off", (name,))
-    view = classes.versions.old
-    bases = filter(None, map(view.foreign, view.foreign_bases(classes.old)))
     if old and new:
-        pair = classes.other(old, new, setting_inside(classes, path))
+        pair = classes.member(name, old, new)
         yield from or_excuses(pair, run_checks(pair, MARK_CHECKS))
     elif old:
         yield DETAIL_CHANGED.finding(path, f"method {name!r} is no longer set to None", subject)
-    elif any(name in base.members for base in bases):
+    elif classes.versions.old.foreign_owner(classes.old, name):
         yield presence.MEMBER_REMOVED.finding(path, f"method {name!r} is now set to None", subject)
     else:
         classes.excuse(f"{name!r}, which it never had, is now set to None")
+
+
+def compare_constructors(classes: Pair[Class]) -> Iterator[Finding]:
+    """Whichever of `__init__`, `__new__` and the metaclass takes the arguments."""
+    if _listed_by(classes.old) != _listed_by(classes.new):
+        classes.excuse("its constructor is defined differently, and takes the calls that it did")
+    if "object" in (classes.old.form, classes.new.form) or "uncallable" in classes.old.options:
+        return
+    setting = dataclasses.replace(classes.setting_inside(classes.path), is_constructor=True)
+    for before, after in _counterparts(classes):
+        old = before.function
+        new = with_keywords_of(old, after.function, classes.new, classes.versions.new)
+        if old == new or is_told_at_a_base(classes, old.name, new.name):
+            continue
+        if before.owner is None and lost_bases(classes.versions, classes.old, classes.new):
+            continue  # it came from another package's base, whose loss is the finding
+        yield from _compare_constructor(classes.part(old, new, setting))
+
+
+def _listed_by(cls: Class) -> list[object]:
+    return [cls.members.get(name) for name in CONSTRUCTORS]
+
+
+def _compare_constructor(functions: Pair[Function]) -> Iterator[Finding]:
+    for check in MARK_CHECKS:
+        yield from check(functions)
+    old, new = _as_shown(functions.old), _as_shown(functions.new)
+    for finding in compare_members(functions):
+        yield with_sides(finding, old, new)
+
+
+def _counterparts(classes: Pair[Class]) -> Iterator[tuple[Constructor, Constructor]]:
+    """Each new constructor must take the calls of its namesake, or else of the first old one."""
+    old = constructors_of(classes.versions.old, classes.old)
+    new = constructors_of(classes.versions.new, classes.new)
+    namesakes = {each.function.name: each for each in old}
+    for after in new:
+        yield namesakes.get(after.function.name, old[0]), after
+    telling = {each.function.name for each in (*old, *new)}
+    for name in CONSTRUCTORS:  # one that tells nothing of calls still has other facts
+        was, now = classes.old.members.get(name), classes.new.members.get(name)
+        if name not in telling and isinstance(was, Function) and isinstance(now, Function):
+            yield Constructor(classes.old.path, was), Constructor(classes.new.path, now)
+
+
+def _as_shown(constructor: Function) -> Function:
+    signature = constructor.signature
+    if signature is None:
+        return constructor
+    signature = dataclasses.replace(signature, parameters=signature.parameters[1:], returns=None)
+    return dataclasses.replace(constructor, signature=signature)
+
+
+def is_told_at_a_base(classes: Pair[Class], *names: str) -> bool:
+    """Whether a base shows the very same change to these members."""
+    changes = [_both_versions(classes, classes.old, classes.new, name) for name in names]
+    owners = [side.owner for change in changes for side in change if side]
+    for old, new in _shared_bases(classes, [*owners, *classes.old.bases[:1]]):
+        if changes == [_both_versions(classes, old, new, name) for name in names]:
+            return True
+    return False
+
+
+def _both_versions(
+    classes: Pair[Class], old: Class, new: Class, name: str
+) -> tuple[Inherited | None, Inherited | None]:
+    return classes.versions.old.members(old).get(name), classes.versions.new.members(new).get(name)
+
+
+def _shared_bases(classes: Pair[Class], paths: list[str]) -> Iterator[tuple[Class, Class]]:
+    """Those of the paths that name a base in both versions."""
+    versions = classes.versions
+    for path in paths:
+        successor = versions.successors.get(path)
+        if successor and path in classes.old.bases and successor.path in classes.new.bases:
+            yield versions.old.api.classes[path], successor

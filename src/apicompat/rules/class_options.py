@@ -10,12 +10,11 @@ from apicompat.model.api import Class
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.trees import listed
 from apicompat.model.types import NEVER, TypeParameter
-from apicompat.resolve.differences import where_they_differ
-from apicompat.resolve.expansion import bound_of
-from apicompat.resolve.hierarchy import third_party_bases
+from apicompat.resolve.hierarchy import kept_third_party_bases
+from apicompat.resolve.type_changes import bound_of
+from apicompat.resolve.wording import where_they_differ
 from apicompat.rules.annotations import ATTRIBUTE_TYPE_CHANGED, change_of, verdict
-from apicompat.rules.backstop import DETAIL_CHANGED, differences
-from apicompat.rules.pair import Pair
+from apicompat.rules.pair import DETAIL_CHANGED, Pair, differences, harmless
 
 HASH_REMOVED = Rule(
     "hash-removed",
@@ -113,13 +112,13 @@ def _option_changed(pair: Pair[Class], option: str, *, is_gained: bool) -> Findi
     if is_gained:
         subject = Subject("option", new=option)
         harm = _IF_GAINED.get(option)
-        harmless = f"it now has the option {option!r}"
+        change = f"it now has the option {option!r}"
     else:
         subject = Subject("option", old=option)
         harm = _IF_LOST.get(option)
-        harmless = f"it no longer has the option {option!r}"
+        change = f"it no longer has the option {option!r}"
     if harm is None or (option == "frozen" and pair.old.form == "namedtuple"):
-        return DETAIL_CHANGED.finding(pair.path, harmless, subject)
+        return DETAIL_CHANGED.finding(pair.path, change, subject)
     path = f"{pair.path}.__hash__" if harm.rule is HASH_REMOVED else pair.path
     finding = harm.rule.finding(path, harm.message, subject)
     if harm.rule is SLOTS_ADDED and _is_abstract(pair):
@@ -137,8 +136,7 @@ def _is_abstract(pair: Pair[Class]) -> bool:
 def _may_come_from_a_dependency(pair: Pair[Class], option: str) -> bool:
     """The class has the bases that it had, one of them foreign, and none of its own causes."""
     old, new = pair.versions.old, pair.versions.new
-    bases = third_party_bases(new, pair.new)
-    if option != "unhashable" or not bases or bases != third_party_bases(old, pair.old):
+    if option != "unhashable" or not kept_third_party_bases(pair.versions, pair.old, pair.new):
         return False
     causes = {"__eq__", "__hash__"} & {*old.members(pair.old), *new.members(pair.new)}
     return not causes and pair.new.form is None and "__hash__" not in pair.new.members
@@ -192,12 +190,6 @@ def _compare_type_parameters(pair: Pair[Class]) -> Iterator[Finding]:
     yield doubted(finding, "only its stub had them") if pair.old.generic_in_stub else finding
 
 
-def _compare_stub_only(pair: Pair[Class]) -> Iterator[Finding]:
-    if pair.old.generic_in_stub != pair.new.generic_in_stub:
-        pair.excuse("only one version is generic in its stub alone", "generic_in_stub")
-    yield from ()
-
-
 def _refuses_old_subscripts(pair: Pair[Class]) -> bool:
     before, after = pair.old.type_parameters, pair.new.type_parameters
     is_variadic = any(each.prefix == "*" for each in after)
@@ -240,5 +232,5 @@ OPTION_CHECKS = (
     _compare_extra_items,
     _compare_positions,
     _compare_type_parameters,
-    _compare_stub_only,
+    harmless("generic_in_stub", "only one version is generic in its stub alone"),
 )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from apicompat.model.api import Function
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.resolve.binding import as_called, is_operator, smallest_call
-from apicompat.resolve.results import keeps_result, result_of
+from apicompat.resolve.callables import keeps_result, result_of
 from apicompat.rules.annotations import (
     PARAMETER_TYPE_NARROWED,
     RETURN_TYPE_WIDENED,
@@ -16,10 +16,9 @@ from apicompat.rules.annotations import (
     compare_delivered_types,
 )
 from apicompat.rules.calls import PARAMETER_ABSORBED, SIGNATURE_SPECIFIED, VARIADIC_REMOVED
-from apicompat.rules.forwarding import signatures_met
 from apicompat.rules.overloads import OVERLOAD_ADDED, OVERLOAD_NARROWED, compare_overloads
-from apicompat.rules.pair import Pair
-from apicompat.rules.signatures import compare_signatures
+from apicompat.rules.pair import Pair, harmless
+from apicompat.rules.signatures import compare_signatures, signatures_met
 
 CALL_RESULT_CHANGED = Rule(
     "call-result-changed",
@@ -146,18 +145,13 @@ def _compare_implementations(pair: Pair[Function]) -> Iterator[Finding]:
         pair.excuse("its parameters are declared differently, and take the same calls")
 
 
-def _compare_provenance(pair: Pair[Function]) -> Iterator[Finding]:
-    """What these mean for callers is judged with the signature."""
-    old, new = pair.old, pair.new
-    if old.forwarded != new.forwarded:
-        pair.excuse("it hands its arguments on in another way", "forwarded")
-    if old.names_from_stub != new.names_from_stub:
-        pair.excuse("only one version has its parameters from a stub", "names_from_stub")
-    if old.compiled != new.compiled:
-        pair.excuse("only one version is compiled", "compiled")
-    if old.deprecated_args != new.deprecated_args:
-        pair.excuse("other parameters are deprecated", "deprecated_args")
-    yield from ()
-
-
-FUNCTION_CHECKS = (_compare_results, _compare_method_kinds, _compare_forms, _compare_provenance)
+FUNCTION_CHECKS = (
+    _compare_results,
+    _compare_method_kinds,
+    _compare_forms,
+    # What these mean for callers is judged with the signature.
+    harmless("forwarded", "it hands its arguments on in another way"),
+    harmless("names_from_stub", "only one version has its parameters from a stub"),
+    harmless("compiled", "only one version is compiled"),
+    harmless("deprecated_args", "other parameters are deprecated"),
+)

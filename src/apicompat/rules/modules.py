@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator, Set
-from dataclasses import replace
 
 from apicompat.model.api import Api, ApiObject, Function, Member, Module
-from apicompat.model.findings import WARNING, Finding, Subject, with_note
+from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, with_note
 from apicompat.model.paths import name_of, parent_of
-from apicompat.resolve.view import Target, View
+from apicompat.resolve.versions import Versions
+from apicompat.resolve.view import Target
 from apicompat.rules import presence
-from apicompat.rules.backstop import DETAIL_CHANGED, run_checks
-from apicompat.rules.display import with_sides
+from apicompat.rules.deprecations import compare_deprecation, compare_privacy
 from apicompat.rules.distribution import compare_marker
-from apicompat.rules.marks import STABILITY_LOWERED, compare_deprecation
-from apicompat.rules.members import compare_members
-from apicompat.rules.names import compare_name
-from apicompat.rules.pair import Pair
+from apicompat.rules.names import compare_members, compare_name, with_sides
+from apicompat.rules.pair import DETAIL_CHANGED, Pair, harmless, run_checks
 
 
-def compare_module_lists(old: Api, new: Api) -> Iterator[Finding]:
+def compare_module_lists(versions: Versions) -> Iterator[Finding]:
+    old, new = versions.old.api, versions.new.api
     yield from _unimportable(old, new)
     gone = _outermost(old.modules.keys() - new.modules.keys())
     come = _outermost(new.modules.keys() - old.modules.keys())
@@ -34,7 +32,7 @@ def compare_module_lists(old: Api, new: Api) -> Iterator[Finding]:
             continue
         subject = Subject("whole module", (path,))
         removal = presence.MODULE_REMOVED.finding(path, f"module {path!r} was removed", subject)
-        if View(old).is_deprecated(path):
+        if versions.old.is_deprecated(path):
             removal = with_note(removal, "it was deprecated")
         beside = arrivals.get(parent_of(path), {})
         yield presence.with_rename_hint(removal, old.modules[path], beside, len(gone))
@@ -50,15 +48,13 @@ def _unimportable(old: Api, new: Api) -> Iterator[Finding]:
     for path, reason in new.skipped.items():
         is_worse = path in old.hints.scripts and path not in new.hints.scripts
         if path in old.modules and (is_worse or path not in old.skipped):
-            message = f"it no longer imports: {reason}"
-            finding = presence.MODULE_UNIMPORTABLE.finding(
-                path, message, Subject("import", new=reason)
-            )
+            subject = Subject("import", new=reason)
             if path in new.hints.scripts:  # it may well import, but nobody has tried
-                finding = replace(
-                    finding, severity=WARNING, message=f"it now acts when imported: {reason}"
-                )
-            yield finding
+                message, severity = f"it now acts when imported: {reason}", WARNING
+            else:
+                message, severity = f"it no longer imports: {reason}", BREAKING
+            finding = presence.MODULE_UNIMPORTABLE.finding(path, message, subject)
+            yield dataclasses.replace(finding, severity=severity)
 
 
 def _outermost(paths: Set[str]) -> list[str]:
@@ -67,11 +63,7 @@ def _outermost(paths: Set[str]) -> list[str]:
 
 def compare_modules(pair: Pair[Module]) -> Iterator[Finding]:
     pair.claim("members")
-    if pair.old.public != pair.new.public:
-        pair.excuse("its API starts elsewhere", "public")
-    yield from run_checks(
-        pair, [_compare_deprecation, _compare_privacy, _compare_all, compare_marker]
-    )
+    yield from run_checks(pair, MODULE_CHECKS)
     arrivals = {
         name: pair.versions.new.follow(pair.new.path, member)
         for name, member in pair.new.members.items()
@@ -88,19 +80,6 @@ def compare_modules(pair: Pair[Module]) -> Iterator[Finding]:
         path = f"{pair.path}.{name}"
         if not _is_told_as_a_module(path, target, pair.versions.old.api):
             yield with_sides(presence.added_name(path, target.object), None, target.object)
-
-
-def _compare_deprecation(pair: Pair[Module]) -> Iterator[Finding]:
-    return compare_deprecation(pair, pair.path)
-
-
-def _compare_privacy(pair: Pair[Module]) -> Iterator[Finding]:
-    pair.claim("says_private")
-    subject = Subject("privacy", (pair.path,))
-    if pair.new.says_private and not pair.old.says_private:
-        yield STABILITY_LOWERED.finding(pair.path, "its docstring now calls it private", subject)
-    elif pair.old.says_private and not pair.new.says_private:
-        yield DETAIL_CHANGED.finding(pair.path, "its docstring no longer calls it private", subject)
 
 
 def _compare_all(pair: Pair[Module]) -> Iterator[Finding]:
@@ -124,9 +103,7 @@ def _removed(
     now = pair.versions.new.resolve(path)
     if now and isinstance(now.object, Function) and isinstance(target.object, Function):
         if target.path == path:  # it still imports; a class is compared through its successor
-            setting = dataclasses.replace(pair.setting, path=path)
-            functions = pair.other(target.object, now.object, setting)
-            for finding in compare_members(functions):
+            for finding in compare_members(pair.member(member.name, target.object, now.object)):
                 yield with_sides(finding, target.object, now.object)
 
 
@@ -137,7 +114,15 @@ def _is_told_as_a_module(path: str, target: Target, other_side: Api) -> bool:
 
 
 def _changed(pair: Pair[Module], old: Member, new: Member) -> list[Finding]:
-    setting = dataclasses.replace(pair.setting, path=f"{pair.path}.{old.name}")
     before = pair.versions.old.follow(pair.old.path, old)
     after = pair.versions.new.follow(pair.new.path, new)
-    return compare_name(pair.other(old, new, setting), before, after)
+    return compare_name(pair.member(old.name, old, new), before, after)
+
+
+MODULE_CHECKS = (
+    harmless("public", "its API starts elsewhere"),
+    compare_deprecation,
+    compare_privacy,
+    _compare_all,
+    compare_marker,
+)

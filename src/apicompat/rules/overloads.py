@@ -10,14 +10,20 @@ from apicompat.model.api import Function, Signature
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.types import ANY, NONE_TYPE, LiteralType, Type, alternatives, union_of
 from apicompat.model.values import UNKNOWN
-from apicompat.resolve.binding import Call, Parameters, bind, call_shapes, is_required
-from apicompat.resolve.differences import shortened
+from apicompat.resolve.binding import BoundCall, Call, Parameters, bind, call_shapes, is_required
 from apicompat.resolve.type_changes import TypeJudge
+from apicompat.resolve.wording import shortened
 from apicompat.rules.annotations import compare_parameter_type
-from apicompat.rules.backstop import unclaimed
-from apicompat.rules.evidence import ONLY_THE_STUB, PRIVATE_BY_NAME, has_names_from_stub, is_private
-from apicompat.rules.pair import Pair, Setting
-from apicompat.rules.signatures import called_parameters, compare_default, outline
+from apicompat.rules.pair import Pair, Setting, unclaimed
+from apicompat.rules.signatures import (
+    ONLY_THE_STUB,
+    PRIVATE_BY_NAME,
+    called_parameters,
+    compare_default,
+    has_names_from_stub,
+    is_private,
+    outline,
+)
 
 OVERLOAD_CALL_REMOVED = Rule(
     "overload-call-removed",
@@ -47,17 +53,18 @@ class _Form(NamedTuple):
     signature: Signature
     parameters: Parameters
 
+    def bind(self, call: Call) -> BoundCall:
+        return bind(self.parameters, len(call.positional), call.keywords)
+
     def takes(self, call: Call) -> bool:
-        return bind(self.parameters, len(call.positional), call.keywords).error is None
+        return self.bind(call).error is None
 
     def takes_by_name(self, call: Call) -> bool:
         """Behind `*args`, the body alone knows which calls it serves."""
-        bound = bind(self.parameters, len(call.positional), call.keywords)
-        return bound.error is None and not any(each.is_variadic for each in self.parameters)
+        return self.takes(call) and not any(each.is_variadic for each in self.parameters)
 
     def types_of(self, call: Call) -> dict[int | str, Type | None]:
-        fed = bind(self.parameters, len(call.positional), call.keywords).fed
-        return {argument: parameter.annotation for argument, parameter in fed.items()}
+        return {argument: each.annotation for argument, each in self.bind(call).fed.items()}
 
 
 class _Forms:
@@ -132,9 +139,7 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
     for place, form in _forms_in_doubt(old, new):
         calls = list(filter(old.runs, call_shapes(form.parameters)))
         if refused := _first_refused(calls, new, was_overloaded=bool(pair.old.overloads)):
-            removals.append(
-                _weighed(_call_removed(pair.setting, form, refused), refused, pair, new)
-            )
+            removals.append(_call_removed(pair, form, refused, new))
         elif not narrowed and not _keeps_types(pair.setting, old.promised[: place + 1], calls, new):
             narrowed = form.signature
     breaks = [each for each in removals if each.severity is BREAKING]
@@ -155,13 +160,17 @@ def _forms_in_doubt(old: _Forms, new: _Forms) -> Iterator[tuple[int, _Form]]:
         seen.add(form)
 
 
-def _weighed(removal: Finding, call: Call, pair: Pair[Function], new: _Forms) -> Finding:
+def _call_removed(pair: Pair[Function], form: _Form, call: Call, new: _Forms) -> Finding:
+    message = f"no overload takes this call of {shortened(form.signature, _LONGEST_SHOWN)} any more"
+    subject = Subject("overload", old=str(form.signature))
+    example = call.spelled(pair.path, pair.setting.receiver)
+    removal = OVERLOAD_CALL_REMOVED.finding(pair.path, message, subject, example)
     if any(map(is_private, (*call.positional[-1:], *call.keywords))):
         return dataclasses.replace(doubted(removal, PRIVATE_BY_NAME), severity=COMPATIBLE)
     if new.body and new.body.takes_by_name(call):
         return doubted(removal, "it still runs, and only a type checker refuses it")
     by_position = Call((*call.positional, *call.keywords[:1]), call.keywords[1:])
-    if has_names_from_stub(pair) and any(form.takes(by_position) for form in new.promised):
+    if has_names_from_stub(pair) and any(each.takes(by_position) for each in new.promised):
         return doubted(removal, ONLY_THE_STUB)
     return removal
 
@@ -174,13 +183,6 @@ def _first_refused(calls: list[Call], new: _Forms, *, was_overloaded: bool) -> C
         if not new.runs(call) or (must_be_promised and not is_promised):
             return call
     return None
-
-
-def _call_removed(setting: Setting, form: _Form, call: Call) -> Finding:
-    message = f"no overload takes this call of {shortened(form.signature, _LONGEST_SHOWN)} any more"
-    subject = Subject("overload", old=str(form.signature))
-    example = call.spelled(setting.path, setting.receiver)
-    return OVERLOAD_CALL_REMOVED.finding(setting.path, message, subject, example)
 
 
 def _keeps_types(setting: Setting, tried: list[_Form], calls: list[Call], new: _Forms) -> bool:

@@ -19,14 +19,12 @@ from apicompat.model.findings import (
     with_note,
 )
 from apicompat.model.paths import name_of
-from apicompat.resolve.fates import fate_of
-from apicompat.resolve.hierarchy import third_party_bases
-from apicompat.resolve.pairing import are_similar
+from apicompat.resolve.binding import are_similar
+from apicompat.resolve.hierarchy import fate_of, kept_third_party_bases
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import fate_in_words, noun, rename_hint
-from apicompat.rules.backstop import DETAIL_CHANGED
 from apicompat.rules.conditions import told_where
-from apicompat.rules.pair import Pair
+from apicompat.rules.pair import DETAIL_CHANGED, Pair
 
 MODULE_REMOVED = Rule(
     "module-removed",
@@ -159,11 +157,8 @@ def _removed_name(path: str, module: Module, member: Member, versions: Versions)
             message = "it still imports, but the module's new __all__ leaves it out"
         return NAME_UNEXPORTED.finding(path, message, subject)
     if isinstance(was, Module) and f"{module.path}.{name}" in versions.new.api.modules:
-        return _submodule_not_imported(
-            path, module, is_live=bool(versions.new.api.hints.unexported)
-        )
-    message = f"{noun(was)} {name!r} was removed"
-    return NAME_REMOVED.finding(path, message, Subject(noun(was), (name,)))
+        return _submodule_not_imported(path, module, versions)
+    return removed_object(path, was)
 
 
 def _gained_all(module: Module, versions: Versions) -> bool:
@@ -172,14 +167,20 @@ def _gained_all(module: Module, versions: Versions) -> bool:
     return now is not None and now.has_all and not module.has_all
 
 
-def _submodule_not_imported(path: str, parent: Module, *, is_live: bool) -> Finding:
+def _submodule_not_imported(path: str, parent: Module, versions: Versions) -> Finding:
     name = name_of(path)
     subject = Subject("submodule", (name,))
+    is_live = bool(versions.new.api.hints.unexported)
     if is_live or parent.has_all:
         message = f"submodule {name!r} now needs an import of its own"
         return NAME_REMOVED.finding(path, message, subject)
     message = f"submodule {name!r} may now need an import of its own"
     return NAME_UNEXPORTED.finding(path, message, subject)
+
+
+def removed_object(path: str, removed: ApiObject) -> Finding:
+    name, kind = name_of(path), noun(removed)
+    return NAME_REMOVED.finding(path, f"{kind} {name!r} was removed", Subject(kind, (name,)))
 
 
 def added_name(path: str, added: ApiObject, *, in_class: bool = False) -> Finding:
@@ -203,7 +204,7 @@ def added_member(classes: Pair[Class], member: Member) -> Finding:
     path = f"{classes.path}.{name}"
     subject = Subject("member", (name,))
     if member.is_abstract:
-        duty = ABSTRACT_MEMBER_ADDED.finding(path, f"subclasses must now define {name!r}", subject)
+        duty = new_duty(path, name)
         if _comes_from_a_dependency(classes, member):
             return doubted(duty, "a dependency's class asks for it")
         return duty
@@ -218,12 +219,22 @@ def added_member(classes: Pair[Class], member: Member) -> Finding:
     return added_name(path, member, in_class=True)
 
 
+def new_duty(path: str, name: str) -> Finding:
+    message = f"subclasses must now define {name!r}"
+    return ABSTRACT_MEMBER_ADDED.finding(path, message, Subject("member", (name,)))
+
+
+def is_duty(member: Member) -> bool:
+    """Listed only because subclasses must define it."""
+    return member == Function(member.name, is_abstract=True)
+
+
 def _comes_from_a_dependency(classes: Pair[Class], duty: Member) -> bool:
     """It has the same foreign bases, and never had a member of that name."""
-    if duty != Function(duty.name, is_abstract=True) or duty.name in classes.old.members:
+    if not is_duty(duty) or duty.name in classes.old.members:
         return False
-    bases = third_party_bases(classes.versions.new, classes.new)
-    if not bases or bases != third_party_bases(classes.versions.old, classes.old):
+    bases = kept_third_party_bases(classes.versions, classes.old, classes.new)
+    if not bases:
         return False
     seen = [each for each in map(classes.versions.new.foreign, bases) if each]
     return not duty.name.startswith("_") or any(duty.name in each.members for each in seen)

@@ -12,9 +12,8 @@ from typing import Any
 from apicompat.model.api import Class
 from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, Rule, Subject
 from apicompat.resolve.wording import rename_hint
-from apicompat.rules.backstop import differences
-from apicompat.rules.marks import DEPRECATION_ADDED
-from apicompat.rules.pair import Pair
+from apicompat.rules.deprecations import DEPRECATION_ADDED
+from apicompat.rules.pair import Pair, differences
 
 PROTO_FIELD_REMOVED = Rule(
     "proto-field-removed",

@@ -1,4 +1,4 @@
-"""The rule about the golden files themselves, which the commands fire."""
+"""The rule about the golden files themselves. It stands apart so that hooks load no other."""
 
 from apicompat.model.findings import COMPATIBLE, Rule
 

@@ -5,26 +5,30 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
-from apicompat.model.api import Function, Parameter, Signature
-from apicompat.model.findings import WARNING, Finding, Rule
+from apicompat.model.api import Function, Parameter, Signature, in_order
+from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, doubted, with_note
 from apicompat.model.values import NONE, UNKNOWN, Value
-from apicompat.resolve.binding import Parameters, as_called, receiver_of
-from apicompat.resolve.denoting import is_empty, is_sentinel, same_value
-from apicompat.resolve.differences import change_in_words
-from apicompat.resolve.pairing import kept_parameters, renamed_parameters
-from apicompat.resolve.results import result_of
-from apicompat.resolve.wording import shown_default
+from apicompat.resolve.binding import (
+    Parameters,
+    as_called,
+    kept_parameters,
+    positional,
+    receiver_of,
+    renamed_parameters,
+    variadic,
+)
+from apicompat.resolve.callables import result_of
+from apicompat.resolve.values import is_empty, is_sentinel, same_value
+from apicompat.resolve.wording import change_in_words
+from apicompat.rules import calls
 from apicompat.rules.annotations import (
     change_of,
     compare_delivered_types,
     compare_parameter_type,
     compare_return_type,
 )
-from apicompat.rules.backstop import unclaimed
-from apicompat.rules.calls import compare_calls
-from apicompat.rules.evidence import weighed
-from apicompat.rules.pair import Pair
-from apicompat.rules.retiring import retire
+from apicompat.rules.deprecations import retire_parameters
+from apicompat.rules.pair import Pair, unclaimed
 
 DEFAULT_CHANGED = Rule(
     "default-changed",
@@ -39,6 +43,17 @@ DEFAULT_UNDECIDED = Rule(
     "tell whether calls that leave the argument out do what they did.",
     "Check by hand that the value is the one that callers got before.",
 )
+ONLY_THE_STUB = "only the stub of this compiled function gave that name"
+PRIVATE_BY_NAME = "by its underscore, no caller should pass it"
+
+_ABOUT_NAMES = (calls.PARAMETER_RENAMED.id, calls.PARAMETER_MADE_POSITIONAL_ONLY.id)
+_ABOUT_REMOVAL = (
+    calls.PARAMETER_REMOVED.id,
+    calls.PARAMETER_RENAMED.id,
+    calls.PARAMETER_ABSORBED.id,
+    calls.VARIADIC_REMOVED.id,
+)
+_ABOUT_PLACES = (calls.PARAMETER_MOVED.id, calls.PARAMETER_MADE_KEYWORD_ONLY.id)
 
 
 def compare_signatures(
@@ -49,10 +64,10 @@ def compare_signatures(
     before = called_parameters(functions, old, is_old=True)
     after = called_parameters(functions, new, is_old=False)
     pair.claim("parameters")
-    retirements, after = retire(functions, before, after)
+    retirements, after = retire_parameters(functions, before, after)
     yield from retirements
     for finding in pair.comparison.compare_parameters(pair.part(before, after)):
-        yield weighed(finding, functions, before)
+        yield _weighed(finding, functions, before)
     yield from _compare_receivers(pair, functions)
     if outline(old) != outline(new):
         pair.excuse("its parameters are declared differently, and take the same calls")
@@ -117,7 +132,7 @@ def _annotations(signature: Signature) -> list[object]:
 
 
 def compare_parameters(pair: Pair[Parameters]) -> Iterator[Finding]:
-    yield from compare_calls(pair)
+    yield from calls.compare_calls(pair)
     successors = kept_parameters(pair.old, pair.new) | renamed_parameters(pair.old, pair.new)
     for old in pair.old:
         new = successors.get(old.name)
@@ -149,7 +164,7 @@ def compare_default(pair: Pair[Parameter]) -> Iterator[Finding]:
     else:
         change = change_in_words(old, new)
         if new == UNKNOWN:
-            change = f"changed from {old} to {shown_default(new)}"
+            change = f"changed from {old} to one that the source doesn't show"
         message = f"the default of {name!r} {change}"
         yield DEFAULT_CHANGED.finding(pair.path, message, subject)
 
@@ -161,3 +176,112 @@ def _only_marks_absence(old: Value, new: Value) -> bool:
     if new == NONE:  # which is how a mutable default is got rid of
         return is_sentinel(old) or is_empty(old)
     return is_sentinel(old) and str(new) == "()"
+
+
+def signatures_met(old: Function, new: Function) -> tuple[Signature, Signature] | None:
+    """As callers meet them, where `*args` or `**kwargs` is handed on. None unless both have one."""
+    before, after = old.met_signature, new.met_signature
+    if before is None or after is None or new.signature is None:
+        return None
+    if old.forwarded is None and new.forwarded is None:
+        return before, after
+    if old.forwarded is not None:
+        after = _with_what_was_unknown(before, after, new.signature)
+    names = {each.name for function in (old, new) for each in function.forwarded or ()}
+    before, after = _with_shared_defaults(before, after, names)
+    return before, after
+
+
+def _with_what_was_unknown(before: Signature, after: Signature, written: Signature) -> Signature:
+    """To find out what an unseen callee takes is no change of it."""
+    parameters = list(after.parameters)
+    known = {each.name for each in (*before.parameters, *written.parameters)}
+    for starred in written.parameters:
+        if starred.is_variadic and variadic(before.parameters, starred.kind):
+            parameters = [each for each in parameters if not _stands_for(each, starred, known)]
+            parameters.append(starred)
+    return dataclasses.replace(after, parameters=in_order(parameters))
+
+
+def _stands_for(parameter: Parameter, starred: Parameter, known: set[str]) -> bool:
+    if parameter.is_variadic:
+        return parameter.kind == starred.kind
+    is_of_its_kind = parameter.is_positional == (starred.kind == "var_positional")
+    return is_of_its_kind and parameter.name not in known
+
+
+def _with_shared_defaults(
+    before: Signature, after: Signature, forwarded: set[str]
+) -> tuple[Signature, Signature]:
+    """The body holds the default of a keyword that it serves, so the other side's counts."""
+
+    def completed(own: Signature, other: Signature) -> Signature:
+        defaults = {each.name: each.default for each in other.parameters if each.name in forwarded}
+        parameters = []
+        for each in own.parameters:
+            if each.default == UNKNOWN and defaults.get(each.name):
+                each = dataclasses.replace(each, default=defaults[each.name])
+            parameters.append(each)
+        return dataclasses.replace(own, parameters=tuple(parameters))
+
+    return completed(before, after), completed(after, before)
+
+
+def _weighed(finding: Finding, functions: Pair[Function], old: Parameters) -> Finding:
+    """Doubts a break that the goldens suggest and don't show. `old` is what callers filled."""
+    function = functions.old
+    names = [name.lstrip("*") for name in finding.subject.names]
+    if finding.rule in _ABOUT_REMOVAL and set(names) <= set(function.deprecated_args):
+        finding = with_note(finding, "it was deprecated")
+    if has_names_from_stub(functions) and finding.rule in _ABOUT_NAMES:
+        return doubted(finding, ONLY_THE_STUB)
+    if finding.rule == calls.VARIADIC_REMOVED.id and _is_handed_on(function, names[0]):
+        return doubted(finding, "it was only handed on, and can't tell what that accepted")
+    if finding.rule == calls.PARAMETER_RENAMED.id and finding.example is None:
+        if variadic(functions.new.forwarded or (), "var_keyword"):
+            return doubted(finding, "**kwargs hands the old name on")
+    if finding.subject.kind in ("default", "type") and names and is_private(names[0]):
+        return dataclasses.replace(finding, severity=COMPATIBLE)
+    if _concerns_only_private_ones(finding, old):
+        finding = doubted(finding, PRIVATE_BY_NAME)
+        # Some libraries do offer such keywords, to keep them apart from those for `**kwargs`.
+        optional = {each.name for each in old if each.default is not None}
+        if finding.rule not in _ABOUT_REMOVAL or names[0] not in optional:
+            return dataclasses.replace(finding, severity=COMPATIBLE)
+    return finding
+
+
+def has_names_from_stub(functions: Pair[Function]) -> bool:
+    return functions.old.names_from_stub or functions.new.names_from_stub
+
+
+def _is_handed_on(function: Function, name: str) -> bool:
+    """`*args` counts only beside `**kwargs`: alone it is usually a list of values."""
+    forwarded = function.forwarded or ()
+    starred = [each for each in forwarded if each.is_variadic]
+    if name in function.deprecated_args or name not in [each.name for each in starred]:
+        return False
+    return starred[-1].kind == "var_keyword"
+
+
+def _concerns_only_private_ones(finding: Finding, old: Parameters) -> bool:
+    if finding.rule == calls.PARAMETER_INSERTED.id:
+        names = [str(finding.subject.old)]
+    elif finding.rule in (*_ABOUT_NAMES, *_ABOUT_REMOVAL, *_ABOUT_PLACES):
+        names = list(finding.subject.names)
+    else:
+        return False
+    if not all(map(is_private, names)):
+        return False
+    slots = [each.name for each in positional(old)]
+    shifts_others = finding.rule in (calls.PARAMETER_INSERTED.id, calls.PARAMETER_REMOVED.id)
+    if shifts_others and names[0] in slots:
+        names = slots[slots.index(names[0]) :]
+    optional = {each.name for each in old if each.default is not None}
+    may_be_required = finding.rule in (*_ABOUT_NAMES, calls.PARAMETER_ABSORBED.id)
+    return all(is_private(name) and (may_be_required or name in optional) for name in names)
+
+
+def is_private(name: str) -> bool:
+    """Two underscores are the older spelling of a positional-only parameter."""
+    return name.startswith("_") and not name.startswith("__")

@@ -1,33 +1,67 @@
-"""Parameters on their way out: deprecated, or kept as a second name of the one in their place."""
+"""What is on its way out: objects that are deprecated or unstable, and deprecated parameters."""
 
 from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from apicompat.model.api import Function, Parameter
-from apicompat.model.findings import Finding, Subject
+from apicompat.model.api import ApiObject, Class, Function, Member, Module, Parameter
+from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
+from apicompat.model.paths import name_of
 from apicompat.model.values import NONE
-from apicompat.resolve.binding import Parameters, positional, variadic
-from apicompat.resolve.pairing import renamed_parameters
-from apicompat.rules.backstop import DETAIL_CHANGED
+from apicompat.resolve.binding import Parameters, positional, renamed_parameters, variadic
 from apicompat.rules.calls import PARAMETER_ABSORBED
-from apicompat.rules.marks import DEPRECATION_ADDED
-from apicompat.rules.pair import Pair
+from apicompat.rules.pair import DETAIL_CHANGED, Pair
+
+DEPRECATION_ADDED = Rule("deprecation-added", COMPATIBLE, "It still works, and now warns.")
+STABILITY_LOWERED = Rule(
+    "stability-lowered",
+    WARNING,
+    "Something that users could rely on is now marked unstable, so later breaks of it will pass.",
+    "Mark only new API as unstable.",
+)
 
 
-class Retirement(NamedTuple):
-    findings: list[Finding]
-    parameters: Parameters  # the new ones, as old calls meet them
+def compare_deprecation(pair: Pair[ApiObject]) -> Iterator[Finding]:
+    name = pair.path if isinstance(pair.old, Module) else name_of(pair.path)
+    subject = Subject("deprecation", (name,))
+    pair.claim("deprecated")
+    if pair.new.deprecated and not pair.old.deprecated:
+        yield DEPRECATION_ADDED.finding(pair.path, f"{name!r} is now deprecated", subject)
+    elif pair.old.deprecated and not pair.new.deprecated:
+        yield DETAIL_CHANGED.finding(pair.path, f"{name!r} is no longer deprecated", subject)
 
 
-def retire(functions: Pair[Function], old: Parameters, new: Parameters) -> Retirement:
-    """`old` and `new` are what callers fill."""
+def compare_stability(pair: Pair[Class | Member]) -> Iterator[Finding]:
+    name = name_of(pair.path)
+    subject = Subject("stability", (name,))
+    pair.claim("unstable")
+    if pair.new.unstable and not pair.old.unstable:
+        yield STABILITY_LOWERED.finding(pair.path, f"{name!r} is now marked unstable", subject)
+    elif pair.old.unstable and not pair.new.unstable:
+        yield DETAIL_CHANGED.finding(pair.path, f"{name!r} is no longer marked unstable", subject)
+
+
+def compare_privacy(pair: Pair[Module]) -> Iterator[Finding]:
+    pair.claim("says_private")
+    subject = Subject("privacy", (pair.path,))
+    if pair.new.says_private and not pair.old.says_private:
+        yield STABILITY_LOWERED.finding(pair.path, "its docstring now calls it private", subject)
+    elif pair.old.says_private and not pair.new.says_private:
+        yield DETAIL_CHANGED.finding(pair.path, "its docstring no longer calls it private", subject)
+
+
+def retire_parameters(
+    functions: Pair[Function], old: Parameters, new: Parameters
+) -> tuple[list[Finding], Parameters]:
+    """The findings about those that are deprecated or only a second name of another.
+
+    `old` and `new` are what callers fill. With the findings comes `new`, as old calls meet it.
+    """
     deprecated = set(functions.new.deprecated_args)
     served = {each.name for each in functions.new.forwarded or ()}
     successors = _successors(old, new, deprecated | served)
-    findings = list(_compare_marks(functions, old, new, successors))
+    findings = list(_compare_deprecated_args(functions, old, new, successors))
     for name, successor in successors.items():
         if name not in deprecated:
             message = f"{successor.name!r} took the place of {name!r}, which is still a keyword"
@@ -38,7 +72,7 @@ def retire(functions: Pair[Function], old: Parameters, new: Parameters) -> Retir
     if (args := variadic(new, "var_positional")) and not variadic(old, "var_positional"):
         if args.name in deprecated or args.name in served:
             new = _with_old_places(old, new)
-    return Retirement(findings, new)
+    return findings, new
 
 
 def _successors(old: Parameters, new: Parameters, retiring: set[str]) -> dict[str, Parameter]:
@@ -56,7 +90,7 @@ def _successors(old: Parameters, new: Parameters, retiring: set[str]) -> dict[st
     return successors
 
 
-def _compare_marks(
+def _compare_deprecated_args(
     functions: Pair[Function], old: Parameters, new: Parameters, successors: dict[str, Parameter]
 ) -> Iterator[Finding]:
     before, after = functions.old.deprecated_args, functions.new.deprecated_args
