@@ -7,29 +7,38 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from tests.support.projects import Project
 from tests.support.releases import ACCEPT, GATE
+
+pytestmark = pytest.mark.xdist_group("formats")
 
 HOSTILE = "x\n::error::y\x1b[2J\x00<b>&[a](http://e.test) @all `*z*` 100%,{0}"
 
 
-@pytest.fixture
-def hostile(library):
+@pytest.fixture(scope="module")
+def changed(tmp_path_factory):
     """A change whose path and message hold markup of every kind."""
-    library.module(f"""
+    project = Project(tmp_path_factory.mktemp("formats") / "project")
+    project.module(f"""
         import typing
 
         Row = typing.TypedDict('Row', {{{HOSTILE!r}: int}})
         def f(a={HOSTILE!r}): ...
     """)
-    library.run("update")
-    library.module("""
+    project.run("update")
+    project.module("""
         import typing
 
         Row = typing.TypedDict('Row', {})
         def f(a=1, b=2): ...
     """)
+    return project
+
+
+@pytest.fixture
+def hostile(changed):
     return lambda name, **variables: (
-        library.run("check", "--format", name, code=1, **variables).stdout
+        changed.run("check", "--format", name, code=1, **variables).stdout
     )
 
 
@@ -76,26 +85,27 @@ def test_sarif(hostile):
     )
 
 
-def test_junit(hostile, library):
+def test_junit(hostile):
     suite = ElementTree.fromstring(hostile("junit")).find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("3", "3")
     assert "<b>&" in suite.find("testcase/failure").text
-    library.run("update")
-    suite = ElementTree.fromstring(library.run("check", "--format", "junit").stdout).find(
-        "testsuite"
-    )
+
+
+def test_junit_is_never_an_empty_suite(library):
+    document = library.run("check", "--format", "junit").stdout
+    suite = ElementTree.fromstring(document).find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("1", "0")
 
 
-def test_a_long_report_is_grouped_and_a_long_signature_abridged(library):
+def test_a_long_report_is_grouped_and_a_long_signature_abridged(project):
     many = ", ".join(f"option{i}: int = 0" for i in range(20))
-    library.module(f"def f(*, {many}): ...")
-    library.run("update")
-    library.module(
+    project.module(f"def f(*, {many}): ...")
+    project.run("update")
+    project.module(
         f"def f(*, {many.replace('option9: int = 0, ', '')}): ...\n"
         + "".join(f"a{i} = 1\n" for i in range(12))
     )
-    text = library.run("check", code=1).stdout
+    text = project.run("check", code=1).stdout
     assert text.startswith("== breaking ==") and "== compatible ==" in text
     assert "    old: option9: int = 0\n    this call" in text and "option8" not in text
 

@@ -65,21 +65,31 @@ def apis(tmp_path_factory):
     return sides
 
 
-def rules_for(pair, old, new):
+@pytest.fixture(scope="module")
+def widened(apis):
+    return compare(*apis)
+
+
+@pytest.fixture(scope="module")
+def narrowed(apis):
+    return compare(*reversed(apis))
+
+
+def rules_for(pair, findings):
     suffix = f"_{PAIRS.index(pair)}"
-    return {each.rule for each in compare(old, new) if each.path.endswith(suffix)}
+    return {each.rule for each in findings if each.path.endswith(suffix)}
 
 
 @pytest.mark.parametrize("pair", PAIRS, ids=str)
-def test_widening_a_parameter_and_narrowing_a_result_are_compatible(apis, pair):
-    assert rules_for(pair, *apis) == {"type-relaxed"}
+def test_widening_a_parameter_and_narrowing_a_result_are_compatible(widened, pair):
+    assert rules_for(pair, widened) == {"type-relaxed"}
 
 
 @pytest.mark.parametrize("pair", NARROW_AND_WIDE, ids=str)
-def test_the_reverse_is_a_warning(apis, pair):
-    assert rules_for(pair, *reversed(apis)) == {"parameter-type-narrowed", "return-type-widened"}
+def test_the_reverse_is_a_warning(narrowed, pair):
+    assert rules_for(pair, narrowed) == {"parameter-type-narrowed", "return-type-widened"}
 
 
 @pytest.mark.parametrize("pair", EQUIVALENT, ids=str)
-def test_equivalent_types_fit_either_way(apis, pair):
-    assert rules_for(pair, *reversed(apis)) == {"type-relaxed"}
+def test_equivalent_types_fit_either_way(narrowed, pair):
+    assert rules_for(pair, narrowed) == {"type-relaxed"}

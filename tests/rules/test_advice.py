@@ -68,19 +68,20 @@ def test_advice_about_source(tmp_path):
     assert findings and breaks(findings) == []
 
 
-@pytest.mark.parametrize("rule", DISTRIBUTION)
-def test_advice_about_a_distribution(project, rule):
+def test_advice_about_a_distribution(project):
     old = test_distribution.api_of(project)
     files = test_distribution.PYPROJECT, test_distribution.CLICK
-    new = test_distribution.api_of(project, *(each.replace(*DISTRIBUTION[rule]) for each in files))
-    findings = compare(old, new)
-    assert findings and breaks(findings) == []
+    for rule, edit in DISTRIBUTION.items():
+        new = test_distribution.api_of(project, *(each.replace(*edit) for each in files))
+        findings = compare(old, new)
+        assert findings and breaks(findings) == [], rule
 
 
-@pytest.mark.parametrize("rule", SCHEMA)
-def test_advice_about_protobuf(project, rule):
-    project.module(test_protos.MODULE % test_protos.SCHEMA)
+def test_advice_about_protobuf(project):
+    schema = test_protos.SCHEMA
+    test_protos.write_schemas(project, [schema] * len(SCHEMA))
     old = project.api()
-    project.module(test_protos.MODULE % test_protos.SCHEMA.replace(*SCHEMA[rule]))
+    test_protos.write_schemas(project, [schema.replace(*edit) for edit in SCHEMA.values()])
     findings = compare(old, project.api())
-    assert findings and breaks(findings) == []
+    assert len({each.module for each in findings}) == len(SCHEMA)
+    assert breaks(findings) == []

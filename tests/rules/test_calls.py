@@ -1,23 +1,23 @@
 """The verdict on a change of parameters, against real calls of real functions."""
 
 import ast
+import inspect
 import itertools
-
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+import random
 
 from apicompat.model.api import Api, Function, Module, Parameter, Signature
 from apicompat.model.findings import Severity
 from apicompat.probe.describe.live_signatures import parameters_of
 from apicompat.verdicts import compare
 
+PAIRS = 1500
 
-@st.composite
-def functions(draw, prefix):
+
+def random_function(chance, prefix):
     """Positional-only parameters are known by place, so they get names that the sides don't share."""
-    names = draw(st.lists(st.sampled_from("abcd"), unique=True, max_size=4))
-    only, ordinary = sorted(draw(st.tuples(*[st.integers(0, len(names))] * 2)))
-    required = draw(st.integers(0, ordinary))
+    names = chance.sample("abcd", chance.randint(0, 4))
+    only, ordinary = sorted(chance.randint(0, len(names)) for _ in range(2))
+    required = chance.randint(0, ordinary)
     if prefix:
         names[:only] = [prefix + name for name in names[:only]]
     parameters = [
@@ -26,12 +26,11 @@ def functions(draw, prefix):
         )
         for i, name in enumerate(names[:ordinary])
     ]
-    parameters += [Parameter("args", "var_positional")] * draw(st.booleans())
+    parameters += [Parameter("args", "var_positional")] * chance.randint(0, 1)
     parameters += [
-        Parameter(name, "keyword_only", draw(st.sampled_from([None, "0"])))
-        for name in names[ordinary:]
+        Parameter(name, "keyword_only", chance.choice([None, "0"])) for name in names[ordinary:]
     ]
-    parameters += [Parameter("kwargs", "var_keyword")] * draw(st.booleans())
+    parameters += [Parameter("kwargs", "var_keyword")] * chance.randint(0, 1)
     scope = {}
     exec(f"def f{Signature(tuple(parameters))}: return locals()", scope)
     return scope["f"]
@@ -70,11 +69,22 @@ def breaks(old, new, positional, keywords):
     return False
 
 
-@settings(max_examples=1500, derandomize=True, deadline=None, database=None)
-@given(functions("old_"), functions(""))
-def test_breaking_exactly_when_a_real_call_breaks(old, new):
+def random_pairs():
+    chance = random.Random(0)
+    while True:
+        old = random_function(chance, "old_")
+        if [each.name for each in parameters_of(old)] != ["args", "kwargs"]:  # which tells nothing
+            yield old, random_function(chance, "")
+
+
+def test_breaking_exactly_when_a_real_call_breaks():
+    for old, new in itertools.islice(random_pairs(), PAIRS):
+        check_verdict(old, new)
+
+
+def check_verdict(old, new):
     parameters = parameters_of(old)
-    assume([each.name for each in parameters] != ["args", "kwargs"])
+    change = f"{inspect.signature(old)} became {inspect.signature(new)}"
     findings = [each for each in compare(api(old), api(new)) if each.severity is Severity.BREAKING]
     slots = [each.name for each in parameters if each.kind.startswith("positional")] + [
         f"extra{i}" for i in range(5)
@@ -88,9 +98,9 @@ def test_breaking_exactly_when_a_real_call_breaks(old, new):
         for size in range(len(words) + 1)
         for keywords in itertools.combinations(words, size)
     )
-    assert bool(findings) == any(breaks(old, new, *call) for call in calls)
+    assert bool(findings) == any(breaks(old, new, *call) for call in calls), change
     for finding in filter(lambda each: each.example, findings):
         call = ast.parse(finding.example, mode="eval").body
         assert breaks(
             old, new, [each.id for each in call.args], [each.arg for each in call.keywords]
-        ), finding
+        ), (change, finding)

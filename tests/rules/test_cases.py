@@ -5,7 +5,7 @@ import pytest
 from apicompat.model.findings import COMPATIBLE, rank
 from apicompat.rulebook import API_RULES
 from apicompat.verdicts import compare
-from tests.rules.cases import CASES, CAUSE_CASES, RULE_CASES, by_case
+from tests.rules.cases import CASES, by_case, cases_with
 
 pytestmark = pytest.mark.xdist_group("cases")
 
@@ -39,14 +39,14 @@ def near_misses(case_apis):
 
 
 def test_every_rule_has_a_case():
-    assert {*RULE_CASES, *TESTED_ELSEWHERE} == API_RULES.keys()
+    assert {*cases_with("near_miss"), *TESTED_ELSEWHERE} == API_RULES.keys()
 
 
 def test_an_api_compared_with_itself_is_silent(case_apis):
     assert all(compare(api, api) == [] for api in case_apis.values())
 
 
-@pytest.mark.parametrize("rule", RULE_CASES)
+@pytest.mark.parametrize("rule", cases_with("near_miss"))
 def test_a_rule_fires_alone_and_spares_its_near_miss(edits, near_misses, rule):
     severity = API_RULES[rule].severity
     as_bad = [each for each in edits[rule] if rank(each.severity) <= rank(severity)]
@@ -58,7 +58,22 @@ def test_a_rule_fires_alone_and_spares_its_near_miss(edits, near_misses, rule):
     assert {rule, "unclassified-change"}.isdisjoint(each.rule for each in near_misses[rule])
 
 
-@pytest.mark.parametrize("name", CAUSE_CASES)
+@pytest.mark.parametrize("name", cases_with("findings"))
 def test_one_finding_for_each_cause(edits, name):
     told = [f"{each.rule} {each.path}" for each in edits[name] if each.severity != COMPATIBLE]
     assert told == CASES[name]["findings"]
+
+
+@pytest.mark.parametrize("name", cases_with("messages"))
+def test_what_the_messages_say(edits, name):
+    told = [each.message for each in edits[name] if each.severity != COMPATIBLE]
+    assert told == CASES[name]["messages"]
+
+
+@pytest.mark.parametrize("name", cases_with("verdicts"))
+def test_a_verdict_goes_no_further_than_the_goldens_show(edits, name):
+    told = [
+        f"{each.severity} {each.rule}" + (", with an example" if each.example else "")
+        for each in edits[name]
+    ]
+    assert told == CASES[name]["verdicts"]

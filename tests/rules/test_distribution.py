@@ -8,6 +8,8 @@ import apicompat
 from apicompat.verdicts import compare
 from tests.support.projects import Project
 
+pytestmark = pytest.mark.xdist_group("distribution")
+
 PYPROJECT = """
 [project]
 name = "pkg"
@@ -50,12 +52,40 @@ def serve(folder: str, port: int = 80): ...
 @main.command()
 def stop(signal: Signal = Signal.GENTLE): ...
 """
+CHOICE = """
+import click
+
+@click.command()
+@click.argument("mode", type=click.Choice(["a", "b"]))
+def main(mode): ...
+"""
+CLICK_EDITS = [
+    ('"--port", "-p"', '"--port"', "command-line-narrowed", "tool serve VALUE -p VALUE"),
+    ("default=80", "required=True", "command-line-narrowed", "tool serve VALUE"),
+    ('"fast", "safe"', '"safe"', "command-line-narrowed", "tool serve VALUE --mode fast"),
+    ("@cli.command()", "@click.command()", "command-line-narrowed", "tool serve VALUE"),
+    ('@click.option("--trace", is_flag=True, hidden=True)\n', "", "command-line-undecided", None),
+    ('"--port", "-p"', '"--port", "-p", "-P"', "command-line-extended", None),
+]  # fmt: skip
+# By name: the source of a script, before and after.
+SCRIPTS = {
+    **{
+        f"click{number}": (CLICK, CLICK.replace(old, new))
+        for number, (old, new, _, _) in enumerate(CLICK_EDITS)
+    },
+    "choice": (CHOICE, CHOICE.replace(', "b"', "")),
+    "typed": (TYPER, TYPER.replace(", port: int = 80", "").replace('HARD = "kill"', "")),
+}
 
 
-def api_of(project, pyproject=PYPROJECT, cli=CLICK):
+def write(project, pyproject=PYPROJECT, cli=CLICK):
     project.write({"pyproject.toml": pyproject})
     project.module("")
     project.module(cli, "_cli")
+
+
+def api_of(project, pyproject=PYPROJECT, cli=CLICK):
+    write(project, pyproject, cli)
     return apicompat.snapshot(config=project.root / "pyproject.toml", python=sys.executable)
 
 
@@ -88,44 +118,43 @@ def test_a_change_to_the_metadata(released, project, old, new, expected):
     assert [(each.severity.value, each.rule) for each in findings] == expected
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "rule", "example"),
-    [
-        ('"--port", "-p"', '"--port"', "command-line-narrowed", "tool serve VALUE -p VALUE"),
-        ("default=80", "required=True", "command-line-narrowed", "tool serve VALUE"),
-        ('"fast", "safe"', '"safe"', "command-line-narrowed", "tool serve VALUE --mode fast"),
-        ("@cli.command()", "@click.command()", "command-line-narrowed", "tool serve VALUE"),
-        ('@click.option("--trace", is_flag=True, hidden=True)\n', "", "command-line-undecided", None),
-        ('"--port", "-p"', '"--port", "-p", "-P"', "command-line-extended", None),
-    ],
-)  # fmt: skip
-def test_a_change_to_a_click_command(released, project, old, new, rule, example):
-    (finding,) = compare(released, api_of(project, cli=CLICK.replace(old, new)))
-    assert (finding.rule, finding.example) == (rule, example)
+@pytest.fixture(scope="module")
+def by_script(tmp_path_factory):
+    """The findings about each script. They are one project's, so that one probe serves them all."""
+    project = Project(tmp_path_factory.mktemp("scripts") / "project")
+    pyproject = project.read("pyproject.toml") + "[project.scripts]\n"
+    pyproject += "".join(f'{name} = "pkg._{name}:main"\n' for name in SCRIPTS)
+    apis = []
+    for side in (0, 1):
+        for name, sources in SCRIPTS.items():
+            project.module(sources[side], f"_{name}")
+        apis.append(api_of(project, pyproject))
+    findings = {name: [] for name in SCRIPTS}
+    for each in compare(*apis):
+        findings[each.subject.names[0].split()[0]].append(each)
+    return findings
 
 
-def test_an_example_has_a_required_argument_once(project):
-    source = """
-        import click
-        @click.command()
-        @click.argument("mode", type=click.Choice(["a", "b"]))
-        def main(mode): ...
-    """
-    (finding,) = compare(
-        api_of(project, cli=source), api_of(project, cli=source.replace(', "b"', ""))
-    )
-    assert finding.example == "tool b"
+@pytest.mark.parametrize("number", range(len(CLICK_EDITS)))
+def test_a_change_to_a_click_command(by_script, number):
+    _, _, rule, example = CLICK_EDITS[number]
+    (finding,) = by_script[f"click{number}"]
+    assert finding.rule == rule
+    assert finding.example == (example and example.replace("tool", f"click{number}"))
 
 
-def test_a_change_to_a_typer_command(project):
-    edited = TYPER.replace(", port: int = 80", "").replace('HARD = "kill"', "")
-    findings = compare(api_of(project, cli=TYPER), api_of(project, cli=edited))
-    examples = {each.example for each in findings}
-    assert examples == {"tool serve VALUE --port VALUE", "tool stop --signal kill"}
+def test_an_example_has_a_required_argument_once(by_script):
+    (finding,) = by_script["choice"]
+    assert finding.example == "choice b"
+
+
+def test_a_change_to_a_typer_command(by_script):
+    examples = {each.example for each in by_script["typed"]}
+    assert examples == {"typed serve VALUE --port VALUE", "typed stop --signal kill"}
 
 
 def test_a_script_that_fails_to_load_is_named(project):
-    api_of(project)
+    write(project)
     project.run("update")
     project.module("import absent_dependency" + CLICK, "_cli")
     said = project.run("check").stderr

@@ -67,8 +67,10 @@ def retire_parameters(
             message = f"{successor.name!r} took the place of {name!r}, which is still a keyword"
             subject = Subject("second name", (name,), new=successor.name)
             findings.append(PARAMETER_ABSORBED.finding(functions.path, message, subject))
-    new = _with_old_defaults(old, new, deprecated)
-    new = _under_old_names(old, new, successors)
+    met = _with_old_defaults(old, new, deprecated)
+    if list(met) != list(new):
+        functions.excuse("a deprecated parameter has another default")
+    new = _under_old_names(old, met, successors)
     if (args := variadic(new, "var_positional")) and not variadic(old, "var_positional"):
         if args.name in deprecated or args.name in served:
             new = _with_old_places(old, new)

@@ -2,7 +2,11 @@
 
 A side is the source of `__init__.py`, or a table of files. A case that is named for a rule has an
 `old` source, a `new` one that fires exactly that rule and none as bad, and a `near_miss` that
-doesn't fire it. Any other case lists as its `findings` all those that are not compatible.
+doesn't fire it. Any other case has `old`, `new` and one of these lists:
+
+    findings  the rule and the path of each that is not compatible
+    messages  the message of each that is not compatible
+    verdicts  the severity and the rule of every finding, and whether it shows a call as broken
 """
 
 import dataclasses
@@ -17,9 +21,11 @@ CASES = {
     for file in sorted(Path(__file__).parent.glob("*.toml"))
     for name, case in tomllib.loads(file.read_text(encoding="utf-8")).items()
 }
-RULE_CASES = [name for name, case in CASES.items() if "near_miss" in case]
-CAUSE_CASES = [name for name, case in CASES.items() if "findings" in case]
 _BY_MODULE = {name.replace("-", "_"): name for name in CASES}
+
+
+def cases_with(key):
+    return [name for name, case in CASES.items() if key in case]
 
 
 def write_side(project, side):
