@@ -56,7 +56,6 @@ class Request(NamedTuple):
     setup: Sequence[str] = ()
     unstable_decorators: Sequence[str] = ()
     tensorflow: TensorFlowRequest | None = None  # when that dialect is in use
-    as_format1: bool = False  # record what that format did, to be compared with its goldens
     docstrings: bool = False
     insides: bool = False
     resolve: Sequence[str] = ()  # dotted names to look up, for the API reference

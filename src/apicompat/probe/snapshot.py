@@ -46,7 +46,7 @@ def main(request_file: str) -> None:
 
 def _take_snapshot(request: Request) -> list[bytes]:
     status = Status(request.status_file)
-    cache = FactCache(request.facts_folder, request.as_format1, request.keeps_facts)
+    cache = FactCache(request.facts_folder, request.keeps_facts)
     loader = Loader(request, cache, status)
     keep_secret(request.ignored)
     start_watching(bodies_too=request.watch and request.may_outlive_edits)

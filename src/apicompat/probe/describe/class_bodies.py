@@ -32,7 +32,7 @@ from ..runtime.dunders import (
     is_protocol_method,
 )
 from ..runtime.exports import Export
-from ..runtime.forms import ClassForm, form_of, recorded_form
+from ..runtime.forms import ClassForm, form_of
 from ..runtime.models import MODEL_INTERNALS
 from ..runtime.objects import (
     class_dict,
@@ -80,7 +80,6 @@ class ClassBodies:
         self._foreign = inventory.foreign
         self._statements = inventory.statements
         self._hosts = inventory.hosts
-        self._as_format1 = inventory.as_format1
         self._class_sources = class_sources
         self._functions = functions
         self._attributes = attributes
@@ -89,7 +88,7 @@ class ClassBodies:
 
     @per_class
     def of(self, cls: type) -> ClassBody:
-        form = recorded_form(cls, self._as_format1)
+        form = form_of(cls)
         definition = self._statements.find(cls)
         stub = self._class_sources.stub(cls)
         defined = self._generated_members(cls, form)
@@ -130,7 +129,7 @@ class ClassBodies:
     def _is_member(self, cls: type, name: str, value: Any) -> bool:
         if is_public(name) or name in DUNDERS:
             return _is_usual_member(name, value, form_of(cls))
-        if self._as_format1 or not is_protocol_method(name):
+        if not is_protocol_method(name):
             return False
         definition = self._statements.find(cls)
         if definition is None:  # compiled, or made by a call

@@ -15,7 +15,7 @@ from ...source.syntax import keywords_of, parse
 from ..runtime import protos
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS
-from ..runtime.forms import ClassForm, is_frozen, recorded_form
+from ..runtime.forms import ClassForm, form_of, is_frozen
 from ..runtime.models import model_options
 from ..runtime.objects import class_attribute, class_dict, is_stdlib, module_of, mro
 from ..runtime.structs import struct_options
@@ -42,7 +42,6 @@ class Classes:
     ) -> None:
         self._catalogue = catalogue = inventory.catalogue
         self._statements = inventory.statements
-        self._as_format1 = inventory.as_format1
         self._class_sources = class_sources
         self._annotations = annotations
         self._inheritance = inheritance
@@ -56,8 +55,8 @@ class Classes:
 
     def describe(self, path: str, cls: type, members: Mapping[str, Member]) -> Class:
         if protos.is_message(cls):
-            return Class(path, descriptor=protos.descriptor_of(cls, self._as_format1))
-        form = recorded_form(cls, self._as_format1)
+            return Class(path, descriptor=protos.descriptor_of(cls))
+        form = form_of(cls)
         bases = self._bases(cls)
         return Class(
             path,
@@ -83,7 +82,7 @@ class Classes:
 
     def describe_instance(self, path: str, cls: type, members: Mapping[str, Member]) -> Class:
         """A private class, as the users of a public instance of it see it."""
-        form = recorded_form(cls, self._as_format1)
+        form = form_of(cls)
         options = filter(_OPTIONS_OF_INSTANCES.__contains__, self._options(cls, form))
         return Class(path, members, self._bases(cls), form="object", options=tuple(options))
 
@@ -143,7 +142,7 @@ class Classes:
     def _always_raises(self, cls: type, method: str) -> bool:
         owner = next((base for base in mro(cls) if method in class_dict(base)), None)
         definition = self._statements.find(owner) if owner else None
-        if definition is None or self._as_format1:
+        if definition is None:
             return False
         match definition.binding.names.get(method):
             case [FunctionStatement() as function]:

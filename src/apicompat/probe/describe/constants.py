@@ -22,7 +22,6 @@ class Constants:
     def __init__(self, inventory: Inventory) -> None:
         self._source = inventory.source
         self._catalogue = inventory.catalogue
-        self._as_format1 = inventory.as_format1
         self._assigned: dict[int, Any] = {}  # by the binding's id; MISSING if it is not constant
 
     def evaluate(
@@ -57,9 +56,7 @@ class Constants:
 
     def is_version(self, definition: AnyDefinition) -> bool:
         """Whether it changes with every release, and so is stored by presence only."""
-        if has_version_name(definition):
-            return True
-        return not self._as_format1 and repeats_a_version(definition)
+        return has_version_name(definition) or repeats_a_version(definition)
 
     def _assigned_value(self, definition: AnyDefinition) -> Any:
         binding = definition.binding

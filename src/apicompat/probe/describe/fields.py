@@ -35,7 +35,6 @@ class Fields:
         self._class_sources = class_sources
         self._parts = parts
         self._models = models
-        self._as_format1 = inventory.as_format1
 
     def describe(self, cls: type, form: ClassForm | None) -> DescribedMembers:
         """The fields and the generated constructor, if this very class was given them."""
@@ -46,7 +45,7 @@ class Fields:
             return self._models.of_model(cls)
         if form == "msgspec":
             return self._models.of_struct(cls)
-        if is_pydantic_dataclass(cls) and not self._as_format1:
+        if is_pydantic_dataclass(cls):
             return self._models.of_dataclass(cls)
         if form == "namedtuple" and "_fields" in names:
             return self._record(cls, {name: name for name in names["_fields"]}, "__new__")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 
 from ...model.api import Attribute, Function
-from ...model.formats import as_recorded
 from ...source.scopes import defines_function
 from ..runtime.class_sources import ClassSources
 from ..runtime.dunders import CONSTRUCTORS, WITH_ONE_SIGNATURE
@@ -38,7 +37,6 @@ class Inheritance:
         included: IncludedMembers,
     ) -> None:
         self._catalogue = inventory.catalogue
-        self._as_format1 = inventory.as_format1
         self._class_sources = class_sources
         self._bodies = bodies
         self._included = included
@@ -55,18 +53,12 @@ class Inheritance:
             expected = inherited.get(name)
             if expected is described:  # most are, and comparing them in full is slow
                 continue
-            if expected is None and not self._as_format1:
+            if expected is None:
                 if _is_bookkeeping(described) or _is_standard_override(cls, described):
                     continue
-            if expected is None or not self._recorded(described).is_like(self._recorded(expected)):
+            if expected is None or not described.is_like(expected):
                 listed[name] = described
         return listed
-
-    def _recorded(self, described: Described) -> Described:
-        """What format 1 didn't record is no reason for it to list an override."""
-        if not self._as_format1:
-            return described
-        return described._replace(member=as_recorded(described.member, 1))
 
     def _complete(self, cls: type) -> DescribedMembers:
         """All that the class and its instances have from this package."""
@@ -108,7 +100,7 @@ class Inheritance:
         overriding = {}
         delegating = {}
         for name, described in self._bodies.of(cls).defined.items():
-            if _delegates(described) and not (self._as_format1 and described.member.deprecated):
+            if _delegates(described):
                 delegating[name] = described
             else:
                 overriding[name] = described

@@ -29,7 +29,6 @@ class Inventory(NamedTuple):
     foreign: ForeignNames
     catalogue: Catalogue
     hosts: ThisHost
-    as_format1: bool  # record just what that format did
 
 
 def take_inventory(loader: Loader, cache: FactCache, status: Status) -> Inventory:
@@ -53,4 +52,4 @@ def take_inventory(loader: Loader, cache: FactCache, status: Status) -> Inventor
         skipped=loader.skipped.keys() - modules.by_path.keys(),
         taken_names=taken_names,
     )
-    return Inventory(source, modules, statements, foreign, catalogue, hosts, loader.as_format1)
+    return Inventory(source, modules, statements, foreign, catalogue, hosts)

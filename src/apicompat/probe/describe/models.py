@@ -17,7 +17,6 @@ class Models:
     def __init__(self, inventory: Inventory, parts: FieldParts) -> None:
         self._catalogue = inventory.catalogue
         self._statements = inventory.statements
-        self._as_format1 = inventory.as_format1
         self._parts = parts
 
     def of_model(self, cls: type) -> DescribedMembers:
@@ -32,7 +31,7 @@ class Models:
         def is_proved(name: str, alias: str) -> bool:
             return self._parts.aliases.is_proved(cls, name, written.get(name), alias)
 
-        return self._members(cls, model_fields(cls, is_proved, self._as_format1))
+        return self._members(cls, model_fields(cls, is_proved))
 
     def of_struct(self, cls: type) -> DescribedMembers:
         members = self._members(cls, struct_fields(cls, self._parts.aliases.may_record))

@@ -27,12 +27,11 @@ class ModuleMembers:
         self._source = inventory.source
         self._catalogue = inventory.catalogue
         self._foreign = inventory.foreign
-        self._as_format1 = inventory.as_format1
         self._functions = functions
         self._attributes = attributes
 
     def describe(self, path: str, name: str, export: Export) -> Described:
-        if name == VERSION and not self._as_format1:
+        if name == VERSION:
             return Described(Attribute(name), export.value, definition_of(export.origin))
         if export.origin is UNTOLD:  # each host has another value, so only its presence counts
             described = Described(Attribute(name))

@@ -78,9 +78,8 @@ class Shapes:
     def __init__(self, inventory: Inventory, signatures: Signatures) -> None:
         self._source = inventory.source
         self._foreign = inventory.foreign
-        self._as_format1 = inventory.as_format1
         self._signatures = signatures
-        self._deprecations = Deprecations(inventory.source, inventory.as_format1)
+        self._deprecations = Deprecations(inventory.source)
         self._forwarding = Forwarding(inventory.source, signatures)
 
     def of(self, value: Any, made_by: AnyDefinition | None = None, depth: int = 0) -> Shape:
@@ -140,7 +139,7 @@ class Shapes:
             if is_stdlib(home) or self._foreign.of(function):
                 return OPAQUE  # it changes with Python or with a dependency, not with this package
         shape = self._own_shape(function, home, made_by)
-        if shape.definition and not self._as_format1:
+        if shape.definition:
             shape = self._with_facts_of_body(shape, shape.definition, function, made_by, depth)
         if type(function) is types.FunctionType and not function.__dict__:
             return shape

@@ -52,7 +52,6 @@ class Signatures:
     ) -> None:
         self._source = inventory.source
         self._catalogue = inventory.catalogue
-        self._as_format1 = inventory.as_format1
         self._constants = constants
         self._values = values
         self._annotations = annotations
@@ -98,8 +97,6 @@ class Signatures:
 
     def _without_their_class(self, signature: Signature) -> Signature:
         """The keys become parameters: a golden of their TypedDict would tell each change twice."""
-        if self._as_format1:
-            return signature
         *named, rest = signature.parameters
         rest = dataclasses.replace(rest, annotation=Named("Unpack", (PrivateClass(),)))
         return with_parameters(signature, [*named, rest])
@@ -128,8 +125,6 @@ class Signatures:
         return list(keys.values())
 
     def _is_required(self, annotation: str, typed_dict: ClassDefinition) -> bool:
-        if self._as_format1:
-            return False
         qualifiers = qualifiers_of(self._source, parse(annotation), body_of(typed_dict))
         is_total = typed_dict.binding.keywords.get("total") != "False"
         return "Required" in qualifiers or (is_total and "NotRequired" not in qualifiers)

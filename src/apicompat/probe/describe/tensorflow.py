@@ -68,7 +68,7 @@ class TensorFlowWalk:
             self._modules[path] = Module(path, self._members(path, children))
         elif protos.is_message(parent):
             self._classes[path] = Class(
-                path, descriptor=protos.descriptor_of(parent, as_format1=True)
+                path, descriptor=protos.descriptor_of(parent, spells_presence=False)
             )
         else:
             self._classes[path] = Class(path, self._members(path, children), self._bases(parent))

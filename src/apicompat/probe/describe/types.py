@@ -63,7 +63,6 @@ class Types:
         self._source = inventory.source
         self._catalogue = inventory.catalogue
         self._hosts = inventory.hosts
-        self._as_format1 = inventory.as_format1
         self._values = values
         self._variables = variables
         self._aliases: dict[int, list[Type]] = {}  # by the binding's id
@@ -81,7 +80,7 @@ class Types:
 
     def of(self, node: ast.expr, where: TypeScope) -> Type:
         members = self._alternatives(node, where)
-        if len(members) > 1 and not self._as_format1:
+        if len(members) > 1:
             members = without_covered(members)
         return sorted_union(members)
 
@@ -222,8 +221,6 @@ class Types:
         cuts_before = self._cuts
         with self._inside(alias) as inside:
             alternatives = list(dict.fromkeys(self._alternatives(node, inside)))
-        if self._as_format1 and sum(len(str(each)) for each in alternatives) > _LONGEST_ALIAS:
-            alternatives = [PrivateClass()]
         alternatives = list(map(_bounded, alternatives))
         if self._cuts == cuts_before:
             self._aliases[id(alias.binding)] = alternatives

@@ -47,7 +47,6 @@ class Walk:
         self._statements = inventory.statements
         self._catalogue = inventory.catalogue
         self._hosts = inventory.hosts
-        self._as_format1 = inventory.as_format1
         self._module_members = module_members
         self._classes = classes
         self._bodies = bodies
@@ -92,7 +91,7 @@ class Walk:
                 members[name] = self._export(path, name, export)
         deprecated = says_private = False
         if file := module.file:
-            deprecations = Deprecations(self._source, self._as_format1)
+            deprecations = Deprecations(self._source)
             deprecated = deprecations.always_warns(file.facts.warnings, Caller(Scope(file)))
             says_private = file.facts.says_private and path != package
         return Module(
@@ -141,9 +140,8 @@ class Walk:
         members = {}
         for name, number in sorted((protos.enum_values(enum) or {}).items()):
             members[name] = Attribute(name, "enum_member", value=value_of(number))
-        options = () if self._as_format1 else ("protobuf",)
         self._described_classes[path] = Class(
-            path, members, ("object",), form="enum", options=options
+            path, members, ("object",), form="enum", options=("protobuf",)
         )
 
     def _add_instance(self, path: str, cls: type) -> bool:

@@ -14,7 +14,7 @@ import zlib
 from ...source import arguments, bodies, facts, imports, outline, statements
 from ...source.extraction import extract
 from ...source.facts import Facts
-from ...source.statements import Assignment, decoded
+from ...source.statements import decoded
 from .files import read_source
 from .watching import read_unwatched
 
@@ -25,7 +25,6 @@ _KINDS_OF_FACT = {
     for name, value in vars(module).items()
     if isinstance(value, type) and issubclass(value, tuple)
 }
-_TOO_LONG_FOR_FORMAT1 = 100_000
 
 
 class _FactUnpickler(pickle.Unpickler):
@@ -40,12 +39,11 @@ class _FactUnpickler(pickle.Unpickler):
 class FactCache:
     """An entry holds the digests of its source and of the extractor, a checksum, and the facts."""
 
-    def __init__(self, folder: str, as_format1: bool = False, is_kept: bool = True) -> None:
+    def __init__(self, folder: str, is_kept: bool = True) -> None:
         """Only a folder that is kept for another run has a use for outlines."""
         self._is_kept = is_kept
         self.loaded: dict[str, Facts] = {}  # by file
         self._folder = folder
-        self._as_format1 = as_format1
         self._extractor = _digest_of_extractor()
 
     def load(self, file: str) -> Facts:
@@ -53,8 +51,6 @@ class FactCache:
         if file not in self.loaded:
             source, digest = _read(file)
             self.loaded[file] = self.stored(file, digest) or self._extract(file, source, digest)
-            if self._as_format1 and len(source) >= _TOO_LONG_FOR_FORMAT1:
-                _forget_long_expressions(self.loaded[file])
         return self.loaded[file]
 
     def stored(self, file: str, digest: bytes) -> Facts | None:
@@ -95,17 +91,6 @@ class FactCache:
         with contextlib.suppress(OSError), open(self._entry(file), "wb") as stream:
             stream.write(digest + self._extractor + _checksum(payload) + payload)
         return extracted
-
-
-def _forget_long_expressions(loaded: Facts) -> None:
-    for names in (loaded.names, *(cls.names for cls in loaded.classes.values())):
-        for bindings in names.values():
-            for index, each in enumerate(bindings):
-                if (
-                    isinstance(each, Assignment)
-                    and len(each.expression or "") >= _TOO_LONG_FOR_FORMAT1
-                ):
-                    bindings[index] = each._replace(expression=None)
 
 
 def _read(file: str) -> tuple[bytes, bytes]:

@@ -20,31 +20,26 @@ _OWN_CATEGORY = re.compile("^(?!No[nt]).*(Deprecat|RemovedIn)")
 _MOST_HELPERS = 3
 
 
-def is_deprecation_category(cls: type, as_format1: bool) -> bool:
+def is_deprecation_category(cls: type) -> bool:
     """A package's own often derives from `UserWarning`, so that it is shown by default."""
     if issubclass(cls, _STANDARD):
         return True
-    return not as_format1 and any(_OWN_CATEGORY.search(base.__name__) for base in mro(cls))
+    return any(_OWN_CATEGORY.search(base.__name__) for base in mro(cls))
 
 
 class Deprecations:
-    def __init__(self, source: Source, as_format1: bool) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._as_format1 = as_format1
 
     def always_warns(self, calls: Iterable[WarningCall], caller: Caller) -> bool:
-        unconditional = [call for call in calls if not call.if_passed]
-        if self._as_format1:
-            direct = [each for each in unconditional if name_of(each.callee) == "warn"]
-            unconditional = [each for each in direct if each.categories][:1]
-        return any(self.warns(call, caller) for call in unconditional)
+        return any(self.warns(call, caller) for call in calls if not call.if_passed)
 
     def warns(self, call: WarningCall, caller: Caller, depth: int = 0) -> bool:
         for text in call.categories:
             if self._is_category(origin_of(self._source, parse(text), caller, call.local_imports)):
                 return True
         name = name_of(call.callee).lower()
-        if self._as_format1 or call.categories or depth > _MOST_HELPERS:
+        if call.categories or depth > _MOST_HELPERS:
             return False
         if "warn" in name and "deprecat" in name:
             return True
@@ -69,10 +64,8 @@ class Deprecations:
             return self._source.bases(definition)
 
         for each in filter(None, lineage(origin, bases_of) if origin else ()):
-            if _OWN_CATEGORY.search(each.name) and not self._as_format1:
+            if _OWN_CATEGORY.search(each.name):
                 return True
-            if is_class(cls := live_object(each)) and is_deprecation_category(
-                cls, self._as_format1
-            ):
+            if is_class(cls := live_object(each)) and is_deprecation_category(cls):
                 return True
         return False

@@ -108,7 +108,7 @@ class ExportReader:
         for name in sorted(names | self._included_names() | start.listed_in(self._path)):
             if export := self._export(name, name in declared, listed):
                 exports[name] = export
-        if not self._loader.as_format1 and start.is_whole(self._path):
+        if start.is_whole(self._path):
             exports = dict(sorted((self._further_exports(exports, listed) | exports).items()))
         present = identifiers_in(self._first_seen or self._vars)
         unexported = tuple([name for name in present if name not in exports])
@@ -128,7 +128,7 @@ class ExportReader:
     def _further_exports(
         self, exports: Mapping[str, Export], listed: set[str] | None
     ) -> dict[str, Export]:
-        """Those that format 1 didn't record."""
+        """Its version, and the names that only type checkers take as exported."""
         further = {}
         if self._has_version() and (export := self._export(VERSION, True, None)):
             further[VERSION] = export
@@ -231,7 +231,7 @@ class ExportReader:
     def _value(self, name: str) -> tuple[Any, bool]:
         """The value that users get, and whether asking for it warns of a deprecation."""
         stored = self._stored_value(name)
-        if is_lazy_import(stored) and not self._loader.as_format1:
+        if is_lazy_import(stored):
             return self._ask(name), False
         if stored is not MISSING and (self._getter is None or not self._is_served(name)):
             return stored, False
@@ -264,8 +264,7 @@ class ExportReader:
             if value is not MISSING and len(sys.modules) != module_count:
                 caught.clear()  # they may have come from an import, which happens only once
                 self._ask(name)
-        as_format1 = self._loader.as_format1
-        return value, any(is_deprecation_category(each.category, as_format1) for each in caught)
+        return value, any(is_deprecation_category(each.category) for each in caught)
 
     def _ask(self, name: str) -> Any:
         path = f"{self._path}.{name}"

@@ -42,11 +42,6 @@ def form_of(cls: type) -> ClassForm | None:
     return None
 
 
-def recorded_form(cls: type, as_format1: bool) -> ClassForm | None:
-    form = form_of(cls)
-    return None if as_format1 and form == "msgspec" else form
-
-
 def is_typed_dict(cls: type) -> bool:
     return type(cls).__name__ == "_TypedDictMeta"
 

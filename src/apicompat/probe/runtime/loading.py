@@ -40,8 +40,7 @@ class Loader:
 
     def __init__(self, request: Request, cache: FactCache, status: Status) -> None:
         self.package = request.package
-        self.as_format1 = request.as_format1
-        self.is_for_every_host = not request.as_format1 and not request.docstrings
+        self.is_for_every_host = not request.docstrings
         self.include = request.include
         self.is_included = matcher(request.include)
         self.is_named_by_include = naming_matcher(request.include)

@@ -25,9 +25,7 @@ class ModelField(NamedTuple):
     is_attribute: bool = True
 
 
-def model_fields(
-    cls: type, is_proved: Callable[[str, str], bool], as_format1: bool
-) -> list[ModelField]:
+def model_fields(cls: type, is_proved: Callable[[str, str], bool]) -> list[ModelField]:
     """`is_proved` takes a field's name and an alias, and says if that may be recorded."""
     names = class_dict(cls)
     fields = names.get("__pydantic_fields__") or names.get("model_fields")
@@ -39,13 +37,9 @@ def model_fields(
     described = []
     for name, field in fields.items():
         aliases = [alias for alias in _aliases(field) if is_proved(name, alias)]
-        if as_format1:
-            keys = _keys_in_format1(name, aliases or [name], takes_names)
-        elif settings.get("validate_by_alias") is False:
-            keys = _keys(name, [], takes_names)
-        else:
-            keys = _keys(name, aliases, takes_names)
-        described.append(_model_field(cls, name, field, *keys))
+        if settings.get("validate_by_alias") is False:
+            aliases = []
+        described.append(_model_field(cls, name, field, *_keys(name, aliases, takes_names)))
     return described
 
 
@@ -82,14 +76,6 @@ def _keys(name: str, aliases: list[str], takes_names: bool) -> tuple[str, tuple[
     keys = sorted({*aliases, name} if takes_names or not aliases else set(aliases))
     keyword = name if name in keys else next(filter(str.isidentifier, keys), name)
     return keyword, () if keys == [name] else tuple(keys)
-
-
-def _keys_in_format1(
-    name: str, aliases: list[str], takes_names: bool
-) -> tuple[str, tuple[str, ...]]:
-    """The constructor's keyword, and the other aliases."""
-    keyword = aliases[0] if aliases[0].isidentifier() and not takes_names else name
-    return keyword, tuple(sorted(set(aliases) - {keyword}))
 
 
 def _model_field(

@@ -13,7 +13,7 @@ def is_message(cls: type) -> bool:
     return inherits(cls, "google", "Message") and attempt(cls, "DESCRIPTOR") is not None
 
 
-def descriptor_of(message: Any, as_format1: bool) -> bytes:
+def descriptor_of(message: Any, *, spells_presence: bool = True) -> bytes:
     """The message's DescriptorProto, serialised."""
     file = message.DESCRIPTOR.file
     schema = importlib.import_module("google.protobuf.descriptor_pb2")
@@ -23,7 +23,7 @@ def descriptor_of(message: Any, as_format1: bool) -> bytes:
     for name in message.DESCRIPTOR.full_name.removeprefix(file.package + ".").split("."):
         descriptor = next(each for each in candidates if each.name == name)
         candidates = descriptor.nested_type
-    if written.syntax == "editions" and not as_format1:
+    if written.syntax == "editions" and spells_presence:
         _spell_out_presence(descriptor, message.DESCRIPTOR, schema.FeatureSet)
     return bytes(descriptor.SerializeToString())
 

@@ -15,7 +15,7 @@ class Start:
     """Whatever is reachable from there is found later, as for a private module."""
 
     def __init__(self, request: Request, source: Source) -> None:
-        self.mode = "modules" if request.as_format1 else request.public
+        self.mode = request.public
         self._package = request.package
         self._source = source
         self._listed = {path for name in request.listed for path in upwards_from(name)}

@@ -39,8 +39,6 @@ def skip_taken_names(
     for parent, public in modules.items():
         for name, taken in finder.names_of(public.file).items():
             path = f"{parent}.{name}"
-            if loader.as_format1 and path in loader.skipped_modules:
-                public.exports.pop(name, None)  # it recorded no stand-in for a skipped module
             if path in loader.skipped or not _would_be_exported(path, name, public, loader, source):
                 continue
             if taken.origin is None and (export := _export_at_hand(name, public, source)):

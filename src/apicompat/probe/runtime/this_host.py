@@ -1,4 +1,4 @@
-"""The package just as this host has imported it, which is all that format 1 and `docs` go by."""
+"""The package just as this host has imported it, which is all that `docs` goes by."""
 
 from __future__ import annotations
 
