@@ -14,11 +14,16 @@ OTHERS = {version: python for version in pythons.VERSIONS if (python := pythons.
 
 
 @pytest.fixture(scope="module")
-def reference(tmp_path_factory):
+def zoo(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("reference") / "project")
     project.copy_fixture("zoo")
     project.run("update")
-    return project.goldens()
+    return project
+
+
+@pytest.fixture(scope="module")
+def reference(zoo):
+    return zoo.goldens()
 
 
 def test_ci_has_the_oldest_and_a_new_python():
@@ -32,7 +37,10 @@ def test_goldens_are_the_same_on_every_python(project, reference, version):
         "update", "--python", OTHERS[version], PYTHONHASHSEED="77", LC_ALL="C", PYTHONOPTIMIZE="2"
     )
     assert project.goldens() == reference
-    project.run("check", "--no-cache")
+
+
+def test_those_goldens_pass_without_the_cache(zoo):
+    zoo.run("check", "--no-cache")
 
 
 def test_goldens_hold_no_private_path_or_address(reference):
@@ -51,8 +59,9 @@ def test_goldens_survive_a_move_with_their_bytecode(project, reference):
     moved.run("check")
 
 
-@pytest.mark.parametrize("version", [each for each in OTHERS if each >= "3.12"])
-def test_pep_695_reads_like_type_variables(project, version):
+@pytest.fixture(scope="module")
+def with_type_variables(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("variables") / "project")
     project.module("""
         from typing import Generic, TypeVar
         _T, _U = TypeVar("_T", bound=int), TypeVar("_U")
@@ -61,6 +70,12 @@ def test_pep_695_reads_like_type_variables(project, version):
             def map(self, a: _T, b: _U) -> _U: ...
     """)
     project.run("update")
+    return project
+
+
+@pytest.mark.parametrize("version", [each for each in OTHERS if each >= "3.12"])
+def test_pep_695_reads_like_type_variables(project, with_type_variables, version):
+    project.copy_from(with_type_variables)
     project.module("""
         type Rows[X] = list[X]
         class Box[K: int]:
@@ -145,8 +160,6 @@ def test_an_edit_that_keeps_size_and_mtime_is_seen(project):
     assert ("parameter-removed", "pkg.f") in project.findings("check")
 
 
-def test_the_live_api_equals_the_one_in_its_goldens(project):
-    project.copy_fixture("zoo")
-    project.run("update")
-    live = apicompat.snapshot("zoo", config=project.root / "pyproject.toml", python=sys.executable)
-    assert live == apicompat.load(project.root / "goldens")
+def test_the_live_api_equals_the_one_in_its_goldens(zoo):
+    live = apicompat.snapshot("zoo", config=zoo.root / "pyproject.toml", python=sys.executable)
+    assert live == apicompat.load(zoo.root / "goldens")

@@ -2,6 +2,8 @@
 
 import textwrap
 
+import pytest
+
 from apicompat.source.extraction import extract
 from apicompat.source.facts import effective
 from apicompat.source.imports import ModuleName
@@ -207,3 +209,32 @@ def test_a_definition_inside_a_function_knows_the_local_names():
     assert made.qualname == "factory.<locals>.Made"
     assert made.nesting.local_names == ("size", "doubled")
     assert "Made" not in facts.names
+
+
+@pytest.mark.parametrize(
+    ("docstring", "is_private"),
+    [
+        ("This module is private.", True),
+        ("This module is *internal* and may change.", True),
+        ("This module is for internal use.", True),
+        ("This module is considered private API.", True),
+        ("This package is an implementation detail of pkg.", True),
+        ("This module is not part of the public API.", True),
+        ("Internal module for parsing.", True),
+        ("Private API: do not use.", True),
+        ("For internal use only", True),
+        ("Private API endpoints of the exchange.", False),
+        ("Private API.", False),
+        ("Helpers.\n\n:meta private:", True),
+        ("It honours :meta private: fields.", False),
+        ("This module is for private and public keys.", False),
+        ("Private API for orders and balances.", False),
+        ("Internal module loader.", False),
+        ("This module is for private key handling.", False),
+        ("This module is a private API client.", False),
+        ("This module is an internal combustion model.", False),
+        ("Everything here is private messaging.", False),
+    ],
+)
+def test_only_a_docstring_that_calls_the_module_itself_private_says_so(docstring, is_private):
+    assert extract(repr(docstring)).says_private == is_private

@@ -7,4 +7,4 @@ def test_the_companion_process_loads_little(project):
     script = "import sys, apicompat.probe.read; print(*sys.modules)"
     loaded = project.call(sys.executable, "-c", script).stdout.split()
     assert "apicompat.source.extraction" in loaded
-    assert not {"apicompat.model", "apicompat.probe.runtime", "dataclasses"} & set(loaded)
+    assert not {"apicompat.model", "apicompat.probe.objects", "dataclasses"} & set(loaded)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from apicompat.probe.inputs.layout import submodules
+from apicompat.probe.inputs.files import submodules
 from apicompat.source import test_files
 
 

@@ -12,8 +12,7 @@ from importlib.util import find_spec
 
 from . import ending
 from .inputs.fact_cache import FactCache
-from .inputs.files import keep_secret
-from .inputs.layout import source_files
+from .inputs.files import keep_secret, source_files
 from .request import Request, load_request
 
 

@@ -2,33 +2,47 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import sys
 import traceback
 import warnings
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..model import wire
 from ..model.api import Api, Hints, Module
-from .describe.described import Description
-from .describe.inventory import Inventory, take_inventory
-from .describe.package import describe_package
-from .describe.unmatched import Paths
-from .inputs.fact_cache import FactCache
+from ..model.distribution import Distribution
+from .describe.walk import describe_api
+from .hints import gather_hints, unmatched_globs
 from .inputs.files import forget_trees, keep_secret
+from .inputs.secrets import (
+    Secrets,
+    withhold_from_api,
+    withhold_from_docstrings,
+    withhold_from_hints,
+)
 from .inputs.watching import start_watching
+from .loading.failures import ProbeError, as_skip, explain, places_of
+from .loading.footprint import find_footprint
+from .loading.loader import Loader
+from .objects import file_of, folders_of
+from .package import Package, take_inventory
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
-from .runtime.explaining import as_skip, explain
-from .runtime.failures import ProbeError, places_of
-from .runtime.footprint import find_footprint
-from .runtime.loading import Loader
-from .runtime.modules import file_of, folders_of
-from .runtime.secrets import Secrets
-from .runtime.status import Status
+
+if TYPE_CHECKING:
+    from ..model.docstrings import Docstrings
 
 _RECURSION_LIMIT = 3000
 if sys.platform == "win32" and sys.version_info < (3, 12):
     _RECURSION_LIMIT = 2000  # or the 2 MB stack overflows before there is a RecursionError
+
+
+class _Description(NamedTuple):
+    api: Api
+    hints: Hints  # apart from the API, because they change whenever a line moves
+    docstrings: Docstrings | None = None  # if the request asks for them
+    package: Package | None = None  # unless the walk needs none
 
 
 def main(request_file: str) -> None:
@@ -45,21 +59,18 @@ def main(request_file: str) -> None:
 
 
 def _take_snapshot(request: Request) -> list[bytes]:
-    status = Status(request.status_file)
-    cache = FactCache(request.facts_folder, request.keeps_facts)
-    loader = Loader(request, cache, status)
+    loader = Loader(request)
     keep_secret(request.ignored)
     start_watching(bodies_too=request.watch and request.may_outlive_edits)
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    description, inventory = _describe(request, loader, cache, status)
-    globs = (*request.exclude, *request.include, *request.optional, *request.unstable)
+    api, hints, docstrings, package = _describe(loader)
     header = Header(
         origin=_origin(root),
         skips=loader.skipped,
         skipped_contents=loader.skipping.contents(),
         notices=loader.notices,
-        unmatched=Paths(description.api, loader, inventory).unmatched(globs),
+        unmatched=unmatched_globs(api, loader, package),
         has_excluded=bool(loader.excluded),
         tests=loader.tests,
         failed_scripts=loader.failed_scripts,
@@ -67,12 +78,58 @@ def _take_snapshot(request: Request) -> list[bytes]:
     forget_trees()
     lines = ResultLines(
         header=to_line(header),
-        api=_encoded(description.api, loader.secrets),
-        hints=_encoded(description.hints, loader.secrets, has_paths=True),
-        docstrings=wire.encode(description.docstrings),
+        api=_encoded(api, loader.secrets),
+        hints=_encoded(hints, loader.secrets, has_paths=True),
+        docstrings=wire.encode(docstrings),
     )
-    footprint = find_footprint(request, loader, cache) if request.watch else None
+    footprint = find_footprint(loader) if request.watch else None
     return [*lines, to_line(footprint) if footprint else b""]
+
+
+def _describe(loader: Loader) -> _Description:
+    request = loader.request
+    if request.tensorflow is not None:
+        from .tensorflow import TensorFlowWalk
+
+        return _Description(*TensorFlowWalk(request.tensorflow, loader).run())
+    loader.load_submodules(request.package)
+    if request.imports_only:
+        return _Description(Api({path: Module(path) for path in loader.modules}), Hints())
+    package = take_inventory(loader)
+    forget_trees()
+    return _describe_package(package)
+
+
+def _describe_package(package: Package) -> _Description:
+    request, secrets = package.loader.request, package.loader.secrets
+    api, walk = describe_api(package)
+    hints = gather_hints(package, walk)
+    if request.public != "modules":
+        root = dataclasses.replace(api.modules[request.package], public=request.public)
+        api = dataclasses.replace(api, modules={**api.modules, request.package: root})
+    if secrets.exist:
+        api = withhold_from_api(api, secrets)
+        hints = withhold_from_hints(hints, secrets)
+    if request.metadata and package.hosts.are_all:
+        from .distribution import describe_distribution
+
+        distribution = describe_distribution(request.metadata, package.loader)
+        if distribution == Distribution(request.package, distribution.name):
+            bare = {request.package: distribution.name}
+            hints = dataclasses.replace(hints, bare_distributions=bare)
+        else:
+            api = dataclasses.replace(api, distributions={request.package: distribution})
+    if request.insides:
+        from .insides import gather_insides
+
+        insides = gather_insides(package, walk.members)
+        hints = dataclasses.replace(hints, insides={request.package: insides})
+    if not request.docstrings:
+        return _Description(api, hints, None, package)
+    from .docstrings import gather_docstrings
+
+    docstrings = gather_docstrings(package, walk)
+    return _Description(api, hints, withhold_from_docstrings(docstrings, secrets), package)
 
 
 def _encoded(value: object, secrets: Secrets, *, has_paths: bool = False) -> bytes:
@@ -82,21 +139,6 @@ def _encoded(value: object, secrets: Secrets, *, has_paths: bool = False) -> byt
     return wire.encode(
         value, lambda text: text if has_paths and os.sep in text else secrets.withheld_from(text)
     )
-
-
-def _describe(
-    request: Request, loader: Loader, cache: FactCache, status: Status
-) -> tuple[Description, Inventory | None]:
-    if request.tensorflow is not None:
-        from .describe.tensorflow import TensorFlowWalk
-
-        return TensorFlowWalk(request.tensorflow, loader, status).run(), None
-    loader.load_submodules(request.package)
-    if request.imports_only:
-        return Description(Api({path: Module(path) for path in loader.modules}), Hints()), None
-    inventory = take_inventory(loader, cache, status)
-    forget_trees()
-    return describe_package(request, inventory, loader, status), inventory
 
 
 def _origin(root: object) -> list[str]:

@@ -78,9 +78,9 @@ def extract(source: str, with_outline: bool = True) -> Facts:
     warnings = tuple(unconditional_warnings(module.body, text))
     return facts._replace(
         warnings=warnings,
-        says_private=says_private(module),
+        says_private=_says_private(module),
         may_make_names=_may_make_names(source),
-        is_script=is_script(module, source),
+        is_script=_is_script(module, source),
         outline=outline_of(module, text.lines) if with_outline else facts.outline,
     )
 
@@ -250,7 +250,7 @@ def _is_instance_method(function: FunctionStatement) -> bool:
     return {"staticmethod", "classmethod"}.isdisjoint(function.decorators)
 
 
-def says_private(module: ast.Module) -> bool:
+def _says_private(module: ast.Module) -> bool:
     """Whether its docstring tells users to keep out."""
     docstring = ast.get_docstring(module, clean=False) or ""
     if any(line.strip() == ":meta private:" for line in docstring.splitlines()):
@@ -258,7 +258,7 @@ def says_private(module: ast.Module) -> bool:
     return _KEEP_OUT.search(" ".join(docstring.replace("*", "").split())) is not None
 
 
-def is_script(module: ast.Module, source: str) -> bool:
+def _is_script(module: ast.Module, source: str) -> bool:
     """Whether importing it plainly does a program's work.
 
     Many a library's module calls something as it is imported, so a call alone is no sign.

@@ -12,8 +12,8 @@ from ...model.api import Parameter, ParameterKind, Signature
 from ...model.values import UNKNOWN, Reference, Value, verbatim
 from ...source.extraction import extract
 from ...source.syntax import dotted_parts, parse
-from .literals import value_of
-from .parameters import KINDS, shared_parameter
+from ..expressions.constants import value_of
+from ..members.parameters import KINDS, shared_parameter
 
 _MODULE_PARAMETER = re.compile(r"^\(\$module(, /)?(, )?")
 _VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS

@@ -3,192 +3,194 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from ...model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
 from ...model.conditions import Condition
 from ...model.paths import name_of, parent_of
-from ...source.definitions import Caller
-from ...source.scopes import AnyDefinition, Scope
-from ..runtime import protos
-from ..runtime.deprecations import Deprecations
-from ..runtime.exports import Export, PublicModule
-from ..runtime.forms import form_of
-from ..runtime.objects import is_class, mro
-from ..runtime.status import Status
-from .class_bodies import ClassBodies
-from .classes import Classes
-from .described import Described, DescribedMembers
-from .inventory import Inventory
-from .literals import value_of
-from .merging import merged, merged_class
-from .module_members import ModuleMembers
-from .reaching import Reach
+from ...source.definitions import Caller, module_stub
+from ...source.guards import UNTOLD
+from ...source.scopes import AnyDefinition, Scope, definition_of
+from ..classes.class_bodies import class_body
+from ..classes.description import (
+    describe_class,
+    describe_instance,
+    members_of_class,
+    members_of_instance,
+)
+from ..exports.public_names import VERSION, Export, PublicModule
+from ..expressions.constants import value_of
+from ..forms import form_of, is_message, protobuf_enum_values
+from ..hosts.variants import is_unverified
+from ..members.attributes import describe_attribute
+from ..members.calls import always_warns
+from ..members.described import Described, DescribedMembers, merged, merged_class
+from ..members.functions import describe_function, is_routine
+from ..objects import is_class, is_module, module_name, mro
+from ..package import Package
+from ..unexported import Reach
 
 _CLASSES_PER_ANNOUNCEMENT = 100
 
 
+@dataclass(frozen=True)
 class Walk:
-    """Besides the API, it keeps what each path was made from, for locations and docstrings."""
+    """What each path was made from, for locations and docstrings. It fills as the walk goes on."""
 
-    def __init__(
-        self,
-        inventory: Inventory,
-        module_members: ModuleMembers,
-        classes: Classes,
-        bodies: ClassBodies,
-        is_excluded: Callable[[str], bool],
-        status: Status,
-    ) -> None:
-        self.members: DescribedMembers = {}  # by path, less those written elsewhere
-        self.class_definitions: dict[str, AnyDefinition | None] = {}
-        self._source = inventory.source
-        self._modules = inventory.modules
-        self._statements = inventory.statements
-        self._catalogue = inventory.catalogue
-        self._hosts = inventory.hosts
-        self._module_members = module_members
-        self._classes = classes
-        self._bodies = bodies
-        self._is_excluded = is_excluded
-        self._status = status
-        self._described_classes: dict[str, Class] = {}
+    members: DescribedMembers  # by path, less those written elsewhere
+    class_definitions: dict[str, AnyDefinition | None]
+    classes: dict[str, Class]
 
-    def run(self, package: str) -> Api:
-        modules = {}
-        for path, module in self._modules.by_path.items():
-            self._status.announce(f"reading {path}")
-            modules[path] = self._module(path, module, package)
-        classes = self._catalogue.classes
-        for count, path in enumerate(sorted(classes, key=lambda path: len(mro(classes[path])))):
-            if count % _CLASSES_PER_ANNOUNCEMENT == 0:
-                self._status.announce(f"reading the classes of {package}")
-            self._described_classes[path] = self._class(path, self._catalogue.variants[path])
-        return self._with_unexported(Api(modules, self._described_classes), package)
 
-    def _with_unexported(self, api: Api, package: str) -> Api:
-        def describe(name: str) -> Class:
-            variants = [(each.when, each.value) for each in self._hosts.unexported[name]]
-            return self._class(name, variants)
+def describe_api(package: Package) -> tuple[Api, Walk]:
+    walk = Walk({}, {}, {})
+    loader, classes = package.loader, package.catalogue.classes
+    modules = {}
+    for path, module in package.modules.items():
+        loader.status.announce(f"reading {path}")
+        modules[path] = _module(package, walk, path, module)
+    for count, path in enumerate(sorted(classes, key=lambda path: len(mro(classes[path])))):
+        if count % _CLASSES_PER_ANNOUNCEMENT == 0:
+            loader.status.announce(f"reading the classes of {loader.package}")
+        walk.classes[path] = _class(package, walk, path, package.catalogue.variants[path])
+    return _with_unexported(package, walk, Api(modules, walk.classes)), walk
 
-        reach = Reach(self._hosts.unexported, describe)
-        api = reach.complete(api, package)
-        for name, path in reach.paths.items():
-            self.class_definitions[path] = self.class_definitions.pop(name)
-            for member in api.classes[path].members:
-                if described := self.members.pop(f"{name}.{member}", None):
-                    self.members[f"{path}.{member}"] = described
-        return api
 
-    def _module(self, path: str, module: PublicModule, package: str) -> Module:
-        members = {}
-        for name, export in module.exports.items():
-            if variants := self._hosts.exports.get(f"{path}.{name}"):
-                members[name] = merged(
-                    [(when, self._export(path, name, each)) for when, each in variants]
-                )
-            else:
-                members[name] = self._export(path, name, export)
-        deprecated = says_private = False
-        if file := module.file:
-            deprecations = Deprecations(self._source)
-            deprecated = deprecations.always_warns(file.facts.warnings, Caller(Scope(file)))
-            says_private = file.facts.says_private and path != package
-        return Module(
-            path,
-            self._listing(path, members),
-            module.has_all,
-            deprecated,
-            unverified=self._hosts.is_skipped(module),
-            says_private=says_private,
-            py_typed=self._has_own_marker(path),
-        )
+def _with_unexported(package: Package, walk: Walk, api: Api) -> Api:
+    def describe(name: str) -> Class:
+        variants = [(each.when, each.value) for each in package.hosts.unexported[name]]
+        return _class(package, walk, name, variants)
 
-    def _has_own_marker(self, module: str) -> bool:
-        """A marker covers all that lies below it, and is recorded at the top."""
-        if parent_of(module) in self._modules.by_path and self._source.is_typed(parent_of(module)):
-            return False
-        return self._source.is_typed(module)
+    reach = Reach(package.hosts.unexported, describe)
+    api = reach.complete(api, package.loader.package)
+    for name, path in reach.paths.items():
+        walk.class_definitions[path] = walk.class_definitions.pop(name)
+        for member in api.classes[path].members:
+            if described := walk.members.pop(f"{name}.{member}", None):
+                walk.members[f"{path}.{member}"] = described
+    return api
 
-    def _export(self, parent: str, name: str, export: Export) -> Described:
-        path = f"{parent}.{name}"
-        described = self._with_own_golden(path, self._module_members.describe(path, name, export))
-        return self._marked(described)
 
-    def _marked(self, described: Described) -> Described:
-        """As unverified, unless the source has shown all that the import would."""
-        member = described.member
-        if not self._hosts.is_unverified(described.value, described.definition):
-            return described
-        if is_class(described.value) or (isinstance(member, Attribute) and member.content):
-            return described
-        return described.changed(unverified=True)
+def _module(package: Package, walk: Walk, path: str, module: PublicModule) -> Module:
+    members = {}
+    for name, export in module.exports.items():
+        if variants := package.hosts.exports.get(f"{path}.{name}"):
+            forms = [(when, _export(package, walk, path, name, each)) for when, each in variants]
+            members[name] = merged(forms)
+        else:
+            members[name] = _export(package, walk, path, name, export)
+    deprecated = says_private = False
+    if file := module.file:
+        deprecated = always_warns(package, file.facts.warnings, Caller(Scope(file)))
+        says_private = file.facts.says_private and path != package.loader.package
+    return Module(
+        path,
+        _listing(package, walk, path, members),
+        module.has_all,
+        deprecated,
+        unverified=module.module is package.hosts.skeletons.modules.get(path),
+        says_private=says_private,
+        py_typed=_has_own_marker(package, path),
+    )
 
-    def _with_own_golden(self, path: str, described: Described) -> Described:
-        """Two kinds of value are written as classes: see the two methods that follow."""
-        member = described.member
-        if not isinstance(member, Attribute) or described.value is None:
-            return described
-        if member.kind == "class":
-            self._add_protobuf_enum(path, described.value)
-            return Described(member)
-        if member.attributes and self._add_instance(path, type(described.value)):
-            return described.changed(mtype=path, attributes=())
+
+def _has_own_marker(package: Package, module: str) -> bool:
+    """A marker covers all that lies below it, and is recorded at the top."""
+    parent = parent_of(module)
+    if parent in package.modules and package.source.is_typed(parent):
+        return False
+    return package.source.is_typed(module)
+
+
+def _export(package: Package, walk: Walk, parent: str, name: str, export: Export) -> Described:
+    path = f"{parent}.{name}"
+    described = _with_own_golden(package, walk, path, _describe_export(package, path, name, export))
+    return _marked(package, described)
+
+
+def _marked(package: Package, described: Described) -> Described:
+    """As unverified, unless the source has shown all that the import would."""
+    member = described.member
+    if not is_unverified(package.hosts, described.value, described.definition):
         return described
+    if is_class(described.value) or (isinstance(member, Attribute) and member.content):
+        return described
+    return described.changed(unverified=True)
 
-    def _add_protobuf_enum(self, path: str, enum: object) -> None:
-        members = {}
-        for name, number in sorted((protos.enum_values(enum) or {}).items()):
-            members[name] = Attribute(name, "enum_member", value=value_of(number))
-        self._described_classes[path] = Class(
-            path, members, ("object",), form="enum", options=("protobuf",)
-        )
 
-    def _add_instance(self, path: str, cls: type) -> bool:
-        """Describe a public instance of a private class, if it has any member to tell of."""
-        if form_of(cls) == "enum":
-            return False
-        members = self._classes.members_of_instance(cls)
-        if members:
-            listing = self._listing(path, members)
-            self._described_classes[path] = self._classes.describe_instance(path, cls, listing)
-        return bool(members)
+def _with_own_golden(package: Package, walk: Walk, path: str, described: Described) -> Described:
+    """Two kinds of value are written as classes: see the two functions that follow."""
+    member = described.member
+    if not isinstance(member, Attribute) or described.value is None:
+        return described
+    if member.kind == "class":
+        walk.classes[path] = _protobuf_enum(path, described.value)
+        return Described(member)
+    if member.attributes and _add_instance(package, walk, path, type(described.value)):
+        return described.changed(mtype=path, attributes=())
+    return described
 
-    def _class(self, path: str, variants: Sequence[tuple[Condition, type]]) -> Class:
-        described = [(when, self._variant(path, cls)) for when, cls in variants]
-        definition = self._statements.find(variants[0][1])
-        self.class_definitions[path] = definition or _export_statement(path, self._modules.by_path)
-        return merged_class(described)
 
-    def _variant(self, path: str, cls: type) -> Class:
-        members = self._classes.members(cls)
-        is_unverified = self._hosts.is_unverified(cls, self._statements.find(cls))
-        if id(cls) in self._hosts.skeleton_definitions:
-            members = {name: self._marked(each) for name, each in members.items()}
-        if is_unverified:
-            members = {name: _as_unseen_bases_leave_it(each) for name, each in members.items()}
-        described = self._classes.describe(path, cls, self._listing(path, members))
-        if protos.is_message(cls):
-            return described
-        # An override that changes nothing is in no golden, but it has a place and a docstring.
-        for name, each in self._bodies.of(cls).defined.items():
-            if name not in members and _alias_of(each.member) is None:
-                self.members[f"{path}.{name}"] = each
-        return dataclasses.replace(described, unverified=True) if is_unverified else described
+def _protobuf_enum(path: str, enum: object) -> Class:
+    members = {}
+    for name, number in sorted((protobuf_enum_values(enum) or {}).items()):
+        members[name] = Attribute(name, "enum_member", value=value_of(number))
+    return Class(path, members, ("object",), form="enum", options=("protobuf",))
 
-    def _listing(self, parent: str, members: DescribedMembers) -> dict[str, Member]:
-        listing = {}
-        for name in sorted(members):
-            path = f"{parent}.{name}"
-            if self._is_excluded(path):
-                continue
-            member = members[name].member
-            if _alias_of(member) is None:
-                self.members[path] = members[name]
-            if _alias_of(member) == path or member.other_definitions:
-                member = one_member(_written_at(path, each) for each in definitions_of(member))
-            listing[name] = member
-        return listing
+
+def _add_instance(package: Package, walk: Walk, path: str, cls: type) -> bool:
+    """Describe a public instance of a private class, if it has any member to tell of."""
+    if form_of(cls) == "enum":
+        return False
+    members = members_of_instance(package, cls)
+    if members:
+        listing = _listing(package, walk, path, members)
+        walk.classes[path] = describe_instance(package, path, cls, listing)
+    return bool(members)
+
+
+def _class(
+    package: Package, walk: Walk, path: str, variants: Sequence[tuple[Condition, type]]
+) -> Class:
+    described = [(when, _variant(package, walk, path, cls)) for when, cls in variants]
+    definition = package.statements.find(variants[0][1])
+    walk.class_definitions[path] = definition or _export_statement(path, package.modules)
+    return merged_class(described)
+
+
+def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
+    members = members_of_class(package, cls)
+    is_doubtful = is_unverified(package.hosts, cls, package.statements.find(cls))
+    if id(cls) in package.hosts.skeletons.class_definitions:
+        members = {name: _marked(package, each) for name, each in members.items()}
+    if is_doubtful:
+        members = {name: _as_unseen_bases_leave_it(each) for name, each in members.items()}
+    described = describe_class(package, path, cls, _listing(package, walk, path, members))
+    if is_message(cls):
+        return described
+    # An override that changes nothing is in no golden, but it has a place and a docstring.
+    for name, each in class_body(package, cls).defined.items():
+        if name not in members and _alias_of(each.member) is None:
+            walk.members[f"{path}.{name}"] = each
+    return dataclasses.replace(described, unverified=True) if is_doubtful else described
+
+
+def _listing(
+    package: Package, walk: Walk, parent: str, members: DescribedMembers
+) -> dict[str, Member]:
+    listing = {}
+    for name in sorted(members):
+        path = f"{parent}.{name}"
+        if package.loader.is_excluded(path):
+            continue
+        member = members[name].member
+        if _alias_of(member) is None:
+            walk.members[path] = members[name]
+        if _alias_of(member) == path or member.other_definitions:
+            member = one_member(_written_at(path, each) for each in definitions_of(member))
+        listing[name] = member
+    return listing
 
 
 def _alias_of(member: Member) -> str | None:
@@ -219,3 +221,59 @@ def _export_statement(path: str, modules: Mapping[str, PublicModule]) -> AnyDefi
         return None
     origin = module.exports[name_of(path)].origin
     return origin.definition if origin else None
+
+
+def _describe_export(package: Package, path: str, name: str, export: Export) -> Described:
+    if name == VERSION:
+        return Described(Attribute(name), export.value, definition_of(export.origin))
+    if export.origin is UNTOLD:  # each host has another value, so only its presence counts
+        described = Described(Attribute(name))
+    elif attribute := _written_elsewhere(package, path, name, export):
+        described = Described(attribute)
+    else:
+        described = _written_here(package, path, name, export)
+    if export.deprecated:
+        described = described.changed(deprecated=True)
+    if export.unlisted:
+        described = described.changed(unlisted=True)
+    if export.implicit:
+        described = described.changed(implicit_export=True)
+    return described
+
+
+def _written_elsewhere(package: Package, path: str, name: str, export: Export) -> Attribute | None:
+    """For what has a golden of its own, another path, or another package."""
+    value = export.value
+    if foreign_name := package.foreign.of_export(export):
+        return Attribute(name, alias_of=foreign_name)
+    if is_module(value):
+        return _exported_module(package, name, value)
+    first_path = package.catalogue.aliases_of_export(export, path)[0]
+    if is_class(value):
+        return Attribute(name, "class", alias_of=first_path)
+    if first_path != path:
+        definition = export.origin.definition if export.origin else None
+        if is_routine(package, value, definition):
+            return Attribute(name, "function", alias_of=first_path)
+        return Attribute(name, alias_of=first_path)
+    return None
+
+
+def _exported_module(package: Package, name: str, module: object) -> Attribute:
+    path = package.catalogue.path_of(module)
+    if path or package.source.owns(module_name(module)):
+        return Attribute(name, "module", alias_of=path)
+    return Attribute(name)  # chosen at run time, from what is installed
+
+
+def _written_here(package: Package, path: str, name: str, export: Export) -> Described:
+    if protobuf_enum_values(export.value) is not None:
+        return Described(Attribute(name, "class"), export.value)
+    definition = definition_of(export.origin)
+    names = list(package.catalogue.aliases_of_export(export, path))
+    if export.origin and not export.origin.attributes:
+        names.append(export.origin.dotted)
+    stub = module_stub(package.source, names)
+    if is_routine(package, export.value, definition):
+        return describe_function(package, name, export.value, definition, stub)
+    return describe_attribute(package, name, export.value, export.origin, stub)

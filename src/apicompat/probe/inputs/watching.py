@@ -209,7 +209,7 @@ def _watch_path_tests() -> None:
 def _is_for_the_probe(caller: FrameType) -> bool:
     """Going by the nearest code that is not the standard library's."""
     for frame in frames_outwards_from(caller):
-        top = _module_of(frame).partition(".")[0]
+        top = module_of_frame(frame).partition(".")[0]
         if top not in sys.stdlib_module_names:
             return top == _PROBE
     return False
@@ -221,14 +221,20 @@ def _note_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
         RECORD.before_acting(caller, bool(flags & os.O_TRUNC))
     if flags & (os.O_TRUNC | os.O_EXCL):
         RECORD.written_files.add(file)
-    elif not flags & os.O_WRONLY and _module_of(caller) != __name__ and not _is_importing(caller):
+    elif (
+        not flags & os.O_WRONLY
+        and module_of_frame(caller) != __name__
+        and not _is_importing(caller)
+    ):
         _note_read(file)
 
 
 def _is_importing(caller: FrameType) -> bool:
     for frame in frames_outwards_from(caller):
         if frame.f_code.co_name != "get_data":
-            return frame.f_code.co_name == "get_code" and _module_of(frame) in _IMPORT_MACHINERY
+            return (
+                frame.f_code.co_name == "get_code" and module_of_frame(frame) in _IMPORT_MACHINERY
+            )
     return False
 
 
@@ -285,7 +291,7 @@ def _note_unwatchable(caller: FrameType, *arguments: object) -> None:
 
 
 def _note_listing(caller: FrameType, path: Any) -> None:
-    folder, module = _absolute(path or os.curdir), _module_of(caller)
+    folder, module = _absolute(path or os.curdir), module_of_frame(caller)
     if module.startswith(_IMPORT_MACHINERY):
         RECORD.searched_folders.add(_nearest_folder(folder))
     elif not module.startswith(_PROBE):
@@ -295,7 +301,7 @@ def _note_listing(caller: FrameType, path: Any) -> None:
 def _note_scan(caller: FrameType, path: Any) -> None:
     """Its entries give their status with no further call. The standard library asks for none."""
     _note_listing(caller, path)
-    top = _module_of(caller).partition(".")[0]
+    top = module_of_frame(caller).partition(".")[0]
     if top != _PROBE and top not in sys.stdlib_module_names:
         folder = _absolute(path or os.curdir)
         RECORD.tested.update(os.path.join(folder, name) for name in os.listdir(folder))
@@ -311,7 +317,7 @@ def _nearest_folder(path: str) -> str:
 def _note_attribute(caller: FrameType, holder: object, name: str) -> None:
     if name != "__code__" or type(holder) is not FunctionType:
         return
-    is_for_signature = _module_of(caller).partition(".")[0] in _SIGNATURE_READERS
+    is_for_signature = module_of_frame(caller).partition(".")[0] in _SIGNATURE_READERS
     if not is_for_signature or caller.f_code.co_name == "getclosurevars":
         depend_on_body(holder)
 
@@ -326,7 +332,7 @@ def frames_outwards_from(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _module_of(frame: FrameType) -> str:
+def module_of_frame(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__"))
 
 

@@ -1,0 +1,304 @@
+"""Classes made of fields: dataclasses, attrs, pydantic, msgspec, named tuples and TypedDicts."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ...model.api import Attribute, Parameter, ParameterKind
+from ...model.conditions import ALWAYS, NEVER
+from ...model.values import UNKNOWN
+from ..describe.live_signatures import parameters_of
+from ..expressions.annotations import is_required_key, qualifiers_of
+from ..forms import ClassForm, is_generated, model_settings
+from ..hosts.variants import when_declared
+from ..inputs.secrets import Secrets
+from ..members.described import Described, DescribedMembers
+from ..objects import attempt, class_dict, is_function, is_public, mro
+from ..package import Package
+from .bases import typed_dict_ancestors
+from .written_fields import (
+    WrittenField,
+    constructor_taking,
+    described_field,
+    field_parameter,
+    field_type,
+    is_proved_alias,
+    written_fields,
+)
+
+MODEL_INTERNALS = ("model_config", "model_fields", "model_computed_fields", "model_post_init")
+_TAKES_NAMES = ("populate_by_name", "validate_by_name", "allow_population_by_field_name")
+_OPTION_OF_EXTRA = {"forbid": "forbids_extra", "allow": "allows_extra"}
+
+_STRUCT_OPTIONS = {"frozen": "frozen", "forbid_unknown_fields": "forbids_extra"}
+
+
+class _ModelField(NamedTuple):
+    name: str
+    keyword: str  # under which the constructor takes it
+    wire_names: tuple[str, ...]
+    is_required: bool
+    is_frozen: bool = False
+    is_deprecated: bool = False
+    is_positional: bool = False
+    is_parameter: bool = True
+    is_attribute: bool = True
+
+
+def describe_fields(package: Package, cls: type, form: ClassForm | None) -> DescribedMembers:
+    """The fields and the generated constructor, if this very class was given them."""
+    names = class_dict(cls)
+    if form == "typeddict":
+        return _typed_dict(package, cls)
+    if form == "pydantic":
+        return _describe_model(package, cls)
+    if form == "msgspec":
+        return _describe_struct(package, cls)
+    if _is_pydantic_dataclass(cls):
+        return _describe_pydantic_dataclass(package, cls)
+    if form == "namedtuple" and "_fields" in names:
+        return _record(package, cls, {name: name for name in names["_fields"]}, "__new__")
+    if form == "attrs" and "__attrs_attrs__" in names:
+        return _attrs(package, cls, names["__attrs_attrs__"])
+    if form == "dataclass" and "__dataclass_fields__" in names:
+        return _dataclass(package, cls, names["__dataclass_fields__"])
+    return {}
+
+
+def _attrs(package: Package, cls: type, fields: Iterable[Any]) -> DescribedMembers:
+    by_parameter = {}
+    frozen = set()
+    for field in fields:
+        by_parameter[attempt(field, "alias") or field.name.lstrip("_")] = field.name
+        if attempt(attempt(field, "on_setattr"), "__name__") == "frozen":
+            frozen.add(field.name)
+    return _record(package, cls, by_parameter, "__init__", frozen)
+
+
+def _dataclass(package: Package, cls: type, fields: Mapping[str, Any]) -> DescribedMembers:
+    roles = {name: field._field_type.name for name, field in fields.items()}
+    by_parameter = {name: name for name, role in roles.items() if role != "_FIELD_CLASSVAR"}
+    members = _record(package, cls, by_parameter, "__init__")
+    return {name: each for name, each in members.items() if roles.get(name) != "_FIELD_INITVAR"}
+
+
+def _record(
+    package: Package,
+    cls: type,
+    fields: Mapping[str, str],
+    constructor: str,
+    frozen: Collection[str] = (),
+) -> DescribedMembers:
+    """`fields` gives the attribute's name for each of the constructor's parameters."""
+    written = written_fields(package, mro(cls))
+    members = {}
+    for name in filter(is_public, fields.values()):
+        annotation = field_type(package, written.get(name))
+        attribute = Attribute(name, "field", annotation=annotation, read_only=name in frozen)
+        members[name] = described_field(attribute, written.get(name))
+    if function := _generated_function(class_dict(cls).get(constructor)):
+        parameters = []
+        for each in parameters_of(function)[1:]:
+            name = fields.get(each.name, each.name)
+            field = written.get(fields.get(each.name, ""))
+            parameter = field_parameter(package, each, field)
+            if not is_proved_alias(package, cls, name, field, each.name):
+                parameter = dataclasses.replace(parameter, name=name.lstrip("_"))
+            parameters.append(parameter)
+        made = constructor_taking(parameters, constructor)
+        members[constructor] = Described(made, None, package.statements.find(cls))
+    return members
+
+
+def _typed_dict(package: Package, cls: type) -> DescribedMembers:
+    written = written_fields(package, [cls, *typed_dict_ancestors(package, cls)])
+    required = class_dict(cls).get("__required_keys__", frozenset())
+    optional = class_dict(cls).get("__optional_keys__", frozenset())
+    members = {}
+    for key in required | optional:
+        members[key] = _key(package, key, written.get(key), is_total=key in required)
+    is_total = bool(class_dict(cls).get("__total__"))
+    for key, field in written.items():
+        when = when_declared(package.hosts, field.definition)
+        if when not in (ALWAYS, NEVER):
+            members[key] = _key(package, key, field, is_total=is_total).changed(when=when)
+    return members
+
+
+def _key(package: Package, key: str, field: WrittenField | None, *, is_total: bool) -> Described:
+    # With postponed annotations, the class itself never sees these.
+    qualifiers = _qualifiers(package, field)
+    attribute = Attribute(
+        key,
+        "key",
+        annotation=field_type(package, field),
+        required=is_required_key(qualifiers, is_total),
+        read_only="ReadOnly" in qualifiers,
+    )
+    return described_field(attribute, field)
+
+
+def _qualifiers(package: Package, field: WrittenField | None) -> set[str]:
+    if field is None or field.annotation is None:
+        return set()
+    return qualifiers_of(package.source, field.annotation, field.scope)
+
+
+def _generated_function(constructor: Any) -> Any:
+    """The function that a class generator wrote, under any wrappers; None if there is none."""
+    function = attempt(constructor, "__func__", constructor)
+    while not is_generated(function):
+        if not hasattr(function, "__wrapped__"):
+            return None
+        function = function.__wrapped__
+    return function
+
+
+def _describe_model(package: Package, cls: type) -> DescribedMembers:
+    members = _describe_pydantic_dataclass(package, cls)
+    if not _takes_its_fields(package, cls):
+        del members["__init__"]
+    return members
+
+
+def _describe_pydantic_dataclass(package: Package, cls: type) -> DescribedMembers:
+    written = written_fields(package, mro(cls))
+
+    def is_proved(name: str, alias: str) -> bool:
+        return is_proved_alias(package, cls, name, written.get(name), alias)
+
+    return _members(package, cls, _model_fields(cls, is_proved))
+
+
+def _describe_struct(package: Package, cls: type) -> DescribedMembers:
+    members = _members(package, cls, _struct_fields(cls, package.loader.secrets))
+    return {name: each for name, each in members.items() if is_public(name) or name == "__init__"}
+
+
+def _members(package: Package, cls: type, fields: list[_ModelField]) -> DescribedMembers:
+    written = written_fields(package, mro(cls))
+    members = {}
+    parameters = {}
+    for field in sorted(fields, key=lambda each: not each.is_positional):
+        kind: ParameterKind = "positional" if field.is_positional else "keyword_only"
+        bare = Parameter(field.keyword, kind, None if field.is_required else UNKNOWN)
+        parameter = field_parameter(package, bare, written.get(field.name))
+        attribute = Attribute(
+            field.name,
+            "field",
+            annotation=parameter.annotation,
+            wire_names=field.wire_names,
+            read_only=field.is_frozen,
+            deprecated=field.is_deprecated,
+        )
+        if field.is_parameter:
+            parameters[field.keyword] = parameter
+        if field.is_attribute:
+            members[field.name] = described_field(attribute, written.get(field.name))
+    constructor = constructor_taking(list(parameters.values()), "__init__")
+    members["__init__"] = Described(constructor, None, package.statements.find(cls))
+    return members
+
+
+def _takes_its_fields(package: Package, model: type) -> bool:
+    """Unless the package gives it an `__init__` that is more than `(self, **data)`."""
+    for base in package.catalogue.own_bases(model):
+        if "__init__" in class_dict(base):
+            initializer = class_dict(base)["__init__"]
+            if not is_function(initializer):
+                return False
+            if [each.kind for each in parameters_of(initializer)[1:]] != ["var_keyword"]:
+                return False
+    return True
+
+
+def _model_fields(cls: type, is_proved: Callable[[str, str], bool]) -> list[_ModelField]:
+    """`is_proved` takes a field's name and an alias, and says if that may be recorded."""
+    names = class_dict(cls)
+    fields = names.get("__pydantic_fields__") or names.get("model_fields")
+    fields = fields or names.get("__fields__")
+    if type(fields) is not dict:
+        return []
+    settings = model_settings(cls)
+    takes_names = any(map(settings.get, _TAKES_NAMES))
+    described = []
+    for name, field in fields.items():
+        aliases = [alias for alias in _aliases(field) if is_proved(name, alias)]
+        if settings.get("validate_by_alias") is False:
+            aliases = []
+        described.append(_model_field(cls, name, field, *_keys(name, aliases, takes_names)))
+    return described
+
+
+def _is_pydantic_dataclass(cls: type) -> bool:
+    return class_dict(cls).keys() >= {"__pydantic_fields__", "__dataclass_fields__"}
+
+
+def model_options(cls: type) -> list[str]:
+    settings = model_settings(cls)
+    options = []
+    if settings.get("frozen"):
+        options.append("frozen")
+    for extra, option in _OPTION_OF_EXTRA.items():
+        if settings.get("extra") == extra:  # it may be an enum's member
+            options.append(option)
+    return options
+
+
+def _keys(name: str, aliases: list[str], takes_names: bool) -> tuple[str, tuple[str, ...]]:
+    """The constructor's keyword, and all the keys that are taken, unless that is just the name."""
+    keys = sorted({*aliases, name} if takes_names or not aliases else set(aliases))
+    keyword = name if name in keys else next(filter(str.isidentifier, keys), name)
+    return keyword, () if keys == [name] else tuple(keys)
+
+
+def _model_field(
+    cls: type, name: str, field: Any, keyword: str, wire_names: tuple[str, ...]
+) -> _ModelField:
+    plain = class_dict(cls).get("__dataclass_fields__", {}).get(name)
+    return _ModelField(
+        name=name,
+        keyword=keyword,
+        wire_names=wire_names,
+        is_required=field.is_required() if hasattr(field, "is_required") else field.required,
+        is_frozen=bool(attempt(field, "frozen")),
+        is_deprecated=bool(attempt(field, "deprecated")),
+        is_positional=plain is not None and True not in (plain.kw_only, attempt(field, "kw_only")),
+        is_parameter=plain is None or (plain.init and attempt(field, "init") is not False),
+        is_attribute=plain is None or plain._field_type.name != "_FIELD_INITVAR",
+    )
+
+
+def _aliases(field: Any) -> list[str]:
+    """The keys under which a field is given, if not its name."""
+    alias = attempt(field, "validation_alias")
+    if choices := [each for each in attempt(alias, "choices", [alias]) if type(each) is str]:
+        return choices
+    if alias := attempt(field, "alias"):
+        return [alias]
+    return []
+
+
+def _struct_fields(cls: Any, secrets: Secrets) -> list[_ModelField]:
+    """A setting of the whole class may have made an encoded name, so no source need show it."""
+    names = cls.__struct_fields__
+    defaults = dict(zip(reversed(names), reversed(cls.__struct_defaults__), strict=False))
+    fields = []
+    for name, key in zip(names, cls.__struct_encode_fields__, strict=True):
+        is_optional = name in defaults and type(defaults[name]).__name__ != "NoDefaultType"
+        field = _ModelField(
+            name=name,
+            keyword=name,
+            wire_names=(key,) if key != name and not secrets.gave(key) else (),
+            is_required=not is_optional,
+            is_positional=name in cls.__match_args__,
+        )
+        fields.append(field)
+    return fields
+
+
+def struct_options(cls: Any) -> list[str]:
+    config = attempt(cls, "__struct_config__")
+    return [option for setting, option in _STRUCT_OPTIONS.items() if attempt(config, setting)]

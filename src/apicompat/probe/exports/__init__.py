@@ -1,0 +1,1 @@
+"""The public names of each module, as this host has imported it."""

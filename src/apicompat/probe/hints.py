@@ -1,0 +1,159 @@
+"""What only live code can tell the rules and the user. None of it reaches a golden."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from ..model.api import Api, ForeignClass, Hints, Location
+from ..model.paths import (
+    fixed_start,
+    matcher,
+    may_match_below,
+    name_of,
+    parent_of,
+    within,
+    within_any,
+)
+from ..source.scopes import AnyDefinition
+from .describe.walk import Walk
+from .exports.public_names import PublicModule
+from .inputs.files import Submodule, modules_below
+from .loading.loader import Loader
+from .members.described import DescribedMembers
+from .objects import (
+    folders_of,
+    identifiers_in,
+    instance_dict,
+    is_module,
+    is_public,
+    module_of,
+    mro,
+    offered,
+    qualname,
+)
+from .package import Package
+
+
+def gather_hints(package: Package, walk: Walk) -> Hints:
+    modules = package.modules
+    definitions = {path: described.definition for path, described in walk.members.items()}
+    return Hints(
+        locations=_locations(definitions) | _locations(walk.class_definitions),
+        module_files=_module_files(modules),
+        unexported=dict.fromkeys(package.loader.internal_modules, ())
+        | {path: module.unexported for path, module in modules.items()},
+        imported=_imported(package),
+        foreign=_foreign_bases(package),
+        unexplained=_unexplained(package, walk.members),
+    )
+
+
+def _imported(package: Package) -> dict[str, str]:
+    imported = {}
+    for parent, module in package.modules.items():
+        values = instance_dict(module.module)
+        for name in filter(is_public, module.unexported):
+            value = values.get(name)
+            path = package.catalogue.path_of(value)
+            if path and not is_module(value):
+                imported[f"{parent}.{name}"] = path
+    return imported
+
+
+def _unexplained(package: Package, members: DescribedMembers) -> dict[str, tuple[str, ...]]:
+    """A module that makes names as it runs has an entry, even if it has made none here."""
+    names: dict[str, list[str]] = {}
+    for path, module in package.modules.items():
+        if module.file and package.hosts.are_all and package.source.stars.makes_names(module.file):
+            names[path] = [name for name, each in module.exports.items() if each.origin is None]
+    for path, described in members.items():
+        definition = described.definition
+        is_made = definition is None and described.value is not None
+        if is_made or (definition and not package.source.owns(definition.file.module)):
+            names.setdefault(parent_of(path), []).append(name_of(path))
+    return {path: tuple(sorted(set(each))) for path, each in names.items()}
+
+
+def _locations(definitions: Mapping[str, AnyDefinition | None]) -> dict[str, Location]:
+    locations = {}
+    for path, definition in definitions.items():
+        if definition is not None:
+            locations[path] = (definition.file.path, definition.binding.line)
+    return locations
+
+
+def _module_files(modules: Mapping[str, PublicModule]) -> dict[str, str]:
+    files = {}
+    for path, module in modules.items():
+        if module.file and module.file.path.endswith((".py", ".pyi")):
+            files[path] = module.file.path
+    return files
+
+
+def _foreign_bases(package: Package) -> dict[str, ForeignClass]:
+    catalogue = package.catalogue
+    foreign = {}
+    for cls in catalogue.classes.values():
+        for base in catalogue.ancestors(cls):
+            name = str(catalogue.type_name(base))
+            if name in foreign or package.foreign.is_renamed(base):
+                continue
+            if not catalogue.has(base):
+                ancestors = filter(None, map(catalogue.type_name, mro(base)[1:]))
+                foreign[name] = ForeignClass(tuple(ancestors), frozenset(offered(base)))
+    return foreign
+
+
+def unmatched_globs(api: Api, loader: Loader, package: Package | None) -> list[str]:
+    """Those of the settings that match nothing, public or not. Not every walk has a `package`."""
+    request = loader.request
+    globs = (*request.exclude, *request.include, *request.optional, *request.unstable)
+    globs = tuple(glob for glob in globs if not _matches_a_name(glob, api, loader, package))
+    if not globs:
+        return []
+    files = list(modules_below(loader.package, folders_of(loader.modules[loader.package])))
+    return [
+        glob for glob in globs if not any(_may_hold_match(each, glob, loader) for each in files)
+    ]
+
+
+def _matches_a_name(glob: str, api: Api, loader: Loader, package: Package | None) -> bool:
+    matches = matcher([glob])
+    unseen = [*loader.excluded, *loader.skipped]
+    if any(map(matches, (*unseen, *api.modules, *api.classes))):
+        return True
+    if within_any(fixed_start(glob), unseen):
+        return True
+    for parent, names in _namespaces(glob, api, package):
+        if any(matches(f"{parent}.{name}") for name in names):
+            return True
+    return False
+
+
+def _may_hold_match(module: Submodule, glob: str, loader: Loader) -> bool:
+    if matcher([glob])(module.path):
+        return True
+    if module.path in loader.skipped or module.path in loader.excluded:
+        return may_match_below(glob, module.path)
+    return module.is_test and within(fixed_start(glob), module.path)
+
+
+def _namespaces(
+    glob: str, api: Api, package: Package | None
+) -> Iterator[tuple[str, Iterable[str]]]:
+    """Those in which the glob could match a name, each with its names."""
+    for namespace in api.namespaces():
+        if may_match_below(glob, namespace.path):
+            yield namespace.path, namespace.members
+    if package is None:
+        return
+    for path, public in package.modules.items():
+        if may_match_below(glob, path):
+            # The source also has the names of other platforms and other Pythons.
+            written = public.file.facts.names if public.file else ()
+            yield path, [*identifiers_in(instance_dict(public.module)), *written, "__main__"]
+    for cls in package.catalogue.classes.values():
+        homes = [f"{module_of(base)}.{qualname(base)}" for base in mro(cls)[:-1]]
+        for path in (*package.catalogue.aliases_of(cls), *homes):
+            if may_match_below(glob, path):
+                yield path, package.statements.names_in(package.catalogue.own_bases(cls))

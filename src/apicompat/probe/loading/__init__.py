@@ -1,0 +1,1 @@
+"""Importing the package, and judging each import that fails."""

@@ -1,0 +1,283 @@
+"""Changes to Python's import machinery, which last as long as the probe's process."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import (
+    BuiltinImporter,
+    ExtensionFileLoader,
+    FrozenImporter,
+    ModuleSpec,
+    PathFinder,
+    SourceFileLoader,
+)
+from importlib.util import source_from_cache, spec_from_file_location
+from types import CodeType
+from typing import Any, NamedTuple
+
+from ...model.paths import parent_of, upwards_from, within
+from ..change_times import change_time
+from ..inputs.files import is_ignored
+from ..inputs.watching import RECORD, depend_on_file
+from ..objects import top_level
+from ..request import Redirect, Request
+
+_LoadingMethod = Callable[[Any, Any], Any]
+
+_STATUS_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)  # or Windows would write CRLF
+
+
+class ImportRecord(NamedTuple):
+    files_run: set[str]  # even by an import that failed
+    own_files: set[str]  # those of them that are the package's
+    code: dict[str, CodeType]  # by file: what the compiler made of each of the package's
+    failures: dict[str, BaseException]  # by the package's module, even if its importer went on
+
+
+def prepare_imports(request: Request, status: Status, record: ImportRecord) -> None:
+    sys.path += request.sibling_paths
+    if request.redirect:
+        _redirect_imports(request.redirect)
+    sys.path[:0] = [*request.search_paths, *request.leading_paths]
+    if request.confined:
+        _confine_to_search_paths(request.package)
+    _import_renamed_from(_in_a_namespace(request) | dict(request.renamed))
+    _distrust_stale_bytecode()
+    _write_no_bytecode_in([os.getcwd(), *request.search_paths, *request.sibling_paths])
+    _watch_imports(top_level(request.package), status, record)
+    for name in request.hidden:
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+
+
+def _watch_imports(package: str, status: Status, record: ImportRecord) -> None:
+    """Note each file that runs, and announce the package's: private modules can hang too."""
+
+    def watching(load: _LoadingMethod) -> _LoadingMethod:
+        def watched(loader: Any, module: Any) -> Any:
+            record.files_run.add(loader.path)
+            if is_ignored(loader.path):
+                depend_on_file(loader.path)
+                RECORD.opened.append(loader.path)
+            elif type(loader) is not SourceFileLoader:  # it may rewrite the source
+                depend_on_file(loader.path)
+            if not within(loader.name, package):
+                return load(loader, module)
+            record.own_files.add(loader.path)
+            outer_activity = status.activity
+            status.announce(f"importing {loader.name}")
+            try:
+                return load(loader, module)
+            except BaseException as error:
+                record.failures.setdefault(loader.name, error)
+                raise
+            finally:
+                status.announce(outer_activity)
+
+        # warnings.warn(stacklevel=...) passes over frames of the import machinery by name.
+        watched.__code__ = watched.__code__.replace(co_filename="<frozen importlib._bootstrap>")
+        return watched
+
+    for cls, method in (
+        (SourceFileLoader, "exec_module"),
+        (ExtensionFileLoader, "create_module"),
+        (ExtensionFileLoader, "exec_module"),
+    ):
+        setattr(cls, method, watching(getattr(cls, method)))
+    _watch_code(record)
+
+
+def _watch_code(record: ImportRecord) -> None:
+    """Some is run without an import, as by `runpy`."""
+    get_code = SourceFileLoader.get_code
+
+    def watched(self: SourceFileLoader, name: str) -> CodeType | None:
+        if self.path not in record.files_run:
+            depend_on_file(self.path)
+        code = get_code(self, name)
+        if code and self.path in record.own_files:
+            record.code[self.path] = code
+        return code
+
+    SourceFileLoader.get_code = watched  # type: ignore[method-assign,assignment]
+
+
+def _distrust_stale_bytecode() -> None:
+    """Python accepts bytecode whose source kept its size and its second; demand a newer one."""
+    read = SourceFileLoader.get_data
+
+    def get_data(self: SourceFileLoader, path: str) -> bytes:
+        if str(path).endswith(".pyc") and _is_stale(str(path)):
+            raise OSError("stale bytecode")
+        return read(self, path)
+
+    SourceFileLoader.get_data = get_data  # type: ignore[method-assign,assignment]
+
+
+def _write_no_bytecode_in(folders: Sequence[str]) -> None:
+    """A build may ship whatever lies in the project's folders. An environment there is none."""
+    write = SourceFileLoader.set_data
+    starts = tuple(os.path.join(os.path.abspath(folder), "") for folder in folders)
+
+    def set_data(self: SourceFileLoader, path: str, *data: Any, **options: Any) -> None:
+        if not str(path).startswith(starts) or "site-packages" in str(path).split(os.sep):
+            write(self, path, *data, **options)
+
+    SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
+
+
+def _is_stale(bytecode: str) -> bool:
+    try:
+        file = source_from_cache(bytecode)
+    except ValueError:
+        return False
+    source = os.stat(file)
+    compiled = os.stat(bytecode)
+    changed = change_time(file, source)
+    if "site-packages" not in file.split(os.sep):
+        return compiled.st_mtime_ns <= max(changed, source.st_mtime_ns)
+    if changed <= change_time(bytecode, compiled):
+        return False
+    # An unpacked image has its files in any order, so only a change after its folder's counts.
+    folder = os.path.dirname(file)
+    return changed > change_time(folder, os.stat(folder))
+
+
+def _redirect_imports(redirect: Redirect) -> None:
+    """Import from a copy of the repository, although an editable install names the original.
+
+    Putting the copy first on the path is not enough: a module that the copy lacks would still be
+    found in the original, and so would every other package of the repository. An editable install
+    adds either a folder to the path or a finder of its own.
+    """
+    sys.path[:] = [_in_copy(folder, redirect) for folder in sys.path]
+    _wrap_added_finders(lambda finder: _RedirectedFinder(finder, redirect))
+
+
+def _confine_to_search_paths(package: str) -> None:
+    """For a copy that is complete in itself, such as an old commit's: no finder may add to it."""
+    _wrap_added_finders(lambda finder: _BlindFinder(finder, package))
+
+
+def _wrap_added_finders(wrap: Callable[[Any], Any]) -> None:
+    for position, finder in enumerate(sys.meta_path):
+        is_standard = finder in (BuiltinImporter, FrozenImporter, PathFinder)
+        if not is_standard and hasattr(finder, "find_spec"):
+            sys.meta_path[position] = wrap(finder)
+
+
+def _in_copy(path: str, redirect: Redirect) -> str:
+    """What the copy lacks, such as the environment or a build folder, stays where it is."""
+    real = os.path.realpath(path)
+    if not (real + os.sep).startswith(redirect["source"] + os.sep):
+        return path
+    copied = redirect["target"] + real.removeprefix(redirect["source"])
+    if os.path.exists(copied):
+        return copied
+    return path
+
+
+class _BlindFinder:
+    def __init__(self, finder: Any, package: str) -> None:
+        self._finder = finder
+        self._package = package
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._finder, name)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if within(name, self._package):
+            return None
+        return self._finder.find_spec(name, path, target)
+
+
+class _RedirectedFinder:
+    def __init__(self, finder: Any, redirect: Redirect) -> None:
+        self._finder = finder
+        self._redirect = redirect
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._finder, name)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec: ModuleSpec | None = self._finder.find_spec(name, path, target)
+        if spec is None or spec.origin is None or not os.path.isfile(spec.origin):
+            return spec
+        copied = _in_copy(spec.origin, self._redirect)
+        if copied != spec.origin:
+            return spec_from_file_location(name, copied)
+        if os.path.realpath(spec.origin) in self._redirect["absent"]:
+            return None
+        return spec
+
+
+def _import_renamed_from(paths: Mapping[str, str]) -> None:
+    """Import packages from folders that have other names, as their build would install them.
+
+    `paths` gives each package's folder, or a module's file less its `.py`.
+    """
+    if paths:
+        sys.meta_path.insert(0, _RenamedFinder(paths))
+        sys.meta_path.append(_NamespaceFinder(paths))
+
+
+def _in_a_namespace(request: Request) -> dict[str, str]:
+    """The package's folder, since another distribution's `__init__.py` would outrank ours."""
+    top, *below = request.package.split(".")
+    for path in request.search_paths:
+        folder = os.path.join(path, top, *below)
+        if _is_regular(folder) and not _is_regular(os.path.join(path, top)):
+            return {request.package: folder}
+    return {}
+
+
+def _is_regular(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, "__init__.py"))
+
+
+class _RenamedFinder:
+    def __init__(self, paths: Mapping[str, str]) -> None:
+        self._paths = paths
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        stem = self._paths.get(name)
+        if stem is None:
+            return None
+        for file in (os.path.join(stem, "__init__.py"), stem + ".py"):
+            if os.path.isfile(file):
+                return spec_from_file_location(name, file)
+        return _namespace(name, [stem])
+
+
+class _NamespaceFinder:
+    """For the `acme` of `acme.tool`, if nothing else in the environment provides it."""
+
+    def __init__(self, paths: Mapping[str, str]) -> None:
+        self._names = {outer for name in paths for outer in upwards_from(parent_of(name))}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        return _namespace(name, []) if name in self._names else None
+
+
+def _namespace(name: str, folders: list[str]) -> ModuleSpec:
+    spec = ModuleSpec(name, None)
+    spec.submodule_search_locations = folders
+    return spec
+
+
+class Status:
+    """Word of what the probe is doing, for the tool to quote if this process hangs or dies."""
+
+    def __init__(self, file: str) -> None:
+        self.activity = ""
+        self._file = file
+
+    def announce(self, activity: str) -> None:
+        self.activity = activity
+        try:
+            descriptor = os.open(self._file, _STATUS_FLAGS)
+            os.write(descriptor, activity.encode("utf-8", "replace") + b"\n")
+            os.close(descriptor)
+        except OSError:
+            pass

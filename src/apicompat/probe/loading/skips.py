@@ -1,0 +1,368 @@
+"""What becomes of a module, or a lazy export, that can't be imported."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TypeGuard
+
+from ...model.paths import matcher
+from ...source.facts import Binding, Facts, bindings_run
+from ...source.guards import VARYING_BUILTINS
+from ...source.scopes import SourceFile
+from ...source.statements import Import
+from ...source.syntax import dotted_parts, first_name
+from ..inputs.files import modules_below, spells, stems_in, text_of, tree_of
+from ..inputs.watching import depend_on_file
+from ..objects import (
+    files_of_class,
+    home_of,
+    instance_dict,
+    is_class,
+    is_function,
+    is_module,
+    module_name,
+    module_of,
+    mro,
+    top_level,
+)
+from ..request import Request
+from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
+from .failures import (
+    Place,
+    ProbeError,
+    ScriptError,
+    as_skip,
+    causes,
+    explain,
+    is_caused_by,
+    missing_name,
+    places_of,
+)
+from .own_files import OwnFiles, needs_a_build
+
+_NO_SKIP = "--no-skip allows no optional module to fail"
+
+_HOST_MODULES = ("os", "platform", "sys")
+_LOOKS_AT_THE_DISK = ("access", "path", "stat")
+
+_MAKES_NAMES = re.compile(r"\b(globals|locals|vars|exec|setattr)\(|sys\.modules|__getattr__")
+
+
+class Skipping:
+    """It stops the run, or keeps a record. Only the tool can tell if a broken one has a golden."""
+
+    def __init__(
+        self, request: Request, files: OwnFiles, failures: Mapping[str, BaseException], folder: str
+    ) -> None:
+        self.skips: dict[str, Skip] = {}
+        self.has_only_watched_causes = True  # or else the result must not be kept
+        self._is_optional = matcher(request.optional)
+        self._request = request
+        self._files = files
+        self.blame = Blame(files, failures)
+        self._folder = folder
+
+    def skip_or_fail(
+        self, path: str, error: BaseException, statement: str, culprits: Sequence[str] = ()
+    ) -> None:
+        """`statement` fails like this. `culprits` are the modules whose failure led to this one."""
+        skip = self.judge(path, error, statement)
+        is_optional = any(map(self._is_optional, (path, *culprits)))
+        if refusal := self._refusal(path, error, skip, is_optional):
+            raise ProbeError(f"importing {path} failed: {skip.reason}; {refusal}", error, statement)
+        self.skips[path] = skip
+
+    def skip_taken_name(self, path: str, module: str, skip: Skip) -> None:
+        """For a name that is missing because the module that it comes from was skipped."""
+        if self._request.no_skip and not self._request.skip_any:
+            raise ProbeError(f"importing {module} failed: {skip.reason}; {_NO_SKIP}")
+        reason = skip.reason if module not in self.skips else f"it comes from {module}"
+        self.skips[path] = Skip(reason, is_broken=skip.is_broken, taken_from=module)
+
+    def judge(self, path: str, error: BaseException, statement: str) -> Skip:
+        reason, is_whole = explain(error, self._request.package, self._folder, path)
+        if self.blame.is_own_fault(error):
+            return Skip(reason, None if is_whole else statement, is_broken=True)
+        # The run ended at the first failure. The rest of each module's imports can still be read.
+        for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
+            if broken := self.blame.broken_import_in(module):
+                return Skip(broken, is_broken=True)
+        if isinstance(error, ScriptError):
+            return Skip(reason, is_script=True, may_import=error.may_import)
+        self.note_cause(error)
+        is_unbuilt = needs_a_build(error, self._request.package, self._folder)
+        skip = as_skip(error, reason, self._request.package)
+        return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
+
+    def note_cause(self, error: BaseException) -> None:
+        """For a failure that the run goes on from."""
+        if self._request.watch and not _has_watched_cause(error, self._files):
+            self.has_only_watched_causes = False
+
+    def contents(self) -> dict[str, list[str]]:
+        """For each skipped package and each below it: the names that may be its modules."""
+        contents = {}
+        for path in self.skips:
+            below = modules_below(path, self._files.folders_of(path))
+            for package in (path, *(module.path for module in below)):
+                if folders := self._files.folders_of(package):
+                    contents[package] = sorted(stems_in(folders) | self._names_in(package))
+        return contents
+
+    def _names_in(self, package: str) -> set[str]:
+        """A module may be public under a name that its package gives it."""
+        file = self._files.file(package)
+        if file is None:
+            return set()
+        names = set()
+        for name, bindings in file.facts.names.items():
+            if not all(file.imports_submodule(each, package) for each in bindings):
+                names.add(name)
+        return names
+
+    def _refusal(self, path: str, error: BaseException, skip: Skip, is_optional: bool) -> str:
+        if self._request.skip_any or skip.is_script:
+            return ""
+        if skip.is_broken and (not is_optional or is_caused_by(error, SyntaxError)):
+            return f"{NOT_COVERED}: mend it, or `exclude` {path}"
+        if not is_optional and skip.is_unbuilt:
+            return f"to check it, {HOW_TO_BUILD}; to leave it out, pass --optional {path}"
+        if not is_optional:
+            return f"if that is expected, pass --optional {path}"
+        return _NO_SKIP if self._request.no_skip else ""
+
+
+def _has_watched_cause(error: BaseException, files: OwnFiles) -> bool:
+    """Whether an import will go on failing until something changes that the cache watches.
+
+    It watches modules, variables and the files that are opened. It can't see a shared library, a
+    program, a device or a server come into being.
+    """
+    *_, first = causes(error)
+    if isinstance(first, (ModuleNotFoundError, KeyError, SyntaxError)) or missing_name(first):
+        return True
+    places = places_of(first)
+    return bool(places) and _refuses_by_what_is_watched(places[0], files)
+
+
+def _refuses_by_what_is_watched(place: Place, files: OwnFiles) -> bool:
+    """The module's own `raise` or `assert`, which depends on the host or an import, if anything."""
+    file = files.file(place.module)
+    if file is None or not isinstance(place.statement, (ast.Raise, ast.Assert)):
+        return False
+    for statement in tree_of(place.file).body:
+        if isinstance(statement, ast.Raise) and statement.lineno == place.line:
+            return True
+        if isinstance(statement, ast.Assert) and statement.lineno == place.line:
+            return _is_watched(statement.test, file.facts)
+        if isinstance(statement, ast.If) and statement.body[-1].lineno == place.line:
+            return _is_watched(statement.test, file.facts)
+    return False
+
+
+def _is_watched(test: ast.expr, facts: Facts) -> bool:
+    for node in ast.walk(test):
+        if isinstance(node, ast.Attribute) and node.attr in _LOOKS_AT_THE_DISK:
+            return False
+        if isinstance(node, ast.Call) and _starts_with_import_result(node.func, facts):
+            return False  # such as `torch.cuda.is_available()`
+        if isinstance(node, ast.Name) and node.id not in _HOST_MODULES:
+            if not _tells_of_an_import(node.id, facts):
+                return False
+    return True
+
+
+def _starts_with_import_result(node: ast.expr, facts: Facts) -> bool:
+    first = first_name(node)
+    return first is not None and _tells_of_an_import(first.id, facts)
+
+
+def _tells_of_an_import(name: str, facts: Facts) -> bool:
+    """Like `HAS_YAML` or `yaml`, if every statement that binds it is part of a `try: import`."""
+    bindings = facts.names.get(name, ())
+    for binding in bindings:
+        if not any(guard.imports for guard in binding.nesting.guards):
+            return False
+    return bool(bindings)
+
+
+class Blame:
+    """Whether an import failed for something that is lacking here, or by the package's fault."""
+
+    def __init__(self, files: OwnFiles, failures: Mapping[str, BaseException]) -> None:
+        """`failures` holds the error of each of the package's modules that raised one as it ran."""
+        self._files = files
+        self._failures = failures
+        self._asking: set[tuple[str, str]] = set()  # ends a cycle of imports
+
+    def is_own_fault(self, error: BaseException) -> bool:
+        for cause in causes(error):
+            places = places_of(cause)
+            if self._is_fault(cause, places):
+                return True
+            if not places or not isinstance(places[0].statement, ast.Raise):
+                break  # whatever came before was handled, and this is a new failure
+        return False
+
+    def _is_fault(self, error: BaseException, places: list[Place]) -> bool:
+        if isinstance(error, SyntaxError):
+            return True
+        name = missing_name(error)
+        if isinstance(error, AttributeError) and name:
+            return self._lacks_own_attribute(error.obj, name)
+        if places and isinstance(places[0].statement, (ast.Raise, ast.Assert)):
+            return False  # the module says so itself
+        return self._is_bad_import(error, name) or self._is_slip(error, name, places)
+
+    def _is_bad_import(self, error: BaseException, name: str | None) -> bool:
+        if isinstance(error, ModuleNotFoundError):
+            return type(error.name) is str and self._files.is_deleted(error.name)
+        if isinstance(error, ImportError) and name:
+            return self._is_gone(str(error.name), name)
+        return False
+
+    def _is_slip(self, error: BaseException, name: str | None, places: list[Place]) -> bool:
+        if not places or not self._files.owns(places[0].module):
+            return False
+        place = places[0]
+        if isinstance(error, NameError) and name:
+            return name not in VARYING_BUILTINS and self._is_gone(place.module, name)
+        if isinstance(error, TypeError):
+            callees = _callees_at(place)
+            return bool(callees) and all(map(self._is_own_callable, callees))
+        return isinstance(error, ZeroDivisionError)
+
+    def _lacks_own_attribute(self, holder: object, name: str) -> bool:
+        if is_module(holder):
+            is_left_by_failure = f"{module_name(holder)}.{name}" in sys.modules
+            return not is_left_by_failure and self._is_gone(module_name(holder), name)
+        cls = holder if is_class(holder) else type(holder)
+        if not isinstance(cls, type) or not self._is_own_callable(cls):
+            return False
+        return not any(_may_define(file, name) for file in files_of_class(cls))
+
+    def _is_own_callable(self, value: object) -> bool:
+        """A function, or a class that takes nothing from a dependency."""
+        if is_function(value):
+            return self._files.owns(home_of(value))
+        if not is_class(value) or not isinstance(value, type):
+            return False
+        modules = [module_of(base) for base in mro(value)]
+        others = {top_level(module) for module in modules if not self._files.owns(module)}
+        return self._files.owns(modules[0]) and others <= {"builtins", "abc", "typing", "enum"}
+
+    def broken_import_in(self, module: str) -> str | None:
+        """Words for an import that would fail next, if the module had all that it lacks here."""
+        file = self._files.file(module)
+        if file is None or file.is_stub:
+            return None
+        for bindings in file.facts.names.values():
+            for each in bindings:
+                if _is_unconditional_import(each) and self._imports_what_is_gone(file, each):
+                    depend_on_file(file.path)
+                    place = f"(in {module}, line {each.line})"
+                    return f"it imports {file.imported_by(each)}, which doesn't exist {place}"
+        return None
+
+    def _is_gone(self, module: str, name: str) -> bool:
+        """Whether a name that was not found would be missing in every environment."""
+        if not self._files.owns(module) or (module, name) in self._asking:
+            return False
+        self._asking.add((module, name))
+        try:
+            return self._is_gone_from(module, name)
+        finally:
+            self._asking.remove((module, name))
+
+    def _is_gone_from(self, module: str, name: str) -> bool:
+        if failure := self._failures.get(f"{module}.{name}"):
+            return self.is_own_fault(failure)
+        if self._files.folders_of(module) and not self._files.has_source(f"{module}.{name}"):
+            if not self._files.is_deleted(f"{module}.{name}"):
+                return False
+        file = self._files.file(module)
+        if file is None or not file.path.endswith(".py"):
+            return False  # an extension, which may have been built from older source
+        return self._is_never_bound(file, name)
+
+    def _is_never_bound(self, file: SourceFile, name: str) -> bool:
+        if bindings := bindings_run(file.facts, name):
+            return all(self._never_binds(file, each) for each in bindings)
+        depend_on_file(file.path)  # any of its functions may bind the name, with `global`
+        if name in file.facts.mutated or self._is_served_elsewhere(file.module, name):
+            return False
+        stars = file.starred
+        return all(self._would_lack(other, name) for other in stars)
+
+    def _never_binds(self, file: SourceFile, binding: Binding) -> bool:
+        if not binding.nesting.is_conditional:
+            return True  # so it was asked for too early, as in a cycle of imports
+        if not isinstance(binding, Import):
+            return False
+        failure = self._failures.get(file.absolute(binding.module))
+        if failure is not None and self.is_own_fault(failure):
+            return True
+        return self._imports_what_is_gone(file, binding)
+
+    def _is_served_elsewhere(self, module: str, name: str) -> bool:
+        """Whether the module's `__getattr__` knows the name, but lacks something to serve it."""
+        getter = instance_dict(sys.modules.get(module)).get("__getattr__")
+        if getter is None:
+            return False
+        being_judged = sys.exc_info()[1]  # it becomes the context of whatever is raised here
+        try:
+            getter(name)
+        except BaseException as error:
+            *_, first = itertools.takewhile(lambda cause: cause is not being_judged, causes(error))
+            if isinstance(first, (AttributeError, KeyError)):
+                return False
+            return not self.is_own_fault(first)
+        return True
+
+    def _imports_what_is_gone(self, file: SourceFile, binding: Import) -> bool:
+        module = file.absolute(binding.module)
+        if self._files.is_deleted(module):
+            return True
+        if binding.attribute is None or self._files.has_source(f"{module}.{binding.attribute}"):
+            return False
+        return self._would_lack(module, binding.attribute)
+
+    def _would_lack(self, module: str, name: str) -> bool:
+        """Like `_is_gone`, for a name that nobody has asked the module for."""
+        if module in sys.modules:
+            return name not in instance_dict(sys.modules[module]) and self._is_gone(module, name)
+        file = self._files.file(module)
+        if file is None:
+            return self._files.is_deleted(module)
+        if name in file.facts.names or _MAKES_NAMES.search(text_of(file.path)):
+            return False
+        return self._is_gone(module, name)
+
+
+def _may_define(file: str, name: str) -> bool:
+    """Whether a class in the file may have the attribute where the environment is otherwise."""
+    text = text_of(file)
+    is_bound = spells(file, name) and re.search(rf"(def |class )\s*{name}\b|\b{name}\s*[:=]", text)
+    return bool(is_bound) or "__getattr__" in text
+
+
+def _callees_at(place: Place) -> list[object]:
+    """What the line calls by name, as the module's globals have it."""
+    callees = []
+    for node in ast.walk(place.statement or ast.Pass()):
+        if isinstance(node, ast.Call) and node.lineno == place.line:
+            first, *rest = dotted_parts(node.func) or [""]
+            value = place.names.get(first)
+            for name in rest:
+                value = instance_dict(value).get(name)
+            callees.append(value)
+    return callees
+
+
+def _is_unconditional_import(binding: Binding) -> TypeGuard[Import]:
+    nesting = binding.nesting
+    return isinstance(binding, Import) and not nesting.is_conditional and not nesting.is_typing_only

@@ -1,0 +1,1 @@
+"""The model's functions and attributes, built from live objects and their statements."""

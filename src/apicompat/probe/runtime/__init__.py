@@ -1,1 +1,0 @@
-"""Importing the package, and looking at its live objects without running them."""
