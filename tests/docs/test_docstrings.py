@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from apicompat.docs.docstrings import placeholders_in
 from tests.support.projects import Project
 
 UNKNOWN = "documented-parameter-unknown"
@@ -400,3 +401,60 @@ def test_classes_inheritance_and_places(project):
         (UNKNOWN, "pkg.Stale", "src/pkg/_impl.py", 26),
         ("docstring-missing", "pkg.bare", "src/pkg/_impl.py", 28),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "marks"),
+    [
+        ("TODO", ["TODO"]),
+        ("size (_type_): _description_", ["(_type_)", "_description_"]),
+        ("[summary] and again [summary]", ["[summary]"]),
+        ("size (`<fill_type>`)", ["<fill_type>"]),
+        ("See the [summary](notes.md).", []),
+        ("Finds ``[TODO]`` marks.", []),
+    ],
+)
+def test_placeholders(text, marks):
+    assert placeholders_in(text) == marks
+
+
+def test_markers_hide_objects_from_the_docs_and_not_from_the_goldens(project):
+    project.module('''
+        def _mark(name):
+            def mark(marked):
+                setattr(getattr(marked, "fget", getattr(marked, "__func__", marked)), "_tf_docs_" + name, None)
+                return marked
+            return mark
+        @_mark("do_not_document")
+        class Hidden:
+            def inside(self): ...
+        def meta():
+            """[TODO] :meta private:"""
+        class Base:
+            """Base."""
+            @_mark("do_not_document")
+            @property
+            def once(self): ...
+            @_mark("do_not_doc_inheritable")
+            @classmethod
+            def never(cls): ...
+            @_mark("tools_for_subclass_implementers")
+            def hook(self): ...
+            @_mark("tools_for_subclass_implementers")
+            def again(self): ...
+        class Child(Base):
+            @property
+            def once(self): ...
+            @classmethod
+            def never(cls): ...
+            def hook(self): ...
+            @_mark("doc_in_current_and_subclasses")
+            def again(self): ...
+    ''')
+    assert [path for _, path in project.findings("docs", code=0)] == [
+        "pkg.Base.again",
+        "pkg.Base.hook",
+        "pkg.Child.again",
+        "pkg.Child.once",
+    ]
+    assert "pkg.Hidden" in project.api().classes

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from apicompat.docs import rules
 from apicompat.docs.defaults import contradiction
-from apicompat.docs.places import at_parameter, in_docstring
-from apicompat.docs.sections.entries import DocumentedParameter
-from apicompat.docs.sections.reading import documented_parameters
+from apicompat.docs.lines import at_parameter, in_docstring
+from apicompat.docs.styles import DocumentedParameter, documented_parameters
 from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.docstrings import Docstring
 from apicompat.model.findings import Finding, Subject

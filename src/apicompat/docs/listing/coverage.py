@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from apicompat.docs import rules
-from apicompat.docs.listing.names import ListedName
-from apicompat.docs.listing.selection import NO_DOCSTRING
-from apicompat.docs.visibility import listable, shortest_first
-from apicompat.model.api import ApiObject, Member, Module
+from apicompat.docs.docstrings import is_hidden, shortest_first
+from apicompat.docs.listing.names import NO_DOCSTRING, ListedName
+from apicompat.model.api import ApiObject, Attribute, Member, Module
 from apicompat.model.docstrings import Docstrings
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import name_of, parent_of, upwards_from, within, within_any
@@ -156,3 +155,23 @@ def _home_of(listed: ListedName, path: str) -> str:
     if listed.module is not None and path != listed.name:
         return listed.module
     return parent_of(path)
+
+
+def listable(view: View, docstrings: Docstrings, module: Module) -> dict[str, Target]:
+    """The names that a module's page should have."""
+    targets = {}
+    for name, member in module.members.items():
+        if name.startswith("_") or member.deprecated:
+            continue
+        target = view.follow(module.path, member)
+        if _is_worth_listing(target.object) and not is_hidden(docstrings, target.path):
+            targets[name] = target
+    return targets
+
+
+def _is_worth_listing(api_object: ApiObject) -> bool:
+    if isinstance(api_object, Module) or api_object.deprecated:
+        return False
+    if isinstance(api_object, Attribute):
+        return api_object.kind not in ("module", "type_variable")
+    return True

@@ -1,18 +1,18 @@
-"""One file of a listing, and the names in it."""
+"""The names that a listing has, which members each one stands for, and the file that holds them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 from apicompat.docs.lines import indent_of
-from apicompat.docs.listing.selection import Selection
-from apicompat.docs.listing.settings import Defaults
+from apicompat.model.docstrings import Exported
 
 DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
-_BULLET = re.compile(r"""\s+- +["']?(\w+)["']?\s*""")
+NO_DOCSTRING = "it has no docstring"
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,54 @@ class ListedName:
 
 
 @dataclass(frozen=True)
+class Selection:
+    """Which of a module's names a tool renders, when an entry asks for all its members."""
+
+    tool: Literal["autodoc", "mkdocstrings"]
+    has_undocumented: bool = False
+    has_imported: bool = False
+    heeds_all: bool = True  # the module's `__all__`
+    filters: tuple[str, ...] = ()  # mkdocstrings' patterns; one that starts with "!" excludes
+
+    def excludes(self, name: str) -> bool:
+        """On purpose. The last filter that matches decides."""
+        for pattern in reversed(self.filters):
+            if re.search(pattern.removeprefix("!"), name):
+                return pattern.startswith("!")
+        return bool(self.filters) and not any(each.startswith("!") for each in self.filters)
+
+    def why_left_out(self, exported: Exported, *, is_in_all: bool) -> str | None:
+        if self.tool == "autodoc":
+            return self._by_autodoc(exported, is_in_all and self.heeds_all)
+        if exported.is_imported and not (is_in_all or self.has_imported):
+            return "it is imported, and not in `__all__`"
+        if not (exported.has_docstring or exported.has_documented_member or self.has_undocumented):
+            return NO_DOCSTRING
+        return None
+
+    def _by_autodoc(self, exported: Exported, is_in_all: bool) -> str | None:
+        if exported.is_data:
+            is_documented = exported.has_docstring or exported.has_comment
+            if is_documented and not exported.is_imported:
+                return None
+            return "autodoc renders a variable only if this module gives it a doc comment"
+        if not (exported.claims_module or is_in_all or self.has_imported):
+            return "`:members:` passes over an imported name that `__all__` doesn't list"
+        if not (exported.has_docstring or exported.inherits_docstring or self.has_undocumented):
+            return NO_DOCSTRING
+        return None
+
+
+@dataclass(frozen=True)
 class ListingFile:
     """Lines are numbered from 1, as findings give them."""
 
     path: Path
     lines: Sequence[str]
     packages: Sequence[str]  # the ones that it documents
-    defaults: Defaults
+    # What each tool's own configuration gives every entry.
+    autodoc_options: Mapping[str, str]  # as a directive writes them
+    mkdocstrings_options: Mapping[str, Any]
 
     def line(self, number: int) -> str:
         return self.lines[number - 1]
@@ -61,11 +102,3 @@ class ListingFile:
             if self.line(end).strip() and indent_of(self.line(end)) <= outer:
                 return range(number + 1, end)
         return self.after(number)
-
-    def bulleted_members(self, parent: ListedName, below: int) -> Iterator[ListedName]:
-        for number in self.after(below):
-            bullet = _BULLET.fullmatch(self.line(number))
-            if bullet is None:
-                return
-            if bullet[1] != "all":
-                yield parent.member(bullet[1], number)

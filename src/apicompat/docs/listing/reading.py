@@ -5,15 +5,14 @@ from __future__ import annotations
 import codecs
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from apicompat.docs.listing.huggingface import read_autodoc
-from apicompat.docs.listing.mkdocstrings import read_mkdocstrings
-from apicompat.docs.listing.names import ListedName, ListingFile
-from apicompat.docs.listing.settings import NO_DEFAULTS, Defaults, read_defaults, settings_files
-from apicompat.docs.listing.sphinx import SphinxReader, directive_at
+from apicompat.docs.listing.mkdocstrings import mkdocstrings_options_in, read_mkdocstrings
+from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
+from apicompat.docs.listing.sphinx import SphinxReader, autodoc_options_in, directive_at
 from apicompat.model.docstrings import Docstrings
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import decode, read_bytes, shown
@@ -26,17 +25,23 @@ _HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _RST_COMMENT = re.compile(r"\s*\.\.(\s|$)")
 _FENCE = re.compile(r"\s*(?P<marks>`{3,}|~{3,})\s*(?P<language>.*)")
 
+_HUGGING_FACE_ENTRY = re.compile(rf"\s*\[\[autodoc\]\]\s+({DOTTED})\s*")
+_BULLET = re.compile(r"""\s+- +["']?(\w+)["']?\s*""")
+
 
 def read_listing(paths: Sequence[Path], packages: Sequence[str]) -> list[ListedName]:
     listing = []
-    defaults_in = functools.cache(read_defaults)
+    read_conf = functools.cache(autodoc_options_in)
+    read_mkdocs = functools.cache(mkdocstrings_options_in)
     for path in paths:
         if not path.exists():
             raise ApicompatError(f"the listing {shown(path)} doesn't exist")
         names = []
         for file in _files(path):
-            defaults = defaults_in(*settings_files(file.parent))
-            names += names_in(_read_text(file), file, packages, defaults)
+            conf = _nearest(file.parent, "conf.py")
+            mkdocs = _nearest(file.parent, "mkdocs.yml", "mkdocs.yaml")
+            options = read_conf(conf) if conf else {}, read_mkdocs(mkdocs) if mkdocs else {}
+            names += names_in(_read_text(file), file, packages, *options)
         if not names:
             raise ApicompatError(f"{shown(path)} has no Sphinx, mkdocstrings or [[autodoc]] entry")
         listing += names
@@ -53,6 +58,16 @@ def _files(path: Path) -> list[Path]:
             if not any(map(_UNWANTED_FOLDER.fullmatch, folders)):
                 files.append(file)
     return files
+
+
+def _nearest(start: Path, *names: str) -> Path | None:
+    for folder in (start, *start.absolute().parents):
+        for name in names:
+            if (folder / name).is_file():
+                return folder / name
+        if (folder / ".git").exists():
+            break
+    return None
 
 
 def _read_text(file: Path) -> str:
@@ -82,13 +97,19 @@ def _pulled_in(listed: ListedName, page: ListedName) -> ListedName:
 
 
 def names_in(
-    text: str, path: Path, packages: Sequence[str], defaults: Defaults = NO_DEFAULTS
+    text: str,
+    path: Path,
+    packages: Sequence[str],
+    autodoc_options: Mapping[str, str] = {},
+    mkdocstrings_options: Mapping[str, Any] = {},
 ) -> list[ListedName]:
     """The path's suffix tells Markdown from reStructuredText."""
     is_markdown = path.suffix in _MARKDOWN_SUFFIXES
     if is_markdown:
         text = _HTML_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    file = ListingFile(path, text.expandtabs().split("\n"), packages, defaults)
+    file = ListingFile(
+        path, text.expandtabs().split("\n"), packages, autodoc_options, mkdocstrings_options
+    )
     return _FileReader(file, is_markdown).read()
 
 
@@ -136,9 +157,29 @@ class _FileReader:
         if directive or (self._in_rst and _opens_literal_or_comment(self._file.line(number))):
             return self._file.block_below(number).stop
         self._names += read_mkdocstrings(self._file, number)
-        self._names += read_autodoc(self._file, number)
+        self._names += _read_hugging_face(self._file, number)
         return number + 1
 
 
 def _opens_literal_or_comment(line: str) -> bool:
     return line.rstrip().endswith("::") or _RST_COMMENT.match(line) is not None
+
+
+def _read_hugging_face(file: ListingFile, number: int) -> list[ListedName]:
+    """The names of `[[autodoc]] Name` and of the bullets below it, if that is on this line."""
+    match = _HUGGING_FACE_ENTRY.fullmatch(file.line(number))
+    if match is None:
+        return []
+    name = match[1]
+    candidates = tuple(f"{package}.{name}" for package in file.packages)
+    if any(name.startswith(f"{package}.") for package in file.packages):
+        candidates = (name,)
+    listed = ListedName(name, candidates, file.path, number, has_all_members=True)
+    names = [listed]
+    for below in file.after(number):
+        bullet = _BULLET.fullmatch(file.line(below))
+        if bullet is None:
+            break
+        if bullet[1] != "all":
+            names.append(listed.member(bullet[1], below))
+    return names

@@ -1,15 +1,19 @@
-"""Sphinx's directives, in reStructuredText or in MyST."""
+"""Sphinx's directives, in reStructuredText or in MyST, and their defaults in `conf.py`."""
 
 from __future__ import annotations
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from apicompat.docs.lines import indent_of
-from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile
-from apicompat.docs.listing.selection import Selection
+from apicompat.docs.listing.names import DOTTED, ListedName, ListingFile, Selection
 from apicompat.model.paths import within_any
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_bytes, shown
 
 _RST_DIRECTIVE = re.compile(r"\s*\.\.\s+(?:py:)?([\w-]+)\s?::\s*(.*)")
 _MYST_DIRECTIVE = re.compile(r"\s*(?:`{3,}|:{3,})\{(?:py:)?([\w-]+)\}\s*(.*)")
@@ -23,6 +27,7 @@ _AUTOMATIC = frozenset(f"auto{kind}" for kind in (*_BY_HAND, "protocol", "namedt
 _VERBATIM = frozenset(
     "code code-block doctest literalinclude parsed-literal raw sourcecode testcode".split()
 )
+_DEFAULTS = "autodoc_default_options"
 
 
 @dataclass(frozen=True)
@@ -145,7 +150,7 @@ class SphinxReader:
             own[option] = f"{own.get(option, '')} {text}"
         if not is_automatic:
             return own
-        defaults = self._file.defaults.autodoc
+        defaults = self._file.autodoc_options
         options = {name: text for name, text in defaults.items() if f"no-{name}" not in own} | own
         if defaults.get("members") == "" and "no-members" not in own:
             options["members"] = ""  # Sphinx lets this one default win over a directive's names
@@ -165,3 +170,38 @@ class SphinxReader:
                 yield option, line, number
             else:
                 return
+
+
+def autodoc_options_in(file: Path) -> dict[str, str]:
+    """The file is read, never run."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(read_bytes(file))
+    except (SyntaxError, ValueError) as error:
+        raise ApicompatError(f"can't read {shown(file)}: {error}") from None
+    written: dict[str, ast.expr] = {}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                if name == _DEFAULTS and value:
+                    written = _items_of(value)
+            case ast.Assign([ast.Subscript(ast.Name(name), ast.Constant(str(key)))], value):
+                if name == _DEFAULTS and value:
+                    written[key] = value
+    options = {}
+    for key, node in written.items():
+        value_written = getattr(node, "value", True)  # one that is computed is taken to be on
+        if value_written is not False:
+            options[key] = value_written if isinstance(value_written, str) else ""
+    return options
+
+
+def _items_of(node: ast.expr) -> dict[str, ast.expr]:
+    items = {}
+    if isinstance(node, ast.Dict):
+        for key, value in zip(node.keys, node.values, strict=True):
+            if isinstance(key, ast.Constant):
+                items[str(key.value)] = value
+    elif isinstance(node, ast.Call):
+        items = {each.arg: each.value for each in node.keywords if each.arg}
+    return items

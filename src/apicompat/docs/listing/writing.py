@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from apicompat.docs.visibility import listable
+from apicompat.docs.listing.coverage import listable
 from apicompat.model.api import Class, Function
 from apicompat.model.docstrings import Docstrings
 from apicompat.resolve.view import View

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apicompat.docs.sections.reading import documented_parameters
+from apicompat.docs.styles import documented_parameters
 from tests.support.strategies import mangled, seeded
 
 STYLES = {

@@ -1,1 +1,0 @@
-"""The parameters that a docstring describes, with one reader for each style."""
