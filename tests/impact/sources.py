@@ -1,15 +1,19 @@
-"""Turning a test's source into what the parts of `impact` take."""
+"""Running `impact`, or a part of it, in this process: on a test's source and a real library."""
 
 import ast
 import dataclasses
+import re
 import textwrap
 from pathlib import Path
 
-from apicompat.impact.checks import call_syntax
-from apicompat.impact.code.index import Code
-from apicompat.impact.code.syntax import dotted
-from apicompat.impact.library.rebinding import rebind
+from apicompat.impact.checks import calls, subclasses
+from apicompat.impact.checks.arguments import rebind
+from apicompat.impact.index import Code, dotted
+from apicompat.impact.library.lookup import Library
+from apicompat.impact.survey import survey_callers
 from apicompat.model.parsing import parse_value
+from apicompat.system.progress import Progress
+from tests.support.projects import Project
 
 
 def indexed(source):
@@ -33,7 +37,7 @@ def parameters_of(definition):
     written = ast.parse(definition).body[0].args
     defaults = [*written.defaults, *filter(None, written.kw_defaults)]
     parameters = []
-    for each in call_syntax.parameters_of(written):
+    for each in subclasses.parameters_of(written):
         default = each.default and parse_value(ast.unparse(defaults.pop(0)))
         parameters.append(dataclasses.replace(each, default=default))
     return parameters
@@ -41,5 +45,38 @@ def parameters_of(definition):
 
 def rebound(old, new, call, **renames):
     """A call, with the function's definition in each version."""
-    arguments = call_syntax.arguments_of(call_in(call))
+    arguments = calls.arguments_of(call_in(call))
     return rebind(arguments, parameters_of(old), parameters_of(new), renames)
+
+
+def library_of(folder, old, new, renames=None):
+    """Each side has the source of each module of `pkg`. The new one is version 2.1."""
+    apis = []
+    for side, modules in (("old", old), ("new", new)):
+        project = Project(folder / side)
+        for name, source in modules.items():
+            project.module(source, name)
+        apis.append(project.api(reads_insides=True))
+    return Library(*apis, renames or {}, release=(2, 1))
+
+
+def survey(folder, library, files, mode="report"):
+    Project(folder).write(files)
+    return survey_callers([folder / name for name in files], library, list, mode, Progress())
+
+
+def assert_as_marked(folder, library, files):
+    """A comment names the rule that its line must be reported under. No other line is."""
+    if isinstance(files, str):
+        files = {"app.py": files}
+    result = survey(folder, library, files)
+    reported = []
+    for report in result.reports:
+        name = report.path.relative_to(folder).as_posix()
+        reported += [(name, use.finding.line, use.finding.rule) for use in report.uses]
+    marked = []
+    for name in files:
+        for number, line in enumerate((folder / name).read_text().splitlines(), 1):
+            if mark := re.search(r"# ([a-z-]+)$", line):
+                marked.append((name, number, mark[1]))
+    assert (reported, result.skipped) == (marked, {})

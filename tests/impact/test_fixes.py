@@ -3,7 +3,7 @@
 import pytest
 
 from apicompat.commands.impact import write_fixes
-from tests.impact.surveys import library_of, survey
+from tests.impact.sources import library_of, survey
 
 pytestmark = pytest.mark.xdist_group("impact fixes")
 

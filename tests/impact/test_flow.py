@@ -2,7 +2,7 @@
 
 import pytest
 
-from apicompat.impact.code.flow import reaching
+from apicompat.impact.flow import reaching
 from tests.impact.sources import last_named
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.impact.surveys import assert_as_marked, library_of, survey
+from tests.impact.sources import assert_as_marked, library_of, survey
 
 pytestmark = pytest.mark.xdist_group("impact inference")
 

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from apicompat.impact.code.files import UnreadableError, parse_caller
+from apicompat.impact.codebase import UnreadableError, parse_caller
 
 
 @pytest.mark.parametrize(

@@ -3,24 +3,41 @@
 from __future__ import annotations
 
 import ast
-import contextlib
 import gc
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from apicompat.impact.checks.search import find_uses
-from apicompat.impact.checks.uses import Use
-from apicompat.impact.code.files import TOO_DEEP, CallerFile, UnreadableError, parse_caller
-from apicompat.impact.code.index import Code
-from apicompat.impact.code.modules import OwnModules, absolute
-from apicompat.impact.code.users import find_users
-from apicompat.impact.fixing.edits import RewriteError
+from apicompat.impact import rules
+from apicompat.impact.callers import Callers
+from apicompat.impact.checks.calls import check_call, check_decorators
+from apicompat.impact.checks.guards import with_guards
+from apicompat.impact.checks.guesses import guess_at_attribute
+from apicompat.impact.checks.lookups import (
+    check_attribute,
+    check_import,
+    check_import_from,
+    check_operator,
+    check_variable,
+)
+from apicompat.impact.checks.subclasses import check_completeness, check_overrides
+from apicompat.impact.checks.uses import Use, Uses
+from apicompat.impact.codebase import (
+    TOO_DEEP,
+    CallerFile,
+    OwnModules,
+    UnreadableError,
+    absolute,
+    find_users,
+    parse_caller,
+)
+from apicompat.impact.fixes import Edit, RewriteError
 from apicompat.impact.fixing.patch import FixedFile
-from apicompat.impact.inference.names import Names
-from apicompat.impact.library.lookup import Library
+from apicompat.impact.index import Code, end_of, start_of
+from apicompat.impact.inference import meaning_of
+from apicompat.impact.library.lookup import Library, LibraryObject
 from apicompat.model.findings import BREAKING, Finding
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -29,6 +46,17 @@ Mode = Literal["report", "preview", "fix"]
 
 # Gives findings the project's own severities, and drops those that it ignores.
 ApplyPolicy = Callable[[Iterable[Finding]], list[Finding]]
+
+_CHECKS: dict[type, list[Callable[[Callers, Any, Uses], None]]] = {
+    ast.Import: [check_import],
+    ast.ImportFrom: [check_import_from],
+    ast.Name: [check_variable, check_operator],
+    ast.Attribute: [check_attribute, guess_at_attribute, check_operator],
+    ast.Call: [check_call, check_operator],
+    ast.FunctionDef: [check_decorators],
+    ast.AsyncFunctionDef: [check_decorators],
+    ast.ClassDef: [check_decorators, check_completeness, check_overrides],
+}
 
 
 @dataclass
@@ -56,89 +84,123 @@ def survey_callers(
     mode: Mode,
     progress: Progress,
 ) -> CallerSurvey:
+    gc.disable()  # each collection would walk both APIs and every syntax tree, and find nothing
     try:
-        with _without_garbage_collection():
-            return _Surveyor(files, library, apply_policy, mode).run(progress)
-    finally:
-        progress.done()
-
-
-@contextlib.contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Each collection would walk both APIs and every syntax tree, and find nothing."""
-    gc.disable()
-    try:
-        yield
+        return _survey(list(map(absolute, files)), library, apply_policy, mode, progress)
     finally:
         gc.freeze()
         gc.enable()
+        progress.done()
 
 
-class _Surveyor:
-    def __init__(
-        self, files: Sequence[Path], library: Library, apply_policy: ApplyPolicy, mode: Mode
-    ) -> None:
-        self._paths = list(map(absolute, files))
-        self._apply_policy = apply_policy
-        self._mode = mode
-        code = Code()
-        self._names = Names(code, OwnModules(code, files, library.packages), library)
-
-    def run(self, progress: Progress) -> CallerSurvey:
-        modules = self._names.modules
-        users = find_users(self._paths, modules, self._names.library.packages, progress)
-        reaching = [path for path in self._paths if path in users.reaching and path in users.files]
-        trees = {path: modules.load(path) for path in reaching}  # some checks ask of them all
-        survey = CallerSurvey()
-        for path, tree in trees.items():
-            progress.working(f"checking {shown(path)}")
-            try:
-                survey.reports.append(self._report(users.files[path], tree))
-            except RecursionError:
-                users.unreadable[path] = TOO_DEEP
-        for path in self._paths:
-            if path not in users.unreadable:
-                survey.files_read += 1
-                survey.files_importing += path in users.importing
-                continue
-            survey.skipped[shown(path)] = users.unreadable[path]
-            if path in users.reaching:
-                survey.unchecked.append(shown(path))
-        return survey
-
-    def _report(self, file: CallerFile, tree: ast.Module) -> FileReport:
-        uses = self._find_uses(tree, file.path)
-        if self._mode == "report" or not any(use.fix for use in uses):
-            return FileReport(file.path, uses)
+def _survey(
+    paths: list[Path], library: Library, apply_policy: ApplyPolicy, mode: Mode, progress: Progress
+) -> CallerSurvey:
+    code = Code()
+    modules = OwnModules(code, paths, library.packages)
+    callers = Callers(code, modules, library)
+    users = find_users(paths, modules, library.packages, progress)
+    reaching = [path for path in paths if path in users.reaching and path in users.files]
+    trees = {path: modules.load(path) for path in reaching}  # some checks ask of them all
+    survey = CallerSurvey()
+    for path, tree in trees.items():
+        progress.working(f"checking {shown(path)}")
         try:
-            return self._fixed(file, uses)
-        except (RewriteError, UnreadableError) as error:
-            return FileReport(file.path, uses, why_unfixed=str(error))
+            report = FileReport(path, _find_uses(callers, tree, apply_policy))
         except RecursionError:
-            return FileReport(file.path, uses, why_unfixed=TOO_DEEP)
+            users.unreadable[path] = TOO_DEEP
+            continue
+        if mode != "report" and any(use.fix for use in report.uses):
+            report = _with_fixes(callers, users.files[path], report.uses, apply_policy)
+        survey.reports.append(report)
+    for path in paths:
+        if path not in users.unreadable:
+            survey.files_read += 1
+            survey.files_importing += path in users.importing
+            continue
+        survey.skipped[shown(path)] = users.unreadable[path]
+        if path in users.reaching:
+            survey.unchecked.append(shown(path))
+    return survey
 
-    def _fixed(self, file: CallerFile, uses: list[Use]) -> FileReport:
-        from apicompat.impact.fixing.rewriting import rewritten  # libcst is slow to import
 
+def _with_fixes(
+    callers: Callers, file: CallerFile, uses: list[Use], apply_policy: ApplyPolicy
+) -> FileReport:
+    from apicompat.impact.codemod import rewritten  # libcst is slow to import
+
+    try:
         text = rewritten(file.text, [edit for use in uses for edit in use.fix])
         data = file.encode(text)
         if data is None:
             raise RewriteError("its encoding can't hold the result")
         tree = parse_caller(text)
-        self._names.code.add(tree, file.path)
-        remaining = self._find_uses(tree, file.path)
-        if _breaks(remaining) - _breaks(use for use in uses if not use.fix):
-            raise RewriteError("a use would still be broken after its fix")
-        fixed = FixedFile(file.path, file.data, data)
-        return FileReport(file.path, uses, fixed, remaining)
-
-    def _find_uses(self, tree: ast.Module, path: Path) -> list[Use]:
-        kept = []
-        for use in find_uses(self._names, tree):
-            for finding in self._apply_policy([use.finding]):
-                kept.append(replace(use, finding=replace(finding, file=shown(path))))
-        return kept
+        callers.code.add(tree, file.path)
+        remaining = _find_uses(callers, tree, apply_policy)
+    except (RewriteError, UnreadableError) as error:
+        return FileReport(file.path, uses, why_unfixed=str(error))
+    except RecursionError:
+        return FileReport(file.path, uses, why_unfixed=TOO_DEEP)
+    if _breaks(remaining) - _breaks(use for use in uses if not use.fix):
+        return FileReport(file.path, uses, why_unfixed="a use would still be broken after its fix")
+    return FileReport(file.path, uses, FixedFile(file.path, file.data, data), remaining)
 
 
 def _breaks(uses: Iterable[Use]) -> Counter[str]:
     return Counter(use.finding.rule for use in uses if use.finding.severity is BREAKING)
+
+
+# One file
+
+
+def _find_uses(callers: Callers, module: ast.Module, apply_policy: ApplyPolicy) -> list[Use]:
+    """In the order of the file's lines, with one finding for each cause on a line."""
+    uses = Uses()
+    nodes = callers.code.nodes_of(module)
+    for node in nodes:
+        for check in _CHECKS.get(type(node), ()):
+            check(callers, node, uses)
+    if any(use.is_a_guess for use in uses) and not _names_the_library(callers, nodes):
+        uses = Uses(use for use in uses if not use.is_a_guess)
+    path = callers.code.paths[module]
+    weighed = uses if path.suffix == ".pyi" else with_guards(callers, uses)
+    kept = []
+    for use in _one_for_each_cause(_without_half_fixes(weighed)):
+        for finding in apply_policy([use.finding]):
+            kept.append(replace(use, finding=replace(finding, file=shown(path))))
+    return kept
+
+
+def _names_the_library(callers: Callers, nodes: list[ast.AST]) -> bool:
+    variables = (each for each in nodes if isinstance(each, ast.Name | ast.alias))
+    return any(isinstance(meaning_of(callers, each), LibraryObject) for each in variables)
+
+
+def _without_half_fixes(uses: list[Use]) -> list[Use]:
+    """A name stays if a call of it can't be fixed: once renamed, the next run might pass it."""
+    rejected = [use for use in uses if use.finding.rule == rules.CALL_REJECTED.id]
+    unfixable = {use.finding.path for use in rejected if not use.fix}
+    withheld: set[Edit] = set()
+    for use in uses:
+        if use.finding.rule == rules.USE_REMOVED.id and use.finding.path in unfixable:
+            withheld.update(use.fix)
+    return [use if withheld.isdisjoint(use.fix) else replace(use, fix=()) for use in uses]
+
+
+def _one_for_each_cause(uses: list[Use]) -> list[Use]:
+    merged: dict[tuple[Finding, bool], Use] = {}
+    for use in sorted(uses, key=lambda each: (_line_of(each.node), end_of(each.node))):
+        finding = replace(use.finding, line=_line_of(use.node))
+        key = finding, bool(use.fix)
+        earlier = merged[key].fix if key in merged else ()
+        merged[key] = replace(use, finding=finding, fix=earlier + use.fix)
+    return list(merged.values())
+
+
+def _line_of(node: ast.AST) -> int:
+    """In a chain of calls over several lines, each is on the line of its method's name."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    if isinstance(node, ast.Attribute):
+        return end_of(node)[0]
+    return start_of(node)[0]

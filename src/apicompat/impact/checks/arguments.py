@@ -1,18 +1,131 @@
-"""What a change of signature does to one call's arguments."""
+"""One call's arguments, bound to the old parameters and to the new: what breaks, and the fix."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from apicompat.impact import rules
-from apicompat.impact.library.rebinding import ArgumentKey, Rebinding
+from apicompat.impact.fixes import BY_POSITION, ArgumentKey, Respelling
 from apicompat.model.api import Parameter
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.values import NONE, UNKNOWN, Constant, Value
-from apicompat.resolve.binding import positional, variadic
+from apicompat.resolve.binding import BoundCall, Parameters, bind, positional, variadic
 from apicompat.resolve.denoting import is_sentinel, same_value
+from apicompat.resolve.pairing import are_similar, kept_parameters, renamed_parameters
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import quoted, rename_hint
+
+# What tells a British spelling from the American one.
+_AMERICAN = {"our": "or", "ise": "ize", "isa": "iza", "yse": "yze", "tre": "ter", "grey": "gray"}
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """What a caller's call passes."""
+
+    positional: int
+    keywords: tuple[str, ...] = ()
+    has_args: bool = False  # an unknown number more come by position
+    has_kwargs: bool = False
+
+    def may_fill(self, parameter: Parameter) -> bool:
+        """Whether a starred argument could."""
+        if self.has_args and parameter.is_positional:
+            return True
+        return self.has_kwargs and parameter.is_keyword
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What comes of passing the arguments to one signature."""
+
+    fed: Mapping[ArgumentKey, Parameter]
+    missing: tuple[str, ...] = ()  # required, and given by no argument but perhaps a starred one
+    rejection: Subject | None = None  # if the call raises TypeError
+    reason: str = ""  # the same in words
+
+
+@dataclass(frozen=True)
+class Rebinding:
+    arguments: Arguments
+    old: Parameters
+    new: Parameters
+    before: Attempt
+    after: Attempt
+    # Each of these gives the new parameter for an old one's name.
+    kept: Mapping[str, Parameter]
+    certain: Mapping[str, Parameter]  # with the renames that are sure enough for a fix
+    successors: Mapping[str, Parameter]  # with the likely renames too
+    in_place_of: Mapping[str, Parameter]  # with the same position and default, but another name
+
+
+def rebind(
+    arguments: Arguments, old: Parameters, new: Parameters, renames: Mapping[str, str]
+) -> Rebinding:
+    """`renames` holds the new names of parameters that the configuration vouches for."""
+    kept = kept_parameters(old, new)
+    by_name = {each.name: each for each in new}
+    vouched = {}
+    for before, after in renames.items():
+        if after in by_name and before not in kept:
+            vouched[before] = by_name[after]
+    likely, evident, in_place_of = {}, {}, {}
+    for before, parameter in renamed_parameters(old, new).items():
+        if _plain_spelling(before) == _plain_spelling(parameter.name):
+            evident[before] = parameter
+        elif parameter.default is None or are_similar(before, parameter.name):
+            likely[before] = parameter
+        elif before not in vouched:
+            in_place_of[before] = parameter
+    return Rebinding(
+        arguments,
+        old,
+        new,
+        before=attempt(arguments, old),
+        after=attempt(arguments, new),
+        kept=kept,
+        certain=kept | evident | vouched,
+        successors=kept | evident | likely | vouched,
+        in_place_of=in_place_of,
+    )
+
+
+def _plain_spelling(name: str) -> str:
+    """The same for `textColour` and `text_color`. Any other difference may be one of meaning."""
+    name = name.lower().replace("_", "")
+    for british, american in _AMERICAN.items():
+        name = name.replace(british, american)
+    return name
+
+
+def attempt(arguments: Arguments, parameters: Parameters) -> Attempt:
+    """A required parameter that a star could fill is no error."""
+    bound = bind(parameters, arguments.positional, arguments.keywords)
+    if bound.error and not bound.missing:
+        return Attempt(bound.fed, (), _surplus(arguments, parameters, bound), bound.error)
+    for each in parameters:
+        if each.name in bound.missing and not arguments.may_fill(each):
+            subject = Subject("missing argument", (each.name,))
+            return Attempt(bound.fed, bound.missing, subject, f"{each.name!r} is required")
+    return Attempt(bound.fed, bound.missing)
+
+
+def _surplus(arguments: Arguments, parameters: Parameters, bound: BoundCall) -> Subject:
+    """The first argument that found no parameter free to take it."""
+    if all(index in bound.fed for index in range(arguments.positional)):
+        named = {each.name for each in parameters if each.is_keyword}
+        for index, keyword in enumerate(arguments.keywords):
+            is_repeated = keyword in arguments.keywords[:index]
+            if keyword in named and (is_repeated or keyword not in bound.fed):
+                return Subject("repeated argument", (keyword,))
+            if keyword not in bound.fed:
+                return Subject("unknown keyword", (keyword,))
+    most = len(positional(parameters))
+    return Subject("positional arguments", old=str(arguments.positional), new=str(most))
+
+
+# Breaks
 
 
 def find_break(path: str, call: Rebinding) -> Finding | None:
@@ -22,8 +135,8 @@ def find_break(path: str, call: Rebinding) -> Finding | None:
         return _find_misdirection(path, call)
     if rejection == call.before.rejection:
         return None  # it never worked
-    message = f"this call fails: {rejection.reason}{rename_hint(_new_keyword(call))}"
-    return rules.CALL_REJECTED.finding(path, message, rejection.subject)
+    message = f"this call fails: {call.after.reason}{rename_hint(_new_keyword(call))}"
+    return rules.CALL_REJECTED.finding(path, message, rejection)
 
 
 def _new_keyword(call: Rebinding) -> str | None:
@@ -62,6 +175,9 @@ def _only_gets_a_name(call: Rebinding, fed: Parameter) -> bool:
     if isinstance(fed.default, Constant) and fed.default != NONE:
         return False
     return not positional(call.old) or not fed.is_keyword or fed.name.startswith("__")
+
+
+# Doubts
 
 
 def find_doubts(versions: Versions, path: str, call: Rebinding) -> Iterator[Finding]:
@@ -200,3 +316,79 @@ def _label(parameter: Parameter) -> str:
     if parameter.is_variadic:
         return parameter.starred_name
     return repr(parameter.name)
+
+
+# Writing the arguments, in their order, so that each reaches its parameter again
+
+
+def respell(call: Rebinding) -> Respelling:
+    """Empty unless there is a way, and it is certain."""
+    if call.before.rejection:
+        return {}
+    count = 0
+    keywords: list[str] = []
+    changes = {}
+    for key in call.before.fed:
+        keyword = _keyword_for(call, key, count, follows_keyword=bool(keywords))
+        if keyword is None:
+            return {}
+        if keyword == BY_POSITION:
+            count += 1
+        else:
+            keywords.append(keyword)
+        if keyword != _written_keyword(key):
+            changes[key] = keyword
+    if call.arguments.has_args and BY_POSITION in changes.values():
+        return {}  # how many arguments come before it is unknown
+    respelled = replace(call.arguments, positional=count, keywords=tuple(keywords))
+    if attempt(respelled, call.new).rejection:
+        return {}
+    return changes
+
+
+def _written_keyword(key: ArgumentKey) -> str:
+    if isinstance(key, str):
+        return key
+    return BY_POSITION
+
+
+def _keyword_for(
+    call: Rebinding, key: ArgumentKey, position: int, *, follows_keyword: bool
+) -> str | None:
+    """How to pass one argument, when `position` others go by position. None if nothing is safe."""
+    meant = call.before.fed[key]
+    is_in_place = not follows_keyword and _is_in_place(call, meant, position)
+    if isinstance(key, int):
+        if is_in_place:
+            return BY_POSITION
+        if call.arguments.has_args:
+            return None
+    elif meant.is_variadic:
+        return key
+    return _new_spelling(call, meant, position, is_in_place)
+
+
+def _new_spelling(
+    call: Rebinding, meant: Parameter, position: int, is_in_place: bool
+) -> str | None:
+    successor = call.certain.get(meant.name)
+    if successor is None:
+        return None
+    if successor.is_keyword:
+        return successor.name
+    if is_in_place and _taker(call.old, position) is meant:
+        return BY_POSITION
+    return None
+
+
+def _is_in_place(call: Rebinding, meant: Parameter, position: int) -> bool:
+    """Whether an argument at this position reaches the successor of its parameter."""
+    taker = _taker(call.new, position)
+    return taker is not None and taker is call.successors.get(meant.name)
+
+
+def _taker(parameters: Parameters, position: int) -> Parameter | None:
+    places = positional(parameters)
+    if position < len(places):
+        return places[position]
+    return variadic(parameters, "var_positional")

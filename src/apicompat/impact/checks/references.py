@@ -1,19 +1,21 @@
-"""What happens to reading or assigning one of the library's names."""
+"""What happens to reading, calling or assigning one of the library's names."""
 
 from __future__ import annotations
 
 import textwrap
 
 from apicompat.impact import rules
-from apicompat.impact.library.lookup import Library
-from apicompat.impact.library.objects import LibraryObject
-from apicompat.impact.library.replacements import is_deprecated_alias
-from apicompat.model.api import ApiObject, Attribute, Class, Module
+from apicompat.impact.library.lookup import Library, LibraryObject, is_deprecated_alias
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Module
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import upwards_from
+from apicompat.model.types import Named, Type, alternatives
+from apicompat.model.values import NONE
+from apicompat.resolve.expansion import expand
 from apicompat.resolve.fates import fate_of
+from apicompat.resolve.hierarchy import is_subclass
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import fate_in_words, noun
+from apicompat.resolve.wording import fate_in_words, noun, with_article
 
 _LONGEST_HINT = 300
 
@@ -34,20 +36,6 @@ def check_lookup(library: Library, used: LibraryObject) -> Finding | None:
     return check_absence(library, used) or _check_deprecated_name(library, used)
 
 
-def _check_import(library: Library, used: LibraryObject, module: str) -> Finding | None:
-    """Goldens may have been written where more is installed, so only two imports can tell."""
-    for path in filter(library.unimportable.__contains__, upwards_from(module)):
-        subject = Subject("import", (used.name,))
-        reason = library.unimportable[path]
-        if library.old.is_live(path) and path not in library.new.view.api.hints.scripts:
-            return rules.USE_REMOVED.finding(
-                used.path, f"{path} no longer imports: {reason}", subject
-            )
-        message = f"the new version of this module didn't import: {reason}"
-        return rules.USE_UNDECIDED.finding(used.path, message, subject)
-    return None
-
-
 def check_absence(library: Library, used: LibraryObject) -> Finding | None:
     """For a name that the new version's API lacks, or can't vouch for."""
     if isinstance(used.old, Module) and (finding := _check_import(library, used, used.old.path)):
@@ -65,6 +53,20 @@ def check_absence(library: Library, used: LibraryObject) -> Finding | None:
     return rules.USE_REMOVED.finding(used.path, message, Subject("name", (used.name,)))
 
 
+def _check_import(library: Library, used: LibraryObject, module: str) -> Finding | None:
+    """Goldens may have been written where more is installed, so only two imports can tell."""
+    for path in filter(library.unimportable.__contains__, upwards_from(module)):
+        subject = Subject("import", (used.name,))
+        reason = library.unimportable[path]
+        if library.old.is_live(path) and path not in library.new.view.api.hints.scripts:
+            return rules.USE_REMOVED.finding(
+                used.path, f"{path} no longer imports: {reason}", subject
+            )
+        message = f"the new version of this module didn't import: {reason}"
+        return rules.USE_UNDECIDED.finding(used.path, message, subject)
+    return None
+
+
 def _lost_member(library: Library, used: LibraryObject, old: Class, new: Class) -> Finding | None:
     member = library.old.view.members(old)[used.name].member
     fate = fate_of(library.versions, old, new, member)
@@ -73,6 +75,9 @@ def _lost_member(library: Library, used: LibraryObject, old: Class, new: Class) 
     rule = rules.USE_REMOVED if fate.kind == "removed" else rules.USE_UNDECIDED
     message = fate_in_words(member, fate) + advice(library, used)
     return rule.finding(used.path, message, Subject("member", (used.name,)))
+
+
+# Names that the goldens never had
 
 
 def check_undescribed(library: Library, holder: LibraryObject, name: str) -> Finding | None:
@@ -145,6 +150,9 @@ def _lost_unexported(
     return rules.USE_REMOVED.finding(path, message, subject)
 
 
+# Deprecations
+
+
 def _check_deprecated_name(library: Library, used: LibraryObject) -> Finding | None:
     """For a name that warns where it is looked up: an alias, or a module."""
     if isinstance(used.new, Module) and used.is_newly_deprecated:
@@ -183,6 +191,110 @@ def _what_it_says(library: Library, *paths: str) -> str:
     return ""
 
 
+# Names that are now another kind of object
+
+
+def check_kind(
+    library: Library, used: LibraryObject, *, is_called: bool, needs_class: bool
+) -> Finding | None:
+    if used.new is None or used.is_instance:
+        return None
+    if isinstance(used.old, Attribute):
+        return _was_attribute(used, used.old, used.new, is_called)
+    if not (is_called or needs_class):
+        return None
+    if isinstance(used.new, Attribute):
+        if not needs_class and _holds_a_callable_object(library, used.new):
+            return None
+        return _became_attribute(library, used, used.new)
+    if _no_longer_serves(used, is_called, needs_class):
+        return _other_kind(used, used.new)
+    return None
+
+
+def _holds_a_callable_object(library: Library, attribute: Attribute) -> bool:
+    view = library.new.view
+    cls = view.api.classes.get(attribute.mtype or "")
+    return attribute.kind == "value" and cls is not None and "__call__" in view.members(cls)
+
+
+def _no_longer_serves(used: LibraryObject, is_called: bool, needs_class: bool) -> bool:
+    if is_called and isinstance(used.new, Module):
+        return True
+    return needs_class and isinstance(used.old, Class) and not isinstance(used.new, Class)
+
+
+def _was_attribute(
+    used: LibraryObject, old: Attribute, new: ApiObject, is_called: bool
+) -> Finding | None:
+    if isinstance(new, Attribute):
+        if used.access == "class" and old.kind == "value" and new.kind in ("instance", "property"):
+            message = f"{used.name!r} can now be read from instances only"
+            subject = Subject("access", (used.name,), "class", "instance")
+            return rules.USE_OF_OTHER_KIND.finding(used.path, message, subject)
+        return None
+    if isinstance(new, Function) and _held_data(old) and not is_called:
+        return _other_kind(used, new, ", which must be called")
+    return None
+
+
+def _held_data(attribute: Attribute) -> bool:
+    """As opposed to what may have been a function, or a placeholder for one."""
+    if attribute.kind in ("property", "instance", "field"):
+        return True
+    return attribute.kind != "type_alias" and attribute.content not in (None, NONE)
+
+
+def _became_attribute(library: Library, used: LibraryObject, new: Attribute) -> Finding:
+    is_data = new.kind == "property" or (new.kind != "type_alias" and new.content is not None)
+    if is_data and not _may_be_callable(library.new.view, new.annotation):
+        return _other_kind(used, new)
+    message = (
+        f"the {_noun(used, used.old)} {used.name!r} is now {new.alias_of or 'an object'}; "
+        "can't tell whether that works here"
+    )
+    return rules.USE_UNDECIDED.finding(used.path, message, _subject(used, new))
+
+
+def _may_be_callable(view: View, annotation: Type | None) -> bool:
+    """Whether the annotation shows that what it describes can be called, at least sometimes."""
+    if annotation is None:
+        return False
+    for each in alternatives(expand(annotation, view, {})):
+        if isinstance(each, Named) and is_subclass(view, each.name, "Callable"):
+            return True
+    return False
+
+
+def _other_kind(used: LibraryObject, new: ApiObject, consequence: str = "") -> Finding:
+    now = with_article(_noun(used, new))
+    message = f"the {_noun(used, used.old)} {used.name!r} is now {now}{consequence}"
+    return rules.USE_OF_OTHER_KIND.finding(used.path, message, _subject(used, new))
+
+
+def _subject(used: LibraryObject, new: ApiObject) -> Subject:
+    return Subject("kind", (used.name,), _noun(used, used.old), _noun(used, new))
+
+
+def _noun(used: LibraryObject, api_object: ApiObject) -> str:
+    return noun(api_object, in_class=used.access != "module")
+
+
+def check_awaiting(used: LibraryObject, *, is_awaited: bool) -> Finding | None:
+    """For a property that has become async, or ceased to be."""
+    if not isinstance(used.old, Attribute) or not isinstance(used.new, Attribute):
+        return None
+    is_unchanged = used.new.is_async == used.old.is_async
+    if is_unchanged or used.new.is_async == is_awaited:
+        return None
+    state = "must now" if used.new.is_async else "can no longer"
+    message = f"{used.name!r} {state} be awaited"
+    return rules.RESULT_MISUSED.finding(used.path, message, Subject("awaiting", (used.name,)))
+
+
+# Assignments
+
+
 def check_assignment(
     library: Library, owner: LibraryObject, name: str, *, is_deletion: bool
 ) -> Finding | None:
@@ -213,9 +325,3 @@ def _can_change(view: View, cls: Class, name: str, is_deletion: bool) -> bool:
     if is_deletion and member.kind == "property":
         return member.deletable
     return not member.read_only
-
-
-def abstract_members(view: View, cls: ApiObject | None) -> set[str]:
-    if not isinstance(cls, Class):
-        return set()
-    return {name for name, each in view.members(cls).items() if each.member.is_abstract}

@@ -1,59 +1,88 @@
-"""The library in both versions, as a caller's names reach into it."""
+"""The library in both versions, as a caller's names reach into it. Nothing here knows of syntax."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from apicompat.impact.library.given import (
-    Given,
-    Invocation,
-    given_by,
-    held_type,
-    is_self,
-    named_class,
-    parameter_type,
-    returned_type,
-    type_arguments,
-)
-from apicompat.impact.library.lost_members import LostMembers
-from apicompat.impact.library.objects import LibraryObject
-from apicompat.impact.library.replacements import Replacements, is_deprecated_alias
 from apicompat.impact.library.version import LibraryVersion, Release
 from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
-from apicompat.model.types import ANY, Type
+from apicompat.model.paths import name_of, parent_of
+from apicompat.model.types import Type
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import Target
 from apicompat.system.errors import ApicompatError
+
+Access = Literal["module", "class", "instance"]
+
+
+@dataclass(frozen=True, eq=False)
+class LibraryObject:
+    """What one of a caller's expressions stands for under each version."""
+
+    path: str  # as the caller reached it
+    old: ApiObject
+    new: ApiObject | None  # for something that is gone, its replacement if it has one
+    holder: LibraryObject | None = None  # what it was read from
+    is_instance: bool = False  # an instance of the classes `old` and `new`
+    is_gone: bool = False
+    replacement: str | None = None
+    type_arguments: tuple[tuple[Type, Type], ...] = ()  # of an instance, each in both versions
+
+    @property
+    def name(self) -> str:
+        return name_of(self.path)
+
+    @property
+    def access(self) -> Access:
+        """What kind of object it was read from."""
+        if self.holder is None or not isinstance(self.holder.old, Class):
+            return "module"
+        if self.holder.is_instance:
+            return "instance"
+        return "class"
+
+    @property
+    def old_holder(self) -> ApiObject | None:
+        return self.holder.old if self.holder else None
+
+    @property
+    def new_holder(self) -> ApiObject | None:
+        return self.holder.new if self.holder else None
+
+    @property
+    def is_newly_deprecated(self) -> bool:
+        return self.new is not None and self.new.deprecated and not self.old.deprecated
 
 
 class Library:
     def __init__(
         self, old: Api, new: Api, renames: Mapping[str, str], release: Release = ()
     ) -> None:
-        """`release` has the numbers of the new version, if they are known."""
+        """`renames` maps old paths to new. `release` has the new version's numbers, if known."""
         self.versions = Versions(old, new)
         self.old = LibraryVersion(self.versions.old)
         self.new = LibraryVersion(self.versions.new)
         self.release = release
-        self.packages = {path.partition(".")[0] for path in old.modules}
+        self.packages = self.versions.old.packages
         self.unimportable = {
             path: reason
             for path, reason in new.skipped.items()
             if path not in old.skipped
             or (path in old.hints.scripts and path not in new.hints.scripts)
         }
-        self.replacements = Replacements(self.old, self.new, renames)
-        self.lost_members = LostMembers(self.versions)
-        self._namespaces = {path.rpartition(".")[0] for path in old.modules}
-        self._check_renames(renames)
+        self.renames = renames
+        self.former_paths = {after: before for before, after in renames.items()}
+        self._namespaces = {parent_of(path) for path in old.modules}
+        self._check_renames()
         # Each answer is one object, so that what is worked out about it can be remembered too.
         self.module = functools.cache(self._module)
         self.member = functools.cache(self._member)
 
-    def _check_renames(self, renames: Mapping[str, str]) -> None:
-        for before, after in renames.items():
+    def _check_renames(self) -> None:
+        for before, after in self.renames.items():
             is_ours = self.owns(after) or "." not in after
             if is_ours and self.old.view.resolve(before) and not self.new.view.resolve(after):
                 raise ApicompatError(f"`renames` maps {before} to {after}, which NEW doesn't have")
@@ -65,12 +94,12 @@ class Library:
         """What an import statement names: a module, even where a function shadows it."""
         old_modules = self.old.view.api.modules
         new_modules = self.new.view.api.modules
-        old = old_modules.get(path) or old_modules.get(self.replacements.former_path(path))
+        old = old_modules.get(path) or old_modules.get(self.former_paths.get(path, ""))
         if old is None:
             return self._module_without_golden(path)
         if path in new_modules:
             return LibraryObject(path, old, new_modules[path])
-        replacement = self.replacements.renamed(path)
+        replacement = _renamed(self, path)
         new = new_modules.get(replacement or "")
         return LibraryObject(path, old, new, is_gone=True, replacement=replacement)
 
@@ -84,10 +113,8 @@ class Library:
         return LibraryObject(path, Module(path), self.new.view.api.modules.get(path, Module(path)))
 
     def _member(self, holder: LibraryObject, name: str) -> LibraryObject | None:
-        """None for what the old version's API doesn't describe."""
+        """None for what the old version's API doesn't describe. It doesn't look inside a value."""
         if isinstance(holder.old, Function | Attribute):
-            if instance := self.instance(self.held(holder)):
-                return self.member(instance, name)
             return _lost_function_attribute(holder, name)
         if holder.new is not None and type(holder.new) is not type(holder.old):
             return None
@@ -95,7 +122,7 @@ class Library:
         old = self.old.look_inside(holder.old, name)
         new = self.new.look_inside(holder.new, name)
         if old is None and new is not None:
-            old = self.replacements.predecessor(path, new)
+            old = _predecessor(self, path, new)
         if old is not None:
             return self._described_member(holder, path, old, new)
         if isinstance(holder.old, Module):
@@ -107,15 +134,16 @@ class Library:
     ) -> LibraryObject:
         if new is None:
             gone = LibraryObject(path, old.object, None, holder, is_gone=True)
-            replacement = self.replacements.of_removed(path, old)
+            replacement = _from_table(self, path, old) or _other_name(self, path, self.old, old)
             if successor := self.new.view.resolve(replacement or ""):
                 gone = replace(gone, new=successor.object)
             return replace(gone, replacement=replacement)
         member = LibraryObject(path, old.object, new.object, holder)
         if is_deprecated_alias(holder.new, member.name):
-            return replace(member, replacement=self.replacements.of_alias(path, old, new))
+            replacement = _from_table(self, path, old) or _other_name(self, path, self.new, new)
+            return replace(member, replacement=replacement)
         if member.is_newly_deprecated:
-            return replace(member, replacement=self.replacements.renames.get(path))
+            return replace(member, replacement=self.renames.get(path))
         return member
 
     def _at_its_private_home(
@@ -127,48 +155,11 @@ class Library:
             return None
         return LibraryObject(path, old.object, new.object, holder)
 
-    # What members give
-
-    def held(self, holder: LibraryObject) -> Given:
-        """By an attribute or a callable object."""
-        old = held_type(holder.old, self._inferred_type(holder, self.old))
-        new = held_type(holder.new, self._inferred_type(holder, self.new))
-        return given_by(holder, old, new)
-
-    def returned(self, callee: LibraryObject, invocation: Invocation) -> Given:
-        """By a call that is used in this way."""
-        old = returned_type(callee.old, invocation, self._inferred_type(callee, self.old))
-        new = returned_type(callee.new, invocation, self._inferred_type(callee, self.new))
-        return given_by(callee, old, new)
-
-    def passed(self, method: LibraryObject, parameter: str) -> Given:
-        """By the library, to an override of this method."""
-        old = parameter_type(method.old, parameter)
-        return given_by(method, old, parameter_type(method.new, parameter))
-
-    def _inferred_type(self, member: LibraryObject, version: LibraryVersion) -> Type:
-        """What the source of a member without an annotation shows that it gives."""
-        home = self.home_of(member, version)
-        return version.insides(home).results.get(home, ANY)
-
     def home_of(self, used: LibraryObject, version: LibraryVersion) -> str:
         """The path at which one version writes the object, or "" if it has none."""
         holder = used.old_holder if version is self.old else used.new_holder
         target = version.look_inside(holder, used.name) or version.defined_at(used.path)
         return target.path if target else ""
-
-    def instance(self, given: Given) -> LibraryObject | None:
-        """If what is given is an instance of one of the library's classes."""
-        giver = given.giver
-        if giver.holder and giver.access != "module" and is_self(giver.old, given.old):
-            return replace(giver.holder, is_instance=True)
-        old_class = named_class(self.old.view, given.old)
-        new_class = named_class(self.new.view, given.new)
-        # A result that is now of an unknown class may well have all that the old one had.
-        if old_class is None or new_class is None:
-            return None
-        instance = LibraryObject(old_class.path, old_class, new_class, is_instance=True)
-        return replace(instance, type_arguments=type_arguments(given))
 
     def common_base(self, instances: Sequence[LibraryObject]) -> LibraryObject | None:
         """An instance of the nearest class that they all derive from, in both versions."""
@@ -193,3 +184,86 @@ def _lost_function_attribute(holder: LibraryObject, name: str) -> LibraryObject 
     if name not in holder.old.attributes or name in holder.new.attributes or holder.new.mtype:
         return None
     return LibraryObject(f"{holder.path}.{name}", Attribute(name), None, holder, is_gone=True)
+
+
+# What to name in place of something that is gone or deprecated
+
+
+def _predecessor(library: Library, path: str, new: Target) -> Target | None:
+    """For code that has moved to a new name while the rest of its call hasn't."""
+    aliases = library.new.view.aliases.get(new.path, ())
+    former = [library.former_paths.get(each, "") for each in (path, new.path)]
+    for candidate in (*former, *aliases):
+        if old := library.old.view.resolve(candidate):
+            return old
+    return None
+
+
+def _renamed(library: Library, path: str) -> str | None:
+    """By `renames`, where a module's entry covers all that is in it."""
+    parent, _, name = path.rpartition(".")
+    if path in library.renames or not parent:
+        return library.renames.get(path)
+    new_parent = _renamed(library, parent)
+    if new_parent and library.new.view.resolve(f"{new_parent}.{name}"):
+        return f"{new_parent}.{name}"
+    return None
+
+
+def _from_table(library: Library, path: str, old: Target) -> str | None:
+    return _renamed(library, path) or library.renames.get(old.path)
+
+
+def _other_name(library: Library, path: str, version: LibraryVersion, target: Target) -> str | None:
+    """A name in good standing for the very same object, in the same module if there is one."""
+    usable = []
+    for name in _aliases(version, path, target):
+        if _is_in_good_standing(library, name) and _keeps_its_value(library, name):
+            usable.append(name)
+    for name in usable:
+        if parent_of(name) == parent_of(path):
+            return name
+    return next(iter(usable), None)
+
+
+def _keeps_its_value(library: Library, path: str) -> bool:
+    match library.old.view.resolve(path), library.new.view.resolve(path):
+        case Target(_, Attribute() as old), Target(_, Attribute() as new):
+            return old.value == new.value
+    return True
+
+
+def _is_in_good_standing(library: Library, path: str) -> bool:
+    module = library.new.view.api.modules.get(parent_of(path))
+    target = library.new.view.resolve(path)
+    if module is None or target is None:
+        return False
+    if module.deprecated or target.object.deprecated:
+        return False
+    return not is_deprecated_alias(module, name_of(path))
+
+
+def _aliases(version: LibraryVersion, path: str, target: Target) -> list[str]:
+    """The names that stand for the same object on every machine. Its own name comes first."""
+    same_here = [target.path, *version.view.aliases.get(target.path, ())]
+    root = version.root(path)
+    if root is None and (version.is_live(path) or version.view.api.format == 1):
+        return [each for each in same_here if name_of(each) == name_of(path)]
+    if root is None:  # goldens say so if a name stands for something else on other machines
+        return [] if _is_conditional(version, path) else same_here
+    names = version.names_with_root(root)
+    return sorted(names, key=lambda each: (name_of(each) != name_of(root), each != target.path))
+
+
+def _is_conditional(version: LibraryVersion, path: str) -> bool:
+    module = version.view.api.modules.get(parent_of(path))
+    member = module.members.get(name_of(path)) if module else None
+    return member is not None and member.when is not None
+
+
+def is_deprecated_alias(holder: ApiObject | None, name: str) -> bool:
+    """The name is deprecated, as opposed to the object that it is an alias of."""
+    if not isinstance(holder, Module):
+        return False
+    member = holder.members.get(name)
+    return isinstance(member, Attribute) and member.deprecated and bool(member.alias_of)

@@ -1,0 +1,80 @@
+"""What the inference and the checks work on, and which module each import statement names."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+
+from apicompat.impact.codebase import OwnModules
+from apicompat.impact.flow import at_any_time
+from apicompat.impact.index import Code
+from apicompat.impact.library.lookup import Library, LibraryObject
+from apicompat.impact.meanings import Ancestor, Meaning, OwnModule
+from apicompat.model.api import Module
+
+
+@dataclass(frozen=True)
+class Callers:
+    """The callers' code, the library that it is read against, and what is known of it so far."""
+
+    code: Code
+    modules: OwnModules
+    library: Library
+    meanings: dict[ast.AST, Meaning] = field(default_factory=dict)
+    lineages: dict[ast.ClassDef, list[Ancestor]] = field(default_factory=dict)
+    under_way: list[ast.AST] = field(default_factory=list)  # each waits for the next one's meaning
+    cut_short: set[ast.AST] = field(default_factory=set)  # by too many of those
+
+
+def imported_from(callers: Callers, statement: ast.ImportFrom) -> LibraryObject | OwnModule | None:
+    return module_named(callers, statement.module or "", statement.level, statement)
+
+
+def module_named(
+    callers: Callers, name: str, level: int, node: ast.AST
+) -> LibraryObject | OwnModule | None:
+    if not level and callers.library.owns(name):
+        return callers.library.module(name)
+    importer = callers.code.paths[callers.code.module_of(node)]
+    stem = callers.modules.find(name, level, importer)
+    if stem is None:
+        return None
+    return OwnModule(stem)
+
+
+def starred_modules(callers: Callers, module: ast.AST) -> list[LibraryObject | OwnModule]:
+    """Those whose names the file takes with `import *`. The last comes first, since it wins."""
+    starred = []
+    for alias in reversed(callers.code.bindings[module].get("*", ())):
+        statement = callers.code.parents[alias]
+        assert isinstance(statement, ast.ImportFrom)
+        if source := imported_from(callers, statement):
+            starred.append(source)
+    return starred
+
+
+def star_gives(module: Module, name: str) -> bool:
+    return name in module.members and not module.members[name].unlisted
+
+
+def bindings_in(callers: Callers, module: Meaning, name: str) -> list[ast.AST]:
+    """Those at the top level of one of the callers' own modules."""
+    if isinstance(module, OwnModule) and (tree := callers.modules.tree_of(module.stem)):
+        return at_any_time(callers.code.bindings[tree].get(name, []))
+    return []
+
+
+def star_source(callers: Callers, module: ast.AST, name: str) -> LibraryObject | ast.AST | None:
+    """For a name that the file doesn't bind: the library's object, or a binding in another file."""
+    pending = [module]
+    for tree in pending:  # which grows, since own modules may pass on what they got that way
+        if tree is not module and name in callers.code.bindings[tree]:
+            return callers.code.bindings[tree][name][-1]
+        for source in starred_modules(callers, tree):
+            if isinstance(source, OwnModule):
+                other = callers.modules.tree_of(source.stem)
+                if other and other not in pending and not name.startswith("_"):
+                    pending.append(other)
+            elif isinstance(source.old, Module) and star_gives(source.old, name):
+                return callers.library.member(source, name)
+    return None

@@ -1,1 +1,0 @@
-"""What each of a caller's expressions stands for."""
