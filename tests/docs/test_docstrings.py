@@ -8,6 +8,8 @@ import pytest
 from apicompat.docs.docstrings import placeholders_in
 from tests.support.projects import Project
 
+pytestmark = pytest.mark.xdist_group("docstrings")
+
 UNKNOWN = "documented-parameter-unknown"
 DEFAULT = "documented-default-wrong"
 OMITTED = "parameter-undocumented"
@@ -342,64 +344,106 @@ CASES = [
 NAMED_CASES = {re.search(r"def ([a-z]\w+)", source)[1]: rules for source, rules in CASES}
 
 
+CLASSES = '''
+    class Base:
+        """Base.
+
+        Args:
+            size: A parameter.
+            area: An attribute.
+        """
+        def __init__(self, size): self.area = size
+        def run(self, a):
+            """:param a: One."""
+    class Child(Base):
+        def __init__(self, other): ...
+        def run(self, b): ...
+        def copied(self): ...
+        copied.__doc__ = Base.run.__doc__
+    @__import__("functools").total_ordering
+    class Ordered:
+        """:param size: How large."""
+        def __init__(self, size): ...
+        def __lt__(self, other): ...
+    class Stale:
+        def __init__(self):
+            """Make one.
+
+            Args:
+                mode: Gone.
+            """
+    def bare(): ...
+'''
+MARKED = '''
+    def _mark(name):
+        def mark(marked):
+            setattr(getattr(marked, "fget", getattr(marked, "__func__", marked)), "_tf_docs_" + name, None)
+            return marked
+        return mark
+    @_mark("do_not_document")
+    class Hidden:
+        def inside(self): ...
+    def meta():
+        """[TODO] :meta private:"""
+    class Base:
+        """Base."""
+        @_mark("do_not_document")
+        @property
+        def once(self): ...
+        @_mark("do_not_doc_inheritable")
+        @classmethod
+        def never(cls): ...
+        @_mark("tools_for_subclass_implementers")
+        def hook(self): ...
+        @_mark("tools_for_subclass_implementers")
+        def again(self): ...
+    class Child(Base):
+        @property
+        def once(self): ...
+        @classmethod
+        def never(cls): ...
+        def hook(self): ...
+        @_mark("doc_in_current_and_subclasses")
+        def again(self): ...
+'''
+
+
 @pytest.fixture(scope="module")
-def fired(tmp_path_factory):
+def package(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("docs") / "project")
     project.module(
         "import functools, inspect, os, pickle\nReader = pickle._Unpickler"
         + "".join(textwrap.dedent(source) for source, _ in CASES)
     )
-    return project.findings("docs")
+    project.module("from ._impl import Base, Child, Ordered, Stale, bare", "classes/__init__")
+    project.module(CLASSES, "classes/_impl")
+    project.module(MARKED, "marked")
+    return project
+
+
+@pytest.fixture(scope="module")
+def findings(package):
+    return package.report("docs")["findings"]
+
+
+def below(path, findings):
+    return [each for each in findings if each["path"].startswith(path)]
 
 
 @pytest.mark.parametrize("name", NAMED_CASES)
-def test_docstrings(fired, name):
-    assert [rule for rule, path in fired if path == f"pkg.{name}"] == NAMED_CASES[name]
+def test_docstrings(findings, name):
+    assert [each["rule"] for each in findings if each["path"] == f"pkg.{name}"] == NAMED_CASES[name]
 
 
-def test_another_packages_class_gets_no_findings(fired):
-    assert not [path for _, path in fired if path.startswith("pkg.Reader")]
+def test_another_packages_class_gets_no_findings(findings):
+    assert not below("pkg.Reader", findings)
 
 
-def test_classes_inheritance_and_places(project):
-    project.module("from ._impl import Base, Child, Ordered, Stale, bare")
-    project.module(
-        '''
-        class Base:
-            """Base.
-
-            Args:
-                size: A parameter.
-                area: An attribute.
-            """
-            def __init__(self, size): self.area = size
-            def run(self, a):
-                """:param a: One."""
-        class Child(Base):
-            def __init__(self, other): ...
-            def run(self, b): ...
-            def copied(self): ...
-            copied.__doc__ = Base.run.__doc__
-        @__import__("functools").total_ordering
-        class Ordered:
-            """:param size: How large."""
-            def __init__(self, size): ...
-            def __lt__(self, other): ...
-        class Stale:
-            def __init__(self):
-                """Make one.
-
-                Args:
-                    mode: Gone.
-                """
-        def bare(): ...
-        ''',
-        "_impl",
-    )
-    findings = project.report("docs")["findings"]
+def test_classes_inheritance_and_places(findings):
+    findings = below("pkg.classes", findings)
     assert [(each["rule"], each["path"], each["file"], each["line"]) for each in findings] == [
-        (UNKNOWN, "pkg.Stale", "src/pkg/_impl.py", 26),
-        ("docstring-missing", "pkg.bare", "src/pkg/_impl.py", 28),
+        (UNKNOWN, "pkg.classes.Stale", "src/pkg/classes/_impl.py", 26),
+        ("docstring-missing", "pkg.classes.bare", "src/pkg/classes/_impl.py", 28),
     ]
 
 
@@ -418,43 +462,11 @@ def test_placeholders(text, marks):
     assert placeholders_in(text) == marks
 
 
-def test_markers_hide_objects_from_the_docs_and_not_from_the_goldens(project):
-    project.module('''
-        def _mark(name):
-            def mark(marked):
-                setattr(getattr(marked, "fget", getattr(marked, "__func__", marked)), "_tf_docs_" + name, None)
-                return marked
-            return mark
-        @_mark("do_not_document")
-        class Hidden:
-            def inside(self): ...
-        def meta():
-            """[TODO] :meta private:"""
-        class Base:
-            """Base."""
-            @_mark("do_not_document")
-            @property
-            def once(self): ...
-            @_mark("do_not_doc_inheritable")
-            @classmethod
-            def never(cls): ...
-            @_mark("tools_for_subclass_implementers")
-            def hook(self): ...
-            @_mark("tools_for_subclass_implementers")
-            def again(self): ...
-        class Child(Base):
-            @property
-            def once(self): ...
-            @classmethod
-            def never(cls): ...
-            def hook(self): ...
-            @_mark("doc_in_current_and_subclasses")
-            def again(self): ...
-    ''')
-    assert [path for _, path in project.findings("docs", code=0)] == [
-        "pkg.Base.again",
-        "pkg.Base.hook",
-        "pkg.Child.again",
-        "pkg.Child.once",
+def test_markers_hide_objects_from_the_docs_and_not_from_the_goldens(package, findings):
+    assert [(each["severity"], each["path"]) for each in below("pkg.marked", findings)] == [
+        ("warning", "pkg.marked.Base.again"),
+        ("warning", "pkg.marked.Base.hook"),
+        ("warning", "pkg.marked.Child.again"),
+        ("warning", "pkg.marked.Child.once"),
     ]
-    assert "pkg.Hidden" in project.api().classes
+    assert "pkg.marked.Hidden" in package.api().classes

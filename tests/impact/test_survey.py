@@ -5,6 +5,7 @@ import json
 import re
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -14,19 +15,23 @@ from tests.support.projects import Project, make_environment, make_wheel
 
 pytestmark = pytest.mark.xdist_group("impact")
 
-# Prints what each top-level statement of a program printed, or that it raised.
+# Prints what each top-level statement of each program printed, or that it raised.
 RUNNER = """
 import ast, contextlib, io, json, sys
-names, results = {"__file__": sys.argv[1]}, []
-for statement in ast.parse(source := open(sys.argv[1]).read()).body:
-    flags = __import__("__future__").annotations.compiler_flag * ("__future__" in source)
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        try:
-            exec(compile(ast.Module([statement], []), "", "exec", flags), names)
-            results.append(output.getvalue())
-        except Exception:
-            results.append(None)
-print(json.dumps(results))
+def run(file):
+    for name in [name for name in sys.modules if name.partition(".")[0] == "pkg"]:
+        del sys.modules[name]
+    names, results = {"__file__": file}, []
+    for statement in ast.parse(source := open(file).read()).body:
+        flags = __import__("__future__").annotations.compiler_flag * ("__future__" in source)
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            try:
+                exec(compile(ast.Module([statement], []), "", "exec", flags), names)
+                results.append(output.getvalue())
+            except Exception:
+                results.append(None)
+    return results
+print(json.dumps({file: run(file) for file in sys.argv[1:]}))
 """
 
 
@@ -59,8 +64,17 @@ def reported(tmp_path_factory):
     return project, project.report("impact", *wheels, "app")["findings"]
 
 
+@pytest.fixture(scope="module")
+def outputs(reported, versions):
+    """For each version, what the runner prints."""
+    project, _ = reported
+    command = [sys.executable, "-c", RUNNER, *(f"app/{name}.py" for name in PROGRAMS)]
+    runs = [project.call(*command, PYTHONPATH=str(versions / side)) for side in ("old", "new")]
+    return [json.loads(each.stdout) for each in runs]
+
+
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_exactly_the_lines_reported_as_breaking_break(reported, versions, name):
+def test_exactly_the_lines_reported_as_breaking_break(reported, outputs, name):
     project, findings = reported
     findings = [each for each in findings if each["file"] == f"app/{name}.py"]
     source = project.read(f"app/{name}.py")
@@ -72,14 +86,7 @@ def test_exactly_the_lines_reported_as_breaking_break(reported, versions, name):
     assert [(each["line"], each["rule"]) for each in findings] == [
         each for each in marks.items() if each[1] != "follows"
     ]
-    before, after = (
-        json.loads(
-            project.call(
-                sys.executable, "-c", RUNNER, f"app/{name}.py", PYTHONPATH=str(versions / side)
-            ).stdout
-        )
-        for side in ("old", "new")
-    )
+    before, after = (each[f"app/{name}.py"] for each in outputs)
     assert None not in before
     for statement, old, new in zip(ast.parse(source).body, before, after, strict=True):
         first = min(each.lineno for each in [statement, *getattr(statement, "decorator_list", ())])
@@ -97,26 +104,39 @@ def test_every_rule_has_a_case():
     assert all(f"# {rule}\n" in "".join(PROGRAMS.values()) for rule in IMPACT_RULES)
 
 
-@pytest.mark.parametrize(
-    ("head", "encoding", "line_end"),
-    [("", "utf-8", "\n"), ("", "utf-8-sig", "\r\n"), ("# coding: latin-1\n", "latin-1", "\r\n")],
-)
-def test_after_fix_the_program_does_what_it_did(project, sides, versions, head, encoding, line_end):
-    original = (head + UNFIXED).replace("\n", line_end).encode(encoding)
-    expected = (head + FIXED).replace("\n", line_end).encode(encoding)
+def test_after_fix_the_program_does_what_it_did(project, sides, versions):
+    spellings = {
+        "app/plain.py": ("", "utf-8", "\n"),
+        "app/with_bom.py": ("", "utf-8-sig", "\r\n"),
+        "app/latin.py": ("# coding: latin-1\n", "latin-1", "\r\n"),
+    }
+
+    def files_with(program):
+        return {
+            name: (head + program).replace("\n", line_end).encode(encoding)
+            for name, (head, encoding, line_end) in spellings.items()
+        }
+
+    def read(part):
+        return {name: part(project.root / name) for name in spellings}
+
+    def printed(side, *flags):
+        path = str(versions / side)
+        return read(lambda file: project.call(sys.executable, *flags, file, PYTHONPATH=path).stdout)
+
     project.configure(RENAMES)
-    project.write({"app.py": original})
-    file = project.root / "app.py"
-    file.chmod(0o755)
-    mode = file.stat().st_mode
-    before = project.call(sys.executable, "app.py", PYTHONPATH=str(versions / "old")).stdout
-    assert "--fix would rewrite" in project.run(*sides, "app.py", code=1).stdout
-    assert project.report(*sides, "app.py", "--fix", code=0)["findings"] == []
-    assert (file.read_bytes(), file.stat().st_mode) == (expected, mode)
-    after = project.call(sys.executable, "-Werror", "app.py", PYTHONPATH=str(versions / "new"))
-    assert after.stdout == before
-    assert "Rewrote" not in project.run(*sides, "app.py", "--fix").stdout
-    assert file.read_bytes() == expected
+    project.write(files_with(UNFIXED))
+    for name in spellings:
+        (project.root / name).chmod(0o755)
+    modes = read(lambda file: file.stat().st_mode)
+    before = printed("old")
+    assert re.search("--fix would rewrite .* in 3 files", project.run(*sides, "app", code=1).stdout)
+    assert project.report(*sides, "app", "--fix", code=0)["findings"] == []
+    assert read(Path.read_bytes) == files_with(FIXED)
+    assert read(lambda file: file.stat().st_mode) == modes
+    assert printed("new", "-Werror") == before
+    assert "Rewrote" not in project.run(*sides, "app", "--fix").stdout
+    assert read(Path.read_bytes) == files_with(FIXED)
 
 
 def test_fix_leaves_what_is_not_certain(project, sides):
@@ -217,33 +237,13 @@ def test_which_files_are_read(project, sides):
     assert "no Python files" in project.error(*sides, "env")
 
 
-def test_a_file_that_gets_no_fix_never_reaches_libcst(project):
-    project.write(
-        {
-            "old/pkg.py": """
-                def gone(): ...
-                def stable(): ...
-            """,
-            "new/pkg.py": "def stable(): ...",
-            "app.py": """
-                import pkg
-                pkg.gone()
-            """,
-            "other.py": "gone()",
-        }
-    )
-    for side in ("old", "new"):
-        project.run("update", "pkg", "--search-path", side, "--goldens", f"{side}-goldens")
-    result = project.run(
-        "impact",
-        "old-goldens",
-        "new-goldens",
-        "app.py",
-        "other.py",
-        "--fix",
-        code=1,
-        PYTHONPROFILEIMPORTTIME="1",
-    )
+def test_a_file_that_gets_no_fix_never_reaches_libcst(project, sides):
+    source = """
+        import pkg
+        pkg.gone()
+    """
+    project.write({"app.py": source, "other.py": "gone()"})
+    result = project.run(*sides, "app.py", "other.py", "--fix", code=1, PYTHONPROFILEIMPORTTIME="1")
     assert "apicompat.impact.survey" in result.stderr and "libcst" not in result.stderr
 
 

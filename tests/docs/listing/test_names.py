@@ -2,9 +2,6 @@
 
 import sys
 
-import pytest
-from sphinx.util.inventory import InventoryFile
-
 MODULE = """
     import functools
     from pkg._impl import IMPORTED, imported
@@ -41,50 +38,56 @@ def listed_by_us(project, packages):
     return {f"pkg.{each}.{name}" for each in packages for name in NAMES + IMPORTED} - missing
 
 
-@pytest.mark.parametrize(
-    ("defaults", "entries"),
-    [
-        (
-            {},
-            {
-                "plain": (MODULE, ":members:"),
-                "undocumented": (MODULE, ":members:\n   :undoc-members:"),
-                "imported": (MODULE, ":members:\n   :imported-members:"),
-                "listed": (MODULE + ALL, ":members:"),
-                "ignored": (MODULE + ALL, ":members:\n   :ignore-module-all:"),
-                "none": (MODULE, ""),
-            },
-        ),
-        (
-            {"members": True, "imported-members": None},
-            {
-                "plain": (MODULE, ""),
-                "undone": (MODULE, ":no-imported-members:"),
-                "named": (MODULE, ":members: documented, cached"),
-                "none": (MODULE, ":no-members:"),
-            },
-        ),
-    ],
-)
-def test_we_list_what_a_sphinx_build_does(project, defaults, entries):
-    write_packages(project, {name: source for name, (source, _) in entries.items()})
-    pages = [
-        f".. automodule:: pkg.{name}\n   {options}\n" for name, (_, options) in entries.items()
-    ]
-    conf = f"""
-        extensions = ["sphinx.ext.autodoc"]
-        autodoc_default_options = {defaults}
-        open("ran", "w")
-    """
-    project.write({"docs/index.rst": "\n".join(pages), "docs/conf.py": conf})
-    ours = listed_by_us(project, entries)
+# For each site: the defaults in its `conf.py`, and each package's source and options.
+SITES = {
+    "docs/without_defaults": (
+        {},
+        {
+            "plain": (MODULE, ":members:"),
+            "undocumented": (MODULE, ":members:\n   :undoc-members:"),
+            "imported": (MODULE, ":members:\n   :imported-members:"),
+            "listed": (MODULE + ALL, ":members:"),
+            "ignored": (MODULE + ALL, ":members:\n   :ignore-module-all:"),
+            "none": (MODULE, ""),
+        },
+    ),
+    "docs/with_defaults": (
+        {"members": True, "imported-members": None},
+        {
+            "defaulted": (MODULE, ""),
+            "undone": (MODULE, ":no-imported-members:"),
+            "named": (MODULE, ":members: documented, cached"),
+            "all_undone": (MODULE, ":no-members:"),
+        },
+    ),
+}
+BUILD = """
+import sys, sphinx.cmd.build
+for site in sys.argv[1:]:
+    assert sphinx.cmd.build.main(["-q", "-b", "dummy", site, f"{site}/_build"]) == 0
+"""
+
+
+def test_we_list_what_a_sphinx_build_does(project):
+    sources = {}
+    for site, (defaults, entries) in SITES.items():
+        pages = []
+        for name, (source, options) in entries.items():
+            sources[name] = source
+            pages.append(f".. automodule:: pkg.{name}\n   {options}\n")
+        conf = f"""
+            extensions = ["sphinx.ext.autodoc"]
+            autodoc_default_options = {defaults}
+            open("ran", "w")
+            def setup(app):
+                app.connect("build-finished", lambda *_: print(*app.env.domains["py"].objects))
+        """
+        project.write({f"{site}/index.rst": "\n".join(pages), f"{site}/conf.py": conf})
+    write_packages(project, sources)
+    ours = listed_by_us(project, sources)
     assert not list(project.root.rglob("ran"))
-    project.call(sys.executable, "-m", "sphinx", "-q", "docs", "site", PYTHONPATH="src")
-    inventory = InventoryFile.loads((project.root / "site/objects.inv").read_bytes(), uri="").data
-    rendered = {
-        name for kind, names in inventory.items() if kind.startswith("py:") for name in names
-    }
-    assert ours == {name for name in rendered if name.count(".") == 2}
+    built = project.call(sys.executable, "-c", BUILD, *SITES, PYTHONPATH=str(project.root / "src"))
+    assert ours == {name for name in built.stdout.split() if name.count(".") == 2}
 
 
 def test_mkdocstrings_options_are_yaml_over_those_of_mkdocs_yml(project):
