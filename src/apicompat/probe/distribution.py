@@ -121,10 +121,10 @@ def _command_behind(value: Any, loader: Loader, depth: int = 0) -> Any:
         return function
     if not loader.files.owns(home_of(function)) or not any(map(importlib.util.find_spec, _CLICKS)):
         return None
-    return _called_by(_Body(function, loader), loader, depth)
+    return _called_by(_FunctionNames(function, loader), loader, depth)
 
 
-def _called_by(body: _Body, loader: Loader, depth: int) -> Any:
+def _called_by(body: _FunctionNames, loader: Loader, depth: int) -> Any:
     for call in body.calls():
         called = body.value_of(call.func)
         if call.args and called is instance_dict(sys.modules.get("typer")).get("run", object()):
@@ -136,7 +136,7 @@ def _called_by(body: _Body, loader: Loader, depth: int) -> Any:
     return None
 
 
-class _Body:
+class _FunctionNames:
     """What the names in a function stand for, as far as its module and its own imports say."""
 
     def __init__(self, function: types.FunctionType, loader: Loader) -> None:

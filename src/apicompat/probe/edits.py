@@ -47,10 +47,10 @@ def moves_of_lines(
     # The compiler finds errors that the parser lets by, and knows which is a generator.
     if kinds_in(compile(source, "", "exec", dont_inherit=True)) != old_kinds:
         return None
+    if not differ_in_idle_bodies(old.outline, new.outline, lines_run):
+        return None
     before, after = _Version(old), _Version(new)
-    if before.facts != after.facts or not differ_in_idle_bodies(
-        old.outline, new.outline, lines_run
-    ):
+    if before.facts != after.facts:
         return None
     return dict(zip(before.lines, after.lines, strict=True))
 

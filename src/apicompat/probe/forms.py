@@ -19,6 +19,8 @@ from .objects import (
 ClassForm = Literal[
     "attrs", "dataclass", "enum", "msgspec", "namedtuple", "protocol", "pydantic", "typeddict"
 ]
+_OPTION_OF_EXTRA = {"forbid": "forbids_extra", "allow": "allows_extra"}
+_STRUCT_OPTIONS = {"frozen": "frozen", "forbid_unknown_fields": "forbids_extra"}
 
 
 @by_identity
@@ -43,6 +45,32 @@ def form_of(cls: type) -> ClassForm | None:
     return None
 
 
+def options_of_form(cls: type) -> set[str]:
+    """Those that its generator was given, as goldens name them."""
+    form = form_of(cls)
+    options = {"frozen"} if _is_frozen(cls) else set()
+    if form == "pydantic":
+        settings = model_settings(cls)
+        if settings.get("frozen"):
+            options.add("frozen")
+        for extra, option in _OPTION_OF_EXTRA.items():
+            if settings.get("extra") == extra:  # it may be an enum's member
+                options.add(option)
+    elif form == "msgspec":
+        config = attempt(cls, "__struct_config__")
+        options.update(each for name, each in _STRUCT_OPTIONS.items() if attempt(config, name))
+    elif form == "protocol" and class_attribute(cls, "_is_runtime_protocol"):
+        options.add("runtime_checkable")
+    return options
+
+
+def _is_frozen(cls: type) -> bool:
+    """For a dataclass or an attrs class."""
+    if attempt(class_attribute(cls, "__dataclass_params__"), "frozen"):
+        return True
+    return bool(attempt(class_attribute(cls, "__setattr__"), "__name__") == "_frozen_setattrs")
+
+
 def is_typed_dict(cls: type) -> bool:
     return type(cls).__name__ == "_TypedDictMeta"
 
@@ -58,13 +86,6 @@ def is_generated(function: Any) -> bool:
     if code is None:
         return False
     return bool(code.co_filename.startswith("<") and not code.co_filename.startswith("<frozen"))
-
-
-def is_frozen(cls: type) -> bool:
-    """For a dataclass or an attrs class."""
-    if attempt(class_attribute(cls, "__dataclass_params__"), "frozen"):
-        return True
-    return bool(attempt(class_attribute(cls, "__setattr__"), "__name__") == "_frozen_setattrs")
 
 
 @by_identity

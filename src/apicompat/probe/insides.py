@@ -49,21 +49,21 @@ _FEWEST_WORDS = 3  # anything shorter is a version, or a name for a helper to pu
 _LONGEST_CHAIN = 20
 
 _SELF = Named("Self")
-_DEEPEST = 8  # steps from one expression to another
+_MOST_STEPS = 8  # steps from one expression to another
 _PLAIN_DECORATORS = frozenset(
     "asynccontextmanager cache cached_property classmethod contextmanager lru_cache override "
     "property staticmethod".split()
 )
 
 
-class _Body(NamedTuple):
+class _Place(NamedTuple):
     """Where an expression stands."""
 
     caller: Caller
     statements: list[ast.stmt]
     depth: int
 
-    def deeper(self) -> _Body:
+    def deeper(self) -> _Place:
         return self._replace(depth=self.depth + 1)
 
 
@@ -310,14 +310,14 @@ class _Results:
     def _of_instance_attribute(self, definition: AnyDefinition, depth: int) -> Type | None:
         if not isinstance(definition.binding, Assignment):
             return None
-        body = _Body(Caller(definition.scope.outside_class()), [], depth + 1)
+        body = _Place(Caller(definition.scope.outside_class()), [], depth + 1)
         match statement_at(definition.file.path, definition.binding.line):
             case ast.Assign([ast.Attribute()], value):
                 return self._of(value, body)
         return None
 
     def _returned(self, function: FunctionNode, caller: Caller, depth: int) -> Type | None:
-        body = _Body(caller, statements_in(function.body), depth)
+        body = _Place(caller, statements_in(function.body), depth)
         returned = []
         yielded = []
         for statement in body.statements:
@@ -330,15 +330,15 @@ class _Results:
             return _holding("Iterator", self._of_any(yielded, body))
         return self._of_any(returned, body)
 
-    def _of_any(self, nodes: Iterable[ast.expr], body: _Body) -> Type | None:
+    def _of_any(self, nodes: Iterable[ast.expr], body: _Place) -> Type | None:
         """Those whose class is unknown don't count: one way through the code gives the other."""
         types = {self._of(each, body) for each in nodes} - {None}
         if len(types) != 1:
             return None
         return types.pop()
 
-    def _of(self, node: ast.expr, body: _Body) -> Type | None:
-        if body.depth > _DEEPEST:
+    def _of(self, node: ast.expr, body: _Place) -> Type | None:
+        if body.depth > _MOST_STEPS:
             return None
         match node:
             case ast.Name("self") if body.caller.receiver == "self":
@@ -359,14 +359,14 @@ class _Results:
                 return Named(type(value).__name__)
         return None
 
-    def _of_own_attribute(self, name: str, body: _Body) -> Type | None:
+    def _of_own_attribute(self, name: str, body: _Place) -> Type | None:
         cls = body.caller.cls
         if cls is None or name not in cls.binding.instance_attributes:
             return None
         assignment = Definition(cls.file, cls.binding.instance_attributes[name])
         return self._of_instance_attribute(assignment, body.depth)
 
-    def _of_call(self, callee: ast.expr, body: _Body) -> Type | None:
+    def _of_call(self, callee: ast.expr, body: _Place) -> Type | None:
         if _names_own_class(callee, body.caller):
             return _SELF
         for node in body.statements:
@@ -395,7 +395,7 @@ def _declared(member: Member) -> Type | None:
     return None
 
 
-def _assigned_to(name: str, body: _Body) -> list[ast.expr]:
+def _assigned_to(name: str, body: _Place) -> list[ast.expr]:
     values = []
     for statement in body.statements:
         values += [value for target, value in assigned_pairs(statement) if _is_name(target, name)]

@@ -1,4 +1,4 @@
-"""Looking at objects without running them.
+"""Looking at live objects, and at the modules that are imported so far, without running them.
 
 `isinstance`, `getattr` and `inspect`'s predicates all call into proxies and metaclasses, and the
 predicates differ between Python versions. These helpers go by `type()`, `vars()` and the MRO.
@@ -52,7 +52,6 @@ _CYTHON_FUNCTIONS = ("cython_function_or_method", "fused_cython_function")
 CONSTRUCTORS = ("__init__", "__new__")
 
 _STANDARD_CATEGORIES = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
-
 DEPRECATION_NAME = re.compile("^(?!No[nt]).*(Deprecat|RemovedIn)")
 
 

@@ -62,7 +62,7 @@ def take_inventory(loader: Loader) -> Package:
 def remembered(
     function: Callable[Concatenate[Package, _Key], _Answer],
 ) -> Callable[Concatenate[Package, _Key], _Answer]:
-    """Like `functools.cache`, with the answers kept in the package. It takes no keywords."""
+    """Like `functools.cache`, with the answers kept in the package. Pass the key by position."""
 
     def look_up(package: Package, /, *key: _Key.args, **keywords: _Key.kwargs) -> _Answer:
         answers: dict[object, _Answer] = package.memo[function]

@@ -54,21 +54,21 @@ from .enums import describe_enum
 from .fields import MODEL_INTERNALS, describe_fields
 
 # Generators differ by version in how they write a comparison.
-_COMPARISON = Signature((Parameter("self"), Parameter("other")))
+_SIGNATURE_OF_A_COMPARISON = Signature((Parameter("self"), Parameter("other")))
 
 _ARITHMETIC = "add and divmod floordiv lshift matmul mod mul or pow rshift sub truediv xor".split()
-_PROTOCOLS = (
+_PROTOCOL_METHODS = (
     "abs aenter aexit aiter anext array await bool bytes call ceil class_getitem complex contains "
     "delete delitem enter exit float floor fspath get getattr getitem index init init_subclass int "
     "invert iter len neg new next pos reversed round set setitem trunc"
 ).split()
 _INJECTORS = frozenset({"typing", "typing_extensions", "enum", "warnings", "_py_warnings", "abc"})
-_GENERATORS = ("functools", "dataclasses", "attr")
+_CLASS_GENERATORS = ("functools", "dataclasses", "attr")
 
 _COMPARISONS = frozenset({"__eq__", "__ge__", "__gt__", "__le__", "__lt__"})
 # An allow-list, because every Python adds dunders of its own to classes.
 _DUNDERS = _COMPARISONS.union(
-    [f"__{name}__" for name in _PROTOCOLS + _ARITHMETIC],
+    [f"__{name}__" for name in _PROTOCOL_METHODS + _ARITHMETIC],
     [f"__r{name}__" for name in _ARITHMETIC],
     [f"__i{name}__" for name in _ARITHMETIC],
 )
@@ -98,7 +98,7 @@ def class_body(package: Package, cls: type) -> ClassBody:
     form = form_of(cls)
     definition = package.statements.find(cls)
     stub = stub_of_class(package, cls)
-    defined = _generated_members(package, cls, form)
+    defined = describe_enum(package, cls) if form == "enum" else describe_fields(package, cls, form)
     conditional = conditional_members(package.hosts, cls, definition)
     for name, variants in conditional.items():
         is_field = name in defined and form != "enum"
@@ -109,7 +109,7 @@ def class_body(package: Package, cls: type) -> ClassBody:
         if name in defined or name in conditional or not _is_member(package, cls, name, value):
             continue
         if name in _DUNDERS and _is_made_by_generator(value):
-            defined[name] = Described(Function(name, _COMPARISON), value, definition)
+            defined[name] = Described(Function(name, _SIGNATURE_OF_A_COMPARISON), value, definition)
         else:
             defined[name] = _member(package, cls, name, value, definition, stub)
     if form in ("typeddict", "pydantic"):  # their fields are all that instances have
@@ -132,12 +132,6 @@ def _is_member(package: Package, cls: type, name: str, value: Any) -> bool:
         )
     is_code = is_function(inner_function(value)) or is_a(value, property)
     return name in definition.binding.names and (is_code or is_wrapper(value))
-
-
-def _generated_members(package: Package, cls: type, form: ClassForm | None) -> DescribedMembers:
-    if form == "enum":
-        return describe_enum(package, cls)
-    return describe_fields(package, cls, form)
 
 
 @per_class
@@ -189,19 +183,7 @@ def _bound(
         return Described(_held_class(package, name, value), value, definition)
     if _is_method(package, value, definition):
         return describe_function(package, name, value, definition, stub, cls)
-    return _attribute(package, cls, name, value, origin, stub)
-
-
-def _attribute(
-    package: Package,
-    cls: type,
-    name: str,
-    value: Any,
-    origin: Origin | None,
-    stub: AnyDefinition | None,
-) -> Described:
     if is_descriptor(value):
-        definition = definition_of(origin)
         described = describe_descriptor(package, name, value, definition, stub)
     else:
         described = describe_attribute(package, name, value, origin, stub)
@@ -286,7 +268,7 @@ def _is_made_by_generator(method: Any) -> bool:
     """By `dataclass`, `total_ordering` or the like."""
     if not is_function(method) or is_wrapper(method):
         return False
-    return is_generated(method) or top_level(home_of(method)) in _GENERATORS
+    return is_generated(method) or top_level(home_of(method)) in _CLASS_GENERATORS
 
 
 def included_members(package: Package, cls: type) -> DescribedMembers:

@@ -14,7 +14,7 @@ from ...source.facts import FunctionStatement
 from ...source.scopes import body_of, defines_class, defines_function, has_decorator
 from ...source.syntax import keywords_of, parse
 from ..expressions.annotations import class_parameters, type_of_node
-from ..forms import ClassForm, descriptor_of, form_of, is_frozen, is_message
+from ..forms import ClassForm, descriptor_of, form_of, is_message, options_of_form
 from ..members.described import Described, DescribedMembers, over
 from ..members.parameters import is_open_ended
 from ..objects import (
@@ -32,7 +32,6 @@ from ..objects import (
 from ..package import Package
 from .bases import creation_of, passes_for, public_ancestors, stub_of_class, typed_dict_ancestors
 from .class_bodies import class_body, included_members
-from .fields import model_options, struct_options
 
 _NOT_FOR_INSTANCES = (*CONSTRUCTORS, "__init_subclass__", "__class_getitem__")
 _OPTIONS_OF_INSTANCES = ("frozen", "unhashable")
@@ -114,12 +113,8 @@ def _is_deprecated(package: Package, cls: type) -> bool:
 
 
 def _options(package: Package, cls: type, form: ClassForm | None) -> tuple[str, ...]:
-    options = set(_slot_options(package, cls, form))
-    if form == "pydantic":
-        options.update(model_options(cls))
-    if form == "msgspec":
-        options.update(struct_options(cls))
-    if is_frozen(cls) or _always_raises(package, cls, "__setattr__"):
+    options = options_of_form(cls).union(_slot_options(package, cls, form))
+    if _always_raises(package, cls, "__setattr__"):
         options.add("frozen")
     if has_decorator(package.statements.find(cls), ["final"]):
         options.add("final")
@@ -127,8 +122,6 @@ def _options(package: Package, cls: type, form: ClassForm | None) -> tuple[str, 
         options.add("sealed")
     if _refuses_calls(package, cls):
         options.add("uncallable")
-    if form == "protocol" and class_attribute(cls, "_is_runtime_protocol"):
-        options.add("runtime_checkable")
     if class_attribute(cls, "__hash__") is None and form != "typeddict":
         options.add("unhashable")
     return tuple(sorted(options))

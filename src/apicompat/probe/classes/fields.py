@@ -30,9 +30,6 @@ from .written_fields import (
 
 MODEL_INTERNALS = ("model_config", "model_fields", "model_computed_fields", "model_post_init")
 _TAKES_NAMES = ("populate_by_name", "validate_by_name", "allow_population_by_field_name")
-_OPTION_OF_EXTRA = {"forbid": "forbids_extra", "allow": "allows_extra"}
-
-_STRUCT_OPTIONS = {"frozen": "frozen", "forbid_unknown_fields": "forbids_extra"}
 
 
 class _ModelField(NamedTuple):
@@ -118,16 +115,20 @@ def _typed_dict(package: Package, cls: type) -> DescribedMembers:
     optional = class_dict(cls).get("__optional_keys__", frozenset())
     members = {}
     for key in required | optional:
-        members[key] = _key(package, key, written.get(key), is_total=key in required)
+        members[key] = _typed_dict_key(package, key, written.get(key), is_total=key in required)
     is_total = bool(class_dict(cls).get("__total__"))
     for key, field in written.items():
         when = when_declared(package.hosts, field.definition)
         if when not in (ALWAYS, NEVER):
-            members[key] = _key(package, key, field, is_total=is_total).changed(when=when)
+            members[key] = _typed_dict_key(package, key, field, is_total=is_total).changed(
+                when=when
+            )
     return members
 
 
-def _key(package: Package, key: str, field: WrittenField | None, *, is_total: bool) -> Described:
+def _typed_dict_key(
+    package: Package, key: str, field: WrittenField | None, *, is_total: bool
+) -> Described:
     # With postponed annotations, the class itself never sees these.
     qualifiers = _qualifiers(package, field)
     attribute = Attribute(
@@ -169,15 +170,15 @@ def _describe_pydantic_dataclass(package: Package, cls: type) -> DescribedMember
     def is_proved(name: str, alias: str) -> bool:
         return is_proved_alias(package, cls, name, written.get(name), alias)
 
-    return _members(package, cls, _model_fields(cls, is_proved))
+    return _model_members(package, cls, _model_fields(cls, is_proved))
 
 
 def _describe_struct(package: Package, cls: type) -> DescribedMembers:
-    members = _members(package, cls, _struct_fields(cls, package.loader.secrets))
+    members = _model_members(package, cls, _struct_fields(cls, package.loader.secrets))
     return {name: each for name, each in members.items() if is_public(name) or name == "__init__"}
 
 
-def _members(package: Package, cls: type, fields: list[_ModelField]) -> DescribedMembers:
+def _model_members(package: Package, cls: type, fields: list[_ModelField]) -> DescribedMembers:
     written = written_fields(package, mro(cls))
     members = {}
     parameters = {}
@@ -225,10 +226,12 @@ def _model_fields(cls: type, is_proved: Callable[[str, str], bool]) -> list[_Mod
     takes_names = any(map(settings.get, _TAKES_NAMES))
     described = []
     for name, field in fields.items():
-        aliases = [alias for alias in _aliases(field) if is_proved(name, alias)]
+        aliases = [alias for alias in _aliases_of(field) if is_proved(name, alias)]
         if settings.get("validate_by_alias") is False:
             aliases = []
-        described.append(_model_field(cls, name, field, *_keys(name, aliases, takes_names)))
+        described.append(
+            _model_field(cls, name, field, *_keys_of_field(name, aliases, takes_names))
+        )
     return described
 
 
@@ -236,18 +239,7 @@ def _is_pydantic_dataclass(cls: type) -> bool:
     return class_dict(cls).keys() >= {"__pydantic_fields__", "__dataclass_fields__"}
 
 
-def model_options(cls: type) -> list[str]:
-    settings = model_settings(cls)
-    options = []
-    if settings.get("frozen"):
-        options.append("frozen")
-    for extra, option in _OPTION_OF_EXTRA.items():
-        if settings.get("extra") == extra:  # it may be an enum's member
-            options.append(option)
-    return options
-
-
-def _keys(name: str, aliases: list[str], takes_names: bool) -> tuple[str, tuple[str, ...]]:
+def _keys_of_field(name: str, aliases: list[str], takes_names: bool) -> tuple[str, tuple[str, ...]]:
     """The constructor's keyword, and all the keys that are taken, unless that is just the name."""
     keys = sorted({*aliases, name} if takes_names or not aliases else set(aliases))
     keyword = name if name in keys else next(filter(str.isidentifier, keys), name)
@@ -271,7 +263,7 @@ def _model_field(
     )
 
 
-def _aliases(field: Any) -> list[str]:
+def _aliases_of(field: Any) -> list[str]:
     """The keys under which a field is given, if not its name."""
     alias = attempt(field, "validation_alias")
     if choices := [each for each in attempt(alias, "choices", [alias]) if type(each) is str]:
@@ -297,8 +289,3 @@ def _struct_fields(cls: Any, secrets: Secrets) -> list[_ModelField]:
         )
         fields.append(field)
     return fields
-
-
-def struct_options(cls: Any) -> list[str]:
-    config = attempt(cls, "__struct_config__")
-    return [option for setting, option in _STRUCT_OPTIONS.items() if attempt(config, setting)]

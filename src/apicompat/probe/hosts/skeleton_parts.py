@@ -68,7 +68,7 @@ def _deprecated(function: Any) -> Any:
     return function
 
 
-_DECORATORS: dict[str, Callable[[Any], Any]] = {
+_FUNCTION_DECORATORS: dict[str, Callable[[Any], Any]] = {
     "abstractmethod": abc.abstractmethod,
     "asynccontextmanager": contextlib.asynccontextmanager,
     "cache": functools.cache,
@@ -88,18 +88,18 @@ def function_skeleton(definition: FunctionDefinition) -> Any:
     skeleton = _bare_function(definition)
     for name in reversed(definition.binding.decorators):
         with contextlib.suppress(AttributeError, TypeError):  # they don't fit together
-            skeleton = _decorated(skeleton, name, definition)
+            skeleton = _decorated_function(skeleton, name, definition)
     return skeleton
 
 
 def has_unknown_decorator(function: FunctionStatement) -> bool:
-    known = {*_DECORATORS, *_WITHOUT_EFFECT, *_ACCESSORS}.difference(_OFTEN_REDEFINED)
+    known = {*_FUNCTION_DECORATORS, *_WITHOUT_EFFECT, *_ACCESSORS}.difference(_OFTEN_REDEFINED)
     return not known.issuperset(function.decorators)
 
 
-def _decorated(function: Any, decorator: str, definition: FunctionDefinition) -> Any:
-    if decorator in _DECORATORS:
-        return _DECORATORS[decorator](function)
+def _decorated_function(function: Any, decorator: str, definition: FunctionDefinition) -> Any:
+    if decorator in _FUNCTION_DECORATORS:
+        return _FUNCTION_DECORATORS[decorator](function)
     if decorator in _ACCESSORS and (earlier := _def_before(definition)):
         return getattr(function_skeleton(earlier), decorator)(function)
     if decorator.endswith("property"):
@@ -177,7 +177,7 @@ def class_skeleton(
     # Of the metaclasses only the standard library's is run.
     maker: Any = next(each for each in mro(metaclass) if is_stdlib(module_of(each)))
     namespace = maker.__prepare__(node.name, real_bases)
-    for name, value in _namespace(definition, node, real_bases, members).items():
+    for name, value in _namespace(definition, real_bases, members).items():
         namespace[name] = value
     namespace["__orig_bases__"] = tuple(bases)
     options = _constant_keywords(node.keywords, ["total"])
@@ -193,10 +193,7 @@ def _has_own_hook(base: type) -> bool:
 
 
 def _namespace(
-    definition: ClassDefinition,
-    node: ast.ClassDef,
-    bases: Sequence[type],
-    members: Mapping[str, Any],
+    definition: ClassDefinition, bases: Sequence[type], members: Mapping[str, Any]
 ) -> dict[str, Any]:
     statement = definition.binding
     namespace: dict[str, Any] = {

@@ -25,6 +25,8 @@ from ..objects import top_level
 from ..request import Redirect, Request
 
 _LoadingMethod = Callable[[Any, Any], Any]
+# The spec for a module's name, given a way to ask the real finder.
+_Answer = Callable[[str, Callable[[], ModuleSpec | None]], ModuleSpec | None]
 
 _STATUS_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)  # or Windows would write CRLF
 
@@ -152,19 +154,19 @@ def _redirect_imports(redirect: Redirect) -> None:
     adds either a folder to the path or a finder of its own.
     """
     sys.path[:] = [_in_copy(folder, redirect) for folder in sys.path]
-    _wrap_added_finders(lambda finder: _RedirectedFinder(finder, redirect))
+    _wrap_added_finders(lambda name, find: _redirected(name, find(), redirect))
 
 
 def _confine_to_search_paths(package: str) -> None:
     """For a copy that is complete in itself, such as an old commit's: no finder may add to it."""
-    _wrap_added_finders(lambda finder: _BlindFinder(finder, package))
+    _wrap_added_finders(lambda name, find: None if within(name, package) else find())
 
 
-def _wrap_added_finders(wrap: Callable[[Any], Any]) -> None:
+def _wrap_added_finders(answer: _Answer) -> None:
     for position, finder in enumerate(sys.meta_path):
         is_standard = finder in (BuiltinImporter, FrozenImporter, PathFinder)
         if not is_standard and hasattr(finder, "find_spec"):
-            sys.meta_path[position] = wrap(finder)
+            sys.meta_path[position] = _WrappedFinder(finder, answer)
 
 
 def _in_copy(path: str, redirect: Redirect) -> str:
@@ -178,38 +180,27 @@ def _in_copy(path: str, redirect: Redirect) -> str:
     return path
 
 
-class _BlindFinder:
-    def __init__(self, finder: Any, package: str) -> None:
+def _redirected(name: str, spec: ModuleSpec | None, redirect: Redirect) -> ModuleSpec | None:
+    if spec is None or spec.origin is None or not os.path.isfile(spec.origin):
+        return spec
+    copied = _in_copy(spec.origin, redirect)
+    if copied != spec.origin:
+        return spec_from_file_location(name, copied)
+    if os.path.realpath(spec.origin) in redirect["absent"]:
+        return None
+    return spec
+
+
+class _WrappedFinder:
+    def __init__(self, finder: Any, answer: _Answer) -> None:
         self._finder = finder
-        self._package = package
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._finder, name)
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if within(name, self._package):
-            return None
-        return self._finder.find_spec(name, path, target)
-
-
-class _RedirectedFinder:
-    def __init__(self, finder: Any, redirect: Redirect) -> None:
-        self._finder = finder
-        self._redirect = redirect
+        self._answer = answer
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._finder, name)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        spec: ModuleSpec | None = self._finder.find_spec(name, path, target)
-        if spec is None or spec.origin is None or not os.path.isfile(spec.origin):
-            return spec
-        copied = _in_copy(spec.origin, self._redirect)
-        if copied != spec.origin:
-            return spec_from_file_location(name, copied)
-        if os.path.realpath(spec.origin) in self._redirect["absent"]:
-            return None
-        return spec
+        return self._answer(name, lambda: self._finder.find_spec(name, path, target))
 
 
 def _import_renamed_from(paths: Mapping[str, str]) -> None:
