@@ -8,7 +8,7 @@ from pathlib import Path
 
 from apicompat.impact.checks import calls, subclasses
 from apicompat.impact.checks.arguments import rebind
-from apicompat.impact.index import Code, dotted
+from apicompat.impact.index import Code
 from apicompat.impact.library.lookup import Library
 from apicompat.impact.survey import survey_callers
 from apicompat.model.parsing import parse_value
@@ -24,9 +24,9 @@ def indexed(source):
 
 
 def last_named(source, name):
-    """The index of a source, and the last node that has this dotted name."""
+    """The index of a source, and the last node that has this name."""
     code, module = indexed(source)
-    return code, [node for node in code.nodes_of(module) if dotted(node) == name][-1]
+    return code, [node for node in code.nodes_of(module) if getattr(node, "id", "") == name][-1]
 
 
 def call_in(source):

@@ -181,6 +181,20 @@ PROGRAMS = {
         class Mine(pkg.Quill):  # use-removed
             def write(self): self.close(), super().__init__()
         """,
+    "a base far above": "\n".join(
+        [
+            "import pkg",
+            "class Level0(pkg.Pen): ...",
+            *(f"class Level{depth + 1}(Level{depth}): ..." for depth in range(60)),
+            "Level60().close()  # use-removed",
+        ]
+    ),
+    "quoted annotations": """
+        import pkg
+        def f(pen: "pkg.Pen  # or a marker", prose: "a pkg.Pen", empty: "tuple[()]"):
+            pen.close()  # use-removed
+            prose.close(), empty.close()
+        """,
     "unknown objects": """
         import os, pkg
         def f(thing):

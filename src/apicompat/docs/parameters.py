@@ -14,9 +14,8 @@ from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.docstrings import Docstring
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import parent_of
-from apicompat.resolve.binding import Parameters, as_called, variadic
-from apicompat.resolve.constructors import constructors_of
-from apicompat.resolve.pairing import are_similar
+from apicompat.resolve.binding import Parameters, are_similar, as_called, variadic
+from apicompat.resolve.callables import constructors_of
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import rename_hint
 

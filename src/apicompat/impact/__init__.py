@@ -3,7 +3,8 @@
 The way in is `survey.survey_callers`, which takes files and a `Library`. From there:
 
 - `codebase` finds the files that can reach the library, and `index` links their syntax trees;
-- `inference` says what each expression stands for, as one of the `meanings`;
+- `inference` says what each expression stands for, as one of the `meanings`, with the help of
+  `flow` for variables and `declared_types` for annotations;
 - `checks/` judges those that stand for something of the library's;
 - `fixes` plans the edits that are certain, and `codemod` makes them.
 """

@@ -11,6 +11,7 @@ from apicompat.impact.index import Code
 from apicompat.impact.library.lookup import Library, LibraryObject
 from apicompat.impact.meanings import Ancestor, Meaning, OwnModule
 from apicompat.model.api import Module
+from apicompat.source.imports import bound_object, taken_by_star
 
 
 @dataclass(frozen=True)
@@ -21,34 +22,29 @@ class Callers:
     modules: OwnModules
     library: Library
     meanings: dict[ast.AST, Meaning] = field(default_factory=dict)
-    lineages: dict[ast.ClassDef, list[Ancestor]] = field(default_factory=dict)
+    lineages: dict[ast.ClassDef, list[Ancestor | None]] = field(default_factory=dict)
     under_way: list[ast.AST] = field(default_factory=list)  # each waits for the next one's meaning
     cut_short: set[ast.AST] = field(default_factory=set)  # by too many of those
 
 
-def imported_from(callers: Callers, statement: ast.ImportFrom) -> LibraryObject | OwnModule | None:
-    return module_named(callers, statement.module or "", statement.level, statement)
-
-
-def module_named(
-    callers: Callers, name: str, level: int, node: ast.AST
-) -> LibraryObject | OwnModule | None:
-    if not level and callers.library.owns(name):
-        return callers.library.module(name)
-    importer = callers.code.paths[callers.code.module_of(node)]
-    stem = callers.modules.find(name, level, importer)
-    if stem is None:
-        return None
-    return OwnModule(stem)
+def imported_by(
+    callers: Callers, alias: ast.alias
+) -> tuple[LibraryObject | OwnModule | None, str | None]:
+    """The module, and the attribute that is taken from it unless the module itself is bound."""
+    module, attribute = bound_object(callers.code.statement_of(alias), alias)
+    if not module.level and callers.library.owns(module.name):
+        return callers.library.module(module.name), attribute
+    stem = callers.modules.find(module, callers.code.paths[callers.code.module_of(alias)])
+    return OwnModule(stem) if stem else None, attribute
 
 
 def starred_modules(callers: Callers, module: ast.AST) -> list[LibraryObject | OwnModule]:
     """Those whose names the file takes with `import *`. The last comes first, since it wins."""
     starred = []
     for alias in reversed(callers.code.bindings[module].get("*", ())):
-        statement = callers.code.parents[alias]
-        assert isinstance(statement, ast.ImportFrom)
-        if source := imported_from(callers, statement):
+        assert isinstance(alias, ast.alias)
+        source, _ = imported_by(callers, alias)
+        if source:
             starred.append(source)
     return starred
 
@@ -73,7 +69,7 @@ def star_source(callers: Callers, module: ast.AST, name: str) -> LibraryObject |
         for source in starred_modules(callers, tree):
             if isinstance(source, OwnModule):
                 other = callers.modules.tree_of(source.stem)
-                if other and other not in pending and not name.startswith("_"):
+                if other and other not in pending and taken_by_star(None, [name]):
                     pending.append(other)
             elif isinstance(source.old, Module) and star_gives(source.old, name):
                 return callers.library.member(source, name)

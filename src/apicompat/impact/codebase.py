@@ -14,7 +14,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from apicompat.impact.index import Code, ImportNode, packages_imported_by
+from apicompat.impact.index import Code, packages_imported_by
+from apicompat.source.imports import ImportNode, ModuleName
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
 
@@ -42,7 +43,7 @@ class CallerFile:
             return None
 
 
-def read_caller(path: Path) -> CallerFile:
+def _read_caller(path: Path) -> CallerFile:
     try:
         data = path.read_bytes()
         encoding, _ = tokenize.detect_encoding(iter(data.splitlines(True)).__next__)
@@ -84,18 +85,19 @@ class OwnModules:
     """A module is known by its stem: the absolute path of its folder, or of its file less `.py`."""
 
     def __init__(self, code: Code, files: Iterable[Path], packages: Collection[str]) -> None:
-        """`packages` are the library's, which are never taken for the callers' own."""
+        """The paths are absolute. `packages` are the library's, and so never the callers' own."""
         self._code = code
         self._foreign = {*packages, *sys.stdlib_module_names}
         self._listing = functools.cache(_listing)
         self._roots: dict[str, list[Path]] = {}  # by top-level name: the folders that have it
-        for root in sorted({self._roots_above(absolute(file))[0] for file in files}):
+        for root in sorted({self._roots_above(file)[0] for file in files}):
             for name in self._listing(root):
                 self._roots.setdefault(name.removesuffix(".py"), []).append(root)
         self._trees: dict[Path, ast.Module] = {}
 
-    def find(self, name: str, level: int, importer: Path) -> Path | None:
+    def find(self, module: ModuleName, importer: Path) -> Path | None:
         """The stem of the module that an import in this file names."""
+        name, level = module
         parts = name.split(".") if name else []
         if level:
             roots = list(importer.parents[level - 1 : level])
@@ -120,8 +122,10 @@ class OwnModules:
 
     def files_imported_by(self, statement: ImportNode, importer: Path) -> Iterator[Path]:
         if isinstance(statement, ast.Import):
-            stems = [self.find(each, 0, importer) for each in _modules_loaded_by(statement)]
-        elif stem := self.find(statement.module or "", statement.level, importer):
+            stems = [
+                self.find(ModuleName(each), importer) for each in _modules_loaded_by(statement)
+            ]
+        elif stem := self.find(ModuleName(statement.module or "", statement.level), importer):
             stems = [stem, *(stem / alias.name for alias in statement.names)]
         else:
             stems = []
@@ -139,7 +143,7 @@ class OwnModules:
     def load(self, file: Path, parsed: ast.Module | None = None) -> ast.Module:
         """The file's one tree, with its nodes in the index."""
         if file not in self._trees:
-            self._trees[file] = parsed or parse_caller(read_caller(file).text)
+            self._trees[file] = parsed or parse_caller(_read_caller(file).text)
             self._code.add(self._trees[file], file)
         return self._trees[file]
 
@@ -147,10 +151,6 @@ class OwnModules:
         """The folders that may be on `sys.path`: those that are no package."""
         roots = [each for each in file.parents if "__init__.py" not in self._listing(each)]
         return roots or [file.parent]
-
-
-def absolute(file: Path) -> Path:
-    return Path(os.path.abspath(file))
 
 
 def _modules_loaded_by(statement: ast.Import) -> Iterator[str]:
@@ -203,7 +203,7 @@ def find_users(
 def _read(path: Path, users: Users, modules: OwnModules, packages: Collection[str]) -> set[Path]:
     """Returns the callers' own files that this one imports."""
     try:
-        file = read_caller(path)
+        file = _read_caller(path)
         tree = parse_caller(file.text)
     except UnreadableError as error:
         users.unreadable[path] = str(error)

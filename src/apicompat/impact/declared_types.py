@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from apicompat.impact.index import dotted, is_none
+from apicompat.impact.index import is_none
 from apicompat.impact.library.lookup import Library, LibraryObject
 from apicompat.impact.library.version import LibraryVersion
 from apicompat.impact.meanings import (
@@ -25,16 +25,16 @@ from apicompat.model.api import ApiObject, Attribute, Class, Function
 from apicompat.model.paths import name_of
 from apicompat.model.trees import Tree, transformed
 from apicompat.model.types import ANY, ANY_NUMBER, NONE_TYPE, Named, Type, Variable, alternatives
-from apicompat.resolve.expansion import SELF
-from apicompat.resolve.results import CallResult, result_of
+from apicompat.resolve.callables import CallResult, result_of
+from apicompat.resolve.type_changes import SELF
 from apicompat.resolve.view import View
-from apicompat.source.syntax import last_name, subscripts_of
+from apicompat.source.syntax import dotted_parts, last_name, subscripts_of, unquoted
 
 Invocation = Literal["called", "awaited", "entered"]  # `f()`, `await f()` or `with f()`
 
 # What a dotted name means where the annotation stands. It takes the name and not its node,
 # because a quoted annotation's nodes are in no scope.
-_LookUp = Callable[[str], Meaning]
+_LookUp = Callable[[list[str]], Meaning]
 
 _SEQUENCES = frozenset(
     "abstractset asyncgenerator asynciterable asynciterator collection deque frozenset generator "
@@ -252,18 +252,13 @@ def _generic(name: str, arguments: Sequence[Meaning], *, ends_in_dots: bool) -> 
 
 def of_annotation(library: Library, node: ast.expr, look_up: _LookUp) -> Meaning:
     """What a variable with this annotation holds."""
-    match node:
-        case ast.Constant(str(text)):
-            try:
-                return of_annotation(library, ast.parse(f"({text})", mode="eval").body, look_up)
-            except (SyntaxError, ValueError):
-                return None
+    match unquoted(node):
         case ast.BinOp(left, ast.BitOr(), right):
             return _of_union(library, [left, right], look_up)
-        case ast.Subscript():
-            return _of_subscript(library, node, look_up)
-    if name := dotted(node):
-        return instance_of(look_up(name))
+        case ast.Subscript() as subscript:
+            return _of_subscript(library, subscript, look_up)
+        case ast.expr() as name if parts := dotted_parts(name):
+            return instance_of(look_up(parts))
     return None
 
 

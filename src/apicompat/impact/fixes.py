@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 from apicompat.impact.callers import Callers, star_gives
 from apicompat.impact.flow import MOST_BINDINGS, reaching
-from apicompat.impact.index import Code, ImportNode, bound_name, first_name, imported_path, start_of
+from apicompat.impact.index import Code, imported_path, start_of
 from apicompat.impact.library.lookup import LibraryObject
 from apicompat.model.api import Class, Module
 from apicompat.model.paths import name_of, parent_of, upwards_from, within
+from apicompat.source.imports import ImportNode, bound_name
+from apicompat.source.syntax import first_name
 
 ArgumentKey = int | str  # an argument's position, or its keyword
 Respelling = Mapping[ArgumentKey, str]  # the new keyword of each argument that needs one
@@ -50,7 +52,7 @@ class Respell:
 class ImportInstead:
     """One name of an import statement. It stays bound as it was: other files may import it."""
 
-    node: ast.Import | ast.ImportFrom
+    node: ImportNode
     index: int
     path: str | None  # None if another statement imports it already
 
@@ -67,7 +69,7 @@ class ImportAllFrom:
 class ImportToo:
     """A new `import module`, beside this statement."""
 
-    node: ast.Import | ast.ImportFrom
+    node: ImportNode
     module: str
 
 
@@ -88,8 +90,7 @@ def renaming_module(callers: Callers, alias: ast.alias, module: LibraryObject) -
 
 
 def importing_instead(callers: Callers, alias: ast.alias, path: str) -> ImportInstead:
-    statement = callers.code.parents[alias]
-    assert isinstance(statement, ImportNode)
+    statement = callers.code.statement_of(alias)
     index = statement.names.index(alias)
     bindings = callers.code.bindings[callers.code.scopes[alias]].get(bound_name(alias), [])
     for other in bindings[:MOST_BINDINGS]:
@@ -101,8 +102,7 @@ def importing_instead(callers: Callers, alias: ast.alias, path: str) -> ImportIn
 def _imports_the_same(callers: Callers, alias: ast.alias, statement: ImportNode, path: str) -> bool:
     """Whether another import of the same block has what the fix would add, in time for its uses."""
     code = callers.code
-    other = code.parents[alias]
-    assert isinstance(other, ImportNode)
+    other = code.statement_of(alias)
     imported = alias.name if isinstance(other, ast.Import) else imported_path(callers.code, alias)
     block = code.parents[statement], code.fields[statement]
     if imported != path or (code.parents[other], code.fields[other]) != block:
@@ -156,9 +156,7 @@ def _spelling_in_full(callers: Callers, node: ast.Attribute, path: str) -> list[
     beside = _place_for_import(callers, path.partition(".")[0], in_force, origins[0])
     if beside is None:
         return []
-    statement = callers.code.parents[beside]
-    assert isinstance(statement, ImportNode)
-    return [Replace(node, path), ImportToo(statement, module)]
+    return [Replace(node, path), ImportToo(callers.code.statement_of(beside), module)]
 
 
 def _module_of(callers: Callers, path: str) -> str | None:

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from apicompat.source.imports import ImportNode, bound_name, bound_object
 from apicompat.source.syntax import FunctionNode, decorator_name, last_name
 
-ImportNode = ast.Import | ast.ImportFrom
 ComprehensionNode = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 LoopNode = ast.For | ast.AsyncFor | ast.While
 TryNode = ast.Try | ast.TryStar
@@ -116,6 +116,11 @@ class Code:
     def module_of(self, node: ast.AST) -> ast.AST:
         *_, module = node, *self.scopes_around(node)
         return module
+
+    def statement_of(self, alias: ast.alias) -> ImportNode:
+        statement = self.parents[alias]
+        assert isinstance(statement, ImportNode)
+        return statement
 
     def enclosing(self, node: ast.AST, kind: type[Node]) -> Node | None:
         for step in self.steps_up(node):
@@ -245,14 +250,10 @@ def imported_path(code: Code, alias: ast.AST) -> str:
     """The dotted name of what an absolute import binds; empty for any other binding."""
     if not isinstance(alias, ast.alias):
         return ""
-    match code.parents[alias]:
-        case ast.ImportFrom(module, level=0):
-            return f"{module}.{alias.name}"
-        case ast.Import() if alias.asname:
-            return alias.name
-        case ast.Import():
-            return alias.name.partition(".")[0]
-    return ""
+    module, attribute = bound_object(code.statement_of(alias), alias)
+    if module.level:
+        return ""
+    return f"{module.name}.{attribute}" if attribute else module.name
 
 
 # Small questions about a node, which need nothing around it
@@ -266,33 +267,8 @@ def end_of(node: ast.AST) -> Position:
     return getattr(node, "end_lineno", 0), getattr(node, "end_col_offset", 0)
 
 
-def dotted(node: ast.AST | None) -> str:
-    """`a.b.c` for a chain of names, and "" for anything else."""
-    names = []
-    while isinstance(node, ast.Attribute):
-        names.append(node.attr)
-        node = node.value
-    if not isinstance(node, ast.Name):
-        return ""
-    return ".".join([node.id, *reversed(names)])
-
-
-def first_name(node: ast.AST) -> ast.Name | None:
-    """`a` in `a.b.c`."""
-    while isinstance(node, ast.Attribute):
-        node = node.value
-    if isinstance(node, ast.Name):
-        return node
-    return None
-
-
 def is_none(node: ast.AST | None) -> bool:
     return isinstance(node, ast.Constant) and node.value is None
-
-
-def bound_name(alias: ast.alias) -> str:
-    """`import a.b` binds `a`."""
-    return alias.asname or alias.name.partition(".")[0]
 
 
 def first_parameter(function: FunctionNode) -> ast.arg | None:

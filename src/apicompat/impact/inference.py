@@ -7,9 +7,11 @@ again. So every function here comes back to `meaning_of` for the parts.
 from __future__ import annotations
 
 import ast
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import partial
 
-from apicompat.impact.callers import Callers, bindings_in, imported_from, module_named, star_source
+from apicompat.impact.callers import Callers, bindings_in, imported_by, star_source
 from apicompat.impact.declared_types import (
     Invocation,
     held_instance,
@@ -43,13 +45,12 @@ from apicompat.impact.meanings import (
 )
 from apicompat.model.api import Function
 from apicompat.resolve.binding import CONSTRUCTORS
+from apicompat.source.lineage import EMPTY_BASES, lineage
 from apicompat.source.syntax import FunctionNode, last_name, unsubscripted
 
 _DEEPEST = 60  # steps from one expression to another, which Python's stack has room for
 _MOST_MODULES = 5  # through which a variable is followed
-_EMPTY_BASES = ("object", "ABC", "Generic", "Protocol")
 _IMPLICIT_CLASS_METHODS = ("__new__", "__init_subclass__", "__class_getitem__")
-_MOST_ANCESTORS = 50
 _PROPERTIES = {"property", "cached_property"}
 _HARMLESS_DECORATORS = {"cache", "classmethod", "lru_cache", "override", "staticmethod"}
 _NEVER_CALLED = {"overload", "setter", "deleter"}
@@ -110,8 +111,8 @@ def _annotated(callers: Callers, annotation: ast.expr | None) -> Meaning:
     if annotation is None:
         return None
 
-    def look_up(path: str) -> Meaning:
-        first, *rest = path.split(".")
+    def look_up(parts: list[str]) -> Meaning:
+        first, *rest = parts
         meaning = _bound(callers, first, reaching(callers.code, first, annotation), annotation)
         for name in rest:
             meaning = member_of(callers, meaning, name)
@@ -132,11 +133,10 @@ def definitions_of(callers: Callers, node: ast.AST) -> list[ast.AST]:
         bindings = bindings_in(callers, meaning_of(callers, node.value), node.attr)
     for _ in range(_MOST_MODULES):
         match bindings:
-            case [ast.alias(name) as alias]:
-                statement = callers.code.parents[alias]
-                if isinstance(statement, ast.ImportFrom):
-                    module = imported_from(callers, statement)
-                    bindings = bindings_in(callers, module, name) or bindings
+            case [ast.alias() as alias]:
+                module, attribute = imported_by(callers, alias)
+                if attribute:
+                    bindings = bindings_in(callers, module, attribute) or bindings
     return bindings
 
 
@@ -204,7 +204,8 @@ def _of_definition(callers: Callers, binding: ast.AST) -> Meaning:
     """For a binding that is no expression."""
     match binding:
         case ast.alias():
-            return _of_alias(callers, binding)
+            module, attribute = imported_by(callers, binding)
+            return member_of(callers, module, attribute) if attribute else module
         case ast.ClassDef():
             return OwnClass(binding)
         case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -214,13 +215,6 @@ def _of_definition(callers: Callers, binding: ast.AST) -> Meaning:
         case ast.ExceptHandler(cls) | ast.MatchAs(ast.MatchClass(cls)):
             return instance_of(meaning_of(callers, cls))
     return None
-
-
-def _of_alias(callers: Callers, alias: ast.alias) -> Meaning:
-    statement = callers.code.parents[alias]
-    if isinstance(statement, ast.ImportFrom):
-        return member_of(callers, imported_from(callers, statement), alias.name)
-    return module_named(callers, imported_path(callers.code, alias), 0, alias)
 
 
 def _of_function(callers: Callers, node: FunctionNode) -> Meaning:
@@ -326,39 +320,30 @@ def defines(callers: Callers, own: OwnClass, name: str) -> bool:
     return False
 
 
-def lineage_of(callers: Callers, own: OwnClass) -> list[Ancestor]:
-    """The class and its bases, in the order of lookup."""
-    ancestors = _ancestors_of(callers, own.node)
-    if own.is_super:
-        return ancestors[1:]
-    return ancestors
+def lineage_of(callers: Callers, own: OwnClass) -> list[Ancestor | None]:
+    """The class and its bases in the order of lookup, with None for one that can't be seen."""
+    cls: Ancestor = own.node
+    if own.node not in callers.lineages:
+        callers.lineages[own.node] = [cls, None]  # a base may be one of its own members
+        callers.lineages[own.node] = lineage(cls, partial(_bases_of, callers), _identity)
+    ancestors = callers.lineages[own.node]
+    return ancestors[1:] if own.is_super else ancestors
 
 
-def _ancestors_of(callers: Callers, cls: ast.ClassDef) -> list[Ancestor]:
-    if cls not in callers.lineages:
-        callers.lineages[cls] = [cls, None]  # its base may seem to be itself
-        ancestors: list[Ancestor] = [cls]
-        for base in cls.bases:
-            above = _ancestors_through(callers, base)
-            shared = set(map(_identity, filter(None, above)))
-            ancestors = [each for each in ancestors if _identity(each) not in shared] + above
-        callers.lineages[cls] = ancestors[:_MOST_ANCESTORS]
-    return callers.lineages[cls]
+def _bases_of(callers: Callers, cls: Ancestor) -> Iterator[Ancestor | None]:
+    if isinstance(cls, LibraryObject):
+        return  # its members include those that it inherits
+    for node in map(unsubscripted, cls.bases):
+        base = meaning_of(callers, node)
+        if isinstance(base, OwnClass):
+            yield base.node
+        elif isinstance(base, LibraryObject) and is_class(base):
+            yield base if base.new else None  # its removal is told once, where it is named
+        elif last_name(node) not in EMPTY_BASES:
+            yield None
 
 
-def _ancestors_through(callers: Callers, node: ast.expr) -> list[Ancestor]:
-    node = unsubscripted(node)
-    base = meaning_of(callers, node)
-    if isinstance(base, OwnClass):
-        return _ancestors_of(callers, base.node)
-    if isinstance(base, LibraryObject) and is_class(base):
-        return [base if base.new else None]  # its removal is told once, where it is named
-    if last_name(node) in _EMPTY_BASES:
-        return []
-    return [None]
-
-
-def _identity(ancestor: Ancestor) -> object:
+def _identity(ancestor: Ancestor) -> Hashable:
     if isinstance(ancestor, LibraryObject):
         return id(ancestor.old)
     return ancestor

@@ -49,7 +49,7 @@ class Row:
 
 # None stands for whatever the code doesn't make plain.
 Meaning = LibraryObject | OwnModule | OwnClass | OwnFunction | Container | Row | None
-Ancestor = ast.ClassDef | LibraryObject | None  # None for a base that can't be seen
+Ancestor = ast.ClassDef | LibraryObject
 
 
 def sequence_of(element: Meaning) -> Container | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import gc
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +30,6 @@ from apicompat.impact.codebase import (
     CallerFile,
     OwnModules,
     UnreadableError,
-    absolute,
     find_users,
     parse_caller,
 )
@@ -84,9 +84,10 @@ def survey_callers(
     mode: Mode,
     progress: Progress,
 ) -> CallerSurvey:
+    paths = [Path(os.path.abspath(file)) for file in files]
     gc.disable()  # each collection would walk both APIs and every syntax tree, and find nothing
     try:
-        return _survey(list(map(absolute, files)), library, apply_policy, mode, progress)
+        return _survey(paths, library, apply_policy, mode, progress)
     finally:
         gc.freeze()
         gc.enable()

@@ -39,6 +39,8 @@ PROGRAMS = {
         try: from pkg import gone  # use-removed
         except ImportError: sys.exit(1)
         try: from pkg import gone  # use-removed
+        except ImportError: current_context().exit(1)
+        try: from pkg import gone  # use-removed
         except ModuleNotFoundError: gone = None
         try: pkg.gone  # use-removed
         except Exception: print("failed")

@@ -3,7 +3,7 @@
 import pytest
 
 from apicompat.impact.checks.uses import OtherUsage, needs_class, special_method, usage_of
-from apicompat.resolve.results import CallResult
+from apicompat.resolve.callables import CallResult
 from tests.impact.sources import last_named
 
 

@@ -10,9 +10,17 @@ from apicompat.impact.fixes import BY_POSITION, ArgumentKey, Respelling
 from apicompat.model.api import Parameter
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.values import NONE, UNKNOWN, Constant, Value
-from apicompat.resolve.binding import BoundCall, Parameters, bind, positional, variadic
-from apicompat.resolve.denoting import is_sentinel, same_value
-from apicompat.resolve.pairing import are_similar, kept_parameters, renamed_parameters
+from apicompat.resolve.binding import (
+    BoundCall,
+    Parameters,
+    are_similar,
+    bind,
+    kept_parameters,
+    positional,
+    renamed_parameters,
+    variadic,
+)
+from apicompat.resolve.values import is_sentinel, same_value
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.wording import quoted, rename_hint
 

@@ -28,8 +28,7 @@ from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.findings import BREAKING, Finding, Subject
 from apicompat.model.paths import name_of, parent_of
 from apicompat.resolve.binding import Parameters, as_called, is_bare
-from apicompat.resolve.constructors import constructors_of
-from apicompat.resolve.results import CallResult, keeps_result, result_of
+from apicompat.resolve.callables import CallResult, constructors_of, keeps_result, result_of
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
 from apicompat.source.syntax import FunctionNode, last_name

@@ -81,7 +81,7 @@ def presence_test(callers: Callers, test: ast.expr, use: Use) -> Condition | Non
 def _has(version: LibraryVersion, holder: ApiObject | None, name: str) -> bool | None:
     if isinstance(holder, Module):
         return version.has_name(holder.path, name)
-    return version.look_inside(holder, name) is not None
+    return version.view.inside(holder, name) is not None
 
 
 def version_test(callers: Callers, test: ast.expr) -> Condition | None:

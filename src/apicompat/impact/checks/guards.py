@@ -15,7 +15,6 @@ from apicompat.impact.checks.uses import IMPORT_ERRORS, Errors, Use, Uses
 from apicompat.impact.index import (
     Branch,
     Code,
-    ImportNode,
     Step,
     TryNode,
     end_of,
@@ -29,6 +28,7 @@ from apicompat.impact.library.lookup import LibraryObject
 from apicompat.impact.library.version import LibraryVersion
 from apicompat.impact.meanings import is_plain_object
 from apicompat.model.findings import BREAKING, Finding, Subject, fingerprints
+from apicompat.source.imports import ImportNode
 from apicompat.source.syntax import FunctionNode, last_name
 
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises")

@@ -12,14 +12,14 @@ from apicompat.impact import rules
 from apicompat.impact.callers import Callers
 from apicompat.impact.checks.uses import ATTRIBUTE_ERROR, Use, Uses, is_called
 from apicompat.impact.declared_types import value_of
-from apicompat.impact.index import first_name
 from apicompat.impact.inference import definitions_of, meaning_of
 from apicompat.model.api import Attribute, Class, Function
 from apicompat.model.findings import Subject
 from apicompat.resolve import stdlib
-from apicompat.resolve.fates import fate_of
+from apicompat.resolve.hierarchy import fate_of
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
+from apicompat.source.syntax import first_name
 
 _COMMON = 2  # so many of the standard library's classes have a member of the name
 _OF_A_BUILTIN_CLASS = ast.Constant | ast.JoinedStr | ast.List | ast.Dict | ast.Set | ast.Tuple

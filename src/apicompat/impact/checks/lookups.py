@@ -6,7 +6,7 @@ import ast
 from dataclasses import replace
 
 from apicompat.impact import rules
-from apicompat.impact.callers import Callers, imported_from, star_gives, starred_modules
+from apicompat.impact.callers import Callers, imported_by, star_gives, starred_modules
 from apicompat.impact.checks.references import (
     advice,
     check_absence,
@@ -55,7 +55,7 @@ def check_import(callers: Callers, statement: ast.Import, uses: Uses) -> None:
 
 
 def check_import_from(callers: Callers, statement: ast.ImportFrom, uses: Uses) -> None:
-    module = imported_from(callers, statement)
+    module, _ = imported_by(callers, statement.names[0])
     if not isinstance(module, LibraryObject):
         return
     of_names = Uses()
@@ -250,9 +250,8 @@ def _without_slots(base: LibraryObject) -> LibraryObject:
 
 def _is_only_stored(callers: Callers, node: ast.Attribute) -> bool:
     """`del` and `+=` need the attribute to exist, and `=` doesn't."""
-    return isinstance(node.ctx, ast.Store) and not isinstance(
-        callers.code.parents[node], ast.AugAssign
-    )
+    statement = callers.code.parents[node]
+    return isinstance(node.ctx, ast.Store) and not isinstance(statement, ast.AugAssign)
 
 
 def _as_idle_assignment(absence: Finding) -> Finding:

@@ -11,9 +11,8 @@ from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import upwards_from
 from apicompat.model.types import Named, Type, alternatives
 from apicompat.model.values import NONE
-from apicompat.resolve.expansion import expand
-from apicompat.resolve.fates import fate_of
-from apicompat.resolve.hierarchy import is_subclass
+from apicompat.resolve.hierarchy import fate_of, is_subclass
+from apicompat.resolve.type_changes import expand
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import fate_in_words, noun, with_article
 
@@ -95,15 +94,11 @@ def check_undescribed(library: Library, holder: LibraryObject, name: str) -> Fin
 def _lost_with_a_base(
     library: Library, old: Class, new: Class, path: str, name: str
 ) -> Finding | None:
-    if _may_have(library.new.view, new, name):
+    base = library.old.view.foreign_owner(old, name)
+    if base is None or _may_have(library.new.view, new, name):
         return None
-    for base in library.old.view.foreign_bases(old):
-        foreign = library.old.view.foreign(base)
-        if foreign and name in foreign.members:
-            message = f"{name!r} came from {base}, which is no longer a base"
-            subject = Subject("inherited member", (name,), old=base)
-            return rules.USE_REMOVED.finding(path, message, subject)
-    return None
+    message = f"{name!r} came from {base}, which is no longer a base"
+    return rules.USE_REMOVED.finding(path, message, Subject("inherited member", (name,), old=base))
 
 
 def _may_have(view: View, cls: Class, name: str) -> bool:

@@ -54,7 +54,7 @@ def check_completeness(callers: Callers, node: ast.ClassDef, uses: Uses) -> None
 
 def _undefined(
     callers: Callers,
-    lineage: Sequence[Ancestor],
+    lineage: Sequence[Ancestor | None],
     view: View,
     in_view: Callable[[LibraryObject], ApiObject | None],
 ) -> dict[str, LibraryObject]:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apicompat.impact.fixes import Edit
-from apicompat.impact.index import Code, dotted
+from apicompat.impact.index import Code
 from apicompat.model.findings import Finding
-from apicompat.resolve.results import METHOD_FOR_RESULT, CallResult
-from apicompat.source.syntax import last_name
+from apicompat.resolve.callables import METHOD_FOR_RESULT, CallResult
+from apicompat.source.syntax import dotted_parts, last_name
 
 Errors = tuple[str, ...]  # the names of the exceptions that a broken use would raise
 
@@ -93,19 +93,18 @@ def _usage_in_with(statement: ast.AST) -> Usage:
 
 
 def _usage_as_argument(call: ast.Call, argument: ast.AST) -> Usage:
-    callee = call.func
-    if last_name(callee) in _RUNNERS or dotted(callee) in ("asyncio.run", "run"):
+    name = ".".join(dotted_parts(call.func) or ())
+    if last_name(call.func) in _RUNNERS or name in ("asyncio.run", "run"):
         return CallResult.COROUTINE
-    if _iterates_over(call, argument):
+    if _iterates_over(call, name, argument):
         return CallResult.GENERATOR
-    if dotted(callee) == "len":
+    if name == "len":
         return CallResult.PLAIN
     return OtherUsage.UNKNOWN
 
 
-def _iterates_over(call: ast.Call, argument: ast.AST) -> bool:
+def _iterates_over(call: ast.Call, name: str, argument: ast.AST) -> bool:
     """Not so `min(a, b)`, `sum(items, start)` or `os.path.join(a, b)`."""
-    name = dotted(call.func)
     if name in ("min", "max") or last_name(call.func) in ("join", "extend"):
         return len(call.args) == 1 and name not in ("os.path.join", "path.join")
     return name == "zip" or (name in _ITERATORS and argument is call.args[0])

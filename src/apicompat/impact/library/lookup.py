@@ -119,8 +119,8 @@ class Library:
         if holder.new is not None and type(holder.new) is not type(holder.old):
             return None
         path = f"{holder.path}.{name}"
-        old = self.old.look_inside(holder.old, name)
-        new = self.new.look_inside(holder.new, name)
+        old = self.old.view.inside(holder.old, name)
+        new = self.new.view.inside(holder.new, name)
         if old is None and new is not None:
             old = _predecessor(self, path, new)
         if old is not None:
@@ -158,7 +158,7 @@ class Library:
     def home_of(self, used: LibraryObject, version: LibraryVersion) -> str:
         """The path at which one version writes the object, or "" if it has none."""
         holder = used.old_holder if version is self.old else used.new_holder
-        target = version.look_inside(holder, used.name) or version.defined_at(used.path)
+        target = version.view.inside(holder, used.name) or version.defined_at(used.path)
         return target.path if target else ""
 
     def common_base(self, instances: Sequence[LibraryObject]) -> LibraryObject | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import re
 
-from apicompat.model.api import ApiObject, Class, Module
 from apicompat.model.insides import Insides, ModuleContents
 from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.resolve.view import Target, View
@@ -57,13 +56,6 @@ class LibraryVersion:
 
     def message(self, path: str) -> str | None:
         return self.insides(path).messages.get(path)
-
-    def look_inside(self, holder: ApiObject | None, name: str) -> Target | None:
-        if isinstance(holder, Module):
-            return self.view.resolve(f"{holder.path}.{name}")
-        if isinstance(holder, Class) and name in self.view.members(holder):
-            return self.view.follow(*self.view.members(holder)[name])
-        return None
 
     def defined_at(self, path: str) -> Target | None:
         """The API's object that a private module defines."""
