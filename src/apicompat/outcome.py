@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from apicompat.git.repository import repository_top
 from apicompat.model.severity import Severity
-from apicompat.project.git import repository_top
-from apicompat.project.pyproject import StatedVersion
+from apicompat.project.versions import StatedVersion
 from apicompat.system.files import shown
 
 if TYPE_CHECKING:  # a run with no findings never loads these

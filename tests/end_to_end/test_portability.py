@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.project.file_names import writable
+from apicompat.git.copies import writable
 from apicompat.system.errors import ApicompatError
 from apicompat.system.windows import unlimited
 from tests.support.platforms import windows_only

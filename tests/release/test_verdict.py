@@ -4,7 +4,7 @@ import pytest
 
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Subject
-from apicompat.project.pyproject import StatedVersion
+from apicompat.project.versions import StatedVersion
 from apicompat.release.verdict import ReleaseChanges, decide
 
 

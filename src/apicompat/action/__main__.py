@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from apicompat.action.comments import CommentError, PullRequest, keep_comment
 from apicompat.report.escaping import visible
 from apicompat.report.markdown import code
+from apicompat.system import processes
+from apicompat.system.files import scratch_folder
 
 
 def main(arguments: list[str]) -> int:
@@ -53,13 +53,13 @@ def _has_label(pull_request: dict[str, Any], label: str) -> bool:
 
 def _check(arguments: list[str]) -> tuple[int, str]:
     """The exit code and the report. The package's code is run, so it gets no token."""
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "report.md")
+    with scratch_folder() as folder:
+        report = folder / "report.md"
         report.touch()
         variables = os.environ | {"GITHUB_STEP_SUMMARY": str(report)}
         variables.pop("COMMENT_TOKEN", None)
         command = [sys.executable, "-P", "-m", "apicompat", "check", "--format", "github"]
-        done = subprocess.run([*command, *arguments], env=variables, check=False)
+        done = processes.run([*command, *arguments], variables=variables, capture=False)
         return done.returncode, report.read_text(encoding="utf-8")
 
 

@@ -11,10 +11,9 @@ from apicompat.cli.options import command_line
 from apicompat.cli.terminal import TerminalProgress
 from apicompat.commands.hook import staged_members
 from apicompat.commands.workspace import Run, run_for
+from apicompat.git.repository import where_git_was_run, work_tree_top
 from apicompat.outcome import Outcome
-from apicompat.project import git
 from apicompat.project.config_loading import Flags, find_root, project_root
-from apicompat.project.staging import work_tree_top
 from apicompat.system import quoting
 from apicompat.system.files import shown
 
@@ -51,7 +50,7 @@ def _staged_update_command(flags: Flags) -> str:
     root = project_root(flags)
     if work_tree_top(root) is None:
         return command_line("update", flags)
-    users_folder = git.where_git_was_run()
+    users_folder = where_git_was_run()
     users_flags = _flags_for_the_user(flags)
     if users_flags.config or find_root(users_folder) == root:
         return f"{command_line('update', users_flags)} --staged"
@@ -61,7 +60,7 @@ def _staged_update_command(flags: Flags) -> str:
 
 def _flags_for_the_user(flags: Flags) -> Flags:
     """The flags that mean the same project and the same files in the user's folder."""
-    users_folder = git.where_git_was_run()
+    users_folder = where_git_was_run()
     if users_folder == Path.cwd():
         return flags
 

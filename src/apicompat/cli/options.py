@@ -12,7 +12,7 @@ import click
 
 from apicompat.project.config import PUBLIC_CHOICES
 from apicompat.project.config_loading import Flags
-from apicompat.project.pyproject import as_list
+from apicompat.project.tables import as_list
 from apicompat.report import FORMATS
 from apicompat.system import quoting
 

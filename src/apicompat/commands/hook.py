@@ -6,13 +6,14 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 
 from apicompat.commands.hook_advice import HookAdvice
+from apicompat.git.index import Staging, read_staging
+from apicompat.git.repository import work_tree_top
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome
-from apicompat.project.config import METADATA_FILES
 from apicompat.project.config_loading import Flags, load_config, project_root
 from apicompat.project.members import WorkspaceMember, choose_members
+from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.project.staged_copy import StagedCopy, staged_copy
-from apicompat.project.staging import Staging, read_staging, work_tree_top
 from apicompat.project.unstaged import unstaged_settings, unstaged_sources
 from apicompat.sides.unsettled import UnstagedFile, unstaged_finding
 from apicompat.system.errors import ApicompatError, some_of

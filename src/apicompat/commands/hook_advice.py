@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from apicompat.git.index import Staging, commit_names_paths, staged_for_this_commit_only
+from apicompat.git.repository import where_git_was_run, would_ignore
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
-from apicompat.project import git
-from apicompat.project.staging import Staging, commit_names_paths, staged_for_this_commit_only
 from apicompat.system import quoting
 from apicompat.system.files import shown
 
@@ -56,14 +56,14 @@ class HookAdvice:
     def _add(self, paths: Sequence[Path], *options: str) -> str:
         if self.goldens in paths and self._ignores_goldens():
             options += ("--force",)
-        names = [shown(path, start=git.where_git_was_run()) for path in paths]
+        names = [shown(path, start=where_git_was_run()) for path in paths]
         if any(name.startswith("-") for name in names):
             options += ("--",)
         return quoting.join(["git", "add", *options, *names])
 
     def _ignores_goldens(self) -> bool:
-        files = [str(self.goldens / name) for name in (MANIFEST, f"any{SUFFIX}")]
-        return git.run(self.staging.top, "check-ignore", "--no-index", *files) is not None
+        files = [self.goldens / name for name in (MANIFEST, f"any{SUFFIX}")]
+        return would_ignore(self.staging.top, files)
 
 
 def _in_words(commands: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from apicompat.golden.folder import read_folder
 from apicompat.model.paths import matcher, name_of
 from apicompat.outcome import Outcome
 from apicompat.probe.result import HOW_TO_BUILD, Skip
-from apicompat.project.config import Config, has_metadata
+from apicompat.project.config import Config
 from apicompat.project.config_loading import (
     Flags,
     default_goldens,
@@ -23,9 +23,10 @@ from apicompat.project.config_loading import (
 )
 from apicompat.project.config_writing import settings_to_save, with_settings
 from apicompat.project.interpreter import find_python
+from apicompat.project.metadata import has_unknown_dependencies
+from apicompat.project.metadata_files import has_metadata
 from apicompat.project.packages import choose_packages, find_packages, search_paths
-from apicompat.project.pyproject import lookup
-from apicompat.project.requirements import has_unknown_dependencies
+from apicompat.project.tables import lookup
 from apicompat.report.escaping import visible
 from apicompat.sides.live.snapshot import take_snapshot
 from apicompat.system.errors import ApicompatError, some_of

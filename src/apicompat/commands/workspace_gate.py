@@ -12,8 +12,7 @@ from apicompat.outcome import Outcome
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.members import WorkspaceMember, choose_members, member_at
-from apicompat.project.pyproject import normalized
-from apicompat.project.version_files import distribution_name, read_from_disk
+from apicompat.project.metadata_files import files_in, normalized
 from apicompat.release.membership import former_members, is_newer_than_baseline
 from apicompat.sides.descriptions import parse_release
 from apicompat.system.errors import ApicompatError
@@ -68,7 +67,7 @@ def _those_it_can_mean(
     if release is None:
         return members
     for member in members:
-        name = distribution_name(read_from_disk(member.config.root))
+        name = files_in(member.config.root).name
         if normalized(name) == normalized(release.distribution):
             return [member]
     raise ApicompatError(f"no member of the workspace is named {release.distribution}")

@@ -9,7 +9,6 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import subprocess
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,17 +17,16 @@ from typing import Any
 import tomlkit
 from packaging.requirements import Requirement
 
-from apicompat.install.base_python import ask_python
-from apicompat.install.environment import Environment
 from apicompat.install.indexes import pip, uv
 from apicompat.install.indexes.choice import choose_settings
 from apicompat.install.indexes.declared import declared_settings
 from apicompat.install.indexes.redaction import redacted
 from apicompat.install.indexes.settings import Index, is_true
-from apicompat.install.uv import SCRATCH_PROJECT, InstallError, run_uv
+from apicompat.install.uv import SCRATCH_PROJECT, InstallError, Said, run_uv
 from apicompat.project.config import Config
+from apicompat.project.environment import Environment, ask_python
 from apicompat.project.interpreter import find_python, python_in
-from apicompat.project.pyproject import normalized
+from apicompat.project.metadata_files import normalized
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
@@ -55,9 +53,10 @@ class Order:
 
 class Installer:
     def __init__(self, config: Config, progress: Progress) -> None:
-        self.python = ask_python(find_python(config))
+        self.python = find_python(config)
+        self.interpreter = ask_python(self.python)
         project = config.project.absolute()
-        options = pip.read_options(Path(self.python.prefix))
+        options = pip.read_options(Path(self.interpreter.prefix))
         layers = uv.read_layers(project)
         self.settings = choose_settings(
             pip.index_settings(options),
@@ -85,9 +84,9 @@ class Installer:
         uv ties a name to an index only if it is asked for directly. So a pinned name is held back
         until something turns out to require it, and is then asked for.
         """
-        words = ["venv", "--no-project", "--python", self.python.path, str(folder)]
-        self._run(words, f"making an environment from {self.python.path}")
-        environment = Environment(str(python_in(folder)), self.python.version)
+        words = ["venv", "--no-project", "--python", self.python, str(folder)]
+        self._run(words, f"making an environment from {self.python}")
+        environment = Environment(str(python_in(folder)), made_from=self.python)
         needed = environment.needed_by(order.requirements)
         while True:
             self._passing_over_copies(lambda: self._install(order, needed, environment))
@@ -104,7 +103,7 @@ class Installer:
         self, source: Path, output: Path, version: str = "", sdist_first: bool = False
     ) -> Path:
         """The wheel of an sdist, or of a project's folder, in which the build may write."""
-        words = ["build", str(source), "--out-dir", str(output), "--python", self.python.path]
+        words = ["build", str(source), "--out-dir", str(output), "--python", self.python]
         words += ["--no-sources", *([] if sdist_first else ["--wheel"])]
         variables = dict.fromkeys(_VERSION_VARIABLES, version) if version else {}
         self._passing_over_copies(lambda: self._run(words, "building a wheel", variables).stderr)
@@ -185,7 +184,7 @@ class Installer:
         if len(self._indexes) == 1 or self.settings.pinned_index(name):
             return False
         # No source is built to find out, and the wheels may have been fetched for an older Python.
-        for minor in range(int(self.python.version.split(".")[1]), _OLDEST_MINOR - 1, -1):
+        for minor in range(int(self.interpreter.version.split(".")[1]), _OLDEST_MINOR - 1, -1):
             options = "--no-build", "--universal", "--python-version", f"3.{minor}"
             try:
                 version, hashes = self._look_up(name, None, *options)
@@ -204,7 +203,7 @@ class Installer:
         name = Requirement(requirement).name
         with scratch_folder() as scratch:
             project = _write_project([requirement], {name: home} if home else {}, scratch)
-            words = ["pip", "compile", project, "--python", self.python.path, "--no-deps", *options]
+            words = ["pip", "compile", project, "--python", self.python, "--no-deps", *options]
             words += ["--generate-hashes", "--exclude-newer-package", f"{name}=false"]
             text = self._run([*words, *self._refreshing(name)], f"looking for {requirement}").stdout
         (version,) = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
@@ -212,7 +211,7 @@ class Installer:
 
     def _run(
         self, words: Sequence[str], activity: str, variables: Mapping[str, str] | None = None
-    ) -> subprocess.CompletedProcess[str]:
+    ) -> Said:
         urls = [index.url for index in (*self._indexes, *self.settings.pinned.values())]
         self._progress.working(redacted(activity, urls))
         with scratch_folder() as scratch:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from uv import find_uv_bin
 
 from apicompat.install.indexes.redaction import redacted
+from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 
@@ -27,6 +28,11 @@ _BUILD_LOG = re.compile(r"^\s*\[std(out|err)\]$", re.MULTILINE)
 _EXCEPTION = re.compile(r"^\s*(?:\w+\.)*([A-Z]\w*(?:Error|Exception))(?::|$)", re.MULTILINE)
 _LABEL = re.compile(r"^(cause|hint|Caused by): ")
 _LONGEST_CAUSE = 400
+
+
+class Said(NamedTuple):
+    stdout: str
+    stderr: str
 
 
 class InstallError(ApicompatError):
@@ -51,7 +57,7 @@ class InstallError(ApicompatError):
 
 def run_uv(
     words: Sequence[str], activity: str, variables: Mapping[str, str], urls: Sequence[str]
-) -> subprocess.CompletedProcess[str]:
+) -> Said:
     """The credentials of `urls` are kept out of any error."""
     inherited = {}
     for name, value in os.environ.items():
@@ -59,18 +65,19 @@ def run_uv(
             inherited[name] = value
     with scratch_folder() as scratch:  # uv leaves its lock files in the temporary folder
         temporary = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch))
-        result = subprocess.run(
+        result = processes.run(
             [find_uv_bin(), "--color", "never", *words],
-            env={**inherited, **variables, **temporary, "UV_NO_WRAP": "1"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
+            variables={**inherited, **variables, **temporary, "UV_NO_WRAP": "1"},
         )
+    said = Said(_text(result.stdout), _text(result.stderr))
     if result.returncode:
-        output, log = _without_log(result.stderr, is_streamed="build" in words)
+        output, log = _without_log(said.stderr, is_streamed="build" in words)
         raise InstallError(redacted(activity, urls), redacted(output, urls), log)
-    return result
+    return said
+
+
+def _text(output: bytes) -> str:
+    return output.decode(errors="replace").replace("\r\n", "\n")
 
 
 def _without_log(output: str, *, is_streamed: bool) -> tuple[str, str]:

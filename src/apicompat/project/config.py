@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from apicompat.project.metadata_files import MetadataFiles, files_in, has_metadata
 from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
     from apicompat.model.api import Dialect
     from apicompat.probe.request import Redirect
 
-METADATA_FILES = ("pyproject.toml", "setup.cfg", "setup.py")
 PUBLIC_CHOICES = ("modules", "top-level", "listing")
 GLOB_KEYS = ("exclude", "include", "optional", "unstable")
-
-
-def has_metadata(folder: Path) -> bool:
-    """Whether it describes a distribution."""
-    return any((folder / name).exists() for name in METADATA_FILES)
 
 
 @dataclass(frozen=True)
@@ -78,6 +74,10 @@ class Config:
     reads_insides: bool = False  # what the code shows beyond its API, for `impact`
     file_name: str = "pyproject.toml"  # of the file in `root` that holds the settings
     from_flags: frozenset[str] = frozenset()  # the fields that the command line has overridden
+
+    @functools.cached_property
+    def files(self) -> MetadataFiles:
+        return files_in(self.root, self.pyproject)
 
     @property
     def project(self) -> Path:

@@ -10,7 +10,7 @@ from typing import Any
 
 from apicompat.project.config import PUBLIC_CHOICES, TensorFlowSettings
 from apicompat.project.interpreter import python_in
-from apicompat.project.pyproject import as_list
+from apicompat.project.tables import as_list
 from apicompat.system.errors import ApicompatError, suggestion
 
 # It takes a key's value, and the folder that a relative path starts from.

@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from apicompat.git.repository import repository_top
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
 from apicompat.golden.names import SUFFIX
-from apicompat.project.backends.reading import has_a_build, would_change_the_wheel
+from apicompat.project.backends.reading import would_change_the_wheel
 from apicompat.project.config import Config
 from apicompat.project.config_keys import read_keys
-from apicompat.project.git import repository_top
-from apicompat.project.pyproject import likely_import_names, lookup
+from apicompat.project.metadata_files import has_a_build, likely_import_names
+from apicompat.project.tables import lookup
 from apicompat.project.workspace import inherited_keys, workspace_around, workspace_at
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import read_bytes, read_toml, read_toml_if_any, shown

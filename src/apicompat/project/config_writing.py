@@ -13,7 +13,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable, Table
 
 from apicompat.project.config import Config
-from apicompat.project.pyproject import as_list, lookup
+from apicompat.project.tables import as_list, lookup
 from apicompat.project.workspace import inherited_keys
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import parse_toml

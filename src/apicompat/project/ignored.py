@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from apicompat.git.repository import ignored_in_project, repository_top
 from apicompat.model.paths import matcher
-from apicompat.project import git, layout
 from apicompat.project.config import Config
+from apicompat.project.metadata_files import back_end_of
 from apicompat.project.packages import search_paths, source_paths
-from apicompat.project.pyproject import back_end_of, lookup, strings
+from apicompat.project.tables import lookup, strings
 from apicompat.source.unbuilt import has_generated_name
-from apicompat.system.files import read_bytes, read_toml_if_any, scratch_folder
+from apicompat.system.files import is_environment, read_bytes, read_toml_if_any
 
 _OUTPUT_FOLDERS = (
     "build",
@@ -52,7 +52,7 @@ class Ignored(NamedTuple):
 
 def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
     """In the working tree, of which the project may be a staged copy."""
-    paths = _ignored_below(git.repository_top(config.real_root))
+    paths = ignored_in_project(repository_top(config.real_root))
     if any(map(config.real_root.is_relative_to, paths)):
         return Ignored([], [])  # the repository around it is another's
     paths = {each for each in paths if each.name != "__pycache__" and each.suffix != ".pyc"}
@@ -73,18 +73,6 @@ def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
         elif not _is_installed_or_built(path):
             private.append(path)
     return Ignored(generated, private)
-
-
-def _ignored_below(top: Path) -> set[Path]:
-    """A .gitignore counts before `git init` too."""
-    if (top / ".git").exists():
-        return git.ignored(top)
-    if not (top / ".gitignore").exists() or shutil.which("git") is None:
-        return set()
-    with scratch_folder() as scratch:
-        variables = {"GIT_DIR": str(scratch), "GIT_WORK_TREE": str(top)}
-        git.run(top, "init", "--template=", variables=variables)
-        return git.ignored(top, variables)
 
 
 def _generated_among(files: Sequence[Path], starts: Sequence[Path], config: Config) -> set[Path]:
@@ -112,7 +100,7 @@ def module_at(file: Path, search_paths: Sequence[Path]) -> str:
 def _is_installed_or_built(path: Path) -> bool:
     if path.name in _OUTPUT_FOLDERS or path.suffix in (".egg-info", ".dist-info"):
         return True
-    return layout.is_environment(path)
+    return is_environment(path)
 
 
 def _files_at(path: Path) -> list[Path]:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from apicompat.project import layout
 from apicompat.project.config import Config
-from apicompat.project.install_records import InstallRecord
+from apicompat.project.environment import InstallRecord
 from apicompat.project.packages import search_paths
 from apicompat.project.shipped import find_shipped, install_record
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import shown
+from apicompat.system.files import is_environment, shown
 
 _COMPILED = (".c", ".cc", ".cpp", ".cu", ".cxx", ".f", ".f90", ".h", ".hpp", ".pxd", ".pyx", ".rs")
 _NOT_SOURCE = {"_skbuild", "target", "wheelhouse"}
@@ -94,6 +94,6 @@ def _source_files(root: Path, package: Path) -> Iterator[Path]:
 
 
 def _may_hold_source(folder: Path) -> bool:
-    if folder.name in _NOT_SOURCE or layout.is_environment(folder):
+    if folder.name in _NOT_SOURCE or is_environment(folder):
         return False
     return layout.could_be_library(folder.name.replace("-", "_"))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from apicompat.project import git
+from apicompat.git.repository import main_checkout, repository_top
 from apicompat.project.config import Config
-from apicompat.project.managed_environments import chosen_by_pdm, managed_environments
+from apicompat.project.metadata_files import back_end_of
+from apicompat.project.tables import lookup
+from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
 
 _FALLBACK_VARIABLE = "APICOMPAT_FALLBACK_PYTHON"
@@ -57,7 +61,7 @@ def _python_at(place: Path) -> str | None:
 def _places(config: Config) -> Iterator[Path]:
     """Where the project's environment may be, likeliest first."""
     root = config.root
-    repository = git.repository_top(root)
+    repository = repository_top(root)
     yield from _beside_the_project(config, repository)
     yield from _activated_virtual_environments()
     conda = os.environ.get("CONDA_PREFIX")
@@ -68,7 +72,7 @@ def _places(config: Config) -> Iterator[Path]:
     if config.workspace and config.workspace.root != root:
         yield config.workspace.root / "venv"
         yield from managed_environments(config.workspace.root, config.workspace.pyproject)
-    if checkout := git.main_checkout(repository):
+    if checkout := main_checkout(repository):
         yield checkout / root.relative_to(repository) / ".venv"
         yield checkout / ".venv"
     if conda:
@@ -105,3 +109,47 @@ def _is_a_hooks(environment: Path) -> bool:
     is_pre_commits = environment.name.startswith("py_env-")
     is_preks = environment.name.startswith("python-") and environment.parent.name == "hooks"
     return is_pre_commits or is_preks
+
+
+_PATIENCE = 60  # seconds
+# With one of these set, a manager answers with that environment, which under a hook is the hook's.
+_ACTIVATION = ("VIRTUAL_ENV", "CONDA_PREFIX")
+
+
+def chosen_by_pdm(folder: Path) -> Path | None:
+    """The interpreter that `pdm use` or `pdm install` settled on."""
+    file = folder / ".pdm-python"
+    if not file.is_file():
+        return None
+    return folder / file.read_text(encoding="utf-8", errors="replace").strip()
+
+
+def managed_environments(folder: Path, pyproject: Mapping[str, Any]) -> Iterator[Path]:
+    """They need not exist. A manager is asked only if the project shows signs of using it."""
+    pixi = folder / ".pixi/envs"
+    yield pixi / "default"
+    if len(others := list(pixi.glob("*"))) == 1:
+        yield others[0]
+    if (folder / "poetry.lock").exists() or lookup(pyproject, "tool", "poetry") is not None:
+        yield from _answer(folder, "poetry", "env", "info", "--path")
+    if (folder / "Pipfile").exists():
+        yield from _answer(folder, "pipenv", "--venv")
+    has_hatch_settings = (folder / "hatch.toml").exists() or lookup(pyproject, "tool", "hatch")
+    if has_hatch_settings or back_end_of(pyproject) == "hatchling":
+        yield from _answer(folder, "hatch", "env", "find")
+
+
+@functools.cache
+def _answer(folder: Path, program: str, *arguments: str) -> list[Path]:
+    """Each has many settings that move its environments, so only it can tell where they are."""
+    import shutil
+
+    command = shutil.which(program)
+    if command is None:
+        return []
+    variables = {name: value for name, value in os.environ.items() if name not in _ACTIVATION}
+    lines = processes.lines_from(
+        [command, *arguments], cwd=folder, variables=variables, timeout=_PATIENCE
+    )
+    paths = [os.fsdecode(line).strip() for line in lines]
+    return [Path(each) for each in paths if os.path.isabs(each)]

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from apicompat.model.paths import parent_of, upwards_from
+from apicompat.system.files import is_environment
 
 _NOT_THE_LIBRARY = frozenset(
     "bench benchmark benchmarks build ci conftest dist doc docs env example examples fabfile "
@@ -39,10 +40,6 @@ def could_be_library(name: str) -> bool:
     if top.startswith(("_", "test_")) or top in _NOT_THE_LIBRARY:
         return False
     return top.isidentifier() and not top.endswith(MYPYC_HELPER)
-
-
-def is_environment(folder: Path) -> bool:
-    return os.path.exists(folder / "pyvenv.cfg") or os.path.exists(folder / "conda-meta")
 
 
 def is_regular_package(folder: Path) -> bool:

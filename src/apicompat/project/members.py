@@ -11,10 +11,10 @@ from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import fixed_start, within, within_any
 from apicompat.project.config import GLOB_KEYS, Config, Workspace
 from apicompat.project.config_loading import Flags, config_at, load_config
+from apicompat.project.metadata_files import declared_name
 from apicompat.project.packages import find_packages
-from apicompat.project.pyproject import declared_name, lookup
-from apicompat.project.setup_script import setup_arguments
 from apicompat.project.shipped import find_shipped
+from apicompat.project.tables import lookup
 from apicompat.project.workspace import is_listed_by_key, member_folders
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
@@ -103,7 +103,7 @@ def _is_a_library(config: Config) -> bool:
         return True
     if not _is_installable(config) or (config.workspace and config.workspace.root == config.root):
         return False
-    return bool(find_shipped(config).doubtful) or "ext_modules" in setup_arguments(config.root)
+    return bool(find_shipped(config).doubtful) or "ext_modules" in config.files.setup_arguments
 
 
 def _has_packages(config: Config) -> bool:

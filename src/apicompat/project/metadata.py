@@ -7,31 +7,24 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from apicompat.probe.request import Metadata
-from apicompat.project import poetry, setuptools_metadata
 from apicompat.project.config import Config
+from apicompat.project.environment import Dependency
+from apicompat.project.metadata_files import MetadataFiles, import_names_like, normalized
 from apicompat.project.packages import find_packages
-from apicompat.project.pyproject import (
-    back_end_of,
-    declared_name,
-    import_names_like,
-    lookup,
-    normalized,
-    string,
-    strings,
-    table_of_strings,
-)
+from apicompat.project.project_table import SCRIPT_GROUPS, project_table
+from apicompat.project.shipped import install_record
+from apicompat.project.tables import lookup, string, strings, table_of_strings
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[(.*?)\])?\s*($|[(<>=!~@;#])")
 _EXTRA_IN_MARKER = re.compile(r"""\bextra\s*==\s*["'](.*?)["']""")
-_SCRIPT_GROUPS = {"scripts": "console_scripts", "gui-scripts": "gui_scripts"}
 
 
 def declared_metadata(config: Config) -> dict[str, Metadata]:
     """Under the name of the project's main package. Empty if it describes no distribution."""
-    table = _project_table(config)
+    table = project_table(config.files)
     packages = config.packages
     if "packages" in config.from_flags:  # such a run may be of a part of the project
         packages = tuple(strings(lookup(config.pyproject, "tool", "apicompat", "packages")))
@@ -71,27 +64,53 @@ def under_main_package(metadata: Metadata, packages: Sequence[str]) -> dict[str,
     return dict.fromkeys(sorted(namesakes or packages)[:1], metadata)
 
 
-def _project_table(config: Config) -> dict[str, Any]:
-    """As `[project]` would hold it all. A key that is still under `dynamic` can't be read."""
-    poetry_name = lookup(config.pyproject, "tool", "poetry", "name")
-    if back_end_of(config.pyproject) == "poetry" or poetry_name:
-        of_back_end = poetry.project_table(config.pyproject)
-    else:
-        of_back_end = setuptools_metadata.project_table(config.root, config.pyproject)
-    static = config.pyproject.get("project")
-    if not isinstance(static, Mapping):
-        return of_back_end
-    table = {**static, "name": declared_name(config.pyproject), "dynamic": []}
-    if "poetry" in config.pyproject.get("tool", ()):
-        for key in of_back_end.keys() - static.keys():
-            table[key] = of_back_end[key]
-    for key in strings(static.get("dynamic")):
-        source = "entry-points" if key in _SCRIPT_GROUPS else key
-        if source in of_back_end and source not in of_back_end["dynamic"]:
-            table[source] = of_back_end[source]
-        else:
-            table["dynamic"].append(source)
-    return table
+def required_dependencies(config: Config) -> list[Dependency]:
+    """As the project's files declare them, or else as they were when it was installed."""
+    declared = _declared_dependencies(config.files)
+    if declared is not None:
+        return declared
+    record = install_record(config)
+    installed = _dependencies_in(record.requirements() if record else ())
+    return [each._replace(is_as_installed=True) for each in installed]
+
+
+def has_unknown_dependencies(config: Config) -> bool:
+    """Whether only a build would tell, and none has been installed."""
+    return _declared_dependencies(config.files) is None and install_record(config) is None
+
+
+def _declared_dependencies(files: MetadataFiles) -> list[Dependency] | None:
+    """None if the build works them out."""
+    pyproject = files.pyproject
+    of_poetry = lookup(pyproject, "tool", "poetry", "dependencies")
+    if isinstance(of_poetry, Mapping) and lookup(pyproject, "project", "dependencies") is None:
+        return _required_by_poetry(of_poetry)
+    table = project_table(files)
+    if "dependencies" in table["dynamic"]:
+        return None
+    of_old_flit = strings(lookup(pyproject, "tool", "flit", "metadata", "requires"))
+    return _dependencies_in(strings(table.get("dependencies")) + of_old_flit)
+
+
+def _dependencies_in(requirements: Iterable[str]) -> list[Dependency]:
+    dependencies = []
+    for match in filter(None, map(_REQUIREMENT.match, requirements)):
+        bounds, _, marker = match.string[match.end(1) :].partition(" #")[0].partition(";")
+        dependencies.append(Dependency(normalized(match[1]), marker.strip(), bounds.strip()))
+    return dependencies
+
+
+def _required_by_poetry(table: Mapping[str, Any]) -> list[Dependency]:
+    """Only those that hold everywhere: Poetry has a syntax of its own for conditions."""
+    dependencies = []
+    for name, terms in table.items():
+        is_conditional = any(lookup(terms, key) for key in ("optional", "python", "platform"))
+        if name != "python" and not is_conditional and not isinstance(terms, list):
+            bounds = "@" if any(lookup(terms, key) for key in ("git", "path", "url")) else ""
+            dependencies.append(
+                Dependency(normalized(name), string(lookup(terms, "markers")), bounds)
+            )
+    return dependencies
 
 
 def _metadata_in(table: Mapping[str, Any]) -> Metadata:
@@ -110,7 +129,7 @@ def _metadata_in(table: Mapping[str, Any]) -> Metadata:
 
 
 def _names_in(requirements: Iterable[str]) -> set[str]:
-    return {normalized(match[1]) for match in map(_REQUIREMENT.match, requirements) if match}
+    return {each.name for each in _dependencies_in(requirements)}
 
 
 def _extras_in(table: Mapping[str, Any], own_name: str) -> dict[str, list[str]]:
@@ -138,7 +157,7 @@ def _own_extras(requirements: Iterable[str], own_name: str) -> set[str]:
 
 def _entry_points_in(table: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     groups = {group: table_of_strings(each) for group, each in _items(table, "entry-points")}
-    for key, group in _SCRIPT_GROUPS.items():
+    for key, group in SCRIPT_GROUPS.items():
         groups[group] = groups.get(group, {}) | table_of_strings(table.get(key))
     return groups
 

@@ -6,17 +6,13 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from apicompat.project import history
-from apicompat.project.config import METADATA_FILES, Config, Workspace
+from apicompat.git import history
+from apicompat.git.history import Revision
+from apicompat.project.config import Config, Workspace
 from apicompat.project.config_keys import read_keys
-from apicompat.project.history import Revision
-from apicompat.project.pyproject import StatedVersion, lookup
-from apicompat.project.version_files import (
-    ReadFile,
-    declared_version,
-    distribution_name,
-    read_from_disk,
-)
+from apicompat.project.metadata_files import METADATA_FILES, MetadataFiles, files_in
+from apicompat.project.tables import lookup
+from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.project.workspace import inherited_keys, workspace_around
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import parse_toml
@@ -43,11 +39,11 @@ class PastProject:
         if self._other:
             return self._other
         here = self._today.project
-        name = distribution_name(read_from_disk(here))
-        if not name or distribution_name(self.reader(here)) == name:
+        name = files_in(here).name
+        if not name or self.files_in(here).name == name:
             return here
         for file in history.find_files(self.revision, METADATA_FILES):
-            if distribution_name(self.reader(file.parent)) == name:
+            if self.files_in(file.parent).name == name:
                 return file.parent
         return here
 
@@ -58,7 +54,7 @@ class PastProject:
         return path
 
     def declared_version(self) -> StatedVersion | None:
-        return declared_version(self.reader(self.folder))
+        return declared_version(self.files_in(self.folder))
 
     @functools.cached_property
     def settings(self) -> dict[str, Any] | None:
@@ -89,5 +85,5 @@ class PastProject:
         label = history.label_of(self.revision, file)
         return parse_toml(history.read_file(self.revision, file) or b"", label)
 
-    def reader(self, folder: Path) -> ReadFile:
-        return lambda name: history.read_file(self.revision, folder / name)
+    def files_in(self, folder: Path) -> MetadataFiles:
+        return MetadataFiles(lambda name: history.read_file(self.revision, folder / name))

@@ -14,13 +14,12 @@ from typing import NamedTuple
 from apicompat.model.paths import name_of
 from apicompat.project import layout
 from apicompat.project.backends.reading import declared_packages
-from apicompat.project.config import Config, has_metadata
-from apicompat.project.install_records import InstallRecord, own_record
+from apicompat.project.config import Config
+from apicompat.project.environment import Environment, InstallRecord
 from apicompat.project.interpreter import find_python
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import declared_name, import_names_like, lookup, string, strings
-from apicompat.project.setup_cfg import read_setup_cfg
-from apicompat.project.setup_script import setup_arguments
+from apicompat.project.metadata_files import has_metadata, import_names_like
+from apicompat.project.tables import lookup, strings
 
 _USUAL_FOLDERS = ("src", "", "lib", "python")
 # Folders that hold packages, and that nobody means as a part of an import name.
@@ -66,7 +65,7 @@ def has_build_script(config: Config) -> bool:
 def install_record(config: Config) -> InstallRecord | None:
     if not config.reads_install_records:
         return None
-    return own_record(find_python(config), _distribution(config), config.real_root)
+    return Environment(find_python(config)).record_of(config.files.name, config.real_root)
 
 
 def _public(sources: Iterable[PackageSource], config: Config) -> list[PackageSource]:
@@ -99,7 +98,7 @@ def _listed_by_import_names(
 
 def _extensions_beside(declared: Sequence[PackageSource], config: Config) -> list[PackageSource]:
     """A build script may add top-level modules that no setting names."""
-    may_compile = "ext_modules" in setup_arguments(config.root)
+    may_compile = "ext_modules" in config.files.setup_arguments
     if not may_compile and not (config.root / "CMakeLists.txt").exists():
         return []
     known = {each.name.partition(".")[0] for each in declared}
@@ -205,12 +204,4 @@ def _may_be_misnamed(package: PackageSource, config: Config) -> bool:
 
 
 def _names_like_it(config: Config) -> list[str]:
-    return import_names_like(_distribution(config))
-
-
-def _distribution(config: Config) -> str:
-    return (
-        declared_name(config.pyproject)
-        or read_setup_cfg(config.root).get("metadata", {}).get("name", "")
-        or string(setup_arguments(config.root).get("name"))
-    )
+    return import_names_like(config.files.name)

@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from apicompat.project import git
-from apicompat.project.pyproject import lookup
+from apicompat.git import history
+from apicompat.project.tables import lookup
 
 _SNIPPETS = """
 To check every commit, add this to .pre-commit-config.yaml:
@@ -45,6 +45,6 @@ def _own_repository() -> tuple[str, str]:
         return recorded["url"], commit
     checkout = Path(url2pathname(urlsplit(recorded.get("url", "")).path))
     if "dir_info" in recorded and (checkout / ".git").exists():
-        if head := git.lines(checkout, "rev-parse", "HEAD"):
-            return recorded["url"], head[0]
+        if head := history.commit_of(checkout, "HEAD"):
+            return recorded["url"], head
     return "<apicompat's git URL>", "<a tag or commit>"

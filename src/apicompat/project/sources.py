@@ -6,10 +6,9 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from apicompat.project import git
-from apicompat.project.layout import is_environment
+from apicompat.git.repository import ignored_paths
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import shown
+from apicompat.system.files import is_environment, shown
 
 _NEVER_ENTERED = (".git", ".hg", "__pycache__", "node_modules", "site-packages")
 
@@ -36,7 +35,7 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Path], dict[str, str]]:
 
 
 def _files_below(top: Path, errors: list[OSError]) -> Iterator[Path]:
-    ignored = git.ignored(top)
+    ignored = ignored_paths(top)
     for folder, folders, files in os.walk(top, onerror=errors.append):
         here = Path(folder)
         folders[:] = [name for name in sorted(folders) if _is_entered(here / name, ignored)]

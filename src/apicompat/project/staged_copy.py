@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from apicompat.git.copies import link
+from apicompat.git.index import Staging, export_index
 from apicompat.probe.request import Redirect
 from apicompat.project import layout
-from apicompat.project.checkout import link
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config
 from apicompat.project.interpreter import find_python
-from apicompat.project.staging import Staging, export_index
 from apicompat.project.unstaged import MODULE_SUFFIXES, unstaged_goldens, unstaged_ledger
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder, shown

@@ -6,13 +6,13 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from apicompat.git.index import Staging
 from apicompat.golden.folder import MANIFEST, read_folder
 from apicompat.golden.names import SUFFIX
 from apicompat.project import layout
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, load_config, settings_files
 from apicompat.project.packages import choose_packages, search_paths, source_paths
-from apicompat.project.staging import Staging
 from apicompat.system.errors import ApicompatError
 
 MODULE_SUFFIXES = (".py", ".pyi", ".so", ".pyd")

@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from apicompat.golden.folder import usual_folder_in
-from apicompat.project.config import Workspace, has_metadata
-from apicompat.project.pyproject import lookup, strings
+from apicompat.project.config import Workspace
+from apicompat.project.metadata_files import has_metadata
+from apicompat.project.tables import lookup, strings
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 

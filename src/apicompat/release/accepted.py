@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from apicompat.git import history
 from apicompat.ledger.entries import LedgerEntry
 from apicompat.ledger.file import Ledger, read_entries
 from apicompat.model.paths import matcher
-from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.past import PastProject
 from apicompat.release.baseline import Baseline

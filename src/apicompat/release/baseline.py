@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from apicompat.project import history
+from apicompat.git import history
+from apicompat.git.history import Revision
+from apicompat.git.repository import work_tree_top
 from apicompat.project.config import Config
-from apicompat.project.history import Revision
-from apicompat.project.pyproject import StatedVersion
-from apicompat.project.version_files import (
-    declared_version,
-    distribution_name,
-    read_from_disk,
-)
+from apicompat.project.metadata_files import files_in
+from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.release.latest import is_on_the_main_branch, latest_release
 from apicompat.release.tags import highest_release
 from apicompat.release.timeline import Timeline, version_of
@@ -84,9 +81,9 @@ def _released_baseline(
     release_version: str | None,
     committing: Config | None,
 ) -> Baseline:
-    top = history.repository_of(config.root)
+    top = work_tree_top(config.root)
     timeline = Timeline(config, top, release_version, committing) if top else None
-    upcoming = declared_version(read_from_disk(config.project))
+    upcoming = declared_version(files_in(config.project))
     if timeline:
         upcoming = timeline.upcoming
     elif release_version:
@@ -128,7 +125,7 @@ def _choose_side(
 
 
 def _is_a_ref(text: str, config: Config) -> bool:
-    top = history.repository_of(config.root)
+    top = work_tree_top(config.root)
     return top is not None and history.commit_of(top, text) is not None
 
 
@@ -158,7 +155,7 @@ def _latest_tag(timeline: Timeline) -> GitRef:
 def _latest_on_the_index(config: Config, progress: Progress, below: str | None) -> PublishedRelease:
     from apicompat.sides.releases import latest_version
 
-    name = distribution_name(read_from_disk(config.project))
+    name = files_in(config.project).name
     if not name:
         raise ApicompatError(
             f"{LATEST_RELEASE} needs the project's name, which {config.project} doesn't declare; "

@@ -8,12 +8,12 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from apicompat.project import history
-from apicompat.project.config import METADATA_FILES, Config
+from apicompat.git import history
+from apicompat.project.config import Config
+from apicompat.project.metadata_files import METADATA_FILES, back_end_of, files_in
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
-from apicompat.project.pyproject import back_end_of, lookup
-from apicompat.project.setup_script import setup_arguments
+from apicompat.project.tables import lookup
 from apicompat.system.files import read_bytes
 
 _BUILD_FILES = (
@@ -79,6 +79,6 @@ def is_compiled(config: Config, generated: Sequence[Path]) -> bool:
         return True
     if lookup(config.pyproject, "tool", "setuptools", "ext-modules"):
         return True
-    if "ext_modules" in setup_arguments(config.project):
+    if "ext_modules" in files_in(config.project).setup_arguments:
         return True
     return any(file.suffix in (".so", ".pyd") for file in generated)

@@ -8,19 +8,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from apicompat.git import history
+from apicompat.git.history import Revision
 from apicompat.golden.folder import MANIFEST, has_goldens
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
 from apicompat.model.paths import within
-from apicompat.project import history
-from apicompat.project.config import METADATA_FILES, Config
+from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, config_at
-from apicompat.project.history import Revision
 from apicompat.project.members import choose_members
+from apicompat.project.metadata_files import METADATA_FILES, files_in, normalized
 from apicompat.project.packages import find_packages, has_source, outermost
 from apicompat.project.past import PastProject
-from apicompat.project.pyproject import lookup, normalized
-from apicompat.project.version_files import distribution_name, read_from_disk
+from apicompat.project.tables import lookup
 from apicompat.project.workspace import has_member, workspace_at
 from apicompat.release import scope
 from apicompat.release.baseline import Baseline, choose_baseline
@@ -88,10 +88,10 @@ def _departed_members(baseline: Baseline, config: Config) -> list[_Departed]:
 
     members = choose_members(config_at(workspace.root, Flags()), Flags(), Progress())
     heirs = [member.config for member in members] or [config]
-    names_today = {normalized(distribution_name(read_from_disk(heir.root))) for heir in heirs}
+    names_today = {normalized(files_in(heir.root).name) for heir in heirs}
     departed = []
     for folder in sorted(without_goldens - {heir.root for heir in heirs}):
-        name = distribution_name(past.reader(folder))
+        name = past.files_in(folder).name
         has_moved = name and normalized(name) in names_today
         if not has_moved and _was_guarded(folder, past, revision):
             departed.append(_Departed(folder, name or folder.name, heirs))

@@ -7,13 +7,13 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from apicompat.git import history
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_addition, worst_first
 from apicompat.model.paths import within_any
-from apicompat.project import history
-from apicompat.project.backends.reading import has_a_build
 from apicompat.project.config import Config
 from apicompat.project.ignored import find_ignored
+from apicompat.project.metadata_files import has_a_build
 from apicompat.project.packages import PackageChoice, has_source, outermost, source_paths
 from apicompat.project.past import PastProject
 from apicompat.release import build_inputs, scope

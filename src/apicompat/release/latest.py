@@ -5,9 +5,11 @@ A wrong baseline lets breaks through, so wherever another tag might be the right
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from packaging.version import Version
 
-from apicompat.project import history
+from apicompat.git import history
 from apicompat.release.own_tags import is_declared, version_declared_at
 from apicompat.release.tags import (
     Tag,
@@ -155,7 +157,7 @@ def _declared_instead(tag: Tag, timeline: Timeline) -> Tag | None:
     return lower if is_declared(lower, timeline.config, timeline.top) else None
 
 
-def _oddly_named_release(tag: Tag, commits: dict[str, str], timeline: Timeline) -> str | None:
+def _oddly_named_release(tag: Tag, commits: Mapping[str, str], timeline: Timeline) -> str | None:
     """A tag such as `v2.0.0-final`, at which the project declared that very version."""
     upcoming = parse_version(timeline.upcoming.text) if timeline.upcoming else None
     known = {each.name for each in timeline.in_history if not each.version.local}

@@ -7,11 +7,12 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
+from apicompat.git import history
+from apicompat.git.history import Revision
+from apicompat.git.repository import tracked_files, work_tree_top
 from apicompat.golden.folder import MANIFEST
-from apicompat.project import git, history
 from apicompat.project.config import Config
 from apicompat.project.config_loading import Flags, config_at, find_root
-from apicompat.project.history import Revision
 from apicompat.project.members import all_member_folders
 from apicompat.project.past import PastProject
 from apicompat.release.baseline import LATEST_RELEASE, LATEST_TAG, choose_baseline
@@ -24,7 +25,7 @@ from apicompat.system.progress import Progress
 
 def is_newer_than_baseline(against: str, member: Config, everyone: Sequence[Config]) -> bool:
     """Whether the history proves that the member had no release. In doubt, it may have had."""
-    top = history.repository_of(member.root)
+    top = work_tree_top(member.root)
     if top is None or not _is_in_git(against) or history.shallow_clone_advice(top):
         return False
     if against == LATEST_TAG:
@@ -56,7 +57,7 @@ def _possible_releases(member: Config, everyone: Sequence[Config], top: Path) ->
 
 def former_members(against: str, root: Config) -> list[Path]:
     """Projects that still have goldens, and were the root's members at their baselines."""
-    if not _is_in_git(against) or history.repository_of(root.root) is None:
+    if not _is_in_git(against) or work_tree_top(root.root) is None:
         return []
     folders = []
     for folder in _unlisted_projects(root):
@@ -70,8 +71,7 @@ def former_members(against: str, root: Config) -> list[Path]:
 
 
 def _unlisted_projects(root: Config) -> list[Path]:
-    names = git.records(root.root, "ls-files", "-z", "--", f"*/{MANIFEST}")
-    manifests = [root.root / name for name in names if (root.root / name).exists()]
+    manifests = filter(Path.exists, tracked_files(root.root, f"*/{MANIFEST}"))
     listed = [root.root]
     if root.workspace and root.workspace.root == root.root:
         listed += all_member_folders(root.workspace)

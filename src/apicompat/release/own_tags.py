@@ -13,11 +13,12 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from apicompat.project import history
-from apicompat.project.config import METADATA_FILES, Config
-from apicompat.project.history import Revision
+from apicompat.git import history
+from apicompat.git.history import Revision
+from apicompat.project.config import Config
+from apicompat.project.metadata_files import METADATA_FILES, files_in
 from apicompat.project.past import PastProject
-from apicompat.project.version_files import declared_version, distribution_name, read_from_disk
+from apicompat.project.versions import declared_version
 from apicompat.release.tags import Tag, TagKind, TagNaming, highest, parse_version, read_tags
 from apicompat.resolve.answers import Answer
 
@@ -56,7 +57,7 @@ def version_declared_at(name: str, commit: str, config: Config, top: Path) -> Ve
 
 def naming_of(config: Config, top: Path) -> TagNaming:
     folder = history.path_in_repository(top, config.project)
-    names = [distribution_name(read_from_disk(config.project)), *config.packages]
+    names = [files_in(config.project).name, *config.packages]
     if folder:
         names.append(config.project.name)
     return TagNaming(names, folder, config.tag_pattern)
@@ -68,7 +69,7 @@ def _has_rivals(config: Config, top: Path, tags: Sequence[Tag]) -> bool:
     head = history.commit_of(top, "HEAD")
     if project == top.resolve() or head is None:
         return False
-    if distribution_name(read_from_disk(top)):
+    if files_in(top).name:
         return True
     files = history.find_files(Revision(top, "HEAD", head), METADATA_FILES)
     has_siblings = any(file.parent != top and not file.is_relative_to(project) for file in files)
@@ -79,7 +80,7 @@ def _is_released_together(config: Config, files: Sequence[Path], tags: Sequence[
     """One series of tags, and one version or none, for all the projects."""
     if any(tag.kind in (TagKind.OWN, TagKind.FOREIGN) for tag in tags):
         return False
-    versions = (declared_version(read_from_disk(file.parent)) for file in files)
+    versions = (declared_version(files_in(file.parent)) for file in files)
     return len({each.text for each in versions if each}) <= 1
 
 

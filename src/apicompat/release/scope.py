@@ -6,11 +6,12 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from apicompat.git import history
+from apicompat.git.repository import work_tree_top
 from apicompat.golden.folder import MANIFEST
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
 from apicompat.model.paths import matcher, parent_of
-from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.packages import outermost
 from apicompat.project.past import PastProject
@@ -81,7 +82,7 @@ def _refuse_unseen_history(baseline: Baseline, config: Config) -> None:
     """Today's settings may be newer than the release, and only the missing tags could tell."""
     if baseline.revision or not (config.exclude or config.unstable):
         return
-    top = history.repository_of(config.root)
+    top = work_tree_top(config.root)
     if top and (advice := history.shallow_clone_advice(top)):
         raise ApicompatError(
             f"can't tell what was excluded or unstable in {baseline.name}; {advice}"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from apicompat.model.findings import Finding, Severity
-from apicompat.project.pyproject import StatedVersion
+from apicompat.project.versions import StatedVersion
 from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:

@@ -8,12 +8,12 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
+from apicompat.git import history
 from apicompat.install.uv import InstallError
 from apicompat.model.api import Api
 from apicompat.model.findings import WARNING, Finding, Subject
 from apicompat.model.paths import matcher, within_any
 from apicompat.probe.result import Skip
-from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.project.packages import outermost, source_paths
 from apicompat.project.past import PastProject

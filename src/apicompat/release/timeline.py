@@ -8,13 +8,13 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from apicompat.project import history
+from apicompat.git import history
+from apicompat.git.history import Revision
 from apicompat.project.config import Config, is_in_ci
-from apicompat.project.history import Revision
+from apicompat.project.metadata_files import files_in
 from apicompat.project.packages import find_packages, source_paths
 from apicompat.project.past import PastProject
-from apicompat.project.pyproject import StatedVersion
-from apicompat.project.version_files import declared_version, read_from_disk
+from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.release.own_tags import find_own_tags
 from apicompat.release.tags import Tag, highest, highest_release, parse_version
 from apicompat.sides.committed import committed_goldens
@@ -123,7 +123,7 @@ class Timeline:
     @functools.cached_property
     def declared(self) -> StatedVersion | None:
         """By the code being checked."""
-        return declared_version(read_from_disk((self._committing or self.config).project))
+        return declared_version(files_in((self._committing or self.config).project))
 
     @functools.cached_property
     def upcoming(self) -> StatedVersion | None:

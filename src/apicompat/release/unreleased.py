@@ -5,11 +5,11 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 
+from apicompat.git.repository import work_tree_top
 from apicompat.golden import store
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, worst_first
 from apicompat.model.paths import upwards_from
-from apicompat.project import history
 from apicompat.project.config import Config
 from apicompat.release.judging import judge
 from apicompat.release.latest import latest_release
@@ -28,7 +28,7 @@ def as_users_meet_them(
 ) -> list[Finding] | None:
     """None if there is any doubt of what the last release had."""
     try:
-        top = history.repository_of(config.root)
+        top = work_tree_top(config.root)
         if top is None:
             return None
         timeline = Timeline(config, top)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, worst_first
-from apicompat.project.pyproject import StatedVersion
+from apicompat.project.versions import StatedVersion
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
 
 

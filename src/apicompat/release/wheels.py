@@ -5,14 +5,15 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
-from apicompat.install.environment import environment_of
 from apicompat.model.api import Api
 from apicompat.model.distribution import DEVELOPMENT_EXTRAS
 from apicompat.model.findings import WARNING, Finding, Subject
 from apicompat.model.paths import matcher
 from apicompat.probe.result import Skip
 from apicompat.project.config import Config
-from apicompat.project.pyproject import normalized
+from apicompat.project.environment import Environment
+from apicompat.project.interpreter import find_python
+from apicompat.project.metadata_files import normalized
 from apicompat.resolve.answers import Answer
 from apicompat.rules.presence import MODULE_UNIMPORTABLE, WHEEL_UNIMPORTABLE
 from apicompat.sides.loading import Side
@@ -62,7 +63,7 @@ def needs_an_extra(skip: Skip, api: Api, config: Config) -> Answer:
     missing = skip.missing_module.partition(".")[0]
     if normalized(missing) in offered or not for_users:
         return bool(for_users)
-    environment = environment_of(config)
+    environment = Environment(find_python(config))
     owners = {
         name for name, each in environment.records().items() if missing in each.import_names()
     }

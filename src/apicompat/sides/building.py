@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apicompat.project.checkout import make_repository
+from apicompat.git.copies import make_repository
 from apicompat.system.files import scratch_folder
 
 if TYPE_CHECKING:  # most runs build nothing, and the gate should start quickly

@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 from pathlib import Path
 
+from apicompat.git import history
+from apicompat.git.history import Revision
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, Folder, check_limits
 from apicompat.golden.names import SUFFIX
-from apicompat.project import history
 from apicompat.project.config import Config
-from apicompat.project.history import Revision
 from apicompat.project.packages import has_source
 from apicompat.project.past import PastProject
 

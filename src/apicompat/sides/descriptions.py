@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
-from apicompat.project.config import METADATA_FILES
+from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
-    from apicompat.project.history import Revision
-    from apicompat.project.pyproject import StatedVersion
+    from apicompat.git.history import Revision
+    from apicompat.project.versions import StatedVersion
     from apicompat.sides.live.process import FailedImportError
 
 _PINNED = re.compile(r"(?P<name>\w[\w.-]*)(?P<extras>\[[\w.,-]+\])?==(?P<version>\w[\w.!+-]*)")

@@ -16,8 +16,9 @@ from apicompat.golden.folder import Folder, read_folder
 from apicompat.probe.result import Skip
 from apicompat.project.config import Config
 from apicompat.project.installed_copy import staleness_notice
+from apicompat.project.metadata_files import files_in
 from apicompat.project.packages import PackageChoice, choose_packages
-from apicompat.project.pyproject import StatedVersion
+from apicompat.project.versions import StatedVersion
 from apicompat.sides.live.snapshot import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
@@ -207,9 +208,9 @@ def _with_reason(name: str, reason: str | None) -> str:
 
 
 def _declared_version(config: Config) -> StatedVersion | None:
-    from apicompat.project.version_files import declared_version, read_from_disk
+    from apicompat.project.versions import declared_version
 
-    return declared_version(read_from_disk(config.project))
+    return declared_version(files_in(config.project))
 
 
 def _api_in(snapshot: Snapshot) -> Api:

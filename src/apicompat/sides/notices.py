@@ -11,8 +11,8 @@ from apicompat.project.config import GLOB_KEYS, Config
 from apicompat.project.ignored import find_ignored, module_at
 from apicompat.project.layout import is_regular_package
 from apicompat.project.packages import outermost, search_paths
-from apicompat.project.pyproject import strings
 from apicompat.project.shipped import find_shipped
+from apicompat.project.tables import strings
 from apicompat.project.workspace import inherited_keys
 from apicompat.sides.live.snapshot import Snapshot
 from apicompat.system.progress import Progress

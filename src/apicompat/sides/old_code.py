@@ -8,15 +8,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from apicompat.git import history
+from apicompat.git.copies import export_commit, link
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.probe.request import Metadata
-from apicompat.project import history
-from apicompat.project.backends.reading import has_a_build
-from apicompat.project.checkout import export_commit, link
 from apicompat.project.config import Config
 from apicompat.project.ignored import find_ignored, module_at
 from apicompat.project.interpreter import find_python
 from apicompat.project.metadata import declared_metadata
+from apicompat.project.metadata_files import has_a_build
 from apicompat.project.packages import (
     PackageChoice,
     find_packages,

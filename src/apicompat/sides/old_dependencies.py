@@ -10,17 +10,16 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
-from apicompat.project import history
-from apicompat.project.checkout import export_commit
-from apicompat.project.config import METADATA_FILES, Config
-from apicompat.project.install_records import install_records
+from apicompat.git import history
+from apicompat.git.copies import export_commit
+from apicompat.project.config import Config
+from apicompat.project.dependencies import missing_dependencies, needs_of
+from apicompat.project.environment import Dependency, Environment, InstallRecord
 from apicompat.project.interpreter import find_python
+from apicompat.project.metadata import required_dependencies
+from apicompat.project.metadata_files import METADATA_FILES, normalized
 from apicompat.project.past import PastProject
-from apicompat.project.pyproject import lookup, normalized
-from apicompat.project.requirements import Dependency, required_dependencies
-from apicompat.project.siblings import needs_of
-from apicompat.project.version_files import distribution_name
-from apicompat.sides.live.dependencies import missing_dependencies
+from apicompat.project.tables import lookup
 from apicompat.system.progress import Progress
 
 
@@ -51,9 +50,9 @@ def dropped_since(
         root = whole / history.path_in_repository(top, workspace.root)
         as_it_was = dataclasses.replace(then, workspace=workspace._replace(root=root))
         dependencies, siblings = needs_of(as_it_was)
-    python = find_python(today)
-    wanted = missing_dependencies(dependencies, python, then)
-    wanted += [each for each in dependencies if _is_outgrown(each, python)]
+    records = Environment(find_python(today)).records()
+    wanted = missing_dependencies(dependencies, then)
+    wanted += [each for each in dependencies if _is_outgrown(each, records.get(each.name))]
     local = _local_names(past, then) if wanted or today.with_requirements else set()
     from_an_index = [each for each in wanted if each.name not in local and "@" not in each.bounds]
     if not from_an_index and not siblings:
@@ -67,8 +66,7 @@ def dropped_since(
     return Additions([*siblings, *installed.paths], installed.content)
 
 
-def _is_outgrown(dependency: Dependency, python: str) -> bool:
-    record = install_records(python).get(dependency.name)
+def _is_outgrown(dependency: Dependency, record: InstallRecord | None) -> bool:
     with contextlib.suppress(ValueError):  # its bounds, or the version, are not well formed
         if record and not dependency.marker:
             bounds = Requirement(dependency.name + dependency.bounds).specifier
@@ -79,7 +77,7 @@ def _is_outgrown(dependency: Dependency, python: str) -> bool:
 def _local_names(past: PastProject, then: Config) -> set[str]:
     """Those that came from the repository or a URL. An index can have only a namesake of one."""
     files = history.find_files(past.revision, METADATA_FILES)
-    names = {distribution_name(past.reader(file.parent)) for file in files}
+    names = {past.files_in(file.parent).name for file in files}
     for pyproject in (then.pyproject, past.workspace.pyproject if past.workspace else {}):
         sources = lookup(pyproject, "tool", "uv", "sources")
         if isinstance(sources, dict):
@@ -102,6 +100,7 @@ def _installed(
     options = release_options(today)
     requirements = [*(each.name + each.bounds for each in dependencies), *options.additions]
     without = local - {normalized(Requirement(each).name) for each in options.additions}
-    order = Order(requirements, "", options.exclude_newer, installer.python.installed, without)
+    preferred = Environment(installer.python).versions_from_an_index()
+    order = Order(requirements, "", options.exclude_newer, preferred, without)
     environment = installer.install(order, folder)
     return Additions([environment.site], environment.content())

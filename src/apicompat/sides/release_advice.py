@@ -23,7 +23,7 @@ def install_advice(
         return "--exclude-newer needs an index that gives upload times; use --with instead"
     if error.is_from_a_build:
         return (
-            f"there is no wheel for Python {installer.python.version}, and the source doesn't "
+            f"there is no wheel for Python {installer.interpreter.version}, and the source doesn't "
             f"build: try {_older_dependencies(options)}, or an older --python"
         )
     advice = f"uv looked in {installer.sources_of(name)}"

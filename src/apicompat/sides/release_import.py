@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from importlib.metadata import PackagePath, PathDistribution
 from pathlib import Path
 
-from apicompat.install.environment import Environment
 from apicompat.model.paths import within
 from apicompat.probe.result import Skip
 from apicompat.project.config import Config
+from apicompat.project.environment import Environment
 from apicompat.project.layout import MYPYC_HELPER
 from apicompat.project.metadata import installed_metadata, under_main_package
+from apicompat.project.metadata_files import normalized
 from apicompat.project.packages import PackageChoice, outermost
-from apicompat.project.pyproject import normalized
 from apicompat.sides.descriptions import PublishedRelease, Wheel
 from apicompat.sides.live.cache import open_cache
 from apicompat.sides.live.copies import Copy

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from apicompat.install.base_python import ask_python
-from apicompat.install.environment import Environment
 from apicompat.install.indexes.redaction import redacted
 from apicompat.install.installer import Installer, Order
 from apicompat.install.options import ReleaseOptions, refuse_adding, relaxed, release_options
 from apicompat.install.uv import InstallError
 from apicompat.project.config import Config
+from apicompat.project.environment import Environment
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import PackageChoice, choose_packages
 from apicompat.sides.descriptions import PublishedRelease, Sdist, UnimportableReleaseError, Wheel
@@ -35,7 +34,7 @@ def read_beside_project(
     with contextlib.suppress(ApicompatError):  # goldens need no project
         named = named or choose_packages(project)
     reader = _Reader(choose, named, config, progress)
-    release = reader.read(side, ask_python(find_python(project)).installed)
+    release = reader.read(side, Environment(find_python(project)).versions_from_an_index())
     if release.unimported:
         raise reader.failure_of(next(iter(release.unimported)), release)
     reader.advise(release)

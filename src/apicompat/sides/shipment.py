@@ -14,20 +14,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.install.environment import environment_of
+from apicompat.git import history
+from apicompat.git.copies import copy_working_tree, export_commit
+from apicompat.git.history import Revision
+from apicompat.git.repository import repository_top
 from apicompat.install.installer import Installer
 from apicompat.model.paths import upwards_from, within_any
 from apicompat.probe.result import Skip
-from apicompat.project import git, history, layout
-from apicompat.project.checkout import copy_working_tree, export_commit
+from apicompat.project import layout
 from apicompat.project.config import Config
-from apicompat.project.history import Revision
+from apicompat.project.dependencies import needs_of
+from apicompat.project.environment import Environment, InstallRecord, with_variants
 from apicompat.project.ignored import find_ignored
-from apicompat.project.install_records import InstallRecord
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import has_source, search_paths
 from apicompat.project.past import PastProject
-from apicompat.project.siblings import needs_of
 from apicompat.sides.building import build_into
 from apicompat.sides.live.copies import Copy
 from apicompat.sides.live.process import FailedImportError
@@ -73,7 +74,7 @@ def _build(
     project: Config,
     installer: Installer,
 ) -> None:
-    top, copy = git.repository_top(project.project), site.with_name("source")
+    top, copy = repository_top(project.project), site.with_name("source")
     if revision:
         copy.mkdir()
         export_commit(revision, top, copy)
@@ -133,18 +134,17 @@ def _failed_imports(
 
 def _not_required(site: Path, config: Config) -> list[str]:
     """The top-level modules that can be imported here, and that a user of the wheel may lack."""
-    environment = environment_of(config)
+    environment = Environment(find_python(config))
     requirements = InstallRecord(next(site.glob("*.dist-info"))).requirements()
     needs = needs_of(config)
     if needs.sibling_paths:  # one that isn't installed has no record of what it requires
         requirements += [each.name for each in needs.dependencies if not each.marker]
-    needed = environment.needed_by(requirements)
-    variants = tuple(f"{name}-{end}" for name in needed for end in ("binary", "cpu", "headless"))
+    needed = {name for each in environment.needed_by(requirements) for name in with_variants(each)}
     present = {name for folder in search_paths(config) for name in _stems_in(folder)}
     kept = {*_stems_in(site), *(re.split("[.:]", each)[0] for each in config.setup)}
     for name, record in environment.records().items():
         present.update(record.import_names())
-        if name in needed or name.startswith(variants):
+        if name in needed:
             kept.update(record.import_names(), *map(_stems_in, record.source_folders()))
     return sorted(filter(str.isidentifier, present - kept - sys.stdlib_module_names))
 

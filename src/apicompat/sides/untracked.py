@@ -6,7 +6,6 @@ They are told from scratch files by reading source, so that no scratch file is e
 from __future__ import annotations
 
 import ast
-import warnings
 from collections.abc import Container, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from apicompat.golden.folder import read_folder
 from apicompat.model.paths import upwards_from
 from apicompat.project import layout
 from apicompat.project.config import Config
+from apicompat.project.metadata_files import parse_module
 from apicompat.project.packages import renamed_packages, search_paths
 from apicompat.project.staged_copy import StagedCopy
 from apicompat.project.unstaged import MODULE_SUFFIXES, relevant_files
@@ -134,12 +134,7 @@ def _full_name(file: UnstagedFile) -> str:
 
 def _names_used(source: bytes, package: str) -> Iterator[str]:
     """The modules that it imports, and whatever module or file its strings could name."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    for node in ast.walk(tree):
+    for node in ast.walk(parse_module(source)):
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield from upwards_from(alias.name)

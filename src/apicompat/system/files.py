@@ -62,6 +62,10 @@ def read_toml_if_any(file: Path) -> dict[str, Any]:
     return read_toml(file) if file.exists() else {}
 
 
+def is_environment(folder: Path) -> bool:
+    return os.path.exists(folder / "pyvenv.cfg") or os.path.exists(folder / "conda-meta")
+
+
 def shown(path: str | Path, start: str | Path = os.curdir) -> str:
     """A path as the user would type it from here, or from `start`."""
     try:

@@ -18,7 +18,7 @@ from apicompat.install.indexes.settings import (
     with_login,
     with_login_from_variables,
 )
-from apicompat.project.pyproject import as_list, lookup
+from apicompat.project.tables import as_list, lookup
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import read_bytes, read_toml_if_any
 

@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from packaging.utils import canonicalize_name
 
-from apicompat.project.pyproject import as_list
+from apicompat.project.tables import as_list
 
 PYPI = "https://pypi.org/simple"
 

@@ -21,7 +21,8 @@ from apicompat.install.indexes.settings import (
     tables_in,
     with_login_from_variables,
 )
-from apicompat.project.pyproject import as_list, declared_name, lookup
+from apicompat.project.metadata_files import declared_name
+from apicompat.project.tables import as_list, lookup
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import read_toml, read_toml_if_any
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import likely_import_names, lookup, strings, table_of_strings
+from apicompat.project.metadata_files import likely_import_names
+from apicompat.project.tables import lookup, strings, table_of_strings
 
 
 def hatch_packages(root: Path, pyproject: Mapping[str, Any]) -> list[PackageSource]:

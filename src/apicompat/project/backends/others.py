@@ -8,14 +8,8 @@ from typing import Any
 
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import (
-    as_list,
-    likely_import_names,
-    lookup,
-    string,
-    strings,
-    table_of_strings,
-)
+from apicompat.project.metadata_files import likely_import_names
+from apicompat.project.tables import as_list, lookup, string, strings, table_of_strings
 from apicompat.system.files import read_toml
 
 

@@ -11,7 +11,8 @@ from apicompat.project.backends import others
 from apicompat.project.backends.hatch import hatch_packages
 from apicompat.project.backends.setuptools import setuptools_packages, takes_for_a_package
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import as_list, back_end_of, lookup, strings
+from apicompat.project.metadata_files import back_end_of
+from apicompat.project.tables import as_list, lookup, strings
 
 # It takes the project's folder and its pyproject.toml. It may name things that don't exist.
 Reader = Callable[[Path, Mapping[str, Any]], list[PackageSource]]
@@ -79,10 +80,3 @@ def _is_matched(file: PurePosixPath, patterns: list[str]) -> bool:
     paths = [str(each) for each in (file, *file.parents)]
     globs = [str(PurePosixPath(each.lstrip("/"))).removeprefix("**/") for each in patterns]
     return any(fnmatchcase(path, glob) for path in paths for glob in globs)
-
-
-def has_a_build(root: Path, pyproject: Mapping[str, Any]) -> bool:
-    """A project that says nothing of one is no package to uv either."""
-    has_script = any((root / name).exists() for name in ("setup.py", "setup.cfg"))
-    has_settings = "build-system" in pyproject or bool(lookup(pyproject, "tool", "setuptools"))
-    return has_script or has_settings

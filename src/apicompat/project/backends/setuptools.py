@@ -11,9 +11,8 @@ from typing import Any
 from apicompat.model.paths import upwards_from
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
-from apicompat.project.pyproject import lookup, strings, table_of_strings
-from apicompat.project.setup_cfg import read_setup_cfg
-from apicompat.project.setup_script import COMPUTED, setup_arguments
+from apicompat.project.metadata_files import COMPUTED, Sections, files_in
+from apicompat.project.tables import lookup, strings, table_of_strings
 
 
 def setuptools_packages(root: Path, pyproject: Mapping[str, Any]) -> list[PackageSource]:
@@ -36,7 +35,8 @@ def takes_for_a_package(name: str, root: Path, pyproject: Mapping[str, Any]) -> 
     if not name.isidentifier():
         return False
     if not any(settings.values()):
-        is_built = "project" in pyproject or bool(setup_arguments(root) or read_setup_cfg(root))
+        files = files_in(root, pyproject)
+        is_built = "project" in pyproject or bool(files.setup_arguments or files.setup_cfg)
         return is_built and not (root / "src").is_dir()
     if settings["packages"] is COMPUTED:
         return b"find_namespace" in (root / "setup.py").read_bytes()
@@ -51,8 +51,9 @@ def takes_for_a_package(name: str, root: Path, pyproject: Mapping[str, Any]) -> 
 
 
 def _settings(root: Path, pyproject: Mapping[str, Any]) -> dict[str, Any]:
-    settings = _from_setup_cfg(root)
-    for key, value in setup_arguments(root).items():
+    files = files_in(root, pyproject)
+    settings = _from_setup_cfg(files.setup_cfg)
+    for key, value in files.setup_arguments.items():
         if key in ("package_dir", "packages", "py_modules"):
             settings[key.replace("_", "-")] = value
     for key in ("package-dir", "packages", "py-modules"):
@@ -105,9 +106,8 @@ def _is_included(name: str, globs: list[str]) -> bool:
     return any(fnmatchcase(name, glob) or glob.startswith(f"{name}.") for glob in globs)
 
 
-def _from_setup_cfg(root: Path) -> dict[str, Any]:
+def _from_setup_cfg(sections: Sections) -> dict[str, Any]:
     """As [tool.setuptools] would say the same."""
-    sections = read_setup_cfg(root)
     options = sections.get("options", {})
     settings: dict[str, Any] = {
         "package-dir": dict(map(_as_pair, _items(options.get("package_dir")))),

@@ -14,6 +14,7 @@ from apicompat.model.paths import name_of
 from apicompat.probe.request import Metadata, Redirect, Request, TensorFlowRequest
 from apicompat.probe.result import Footprint, ResultLines, Skip
 from apicompat.project.config import Config
+from apicompat.project.dependencies import Needs, needs_of, require_dependencies
 from apicompat.project.ignored import find_ignored
 from apicompat.project.installed_copy import refuse_shadowed
 from apicompat.project.interpreter import find_python, is_own_python
@@ -25,7 +26,6 @@ from apicompat.project.packages import (
     require_import_name,
     search_paths,
 )
-from apicompat.project.siblings import Needs, needs_of
 from apicompat.sides.live.cache import digest, open_cache
 from apicompat.sides.live.commands import how_to_see
 from apicompat.sides.live.copies import Copy
@@ -182,9 +182,7 @@ def _probe_once(
     if copy:
         copy.fill()
     elif needs.dependencies and _is_the_projects_own(request, config):
-        from apicompat.sides.live.dependencies import require_dependencies
-
-        require_dependencies(needs.dependencies, python, config)
+        require_dependencies(needs.dependencies, config)
     if cache is None or (started := cache.start()) is None:
         return _probe(request, python, config, copy, progress)[0], {}
     request = request._replace(watch=True)

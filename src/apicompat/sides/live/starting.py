@@ -75,7 +75,7 @@ if sys.platform == "win32":
     def _in_a_job(
         start: _Start, snapshot: list[str], reader: list[str] | None
     ) -> Iterator[Process]:
-        from apicompat.sides.live import windows_job
+        from apicompat.system import windows_job
 
         job = windows_job.Job()
         processes = []

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shutil
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-from apicompat.project import git, history
-from apicompat.project.file_names import writable
-from apicompat.project.history import Revision
-from apicompat.project.layout import is_environment
+from apicompat.git import history
+from apicompat.git.history import Revision
+from apicompat.git.repository import git_output, git_records, ignored_paths
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import scratch_folder
+from apicompat.system.files import is_environment, scratch_folder
 
 # Each of these would make git write to the repository, or leave files out.
 _PLAIN_CHECKOUT = (
@@ -41,17 +43,17 @@ def _write(top: Path, target: Path, fill: list[str], stdin: bytes = b"") -> bool
     """Fill an index of our own with this command, and check it out. Whether that worked."""
     with scratch_folder() as scratch:
         variables = {"GIT_INDEX_FILE": f"{scratch}/index", "GIT_LFS_SKIP_SMUDGE": "1"}
-        if git.run(top, *_PLAIN_CHECKOUT, *fill, stdin=stdin, variables=variables) is None:
+        if git_output(top, *_PLAIN_CHECKOUT, *fill, stdin=stdin, variables=variables) is None:
             return False
         write = ["checkout-index", "--all", f"--prefix={target.as_posix()}/"]
         if stdin:  # over what the first attempt has left
             write.append("--force")
-        return git.run(top, *_PLAIN_CHECKOUT, *write, variables=variables) is not None
+        return git_output(top, *_PLAIN_CHECKOUT, *write, variables=variables) is not None
 
 
 def _writable_entries(top: Path, tree: str) -> bytes:
     """The tree's entries less the files that this system can't have. Empty if it can have all."""
-    records = git.records(top, "ls-tree", "-r", "-z", tree)
+    records = git_records(top, "ls-tree", "-r", "-z", tree)
     by_name = {record.partition("\t")[2]: record for record in records}
     names = writable(by_name)
     if len(names) == len(by_name):
@@ -76,7 +78,7 @@ def link(path: Path, place: Path) -> None:
 
 def copy_working_tree(top: Path, copy: Path) -> None:
     """As a fresh clone would have it, once all that git doesn't ignore were committed."""
-    ignored = git.ignored(top) if (top / ".git").exists() else set()
+    ignored = ignored_paths(top) if (top / ".git").exists() else set()
 
     def left_out(folder: str, names: list[str]) -> list[str]:
         paths = [Path(folder, name) for name in names]
@@ -107,4 +109,32 @@ def make_repository(copy: Path, version: str) -> None:
         ["commit", "--message", version],
         ["tag", "--annotate", "--message", version, f"v{version}"],
     ):
-        git.run(copy, *settings, *command, variables=variables)
+        git_output(copy, *settings, *command, variables=variables)
+
+
+_CODE = (".py", ".pyi", ".pyd", ".so")
+_REFUSED_BY_WINDOWS = re.compile(
+    r"""
+    [<>:"|?*\\\x00-\x1f]
+    | [. ] (/|$)
+    | (^|/) (aux|con|conin\$|conout\$|nul|prn|com\d|lpt\d) [ ]* (\.|/|$)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def writable(names: Iterable[str], platform: str = sys.platform) -> list[str]:
+    """The files that can exist here together. Code is never left out, since it may be API."""
+    kept: dict[str, str] = {}
+    for name in names:
+        key = name.lower() if platform in ("win32", "darwin") else name
+        if key in kept:
+            problem = f"its name differs from {kept[key]} only in case"
+        elif platform == "win32" and _REFUSED_BY_WINDOWS.search(name):
+            problem = "Windows doesn't allow its name"
+        else:
+            kept[key] = name
+            continue
+        if key.endswith(_CODE):
+            raise ApicompatError(f"can't copy {name} out of git: {problem}; run this on Linux")
+    return list(kept.values())

@@ -1,15 +1,24 @@
-"""The repository's commits, tags and files, read with git's plumbing commands alone."""
+"""The repository's commits, tags and files, read with git's plumbing commands alone.
+
+No ref moves during a run, so the answers that many steps need are remembered.
+"""
 
 from __future__ import annotations
 
 import functools
 import io
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.project import git
+from apicompat.git.repository import (
+    git_lines,
+    git_output,
+    git_records,
+    untracked_files,
+    work_tree_top,
+)
 from apicompat.system.errors import ApicompatError
 
 _MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -32,21 +41,16 @@ class Blob:
     size: int
 
 
-def repository_of(folder: Path) -> Path | None:
-    """The top of the work tree that holds the folder."""
-    top = git.lines(folder, "rev-parse", "--show-toplevel")
-    return Path(top[0]) if top else None
-
-
 def require_repository(root: Path, ref: str) -> Path:
-    if top := repository_of(root):
+    if top := work_tree_top(root):
         return top
     raise ApicompatError(f"{ref} can't be read: {root} is not in a git repository")
 
 
+@functools.cache
 def commit_of(top: Path, ref: str) -> str | None:
     revision = f"{ref}^{{commit}}"
-    return _first(git.lines(top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision))
+    return _first(git_lines(top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision))
 
 
 def find_revision(root: Path, ref: str) -> Revision:
@@ -59,7 +63,7 @@ def find_revision(root: Path, ref: str) -> Revision:
 
 def is_branch(revision: Revision) -> bool:
     """Local or remote. A name that is a tag's too means the tag, as it does to git."""
-    name = _first(git.lines(revision.top, "rev-parse", "--symbolic-full-name", revision.name))
+    name = _first(git_lines(revision.top, "rev-parse", "--symbolic-full-name", revision.name))
     return revision.name != "HEAD" and (name or "").startswith(("refs/heads/", "refs/remotes/"))
 
 
@@ -70,7 +74,7 @@ def main_branch(top: Path) -> str | None:
 
 
 def common_ancestor(top: Path, one: str, other: str) -> str | None:
-    return _first(git.lines(top, "merge-base", one, other))
+    return _first(git_lines(top, "merge-base", one, other))
 
 
 def merge_base(revision: Revision, other: str) -> Revision:
@@ -80,9 +84,10 @@ def merge_base(revision: Revision, other: str) -> Revision:
     raise ApicompatError(f"{revision.name} has no commit in common with what is checked; {fix}")
 
 
+@functools.cache
 def shallow_clone_advice(top: Path) -> str | None:
     """How to get the rest of the history, if some is missing."""
-    if git.lines(top, "rev-parse", "--is-shallow-repository") != ["true"]:
+    if git_lines(top, "rev-parse", "--is-shallow-repository") != ["true"]:
         return None
     return (
         "this clone is shallow: run `git fetch --tags --unshallow`, or check out with "
@@ -92,19 +97,20 @@ def shallow_clone_advice(top: Path) -> str | None:
 
 def is_cut_off_since(top: Path, commit: str) -> bool:
     """Whether a commit after this one has no parents, as those at a shallow clone's edge don't."""
-    return bool(git.lines(top, "rev-list", "--max-parents=0", f"{commit}..HEAD"))
+    return bool(git_lines(top, "rev-list", "--max-parents=0", f"{commit}..HEAD"))
 
 
+@functools.cache
 def tags(
     top: Path, merged_into: str | None = None, containing: str | None = None
-) -> dict[str, str]:
+) -> Mapping[str, str]:
     """Each tag's commit, by its name: all of them, or those before or after one commit."""
     options = ["--format=%(refname:strip=2) %(objectname) %(*objectname)"]
     if merged_into:
         options.append(f"--merged={merged_into}")
     if containing:
         options.append(f"--contains={containing}")
-    rows = map(str.split, git.lines(top, "for-each-ref", *options, "refs/tags"))
+    rows = map(str.split, git_lines(top, "for-each-ref", *options, "refs/tags"))
     return {row[0]: row[-1] for row in rows}
 
 
@@ -112,7 +118,7 @@ def first_commit_with(revision: Revision, folder: Path, name: str) -> Revision |
     """The first after this revision, on the way to HEAD, with such a file below the folder."""
     below = posixpath.join(path_in_repository(revision.top, folder), "**", name)
     since = f"{revision.commit}..HEAD"
-    commits = git.lines(revision.top, "rev-list", "--topo-order", since, "--", f":(glob){below}")
+    commits = git_lines(revision.top, "rev-list", "--topo-order", since, "--", f":(glob){below}")
     return Revision(revision.top, commits[-1][:12], commits[-1]) if commits else None
 
 
@@ -122,18 +128,18 @@ def has_changed_since(revision: Revision, paths: Sequence[Path]) -> bool:
     specs = [f":(literal){path_in_repository(revision.top, each)}" for each in inside]
     if not specs:
         return False
-    return bool(git.run(revision.top, "diff-index", "--patch", revision.commit, "--", *specs))
+    return bool(git_output(revision.top, "diff-index", "--patch", revision.commit, "--", *specs))
 
 
 def changed_files(revision: Revision) -> dict[Path, str]:
     """In the working tree, each with git's letter for added, deleted or modified."""
-    words = git.records(
+    words = git_records(
         revision.top, "diff-index", "-z", "--name-status", "--no-renames", revision.commit
     )
     changed = {
         revision.top / name: status for status, name in zip(words[::2], words[1::2], strict=True)
     }
-    added = git.untracked(revision.top, "--exclude-standard")
+    added = untracked_files(revision.top, "--exclude-standard")
     return changed | {revision.top / name: "A" for name in added}
 
 
@@ -147,17 +153,17 @@ def read_file(revision: Revision, file: Path) -> bytes | None:
     """None if the commit has no such file."""
     if not file.resolve().is_relative_to(revision.top.resolve()):
         return None
-    return git.run(revision.top, "cat-file", "blob", _object_name(revision, file))
+    return git_output(revision.top, "cat-file", "blob", _object_name(revision, file))
 
 
 def has_folder(revision: Revision, folder: Path) -> bool:
-    return git.run(revision.top, "cat-file", "-e", _object_name(revision, folder)) is not None
+    return git_output(revision.top, "cat-file", "-e", _object_name(revision, folder)) is not None
 
 
 @functools.lru_cache(maxsize=256)
 def find_files(revision: Revision, names: tuple[str, ...]) -> Sequence[Path]:
     """The commit's files, in any folder, that have one of these names."""
-    paths = git.records(revision.top, "ls-tree", "-r", "-z", "--name-only", revision.commit)
+    paths = git_records(revision.top, "ls-tree", "-r", "-z", "--name-only", revision.commit)
     return [revision.top / path for path in paths if path.rpartition("/")[2] in names]
 
 
@@ -165,7 +171,7 @@ def list_folder(revision: Revision, folder: Path) -> list[Blob]:
     """The files directly in a folder; none if the commit has no such folder."""
     blobs = []
     tree = _object_name(revision, folder)
-    for record in git.records(revision.top, "ls-tree", "-z", "--long", tree):
+    for record in git_records(revision.top, "ls-tree", "-z", "--long", tree):
         details, _, name = record.partition("\t")
         _mode, kind, object_id, size = details.split()
         if kind != "blob":
@@ -181,7 +187,7 @@ def submodules(revision: Revision, folder: Path) -> list[Revision]:
     if read_file(revision, revision.top / ".gitmodules") is None:
         return []
     at_hand = []
-    for record in git.records(revision.top, "ls-tree", "-r", "-z", _object_name(revision, folder)):
+    for record in git_records(revision.top, "ls-tree", "-r", "-z", _object_name(revision, folder)):
         details, _, name = record.partition("\t")
         _mode, kind, commit = details.split()
         if kind == "commit" and (folder / name / ".git").exists():
@@ -193,7 +199,7 @@ def submodules(revision: Revision, folder: Path) -> list[Revision]:
 def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[str, bytes]:
     """The bytes of each of a folder's files, by its name, from one run of git."""
     request = "".join(f"{blob.id}\n" for blob in blobs).encode()
-    output = io.BytesIO(git.run(revision.top, "cat-file", "--batch", stdin=request) or b"")
+    output = io.BytesIO(git_output(revision.top, "cat-file", "--batch", stdin=request) or b"")
     files = {}
     for blob in blobs:
         if output.readline() != f"{blob.id} blob {blob.size}\n".encode():
@@ -207,7 +213,7 @@ def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[
 
 
 def _read_from_lfs(revision: Revision, file: Path) -> bytes:
-    data = git.run(revision.top, "cat-file", "--filters", _object_name(revision, file))
+    data = git_output(revision.top, "cat-file", "--filters", _object_name(revision, file))
     if not data or data.startswith(_LFS_POINTER):
         raise ApicompatError(
             f"{label_of(revision, file)} is kept in Git LFS, and its content is not here; run "

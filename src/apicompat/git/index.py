@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.project import git
-from apicompat.project.file_names import writable
+from apicompat.git.copies import writable
+from apicompat.git.repository import git_output
 from apicompat.system.errors import ApicompatError
 
 _SUBMODULE_MODE = "160000"
@@ -41,17 +41,6 @@ class Staging:
 
     def submodules(self) -> list[Path]:
         return [self.top / name for name, entry in self.entries.items() if _is_submodule(entry)]
-
-
-@functools.cache
-def work_tree_top(folder: Path) -> Path | None:
-    """None outside a repository."""
-    if not folder.is_dir():
-        return None
-    top = git.lines(folder, "rev-parse", "--show-toplevel")
-    if not top:
-        return None
-    return Path(top[0]).resolve()
 
 
 @functools.cache  # each member of a workspace asks
@@ -93,7 +82,7 @@ def export_index(staging: Staging, folder: Path) -> None:
 
 def _check_out(staging: Staging, names: list[str], options: list[str]) -> bool:
     listing = b"".join(os.fsencode(name) + b"\0" for name in names)
-    return git.run(staging.top, "checkout-index", *options, stdin=listing) is not None
+    return git_output(staging.top, "checkout-index", *options, stdin=listing) is not None
 
 
 def commit_names_paths() -> bool:
@@ -166,11 +155,11 @@ def _hidden_from_status(top: Path, entries: dict[str, IndexEntry]) -> list[Path]
 
 
 def _records(top: Path, *arguments: str, index: Path | None = None) -> list[str]:
-    """Unlike `git.records`, it never takes a failure for an empty answer."""
+    """Unlike `git_records`, it never takes a failure for an empty answer."""
     variables = {}
     if index:
         variables["GIT_INDEX_FILE"] = str(index)
-    output = git.run(top, *arguments, variables=variables)
+    output = git_output(top, *arguments, variables=variables)
     if output is None:
         raise ApicompatError(f"can't tell what is staged, because `git {arguments[0]}` fails")
     return os.fsdecode(output).split("\0")[:-1]

@@ -1,30 +1,30 @@
-"""Asking git. Nothing here changes a repository, so it is safe inside a hook."""
+"""Running git, and what it says of the working tree."""
 
 from __future__ import annotations
 
+import functools
 import os
+import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
+from apicompat.system.files import scratch_folder
 
 _GIT = ["git"]
 if sys.platform == "win32":  # a file's path is longer in a temporary copy than in the repository
     _GIT += ["-c", "core.longpaths=true"]
 
 
-def run(
+def git_output(
     folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
 ) -> bytes | None:
     """The command's output, or None if it failed."""
-    import subprocess  # `check` seldom needs git, and this import is slow
-
     environment = {**_environment(folder), **(variables or {})}
     try:
-        result = subprocess.run(
-            [*_GIT, *arguments], cwd=folder, input=stdin, capture_output=True, env=environment
-        )
+        result = processes.run([*_GIT, *arguments], cwd=folder, variables=environment, stdin=stdin)
     except FileNotFoundError:
         raise ApicompatError("this needs git, which is not on PATH") from None
     if result.returncode == 0:
@@ -67,28 +67,27 @@ def _may_be_index_of(top: Path, index: Path) -> bool:
     return index.parent.resolve() == git_folder.resolve()
 
 
-def lines(folder: Path, *arguments: str) -> list[str]:
+def git_lines(folder: Path, *arguments: str) -> list[str]:
     """The command's lines, or none if it failed."""
-    return os.fsdecode(run(folder, *arguments) or b"").splitlines()
+    return os.fsdecode(git_output(folder, *arguments) or b"").splitlines()
 
 
-def records(folder: Path, *arguments: str) -> list[str]:
+def git_records(folder: Path, *arguments: str) -> list[str]:
     """The same for a command with `-z`, which ends each record with a NUL."""
-    return os.fsdecode(run(folder, *arguments) or b"").split("\0")[:-1]
+    return os.fsdecode(git_output(folder, *arguments) or b"").split("\0")[:-1]
 
 
-def untracked(folder: Path, *options: str) -> list[str]:
+def untracked_files(folder: Path, *options: str) -> list[str]:
     """The files in the folder that the next commit would leave out, ignored ones too."""
-    return records(folder, "ls-files", "--others", "-z", *options)
+    return git_records(folder, "ls-files", "--others", "-z", *options)
 
 
-def ignored(folder: Path, variables: Mapping[str, str] | None = None) -> set[Path]:
+def ignored_paths(folder: Path, variables: Mapping[str, str] | None = None) -> set[Path]:
     """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
-    import shutil
 
     def ask(*words: str) -> bytes | None:
         trusting = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns it
-        return run(folder, *trusting, *words, variables=variables)
+        return git_output(folder, *trusting, *words, variables=variables)
 
     if shutil.which("git") is None:
         return set()
@@ -97,6 +96,38 @@ def ignored(folder: Path, variables: Mapping[str, str] | None = None) -> set[Pat
         return set()
     listing = ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return {folder / name for name in os.fsdecode(listing or b"").split("\0")[:-1]}
+
+
+@functools.cache
+def work_tree_top(folder: Path) -> Path | None:
+    """None outside a repository."""
+    if not folder.is_dir():
+        return None
+    top = git_lines(folder, "rev-parse", "--show-toplevel")
+    if not top:
+        return None
+    return Path(top[0]).resolve()
+
+
+def ignored_in_project(top: Path) -> set[Path]:
+    """A .gitignore counts before `git init` too."""
+    if (top / ".git").exists():
+        return ignored_paths(top)
+    if not (top / ".gitignore").exists() or shutil.which("git") is None:
+        return set()
+    with scratch_folder() as scratch:
+        variables = {"GIT_DIR": str(scratch), "GIT_WORK_TREE": str(top)}
+        git_output(top, "init", "--template=", variables=variables)
+        return ignored_paths(top, variables)
+
+
+def would_ignore(top: Path, files: Sequence[Path]) -> bool:
+    """Whether git's rules cover any of these, be they tracked or not."""
+    return git_output(top, "check-ignore", "--no-index", *map(str, files)) is not None
+
+
+def tracked_files(folder: Path, pattern: str) -> list[Path]:
+    return [folder / name for name in git_records(folder, "ls-files", "-z", "--", pattern)]
 
 
 def repository_top(start: Path) -> Path:
@@ -121,7 +152,7 @@ def main_checkout(repository: Path) -> Path | None:
     if not (repository / ".git").is_file():
         return None
     try:
-        common = lines(repository, "rev-parse", "--git-common-dir")
+        common = git_lines(repository, "rev-parse", "--git-common-dir")
     except ApicompatError:
         return None
     if not common:
