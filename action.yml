@@ -58,5 +58,5 @@ runs:
         "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
 
         read -r -a extra <<< "$ARGS"
-        "$bin/python" -P -m apicompat.action \
+        "$bin/python" -P -m apicompat.cli.action \
           ${PROJECT_PYTHON:+"--python=$PROJECT_PYTHON"} "${extra[@]}"

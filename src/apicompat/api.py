@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from apicompat import verdicts
+from apicompat.golden import store
+from apicompat.golden.folder import read_folder
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
-from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.checkout import load_checkout
 from apicompat.project.packages import choose_packages
-from apicompat.sides.descriptions import GoldensFolder
-from apicompat.sides.left_out import leave_out
-from apicompat.sides.loading import load_live_code, load_side
+from apicompat.project.settings import Flags
+from apicompat.sides.exclusions import leave_out
+from apicompat.sides.loading import load_live_code
 from apicompat.system.progress import Progress
 
 
@@ -46,8 +47,8 @@ def snapshot(
         config=Path(config) if config else None,
         no_cache=True,
     )
-    settings = load_config(flags)
-    return load_live_code(choose_packages(settings), settings, Progress()).api
+    checkout = load_checkout(flags)
+    return load_live_code(choose_packages(checkout), checkout, Progress()).api
 
 
 def load(goldens: str | os.PathLike[str]) -> Api:
@@ -59,9 +60,7 @@ def load(goldens: str | os.PathLike[str]) -> Api:
     Raises:
         ApicompatError: If it holds no goldens, or a malformed one.
     """
-    folder = Path(goldens)
-    defaults = Config(root=folder.parent, goldens=folder)  # no project's settings apply
-    return load_side(GoldensFolder(folder), list, defaults, Progress()).api
+    return store.load(read_folder(Path(goldens)), (), {})
 
 
 def compare(old: Api, new: Api) -> list[Finding]:

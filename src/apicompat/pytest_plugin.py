@@ -10,7 +10,7 @@ import pytest
 
 if TYPE_CHECKING:
     from apicompat.outcome import Outcome
-    from apicompat.project.config_loading import Flags
+    from apicompat.project.settings import Flags
     from apicompat.system.progress import Progress
 
 
@@ -45,7 +45,8 @@ class GoldensItem(pytest.Item):
         import click
 
         from apicompat.commands.workspace import run_everywhere
-        from apicompat.project.config_loading import Flags, find_root
+        from apicompat.project.checkout import find_root
+        from apicompat.project.settings import Flags
         from apicompat.report import render
         from apicompat.system.errors import ApicompatError
         from apicompat.system.progress import Progress
@@ -64,18 +65,16 @@ class GoldensItem(pytest.Item):
             self.add_report_section("call", "apicompat", text)
 
     def _run_one(self, flags: Flags, progress: Progress) -> Outcome:
-        import dataclasses
-
         from apicompat.commands.check import check
         from apicompat.commands.update import update
-        from apicompat.project.config_loading import load_config
+        from apicompat.project.checkout import load_checkout
 
-        config = load_config(flags)
+        checkout = load_checkout(flags)
         # The environment under test is the one that runs pytest.
-        config = dataclasses.replace(config, python=config.python or sys.executable)
+        checkout = checkout.with_settings(python=checkout.settings.python or sys.executable)
         if self.config.option.apicompat_update:
-            return update(config, progress)
-        return check(config, progress, "pytest --apicompat-update")
+            return update(checkout, progress)
+        return check(checkout, progress, "pytest --apicompat-update")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, "the public API and its goldens"

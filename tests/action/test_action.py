@@ -69,7 +69,7 @@ def action(released, github, tmp_path):
             "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
             "no_proxy": "127.0.0.1",
         }
-        done = released.call(sys.executable, "-m", "apicompat.action", code=code, **variables)
+        done = released.call(sys.executable, "-m", "apicompat.cli.action", code=code, **variables)
         return done.stdout, (tmp_path / "summary.md").read_text()
 
     return run

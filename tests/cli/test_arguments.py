@@ -1,6 +1,6 @@
 import pytest
 
-from apicompat.cli.arguments import expand
+from apicompat.cli.windows import expand
 
 
 @pytest.mark.parametrize(

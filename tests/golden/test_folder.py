@@ -2,9 +2,14 @@
 
 import pytest
 
-from apicompat.golden.dialects import dialect_of, format_of, manifest_to_write, require_dialect
 from apicompat.golden.folder import Folder
-from apicompat.golden.manifest import NEWEST_MANIFEST
+from apicompat.golden.manifest import (
+    NEWEST_MANIFEST,
+    dialect_of,
+    format_of,
+    manifest_to_write,
+    require_dialect,
+)
 from apicompat.model.api import NEWEST_FORMAT
 from apicompat.system.errors import ApicompatError
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Fingerprint, Subject
+from apicompat.release.ledger import Ledger
 from apicompat.rules.calls import PARAMETER_REMOVED
 from apicompat.system.errors import ApicompatError
 

@@ -9,7 +9,7 @@ import tomllib
 
 import pytest
 
-from apicompat.ledger.file import Ledger
+from apicompat.release.ledger import Ledger
 from apicompat.verdicts import compare
 from tests.support.projects import REPOSITORY
 

@@ -1,14 +1,11 @@
 """What the probe tells beyond the API."""
 
-import sys
-
-from apicompat.project.config import Config
-from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.progress import Progress
 
 
 def snapshot(project, **extras):
-    config = Config(project.root, project.root / "goldens", python=sys.executable)
+    config = project.checkout()
     return take_snapshot(config, ["pkg"], Progress(), **extras)
 
 

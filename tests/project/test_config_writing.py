@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from apicompat.project.config_writing import with_settings
+from apicompat.project.settings_file import with_settings
 from apicompat.system.errors import ApicompatError
 
 SETTINGS = {"packages": ["pkg"], "optional": ["pkg.plot"]}

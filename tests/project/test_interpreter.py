@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from apicompat.project.interpreter import python_in
+from apicompat.system.files import python_in
 from tests.support.platforms import posix_only
 from tests.support.projects import make_environment
 

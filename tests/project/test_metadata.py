@@ -2,8 +2,9 @@
 
 import pytest
 
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.checkout import load_checkout
 from apicompat.project.metadata import declared_metadata
+from apicompat.project.settings import Flags
 
 EXPECTED = {
     "name": "pkg",
@@ -75,7 +76,7 @@ def metadata_of(project, files, monkeypatch):
     (project.root / "pyproject.toml").unlink()
     project.write({**files, "pkg/__init__.py": ""})
     monkeypatch.chdir(project.root)
-    return declared_metadata(load_config(Flags()))["pkg"]
+    return declared_metadata(load_checkout(Flags()))["pkg"]
 
 
 @pytest.mark.parametrize("files", DECLARATIONS.values(), ids=DECLARATIONS)

@@ -2,8 +2,7 @@
 
 import pytest
 
-from apicompat.release.own_tags import sort_out
-from apicompat.release.tags import TagNaming, read_tags
+from apicompat.release.tags import TagNaming, read_tags, sort_out
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 import pytest
 
-from apicompat.ledger.file import Ledger
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Subject
 from apicompat.project.versions import StatedVersion
+from apicompat.release.ledger import Ledger
 from apicompat.release.verdict import ReleaseChanges, decide
 
 

@@ -1,8 +1,8 @@
+import dataclasses
 import sys
 
 import pytest
 
-from apicompat.project.config import Config
 from apicompat.system.progress import Progress
 from pythons import find
 from tests.support.indexes import Indexes, forget_settings
@@ -35,13 +35,11 @@ def home(tmp_path, project, monkeypatch):
 
 @pytest.fixture
 def configured(project, home):
-    def config(**settings):
-        settings = {"python": sys.executable, "root": project.root, **settings}
-        return Config(
-            goldens=project.root / "goldens", cache=home / "cache/apicompat/project", **settings
-        )
+    def checkout(root=project.root, **settings):
+        found = project.checkout(home / "cache/apicompat/project", **settings)
+        return dataclasses.replace(found, root=root)
 
-    return config
+    return checkout
 
 
 @pytest.fixture

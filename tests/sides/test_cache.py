@@ -165,7 +165,7 @@ def test_no_cache_stays_in_the_project_or_outlives_its_use(cached):
 def test_an_unchanged_project_loads_no_protobuf(cached):
     cached.run("check", PYTHONPROFILEIMPORTTIME="1")  # such a variable is part of the cache's key
     loaded = cached.run("check", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "apicompat.sides.live.cache" in loaded and "protobuf" not in loaded
+    assert "apicompat.cache.store" in loaded and "protobuf" not in loaded
     assert "apicompat.model.api" not in loaded and "apicompat.model.wire" not in loaded
     assert "apicompat.model.findings" not in loaded
 
@@ -279,4 +279,4 @@ def test_random_edits_give_what_no_cache_gives(project, new_python):
         assert kept == check("--no-cache")
         codes.add(kept[0])
     assert codes == {0, 1}
-    assert list(project.cache.glob("*/edits/moves-*"))
+    assert list(project.cache.glob("*/edit-*"))

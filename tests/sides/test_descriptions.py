@@ -2,13 +2,7 @@
 
 import pytest
 
-from apicompat.sides.descriptions import (
-    GoldensFolder,
-    ProjectFolder,
-    PublishedRelease,
-    Wheel,
-    parse_side,
-)
+from apicompat.sides.kinds import GoldensFolder, ProjectFolder, PublishedRelease, Wheel, parse_side
 
 
 @pytest.mark.parametrize(

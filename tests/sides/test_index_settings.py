@@ -4,10 +4,9 @@ import sys
 
 import pytest
 
-from apicompat.install.indexes.pip import as_uv_settings, as_uv_variables, read_options
-from apicompat.install.indexes.redaction import redacted
-from apicompat.install.indexes.settings import PYPI
+from apicompat.install.indexes import PYPI, redacted
 from apicompat.install.installer import Installer
+from apicompat.install.pip_settings import as_uv_settings, as_uv_variables, read_options
 from apicompat.system.errors import ApicompatError
 from tests.support.indexes import PIP_FILE
 from tests.support.platforms import linux_only, posix_only

@@ -6,8 +6,7 @@ import textwrap
 
 import pytest
 
-from apicompat.project.config import Config
-from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.progress import Progress
 from pythons import find
 from tests.support.platforms import posix_only
@@ -40,15 +39,9 @@ class Package:
         self.project.write({f"src/pkg/{name}": source.replace(old, new)})
 
     def snapshot(self, **extras):
-        root = self.project.root
-        config = Config(
-            root,
-            root / "goldens",
-            python=self.python,
-            cache=self.project.cache / "project",
-            optional=("pkg.gpu",),
-        )
-        return take_snapshot(config, ["pkg"], Progress(), **extras)
+        cache = self.project.cache / "project"
+        checkout = self.project.checkout(cache, python=self.python, optional=("pkg.gpu",))
+        return take_snapshot(checkout, ["pkg"], Progress(), **extras)
 
     def names(self):
         return set(self.snapshot().api.modules["pkg"].members)
@@ -64,13 +57,15 @@ def package(project, new_python, monkeypatch):
     return Package(project, new_python)
 
 
-def test_an_idle_body_is_edited_without_an_import_and_the_lines_move(package):
-    package.write("", a=IDLE)
+def test_an_idle_body_is_edited_without_an_import_until_a_line_in_its_file_is_needed(package):
+    package.write("def top(): ...", a=IDLE)
     package.snapshot()
-    for line in (5, 6):
+    for imports, line in (1, 5), (2, 6):
         package.replace("a.py", "    return", "    pass\n    return")
-        assert package.snapshot().api.hints.locations["pkg.a.after"][1] == line
-    assert package.imports == 1
+        locations = package.snapshot().api.hints.locations
+        assert locations["pkg.top"][1] == 2
+        assert package.imports == imports
+        assert locations["pkg.a.after"][1] == line
 
 
 def test_a_test_inside_the_package_may_change_in_any_way(package):

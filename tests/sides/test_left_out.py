@@ -1,7 +1,7 @@
 """What a comparison leaves out."""
 
 from apicompat.model.api import Api, Function, Module
-from apicompat.sides.left_out import leave_out, leave_out_at_the_gate
+from apicompat.sides.exclusions import leave_out, leave_out_at_the_gate
 
 
 def test_excluded_paths_are_ignored_on_both_sides(library):

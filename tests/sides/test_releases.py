@@ -8,7 +8,7 @@ import pytest
 
 from apicompat.install.installer import Installer
 from apicompat.install.options import release_options
-from apicompat.sides.descriptions import PublishedRelease, Wheel
+from apicompat.sides.kinds import PublishedRelease, Wheel
 from apicompat.sides.releases import latest_version, read_beside_project, read_pair
 from apicompat.system.errors import ApicompatError
 from tests.sides.test_old_code import BACKEND

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import pytest
 
-from apicompat.sides.wheel_packages import wheel_packages
+from apicompat.sides.wheels import wheel_packages
 
 LIB = "lib/__init__.py"
 

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.project.config import Config
-from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.cache.store import Cache
+from apicompat.project.checkout import Checkout
+from apicompat.project.settings import Settings
+from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.progress import Progress
 from tests.support.platforms import IS_WINDOWS
 
@@ -134,10 +136,12 @@ class Project:
         if tag:
             self.git("tag", tag)
 
+    def checkout(self, cache=None, **settings):
+        settings = Settings(**{"python": sys.executable, **settings})
+        return Checkout(self.root, self.root / "goldens", settings, cache=cache and Cache(cache))
+
     def api(self, package="pkg", **settings):
-        settings.setdefault("python", sys.executable)
-        config = Config(self.root, self.root / "goldens", **settings)
-        return take_snapshot(config, [package], Progress()).api
+        return take_snapshot(self.checkout(**settings), [package], Progress()).api
 
     def copy_from(self, other):
         """Its files and its history, which is quicker than making them again."""

@@ -8,9 +8,9 @@ import signal
 import sys
 from typing import NoReturn
 
+from apicompat.cli.terminal import CANNOT_RUN
 from apicompat.system.errors import ApicompatError
 
-CANNOT_RUN = 2
 INTERRUPTED = 130
 
 
@@ -53,7 +53,7 @@ def _run() -> int:
 def _words() -> list[str]:
     """Left to itself on Windows, click would expand every word, be it a path or not."""
     if sys.platform == "win32":
-        from apicompat.cli.arguments import expand
+        from apicompat.cli.windows import expand
 
         return expand(sys.argv[1:])
     return sys.argv[1:]

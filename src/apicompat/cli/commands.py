@@ -2,11 +2,327 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import click
 
-from apicompat.cli.comparing import diff, impact
-from apicompat.cli.documenting import docs, rules, show
-from apicompat.cli.guarding import accept, check, init, update
+from apicompat.cli.options import (
+    command_line,
+    config_option,
+    format_option,
+    goldens_option,
+    hook_option,
+    package_option,
+    packages_argument,
+    project_options,
+    release_options,
+)
+from apicompat.cli.terminal import TerminalProgress, complain, emit, exit_code, print_report
+from apicompat.commands.workspace import run_everywhere
+from apicompat.outcome import Outcome
+from apicompat.project.checkout import Checkout, load_checkout
+from apicompat.project.settings import Flags
+from apicompat.system.errors import ApicompatError
+from apicompat.system.progress import Progress
+
+_BASELINES = "a git ref, `latest-tag`, a wheel, an sdist, name==version or `latest-release`"
+
+
+@click.command()
+@packages_argument
+@project_options
+def init(flags: Flags) -> int:
+    """Configure a project, write its first goldens, and print the hook and CI snippets.
+
+    \b
+    Examples:
+      apicompat init
+      apicompat init mylib --search-path lib
+    """
+    from apicompat.commands.init import init, integration_snippets
+
+    code = print_report(run_everywhere("init", init, flags, TerminalProgress()), "text")
+    if code == 0:
+        emit(integration_snippets())
+    return code
+
+
+@click.command()
+@packages_argument
+@format_option
+@click.option(
+    "--staged", is_flag=True, help="Write them from the code that is staged in git's index."
+)
+@hook_option
+@project_options
+def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
+    """Write the goldens from the code, and say what changed.
+
+    \b
+    Examples:
+      apicompat update
+      apicompat update --staged
+      apicompat update mylib --optional 'mylib.contrib.*'
+    """
+    if hook or staged:
+        from apicompat.cli.hooks import update_from_index
+
+        return print_report(update_from_index(flags, is_hook=hook), format_name)
+    from apicompat.commands.update import update
+
+    def run(flags: Flags, progress: Progress) -> Outcome:
+        return update(load_checkout(flags), progress)
+
+    return print_report(run_everywhere("update", run, flags, TerminalProgress()), format_name)
+
+
+@click.command()
+@packages_argument
+@click.option("--against", metavar="BASELINE", help=f"Also fail on a break since {_BASELINES}.")
+@click.option(
+    "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
+)
+@format_option
+@hook_option
+@release_options
+@project_options
+def check(
+    against: str | None, release_version: str | None, format_name: str, hook: bool, flags: Flags
+) -> int:
+    """Fail if the code and the goldens differ in any way.
+
+    With --against, also fail on a breaking change since BASELINE, unless the version has been
+    bumped enough or the break is accepted. A branch means its merge base with HEAD. The baseline
+    is imported, which runs the old code.
+
+    \b
+    Examples:
+      apicompat check
+      apicompat check --against latest-tag --format github
+    """
+    if against is None and release_version is not None:
+        raise ApicompatError("--release-version has a meaning only with --against")
+    if hook:
+        from apicompat.cli.hooks import check_index
+
+        return print_report(check_index(against, release_version, flags), format_name)
+    from apicompat.commands.check import check
+
+    update_command = command_line("update", flags)
+    accept_command = command_line("accept", flags)
+
+    def run(flags: Flags, progress: Progress) -> Outcome:
+        return check(load_checkout(flags), progress, update_command)
+
+    if against is None:
+        return print_report(run_everywhere("check", run, flags, TerminalProgress()), format_name)
+
+    from apicompat.commands.check_against import check_against
+    from apicompat.commands.workspace_gate import gate_everywhere
+
+    def run_gate(flags: Flags, progress: Progress) -> Outcome:
+        return check_against(
+            against,
+            release_version,
+            load_checkout(flags),
+            progress,
+            update_command=update_command,
+            accept_command=accept_command,
+        )
+
+    outcome = gate_everywhere("check", against, run_gate, run, flags, TerminalProgress())
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@packages_argument
+@click.option("--against", metavar="BASELINE", required=True, help=f"Since when: {_BASELINES}.")
+@click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
+@format_option
+@release_options
+@project_options
+def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
+    """Record today's breaks as intended, so that `check --against` passes.
+
+    The baseline is imported, which runs the old code.
+
+    \b
+    Example:
+      apicompat accept --against latest-tag --reason "proxies= never worked"
+    """
+    from apicompat.commands.accept import accept
+    from apicompat.commands.workspace_gate import gate_everywhere
+
+    update_command = command_line("update", flags)
+
+    def run(flags: Flags, progress: Progress) -> Outcome:
+        return accept(against, reason, load_checkout(flags), progress, update_command)
+
+    def run_if_new(flags: Flags, progress: Progress) -> Outcome:
+        return Outcome("accept")
+
+    outcome = gate_everywhere("accept", against, run, run_if_new, flags, TerminalProgress())
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@package_option
+@format_option
+@release_options
+@project_options
+def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
+    """Compare two versions of an API; fail on a breaking change.
+
+    OLD and NEW are each a goldens directory, a project's folder, a git ref (or git:REF),
+    latest-tag, a wheel, an sdist, name==version or latest-release. All but goldens are imported,
+    which runs their code; an archive or a release is first installed into a separate environment.
+
+    \b
+    Examples:
+      apicompat diff v1.2.0 .
+      apicompat diff click==8.1.7 click==8.2.0 --format markdown
+    """
+    from apicompat.commands.diff import diff
+
+    outcome = diff(old, new, _checkout_for_sides(flags), TerminalProgress())
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--fix", is_flag=True, help="Rewrite the uses whose fix is certain.")
+@click.option(
+    "--diff", "preview", is_flag=True, help="Print what --fix would change; write nothing."
+)
+@package_option
+@format_option
+@release_options
+@project_options
+def impact(
+    old: str,
+    new: str,
+    paths: tuple[Path, ...],
+    fix: bool,
+    preview: bool,
+    format_name: str,
+    flags: Flags,
+) -> int:
+    """Show which lines of a codebase an API change breaks; fail on a broken use.
+
+    OLD and NEW are what `diff` takes, which may run the old code. The code in PATH is read, never
+    imported or run.
+
+    \b
+    Examples:
+      apicompat impact httpx==0.27.2 httpx==0.28.0 src/
+      apicompat impact git:v1.2.0 goldens examples/ --fix --diff
+    """
+    from apicompat.commands.impact import impact
+    from apicompat.impact.survey import Mode
+    from apicompat.report.text import closing_lines
+
+    mode: Mode = "report"
+    if preview:
+        mode = "preview"
+    elif fix:
+        mode = "fix"
+    progress = TerminalProgress()
+    outcome = impact(old, new, paths, mode, _checkout_for_sides(flags), progress)
+    if outcome.patch is None or format_name != "text":
+        return print_report(outcome, format_name)
+    emit(outcome.patch)  # alone on stdout, for `git apply`
+    for line in closing_lines(outcome):
+        progress.note(line)
+    for error in outcome.errors:
+        complain(error)
+    return exit_code(outcome)
+
+
+def _checkout_for_sides(flags: Flags) -> Checkout:
+    """OLD and NEW may be any library, so the current project's packages don't narrow them."""
+    return load_checkout(flags).with_settings(packages=flags.packages)
+
+
+@click.command()
+@packages_argument
+@click.option(
+    "--listing",
+    metavar="PATH",
+    multiple=True,
+    help="The API reference: a file or a folder. Repeats.",
+)
+@click.option(
+    "--docstring-style",
+    metavar="NAME",
+    help="google, numpy, sphinx or huggingface.  [default: detected]",
+)
+@click.option(
+    "--update-baseline", is_flag=True, help="Record today's findings, so that only new ones show."
+)
+@click.option(
+    "--print-listing", metavar="MODULE", help="Print a Sphinx page that lists this module."
+)
+@format_option
+@project_options
+def docs(update_baseline: bool, print_listing: str | None, format_name: str, flags: Flags) -> int:
+    """Check docstrings and the API reference against the API; fail on an error.
+
+    \b
+    Examples:
+      apicompat docs --listing docs/
+      apicompat docs --print-listing mylib.io > docs/io.rst
+    """
+    from apicompat.commands.docs import check_docs, listing_page
+
+    checkout = load_checkout(flags)
+    progress = TerminalProgress()
+    if print_listing is not None:
+        emit(listing_page(checkout, print_listing, progress), is_document=True)
+        return 0
+    outcome = check_docs(checkout, progress, update_baseline=update_baseline)
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@click.argument("path", required=False)
+@goldens_option
+@config_option
+def show(path: str | None, goldens: str | None, config: Path | None) -> int:
+    """Print goldens as Python-like stubs. Nothing is imported.
+
+    PATH is a dotted name, a golden file or a folder of goldens; by default, all of the project's.
+
+    \b
+    Examples:
+      apicompat show mylib.Client
+      git config diff.apicompat.textconv 'apicompat show'
+    """
+    from apicompat.commands.show import show
+
+    emit(show(path, Flags(goldens=goldens, config=config)), is_document=True)
+    return 0
+
+
+@click.command()
+@click.argument("rule", required=False)
+@click.option("--page", is_flag=True, help="Print every rule in full, as Markdown.")
+def rules(rule: str | None, page: bool) -> int:
+    """List the rules, or explain one.
+
+    \b
+    Example:
+      apicompat rules parameter-removed
+    """
+    from apicompat.commands.rules import rules
+
+    emit(rules(rule, as_page=page))
+    return 0
 
 
 @click.group(

@@ -10,8 +10,7 @@ from typing import Any
 
 import click
 
-from apicompat.project.config import PUBLIC_CHOICES
-from apicompat.project.config_loading import Flags
+from apicompat.project.settings import PUBLIC_CHOICES, Flags
 from apicompat.project.tables import as_list
 from apicompat.report import FORMATS
 from apicompat.system import quoting

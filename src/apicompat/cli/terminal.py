@@ -10,9 +10,12 @@ import time
 
 import click
 
+from apicompat.outcome import Outcome, from_repository_top
+from apicompat.report import render
 from apicompat.report.escaping import visible
 from apicompat.system.progress import Progress
 
+CANNOT_RUN = 2  # the exit code
 _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0
 
@@ -54,7 +57,7 @@ def _wants_colour() -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32" and sys.stdout.isatty():
-        from apicompat.cli.windows_console import enable_colour
+        from apicompat.cli.windows import enable_colour
 
         return enable_colour(sys.stdout.fileno())
     return sys.stdout.isatty()
@@ -104,3 +107,33 @@ class TerminalProgress(Progress):
         if self._is_terminal and self._shown:
             click.echo(f"\r{' ' * len(self._shown)}\r", err=True, nl=False)
             self._shown = ""
+
+
+def print_report(outcome: Outcome, format_name: str) -> int:
+    """Returns the exit code."""
+    if format_name in ("gitlab", "sarif"):
+        from apicompat.report.placing import with_files
+
+        outcome = with_files(outcome)
+    if format_name in ("github", "gitlab", "sarif"):
+        outcome = from_repository_top(outcome)
+    emit(render(outcome, format_name), is_document=format_name != "text")
+    if format_name == "github":
+        _add_to_job_summary(outcome)
+    for error in outcome.errors:
+        complain(error)
+    return exit_code(outcome)
+
+
+def exit_code(outcome: Outcome) -> int:
+    if outcome.errors:
+        return CANNOT_RUN
+    return 1 if outcome.failing else 0
+
+
+def _add_to_job_summary(outcome: Outcome) -> None:
+    from apicompat.report.github import job_summary
+
+    if file := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(file, "a", encoding="utf-8") as summary:
+            summary.write(job_summary(outcome))

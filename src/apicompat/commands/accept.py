@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from apicompat.commands.check_against import compared_sides
 from apicompat.outcome import Outcome, counted, with_short_files
-from apicompat.project.config import Config
-from apicompat.release.accepted import read_accepted_breaks, spent_entries
+from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_baseline
 from apicompat.release.gate import compare_with_release
+from apicompat.release.verdict import read_accepted_breaks, spent_entries
 from apicompat.sides.working_tree import read_working_tree
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
@@ -15,16 +15,16 @@ from apicompat.system.progress import Progress
 
 
 def accept(
-    against: str, reason: str, config: Config, progress: Progress, update_command: str
+    against: str, reason: str, checkout: Checkout, progress: Progress, update_command: str
 ) -> Outcome:
     reason = reason.strip()
     if not reason:
         raise ApicompatError("--reason must say why the breaks are intended")
-    baseline = choose_baseline(against, config, progress)
-    accepted = read_accepted_breaks(baseline, config, config)
+    baseline = choose_baseline(against, checkout, progress)
+    accepted = read_accepted_breaks(baseline, checkout, checkout)
     ledger = accepted.ledger
-    tree = read_working_tree(config, progress, update_command)
-    since = compare_with_release(baseline, config, tree, progress)
+    tree = read_working_tree(checkout, progress, update_command)
+    since = compare_with_release(baseline, checkout, tree, progress)
     breaks = since.changes.breaks()
     new_breaks = [each for each in breaks if not ledger.lists(each)]
     spent = spent_entries(accepted, since.changes, baseline)

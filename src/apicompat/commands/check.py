@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from apicompat.model.severity import Severity
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.project.config import Config
-from apicompat.sides import matches
+from apicompat.project.checkout import Checkout
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 from apicompat.system.errors import some_of
@@ -18,15 +17,16 @@ if TYPE_CHECKING:  # a run with no findings never loads these
     from apicompat.model.findings import Finding
     from apicompat.release.semver import Bump
 
+
 # It says how to bring the goldens up to date, where that takes more than one command.
 Adviser = Callable[[], str]
 
 
 def check(
-    config: Config, progress: Progress, update_command: str, advise: Adviser | None = None
+    checkout: Checkout, progress: Progress, update_command: str, advise: Adviser | None = None
 ) -> Outcome:
-    tree = read_working_tree(config, progress, update_command)
-    drifted, other_files = _compare(tree, progress)
+    tree = read_working_tree(checkout, progress, update_command)
+    drifted, other_files, has_older_format = _compare(tree, progress)
     note_broken_modules(tree.code.snapshot, progress)
     bump: Bump = "none"
     summary = []
@@ -40,10 +40,11 @@ def check(
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"
         summary.append(f"The API of {tree.code.label} matches {goldens}.")
-        summary += older_format_notice(tree, update_command)
+        if has_older_format:
+            summary.append(older_format_notice(tree, update_command))
     findings = with_short_files(drifted)
     skipped = tree.code.snapshot.skipped
-    return Outcome("check", findings, findings, bump, skipped, summary, goldens=config.goldens)
+    return Outcome("check", findings, findings, bump, skipped, summary, goldens=checkout.goldens)
 
 
 def _verdict(
@@ -55,7 +56,7 @@ def _verdict(
     if any(each.severity is Severity.BREAKING for each in drifted):
         from apicompat.release.unreleased import as_users_meet_them
 
-        if judged := as_users_meet_them(drifted, tree.code.api, tree.config, progress):
+        if judged := as_users_meet_them(drifted, tree.code.api, tree.checkout, progress):
             drifted = judged
         else:
             doubt = ", if that API has been released"
@@ -63,20 +64,26 @@ def _verdict(
     return drifted, bump, f"{tally(drifted)}: needs a {bump} release{doubt}."
 
 
-def _compare(tree: WorkingTree, progress: Progress) -> tuple[Sequence[Finding], Sequence[str]]:
-    """The findings, and the files that are not goldens. Each step imports only what it needs."""
-    if matches.is_known_match(tree.folder, tree.packages, tree.code.snapshot):
-        return [], []
+def _compare(
+    tree: WorkingTree, progress: Progress
+) -> tuple[Sequence[Finding], Sequence[str], bool]:
+    """The findings, the files that are not goldens, and whether the format is an older one.
+
+    Each step imports only what it needs.
+    """
+    if (has_older_format := tree.recall_match()) is not None:
+        return [], [], has_older_format
     from apicompat.sides.drift import drift_to_check
 
     drift = drift_to_check(tree, progress)
+    findings = []
     if drift.changes.names():
-        from apicompat.release.judging import judge_drift
+        from apicompat.release.changes import judge_drift
 
-        return judge_drift(drift, tree.config, tree.loader(progress)), drift.other_files
-    if not drift.other_files:  # or the next run would not mention them
-        matches.keep_match(tree.folder, tree.packages, tree.code.snapshot)
-    return [], drift.other_files
+        findings = judge_drift(drift, tree.checkout, tree.loader(progress))
+    elif not drift.other_files:  # or the next run would not mention them
+        tree.remember_match(has_older_format=drift.has_older_format)
+    return findings, drift.other_files, drift.has_older_format
 
 
 def drift_advice(
@@ -110,7 +117,5 @@ def _how_to_update(tree: WorkingTree, update_command: str, advise: Adviser | Non
     return advise() if advise else f"run `{update_command}` and commit {tree.folder.label}/"
 
 
-def older_format_notice(tree: WorkingTree, update_command: str) -> list[str]:
-    if not tree.has_older_format:
-        return []
-    return [f"{tree.folder.label}/ is in an older format; `{update_command}` will record more."]
+def older_format_notice(tree: WorkingTree, update_command: str) -> str:
+    return f"{tree.folder.label}/ is in an older format; `{update_command}` will record more."

@@ -11,16 +11,14 @@ from apicompat.commands.check import (
     older_format_notice,
     upgrade_advice,
 )
-from apicompat.ledger.entries import LedgerEntry
-from apicompat.ledger.file import Ledger
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.outcome import ComparedSide, Outcome, counted, tally, with_short_files
-from apicompat.project.config import Config
-from apicompat.release.accepted import read_accepted_breaks, spent_entries
+from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import Baseline, choose_baseline
+from apicompat.release.changes import judge_drift
 from apicompat.release.gate import SinceRelease, compare_with_release
-from apicompat.release.judging import judge_drift
-from apicompat.release.verdict import GateVerdict, decide
+from apicompat.release.ledger import Ledger, LedgerEntry
+from apicompat.release.verdict import GateVerdict, decide, read_accepted_breaks, spent_entries
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 from apicompat.system.errors import some_of
 from apicompat.system.files import shown
@@ -30,26 +28,26 @@ from apicompat.system.progress import Progress
 def check_against(
     against: str,
     release_version: str | None,
-    config: Config,
+    checkout: Checkout,
     progress: Progress,
     *,
     update_command: str,
     accept_command: str,
     advise: Adviser | None = None,
-    copy: Config | None = None,
+    copy: Checkout | None = None,
 ) -> Outcome:
     """It does all that `check` does too. The two commands are for the advice.
 
     `advise` is given by a hook, and `copy` is a copy of the project, to be judged in its place.
     """
-    checked = copy or config
+    checked = copy or checkout
     # These two come first, so that a fault in either doesn't wait for the import.
     baseline = choose_baseline(
-        against, config, progress, release_version, checked if advise else None
+        against, checkout, progress, release_version, checked if advise else None
     )
-    accepted = read_accepted_breaks(baseline, config, checked)
+    accepted = read_accepted_breaks(baseline, checkout, checked)
     tree = read_working_tree(checked, progress, update_command)
-    since = compare_with_release(baseline, config, tree, progress)
+    since = compare_with_release(baseline, checkout, tree, progress)
     verdict = decide(since.changes, accepted.ledger, since.released.version, baseline.upcoming)
     spent = spent_entries(accepted, since.changes, baseline)
 
@@ -69,7 +67,7 @@ def check_against(
     ]
     if advise and verdict.blocking:
         summary.append("A hook sees only what is staged, so stage the file that this changes.")
-    if drifted := judge_drift(since.drift, config):
+    if drifted := judge_drift(since.drift, checkout):
         untold = _not_yet_told(drifted, since, verdict)
         findings += untold
         failing += [*drifted, *untold]
@@ -78,8 +76,8 @@ def check_against(
         else:
             summary.append("The goldens differ from the code.")
             summary.append(drift_advice(drifted, tree, update_command, advise))
-    else:
-        summary += older_format_notice(tree, update_command)
+    elif since.drift.has_older_format:
+        summary.append(older_format_notice(tree, update_command))
     return Outcome(
         "check",
         findings=with_short_files(worst_first(findings)),
@@ -92,7 +90,7 @@ def check_against(
             each: accepted.ledger.reason_for(each) for each in with_short_files(verdict.accepted)
         },
         sides=compared_sides(since, tree, baseline),
-        goldens=config.goldens,
+        goldens=checkout.goldens,
     )
 
 

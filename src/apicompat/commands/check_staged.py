@@ -8,28 +8,28 @@ from pathlib import Path
 
 from apicompat.commands.check import Adviser, check
 from apicompat.commands.hook import (
-    CopyProgress,
+    HookAdvice,
     error_in_staged_files,
     failing_also_for,
     incomplete_commit,
     staging_of,
+    unstaged_finding,
     with_real_paths,
 )
-from apicompat.commands.hook_advice import HookAdvice
 from apicompat.outcome import Outcome
-from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, load_config
-from apicompat.project.staged_copy import StagedCopy, staged_copy
-from apicompat.project.unstaged import (
+from apicompat.project.checkout import Checkout, load_checkout
+from apicompat.project.settings import Flags
+from apicompat.project.staged import (
+    StagedCopy,
     is_all_staged,
+    staged_copy,
     unstaged_goldens,
     unstaged_ledger,
     unstaged_settings,
 )
-from apicompat.sides.unsettled import UnstagedFile, unstaged_finding
-from apicompat.sides.untracked import describe_unstaged, needed_untracked_files
+from apicompat.project.untracked import UnstagedFile, describe_unstaged, needed_untracked_files
 from apicompat.system.errors import ApicompatError
-from apicompat.system.progress import Progress
+from apicompat.system.progress import Progress, RewordedProgress
 
 
 @dataclass(frozen=True)
@@ -47,30 +47,30 @@ class _Checker:
     progress: Progress
     update_command: str
 
-    def check(self, config: Config, real_config: Config, advise: Adviser | None) -> Outcome:
+    def check(self, checkout: Checkout, real_checkout: Checkout, advise: Adviser | None) -> Outcome:
         """The first configuration says where the files are, and the second where git is."""
         if self.gate is None:
-            return check(config, self.progress, self.update_command, advise)
+            return check(checkout, self.progress, self.update_command, advise)
         from apicompat.commands.check_against import check_against
 
         return check_against(
             self.gate.ref,
             self.gate.release_version,
-            real_config,
+            real_checkout,
             self.progress,
             update_command=self.update_command,
             accept_command=self.gate.accept_command,
             advise=advise,
-            copy=config,
+            copy=checkout,
         )
 
     def attempt(self, copy: StagedCopy, taken: Sequence[UnstagedFile]) -> Outcome | ApicompatError:
         """An error is an answer too: it may come from a file that is only left out."""
         files = [each.file for each in taken]
         try:
-            real_config = copy.real_config()
-            advice = HookAdvice(copy.staging, real_config.goldens, self.update_command)
-            return self.check(copy.config(), real_config, lambda: advice.to_update(files))
+            real_checkout = copy.real_checkout()
+            advice = HookAdvice(copy.staging, real_checkout.goldens, self.update_command)
+            return self.check(copy.checkout(), real_checkout, lambda: advice.to_update(files))
         except ApicompatError as error:
             return error
 
@@ -80,13 +80,13 @@ def check_in_hook(
 ) -> Outcome:
     staging = staging_of(flags)
     if staging is None or is_all_staged(staging, flags):
-        config = load_config(flags)
+        checkout = load_checkout(flags)
         advise = None
         if staging is not None:
-            advise = HookAdvice(staging, config.goldens, update_command).to_update
-        return _Checker(gate, progress, update_command).check(config, config, advise)
+            advise = HookAdvice(staging, checkout.goldens, update_command).to_update
+        return _Checker(gate, progress, update_command).check(checkout, checkout, advise)
     with staged_copy(staging, flags) as copy:
-        checker = _Checker(gate, CopyProgress(progress, copy), update_command)
+        checker = _Checker(gate, RewordedProgress(progress, copy.with_real_paths), update_command)
         return with_real_paths(_check_copy(copy, checker), copy)
 
 
@@ -123,9 +123,9 @@ def _if_passed(result: Outcome | ApicompatError) -> Outcome | None:
 
 def _unstaged_records(copy: StagedCopy, checker: _Checker) -> list[list[Path]]:
     """The goldens, the accepted breaks and the settings that differ, likeliest cause first."""
-    config = copy.real_config()
-    groups = [unstaged_goldens(copy.staging, config)]
+    checkout = copy.real_checkout()
+    groups = [unstaged_goldens(copy.staging, checkout)]
     if checker.gate:
-        groups.append(unstaged_ledger(copy.staging, config))
+        groups.append(unstaged_ledger(copy.staging, checkout))
     groups.append(unstaged_settings(copy.staging, copy.flags))
     return [files for files in groups if files]

@@ -5,35 +5,35 @@ from __future__ import annotations
 from apicompat.model.api import Api
 from apicompat.model.findings import Severity
 from apicompat.outcome import ComparedSide, Outcome, tally, with_file_below
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
+from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
-from apicompat.release.still_importing import with_hidden_breaks
-from apicompat.release.wheels import unimportable, with_failed_imports
-from apicompat.sides.descriptions import GoldensFolder, UnimportableReleaseError, Wheel
-from apicompat.sides.pairs import load_pair
+from apicompat.release.shipping import unimportable, with_failed_imports
+from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
+from apicompat.sides.loading import load_pair
 from apicompat.system.progress import Progress
 from apicompat.verdicts import compare
 
 
-def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
-    old_side, new_side = choose_sides(old, new, config, progress)
+def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
+    old_side, new_side = choose_sides(old, new, checkout, progress)
     try:
-        before, after = load_pair(old_side, new_side, config, progress)
+        before, after = load_pair(old_side, new_side, checkout, progress)
     except UnimportableReleaseError as error:
         if error.side is not new_side or not isinstance(new_side, Wheel):
             raise
         return _of_broken_wheel(error)
 
-    def load(settings: Config) -> Api:
-        return load_pair(old_side, new_side, settings, progress)[1].api
+    def load(checkout: Checkout) -> Api:
+        return load_pair(old_side, new_side, checkout, progress)[1].api
 
     findings = compare(before.api, after.api)
-    findings = with_hidden_breaks(findings, before.api, after.api, config, load)
+    findings = with_hidden_breaks(findings, before.api, after.api, checkout, load)
     if isinstance(new_side, Wheel):
-        findings = with_failed_imports(findings, before.api, after, config)
-    findings = Policy(config, before.api).apply(findings)
+        findings = with_failed_imports(findings, before.api, after, checkout)
+    findings = Policy(checkout.settings, before.api).apply(findings)
     if after.home:
         findings = [with_file_below(after.home, each) for each in findings]
     failing = [each for each in findings if each.severity is Severity.BREAKING]
@@ -46,7 +46,7 @@ def diff(old: str, new: str, config: Config, progress: Progress) -> Outcome:
         ComparedSide("Old", before.label, before.version),
         ComparedSide("New", after.label, after.version),
     ]
-    goldens = new_side.path if isinstance(new_side, GoldensFolder) else config.goldens
+    goldens = new_side.path if isinstance(new_side, GoldensFolder) else checkout.goldens
     return Outcome(
         "diff", findings, failing, bump, skipped, [summary], sides=sides, goldens=goldens
     )

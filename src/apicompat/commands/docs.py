@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Sequence
 
 from apicompat.docs.docstrings import check_docstrings
@@ -11,16 +10,16 @@ from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import names_in_module_docstrings, read_listing
 from apicompat.docs.listing.writing import sphinx_page
 from apicompat.docs.rules import DOCSTRING_MISSING, LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
-from apicompat.ledger.entries import LedgerEntry
-from apicompat.ledger.file import Ledger
 from apicompat.model.findings import ERROR, Finding
 from apicompat.model.paths import matcher, within, within_any
 from apicompat.outcome import Outcome, counted, tally, with_short_files
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages
+from apicompat.project.settings import Settings
+from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.policy import Policy
 from apicompat.resolve.view import View
-from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -29,14 +28,14 @@ _BASELINE_HEADING = "Known faults in the docs. `apicompat docs --update-baseline
 _LISTING_RULES = (LISTING_ENTRY_MISSING.id, LISTING_ENTRY_UNRESOLVED.id)
 
 
-def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> Outcome:
-    packages = choose_packages(config)
-    baseline = Ledger(config.root / config.docs_baseline, "finding", _BASELINE_HEADING)
-    listing = read_listing(config.listing, packages)
-    snapshot = _inspect(config, packages, listing, progress)
+def check_docs(checkout: Checkout, progress: Progress, *, update_baseline: bool) -> Outcome:
+    packages = choose_packages(checkout)
+    baseline = Ledger(checkout.root / checkout.settings.docs_baseline, "finding", _BASELINE_HEADING)
+    listing = read_listing(checkout.settings.listing, packages)
+    snapshot = _inspect(checkout, packages, listing, progress)
     listing += names_in_module_docstrings(listing, snapshot.docstrings, packages)
-    findings = _find_faults(config, packages, listing, snapshot, baseline)
-    stale = _stale_entries(baseline.stale(findings), config, packages, snapshot)
+    findings = _find_faults(checkout.settings, packages, listing, snapshot, baseline)
+    stale = _stale_entries(baseline.stale(findings), checkout.settings, packages, snapshot)
     if update_baseline:
         baseline.write(findings, drop=stale)
         recorded = f"Recorded {counted(len(findings), 'finding')} in {shown(baseline.file)}"
@@ -50,34 +49,39 @@ def check_docs(config: Config, progress: Progress, *, update_baseline: bool) -> 
     return Outcome("docs", fresh, failing=errors, skipped=snapshot.skipped, summary=summary)
 
 
-def listing_page(config: Config, module: str, progress: Progress) -> str:
+def listing_page(checkout: Checkout, module: str, progress: Progress) -> str:
     try:
-        packages = [each for each in choose_packages(config) if within(module, each)]
+        packages = [each for each in choose_packages(checkout) if within(module, each)]
     except ApicompatError:
         packages = []
-    snapshot = _inspect(config, packages or [module.partition(".")[0]], [], progress)
+    snapshot = _inspect(checkout, packages or [module.partition(".")[0]], [], progress)
     return sphinx_page(View(snapshot.api), snapshot.docstrings, module)
 
 
 def _inspect(
-    config: Config, packages: Sequence[str], listing: Sequence[ListedName], progress: Progress
+    checkout: Checkout, packages: Sequence[str], listing: Sequence[ListedName], progress: Progress
 ) -> Snapshot:
     candidates: set[str] = set()
     for listed in listing:
         candidates.update(listed.candidates)
-    is_excluded = matcher(config.exclude)
+    is_excluded = matcher(checkout.settings.exclude)
     names = [name for name in sorted(candidates) if not is_excluded(name)]
     # Whatever the goldens' dialect, only the default one knows what is public.
-    config = dataclasses.replace(config, dialect="apicompat")
-    if config.public == "listing":  # or nothing could ever be missing from it
-        config = dataclasses.replace(config, public="modules")
+    checkout = checkout.with_settings(dialect="apicompat")
+    if checkout.settings.public == "listing":  # or nothing could ever be missing from it
+        checkout = checkout.with_settings(public="modules")
     return take_snapshot(
-        config, packages, progress, docstrings=True, resolve=names, skip_any=not config.no_skip
+        checkout,
+        packages,
+        progress,
+        docstrings=True,
+        resolve=names,
+        skip_any=not checkout.settings.no_skip,
     )
 
 
 def _find_faults(
-    config: Config,
+    settings: Settings,
     packages: Sequence[str],
     listing: Sequence[ListedName],
     snapshot: Snapshot,
@@ -88,12 +92,12 @@ def _find_faults(
     for listed in listing:
         coverage.add(listed)
     findings = []
-    for finding in check_docstrings(view, snapshot.docstrings, config.docstring_style):
+    for finding in check_docstrings(view, snapshot.docstrings, settings.docstring_style):
         # A debt that is on record stays there, for as long as it is one.
         if not listing or _would_show(finding, coverage) or baseline.lists(finding):
             findings.append(finding)
-    findings += coverage.findings(matcher([*config.exclude, *snapshot.skipped]))
-    return with_short_files(Policy(config).apply(findings))
+    findings += coverage.findings(matcher([*settings.exclude, *snapshot.skipped]))
+    return with_short_files(Policy(settings).apply(findings))
 
 
 def _would_show(finding: Finding, coverage: Coverage) -> bool:
@@ -104,13 +108,16 @@ def _would_show(finding: Finding, coverage: Coverage) -> bool:
 
 
 def _stale_entries(
-    unmatched: Sequence[LedgerEntry], config: Config, packages: Sequence[str], snapshot: Snapshot
+    unmatched: Sequence[LedgerEntry],
+    settings: Settings,
+    packages: Sequence[str],
+    snapshot: Snapshot,
 ) -> list[LedgerEntry]:
     """An entry about something that this run didn't look at is not stale."""
-    is_ignored = matcher([*config.exclude, *snapshot.skipped])
+    is_ignored = matcher([*settings.exclude, *snapshot.skipped])
     stale = []
     for entry in unmatched:
-        if entry.rule in _LISTING_RULES and not config.listing:
+        if entry.rule in _LISTING_RULES and not settings.listing:
             continue
         if within_any(entry.path, packages) and not is_ignored(entry.path):
             stale.append(entry)

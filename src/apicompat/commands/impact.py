@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from apicompat.git.repository import ignored_paths
 from apicompat.impact.fixing.patch import FixedFile, patch_of
 from apicompat.impact.library.lookup import Library
 from apicompat.impact.library.version import release_in
 from apicompat.impact.survey import CallerSurvey, FileReport, Mode, survey_callers
 from apicompat.model.findings import BREAKING, Finding, with_note
 from apicompat.outcome import Outcome, counted, tally
-from apicompat.project.config import Config
-from apicompat.project.sources import find_sources
+from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
-from apicompat.sides.pairs import load_pair
+from apicompat.sides.loading import load_pair
 from apicompat.system.errors import ApicompatError, some_of
-from apicompat.system.files import replace_files, shown
+from apicompat.system.files import is_environment, replace_files, shown
 from apicompat.system.progress import Progress
 from apicompat.verdicts import comparable
 
@@ -27,17 +27,19 @@ _UNSEEN = (
     "Not seen: objects whose class the code doesn't show, getattr and other dynamic uses, and "
     "changes of types or behaviour."
 )
+_NEVER_ENTERED = (".git", ".hg", "__pycache__", "node_modules", "site-packages")
 
 
 def impact(
-    old: str, new: str, paths: Sequence[Path], mode: Mode, config: Config, progress: Progress
+    old: str, new: str, paths: Sequence[Path], mode: Mode, checkout: Checkout, progress: Progress
 ) -> Outcome:
-    files, unreadable_folders = find_sources(paths)
-    config = dataclasses.replace(config, reads_insides=True)
-    before, after = load_pair(*choose_sides(old, new, config, progress), config, progress)
+    files, unreadable_folders = _find_sources(paths)
+    before, after = load_pair(
+        *choose_sides(old, new, checkout, progress), checkout, progress, insides=True
+    )
     release = release_in(after.version.text) if after.version else ()
-    library = Library(*comparable(before.api, after.api), config.renames, release)
-    policy = Policy(dataclasses.replace(config, unstable=()))  # it breaks all the same
+    library = Library(*comparable(before.api, after.api), checkout.settings.renames, release)
+    policy = Policy(checkout.with_settings(unstable=()).settings)  # it breaks all the same
     survey = survey_callers(files, library, policy.apply, mode, progress)
     skipped = unreadable_folders | survey.skipped
     if not survey.files_read:
@@ -123,3 +125,41 @@ def _summary(
     if mode == "preview":
         return [*left, verdict, f"--fix would rewrite {fixes}."]
     return [verdict, f"--fix would rewrite {fixes}; add --diff to preview."]
+
+
+def _find_sources(paths: Sequence[Path]) -> tuple[list[Path], dict[str, str]]:
+    """The files, and the reason for each folder that couldn't be listed.
+
+    What is named is always taken. Below it, environments and git-ignored files are not.
+    """
+    by_real_path: dict[str, Path] = {}
+    errors: list[OSError] = []
+    for path in paths:
+        if not path.exists():
+            raise ApicompatError(f"{shown(path)} doesn't exist")
+        files = [path]
+        if path.is_dir():
+            files = list(_files_below(path, errors))
+        for file in files:
+            by_real_path.setdefault(os.path.realpath(file), file)
+    if not by_real_path:
+        raise ApicompatError(f"no Python files in {', '.join(map(shown, paths))}")
+    unreadable = {shown(error.filename): str(error.strerror) for error in errors}
+    return list(by_real_path.values()), unreadable
+
+
+def _files_below(top: Path, errors: list[OSError]) -> Iterator[Path]:
+    ignored = ignored_paths(top)
+    for folder, folders, files in os.walk(top, onerror=errors.append):
+        here = Path(folder)
+        folders[:] = [name for name in sorted(folders) if _is_entered(here / name, ignored)]
+        for name in sorted(files):
+            file = here / name
+            if name.endswith((".py", ".pyi", ".pyw")) and file not in ignored and file.is_file():
+                yield file
+
+
+def _is_entered(folder: Path, ignored: set[Path]) -> bool:
+    if folder.name in _NEVER_ENTERED or folder in ignored:
+        return False
+    return not is_environment(folder)

@@ -9,7 +9,8 @@ from apicompat.golden.folder import read_folder
 from apicompat.golden.names import SUFFIX
 from apicompat.model.api import Api, Attribute, Function, Golden
 from apicompat.model.paths import within
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.checkout import load_checkout
+from apicompat.project.settings import Flags
 from apicompat.report.stubs import stub_of, stub_of_member
 from apicompat.resolve.view import View
 from apicompat.system.errors import ApicompatError, suggestion
@@ -22,7 +23,7 @@ def show(path: str | None, flags: Flags) -> str:
         return stub_of(_parse_file(Path(path)))
     if path and (folder := read_folder(Path(path))).files:
         return _stubs_below("", store.load(folder, (), {}))
-    api = store.load(read_folder(load_config(flags).goldens), (), {})
+    api = store.load(read_folder(load_checkout(flags).goldens), (), {})
     if path is None:
         return _stubs_below("", api)
     target = View(api).resolve(path)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from apicompat.model.findings import Finding
 from apicompat.outcome import Outcome, counted, with_short_files
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.release.semver import needed_bump
-from apicompat.sides.updating import GoldensUpdate, update_goldens
+from apicompat.sides.drift import GoldensUpdate, update_goldens
 from apicompat.system.progress import Progress
 
 
-def update(config: Config, progress: Progress) -> Outcome:
-    return describe_update(update_goldens(config, progress))
+def update(checkout: Checkout, progress: Progress) -> Outcome:
+    return describe_update(update_goldens(checkout, progress))
 
 
 def describe_update(done: GoldensUpdate) -> Outcome:
@@ -25,9 +25,9 @@ def _findings(done: GoldensUpdate) -> list[Finding]:
     had_goldens = bool(done.drift.old.namespaces())
     if not had_goldens or not done.drift.changes.names():
         return []
-    from apicompat.release.judging import judge_drift  # the rules are slow to import
+    from apicompat.release.changes import judge_drift
 
-    return with_short_files(judge_drift(done.drift, done.tree.config))
+    return with_short_files(judge_drift(done.drift, done.tree.checkout))
 
 
 def _summary(done: GoldensUpdate) -> list[str]:

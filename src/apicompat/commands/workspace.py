@@ -7,10 +7,11 @@ import os
 from collections.abc import Callable, Sequence
 
 from apicompat.outcome import MemberOutcome, Outcome, counted
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.checkout import load_checkout
 from apicompat.project.members import WorkspaceMember, choose_members
+from apicompat.project.settings import Flags
 from apicompat.system.errors import ApicompatError, some_of
-from apicompat.system.progress import Progress
+from apicompat.system.progress import Progress, RewordedProgress
 
 # It runs the command for the one project that the flags lead to.
 Run = Callable[[Flags, Progress], Outcome]
@@ -19,7 +20,7 @@ _BUMPS = (None, "none", "patch", "minor", "major")
 
 
 def run_everywhere(command: str, run: Run, flags: Flags, progress: Progress) -> Outcome:
-    root = load_config(flags)
+    root = load_checkout(flags)
     members = choose_members(root, flags, progress, is_setting_up=command == "init")
     return run_for(command, run, flags, members, progress)
 
@@ -45,26 +46,10 @@ def run_for_members(
         return _merged(command, pool.map(attempt, members, chunksize=1))
 
 
-class _MemberProgress(Progress):
-    def __init__(self, label: str, progress: Progress) -> None:
-        self._label = label
-        self._progress = progress
-
-    def working(self, activity: str) -> None:
-        self._progress.working(activity)
-
-    def note(self, text: str) -> None:
-        self._progress.note(f"{self._label}: {text}")
-
-    def done(self) -> None:
-        self._progress.done()
-
-
 def _attempt(command: str, run: Run, progress: Progress, member: WorkspaceMember) -> MemberOutcome:
+    labelled = RewordedProgress(progress, lambda text: f"{member.label}: {text}")
     try:
-        return MemberOutcome(
-            member.label, run(member.flags, _MemberProgress(member.label, progress))
-        )
+        return MemberOutcome(member.label, run(member.flags, labelled))
     except ApicompatError as error:
         return MemberOutcome(member.label, Outcome(command), str(error))
 

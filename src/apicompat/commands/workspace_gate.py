@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from apicompat.commands.workspace import Run, run_for_members
 from apicompat.golden.folder import has_goldens
 from apicompat.outcome import Outcome
-from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.members import WorkspaceMember, choose_members, member_at
 from apicompat.project.metadata_files import files_in, normalized
+from apicompat.project.settings import Flags
 from apicompat.release.membership import former_members, is_newer_than_baseline
-from apicompat.sides.descriptions import parse_release
+from apicompat.sides.kinds import parse_release
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
 
@@ -23,7 +23,7 @@ def gate_everywhere(
     command: str, against: str, run: Run, run_if_new: Run, flags: Flags, progress: Progress
 ) -> Outcome:
     """`run_if_new` is for a member that has no release to break."""
-    root = load_config(flags)
+    root = load_checkout(flags)
     members = choose_members(root, flags, progress)
     dropped = _dropped(against, root, flags, progress)
     if not members and not dropped:
@@ -41,15 +41,17 @@ def gate_members(
     members: Sequence[WorkspaceMember],
     progress: Progress,
 ) -> Outcome:
-    configs = [member.config for member in members]
-    attempt = functools.partial(_gate_member, against, run, run_if_new, configs)
+    checkouts = [member.checkout for member in members]
+    attempt = functools.partial(_gate_member, against, run, run_if_new, checkouts)
     outcome = run_for_members(command, attempt, _those_it_can_mean(against, members), progress)
     if not outcome.errors and not any(each.outcome.sides for each in outcome.members):
         raise ApicompatError(f"no member has a release to compare with at {against}")
     return outcome
 
 
-def _dropped(against: str, root: Config, flags: Flags, progress: Progress) -> list[WorkspaceMember]:
+def _dropped(
+    against: str, root: Checkout, flags: Flags, progress: Progress
+) -> list[WorkspaceMember]:
     """Leaving `members` in the same change excuses nothing."""
     if flags.packages or flags.goldens or flags.search_paths:
         return []
@@ -67,7 +69,7 @@ def _those_it_can_mean(
     if release is None:
         return members
     for member in members:
-        name = files_in(member.config.root).name
+        name = files_in(member.checkout.root).name
         if normalized(name) == normalized(release.distribution):
             return [member]
     raise ApicompatError(f"no member of the workspace is named {release.distribution}")
@@ -77,14 +79,14 @@ def _gate_member(
     against: str,
     run: Run,
     run_if_new: Run,
-    everyone: Sequence[Config],
+    everyone: Sequence[Checkout],
     flags: Flags,
     progress: Progress,
 ) -> Outcome:
     try:
         return run(flags, progress)
     except ApicompatError:
-        if not is_newer_than_baseline(against, load_config(flags), everyone):
+        if not is_newer_than_baseline(against, load_checkout(flags), everyone):
             raise
     outcome = run_if_new(flags, progress)
     summary = [f"It has no release at {against}, so there is none to break.", *outcome.summary]

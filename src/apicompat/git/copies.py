@@ -22,6 +22,15 @@ _PLAIN_CHECKOUT = (
     *("-c", "core.sparseCheckout=false"),
     *("-c", "core.fsmonitor=false"),
 )
+_CODE = (".py", ".pyi", ".pyd", ".so")
+_REFUSED_BY_WINDOWS = re.compile(
+    r"""
+    [<>:"|?*\\\x00-\x1f]
+    | [. ] (/|$)
+    | (^|/) (aux|con|conin\$|conout\$|nul|prn|com\d|lpt\d) [ ]* (\.|/|$)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def export_commit(revision: Revision, folder: Path, copy: Path) -> None:
@@ -110,17 +119,6 @@ def make_repository(copy: Path, version: str) -> None:
         ["tag", "--annotate", "--message", version, f"v{version}"],
     ):
         git_output(copy, *settings, *command, variables=variables)
-
-
-_CODE = (".py", ".pyi", ".pyd", ".so")
-_REFUSED_BY_WINDOWS = re.compile(
-    r"""
-    [<>:"|?*\\\x00-\x1f]
-    | [. ] (/|$)
-    | (^|/) (aux|con|conin\$|conout\$|nul|prn|com\d|lpt\d) [ ]* (\.|/|$)
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def writable(names: Iterable[str], platform: str = sys.platform) -> list[str]:

@@ -14,7 +14,6 @@ from apicompat.golden.argspec import (
     write_forwarded,
     write_signature,
 )
-from apicompat.golden.distribution import read_part, write_part
 from apicompat.golden.lines import read_lines, write_lines
 from apicompat.model.api import (
     Attribute,
@@ -73,7 +72,7 @@ def _message(golden: Golden, dialect: Dialect) -> schema_pb2.Object:
     message = schema_pb2.Object(path=golden.path)
     body: Any
     if isinstance(golden, Distribution):
-        write_part(golden, message.distribution)
+        write_lines(golden, message.distribution)
         return message
     if isinstance(golden, Module):
         body = message.tf_module
@@ -170,8 +169,7 @@ class _Reader:
                 "it needs a path and one of tf_module, tf_class, tf_proto and distribution"
             )
         if bodies == ["distribution"]:
-            distribution: Distribution = read_part(message.distribution, path=message.path)
-            return distribution
+            return Distribution(message.path, **read_lines(Distribution, message.distribution))
         if bodies == ["tf_proto"]:
             descriptor = message.tf_proto.descriptor.SerializePartialToString(deterministic=True)
             return Class(message.path, descriptor=descriptor)

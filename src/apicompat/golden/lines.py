@@ -1,7 +1,8 @@
 """The model's plain fields as lines of a golden, with no code for any one field.
 
 A flag, a string, a type or a value is the line of the same name in schema.proto. A tuple of them is
-one line for each item, named in the singular.
+one line for each item, named in the singular, and a part of a distribution is a
+message of such lines.
 """
 
 from __future__ import annotations
@@ -10,10 +11,11 @@ import dataclasses
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 from apicompat.model.api import Attribute, Class, Function, Module, Signature
 from apicompat.model.conditions import Condition
+from apicompat.model.distribution import Distribution, Extra, Part
 from apicompat.model.formats import value_type
 from apicompat.model.parsing import (
     parse_condition,
@@ -22,6 +24,7 @@ from apicompat.model.parsing import (
     parse_type_parameter,
     parse_value,
 )
+from apicompat.model.trees import Tree
 from apicompat.model.types import Type, TypeParameter
 from apicompat.model.values import Value
 
@@ -48,15 +51,23 @@ _NOT_PLAIN: dict[type, set[str]] = {
         "other_definitions",
     },
     Signature: {"parameters"},
+    Distribution: {"path"},
 }
-_IRREGULAR_NAMES = {"options": "class_option"}
+_IRREGULAR_NAMES = {
+    (Class, "options"): "class_option",
+    (Distribution, "dependencies"): "dependency",
+    (Extra, "dependencies"): "dependency",
+}
 _READERS: dict[object, Callable[[Any], object]] = {
     bool: bool,
+    int: int,
+    str: str,
     str | None: str,
     Type | None: parse_type,
     Value | None: parse_value,
     Condition | None: parse_condition,
     tuple[str, ...]: str,
+    tuple[Part, ...]: str,
     tuple[Value, ...]: parse_item,
     tuple[TypeParameter, ...]: parse_type_parameter,
 }
@@ -66,6 +77,7 @@ _READERS: dict[object, Callable[[Any], object]] = {
 class Line:
     field: str  # in the model
     name: str  # in the schema
+    default: object
     is_repeated: bool
     read: Callable[[Any], object]
 
@@ -74,34 +86,44 @@ class Line:
 def lines_of(cls: type) -> list[Line]:
     lines = []
     for field in dataclasses.fields(cls):
-        if field.name in _NOT_PLAIN[cls]:
+        if field.name in _NOT_PLAIN.get(cls, ()):
             continue
-        is_repeated = get_origin(value_type(field)) is tuple
+        kind = value_type(field)
+        is_repeated = get_origin(kind) is tuple
         name = field.name.removesuffix("s") if is_repeated else field.name
-        name = _IRREGULAR_NAMES.get(field.name, name)
-        lines.append(Line(field.name, name, is_repeated, _READERS[value_type(field)]))
+        name = _IRREGULAR_NAMES.get((cls, field.name), name)
+        read = _READERS.get(kind) or functools.partial(_read_part, get_args(kind)[0])
+        lines.append(Line(field.name, name, field.default, is_repeated, read))
     return lines
 
 
 def write_lines(source: object, message: Any) -> None:
-    """A field that is false or empty gets no line."""
+    """A field that has its default gets no line."""
     cls: type = type(source)
     for line in lines_of(cls):
         value = getattr(source, line.field)
-        if not value:
+        if value == line.default:
             continue
-        if line.is_repeated:
+        if not line.is_repeated:
+            setattr(message, line.name, value if isinstance(value, int) else str(value))
+        elif isinstance(value[0], str | Tree):
             getattr(message, line.name).extend(map(str, value))
         else:
-            setattr(message, line.name, value if value is True else str(value))
+            for part in value:
+                write_lines(part, getattr(message, line.name).add())
 
 
 def read_lines(cls: type, message: Any) -> dict[str, Any]:
     """Keyword arguments for the class. Raises ValueError for a malformed line."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for line in lines_of(cls):
-        if value := getattr(message, line.name):
-            fields[line.field] = (
-                tuple(map(line.read, value)) if line.is_repeated else line.read(value)
-            )
+        value = getattr(message, line.name)
+        if value and line.is_repeated:
+            fields[line.field] = tuple(map(line.read, value))
+        elif value or line.default:  # an empty line says something where the default is not empty
+            fields[line.field] = line.read(value)
     return fields
+
+
+def _read_part(cls: type, message: Any) -> object:
+    return cls(**read_lines(cls, message))

@@ -1,16 +1,21 @@
-"""From a folder of goldens to an `Api`."""
+"""From a folder of goldens to an `Api`, and back."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from apicompat.golden import codec, names
-from apicompat.golden.dialects import dialect_of, format_of
-from apicompat.golden.folder import Folder
+from apicompat.golden.folder import MANIFEST, Folder, check_limits
+from apicompat.golden.manifest import dialect_of, format_of
 from apicompat.model.api import Api, Class, Dialect, Golden, Module
 from apicompat.model.distribution import Distribution
 from apicompat.system.errors import ApicompatError
+from apicompat.system.files import delete_file, delete_leftovers, replace_files
 
 # Loads that share one of these parse a golden once, though both folders hold it.
 ParsedGoldens = dict[tuple[bytes, Dialect], Golden]
@@ -71,7 +76,7 @@ def load_expecting(
 
     A malformed golden is an error, unless `may_repair` says yes to its path.
     """
-    expected_by_file = by_file_name(expected)
+    expected_by_file = _by_file_name(expected)
     by_file: dict[str, Golden] = {}
     malformed, other_files = [], []
     for name, data in folder.of_packages(packages).items():
@@ -102,7 +107,7 @@ def _parse_as(path: str, data: bytes, label: str, dialect: Dialect) -> Golden:
     return golden
 
 
-def by_file_name(api: Api) -> dict[str, Golden]:
+def _by_file_name(api: Api) -> dict[str, Golden]:
     """Each module, class and distribution, under the name of its golden."""
     by_file: dict[str, Golden] = {}
     for path, module in api.modules.items():
@@ -129,3 +134,62 @@ def _api_of(goldens: Iterable[Golden], dialect: Dialect, format: int) -> Api:
         else:
             distributions[golden.path] = golden
     return Api(modules, classes, dialect, format=format, distributions=distributions)
+
+
+@dataclass(frozen=True)
+class FileChanges:
+    write: Mapping[str, bytes]
+    delete: Sequence[str]
+
+    def names(self) -> list[str]:
+        return [*self.write, *self.delete]
+
+
+def plan_changes(stored: StoredGoldens, api: Api, label: str) -> FileChanges:
+    """What would make the goldens record this API. One that already means the same is kept."""
+    wanted = _by_file_name(api)
+    write = {}
+    for name, golden in wanted.items():
+        current = stored.by_file.get(name)
+        if current is not golden and current != golden:  # `is` spares a deep comparison
+            write[name] = codec.render(golden, api.dialect)
+    check_limits(label, {name: len(write.get(name, b"")) for name in wanted})
+    present = {*stored.by_file, *stored.malformed}
+    return FileChanges(write, sorted(present - wanted.keys()))
+
+
+def apply_changes(folder: Path, changes: FileChanges, manifest: bytes | None) -> None:
+    """Call this under `write_lock`."""
+    delete_leftovers(folder)  # even if there is nothing to write
+    contents = {}
+    if manifest is not None:  # it goes first, to mark a half-filled folder as ours
+        contents[folder / MANIFEST] = manifest
+    for name, data in changes.write.items():
+        contents[folder / name] = data
+    replace_files(contents)
+    for name in changes.delete:
+        delete_file(folder / name)
+
+
+@contextlib.contextmanager
+def write_lock(project: Path) -> Iterator[None]:
+    """One writer at a time. It leaves no file behind."""
+    if sys.platform == "win32":  # which can't lock a folder, but deletes a lock file after use
+        import hashlib
+        import tempfile
+
+        from filelock import FileLock
+
+        name = hashlib.sha256(os.fsencode(project.resolve())).hexdigest()[:16]
+        with FileLock(Path(tempfile.gettempdir(), f"apicompat-{name}.lock")):
+            yield
+    else:
+        import fcntl
+
+        descriptor = os.open(project, os.O_RDONLY)
+        try:
+            with contextlib.suppress(OSError):  # some network file systems have no such lock
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

@@ -17,17 +17,15 @@ from typing import Any
 import tomlkit
 from packaging.requirements import Requirement
 
-from apicompat.install.indexes import pip, uv
-from apicompat.install.indexes.choice import choose_settings
-from apicompat.install.indexes.declared import declared_settings
-from apicompat.install.indexes.redaction import redacted
-from apicompat.install.indexes.settings import Index, is_true
+from apicompat.install import pip_settings, uv_settings
+from apicompat.install.indexes import Index, choose_settings, is_true, redacted
+from apicompat.install.project_indexes import declared_settings
 from apicompat.install.uv import SCRATCH_PROJECT, InstallError, Said, run_uv
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment, ask_python
-from apicompat.project.interpreter import find_python, python_in
+from apicompat.project.interpreter import find_python
 from apicompat.project.metadata_files import normalized
-from apicompat.system.files import scratch_folder
+from apicompat.system.files import python_in, scratch_folder
 from apicompat.system.progress import Progress
 
 # How each back end that reads its version from git is told it instead.
@@ -52,19 +50,19 @@ class Order:
 
 
 class Installer:
-    def __init__(self, config: Config, progress: Progress) -> None:
-        self.python = find_python(config)
+    def __init__(self, checkout: Checkout, progress: Progress) -> None:
+        self.python = find_python(checkout)
         self.interpreter = ask_python(self.python)
-        project = config.project.absolute()
-        options = pip.read_options(Path(self.interpreter.prefix))
-        layers = uv.read_layers(project)
+        project = checkout.project.absolute()
+        options = pip_settings.read_options(Path(self.interpreter.prefix))
+        layers = uv_settings.read_layers(project)
         self.settings = choose_settings(
-            pip.index_settings(options),
-            uv.index_settings(layers, project),
+            pip_settings.index_settings(options),
+            uv_settings.index_settings(layers, project),
             declared_settings(project),
         )
-        self._table = pip.as_uv_settings(options) | uv.other_settings(layers)
-        self._variables = pip.as_uv_variables(options)
+        self._table = pip_settings.as_uv_settings(options) | uv_settings.other_settings(layers)
+        self._variables = pip_settings.as_uv_variables(options)
         if self.settings.tool == "uv":
             self._variables = {n: v for n, v in self._variables.items() if n not in os.environ}
         elif self.settings.has_index:  # those tools trust the system's certificates

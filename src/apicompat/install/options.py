@@ -11,8 +11,8 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from apicompat.install.indexes.redaction import redacted
-from apicompat.project.config import Config
+from apicompat.install.indexes import redacted
+from apicompat.project.settings import Settings
 from apicompat.system.errors import ApicompatError
 
 
@@ -23,11 +23,11 @@ class ReleaseOptions:
     refused_date: bool = False  # one was given, and this side can't be installed with it
 
 
-def release_options(config: Config) -> ReleaseOptions:
-    additions = tuple(sorted(map(_requirement, config.with_requirements)))
-    if config.exclude_newer is None:
+def release_options(settings: Settings) -> ReleaseOptions:
+    additions = tuple(sorted(map(_requirement, settings.with_requirements)))
+    if settings.exclude_newer is None:
         return ReleaseOptions(additions)
-    return ReleaseOptions(additions, _cutoff(config.exclude_newer))
+    return ReleaseOptions(additions, _cutoff(settings.exclude_newer))
 
 
 def relaxed(options: ReleaseOptions, failure: str) -> ReleaseOptions:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from uv import find_uv_bin
 
-from apicompat.install.indexes.redaction import redacted
+from apicompat.install.indexes import redacted
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder

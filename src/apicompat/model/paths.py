@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 
 def parent_of(path: str) -> str:
@@ -29,6 +29,12 @@ def within(path: str, parent: str) -> bool:
 
 def within_any(path: str, parents: Iterable[str]) -> bool:
     return any(within(path, parent) for parent in parents)
+
+
+def outermost(names: Collection[str]) -> list[str]:
+    """The names that lie inside none of the others."""
+    unique = set(names)
+    return sorted(name for name in unique if unique.isdisjoint(upwards_from(parent_of(name))))
 
 
 def is_public_path(dotted: str) -> bool:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, config_at
+from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.environment import Dependency, Environment
 from apicompat.project.interpreter import find_python, is_own_python
 from apicompat.project.metadata import required_dependencies
 from apicompat.project.metadata_files import declared_name, normalized
 from apicompat.project.packages import search_paths
+from apicompat.project.settings import Flags
 from apicompat.project.workspace import member_folders
 from apicompat.system.errors import ApicompatError
 
@@ -25,16 +25,16 @@ class Needs(NamedTuple):
     sibling_paths: list[Path]
 
 
-def needs_of(config: Config) -> Needs:
-    pending = required_dependencies(config)
-    if config.workspace is None or not (pending or config.setup):
+def needs_of(checkout: Checkout) -> Needs:
+    pending = required_dependencies(checkout)
+    if checkout.workspace is None or not (pending or checkout.settings.setup):
         return Needs(pending, [])
-    folders = [config.workspace.root, *member_folders(config.workspace)]
+    folders = [checkout.workspace.root, *member_folders(checkout.workspace)]
     unvisited = dict(_by_name(tuple(folders)))
     names = set(unvisited)
     needs = Needs([], [])
-    if config.setup:  # it may be the root's, and name the root's own package
-        needs.sibling_paths.extend(search_paths(config_at(config.workspace.root, Flags())))
+    if checkout.settings.setup:  # it may be the root's, and name the root's own package
+        needs.sibling_paths.extend(search_paths(checkout_at(checkout.workspace.root, Flags())))
     for dependency in pending:  # which grows
         if dependency.name not in names:
             needs.dependencies.append(dependency)
@@ -45,36 +45,38 @@ def needs_of(config: Config) -> Needs:
 
 
 @functools.lru_cache(maxsize=1)  # each member asks, for each of its packages
-def _by_name(folders: tuple[Path, ...]) -> dict[str, Config]:
-    configs = {}
+def _by_name(folders: tuple[Path, ...]) -> dict[str, Checkout]:
+    checkouts = {}
     for folder in folders:
         try:
-            config = config_at(folder, Flags())
+            checkout = checkout_at(folder, Flags())
         except ApicompatError:
             continue  # its own run tells of that
-        configs[normalized(declared_name(config.pyproject))] = config
-    return configs
+        checkouts[normalized(declared_name(checkout.pyproject))] = checkout
+    return checkouts
 
 
-def require_dependencies(dependencies: Sequence[Dependency], config: Config) -> None:
+def require_dependencies(dependencies: Sequence[Dependency], checkout: Checkout) -> None:
     """With the wrong interpreter, most of a package may fail to import, and would look optional."""
-    if missing := missing_dependencies(dependencies, config):
-        raise ApicompatError(_message(missing, find_python(config), config))
+    if missing := missing_dependencies(dependencies, checkout):
+        raise ApicompatError(_message(missing, find_python(checkout), checkout))
 
 
-def missing_dependencies(dependencies: Sequence[Dependency], config: Config) -> list[Dependency]:
-    environment = Environment(find_python(config))
+def missing_dependencies(
+    dependencies: Sequence[Dependency], checkout: Checkout
+) -> list[Dependency]:
+    environment = Environment(find_python(checkout))
     required = [each for each in dependencies if "extra" not in each.marker]
-    return environment.lacking(required, search_paths(config), config.timeout)
+    return environment.lacking(required, search_paths(checkout), checkout.settings.timeout)
 
 
-def _message(missing: Sequence[Dependency], python: str, config: Config) -> str:
-    project = declared_name(config.pyproject) or "the project"
+def _message(missing: Sequence[Dependency], python: str, checkout: Checkout) -> str:
+    project = declared_name(checkout.pyproject) or "the project"
     names = ", ".join(dict.fromkeys(each.name for each in missing))
     problem = f"{python} lacks {names}, which {project} requires"
     if missing[0].is_as_installed:
         return f"{problem}, going by its last install there; install it again"
-    if is_own_python(python, config):
+    if is_own_python(python, checkout.settings):
         return (
             f"{problem}; that is apicompat's own interpreter, since no other was found: activate "
             "the project's environment, or name it with --python"

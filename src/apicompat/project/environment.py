@@ -27,6 +27,7 @@ from apicompat.system.files import read_bytes
 if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
+
 _MODULE_SUFFIXES = (".py", ".so", ".pyd")
 _FINDER_TABLE = re.compile(r"^MAPPING\b[^=]*= (\{.*\})$", re.MULTILINE)
 _RECORD_SUFFIXES = (".dist-info", ".egg-info", ".egg-link", ".egg")

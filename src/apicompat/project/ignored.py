@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 from apicompat.git.repository import ignored_in_project, repository_top
 from apicompat.model.paths import matcher
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import back_end_of
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.tables import lookup, strings
@@ -50,16 +51,21 @@ class Ignored(NamedTuple):
     private: Sequence[Path]  # files and folders, anywhere in the repository
 
 
-def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
+def find_ignored(checkout: Checkout, packages: Sequence[str]) -> Ignored:
     """In the working tree, of which the project may be a staged copy."""
-    paths = ignored_in_project(repository_top(config.real_root))
-    if any(map(config.real_root.is_relative_to, paths)):
+    return _find_ignored(checkout, tuple(packages))
+
+
+@functools.lru_cache(maxsize=16)
+def _find_ignored(checkout: Checkout, packages: tuple[str, ...]) -> Ignored:
+    paths = ignored_in_project(repository_top(checkout.real_root))
+    if any(map(checkout.real_root.is_relative_to, paths)):
         return Ignored([], [])  # the repository around it is another's
     paths = {each for each in paths if each.name != "__pycache__" and each.suffix != ".pyc"}
     if not paths:
         return Ignored([], [])
-    trees = [config.in_working_tree(path) for path in source_paths(config, packages)]
-    starts = [config.in_working_tree(path) for path in search_paths(config)]
+    trees = [checkout.in_working_tree(path) for path in source_paths(checkout, packages)]
+    starts = [checkout.in_working_tree(path) for path in search_paths(checkout)]
     generated: list[Path] = []
     private = []
     for path in sorted(paths):
@@ -67,7 +73,7 @@ def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
             continue  # the package as a whole is a build's
         if any(map(path.is_relative_to, trees)):
             files = _files_at(path)
-            made = _generated_among(files, starts, config)
+            made = _generated_among(files, starts, checkout)
             generated += sorted(made)
             private += sorted(set(files) - made) if made else [path]
         elif not _is_installed_or_built(path):
@@ -75,14 +81,16 @@ def find_ignored(config: Config, packages: Sequence[str]) -> Ignored:
     return Ignored(generated, private)
 
 
-def _generated_among(files: Sequence[Path], starts: Sequence[Path], config: Config) -> set[Path]:
+def _generated_among(
+    files: Sequence[Path], starts: Sequence[Path], checkout: Checkout
+) -> set[Path]:
     """With what `include` names, and the `__init__.py` of each folder that holds any of them."""
-    is_included = matcher(config.include)
-    settings = _build_settings(config)
+    is_included = matcher(checkout.settings.include)
+    settings = _build_settings(checkout)
     generated = set()
     for file in files:
         module = module_at(file, starts)
-        if (module and is_included(module)) or _is_generated(file, settings, config):
+        if (module and is_included(module)) or _is_generated(file, settings, checkout):
             generated.add(file)
     markers = {folder / "__init__.py" for file in generated for folder in file.parents}
     return generated | markers.intersection(files)
@@ -111,10 +119,10 @@ def _files_at(path: Path) -> list[Path]:
     return files
 
 
-def _is_generated(file: Path, settings: Sequence[tuple[str, str]], config: Config) -> bool:
+def _is_generated(file: Path, settings: Sequence[tuple[str, str]], checkout: Checkout) -> bool:
     if file.suffix in (".so", ".pyd") or has_generated_name(file.name.partition(".")[0]):
         return True
-    path = PurePosixPath(Path(os.path.relpath(file, config.real_root)).as_posix())
+    path = PurePosixPath(Path(os.path.relpath(file, checkout.real_root)).as_posix())
     if any(_covers(key, text, path) for key, text in settings):
         return True
     if file.suffix not in (".py", ".pyi"):
@@ -128,10 +136,10 @@ def _is_generated(file: Path, settings: Sequence[tuple[str, str]], config: Confi
         *_BUILD_SCRIPTS,
         *(text for _, text in settings if re.fullmatch(r"[\w./-]+\.py", text)),
     ]
-    for folder in strings(lookup(config.pyproject, "build-system", "backend-path")):
-        scripts.append(f"{folder}/{back_end_of(config.pyproject)}.py")
+    for folder in strings(lookup(checkout.pyproject, "build-system", "backend-path")):
+        scripts.append(f"{folder}/{back_end_of(checkout.pyproject)}.py")
     mention = rb"""^[^#\n]*["'/]%s["']""" % re.escape(os.fsencode(file.name))
-    files = filter(Path.is_file, (config.root / name for name in scripts))
+    files = filter(Path.is_file, (checkout.root / name for name in scripts))
     return any(re.search(mention, script.read_bytes(), re.MULTILINE) for script in files)
 
 
@@ -144,10 +152,10 @@ def _covers(key: str, text: str, file: PurePosixPath) -> bool:
     return "." in pattern and not is_a_catch_all and fnmatchcase(f"/{file}", f"*/{pattern}")
 
 
-def _build_settings(config: Config) -> list[tuple[str, str]]:
-    tools = config.pyproject.get("tool")
+def _build_settings(checkout: Checkout) -> list[tuple[str, str]]:
+    tools = checkout.pyproject.get("tool")
     tables = [lookup(tools, *name.split(".")) for name in _BUILD_TABLES]
-    tables.append(lookup(read_toml_if_any(config.root / "hatch.toml"), "build"))
+    tables.append(lookup(read_toml_if_any(checkout.root / "hatch.toml"), "build"))
     return list(_strings_in(tables, ""))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from apicompat.project import layout
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.environment import InstallRecord
 from apicompat.project.packages import search_paths
 from apicompat.project.shipped import find_shipped, install_record
@@ -18,13 +18,13 @@ _COMPILED = (".c", ".cc", ".cpp", ".cu", ".cxx", ".f", ".f90", ".h", ".hpp", ".p
 _NOT_SOURCE = {"_skbuild", "target", "wheelhouse"}
 
 
-def refuse_shadowed(package: str, origins: Sequence[str], config: Config) -> None:
+def refuse_shadowed(package: str, origins: Sequence[str], checkout: Checkout) -> None:
     """An installed copy was imported, although it is the repository's code that is being edited."""
-    if config.search_paths == () or _is_the_checkout(origins, config.root):
+    if checkout.settings.search_paths == () or _is_the_checkout(origins, checkout.root):
         return
     imported = f"{package} was imported from {origins[0]}"
-    folder = _folder_with_a_copy(package, origins, config)
-    if folder and folder in search_paths(config):
+    folder = _folder_with_a_copy(package, origins, checkout)
+    if folder and folder in search_paths(checkout):
         raise ApicompatError(
             f"{imported} although {shown(folder)} comes first, so it or the environment swaps "
             "it for that; name an interpreter that lacks the other with --python"
@@ -34,7 +34,7 @@ def refuse_shadowed(package: str, origins: Sequence[str], config: Config) -> Non
             f"{imported}, but this repository has its own copy in {shown(folder)}; pass "
             f"--search-path {shown(folder)}"
         )
-    record = _record_with(package, origins, config)
+    record = _record_with(package, origins, checkout)
     if record and not record.has_extension_in(package.partition(".")[0]):
         raise ApicompatError(
             f"{imported}, an install of this project, which has no such source; if it was removed, "
@@ -42,9 +42,9 @@ def refuse_shadowed(package: str, origins: Sequence[str], config: Config) -> Non
         )
 
 
-def _folder_with_a_copy(package: str, origins: Sequence[str], config: Config) -> Path | None:
+def _folder_with_a_copy(package: str, origins: Sequence[str], checkout: Checkout) -> Path | None:
     is_one_file = all(origin.endswith(".py") for origin in origins)
-    for folder in layout.possible_search_paths(config.root, depth=3):
+    for folder in layout.possible_search_paths(checkout.root, depth=3):
         path = layout.path_of(folder, package)
         if layout.is_regular_package(path) or (is_one_file and path.with_suffix(".py").exists()):
             return folder
@@ -60,19 +60,19 @@ def _is_installed(origins: Sequence[str]) -> bool:
     return all({"site-packages", "dist-packages"} & set(Path(each).parts) for each in origins)
 
 
-def _record_with(package: str, origins: Sequence[str], config: Config) -> InstallRecord | None:
+def _record_with(package: str, origins: Sequence[str], checkout: Checkout) -> InstallRecord | None:
     """The project's own, if the package was imported from that install."""
-    record = install_record(config) if _is_installed(origins) else None
+    record = install_record(checkout) if _is_installed(origins) else None
     return record if record and package.partition(".")[0] in record.import_names() else None
 
 
-def staleness_notice(package: str, origins: Sequence[str], config: Config) -> str | None:
+def staleness_notice(package: str, origins: Sequence[str], checkout: Checkout) -> str | None:
     """If the project's installed copy was imported, and the source has been edited since."""
-    record = _record_with(package, origins, config)
+    record = _record_with(package, origins, checkout)
     if record is None:
         return None
-    paths = {each.name: each.path for each in find_shipped(config).packages}
-    for file in _source_files(config.root, paths.get(package, config.root / package)):
+    paths = {each.name: each.path for each in find_shipped(checkout).packages}
+    for file in _source_files(checkout.root, paths.get(package, checkout.root / package)):
         if file.stat().st_mtime > record.time:
             return (
                 f"the installed {package} is older than {shown(file)}, and it is the installed "

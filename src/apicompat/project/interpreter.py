@@ -10,19 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.git.repository import main_checkout, repository_top
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import back_end_of
+from apicompat.project.settings import Settings
 from apicompat.project.tables import lookup
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
+from apicompat.system.files import python_in
 
 _FALLBACK_VARIABLE = "APICOMPAT_FALLBACK_PYTHON"
+_PATIENCE = 60  # seconds
+# With one of these set, a manager answers with that environment, which under a hook is the hook's.
+_ACTIVATION = ("VIRTUAL_ENV", "CONDA_PREFIX")
 
 
-def find_python(config: Config) -> str:
-    if config.python:
-        return _named_python(config.python)
-    for place in _places(config):
+@functools.lru_cache(maxsize=256)
+def find_python(checkout: Checkout) -> str:
+    if checkout.settings.python:
+        return _named_python(checkout.settings.python)
+    for place in _places(checkout):
         if python := _python_at(place):
             return python
     if fallback := os.environ.get(_FALLBACK_VARIABLE):
@@ -30,9 +36,9 @@ def find_python(config: Config) -> str:
     return sys.executable
 
 
-def is_own_python(python: str, config: Config) -> bool:
+def is_own_python(python: str, settings: Settings) -> bool:
     """Whether apicompat's own interpreter is being used for want of any other."""
-    return python == sys.executable and not config.python
+    return python == sys.executable and not settings.python
 
 
 def _named_python(name: str) -> str:
@@ -44,13 +50,6 @@ def _named_python(name: str) -> str:
     return os.path.abspath(python)  # not resolved: a venv's interpreter is a link out of it
 
 
-def python_in(environment: Path) -> str | None:
-    for name in ("bin/python", "Scripts/python.exe", "python.exe"):
-        if os.path.isfile(environment / name):
-            return str(environment / name)
-    return None
-
-
 def _python_at(place: Path) -> str | None:
     """For an environment's folder, or an interpreter itself."""
     if place.name.startswith(("python", "pypy")) and os.path.isfile(place):
@@ -58,37 +57,37 @@ def _python_at(place: Path) -> str | None:
     return python_in(place)
 
 
-def _places(config: Config) -> Iterator[Path]:
+def _places(checkout: Checkout) -> Iterator[Path]:
     """Where the project's environment may be, likeliest first."""
-    root = config.root
+    root = checkout.root
     repository = repository_top(root)
-    yield from _beside_the_project(config, repository)
+    yield from _beside_the_project(checkout, repository)
     yield from _activated_virtual_environments()
     conda = os.environ.get("CONDA_PREFIX")
     if conda and os.environ.get("CONDA_DEFAULT_ENV") != "base":
         yield Path(conda)
     yield root / "venv"
-    yield from managed_environments(config.project, config.pyproject)
-    if config.workspace and config.workspace.root != root:
-        yield config.workspace.root / "venv"
-        yield from managed_environments(config.workspace.root, config.workspace.pyproject)
-    if checkout := main_checkout(repository):
-        yield checkout / root.relative_to(repository) / ".venv"
-        yield checkout / ".venv"
+    yield from _managed_environments(checkout.project, checkout.pyproject)
+    if checkout.workspace and checkout.workspace.root != root:
+        yield checkout.workspace.root / "venv"
+        yield from _managed_environments(checkout.workspace.root, checkout.workspace.pyproject)
+    if main := main_checkout(repository):
+        yield main / root.relative_to(repository) / ".venv"
+        yield main / ".venv"
     if conda:
         yield Path(conda)
 
 
-def _beside_the_project(config: Config, repository: Path) -> Iterator[Path]:
+def _beside_the_project(checkout: Checkout, repository: Path) -> Iterator[Path]:
     """A workspace keeps one environment at its top."""
     top = repository
-    if config.workspace and top.is_relative_to(config.workspace.root):
-        top = config.workspace.root
-    folders = [each for each in (config.root, *config.root.parents) if each.is_relative_to(top)]
+    if checkout.workspace and top.is_relative_to(checkout.workspace.root):
+        top = checkout.workspace.root
+    folders = [each for each in (checkout.root, *checkout.root.parents) if each.is_relative_to(top)]
     if named := os.environ.get("UV_PROJECT_ENVIRONMENT"):
         yield from (folder / named for folder in folders)
     for folder in folders:
-        if python := chosen_by_pdm(folder):
+        if python := _chosen_by_pdm(folder):
             yield python
         yield folder / ".venv"
 
@@ -111,12 +110,7 @@ def _is_a_hooks(environment: Path) -> bool:
     return is_pre_commits or is_preks
 
 
-_PATIENCE = 60  # seconds
-# With one of these set, a manager answers with that environment, which under a hook is the hook's.
-_ACTIVATION = ("VIRTUAL_ENV", "CONDA_PREFIX")
-
-
-def chosen_by_pdm(folder: Path) -> Path | None:
+def _chosen_by_pdm(folder: Path) -> Path | None:
     """The interpreter that `pdm use` or `pdm install` settled on."""
     file = folder / ".pdm-python"
     if not file.is_file():
@@ -124,7 +118,7 @@ def chosen_by_pdm(folder: Path) -> Path | None:
     return folder / file.read_text(encoding="utf-8", errors="replace").strip()
 
 
-def managed_environments(folder: Path, pyproject: Mapping[str, Any]) -> Iterator[Path]:
+def _managed_environments(folder: Path, pyproject: Mapping[str, Any]) -> Iterator[Path]:
     """They need not exist. A manager is asked only if the project shows signs of using it."""
     pixi = folder / ".pixi/envs"
     yield pixi / "default"

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import fixed_start, within, within_any
-from apicompat.project.config import GLOB_KEYS, Config, Workspace
-from apicompat.project.config_loading import Flags, config_at, load_config
+from apicompat.project.checkout import Checkout, checkout_at, load_checkout
 from apicompat.project.metadata_files import declared_name
 from apicompat.project.packages import find_packages
+from apicompat.project.settings import GLOB_KEYS, Flags
 from apicompat.project.shipped import find_shipped
 from apicompat.project.tables import lookup
-from apicompat.project.workspace import is_listed_by_key, member_folders
+from apicompat.project.workspace import Workspace, is_listed_by_key, member_folders
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -24,19 +24,19 @@ from apicompat.system.progress import Progress
 class WorkspaceMember(NamedTuple):
     label: str  # its distribution's name, or else its folder
     flags: Flags  # with which a command runs for it alone
-    config: Config
+    checkout: Checkout
 
 
-def member_at(folder: Path, root: Config, flags: Flags) -> WorkspaceMember:
+def member_at(folder: Path, root: Checkout, flags: Flags) -> WorkspaceMember:
     own_flags = dataclasses.replace(flags, config=None, folder=folder)
-    config = load_config(own_flags)
+    checkout = load_checkout(own_flags)
     return WorkspaceMember(
-        declared_name(config.pyproject) or shown(folder, root.root), own_flags, config
+        declared_name(checkout.pyproject) or shown(folder, root.root), own_flags, checkout
     )
 
 
 def choose_members(
-    root: Config, flags: Flags, progress: Progress, *, is_setting_up: bool = False
+    root: Checkout, flags: Flags, progress: Progress, *, is_setting_up: bool = False
 ) -> list[WorkspaceMember]:
     """Nothing, if the command is about one project. The root is a member if it has a package."""
     workspace = root.workspace
@@ -56,7 +56,7 @@ def choose_members(
         )
         return []
     itself = member_at(root.root, root, without_packages)
-    if _is_guarded(itself) or _is_a_distribution(itself.config):
+    if _is_guarded(itself) or _is_a_distribution(itself.checkout):
         members.insert(0, itself)
     if flags.packages:
         return _having(flags.packages, members, root)
@@ -64,13 +64,13 @@ def choose_members(
     return members
 
 
-def _libraries_below(workspace: Workspace, root: Config, flags: Flags) -> list[WorkspaceMember]:
+def _libraries_below(workspace: Workspace, root: Checkout, flags: Flags) -> list[WorkspaceMember]:
     below = [member_at(folder, root, flags) for folder in all_member_folders(workspace)]
-    return [member for member in below if _is_a_library(member.config)]
+    return [member for member in below if _is_a_library(member.checkout)]
 
 
 def _is_guarded_alone(
-    workspace: Workspace, root: Config, members: Sequence[WorkspaceMember]
+    workspace: Workspace, root: Checkout, members: Sequence[WorkspaceMember]
 ) -> bool:
     """Whether the root was set up as one project, in what happens to be a uv workspace."""
     if is_listed_by_key(workspace) or not has_goldens(root.goldens):
@@ -78,7 +78,7 @@ def _is_guarded_alone(
     return not any(map(_is_guarded, members))
 
 
-def _is_a_distribution(root: Config) -> bool:
+def _is_a_distribution(root: Checkout) -> bool:
     return bool(declared_name(root.pyproject)) and _has_packages(root)
 
 
@@ -87,52 +87,54 @@ def all_member_folders(workspace: Workspace) -> list[Path]:
     folders = []
     for folder in member_folders(workspace):
         folders.append(folder)
-        inner = config_at(folder, Flags()).workspace
+        inner = checkout_at(folder, Flags()).workspace
         if inner and inner.root == folder and folder.is_relative_to(workspace.root):
             folders += all_member_folders(inner)
     return sorted(set(folders))
 
 
 def _is_guarded(member: WorkspaceMember) -> bool:
-    return bool(member.config.packages) or has_goldens(member.config.goldens)
+    return bool(member.checkout.settings.packages) or has_goldens(member.checkout.goldens)
 
 
-def _is_a_library(config: Config) -> bool:
+def _is_a_library(checkout: Checkout) -> bool:
     """One whose packages are in doubt, or not built, counts: its run says what to do."""
-    if config.packages or has_goldens(config.goldens) or _has_packages(config):
+    if checkout.settings.packages or has_goldens(checkout.goldens) or _has_packages(checkout):
         return True
-    if not _is_installable(config) or (config.workspace and config.workspace.root == config.root):
+    if not _is_installable(checkout) or (
+        checkout.workspace and checkout.workspace.root == checkout.root
+    ):
         return False
-    return bool(find_shipped(config).doubtful) or "ext_modules" in config.files.setup_arguments
+    return bool(find_shipped(checkout).doubtful) or "ext_modules" in checkout.files.setup_arguments
 
 
-def _has_packages(config: Config) -> bool:
-    return _is_installable(config) and bool(find_packages(config))
+def _has_packages(checkout: Checkout) -> bool:
+    return _is_installable(checkout) and bool(find_packages(checkout))
 
 
-def _is_installable(config: Config) -> bool:
-    uv = lookup(config.pyproject, "tool", "uv", "package")
-    poetry = lookup(config.pyproject, "tool", "poetry", "package-mode")
+def _is_installable(checkout: Checkout) -> bool:
+    uv = lookup(checkout.pyproject, "tool", "uv", "package")
+    poetry = lookup(checkout.pyproject, "tool", "poetry", "package-mode")
     return uv is not False and poetry is not False
 
 
-def _packages_of(config: Config) -> list[str]:
-    return list(config.packages) or [
-        *read_folder(config.goldens).packages(),
-        *find_packages(config),
+def _packages_of(checkout: Checkout) -> list[str]:
+    return list(checkout.settings.packages) or [
+        *read_folder(checkout.goldens).packages(),
+        *find_packages(checkout),
     ]
 
 
 def _having(
-    packages: Sequence[str], members: Sequence[WorkspaceMember], root: Config
+    packages: Sequence[str], members: Sequence[WorkspaceMember], root: Checkout
 ) -> list[WorkspaceMember]:
     chosen = []
     unclaimed = list(packages)
     for member in members:
-        held = _packages_of(member.config)
+        held = _packages_of(member.checkout)
         if own := [name for name in packages if within_any(name, held)]:
             flags = dataclasses.replace(member.flags, packages=tuple(own))
-            chosen.append(member_at(member.config.root, root, flags))
+            chosen.append(member_at(member.checkout.root, root, flags))
             unclaimed = [name for name in unclaimed if name not in own]
     if chosen and unclaimed:
         raise ApicompatError(f"no member of the workspace has the package {unclaimed[0]}")
@@ -140,13 +142,13 @@ def _having(
 
 
 def _note_globs_for_nobody(
-    root: Config, members: Sequence[WorkspaceMember], progress: Progress
+    root: Checkout, members: Sequence[WorkspaceMember], progress: Progress
 ) -> None:
     """Each member answers only for the globs that start with one of its own packages."""
-    globs = [(key, glob) for key in GLOB_KEYS for glob in getattr(root, key)]
+    globs = [(key, glob) for key in GLOB_KEYS for glob in getattr(root.settings, key)]
     if not globs:
         return
-    packages = [package for member in members for package in _packages_of(member.config)]
+    packages = [package for member in members for package in _packages_of(member.checkout)]
     for key, glob in globs:
         start = fixed_start(glob)
         if not any(within(start, each) or each.startswith(start) for each in packages):

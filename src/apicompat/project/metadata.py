@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from apicompat.probe.request import Metadata
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Dependency
 from apicompat.project.metadata_files import MetadataFiles, import_names_like, normalized
 from apicompat.project.packages import find_packages
@@ -18,19 +18,20 @@ from apicompat.project.tables import lookup, string, strings, table_of_strings
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
 
+
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[(.*?)\])?\s*($|[(<>=!~@;#])")
 _EXTRA_IN_MARKER = re.compile(r"""\bextra\s*==\s*["'](.*?)["']""")
 
 
-def declared_metadata(config: Config) -> dict[str, Metadata]:
+def declared_metadata(checkout: Checkout) -> dict[str, Metadata]:
     """Under the name of the project's main package. Empty if it describes no distribution."""
-    table = project_table(config.files)
-    packages = config.packages
-    if "packages" in config.from_flags:  # such a run may be of a part of the project
-        packages = tuple(strings(lookup(config.pyproject, "tool", "apicompat", "packages")))
+    table = project_table(checkout.files)
+    packages = checkout.settings.packages
+    if "packages" in checkout.settings.from_flags:  # such a run may be of a part of the project
+        packages = tuple(strings(lookup(checkout.pyproject, "tool", "apicompat", "packages")))
     if not string(table.get("name")):
         return {}
-    return under_main_package(_metadata_in(table), packages or find_packages(config))
+    return under_main_package(_metadata_in(table), packages or find_packages(checkout))
 
 
 def installed_metadata(distribution: Distribution) -> Metadata:
@@ -64,19 +65,19 @@ def under_main_package(metadata: Metadata, packages: Sequence[str]) -> dict[str,
     return dict.fromkeys(sorted(namesakes or packages)[:1], metadata)
 
 
-def required_dependencies(config: Config) -> list[Dependency]:
+def required_dependencies(checkout: Checkout) -> list[Dependency]:
     """As the project's files declare them, or else as they were when it was installed."""
-    declared = _declared_dependencies(config.files)
+    declared = _declared_dependencies(checkout.files)
     if declared is not None:
         return declared
-    record = install_record(config)
+    record = install_record(checkout)
     installed = _dependencies_in(record.requirements() if record else ())
     return [each._replace(is_as_installed=True) for each in installed]
 
 
-def has_unknown_dependencies(config: Config) -> bool:
+def has_unknown_dependencies(checkout: Checkout) -> bool:
     """Whether only a build would tell, and none has been installed."""
-    return _declared_dependencies(config.files) is None and install_record(config) is None
+    return _declared_dependencies(checkout.files) is None and install_record(checkout) is None
 
 
 def _declared_dependencies(files: MetadataFiles) -> list[Dependency] | None:

@@ -2,54 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from apicompat.golden.folder import Folder
-from apicompat.model.paths import matcher, parent_of, upwards_from, within
+from apicompat.model.paths import matcher, outermost, parent_of, within
 from apicompat.project import layout
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.shipped import find_in, find_shipped, has_build_script
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 
-# It is given the packages that a side has, and picks those to read.
-PackageChoice = Callable[[Sequence[str]], Sequence[str]]
-
 _MOST_TO_NAME = 5
 
 
-def choose_packages(config: Config, folder: Folder | None = None) -> list[str]:
+def choose_packages(checkout: Checkout, folder: Folder | None = None) -> list[str]:
     """Those named, or else those that the project has or that the goldens hold."""
     recorded = []
-    if folder and config.dialect == "apicompat":  # the other's paths need not be import names
+    if (
+        folder and checkout.settings.dialect == "apicompat"
+    ):  # the other's paths need not be import names
         recorded = folder.packages()
-    for package in config.packages:
+    for package in checkout.settings.packages:
         require_import_name(package)
         _refuse_part_of(recorded, package)
-    packages = outermost(config.packages or [*recorded, *find_packages(config)])
+    packages = outermost(checkout.settings.packages or [*recorded, *find_packages(checkout)])
     if not packages:
-        raise ApicompatError(_why_there_is_none(config))
-    for package in config.published(packages):
-        _refuse_wholly_excluded(package, config.exclude)
+        raise ApicompatError(_why_there_is_none(checkout))
+    for package in checkout.settings.published(packages):
+        _refuse_wholly_excluded(package, checkout.settings.exclude)
     return packages
 
 
-def _why_there_is_none(config: Config) -> str:
-    if doubtful := find_shipped(config).doubtful:
+def _why_there_is_none(checkout: Checkout) -> str:
+    if doubtful := find_shipped(checkout).doubtful:
         paths = ", ".join(shown(each.path) for each in doubtful[:_MOST_TO_NAME])
         return (
             f"can't tell what users import from {paths}; install the project in its environment, "
             "or say in [tool.apicompat]: `packages` takes the import names, `search-paths` the "
             "folders that hold them, and `members` the folders of several projects"
         )
-    if has_build_script(config):
+    if has_build_script(checkout):
         return (
-            f"found no package in {config.root}; if the build makes it, install the project in "
+            f"found no package in {checkout.root}; if the build makes it, install the project in "
             "its environment first, or else set `packages` and `search-paths` in [tool.apicompat]"
         )
     return (
-        f"found no package in {config.root}; name one, as in `apicompat update mypackage`, or "
+        f"found no package in {checkout.root}; name one, as in `apicompat update mypackage`, or "
         "set `packages` in [tool.apicompat], or `members` if projects lie in the folders below"
     )
 
@@ -70,50 +69,46 @@ def _refuse_wholly_excluded(package: str, exclude: Sequence[str]) -> None:
         raise ApicompatError(f"`exclude` covers all of {package}, which leaves nothing to check")
 
 
-def outermost(names: Collection[str]) -> list[str]:
-    """The names that lie inside none of the others."""
-    unique = set(names)
-    return sorted(name for name in unique if unique.isdisjoint(upwards_from(parent_of(name))))
-
-
-def find_packages(config: Config) -> list[str]:
+def find_packages(checkout: Checkout) -> list[str]:
     """Those that the project ships, or that its search paths hold."""
-    if config.search_paths:
-        sources = find_in(search_paths(config), config)
+    if checkout.settings.search_paths:
+        sources = find_in(search_paths(checkout), checkout)
     else:
-        sources = list(find_shipped(config).packages)
+        sources = list(find_shipped(checkout).packages)
     return outermost([each.name for each in sources])
 
 
-def search_paths(config: Config) -> list[Path]:
+def search_paths(checkout: Checkout) -> list[Path]:
     """Those configured, or else those from which the project's packages import."""
-    if config.search_paths is None:
-        return _found_search_paths(config)
-    for path in config.search_paths:
+    if checkout.settings.search_paths is None:
+        return _found_search_paths(checkout)
+    for path in checkout.settings.search_paths:
         if not path.exists():
             raise ApicompatError(f"search path {shown(path)} doesn't exist")
-    return list(config.search_paths)
+    return list(checkout.settings.search_paths)
 
 
-def _found_search_paths(config: Config) -> list[Path]:
-    shipped = find_shipped(config)
+def _found_search_paths(checkout: Checkout) -> list[Path]:
+    shipped = find_shipped(checkout)
     folders = [each.search_path for each in shipped.packages if each.search_path]
-    src = config.root / "src"
+    src = checkout.root / "src"
     if shipped.is_guess and not layout.is_regular_package(src) and layout.has_code(src):
         folders.append(src)
     if not shipped.packages and not folders:
-        folders.append(config.root)
-    for name in config.packages:  # it may be named for the very reason that it doesn't ship
+        folders.append(checkout.root)
+    for (
+        name
+    ) in checkout.settings.packages:  # it may be named for the very reason that it doesn't ship
         if not layout.first_held(folders, [name]):
-            folders += [each for each in (src, config.root) if layout.holds(each, name)]
+            folders += [each for each in (src, checkout.root) if layout.holds(each, name)]
     return list(dict.fromkeys(folders))
 
 
-def renamed_packages(config: Config) -> dict[str, Path]:
+def renamed_packages(checkout: Checkout) -> dict[str, Path]:
     """Where each package lies that the build gives another name than its folder's."""
-    if config.search_paths is not None:
+    if checkout.settings.search_paths is not None:
         return {}
-    shipped = find_shipped(config).packages
+    shipped = find_shipped(checkout).packages
     renamed: dict[str, Path] = {}
     for each in sorted(shipped):  # outermost first
         is_inside_another = any(each.path.is_relative_to(path) for path in renamed.values())
@@ -122,29 +117,29 @@ def renamed_packages(config: Config) -> dict[str, Path]:
     return renamed
 
 
-def source_paths(config: Config, names: Sequence[str]) -> list[Path]:
+def source_paths(checkout: Checkout, names: Sequence[str]) -> list[Path]:
     """Where each package or module could lie, as a folder or as a file."""
-    stems = [layout.path_of(folder, name) for folder in search_paths(config) for name in names]
-    for package, path in renamed_packages(config).items():
+    stems = [layout.path_of(folder, name) for folder in search_paths(checkout) for name in names]
+    for package, path in renamed_packages(checkout).items():
         inside = (name.removeprefix(package) for name in names if within(name, package))
         stems += [layout.path_of(path, below) for below in inside]
         stems += [path for name in names if within(parent_of(package), name)]
     return [*stems, *(stem.with_suffix(".py") for stem in stems)]
 
 
-def has_source(config: Config, package: str) -> bool:
-    return any(map(layout.has_code, source_paths(config, [package])))
+def has_source(checkout: Checkout, package: str) -> bool:
+    return any(map(layout.has_code, source_paths(checkout, [package])))
 
 
-def still_there(packages: Sequence[str], config: Config) -> list[str]:
+def still_there(packages: Sequence[str], checkout: Checkout) -> list[str]:
     """Less those that were deleted from a namespace in which the project has others."""
-    if config.packages or not any("." in package for package in packages):
+    if checkout.settings.packages or not any("." in package for package in packages):
         return list(packages)
-    found = find_packages(config)
+    found = find_packages(checkout)
     namespaces = {package.partition(".")[0] for package in found if "." in package}
     kept = []
     for package in packages:
-        is_deleted = package not in found and not has_source(config, package)
+        is_deleted = package not in found and not has_source(checkout, package)
         if not (is_deleted and package.partition(".")[0] in namespaces):
             kept.append(package)
     return kept

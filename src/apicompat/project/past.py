@@ -8,12 +8,15 @@ from typing import Any
 
 from apicompat.git import history
 from apicompat.git.history import Revision
-from apicompat.project.config import Config, Workspace
-from apicompat.project.config_keys import read_keys
+from apicompat.golden.folder import MANIFEST, USUAL_PLACES, Folder, check_limits
+from apicompat.golden.names import SUFFIX
+from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import METADATA_FILES, MetadataFiles, files_in
+from apicompat.project.packages import has_source
+from apicompat.project.settings import Settings, read_keys
 from apicompat.project.tables import lookup
 from apicompat.project.versions import StatedVersion, declared_version
-from apicompat.project.workspace import inherited_keys, workspace_around
+from apicompat.project.workspace import Workspace, inherited_keys, workspace_around
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import parse_toml
 
@@ -27,11 +30,11 @@ _KEYS = {
 class PastProject:
     """Its paths are those that the files would have if the commit were checked out."""
 
-    def __init__(self, revision: Revision, config: Config, folder: Path | None = None) -> None:
+    def __init__(self, revision: Revision, checkout: Checkout, folder: Path | None = None) -> None:
         """`folder` is that of another project in the commit, to be read in place of today's."""
         self._other = folder
         self.revision = revision
-        self._today = config
+        self._today = checkout
 
     @functools.cached_property
     def folder(self) -> Path:
@@ -56,10 +59,14 @@ class PastProject:
     def declared_version(self) -> StatedVersion | None:
         return declared_version(self.files_in(self.folder))
 
+    @property
+    def settings(self) -> Settings:
+        return self.written_settings or Settings()
+
     @functools.cached_property
-    def settings(self) -> dict[str, Any] | None:
-        """Under the names of `Config`'s fields; None if it had no `[tool.apicompat]`."""
-        settings = self._settings_in(self.path_then(self._today.root) / self._today.file_name)
+    def written_settings(self) -> Settings | None:
+        """None if it had no `[tool.apicompat]`."""
+        settings = self._settings_in(self.path_then(self._today.root) / self._today.settings_file)
         if settings is None:  # they may have been moved to a file of their own since
             return self._settings_in(self.folder / "pyproject.toml")
         return settings
@@ -69,7 +76,7 @@ class PastProject:
         """The one of which it was a member."""
         return workspace_around(self.folder, self.document)
 
-    def _settings_in(self, file: Path) -> dict[str, Any] | None:
+    def _settings_in(self, file: Path) -> Settings | None:
         table = lookup(self.document(file), "tool", "apicompat")
         if file.name == "pyproject.toml" and self.workspace:
             if inherited := inherited_keys(self.workspace):
@@ -77,7 +84,8 @@ class PastProject:
         if not isinstance(table, dict):
             return None
         try:
-            return read_keys({key: table[key] for key in table.keys() & _KEYS}, file.parent)
+            known = {key: table[key] for key in table.keys() & _KEYS}
+            return Settings(**read_keys(known, file.parent))
         except ApicompatError as error:
             raise ApicompatError(f"{history.label_of(self.revision, file)}: {error}") from None
 
@@ -87,3 +95,46 @@ class PastProject:
 
     def files_in(self, folder: Path) -> MetadataFiles:
         return MetadataFiles(lambda name: history.read_file(self.revision, folder / name))
+
+
+def committed_goldens(
+    revision: Revision, checkout: Checkout, project: Path | None = None
+) -> Folder | None:
+    """From where they are today, or else where the settings had them, or else where they were."""
+    past = PastProject(revision, checkout, project)
+    places = [past.path_then(checkout.goldens)]
+    if past.written_settings and "goldens" not in checkout.settings.from_flags:
+        places.append(past.settings.goldens or past.path_then(checkout.root) / USUAL_PLACES[0])
+    if project:
+        places += [project / place for place in USUAL_PLACES]
+    for place in places:
+        if folder := _read_folder_at(revision, place):
+            return folder
+    return None if project else _moved_away(revision, checkout)
+
+
+def _moved_away(revision: Revision, checkout: Checkout) -> Folder | None:
+    """The one folder of this project's goldens that the commit has and the working tree doesn't."""
+    folders = []
+    for manifest in history.find_files(revision, (MANIFEST,)):
+        folder = None if manifest.exists() else _read_folder_at(revision, manifest.parent)
+        if folder and any(has_source(checkout, package) for package in folder.packages()):
+            folders.append(folder)
+    return folders[0] if len(folders) == 1 else None
+
+
+# The gate asks twice: whether there are any, and then for their API.
+@functools.lru_cache(maxsize=2)
+def _read_folder_at(revision: Revision, path: Path) -> Folder | None:
+    if not path.resolve().is_relative_to(revision.top.resolve()):
+        return None
+    listing = history.list_folder(revision, path)
+    blobs = [blob for blob in listing if blob.name.endswith(SUFFIX)]
+    if not blobs:
+        return None
+    blobs += [blob for blob in listing if blob.name == MANIFEST]
+    label = history.label_of(revision, path)
+    check_limits(label, {blob.name: blob.size for blob in blobs})
+    files = history.read_blobs(revision, path, blobs)
+    manifest = files.pop(MANIFEST, None)
+    return Folder(label, files, manifest)

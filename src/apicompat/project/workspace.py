@@ -7,10 +7,9 @@ import os
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from apicompat.golden.folder import usual_folder_in
-from apicompat.project.config import Workspace
 from apicompat.project.metadata_files import has_metadata
 from apicompat.project.tables import lookup, strings
 from apicompat.system.errors import ApicompatError
@@ -21,6 +20,13 @@ ReadToml = Callable[[Path], Mapping[str, Any]]
 
 _NOT_INHERITED = ("members", "packages", "search-paths", "listing")
 _OWN_FILES = ("goldens", "accepted", "docs-baseline")  # each member has one, in the same place
+
+
+class Workspace(NamedTuple):
+    root: Path
+    pyproject: Mapping[str, Any]  # the root's
+    members: tuple[str, ...]  # globs of folders
+    excluded: tuple[str, ...]
 
 
 def workspace_at(root: Path, pyproject: Mapping[str, Any]) -> Workspace | None:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from apicompat.git import history
 from apicompat.git.history import Revision
 from apicompat.git.repository import work_tree_top
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import files_in
 from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.release.latest import is_on_the_main_branch, latest_release
 from apicompat.release.tags import highest_release
 from apicompat.release.timeline import Timeline, version_of
-from apicompat.sides.descriptions import (
+from apicompat.sides.kinds import (
     GitRef,
     PublishedRelease,
     SideDescription,
@@ -44,19 +44,19 @@ class Baseline:
 
 def choose_baseline(
     text: str,
-    config: Config,
+    checkout: Checkout,
     progress: Progress,
     release_version: str | None = None,
-    committing: Config | None = None,
+    committing: Checkout | None = None,
 ) -> Baseline:
     """What `--against` means. `committing` is the project as a hook sees it."""
-    if text == LATEST_RELEASE or (parse_release(text) and not _is_a_ref(text, config)):
-        return _released_baseline(text, config, progress, release_version, committing)
+    if text == LATEST_RELEASE or (parse_release(text) and not _is_a_ref(text, checkout)):
+        return _released_baseline(text, checkout, progress, release_version, committing)
     ref = text.removeprefix("git:")
     timeline = Timeline(
-        config, history.require_repository(config.root, ref), release_version, committing
+        checkout, history.require_repository(checkout.root, ref), release_version, committing
     )
-    side = _git_ref(ref, config, timeline, "HEAD")
+    side = _git_ref(ref, checkout, timeline, "HEAD")
     tag = timeline.tag_at(side.revision)
     notices = []
     if tag and (higher := timeline.higher_elsewhere(tag)):
@@ -76,14 +76,14 @@ def choose_baseline(
 
 def _released_baseline(
     text: str,
-    config: Config,
+    checkout: Checkout,
     progress: Progress,
     release_version: str | None,
-    committing: Config | None,
+    committing: Checkout | None,
 ) -> Baseline:
-    top = work_tree_top(config.root)
-    timeline = Timeline(config, top, release_version, committing) if top else None
-    upcoming = declared_version(files_in(config.project))
+    top = work_tree_top(checkout.root)
+    timeline = Timeline(checkout, top, release_version, committing) if top else None
+    upcoming = declared_version(files_in(checkout.project))
     if timeline:
         upcoming = timeline.upcoming
     elif release_version:
@@ -92,47 +92,47 @@ def _released_baseline(
     if side is None:
         is_being_released = release_version or (timeline and timeline.being_released)
         below = upcoming.text if upcoming and is_being_released else None
-        side = _latest_on_the_index(config, progress, below)
+        side = _latest_on_the_index(checkout, progress, below)
     tag = timeline.tag_of(side.version) if timeline else None
     revision = timeline.revision_of(tag) if timeline and tag else None
     return Baseline(text, side.name, side, revision, True, text == LATEST_RELEASE, upcoming)
 
 
 def choose_sides(
-    old: str, new: str, config: Config, progress: Progress
+    old: str, new: str, checkout: Checkout, progress: Progress
 ) -> tuple[SideDescription, SideDescription]:
     """What OLD and NEW mean. A branch as OLD is where NEW, or else HEAD, forked from it."""
-    after = _choose_side(new, config, progress, None)
+    after = _choose_side(new, checkout, progress, None)
     fork = after.revision.commit if isinstance(after, GitRef) else "HEAD"
-    return _choose_side(old, config, progress, fork), after
+    return _choose_side(old, checkout, progress, fork), after
 
 
 def _choose_side(
-    text: str, config: Config, progress: Progress, fork: str | None
+    text: str, checkout: Checkout, progress: Progress, fork: str | None
 ) -> SideDescription:
     if text == LATEST_RELEASE:
-        return _latest_on_the_index(config, progress, None)
+        return _latest_on_the_index(checkout, progress, None)
     if side := parse_side(text):
         return side
-    if not text.startswith("git:") and text != LATEST_TAG and not _is_a_ref(text, config):
+    if not text.startswith("git:") and text != LATEST_TAG and not _is_a_ref(text, checkout):
         raise ApicompatError(
             f"{text!r} is not a goldens directory, a project's folder, a git ref, a wheel file, "
             f"an sdist, name==version or {LATEST_RELEASE}"
         )
     ref = text.removeprefix("git:")
-    timeline = Timeline(config, history.require_repository(config.root, ref))
-    return _git_ref(ref, config, timeline, fork)
+    timeline = Timeline(checkout, history.require_repository(checkout.root, ref))
+    return _git_ref(ref, checkout, timeline, fork)
 
 
-def _is_a_ref(text: str, config: Config) -> bool:
-    top = work_tree_top(config.root)
+def _is_a_ref(text: str, checkout: Checkout) -> bool:
+    top = work_tree_top(checkout.root)
     return top is not None and history.commit_of(top, text) is not None
 
 
-def _git_ref(ref: str, config: Config, timeline: Timeline, fork: str | None) -> GitRef:
+def _git_ref(ref: str, checkout: Checkout, timeline: Timeline, fork: str | None) -> GitRef:
     if ref == LATEST_TAG:
         return _latest_tag(timeline)
-    revision = history.find_revision(config.root, ref)
+    revision = history.find_revision(checkout.root, ref)
     reason = None
     if fork and history.is_branch(revision):
         revision = history.merge_base(revision, fork)
@@ -152,14 +152,16 @@ def _latest_tag(timeline: Timeline) -> GitRef:
     return GitRef(revision, version_of(tag), reason)
 
 
-def _latest_on_the_index(config: Config, progress: Progress, below: str | None) -> PublishedRelease:
+def _latest_on_the_index(
+    checkout: Checkout, progress: Progress, below: str | None
+) -> PublishedRelease:
     from apicompat.sides.releases import latest_version
 
-    name = files_in(config.project).name
+    name = files_in(checkout.project).name
     if not name:
         raise ApicompatError(
-            f"{LATEST_RELEASE} needs the project's name, which {config.project} doesn't declare; "
+            f"{LATEST_RELEASE} needs the project's name, which {checkout.project} doesn't declare; "
             "write name==version instead"
         )
-    version = latest_version(name, below, config, progress)
+    version = latest_version(name, below, checkout, progress)
     return PublishedRelease(name, version, reason="the latest on the index")

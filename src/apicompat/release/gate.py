@@ -10,28 +10,27 @@ from dataclasses import dataclass
 from apicompat.git import history
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_addition, worst_first
-from apicompat.model.paths import within_any
-from apicompat.project.config import Config
-from apicompat.project.ignored import find_ignored
-from apicompat.project.metadata_files import has_a_build
-from apicompat.project.packages import PackageChoice, has_source, outermost, source_paths
-from apicompat.project.past import PastProject
-from apicompat.release import build_inputs, scope
+from apicompat.model.paths import outermost, within_any
+from apicompat.project.checkout import Checkout
+from apicompat.project.packages import has_source, source_paths
+from apicompat.project.settings import Settings
+from apicompat.release import scope
 from apicompat.release.baseline import Baseline
-from apicompat.release.departures import Departures, compare_departed
+from apicompat.release.changes import with_hidden_breaks
+from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.policy import Policy
-from apicompat.release.still_importing import with_hidden_breaks
+from apicompat.release.shipping import check_shipping
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
-from apicompat.sides.descriptions import GitRef
+from apicompat.sides.builds import Guarded
+from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.drift import Drift, drift_to_check
-from apicompat.sides.left_out import leave_out_at_the_gate, with_deleted_modules
+from apicompat.sides.exclusions import leave_out_at_the_gate, with_deleted_modules
+from apicompat.sides.kinds import GitRef, Wanted
 from apicompat.sides.loading import Side, load_live_code, load_side
 from apicompat.sides.notices import note_broken_modules
-from apicompat.sides.old_code import AbsentProjectError
-from apicompat.sides.working_tree import Guarded, WorkingTree
-from apicompat.system.files import shown
+from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.progress import Progress
 from apicompat.verdicts import compare
 
@@ -49,49 +48,49 @@ class SinceRelease:
 
 
 def compare_with_release(
-    baseline: Baseline, config: Config, tree: WorkingTree, progress: Progress
+    baseline: Baseline, checkout: Checkout, tree: WorkingTree, progress: Progress
 ) -> SinceRelease:
-    """`config` is the repository's project, which `tree` may be a copy of."""
-    today = tree.config
+    """`checkout` is the repository's project, which `tree` may be a copy of."""
+    today = tree.checkout
     drift = drift_to_check(tree, progress)
-    earlier = scope.settings_at(baseline, config)
-    then = earlier or config
-    choose = functools.partial(_to_compare, tree, scope.packages_at(baseline, config))
-    departed = compare_departed(baseline, config, progress)
-    released = _load_baseline(baseline, choose, then, departed, progress)
+    earlier = scope.settings_at(baseline, checkout)
+    then = earlier or checkout
+    wanted = Wanted(functools.partial(_to_compare, tree, scope.packages_at(baseline, checkout)))
+    departed = compare_departed(baseline, checkout, progress)
+    released = _load_baseline(baseline, wanted, then, departed, progress)
     packages = outermost([*tree.packages, *released.api.modules])
     dropped = _no_longer_listed(packages, tree)
 
-    now = scope.for_comparing(then, today, released.api)
+    now = scope.for_comparing(then.settings, today, released.api)
     code = tree.code.api
 
-    def load(settings: Config) -> Api:
-        return load_live_code([*tree.code.import_names, *dropped], settings, progress).api
+    def load(checkout: Checkout) -> Api:
+        return load_live_code([*tree.code.import_names, *dropped], checkout, progress).api
 
     if dropped or not scope.records_the_same(now, today):
         code = load(now)
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code.snapshot, progress)
-    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.exclude))
+    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.settings.exclude))
     differences = with_hidden_breaks(differences, old, code, now, load)
-    differences = scope.without_excluded_additions(differences, today)
+    differences = scope.without_excluded_additions(differences, today.settings)
     scripts = [path for path, skip in tree.code.snapshot.skips.items() if skip.is_script]
     unimported = [path for path in code.skipped if path not in scripts]
-    if unexcused := scope.newly_optional(then, now, old, unimported):
+    if unexcused := scope.newly_optional(then.settings, now.settings, old, unimported):
         broken = _not_as_it_was(unexcused, baseline, released, then)
         differences = _with_unimportable(differences, broken, code)
 
     guarded = Guarded([*tree.code.import_names, *dropped], code, now)
-    shortfalls, shipping = _check_shipping(guarded, baseline, released, config, progress)
+    shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
     differences = [each for each in differences if not within_any(each.path, departed.packages)]
     differences += shortfalls
 
-    policy = Policy(now, old)
+    policy = Policy(now.settings, old)
     findings = worst_first([*policy.apply(differences), *departed.findings])
     unannounced = set()
-    if now.require_deprecation:
+    if now.settings.require_deprecation:
         unannounced = set(filter(policy.lacks_deprecation, findings))
-    unguarded = list(scope.what_left(then, today, old, tree.code.api, code))
+    unguarded = list(scope.what_left(then.settings, today.settings, old, tree.code.api, code))
     unguarded += [(package, "packages") for package in dropped]
     skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
     return SinceRelease(
@@ -100,13 +99,13 @@ def compare_with_release(
             [*packages, *departed.packages],
             findings,
             unannounced,
-            _too_much_for_a_patch(findings, policy, now),
+            _too_much_for_a_patch(findings, policy, now.settings),
             _making_unusable(shortfalls, tree),
         ),
         drift=drift,
         skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
         unguarded=unguarded,
-        never_guarded=() if earlier else config.exclude,
+        never_guarded=() if earlier else checkout.settings.exclude,
         softened=policy.softened(differences),
         shipping=shipping,
     )
@@ -114,15 +113,15 @@ def compare_with_release(
 
 def _load_baseline(
     baseline: Baseline,
-    choose: PackageChoice,
-    then: Config,
+    wanted: Wanted,
+    then: Checkout,
     departed: Departures,
     progress: Progress,
 ) -> Side:
     """A workspace that has become one project had no package of its own."""
     side = baseline.side
     try:
-        return load_side(side, choose, then, progress)
+        return load_side(side, wanted, then, progress)
     except AbsentProjectError:
         if not departed.packages or not isinstance(side, GitRef):
             raise
@@ -134,36 +133,15 @@ def _making_unusable(shortfalls: Sequence[Finding], tree: WorkingTree) -> set[Fi
     return {each for each in of_packages if each.rule != PY_TYPED_REMOVED.id}
 
 
-def _check_shipping(
-    guarded: Guarded, baseline: Baseline, released: Side, config: Config, progress: Progress
-) -> tuple[list[Finding], str]:
-    """A build is slow, so it is run only where it may ship something else than it did."""
-    checked, packages = guarded.config, guarded.packages
-    is_built = has_a_build(checked.project, checked.pyproject)
-    if baseline.revision:
-        past = PastProject(baseline.revision, config)
-        is_built = is_built or "build-system" in past.document(past.folder / "pyproject.toml")
-        is_built = is_built and build_inputs.have_changed(past, packages, config, checked)
-    if not is_built:
-        return [], ""
-    generated = find_ignored(checked, packages).generated
-    if build_inputs.is_compiled(checked, generated):
-        return [], (
-            "The wheel was not checked, since the project is compiled: build a wheel, "
-            f"and run `apicompat diff {shown(config.goldens)} WHEEL`."
-        )
-    from apicompat.release.shipping import check_wheel
-
-    return check_wheel(guarded, baseline, released, config, progress)
-
-
-def _too_much_for_a_patch(findings: list[Finding], policy: Policy, config: Config) -> set[Finding]:
+def _too_much_for_a_patch(
+    findings: list[Finding], policy: Policy, settings: Settings
+) -> set[Finding]:
     chosen = set()
     for finding in findings:
         if finding.severity is WARNING and policy.is_minor_removal(finding):
             if not policy.is_unstable(finding):
                 chosen.add(finding)
-        elif config.require_bump and is_addition(finding):
+        elif settings.require_bump and is_addition(finding):
             chosen.add(finding)
     return chosen
 
@@ -171,13 +149,15 @@ def _too_much_for_a_patch(findings: list[Finding], policy: Policy, config: Confi
 def _no_longer_listed(packages: Sequence[str], tree: WorkingTree) -> list[str]:
     """Those whose code is still there, though today's settings don't name them."""
     unlisted = [package for package in packages if package not in tree.packages]
-    return [package for package in unlisted if has_source(tree.config, package)]
+    return [package for package in unlisted if has_source(tree.checkout, package)]
 
 
 def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[str]) -> list[str]:
     """Of a release's packages: today's, and those that have since been dropped or deleted."""
-    config = tree.config
-    is_partial_run = "packages" in config.from_flags or config.search_paths == ()
+    checkout = tree.checkout
+    is_partial_run = (
+        "packages" in checkout.settings.from_flags or checkout.settings.search_paths == ()
+    )
     chosen = []
     for package in released:
         if package in (*tree.packages, *tree.code.import_names):
@@ -185,21 +165,21 @@ def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[st
         elif package in guarded:
             is_wanted = not (is_partial_run and tree.folder.has_package(package))
         else:
-            is_wanted = not is_partial_run and not has_source(config, package)
+            is_wanted = not is_partial_run and not has_source(checkout, package)
         if is_wanted:
             chosen.append(package)
     return chosen
 
 
 def _not_as_it_was(
-    paths: Sequence[str], baseline: Baseline, released: Side, config: Config
+    paths: Sequence[str], baseline: Baseline, released: Side, checkout: Checkout
 ) -> Sequence[str]:
     """Less those that are unchanged, and that fail in this environment at the baseline too."""
     if not isinstance(baseline.side, GitRef):
         return paths
     changed = []
     for path in paths:
-        files = source_paths(config, [path])
+        files = source_paths(checkout, [path])
         if path not in released.skips or history.has_changed_since(baseline.side.revision, files):
             changed.append(path)
     return changed

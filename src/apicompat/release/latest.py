@@ -10,14 +10,15 @@ from collections.abc import Mapping
 from packaging.version import Version
 
 from apicompat.git import history
-from apicompat.release.own_tags import is_declared, version_declared_at
 from apicompat.release.tags import (
     Tag,
     highest,
     highest_release,
+    is_declared,
     loose_version,
     parse_version,
     pattern_of,
+    version_declared_at,
 )
 from apicompat.release.timeline import Timeline
 from apicompat.system.errors import ApicompatError
@@ -25,7 +26,7 @@ from apicompat.system.errors import ApicompatError
 
 def latest_release(timeline: Timeline) -> Tag:
     tag = _latest_of(_earlier_releases(timeline), timeline) or _first_release(timeline)
-    if not timeline.config.tag_pattern and (rival := _rival_of(tag, timeline)):
+    if not timeline.checkout.settings.tag_pattern and (rival := _rival_of(tag, timeline)):
         other = f", or {tag.name} the latest" if tag else ""
         raise ApicompatError(
             f"can't tell whether {rival} is a release of this project{other}; {_advice(rival)}"
@@ -103,8 +104,8 @@ def _latest_of(releases: list[Tag], timeline: Timeline) -> Tag | None:
     """The highest, unless the project has since started its numbering afresh."""
     tag = highest_release(releases)
     while tag and (lower := _lower_successor(tag, releases, timeline)):
-        if not timeline.config.tag_pattern and not is_declared(
-            lower, timeline.config, timeline.top
+        if not timeline.checkout.settings.tag_pattern and not is_declared(
+            lower, timeline.checkout, timeline.top
         ):
             break
         tag = lower
@@ -141,7 +142,7 @@ def _rival_of(tag: Tag | None, timeline: Timeline) -> str | None:
 def _undeclared_successor(tag: Tag, timeline: Timeline) -> Tag | None:
     """A lower version was tagged later, and the project declares none that could settle it."""
     lower = _lower_successor(tag, timeline.in_history, timeline)
-    if lower and is_declared(lower, timeline.config, timeline.top) is None:
+    if lower and is_declared(lower, timeline.checkout, timeline.top) is None:
         return lower
     return None
 
@@ -154,7 +155,7 @@ def _declared_instead(tag: Tag, timeline: Timeline) -> Tag | None:
     lower = highest_release([each for each in timeline.in_history if each.version <= declared])
     if lower is None or lower.version in (declared, tag.version):
         return None
-    return lower if is_declared(lower, timeline.config, timeline.top) else None
+    return lower if is_declared(lower, timeline.checkout, timeline.top) else None
 
 
 def _oddly_named_release(tag: Tag, commits: Mapping[str, str], timeline: Timeline) -> str | None:
@@ -166,13 +167,13 @@ def _oddly_named_release(tag: Tag, commits: Mapping[str, str], timeline: Timelin
         if not version or not upcoming or commits[name] == timeline.head:
             continue
         if tag.version < version <= upcoming:
-            if version_declared_at(name, commits[name], timeline.config, timeline.top) == version:
+            if version_declared_at(name, commits[name], timeline.checkout, timeline.top) == version:
                 return name
     return None
 
 
 def _why_there_is_none(timeline: Timeline) -> str:
-    pattern = timeline.config.tag_pattern
+    pattern = timeline.checkout.settings.tag_pattern
     wanted = f"like {pattern}" if pattern else "of a release"
     problem = f"HEAD has no tags {wanted} in its history"
     if timeline.being_released:

@@ -1,4 +1,4 @@
-"""Members that have joined or left a workspace since the baseline."""
+"""Members that have joined or left a workspace since the baseline, or been merged into others."""
 
 from __future__ import annotations
 
@@ -6,24 +6,37 @@ import contextlib
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from apicompat.git import history
 from apicompat.git.history import Revision
 from apicompat.git.repository import tracked_files, work_tree_top
-from apicompat.golden.folder import MANIFEST
-from apicompat.project.config import Config
-from apicompat.project.config_loading import Flags, config_at, find_root
-from apicompat.project.members import all_member_folders
+from apicompat.golden.folder import MANIFEST, has_goldens
+from apicompat.model.api import Api
+from apicompat.model.findings import Finding
+from apicompat.model.paths import outermost, within
+from apicompat.project.checkout import Checkout, checkout_at, find_root
+from apicompat.project.members import all_member_folders, choose_members
+from apicompat.project.metadata_files import METADATA_FILES, files_in, normalized
+from apicompat.project.packages import find_packages, has_source
 from apicompat.project.past import PastProject
-from apicompat.release.baseline import LATEST_RELEASE, LATEST_TAG, choose_baseline
-from apicompat.release.own_tags import naming_of
-from apicompat.release.tags import Tag, TagKind, read_tags
-from apicompat.sides.descriptions import parse_release
+from apicompat.project.settings import Flags
+from apicompat.project.tables import lookup
+from apicompat.project.workspace import has_member, workspace_at
+from apicompat.release import scope
+from apicompat.release.baseline import LATEST_RELEASE, LATEST_TAG, Baseline, choose_baseline
+from apicompat.release.policy import Policy
+from apicompat.release.tags import Tag, TagKind, naming_of, read_tags
+from apicompat.sides.commits import AbsentProjectError
+from apicompat.sides.exclusions import leave_out
+from apicompat.sides.kinds import GitRef, Wanted, parse_release
+from apicompat.sides.loading import load_live_code, load_side
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
+from apicompat.verdicts import compare
 
 
-def is_newer_than_baseline(against: str, member: Config, everyone: Sequence[Config]) -> bool:
+def is_newer_than_baseline(against: str, member: Checkout, everyone: Sequence[Checkout]) -> bool:
     """Whether the history proves that the member had no release. In doubt, it may have had."""
     top = work_tree_top(member.root)
     if top is None or not _is_in_git(against) or history.shallow_clone_advice(top):
@@ -40,39 +53,166 @@ def _is_in_git(against: str) -> bool:
     return against != LATEST_RELEASE and parse_release(against) is None
 
 
-def _possible_releases(member: Config, everyone: Sequence[Config], top: Path) -> list[Tag]:
+def _possible_releases(member: Checkout, everyone: Sequence[Checkout], top: Path) -> list[Tag]:
     commits = history.tags(top)
 
-    def own_tags(config: Config) -> list[Tag]:
-        tags = read_tags(commits, naming_of(config, top))
+    def own_tags(checkout: Checkout) -> list[Tag]:
+        tags = read_tags(commits, naming_of(checkout, top))
         return [tag for tag in tags if tag.kind is TagKind.OWN]
 
-    if member.tag_pattern:  # a tag with its name counts too, since the pattern may have a slip
-        return own_tags(member) + own_tags(dataclasses.replace(member, tag_pattern=None))
+    if (
+        member.settings.tag_pattern
+    ):  # a tag with its name counts too, since the pattern may have a slip
+        return own_tags(member) + own_tags(member.with_settings(tag_pattern=None))
     siblings = [each for each in everyone if each.root != member.root]
     taken = {tag.name for sibling in siblings for tag in own_tags(sibling)}
     tags = read_tags(commits, naming_of(member, top))
     return [tag for tag in tags if tag.kind is TagKind.OWN or tag.name not in taken]
 
 
-def former_members(against: str, root: Config) -> list[Path]:
+def former_members(against: str, root: Checkout) -> list[Path]:
     """Projects that still have goldens, and were the root's members at their baselines."""
     if not _is_in_git(against) or work_tree_top(root.root) is None:
         return []
     folders = []
     for folder in _unlisted_projects(root):
         with contextlib.suppress(ApicompatError):  # such as a fixture, which has no releases
-            config = config_at(folder, Flags())
-            revision = choose_baseline(against, config, Progress()).revision
-            workspace = PastProject(revision, config).workspace if revision else None
+            checkout = checkout_at(folder, Flags())
+            revision = choose_baseline(against, checkout, Progress()).revision
+            workspace = PastProject(revision, checkout).workspace if revision else None
             if workspace and workspace.root == root.root:
                 folders.append(folder)
     return folders
 
 
-def _unlisted_projects(root: Config) -> list[Path]:
+def _unlisted_projects(root: Checkout) -> list[Path]:
     manifests = filter(Path.exists, tracked_files(root.root, f"*/{MANIFEST}"))
     listed = [root.root]
     if root.workspace and root.workspace.root == root.root:
         listed += all_member_folders(root.workspace)
     return sorted({find_root(file.parent.parent) for file in manifests}.difference(listed))
+
+
+class Departures(NamedTuple):
+    packages: Sequence[str]  # those that this project answers for
+    findings: Sequence[Finding]
+
+
+class _Departed(NamedTuple):
+    """A member that the baseline guarded, and that has since been deleted or merged."""
+
+    folder: Path
+    name: str
+    heirs: Sequence[Checkout]  # today's members, any of which may have taken in its packages
+
+
+def compare_departed(baseline: Baseline, checkout: Checkout, progress: Progress) -> Departures:
+    """Each package is compared with its code in whichever member now has it, if any does."""
+    packages, findings = [], []
+    for member in _departed_members(baseline, checkout):
+        assert baseline.revision
+        then = scope.settings_at(baseline, checkout, member.folder) or checkout
+        side = GitRef(baseline.revision, folder=member.folder)
+        try:
+            old = load_side(side, Wanted(), then.with_settings(packages=()), progress).api
+        except AbsentProjectError:
+            continue  # it shipped nothing
+        for package in outermost(old.modules):
+            heir = next((each for each in member.heirs if has_source(each, package)), None)
+            if _answers_for(member, heir, baseline, checkout):
+                progress.note(f"{member.name} is no longer a member, so {package} is compared here")
+                packages.append(package)
+                findings += _compare(_part_of(old, package), package, then, heir, progress)
+    return Departures(packages, findings)
+
+
+def _departed_members(baseline: Baseline, checkout: Checkout) -> list[_Departed]:
+    revision = baseline.revision
+    if revision is None or checkout.settings.from_flags & {"packages", "goldens", "search_paths"}:
+        return []
+    past = PastProject(revision, checkout)
+    settings = past.document(past.folder / "pyproject.toml")
+    workspace = past.workspace or workspace_at(past.folder, settings)
+    if workspace is None:
+        return []
+
+    projects = {file.parent for file in history.find_files(revision, METADATA_FILES)}
+    without_goldens = {
+        folder
+        for folder in projects - {workspace.root, past.folder}
+        if has_member(workspace, folder) and not has_goldens(checkout_at(folder, Flags()).goldens)
+    }
+    if not without_goldens:
+        return []
+
+    members = choose_members(checkout_at(workspace.root, Flags()), Flags(), Progress())
+    heirs = [member.checkout for member in members] or [checkout]
+    names_today = {normalized(files_in(heir.root).name) for heir in heirs}
+    departed = []
+    for folder in sorted(without_goldens - {heir.root for heir in heirs}):
+        name = past.files_in(folder).name
+        has_moved = name and normalized(name) in names_today
+        if not has_moved and _was_guarded(folder, past, revision):
+            departed.append(_Departed(folder, name or folder.name, heirs))
+    return departed
+
+
+def _was_guarded(folder: Path, past: PastProject, revision: Revision) -> bool:
+    if lookup(past.document(folder / "pyproject.toml"), "tool", "uv", "package") is False:
+        return False
+    if manifests := history.find_files(revision, (MANIFEST,)):
+        return any(manifest.is_relative_to(folder) for manifest in manifests)
+    # The revision is from before `init`, which may have left out a member that is still there.
+    return not (folder.is_dir() and find_packages(checkout_at(folder, Flags())))
+
+
+def _answers_for(
+    departed: _Departed, heir: Checkout | None, baseline: Baseline, checkout: Checkout
+) -> bool:
+    """One member does: the package's heir, or else the first of those that were released last."""
+    releases = _releases_of(departed.heirs, baseline.asked)
+    if heir and heir.root in releases and history.has_folder(releases[heir.root], departed.folder):
+        return heir.root == checkout.root
+    newest = next(iter(releases), checkout.root)
+    for root, release in releases.items():
+        if _comes_after(release, releases[newest].commit):
+            newest = root
+    return newest == checkout.root
+
+
+def _releases_of(members: Sequence[Checkout], against: str) -> dict[Path, Revision]:
+    releases = {}
+    for member in members:
+        with contextlib.suppress(ApicompatError):  # it has no release
+            revision = choose_baseline(against, member, Progress()).revision
+            if revision and history.has_folder(revision, PastProject(revision, member).folder):
+                releases[member.root] = revision
+    return releases
+
+
+def _comes_after(revision: Revision, commit: str) -> bool:
+    if revision.commit == commit:
+        return False
+    return history.common_ancestor(revision.top, revision.commit, commit) == commit
+
+
+def _compare(
+    old: Api, package: str, then: Checkout, heir: Checkout | None, progress: Progress
+) -> list[Finding]:
+    code = Api(dialect=old.dialect)
+    if heir:
+        now = scope.for_comparing(then.settings, dataclasses.replace(heir, cache=then.cache), old)
+        code = _part_of(load_live_code([package], now, progress).api, package)
+    return Policy(then.settings, old).apply(
+        compare(old, leave_out(old, code, then.settings.exclude))
+    )
+
+
+def _part_of(api: Api, package: str) -> Api:
+    """Less the distribution, which is another one now."""
+    return dataclasses.replace(
+        api,
+        modules={path: each for path, each in api.modules.items() if within(path, package)},
+        classes={path: each for path, each in api.classes.items() if within(path, package)},
+        distributions={},
+    )

@@ -17,7 +17,7 @@ from apicompat.model.findings import (
     worst_first,
 )
 from apicompat.model.paths import matcher, parent_of
-from apicompat.project.config import Config
+from apicompat.project.settings import Settings
 from apicompat.resolve.constructors import constructors_of
 from apicompat.resolve.view import Target, View
 from apicompat.rules import calls, presence
@@ -34,13 +34,13 @@ _REMOVALS = {*_NAME_REMOVALS, *_PARAMETER_REMOVALS, presence.MEMBER_REMOVED.id}
 class Policy:
     """Marks are read from the old API, so that marking an object can't excuse breaking it."""
 
-    def __init__(self, config: Config, old: Api | None = None) -> None:
+    def __init__(self, settings: Settings, old: Api | None = None) -> None:
         self._view = View(old or Api())
-        self._allows_minor_removals = config.remove_deprecated == "minor"
-        self._is_under_glob = matcher(config.unstable)
+        self._allows_minor_removals = settings.remove_deprecated == "minor"
+        self._is_under_glob = matcher(settings.unstable)
         self._levels = {
             rule: [(matcher([glob]), level) for glob, level in globs.items()]
-            for rule, globs in config.severity.items()
+            for rule, globs in settings.severity.items()
         }
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:

@@ -11,112 +11,118 @@ from apicompat.git.repository import work_tree_top
 from apicompat.golden.folder import MANIFEST
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
-from apicompat.model.paths import matcher, parent_of
-from apicompat.project.config import Config
-from apicompat.project.packages import outermost
-from apicompat.project.past import PastProject
+from apicompat.model.paths import matcher, outermost, parent_of
+from apicompat.project.checkout import Checkout
+from apicompat.project.past import PastProject, committed_goldens
+from apicompat.project.settings import Settings
 from apicompat.release.baseline import Baseline
 from apicompat.rules.presence import NAME_ADDED
 from apicompat.rules.start import start_of
-from apicompat.sides.committed import committed_goldens
-from apicompat.sides.descriptions import GitRef
+from apicompat.sides.kinds import GitRef
 from apicompat.system.errors import ApicompatError
 
-_SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators")
+_SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators", "public")
 
 
-def settings_at(baseline: Baseline, config: Config, folder: Path | None = None) -> Config | None:
+def settings_at(
+    baseline: Baseline, checkout: Checkout, folder: Path | None = None
+) -> Checkout | None:
     """Today's configuration with the baseline's scope; None if nothing was guarded before today.
 
     `folder` is that of another project in the baseline, whose scope is wanted.
     """
-    past = _first_guarded(baseline, config)
+    past = _first_guarded(baseline, checkout)
     if folder and baseline.revision:
-        past = PastProject(baseline.revision, config, folder)
+        past = PastProject(baseline.revision, checkout, folder)
     if past is None:
-        _refuse_unseen_history(baseline, config)
+        _refuse_unseen_history(baseline, checkout)
         return None
-    scope = {name: (past.settings or {}).get(name, ()) for name in _SCOPE}
-    scope["public"] = (past.settings or {}).get("public", "modules")
+    scope = {name: getattr(past.settings, name) for name in _SCOPE}
     if scope["public"] == "listing" and not _has_listing(baseline, past):
         scope["public"] = "modules"  # today's may lack a name that has just been removed
-    if "exclude" in config.from_flags and (goldens := committed_goldens(past.revision, config)):
+    if "exclude" in checkout.settings.from_flags and (
+        goldens := committed_goldens(past.revision, checkout)
+    ):
         recorded = list(goldens.recorded_paths())
         scope["exclude"] += tuple(
-            each for each in config.exclude if not any(map(matcher([each]), recorded))
+            each for each in checkout.settings.exclude if not any(map(matcher([each]), recorded))
         )
     # Git has no record of flags. These say what the goldens mean, so they must have held.
-    for name in config.from_flags & {"optional", "include", "public"}:
-        scope[name] = getattr(config, name)
-    return dataclasses.replace(config, **scope)
+    for name in checkout.settings.from_flags & {"optional", "include", "public"}:
+        scope[name] = getattr(checkout.settings, name)
+    return checkout.with_settings(**scope)
 
 
 def _has_listing(baseline: Baseline, past: PastProject) -> bool:
     """Whether the baseline is read with its own docs."""
     is_own = isinstance(baseline.side, GitRef) and past.revision == baseline.revision
-    return is_own and bool((past.settings or {}).get("listing"))
+    return is_own and bool(past.settings.listing)
 
 
-def packages_at(baseline: Baseline, config: Config) -> Sequence[str]:
+def packages_at(baseline: Baseline, checkout: Checkout) -> Sequence[str]:
     """Those that were guarded, if any were."""
-    past = _first_guarded(baseline, config)
+    past = _first_guarded(baseline, checkout)
     if past is None:
         return ()
-    if folder := committed_goldens(past.revision, config):
+    if folder := committed_goldens(past.revision, checkout):
         return folder.packages()
-    return tuple((past.settings or {}).get("packages", ()))
+    return past.settings.packages
 
 
-def _first_guarded(baseline: Baseline, config: Config) -> PastProject | None:
+def _first_guarded(baseline: Baseline, checkout: Checkout) -> PastProject | None:
     """The baseline's own commit, or if that came before apicompat, the one that brought it in."""
     if baseline.revision is None:
         return None
-    past = PastProject(baseline.revision, config)
-    if past.settings is not None or committed_goldens(baseline.revision, config):
+    past = PastProject(baseline.revision, checkout)
+    if past.written_settings or committed_goldens(baseline.revision, checkout):
         return past
-    first = history.first_commit_with(baseline.revision, config.project, MANIFEST)
-    return PastProject(first, config) if first else None
+    first = history.first_commit_with(baseline.revision, checkout.project, MANIFEST)
+    return PastProject(first, checkout) if first else None
 
 
-def _refuse_unseen_history(baseline: Baseline, config: Config) -> None:
+def _refuse_unseen_history(baseline: Baseline, checkout: Checkout) -> None:
     """Today's settings may be newer than the release, and only the missing tags could tell."""
-    if baseline.revision or not (config.exclude or config.unstable):
+    if baseline.revision or not (checkout.settings.exclude or checkout.settings.unstable):
         return
-    top = work_tree_top(config.root)
+    top = work_tree_top(checkout.root)
     if top and (advice := history.shallow_clone_advice(top)):
         raise ApicompatError(
             f"can't tell what was excluded or unstable in {baseline.name}; {advice}"
         )
 
 
-def for_comparing(then: Config, today: Config, old: Api) -> Config:
+def for_comparing(then: Settings, today: Checkout, old: Api) -> Checkout:
     """The settings under which the code shows all that the baseline guarded."""
     guarded = _guarded_paths(old, then)
-    added = _added(then.exclude, today.exclude)
+    added = _added(then.exclude, today.settings.exclude)
     refused = [glob for glob in added if _paths_under([glob], guarded)]
-    if "exclude" not in today.from_flags:  # which may have been given all along
+    if "exclude" not in today.settings.from_flags:  # which may have been given all along
         refused += [glob for glob in _added(refused, added) if _may_be_a_member(glob, old)]
-    return dataclasses.replace(
-        today,
+    checkout = today.with_settings(
         exclude=(*then.exclude, *_added(refused, added)),
-        include=(*today.include, *_added(today.include, then.include)),
-        optional=(*today.optional, *_added(today.optional, [*then.optional, *refused])),
+        include=(*today.settings.include, *_added(today.settings.include, then.include)),
+        optional=(
+            *today.settings.optional,
+            *_added(today.settings.optional, [*then.optional, *refused]),
+        ),
         unstable=then.unstable,
         public=start_of(old),
-        listed=_listed_since(today, old) if start_of(old) == "listing" else None,
     )
+    if start_of(old) == "listing":
+        return dataclasses.replace(checkout, listed=_listed_since(today, old))
+    return checkout
 
 
-def _listed_since(today: Config, old: Api) -> tuple[str, ...]:
+def _listed_since(today: Checkout, old: Api) -> tuple[str, ...]:
     """Taking a name out of the docs doesn't excuse breaking it."""
-    from apicompat.sides.listed import listed_names
+    from apicompat.sides.listings import listed_names
 
     names = {*old.modules}
     for path, module in old.modules.items():
         names.update(f"{path}.{name}" for name in module.members)
         if module.has_all:  # which only a module that is listed as a whole records
             names.add(f"{path}.*")
-    if today.public == "listing":
+    if today.settings.public == "listing":
         names.update(listed_names(today, outermost(old.modules)))
     return tuple(sorted(names))
 
@@ -127,19 +133,22 @@ def _may_be_a_member(glob: str, old: Api) -> bool:
     return parent_of(path) in old.classes or path in old.classes or bool(set(path) & set("*?["))
 
 
-def without_excluded_additions(findings: list[Finding], today: Config) -> list[Finding]:
+def without_excluded_additions(findings: list[Finding], today: Settings) -> list[Finding]:
     """What is new and excluded is no news, unless it does harm."""
     is_excluded = matcher(today.exclude)
     return [each for each in findings if each.rule != NAME_ADDED.id or not is_excluded(each.path)]
 
 
-def records_the_same(one: Config, other: Config) -> bool:
-    if (one.public, one.listed) != (other.public, other.listed):
+def records_the_same(one: Checkout, other: Checkout) -> bool:
+    if (one.settings.public, one.listed) != (other.settings.public, other.listed):
         return False
-    return (set(one.exclude), set(one.include)) == (set(other.exclude), set(other.include))
+    return (set(one.settings.exclude), set(one.settings.include)) == (
+        set(other.settings.exclude),
+        set(other.settings.include),
+    )
 
 
-def newly_optional(then: Config, now: Config, old: Api, skipped: Sequence[str]) -> list[str]:
+def newly_optional(then: Settings, now: Settings, old: Api, skipped: Sequence[str]) -> list[str]:
     """The skipped modules that had to import at the baseline."""
     was_optional = matcher(then.optional)
     unexcused = _paths_under(_added(then.optional, now.optional), skipped)
@@ -147,7 +156,7 @@ def newly_optional(then: Config, now: Config, old: Api, skipped: Sequence[str]) 
 
 
 def what_left(
-    then: Config, today: Config, old: Api, code: Api, compared: Api
+    then: Settings, today: Settings, old: Api, code: Api, compared: Api
 ) -> Iterator[tuple[str, str]]:
     """The outermost paths that today's settings guard less, each with the key that does it.
 
@@ -176,7 +185,7 @@ def _paths_under(globs: Sequence[str], paths: Sequence[str]) -> list[str]:
     return outermost(list(filter(matcher(globs), paths))) if globs else []
 
 
-def _guarded_paths(old: Api, then: Config) -> list[str]:
+def _guarded_paths(old: Api, then: Settings) -> list[str]:
     """`update` keeps the goldens of what is excluded, so those don't count."""
     was_excluded = matcher(then.exclude)
     return [path for path in _all_paths(old) if not was_excluded(path)]

@@ -13,6 +13,7 @@ from apicompat.system.errors import ApicompatError
 if TYPE_CHECKING:
     from packaging.version import Version
 
+
 Bump = Literal["none", "patch", "minor", "major"]
 _BEFORE_1_0 = re.compile(r"v?0+(\.|$)")
 

@@ -6,30 +6,78 @@ A wheel's shortfall counts unless the baseline's wheel, built here and now, has 
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
 
 from apicompat.git import history
 from apicompat.install.uv import InstallError
 from apicompat.model.api import Api
+from apicompat.model.distribution import DEVELOPMENT_EXTRAS
 from apicompat.model.findings import WARNING, Finding, Subject
-from apicompat.model.paths import matcher, within_any
+from apicompat.model.paths import matcher, outermost, within_any
 from apicompat.probe.result import Skip
-from apicompat.project.config import Config
-from apicompat.project.packages import outermost, source_paths
+from apicompat.project.checkout import Checkout
+from apicompat.project.environment import Environment
+from apicompat.project.ignored import find_ignored
+from apicompat.project.interpreter import find_python
+from apicompat.project.metadata_files import (
+    METADATA_FILES,
+    back_end_of,
+    files_in,
+    has_a_build,
+    normalized,
+)
+from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
+from apicompat.project.tables import lookup
 from apicompat.release.baseline import Baseline
-from apicompat.release.wheels import needs_an_extra, unimportable
+from apicompat.resolve.answers import Answer
 from apicompat.rules.distribution import PY_TYPED_REMOVED
-from apicompat.rules.presence import BUILD_FAILED, WHEEL_UNIMPORTABLE
+from apicompat.rules.presence import BUILD_FAILED, MODULE_UNIMPORTABLE, WHEEL_UNIMPORTABLE
+from apicompat.sides.builds import Guarded, Shortfall, shortfall_of_wheel
 from apicompat.sides.loading import Side
-from apicompat.sides.shipment import Shortfall, shortfall_of_wheel
-from apicompat.sides.working_tree import Guarded
 from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.files import read_bytes, shown
 from apicompat.system.progress import Progress
 
+_BUILD_FILES = (
+    ".gitattributes .gitignore .gitmodules CMakeLists.txt Cargo.toml MANIFEST.in *build*.py "
+    "hatch.toml meson.build requirements*.txt setup.cfg setup.py"
+).split()
+_BUILD_TOOLS = (
+    "flit hatch maturin meson-python pdm poetry scikit-build setuptools setuptools_scm "
+    "uv.build-backend whey"
+).split()
+_COMPILING_BACK_ENDS = ("maturin", "mesonpy", "scikit_build_core", "sipbuild")
+_COMPILERS = ("cffi", "cython", "mypyc", "nanobind", "pybind11", "scikit-build", "setuptools-rust")
 
-def check_wheel(
-    guarded: Guarded, baseline: Baseline, released: Side, config: Config, progress: Progress
+
+def check_shipping(
+    guarded: Guarded, baseline: Baseline, released: Side, checkout: Checkout, progress: Progress
+) -> tuple[list[Finding], str]:
+    """A build is slow, so it is run only where it may ship something else than it did."""
+    checked, packages = guarded.checkout, guarded.packages
+    is_built = has_a_build(checked.project, checked.pyproject)
+    if baseline.revision:
+        past = PastProject(baseline.revision, checkout)
+        is_built = is_built or "build-system" in past.document(past.folder / "pyproject.toml")
+        is_built = is_built and _have_changed(past, packages, checkout, checked)
+    if not is_built:
+        return [], ""
+    generated = find_ignored(checked, packages).generated
+    if _is_compiled(checked, generated):
+        return [], (
+            "The wheel was not checked, since the project is compiled: build a wheel, "
+            f"and run `apicompat diff {shown(checkout.goldens)} WHEEL`."
+        )
+    return _check_wheel(guarded, baseline, released, checkout, progress)
+
+
+def _check_wheel(
+    guarded: Guarded, baseline: Baseline, released: Side, checkout: Checkout, progress: Progress
 ) -> tuple[list[Finding], str]:
     """The findings, or else a sentence on what was checked."""
 
@@ -41,21 +89,21 @@ def check_wheel(
             )
         version = released.version.text if released.version else "0"
         try:
-            return shortfall_of_wheel(guarded, baseline.revision, version, config, progress)
+            return shortfall_of_wheel(guarded, baseline.revision, version, checkout, progress)
         except InstallError:
             return None
 
     progress.note("building the sdist, and the wheel from it")
     version = baseline.upcoming.text if baseline.upcoming else "0"
     try:
-        now = shortfall_of_wheel(guarded, None, version, config, progress)
+        now = shortfall_of_wheel(guarded, None, version, checkout, progress)
     except InstallError as error:
         return _of_failed_build(error, guarded, baseline, has_built=shortfall_then() is not None)
     if now == Shortfall():
         return [], "The wheel that is built from the sdist holds the API."
     old = released.api
     before = shortfall_then() or Shortfall()
-    never_shipped = [path for path in before.lacking if _had_source(path, old, baseline, config)]
+    never_shipped = [path for path in before.lacking if _had_source(path, old, baseline, checkout)]
     findings = list(_findings(now, before._replace(lacking=never_shipped), old, guarded))
     if baseline.revision is None:  # then what that release lacks may never have been meant to ship
         findings = [each if each.path in old.modules else _softened(each) for each in findings]
@@ -80,12 +128,12 @@ def _of_failed_build(
     return [BUILD_FAILED.finding(guarded.packages[0], message, Subject("build"))], ""
 
 
-def _had_source(path: str, old: Api, baseline: Baseline, config: Config) -> bool:
+def _had_source(path: str, old: Api, baseline: Baseline, checkout: Checkout) -> bool:
     """A wheel's API lacks a module that was never shipped, so there only git can tell."""
     revision = baseline.revision
     if path in old.modules or revision is None:
         return True
-    files = map(PastProject(revision, config).path_then, source_paths(config, [path]))
+    files = map(PastProject(revision, checkout).path_then, source_paths(checkout, [path]))
     return any(history.has_folder(revision, file) for file in files)
 
 
@@ -112,9 +160,119 @@ def _may_fail(path: str, skip: Skip, guarded: Guarded) -> bool:
     """For a new module, in an environment that has no extra."""
     if skip.is_broken:
         return False
-    is_optional = matcher(guarded.config.optional)(path)
-    return is_optional or needs_an_extra(skip, guarded.api, guarded.config) is True
+    is_optional = matcher(guarded.checkout.settings.optional)(path)
+    return is_optional or _needs_an_extra(skip, guarded.api, guarded.checkout) is True
 
 
 def _softened(finding: Finding) -> Finding:
     return dataclasses.replace(finding, severity=WARNING)
+
+
+def unimportable(path: str, skip: Skip) -> Finding:
+    message = f"it doesn't import from the wheel: {skip.reason}"
+    return WHEEL_UNIMPORTABLE.finding(path, message, Subject("import"), f"import {path}")
+
+
+def with_failed_imports(
+    findings: list[Finding], old: Api, wheel: Side, checkout: Checkout
+) -> list[Finding]:
+    failures = {each.path: each for each in _failed_imports(old, wheel, checkout)}
+    others = [
+        each
+        for each in findings
+        if each.rule != MODULE_UNIMPORTABLE.id or each.path not in failures
+    ]
+    return [*failures.values(), *others]
+
+
+def _failed_imports(old: Api, wheel: Side, checkout: Checkout) -> Iterator[Finding]:
+    is_optional, is_excluded = (
+        matcher(checkout.settings.optional),
+        matcher(checkout.settings.exclude),
+    )
+    for path, skip in wheel.skips.items():
+        if path not in old.modules or path in old.skipped or is_excluded(path) or skip.is_script:
+            continue
+        if skip.is_broken or path in old.hints.unexported:  # the old side has imported it here
+            yield unimportable(path, skip)
+        elif not is_optional(path) and not old.modules[path].unverified:
+            answer = _needs_an_extra(skip, wheel.api, checkout)
+            if answer is None:
+                message = f"it doesn't import from the wheel without an extra: {skip.reason}"
+                finding = MODULE_UNIMPORTABLE.finding(
+                    path, message, Subject("import", new=skip.reason)
+                )
+                yield dataclasses.replace(finding, severity=WARNING)
+            elif not answer:
+                yield unimportable(path, skip)
+
+
+def _needs_an_extra(skip: Skip, api: Api, checkout: Checkout) -> Answer:
+    """Whether one of the distribution's extras has what the module lacks."""
+    extras = [extra for each in api.distributions.values() for extra in each.extras]
+    for_users = [extra for extra in extras if extra.name not in DEVELOPMENT_EXTRAS]
+    offered = {name for extra in for_users for name in extra.dependencies}
+    missing = skip.missing_module.partition(".")[0]
+    if normalized(missing) in offered or not for_users:
+        return bool(for_users)
+    environment = Environment(find_python(checkout))
+    owners = {
+        name for name, each in environment.records().items() if missing in each.import_names()
+    }
+    return not owners.isdisjoint(environment.needed_by(offered)) if owners else None
+
+
+def _have_changed(
+    past: PastProject, packages: Sequence[str], checkout: Checkout, checked: Checkout
+) -> bool:
+    """The build's settings, or the set of the files that it may take. `checked` may be a copy."""
+    if _settings_in(past.document(past.folder / "pyproject.toml")) != _settings_in(
+        checked.pyproject
+    ):
+        return True
+    project = checkout.project.resolve()
+    trees = [path.resolve() for path in source_paths(checkout, packages)]
+    starts = {project, *(path.resolve() for path in search_paths(checkout))}
+    scripts = [project / name for name in METADATA_FILES if (project / name).is_file()]
+    written = b"".join(map(read_bytes, scripts))
+    for file, status in history.changed_files(past.revision).items():
+        is_in_a_package = any(map(file.is_relative_to, trees))
+        if any(fnmatchcase(file.name, glob) for glob in _BUILD_FILES):
+            is_near = is_in_a_package or file.parent in (*starts, *project.parents)
+            if is_near and (
+                status != "M" or history.read_file(past.revision, file) != read_bytes(file)
+            ):
+                return True
+        if status == "D" and file.name != "__init__.py" and os.fsencode(file.name) in written:
+            return True
+        if status in "AD" and (is_in_a_package or _may_be_needed(file, status, starts)):
+            return True
+    return False
+
+
+def _may_be_needed(file: Path, status: str, starts: set[Path]) -> bool:
+    """A module beside the package that has come or gone, or a licence or the like that has gone."""
+    if file.name == "__init__.py" and file.parent.name.startswith("_"):
+        return file.parent.parent in starts
+    return file.parent in starts and (status == "D" or file.suffix == ".py")
+
+
+def _settings_in(pyproject: Mapping[str, Any]) -> list[Any]:
+    """A new version alone changes nothing that is shipped."""
+    tables = [pyproject.get("build-system"), pyproject.get("project")]
+    tables += [lookup(pyproject, "tool", *name.split(".")) for name in _BUILD_TOOLS]
+    return [{**each, "version": None} if isinstance(each, Mapping) else each for each in tables]
+
+
+def _is_compiled(checkout: Checkout, generated: Sequence[Path]) -> bool:
+    """`generated` are the files in its packages that git ignores and a build has made."""
+    if back_end_of(checkout.pyproject) in _COMPILING_BACK_ENDS:
+        return True
+    requires = str(lookup(checkout.pyproject, "build-system", "requires")).lower().replace("_", "-")
+    if any(name in requires for name in _COMPILERS):
+        return True
+    if lookup(checkout.pyproject, "tool", "setuptools", "ext-modules"):
+        return True
+    if "ext_modules" in files_in(checkout.project).setup_arguments:
+        return True
+    return any(file.suffix in (".so", ".pyd") for file in generated)

@@ -10,14 +10,13 @@ from packaging.version import Version
 
 from apicompat.git import history
 from apicompat.git.history import Revision
-from apicompat.project.config import Config, is_in_ci
+from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import files_in
 from apicompat.project.packages import find_packages, source_paths
-from apicompat.project.past import PastProject
+from apicompat.project.past import PastProject, committed_goldens
 from apicompat.project.versions import StatedVersion, declared_version
-from apicompat.release.own_tags import find_own_tags
-from apicompat.release.tags import Tag, highest, highest_release, parse_version
-from apicompat.sides.committed import committed_goldens
+from apicompat.release.tags import Tag, find_own_tags, highest, highest_release, parse_version
+from apicompat.system.processes import is_in_ci
 
 # Where CI services put the tag that started a job, or its whole ref.
 _TAG_VARIABLES = (
@@ -29,19 +28,19 @@ _TAG_VARIABLES = (
 class Timeline:
     def __init__(
         self,
-        config: Config,
+        checkout: Checkout,
         top: Path,
         release_version: str | None = None,
-        committing: Config | None = None,
+        committing: Checkout | None = None,
     ) -> None:
         """`release_version` is the version being released, if the user has said.
 
         `committing` is the project as a hook sees it, where the code is that of a new commit.
         """
-        self.config = config
+        self.checkout = checkout
         self.top = top
         self.head = history.commit_of(top, "HEAD")
-        self.tags = find_own_tags(config, top)
+        self.tags = find_own_tags(checkout, top)
         self._release_version = release_version
         self._committing = committing
 
@@ -97,20 +96,20 @@ class Timeline:
         return tag.name in values
 
     def has_work_since_head(self) -> bool:
-        config = self.config
+        checkout = self.checkout
         head = Revision(self.top, "HEAD", self.head or "HEAD")
-        if committed_goldens(head, config):
-            if history.has_changed_since(head, [config.goldens]):
+        if committed_goldens(head, checkout):
+            if history.has_changed_since(head, [checkout.goldens]):
                 return True
             if is_in_ci():  # a job may have written the version into the source
                 return False
-        packages = config.packages or find_packages(config)
-        return history.has_changed_since(head, source_paths(config, packages))
+        packages = checkout.settings.packages or find_packages(checkout)
+        return history.has_changed_since(head, source_paths(checkout, packages))
 
     def version_at(self, revision: Revision) -> StatedVersion | None:
         if tag := self.tag_at(revision):
             return version_of(tag)
-        declared = PastProject(revision, self.config).declared_version()
+        declared = PastProject(revision, self.checkout).declared_version()
         version = self._declared_or_tagged(declared, revision.commit)
         # The user may have named a tag that isn't known to be the project's. The higher of the two
         # versions is the safer, since it allows fewer breaks.
@@ -123,7 +122,7 @@ class Timeline:
     @functools.cached_property
     def declared(self) -> StatedVersion | None:
         """By the code being checked."""
-        return declared_version(files_in((self._committing or self.config).project))
+        return declared_version(files_in((self._committing or self.checkout).project))
 
     @functools.cached_property
     def upcoming(self) -> StatedVersion | None:
@@ -154,7 +153,7 @@ class Timeline:
         """A version that stayed as it was while the tags moved on is a placeholder."""
         if parse_version(declared.text) in (tag.version, Version(tag.version.base_version)):
             return False
-        then = PastProject(self.revision_of(tag), self.config).declared_version()
+        then = PastProject(self.revision_of(tag), self.checkout).declared_version()
         return then is not None and then.text == declared.text
 
 

@@ -10,50 +10,51 @@ from apicompat.golden import store
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, worst_first
 from apicompat.model.paths import upwards_from
-from apicompat.project.config import Config
-from apicompat.release.judging import judge
+from apicompat.project.checkout import Checkout
+from apicompat.project.past import committed_goldens
+from apicompat.project.settings import Settings
+from apicompat.release.changes import judge
 from apicompat.release.latest import latest_release
 from apicompat.release.timeline import Timeline, version_of
 from apicompat.resolve.view import View
 from apicompat.rules.presence import NAME_UNEXPORTED
-from apicompat.sides.committed import committed_goldens
-from apicompat.sides.descriptions import GitRef
+from apicompat.sides.kinds import GitRef, Wanted
 from apicompat.sides.loading import load_side
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
 
 
 def as_users_meet_them(
-    findings: Sequence[Finding], code: Api, config: Config, progress: Progress
+    findings: Sequence[Finding], code: Api, checkout: Checkout, progress: Progress
 ) -> list[Finding] | None:
     """None if there is any doubt of what the last release had."""
     try:
-        top = work_tree_top(config.root)
+        top = work_tree_top(checkout.root)
         if top is None:
             return None
-        timeline = Timeline(config, top)
+        timeline = Timeline(checkout, top)
         tag = latest_release(timeline)
         revision = timeline.revision_of(tag)
-        folder = committed_goldens(revision, config)
+        folder = committed_goldens(revision, checkout)
         if folder is None:
             return None
-        judged = _judged_by(store.load(folder, (), {}), tag.name, findings, code, config)
+        judged = _judged_by(store.load(folder, (), {}), tag.name, findings, code, checkout.settings)
         if judged == list(findings):
             return judged
         # Those goldens may have been stale, so only the release's code can clear a break.
         side = GitRef(revision, version_of(tag), may_install=False)
-        released = load_side(side, list, config, progress).api
-        return _judged_by(released, tag.name, findings, code, config)
+        released = load_side(side, Wanted(), checkout, progress).api
+        return _judged_by(released, tag.name, findings, code, checkout.settings)
     except ApicompatError:
         return None
 
 
 def _judged_by(
-    released: Api, tag: str, findings: Sequence[Finding], code: Api, config: Config
+    released: Api, tag: str, findings: Sequence[Finding], code: Api, settings: Settings
 ) -> list[Finding]:
     """A break of the goldens is harmless where the code breaks nothing of the release."""
     broken = set()
-    for finding in judge(released, code, config):
+    for finding in judge(released, code, settings):
         if finding.severity is BREAKING or finding.rule == NAME_UNEXPORTED.id:
             broken.update([finding.path, *finding.also])
     view = View(released)

@@ -1,4 +1,4 @@
-"""The gate's decision: which changes since a release stand in the way of the next one."""
+"""The gate's decision: which changes stand in the way of a release, and which are accepted."""
 
 from __future__ import annotations
 
@@ -6,10 +6,18 @@ import dataclasses
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from apicompat.ledger.file import Ledger
+from apicompat.git import history
 from apicompat.model.findings import Finding, Severity, worst_first
+from apicompat.model.paths import matcher
+from apicompat.project.checkout import Checkout
+from apicompat.project.past import PastProject
 from apicompat.project.versions import StatedVersion
+from apicompat.release.baseline import Baseline
+from apicompat.release.ledger import Ledger, LedgerEntry, read_entries
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
+from apicompat.system.files import parse_toml
+
+_TABLE = "break"
 
 
 @dataclass(frozen=True)
@@ -82,3 +90,52 @@ def decide(
         blocking=blocking,
         bump=needed_bump([*findings, *softened], released),
     )
+
+
+@dataclass(frozen=True)
+class AcceptedBreaks:
+    ledger: Ledger  # without the `released` entries
+    released: Sequence[LedgerEntry]  # they were for breaks that the baseline already has
+
+
+def read_accepted_breaks(
+    baseline: Baseline, checkout: Checkout, checked: Checkout
+) -> AcceptedBreaks:
+    """`checked` is the project, or a copy of it that is judged in its place."""
+    heading = "Breaks that are intended. `apicompat accept` writes this file."
+    ledger = Ledger(checked.accepted, _TABLE, heading)
+    if not ledger.entries or not baseline.is_release:
+        return AcceptedBreaks(ledger, ())
+    then = {(entry.key(), entry.against) for entry in _entries_at(baseline, checkout)}
+    # An entry from format 1 doesn't say what it was accepted against, so it may be this release.
+    dated = [entry for entry in ledger.entries if entry.against not in ("", baseline.name)]
+    released = [entry for entry in dated if (entry.key(), entry.against) in then]
+    ledger.forget(released)
+    return AcceptedBreaks(ledger, released)
+
+
+def spent_entries(
+    accepted: AcceptedBreaks, changes: ReleaseChanges, baseline: Baseline
+) -> list[LedgerEntry]:
+    """Those that no comparison with this release, or with anything after it, can need.
+
+    A branch can't tell: what it has already taken in is still a break since the release.
+    """
+    if not baseline.is_release:
+        return []
+    own = (baseline.name, "") if baseline.is_latest else (baseline.name,)
+    was_compared = matcher(changes.packages)
+    unmatched = accepted.ledger.stale(changes.breaks())
+    reverted = [entry for entry in unmatched if entry.against in own and was_compared(entry.path)]
+    return [*accepted.released, *reverted]
+
+
+def _entries_at(baseline: Baseline, checkout: Checkout) -> list[LedgerEntry]:
+    if baseline.revision is None:
+        return []
+    file = PastProject(baseline.revision, checkout).path_then(checkout.accepted)
+    data = history.read_file(baseline.revision, file)
+    if data is None:
+        return []
+    label = history.label_of(baseline.revision, file)
+    return read_entries(parse_toml(data, label), _TABLE, label)

@@ -2,18 +2,33 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from apicompat.golden.dialects import format_of
-from apicompat.golden.manifest import DamagedManifestError
-from apicompat.golden.store import load_expecting
-from apicompat.golden.writing import FileChanges, plan_changes
+from apicompat.golden.folder import read_folder
+from apicompat.golden.manifest import (
+    DamagedManifestError,
+    format_of,
+    manifest_to_write,
+    require_dialect,
+)
+from apicompat.golden.store import (
+    FileChanges,
+    apply_changes,
+    load_expecting,
+    plan_changes,
+    write_lock,
+)
 from apicompat.model.api import Api, Attribute, in_format
 from apicompat.model.formats import are_alike
 from apicompat.model.paths import matcher
-from apicompat.sides.left_out import leave_out, left_out_paths
+from apicompat.project.checkout import Checkout, is_a_new_default, safe_place
+from apicompat.project.packages import choose_packages, still_there
+from apicompat.sides.exclusions import leave_out, left_out_paths
+from apicompat.sides.loading import load_live_code
+from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
@@ -28,28 +43,34 @@ class Drift:
     changes: FileChanges
     malformed: Sequence[str]
     other_files: Sequence[str]  # named like goldens, but not goldens
-    may_be_the_formats: bool = False  # the changes may come from the goldens' format alone
+    newest_format: int  # of the dialect
+
+    @property
+    def has_older_format(self) -> bool:
+        return self.old.format < self.newest_format
+
+    @property
+    def may_be_the_formats(self) -> bool:
+        """Whether the changes may come from the goldens' format alone."""
+        return not are_alike(self.new.format, self.newest_format)
 
 
 def drift_to_check(tree: WorkingTree, progress: Progress) -> Drift:
     """In the folder's own format, where a newer fact is no drift. A malformed golden is refused."""
     format = format_of(tree.folder)
     code = in_format(tree.code.api, format)
-    drift = _find_drift(
-        tree, code, format, lambda path: False, progress, keep_verified=tree.config.no_skip
-    )
-    is_alike = are_alike(format, tree.code.api.format)
-    return dataclasses.replace(drift, may_be_the_formats=not is_alike)
+    no_skip = tree.checkout.settings.no_skip
+    return _find_drift(tree, code, format, lambda path: False, progress, keep_verified=no_skip)
 
 
-def drift_to_update(tree: WorkingTree, progress: Progress) -> Drift:
+def _drift_to_update(tree: WorkingTree, progress: Progress) -> Drift:
     """In the newest format. A malformed golden is rewritten, if the code can say what it holds."""
     code = tree.code.api
     try:
         format = format_of(tree.folder)
     except DamagedManifestError:
         format = code.format
-    is_left_out = matcher(left_out_paths(tree.config.exclude, code))
+    is_left_out = matcher(left_out_paths(tree.checkout.settings.exclude, code))
     return _find_drift(
         tree, code, format, lambda path: not is_left_out(path), progress, keep_verified=True
     )
@@ -66,23 +87,25 @@ def _find_drift(
 ) -> Drift:
     stored = load_expecting(code, tree.folder, tree.packages, goldens_format, may_repair)
     _require_something_to_check(tree, stored.api, code)
-    new = leave_out(stored.api, code, tree.config.exclude, keep_verified=keep_verified)
+    new = leave_out(stored.api, code, tree.checkout.settings.exclude, keep_verified=keep_verified)
     changes = plan_changes(stored, new, tree.folder.label)
     for name in stored.other_files:
         progress.note(f"{tree.folder.label}/{name} is not a golden, and is left alone")
-    return Drift(stored.api, new, changes, stored.malformed, stored.other_files)
+    return Drift(
+        stored.api, new, changes, stored.malformed, stored.other_files, tree.code.api.format
+    )
 
 
 def _require_something_to_check(tree: WorkingTree, goldens: Api, code: Api) -> None:
     """A package may be empty, but not because of `exclude`."""
-    is_excluded = matcher(tree.config.exclude)
+    is_excluded = matcher(tree.checkout.settings.exclude)
     has_excluded = any(result.has_excluded for result in tree.code.snapshot.results)
     for path in _names_in(code, goldens):
         if not is_excluded(path):
             return
         has_excluded = True
     if has_excluded and not code.skipped:
-        globs = ", ".join(map(repr, tree.config.exclude))
+        globs = ", ".join(map(repr, tree.checkout.settings.exclude))
         raise ApicompatError(
             f"`exclude` leaves nothing to check in {', '.join(tree.packages)}: it has {globs}, "
             "where `*` crosses dots and each glob covers all that lies below it"
@@ -97,3 +120,65 @@ def _names_in(*apis: Api) -> Iterator[str]:
                 is_module = isinstance(member, Attribute) and member.kind == "module"
                 if not is_module and not name.startswith("__"):
                     yield f"{module.path}.{name}"
+
+
+@dataclass(frozen=True)
+class GoldensUpdate:
+    tree: WorkingTree  # with the goldens as they were before
+    drift: Drift
+    wrote_manifest: bool
+
+    @property
+    def wrote_anything(self) -> bool:
+        return self.wrote_manifest or bool(self.drift.changes.names())
+
+
+def update_goldens(
+    checkout: Checkout, progress: Progress, *, dry_run: bool = False, dropping: Sequence[str] = ()
+) -> GoldensUpdate:
+    """Nothing is written unless every package imported. A dry run only tells what would be.
+
+    The goldens of the `dropping` packages are deleted.
+    """
+    _mind_the_wheel(checkout, progress)
+    folder = read_folder(checkout.goldens)
+    with contextlib.suppress(DamagedManifestError):
+        require_dialect(folder, checkout.settings.dialect)
+    import_names = [name for name in choose_packages(checkout, folder) if name not in dropping]
+    code = load_live_code(still_there(import_names, checkout), checkout, progress)
+    for notice in code.snapshot.notices:
+        progress.note(notice)
+    note_idle_settings(code.snapshot, checkout.settings.published(import_names), folder, progress)
+    note_ignored_modules(checkout, code.import_names, progress)
+    with write_lock(checkout.real_root):
+        folder = read_folder(checkout.goldens)  # another run may have written meanwhile
+        tree = WorkingTree(checkout, checkout.settings.published(import_names), code, folder)
+        drift = _also_deleting(folder.of_packages(dropping), _drift_to_update(tree, progress))
+        note_broken_modules(code.snapshot, progress)
+        manifest = manifest_to_write(folder, checkout.settings.dialect)
+        if not dry_run:
+            apply_changes(checkout.goldens, drift.changes, manifest)
+    return GoldensUpdate(tree, drift, wrote_manifest=manifest is not None)
+
+
+def _mind_the_wheel(checkout: Checkout, progress: Progress) -> None:
+    place = (
+        safe_place(checkout.root, checkout.pyproject)
+        if is_a_new_default(checkout)
+        else checkout.goldens
+    )
+    if place is None:
+        raise ApicompatError(
+            "the build's settings would put the goldens in the wheel, wherever they were written; "
+            f"exclude {checkout.goldens.name}/ there, or name a folder with --goldens"
+        )
+    if place != checkout.goldens:
+        progress.note(
+            "the project declares no build, and setuptools would take "
+            f"{checkout.goldens.name}/ for a package; to build it, rename that to {place.name}/"
+        )
+
+
+def _also_deleting(file_names: Iterable[str], drift: Drift) -> Drift:
+    changes = FileChanges(drift.changes.write, [*drift.changes.delete, *file_names])
+    return dataclasses.replace(drift, changes=changes)

@@ -13,27 +13,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from apicompat.golden.folder import Folder, read_folder
+from apicompat.golden.store import ParsedGoldens
 from apicompat.probe.result import Skip
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.installed_copy import staleness_notice
 from apicompat.project.metadata_files import files_in
-from apicompat.project.packages import PackageChoice, choose_packages
+from apicompat.project.packages import choose_packages
+from apicompat.project.settings import Flags
 from apicompat.project.versions import StatedVersion
-from apicompat.sides.live.snapshot import Snapshot, take_snapshot
+from apicompat.sides.exclusions import leave_out, with_deleted_modules
+from apicompat.sides.kinds import ProjectFolder, PublishedRelease, SideDescription, Wanted, Wheel
+from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:
     from apicompat.golden.store import ParsedGoldens
     from apicompat.model.api import Api
-    from apicompat.sides.descriptions import (
+    from apicompat.sides.kinds import (
         GitRef,
         ProjectFolder,
         PublishedRelease,
         SideDescription,
         Wheel,
     )
-    from apicompat.sides.release_import import ReadRelease
+    from apicompat.sides.wheels import ReadRelease
 
 
 @dataclass(frozen=True)
@@ -64,106 +68,102 @@ class LiveSide(Side):
 
 def load_side(
     side: SideDescription,
-    choose: PackageChoice,
-    config: Config,
+    wanted: Wanted,
+    checkout: Checkout,
     progress: Progress,
     parsed: ParsedGoldens | None = None,
 ) -> Side:
-    """The side's API of the packages that `choose` picks from those that it has."""
-    from apicompat.sides import descriptions
+    """The side's API of the packages that are wanted."""
+    from apicompat.sides import kinds
 
     if parsed is None:
         parsed = {}
     match side:
-        case descriptions.GoldensFolder():
+        case kinds.GoldensFolder():
             folder = read_folder(side.path)
-            api = _load_goldens(folder, choose, parsed)
+            api = _load_goldens(folder, wanted, parsed)
             return Side(f"the goldens in {folder.label}", None, lambda: api, lambda: None)
-        case descriptions.ProjectFolder():
-            return _load_project(side, choose, config, progress)
-        case descriptions.GitRef():
-            return _load_ref(side, choose, config, progress, parsed)
-        case descriptions.Wheel() | descriptions.PublishedRelease():
-            return _load_release(side, choose, config, progress)
+        case kinds.ProjectFolder():
+            return _load_project(side, wanted, checkout, progress)
+        case kinds.GitRef():
+            return _load_ref(side, wanted, checkout, progress, parsed)
+        case kinds.Wheel() | kinds.PublishedRelease():
+            return _load_release(side, wanted, checkout, progress)
 
 
-def load_live_code(packages: Sequence[str], config: Config, progress: Progress) -> LiveSide:
+def load_live_code(packages: Sequence[str], checkout: Checkout, progress: Progress) -> LiveSide:
     """The project's packages, as they are now."""
-    _delete_cache_in_project(config)
-    snapshot = take_snapshot(config, packages, progress)
+    _delete_cache_in_project(checkout)
+    snapshot = take_snapshot(checkout, packages, progress)
     for result in snapshot.results:
-        if notice := staleness_notice(result.package, result.origin, config):
+        if notice := staleness_notice(result.package, result.origin, checkout):
             progress.note(notice)
     label = snapshot.origins()
     return LiveSide(
         label,
         None,
         lambda: _api_in(snapshot),
-        lambda: _declared_version(config),
+        lambda: _declared_version(checkout),
         snapshot,
         packages,
     )
 
 
-def _delete_cache_in_project(config: Config) -> None:
+def _delete_cache_in_project(checkout: Checkout) -> None:
     """One that an earlier release made has copies of ignored files, which an sdist may take."""
-    if (folder := config.real_root / ".apicompat_cache").is_dir():
+    if (folder := checkout.real_root / ".apicompat_cache").is_dir():
         import shutil
 
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _load_goldens(folder: Folder, choose: PackageChoice, parsed: ParsedGoldens) -> Api:
+def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens) -> Api:
     from apicompat.golden import store
 
     recorded = folder.packages()
-    packages = choose(recorded)
+    packages = wanted.choose(recorded)
     if recorded and not packages:
         raise ApicompatError(f"{folder.label} has goldens of {', '.join(recorded)} only")
     return store.load(folder, () if packages == recorded else packages, parsed)
 
 
 def _load_project(
-    side: ProjectFolder, choose: PackageChoice, config: Config, progress: Progress
+    side: ProjectFolder, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> Side:
-    from apicompat.project.config_loading import Flags, config_at
 
-    own = config_at(side.path.resolve(), Flags(no_cache=config.cache is None))
+    own = checkout_at(side.path.resolve(), Flags())
     # What is compared is for this run's settings to say, and how to import it for the project's.
-    layout = {
-        name: getattr(own, name)
-        for name in (
-            "root",
-            "pyproject",
-            "packages",
-            "search_paths",
-            "python",
-            "setup",
-            "workspace",
-        )
-        if name not in config.from_flags
-    }
-    config = dataclasses.replace(config, **layout)
-    snapshot = take_snapshot(
-        config, choose(choose_packages(config)), progress, skip_any=not config.no_skip
+    names = {"packages", "search_paths", "python", "setup"} - checkout.settings.from_flags
+    checkout = dataclasses.replace(
+        checkout.with_settings(**{name: getattr(own.settings, name) for name in names}),
+        root=own.root,
+        pyproject=own.pyproject,
+        workspace=own.workspace,
     )
-    version = _declared_version(config)
+    snapshot = take_snapshot(
+        checkout,
+        wanted.choose(choose_packages(checkout)),
+        progress,
+        skip_any=not checkout.settings.no_skip,
+        insides=wanted.insides,
+    )
+    version = _declared_version(checkout)
     label = f"the code of {snapshot.origins()}"
     return Side(label, Path.cwd(), lambda: _api_in(snapshot), lambda: version)
 
 
 def _load_ref(
-    side: GitRef, choose: PackageChoice, config: Config, progress: Progress, parsed: ParsedGoldens
+    side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress, parsed: ParsedGoldens
 ) -> Side:
     """Its goldens may be stale, so they stand in only for what can't be imported."""
-    from apicompat.sides.committed import committed_goldens
-    from apicompat.sides.old_code import AbsentProjectError, UnimportableCommitError, import_commit
+    from apicompat.project.past import committed_goldens
+    from apicompat.sides.commits import AbsentProjectError, UnimportableCommitError, import_commit
 
     name = side.revision.name
     place = _with_reason(name, side.reason)
-    folder = committed_goldens(side.revision, config, side.folder)
+    folder = committed_goldens(side.revision, checkout, side.folder)
     try:
-        old = import_commit(side, choose, config, progress)
+        old = import_commit(side, wanted, checkout, progress)
     except (AbsentProjectError, UnimportableCommitError) as error:
         if folder is None and isinstance(error, AbsentProjectError):
             raise
@@ -173,26 +173,26 @@ def _load_ref(
                 "with --with, or compare with its wheel or name==version instead"
             ) from None
         progress.note(f"the code at {name} can't be imported, so its goldens stand in: {error}")
-        goldens = _load_goldens(folder, choose, parsed)
+        goldens = _load_goldens(folder, wanted, parsed)
         return Side(f"the goldens at {place}", None, lambda: goldens, lambda: side.version)
     api, label = _api_in(old.snapshot), f"the code at {place}"
     if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
-        from apicompat.sides.left_out import filled_in
+        from apicompat.sides.exclusions import filled_in
 
-        api, paths = filled_in(api, _load_goldens(folder, list, parsed), old.generated)
+        api, paths = filled_in(api, _load_goldens(folder, Wanted(), parsed), old.generated)
         label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
     return Side(label, old.home, lambda: api, lambda: side.version, skips=old.snapshot.skips)
 
 
 def _load_release(
-    side: Wheel | PublishedRelease, choose: PackageChoice, config: Config, progress: Progress
+    side: Wheel | PublishedRelease, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> Side:
     from apicompat.sides.releases import read_beside_project
 
-    return release_side(read_beside_project(side, config, choose, config, progress))
+    return _release_side(read_beside_project(side, checkout, wanted, checkout, progress))
 
 
-def release_side(release: ReadRelease) -> Side:
+def _release_side(release: ReadRelease) -> Side:
     version = StatedVersion(release.version, "its metadata")
     label = _with_reason(release.side.name, release.side.reason)
 
@@ -207,14 +207,71 @@ def _with_reason(name: str, reason: str | None) -> str:
     return f"{name} ({reason})" if reason else name
 
 
-def _declared_version(config: Config) -> StatedVersion | None:
+def _declared_version(checkout: Checkout) -> StatedVersion | None:
     from apicompat.project.versions import declared_version
 
-    return declared_version(files_in(config.project))
+    return declared_version(files_in(checkout.project))
 
 
 def _api_in(snapshot: Snapshot) -> Api:
-    from apicompat.golden.dialects import newest_format_in
+    from apicompat.golden.manifest import newest_format_in
     from apicompat.model.api import in_format
 
     return in_format(snapshot.api, newest_format_in(snapshot.api.dialect))
+
+
+def load_pair(
+    old: SideDescription,
+    new: SideDescription,
+    checkout: Checkout,
+    progress: Progress,
+    *,
+    insides: bool = False,
+) -> tuple[Side, Side]:
+    """Both sides, less what is excluded and what either could not import."""
+
+    wanted = Wanted(lambda packages: checkout.settings.packages or packages, insides)
+    before, after = _load_both(old, new, wanted, checkout, progress)
+    old_api = with_deleted_modules(before.api, after.api)
+    new_api = leave_out(old_api, after.api, checkout.settings.exclude)
+    return (
+        dataclasses.replace(before, build_api=lambda: old_api),
+        dataclasses.replace(after, build_api=lambda: new_api),
+    )
+
+
+def _load_both(
+    old: SideDescription,
+    new: SideDescription,
+    wanted: Wanted,
+    checkout: Checkout,
+    progress: Progress,
+) -> tuple[Side, Side]:
+    """A release gets the other side's versions of the dependencies that they share."""
+    if isinstance(old, Wheel | PublishedRelease) and isinstance(new, Wheel | PublishedRelease):
+        from apicompat.sides.releases import read_pair
+
+        before, after = read_pair(old, new, wanted, checkout, progress)
+        return _release_side(before), _release_side(after)
+
+    parsed: ParsedGoldens = {}
+
+    def load(side: SideDescription, other: SideDescription) -> Side:
+        if isinstance(side, Wheel | PublishedRelease) and isinstance(other, ProjectFolder):
+            from apicompat.sides.releases import read_beside_project
+
+            project = _checkout_of(other, checkout)
+            return _release_side(read_beside_project(side, project, wanted, checkout, progress))
+        return load_side(side, wanted, checkout, progress, parsed)
+
+    return load(old, new), load(new, old)
+
+
+def _checkout_of(project: ProjectFolder, checkout: Checkout) -> Checkout:
+    """The one that says which interpreter imports it."""
+    from apicompat.project.checkout import checkout_at
+    from apicompat.project.settings import Flags
+
+    if "python" in checkout.settings.from_flags:
+        return checkout
+    return checkout_at(project.path.resolve(), Flags())

@@ -5,61 +5,73 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from apicompat.golden.folder import Folder
-from apicompat.model.paths import fixed_start, is_public_path, matcher, within, within_any
+from apicompat.model.paths import (
+    fixed_start,
+    is_public_path,
+    matcher,
+    outermost,
+    within,
+    within_any,
+)
 from apicompat.probe.result import NOT_COVERED
-from apicompat.project.config import GLOB_KEYS, Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.ignored import find_ignored, module_at
 from apicompat.project.layout import is_regular_package
-from apicompat.project.packages import outermost, search_paths
+from apicompat.project.packages import search_paths
+from apicompat.project.settings import GLOB_KEYS
 from apicompat.project.shipped import find_shipped
 from apicompat.project.tables import strings
 from apicompat.project.workspace import inherited_keys
-from apicompat.sides.live.snapshot import Snapshot
+from apicompat.sides.snapshots import Snapshot
 from apicompat.system.progress import Progress
 
 
 def note_idle_settings(
     snapshot: Snapshot, packages: Sequence[str], folder: Folder, progress: Progress
 ) -> None:
-    config = snapshot.config
-    unlisted = _shipped_but_unlisted(config)
+    checkout = snapshot.checkout
+    unlisted = _shipped_but_unlisted(checkout)
     for package in unlisted:
-        if not matcher(config.exclude)(package):
+        if not matcher(checkout.settings.exclude)(package):
             progress.note(f"the project ships {package} too: add it to `packages`, or `exclude` it")
     for key in GLOB_KEYS:
-        for glob in getattr(config, key):
+        for glob in getattr(checkout.settings, key):
             if any(map(matcher([glob]), unlisted)):
                 continue
             if not all(glob in result.unmatched for result in snapshot.results):
                 continue
-            if _may_be_for_another_package(glob, key, packages, config):
+            if _may_be_for_another_package(glob, key, packages, checkout):
                 continue
             # Excluding what the code no longer has still keeps its golden from being compared.
             if key != "exclude" or not any(map(matcher([glob]), folder.recorded_paths())):
                 progress.note(f"{glob!r} in `{key}` matches nothing")
 
 
-def _shipped_but_unlisted(config: Config) -> list[str]:
+def _shipped_but_unlisted(checkout: Checkout) -> list[str]:
     """Those that are known to ship, and of which `packages` has no part."""
-    if not config.packages or "packages" in config.from_flags or config.search_paths:
+    if (
+        not checkout.settings.packages
+        or "packages" in checkout.settings.from_flags
+        or checkout.settings.search_paths
+    ):
         return []
-    shipped = find_shipped(config)
+    shipped = find_shipped(checkout)
     names = [each.name for each in shipped.packages if "." in each.name or not shipped.is_guess]
     return [
         name
         for name in outermost(names)
-        if not any(within(name, each) or within(each, name) for each in config.packages)
+        if not any(within(name, each) or within(each, name) for each in checkout.settings.packages)
     ]
 
 
-def note_ignored_modules(config: Config, packages: Sequence[str], progress: Progress) -> None:
+def note_ignored_modules(checkout: Checkout, packages: Sequence[str], progress: Progress) -> None:
     """Those that would be public. Not even their names are told."""
-    paths = find_ignored(config, packages).private
+    paths = find_ignored(checkout, packages).private
     files = [path / "__init__.py" if is_regular_package(path) else path for path in paths]
-    starts = search_paths(config)
+    starts = search_paths(checkout)
     names = [module_at(file, starts) for file in files]
     public = [name for name in names if within_any(name, packages) and is_public_path(name)]
-    if not all(map(matcher(config.exclude), public)):
+    if not all(map(matcher(checkout.settings.exclude), public)):
         progress.note("a module that git ignores is not recorded; `include` it if it is shipped")
 
 
@@ -80,11 +92,14 @@ def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
 
 
 def _may_be_for_another_package(
-    glob: str, key: str, packages: Sequence[str], config: Config
+    glob: str, key: str, packages: Sequence[str], checkout: Checkout
 ) -> bool:
-    is_partial_run = "packages" in config.from_flags and key not in config.from_flags
-    is_shared = config.workspace and (
-        key in config.from_flags or glob in strings(inherited_keys(config.workspace).get(key))
+    is_partial_run = (
+        "packages" in checkout.settings.from_flags and key not in checkout.settings.from_flags
+    )
+    is_shared = checkout.workspace and (
+        key in checkout.settings.from_flags
+        or glob in strings(inherited_keys(checkout.workspace).get(key))
     )
     if not is_partial_run and not is_shared:
         return False

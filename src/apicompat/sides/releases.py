@@ -3,37 +3,42 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from apicompat.install.indexes.redaction import redacted
+from apicompat.install.indexes import redacted
 from apicompat.install.installer import Installer, Order
 from apicompat.install.options import ReleaseOptions, refuse_adding, relaxed, release_options
 from apicompat.install.uv import InstallError
-from apicompat.project.config import Config
+from apicompat.probe.result import Skip
+from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment
 from apicompat.project.interpreter import find_python
-from apicompat.project.packages import PackageChoice, choose_packages
-from apicompat.sides.descriptions import PublishedRelease, Sdist, UnimportableReleaseError, Wheel
-from apicompat.sides.live.process import FailedImportError
-from apicompat.sides.release_advice import import_advice, install_advice, skips_advice
-from apicompat.sides.release_import import ReadRelease, import_release
+from apicompat.project.packages import choose_packages
+from apicompat.sides.kinds import PublishedRelease, Sdist, UnimportableReleaseError, Wanted, Wheel
+from apicompat.sides.probe_process import FailedImportError
+from apicompat.sides.wheels import ReadRelease, import_release
+from apicompat.system import quoting
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
 Release = Wheel | PublishedRelease
+_UNDATED = re.compile(r"missing an upload date|no publish time")
+# Every environment used to have these, so old releases import them without requiring anything.
+_ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
 
 
 def read_beside_project(
-    side: Release, project: Config, choose: PackageChoice, config: Config, progress: Progress
+    side: Release, project: Checkout, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> ReadRelease:
-    named: Sequence[str] = config.packages
+    named: Sequence[str] = checkout.settings.packages
     with contextlib.suppress(ApicompatError):  # goldens need no project
         named = named or choose_packages(project)
-    reader = _Reader(choose, named, config, progress)
+    reader = _Reader(wanted, named, checkout, progress)
     release = reader.read(side, Environment(find_python(project)).versions_from_an_index())
     if release.unimported:
         raise reader.failure_of(next(iter(release.unimported)), release)
@@ -42,9 +47,9 @@ def read_beside_project(
 
 
 def read_pair(
-    old: Release, new: Release, choose: PackageChoice, config: Config, progress: Progress
+    old: Release, new: Release, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> tuple[ReadRelease, ReadRelease]:
-    reader = _Reader(choose, config.packages, config, progress)
+    reader = _Reader(wanted, checkout.settings.packages, checkout, progress)
     before = reader.read(old, {})
     after = reader.read(new, before.dependencies, may_drop_options=True)
     if _differences(before, after):
@@ -60,8 +65,10 @@ def read_pair(
     return before, after
 
 
-def latest_version(name: str, below: str | None, config: Config, progress: Progress) -> str:
-    return Installer(config, progress).latest_version(_parsed(f"{name}<{below}" if below else name))
+def latest_version(name: str, below: str | None, checkout: Checkout, progress: Progress) -> str:
+    return Installer(checkout, progress).latest_version(
+        _parsed(f"{name}<{below}" if below else name)
+    )
 
 
 def _parsed(text: str) -> Requirement:
@@ -82,14 +89,14 @@ def _differences(before: ReadRelease, after: ReadRelease) -> list[str]:
 
 class _Reader:
     def __init__(
-        self, choose: PackageChoice, named: Sequence[str], config: Config, progress: Progress
+        self, wanted: Wanted, named: Sequence[str], checkout: Checkout, progress: Progress
     ) -> None:
-        self._choose = choose
+        self._wanted = wanted
         self._named = named
-        self._config = config
+        self._checkout = checkout
         self._progress = progress
-        self._options = release_options(config)
-        self._installer = Installer(config, progress)
+        self._options = release_options(checkout.settings)
+        self._installer = Installer(checkout, progress)
 
     def read(
         self, side: Release, others: Mapping[str, str], may_drop_options: bool = False
@@ -106,7 +113,7 @@ class _Reader:
                 raise UnimportableReleaseError(message, side, error) from None
             except InstallError as error:
                 if not (may_drop_options and (options.exclude_newer or options.additions)):
-                    advice = install_advice(error, side.distribution, options, self._installer)
+                    advice = _install_advice(error, side.distribution, options, self._installer)
                     raise ApicompatError(
                         f"installing {side.name} failed: {error.cause}; {advice}"
                     ) from None
@@ -121,7 +128,7 @@ class _Reader:
 
     def advise(self, *releases: ReadRelease) -> None:
         for release in releases:
-            if advice := skips_advice(release.skips, self._options):
+            if advice := _skips_advice(release.skips, self._options):
                 name = release.side.name
                 self._progress.note(f"not all of {name} imports, so some is not compared; {advice}")
                 return
@@ -181,11 +188,59 @@ class _Reader:
 
     def _import(self, side: Release, environment: Environment, scratch: Path) -> ReadRelease:
         return import_release(
-            side, environment, scratch, self._choose, self._named, self._config, self._progress
+            side, environment, scratch, self._wanted, self._named, self._checkout, self._progress
         )
 
 
 def _import_failure(
     side: Release, error: FailedImportError, options: ReleaseOptions
 ) -> ApicompatError:
-    return ApicompatError(f"{side.name}: {error}; {import_advice(error.cause, options)}")
+    return ApicompatError(f"{side.name}: {error}; {_import_advice(error.cause, options)}")
+
+
+def _install_advice(
+    error: InstallError, name: str, options: ReleaseOptions, installer: Installer
+) -> str:
+    if options.exclude_newer and _UNDATED.search(error.output):
+        return "--exclude-newer needs an index that gives upload times; use --with instead"
+    if error.is_from_a_build:
+        return (
+            f"there is no wheel for Python {installer.interpreter.version}, and the source doesn't "
+            f"build: try {_older_dependencies(options)}, or an older --python"
+        )
+    advice = f"uv looked in {installer.sources_of(name)}"
+    if options.exclude_newer:
+        advice += "; --exclude-newer may need a later date"
+    return advice
+
+
+def _import_advice(cause: Skip, options: ReleaseOptions) -> str:
+    older = _older_dependencies(options)
+    module = cause.missing_module
+    if requirement := _ONCE_EVERYWHERE.get(module.partition(".")[0]):
+        return f"add --with {quoting.quote(requirement)}, which has {module}"
+    if module and "." not in module:
+        return (
+            f"add --with REQUIREMENT for the distribution that has {module}, or try {older}, "
+            "or an older --python"
+        )
+    return (
+        f"its dependencies or its Python may be too new for it: try {older}, "
+        "or --with 'NAME<VERSION', or an older --python"
+    )
+
+
+def _skips_advice(skips: Iterable[Skip], options: ReleaseOptions) -> str | None:
+    """For modules that were skipped for their age. Those that need an extra are as expected."""
+    for skip in skips:
+        if skip.has_outgrown_dependency or skip.missing_module in _ONCE_EVERYWHERE:
+            return _import_advice(skip, options)
+    return None
+
+
+def _older_dependencies(options: ReleaseOptions) -> str:
+    if options.exclude_newer:
+        return "an earlier date for --exclude-newer"
+    if options.refused_date:
+        return "a later date for --exclude-newer, such as the day of this release"
+    return "--exclude-newer YYYY-MM-DD with the day of its release"

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from apicompat.cache.store import key_of
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.model.paths import within
-from apicompat.project.config import Config
+from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages, still_there
-from apicompat.sides import matches
+from apicompat.project.settings import Settings
 from apicompat.sides.loading import LiveSide, load_live_code
 from apicompat.sides.notices import note_idle_settings
 from apicompat.system.errors import ApicompatError, nearest_word
@@ -22,64 +23,61 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class WorkingTree:
-    config: Config
+    checkout: Checkout
     packages: Sequence[str]  # as the goldens name them
     code: LiveSide
     folder: Folder
-    has_older_format: bool = False
 
-    def loader(self, progress: Progress) -> Callable[[Config], Api]:
+    def loader(self, progress: Progress) -> Callable[[Checkout], Api]:
         """It gives the code's API under other settings."""
 
-        def load(settings: Config) -> Api:
-            return load_live_code(self.code.import_names, settings, progress).api
+        return lambda checkout: load_live_code(self.code.import_names, checkout, progress).api
 
-        return load
+    def recall_match(self) -> bool | None:
+        """None unless these goldens were found to agree with this API.
+
+        Otherwise, whether they are in an older format, which only the model could tell.
+        """
+        cache = self.checkout.cache
+        answer = cache.recall(self._match_key(), self._match_state()) if cache else None
+        return None if answer is None else bool(answer)
+
+    def remember_match(self, *, has_older_format: bool) -> None:
+        if cache := self.checkout.cache:
+            answer = b"older" if has_older_format else b""
+            cache.remember(self._match_key(), self._match_state(), answer)
+
+    def _match_key(self) -> str:
+        return key_of("match", self.checkout.goldens, self.packages)
+
+    def _match_state(self) -> list[bytes]:
+        files, settings = self.folder.of_packages(self.packages), self.checkout.settings
+        inputs = (settings.dialect, settings.exclude, settings.no_skip, self.folder.manifest)
+        return [repr((self.code.snapshot.digest(), inputs, list(files))).encode(), *files.values()]
 
 
-class Guarded(NamedTuple):
-    """What the gate holds today's code to, which is all that the baseline guarded too."""
-
-    packages: Sequence[str]
-    api: Api
-    config: Config  # under which the code has that API; its root may lie in a staged copy
-
-
-def read_working_tree(config: Config, progress: Progress, update_command: str) -> WorkingTree:
+def read_working_tree(checkout: Checkout, progress: Progress, update_command: str) -> WorkingTree:
     """For checking: goldens that are missing are refused before anything is imported."""
-    folder = read_folder(config.goldens)
-    if folder.manifest is None or config.dialect != "apicompat":
-        _vet_format(folder, config)  # or else goldens of another dialect would seem to be missing
-    import_names = choose_packages(config, folder)
-    packages = config.published(import_names)
+    folder = read_folder(checkout.goldens)
+    if folder.manifest is None or checkout.settings.dialect != "apicompat":
+        from apicompat.golden.manifest import require_dialect  # which imports the model
+
+        require_dialect(
+            folder, checkout.settings.dialect
+        )  # or else another's would seem to be missing
+    import_names = choose_packages(checkout, folder)
+    packages = checkout.settings.published(import_names)
     for package in packages:
-        if not _has_joined_a_namespace(package, folder, config):
+        if not _has_joined_a_namespace(package, folder, checkout.settings):
             _require_goldens_of(package, folder, update_command)
-    code = load_live_code(still_there(import_names, config), config, progress)
+    code = load_live_code(still_there(import_names, checkout), checkout, progress)
     note_idle_settings(code.snapshot, packages, folder, progress)
-    # Only now, since it needs the model, which has been imported while the probe ran.
-    has_older_format = _vet_format(folder, config)
-    return WorkingTree(config, packages, code, folder, has_older_format)
+    return WorkingTree(checkout, packages, code, folder)
 
 
-def _vet_format(folder: Folder, config: Config) -> bool:
-    """Refuse another dialect or a newer format, and tell whether the format is an older one."""
-    # Only the model knows the newest format, and it is slow to import: so the answer is kept.
-    if matches.is_known_newest_format(folder, config):
-        return False
-    from apicompat.golden.dialects import format_of, newest_format_in, require_dialect
-
-    require_dialect(folder, config.dialect)
-    if format_of(folder) < newest_format_in(config.dialect):
-        return True
-    if folder.files:  # a run in the wrong place should leave no cache there
-        matches.keep_newest_format(folder, config)
-    return False
-
-
-def _has_joined_a_namespace(package: str, folder: Folder, config: Config) -> bool:
+def _has_joined_a_namespace(package: str, folder: Folder, settings: Settings) -> bool:
     """Then it is an addition like any new subpackage, and no sign of a run in the wrong place."""
-    if config.packages or "." not in package or folder.has_package(package):
+    if settings.packages or "." not in package or folder.has_package(package):
         return False
     return any(within(each, package.partition(".")[0]) for each in folder.packages())
 

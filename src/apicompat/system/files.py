@@ -62,6 +62,13 @@ def read_toml_if_any(file: Path) -> dict[str, Any]:
     return read_toml(file) if file.exists() else {}
 
 
+def python_in(environment: Path) -> str | None:
+    for name in ("bin/python", "Scripts/python.exe", "python.exe"):
+        if os.path.isfile(environment / name):
+            return str(environment / name)
+    return None
+
+
 def is_environment(folder: Path) -> bool:
     return os.path.exists(folder / "pyvenv.cfg") or os.path.exists(folder / "conda-meta")
 

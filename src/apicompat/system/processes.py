@@ -1,13 +1,18 @@
-"""Starting other programs."""
+"""Starting other programs, and what has started this one."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # the import is slow, and a run with nothing to do may start no process
     from subprocess import CompletedProcess, Popen
+
+
+def is_in_ci() -> bool:
+    return os.environ.get("CI", "").lower() not in ("", "0", "false")
 
 
 def run(

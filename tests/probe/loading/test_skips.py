@@ -1,9 +1,6 @@
 """`optional` excuses what the environment lacks, and never a fault of the package itself."""
 
-import sys
-
-from apicompat.project.config import Config
-from apicompat.sides.live.snapshot import take_snapshot
+from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.progress import Progress
 
 CORE = """
@@ -112,7 +109,7 @@ def test_each_failure_is_blamed_on_the_environment_or_on_the_package(project):
             "setup.py": "Extension('pkg._declared', ['native/main.c'])",
         }
     )
-    config = Config(project.root, project.root / "goldens", python=sys.executable)
+    config = project.checkout()
     skips = take_snapshot(config, ["pkg"], Progress(), skip_any=True).skips
     expected = dict.fromkeys(LACKING, False) | dict.fromkeys(BROKEN, True)
     assert {path[4:]: skip.is_broken for path, skip in skips.items()} == expected

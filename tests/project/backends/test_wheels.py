@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from apicompat.model.paths import within
-from apicompat.project.config_loading import Flags, load_config
+from apicompat.project.checkout import load_checkout
 from apicompat.project.packages import find_packages
+from apicompat.project.settings import Flags
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(encoding="utf-8"))
 HEAD = """
@@ -47,7 +48,7 @@ def modules_in_wheel(project, back_end):
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_what_is_found_is_what_the_wheel_holds(project, name):
     layout = lay_out(project, name)
-    found = find_packages(load_config(Flags(folder=project.root)))
+    found = find_packages(load_checkout(Flags(folder=project.root)))
     assert found == layout["ships"]
     if layout["back-end"] == "maturin" and not find_spec("maturin"):
         pytest.skip("it needs Rust: `make test-compiled` builds it")

@@ -1,1 +1,0 @@
-"""What the GitHub action runs: the check, and then its comment on the pull request."""

@@ -1,0 +1,119 @@
+"""The cache's folder, and the entries in it."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import os
+import sys
+import time
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from apicompat.cache.inputs import code_below, file_state
+from apicompat.system.processes import is_in_ci
+
+_TOOL = str(Path(__file__).parents[1])
+_MARKS = {
+    ".gitignore": b"*\n",
+    "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",  # backups pass over it
+}
+_MOST_OF_A_KIND = 64
+_IDLE_SECONDS = 30 * 24 * 3600  # after which a project's folder is deleted
+
+
+def cache_of(project: Path) -> Cache | None:
+    """Outside it, where no build and no commit can take it along.
+
+    None under CI, where a pass must rest on nothing but that run.
+    """
+    if is_in_ci():
+        return None
+    home = os.environ.get("XDG_CACHE_HOME", "")
+    if not os.path.isabs(home):
+        native = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
+        home = native or os.path.expanduser("~/.cache")
+    return Cache(Path(home, "apicompat", key_of(project.name[:40], project.absolute())))
+
+
+def key_of(kind: str, *inputs: object) -> str:
+    """The name of an entry. The inputs are known by their `repr`."""
+    return f"{kind}-{digest([repr(inputs).encode()])[:24]}"
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(b"%d:" % len(part))
+        total.update(part)
+    return total.hexdigest()
+
+
+@functools.cache
+def _tool_state() -> bytes:
+    states = [file + file_state(file) for file in code_below(_TOOL)]
+    return digest(map(os.fsencode, states)).encode()
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.facts = folder / "facts"
+
+    def start(self) -> int | None:
+        """Make the folder, and tell the time by its file system. None if it can't be written."""
+        try:
+            if not self.folder.exists():
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._delete_idle_neighbours()
+            for name, text in _MARKS.items():
+                (self.folder / name).write_bytes(text)
+            self.facts.mkdir(exist_ok=True)
+            return (self.folder / ".gitignore").stat().st_mtime_ns
+        except OSError:
+            return None
+
+    def _delete_idle_neighbours(self) -> None:
+        import shutil
+
+        for mark in self.folder.parent.glob("*/CACHEDIR.TAG"):
+            with contextlib.suppress(OSError):  # another run may be doing the same
+                if time.time() - mark.stat().st_mtime > _IDLE_SECONDS:
+                    shutil.rmtree(mark.parent)
+
+    def read(self, key: str) -> list[bytes] | None:
+        try:
+            seal, _, payload = (self.folder / key).read_bytes().partition(b"\n")
+        except OSError:
+            return None
+        if seal != _seal(key, payload):
+            return None
+        return payload.split(b"\n")
+
+    def write(self, key: str, lines: Sequence[bytes]) -> None:
+        payload = b"\n".join(lines)
+        with contextlib.suppress(OSError):  # no rename: the seal exposes a half-written entry
+            (self.folder / key).unlink(missing_ok=True)
+            with (self.folder / key).open("xb") as stream:
+                stream.writelines([_seal(key, payload), b"\n", payload])
+
+    def recall(self, key: str, state: Iterable[bytes]) -> bytes | None:
+        """What was remembered under this key, if that was for the very same state."""
+        lines = self.read(key)
+        return lines[1] if lines and lines[0] == digest(state).encode() else None
+
+    def remember(self, key: str, state: Iterable[bytes], answer: bytes = b"") -> None:
+        if self.start() is not None:
+            self.write(key, [digest(state).encode(), answer])
+
+    def drop_oldest(self, kind: str) -> None:
+        with contextlib.suppress(OSError):
+            entries = sorted(self.folder.glob(f"{kind}-*"), key=os.path.getmtime)
+            for entry in entries[:-_MOST_OF_A_KIND]:
+                entry.unlink()
+
+
+def _seal(key: str, payload: bytes) -> bytes:
+    return b"%s %s %d %d" % (_tool_state(), key.encode(), len(payload), zlib.crc32(payload))

@@ -1,1 +1,0 @@
-"""Where the user gets packages from, as the settings of pip, uv and other tools say."""

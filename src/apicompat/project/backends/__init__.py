@@ -1,1 +1,0 @@
-"""Where each build back end's settings say that the packages are."""

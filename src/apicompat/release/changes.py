@@ -1,0 +1,82 @@
+"""Findings for the changes between two APIs, or between the code and its goldens."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from apicompat.model.api import Api
+from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
+from apicompat.model.paths import matcher
+from apicompat.project.checkout import Checkout
+from apicompat.project.settings import Settings
+from apicompat.release.policy import Policy
+from apicompat.resolve.view import View
+from apicompat.rules.presence import NAME_UNEXPORTED
+from apicompat.rules.records import GOLDENS_UNSETTLED
+from apicompat.sides.drift import Drift
+from apicompat.verdicts import compare
+
+
+def judge(old: Api, new: Api, settings: Settings) -> list[Finding]:
+    return Policy(settings, old).apply(compare(old, new))
+
+
+def judge_drift(
+    drift: Drift, checkout: Checkout, load: Callable[[Checkout], Api] | None = None
+) -> list[Finding]:
+    """Why the goldens must change. A repair or a move to a newer format needs no finding.
+
+    `load` gives the code's API under other settings.
+    """
+    file_names = drift.changes.names()
+    if not file_names:
+        return []
+    top_module = next(iter(drift.new.modules), "")
+    if drift.may_be_the_formats:
+        return [_outdated_finding(top_module, drift.old.format)]
+    findings = compare(drift.old, drift.new)
+    if load:
+        findings = with_hidden_breaks(findings, drift.old, drift.new, checkout, load)
+    if findings:
+        return Policy(checkout.settings, drift.old).apply(findings)
+    if drift.malformed or drift.old.format != drift.new.format:
+        return []
+    return [_misnamed_finding(top_module, file_names)]
+
+
+def with_hidden_breaks(
+    findings: Sequence[Finding],
+    old: Api,
+    new: Api,
+    checkout: Checkout,
+    load: Callable[[Checkout], Api],
+) -> list[Finding]:
+    """`load` gives the new API under other settings. What it has elsewhere is compared already."""
+    view = View(new)
+    paths = []
+    for finding in findings:
+        if finding.rule == NAME_UNEXPORTED.id:
+            for path in (finding.path, *finding.also):
+                if path not in old.modules and view.resolve(path) is None:
+                    paths.append(path)
+    if not paths:
+        return list(findings)
+    with_them = load(checkout.with_settings(include=(*checkout.settings.include, *paths)))
+    is_inside = matcher(paths)
+    told = {(each.rule, each.path, each.subject) for each in findings}
+    hidden = []
+    for finding in compare(old, with_them):
+        is_new = (finding.rule, finding.path, finding.subject) not in told
+        if finding.severity is BREAKING and is_inside(finding.path) and is_new:
+            hidden.append(finding)
+    return worst_first([*findings, *hidden])
+
+
+def _misnamed_finding(path: str, file_names: Sequence[str]) -> Finding:
+    message = f"{', '.join(file_names[:3])} must be renamed"
+    return GOLDENS_UNSETTLED.finding(path, message, Subject("misnamed golden", tuple(file_names)))
+
+
+def _outdated_finding(path: str, format: int) -> Finding:
+    message = f"goldens in format {format} can't vouch for this code"
+    return GOLDENS_UNSETTLED.finding(path, message, Subject("outdated format"))

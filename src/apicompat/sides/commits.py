@@ -1,0 +1,337 @@
+"""The code at a git ref, imported with the project's own interpreter and so its dependencies."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+
+from apicompat.cache.snapshots import Copy
+from apicompat.git import history
+from apicompat.git.copies import export_commit, link
+from apicompat.golden.folder import has_goldens, read_folder
+from apicompat.model.paths import outermost
+from apicompat.probe.request import Metadata
+from apicompat.project.checkout import Checkout
+from apicompat.project.dependencies import missing_dependencies, needs_of
+from apicompat.project.environment import Dependency, Environment, InstallRecord
+from apicompat.project.ignored import find_ignored, module_at
+from apicompat.project.interpreter import find_python
+from apicompat.project.metadata import declared_metadata, required_dependencies
+from apicompat.project.metadata_files import METADATA_FILES, has_a_build, normalized
+from apicompat.project.packages import find_packages, has_source, search_paths
+from apicompat.project.past import PastProject
+from apicompat.project.shipped import find_shipped
+from apicompat.project.tables import lookup
+from apicompat.sides.builds import build_into
+from apicompat.sides.kinds import GitRef, Wanted
+from apicompat.sides.snapshots import Snapshot, take_snapshot
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import read_toml_if_any, scratch_folder
+from apicompat.system.progress import Progress
+
+
+class AbsentProjectError(ApicompatError):
+    """The commit has nothing of the project's."""
+
+
+class UnimportableCommitError(ApicompatError):
+    """Its code doesn't import here, neither as it is nor built."""
+
+
+class OldCode(NamedTuple):
+    snapshot: Snapshot
+    home: Path  # the folder that its files' paths start from, which has gone by now
+    generated: Sequence[str]  # today's modules that git ignores, and that a build may not make
+
+
+def import_commit(side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress) -> OldCode:
+    with scratch_folder() as scratch:
+        return _Commit(side, wanted, scratch, checkout, progress).read()
+
+
+class _Commit:
+    def __init__(
+        self, side: GitRef, wanted: Wanted, scratch: Path, checkout: Checkout, progress: Progress
+    ) -> None:
+        self._revision = side.revision
+        self._wanted = wanted
+        self._version = side.version.text if side.version else "0"
+        self._may_install = side.may_install
+        self._today = checkout
+        self._past = PastProject(side.revision, checkout, side.folder)
+        self._progress = progress
+        self._scratch = scratch
+        self._source = scratch / "source"
+        self._export()
+        self._checkout = self._checkout_then()
+        self._lent: list[Path] = []
+
+    def read(self) -> OldCode:
+        packages = self._wanted.choose(self._packages())
+        if not packages:
+            raise AbsentProjectError(f"{self._revision.name} has neither goldens nor the package")
+        lacking = self._lend_ignored_files(packages)
+        ways = [self._import_source]
+        if self._may_install and has_a_build(self._checkout.root, self._checkout.pyproject):
+            # Without a generated module it might import through a fallback, unlike today's.
+            is_built_today = lacking or self._today.settings.search_paths == ()
+            ways.insert(0 if is_built_today else 1, self._import_built)
+        given = asked_for(self._past, self._checkout, self._scratch, self._today, self._progress)
+        problems = []
+        for way in ways:
+            try:
+                snapshot = self._as_whole_as_can_be(functools.partial(way, packages), given)
+            except ApicompatError as error:
+                problems.append(str(error))
+            else:
+                home = self._source if way == self._import_source else snapshot.checkout.root
+                return OldCode(snapshot, home, lacking)
+        raise UnimportableCommitError("; and ".join(dict.fromkeys(problems)))
+
+    def _as_whole_as_can_be(
+        self, take: Callable[[Additions], Snapshot], given: Additions
+    ) -> Snapshot:
+        """With today's dependencies and siblings, unless more of it imports with those it had."""
+        try:
+            snapshot = take(given)
+        except ApicompatError:
+            if self._dropped is None:
+                raise
+            return take(self._dropped)
+        if all(skip.is_script for skip in snapshot.skips.values()):
+            return snapshot
+        try:
+            other = take(self._dropped) if self._dropped else snapshot
+        except ApicompatError:  # an old sibling may have to be compiled
+            return snapshot
+        return other if len(other.skips) < len(snapshot.skips) else snapshot
+
+    @functools.cached_property
+    def _dropped(self) -> Additions | None:
+        if not self._may_install:
+            return None
+        return _dropped_since(
+            self._past, self._checkout, self._scratch, self._today, self._progress
+        )
+
+    def _export(self) -> None:
+        """The project's folder, unless its packages lay outside that."""
+        folder = self._past.folder
+        if not all(path.is_relative_to(folder) for path in self._search_paths() or ()):
+            folder = self._revision.top
+        if not history.has_folder(self._revision, folder):
+            raise AbsentProjectError(
+                f"{self._revision.name} is older than this project: nothing to compare with"
+            )
+        self._source.mkdir()
+        export_commit(self._revision, folder, self._source)
+
+    def _inside(self, path: Path) -> Path:
+        return self._source / history.path_in_repository(self._revision.top, path)
+
+    def _search_paths(self) -> list[Path] | None:
+        if self._past.written_settings and "search_paths" not in self._today.settings.from_flags:
+            return list(self._past.settings.search_paths or ()) or None
+        return list(map(self._past.path_then, self._today.settings.search_paths or ())) or None
+
+    def _checkout_then(self) -> Checkout:
+        """Today's settings, with the layout that the project had."""
+        root = self._inside(self._past.folder)
+        paths = tuple(filter(Path.exists, map(self._inside, self._search_paths() or ())))
+        checkout = dataclasses.replace(
+            self._today.with_settings(python=find_python(self._today), search_paths=paths or None),
+            root=root,
+            pyproject=read_toml_if_any(root / "pyproject.toml"),
+            is_todays=False,
+            redirect=None,
+        )
+        if self._past.written_settings and "setup" not in checkout.settings.from_flags:
+            checkout = checkout.with_settings(setup=self._past.settings.setup)
+        if checkout.goldens.resolve().is_relative_to(self._revision.top.resolve()):
+            if has_goldens(goldens := self._inside(self._past.path_then(checkout.goldens))):
+                checkout = dataclasses.replace(checkout, goldens=goldens)
+        listing = tuple(filter(Path.exists, map(self._inside, self._past.settings.listing)))
+        if checkout.settings.public == "listing" and listing:
+            checkout = checkout.with_settings(listing=listing)
+        return checkout
+
+    def _packages(self) -> list[str]:
+        checkout = self._checkout
+        if listed := self._past.settings.packages:
+            return list(listed)
+        named = [package for package in checkout.settings.packages if has_source(checkout, package)]
+        if (
+            checkout.goldens.is_relative_to(self._source)
+            and checkout.settings.dialect == "apicompat"
+        ):
+            named += [
+                each
+                for each in read_folder(checkout.goldens).packages()
+                if has_source(checkout, each)
+            ]
+        is_guesswork = checkout.root in search_paths(checkout) and find_shipped(checkout).is_guess
+        if named and is_guesswork:  # a folder beside the package need not have been shipped
+            return outermost(named)
+        compiled = [each.name for each in find_shipped(self._today).packages if each.is_compiled]
+        return outermost([*named, *find_packages(checkout)]) or compiled
+
+    def _lend_ignored_files(self, packages: Sequence[str]) -> list[str]:
+        """It gets this machine's settings and version file. Returns the modules that it lacks."""
+        ignored = find_ignored(self._today, packages)
+        versions = [file for file in ignored.generated if file.stem == "_version"]
+        for file in (*ignored.private, *versions):
+            place = self._place_of(file)
+            if place.parent.is_dir() and not place.exists():
+                link(file, place)
+                self._lent += [] if file in versions else [file, place]
+        starts = search_paths(self._today)
+        names = [module_at(file, starts) for file in ignored.generated]
+        return [name for name in names if name and not has_source(self._checkout, name)]
+
+    def _place_of(self, file: Path) -> Path:
+        """Where the commit would have a file of today's, which may have moved with its package."""
+        for today, then in zip(
+            search_paths(self._today), search_paths(self._checkout), strict=False
+        ):
+            if file.is_relative_to(today) and file.parent != today:
+                return then / file.relative_to(today)
+        return self._inside(self._past.path_then(file.parent)) / file.name
+
+    def _import_source(self, packages: Sequence[str], additions: Additions) -> Snapshot:
+        return self._import(self._checkout, packages, additions)
+
+    def _import_built(self, packages: Sequence[str], additions: Additions) -> Snapshot:
+        site = self._scratch / "built"
+        site.mkdir(exist_ok=True)
+        built = dataclasses.replace(self._checkout.with_settings(search_paths=(site,)), root=site)
+        return self._import(
+            built, packages, additions, declared_metadata(self._checkout), self._build
+        )
+
+    def _build(self) -> None:
+        from apicompat.install.installer import Installer
+
+        site, top = self._scratch / "built", self._revision.top
+        if any(site.iterdir()):
+            return
+        self._progress.note(f"building {self._revision.name}")
+        with scratch_folder() as copy:
+            export_commit(self._revision, top, copy)  # a build may reach outside its project
+            folder = history.path_in_repository(top, self._past.folder)
+            build_into(site, copy, folder, self._version, Installer(self._today, self._progress))
+
+    def _import(
+        self,
+        checkout: Checkout,
+        packages: Sequence[str],
+        additions: Additions,
+        metadata: dict[str, Metadata] | None = None,
+        fill: Callable[[], None] = lambda: None,
+    ) -> Snapshot:
+        submodules = [
+            each.commit for each in history.submodules(self._revision, self._revision.top)
+        ]
+        content = repr((self._revision.commit, submodules, self._version, additions.content))
+        copy = Copy(
+            self._scratch, content, f"in a checkout of {self._revision.name}", self._lent, fill
+        )
+        return take_snapshot(
+            checkout,
+            packages,
+            self._progress,
+            metadata,
+            copy,
+            skip_any=not checkout.settings.no_skip,
+            confined=True,
+            insides=self._wanted.insides,
+            leading_paths=list(map(str, additions.paths)),
+        )
+
+
+class Additions(NamedTuple):
+    paths: Sequence[Path] = ()  # searched before the environment
+    content: str = ""  # a digest of what has been installed there
+
+
+def asked_for(
+    past: PastProject, then: Checkout, scratch: Path, today: Checkout, progress: Progress
+) -> Additions:
+    """What `--with` names."""
+    if not today.settings.with_requirements:
+        return Additions()
+    return _installed([], _local_names(past, then), scratch / "with", today, progress)
+
+
+def _dropped_since(
+    past: PastProject, then: Checkout, scratch: Path, today: Checkout, progress: Progress
+) -> Additions | None:
+    """Its siblings as they were, and the dependencies that are missing or too new. None if none."""
+    siblings: Sequence[Path] = []
+    dependencies = required_dependencies(then)
+    if dependencies and (workspace := past.workspace):
+        whole, top = scratch / "whole", past.revision.top
+        whole.mkdir(exist_ok=True)
+        export_commit(past.revision, top, whole)
+        root = whole / history.path_in_repository(top, workspace.root)
+        as_it_was = dataclasses.replace(then, workspace=workspace._replace(root=root))
+        dependencies, siblings = needs_of(as_it_was)
+    records = Environment(find_python(today)).records()
+    wanted = missing_dependencies(dependencies, then)
+    wanted += [each for each in dependencies if _is_outgrown(each, records.get(each.name))]
+    local = _local_names(past, then) if wanted or today.settings.with_requirements else set()
+    from_an_index = [each for each in wanted if each.name not in local and "@" not in each.bounds]
+    if not from_an_index and not siblings:
+        return None
+    if from_an_index:
+        names = ", ".join(each.name + each.bounds for each in from_an_index)
+        progress.note(f"installing {names} for {past.revision.name}, into a separate environment")
+    installed = Additions()
+    if from_an_index or today.settings.with_requirements:
+        installed = _installed(from_an_index, local, scratch / "dropped", today, progress)
+    return Additions([*siblings, *installed.paths], installed.content)
+
+
+def _is_outgrown(dependency: Dependency, record: InstallRecord | None) -> bool:
+    with contextlib.suppress(ValueError):  # its bounds, or the version, are not well formed
+        if record and not dependency.marker:
+            bounds = Requirement(dependency.name + dependency.bounds).specifier
+            return not bounds.contains(record.version, prereleases=True)
+    return False
+
+
+def _local_names(past: PastProject, then: Checkout) -> set[str]:
+    """Those that came from the repository or a URL. An index can have only a namesake of one."""
+    files = history.find_files(past.revision, METADATA_FILES)
+    names = {past.files_in(file.parent).name for file in files}
+    for pyproject in (then.pyproject, past.workspace.pyproject if past.workspace else {}):
+        sources = lookup(pyproject, "tool", "uv", "sources")
+        if isinstance(sources, dict):
+            names.update(name for name, source in sources.items() if not lookup(source, "index"))
+    return set(map(normalized, filter(None, names)))
+
+
+def _installed(
+    dependencies: Sequence[Dependency],
+    local: set[str],
+    folder: Path,
+    today: Checkout,
+    progress: Progress,
+) -> Additions:
+    """What they require in turn gets the versions that the project's environment has."""
+    from apicompat.install.installer import Installer, Order
+    from apicompat.install.options import release_options
+
+    installer = Installer(today, progress)
+    options = release_options(today.settings)
+    requirements = [*(each.name + each.bounds for each in dependencies), *options.additions]
+    without = local - {normalized(Requirement(each).name) for each in options.additions}
+    preferred = Environment(installer.python).versions_from_an_index()
+    order = Order(requirements, "", options.exclude_newer, preferred, without)
+    environment = installer.install(order, folder)
+    return Additions([environment.site], environment.content())

@@ -1,1 +1,0 @@
-"""Getting the API of live code, by running the probe."""

@@ -1,0 +1,229 @@
+"""Running the probe so that nothing the package does can hang the tool or outlive it."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import importlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from apicompat.probe import ending
+from apicompat.probe.request import ENTRY, Request
+from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
+from apicompat.system import processes
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import replace_files, scratch_folder
+from apicompat.system.progress import Progress
+
+# Each would change what an import does, or keep the interpreter from ending.
+_DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
+_FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
+_TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")
+_TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison")
+
+
+Process = subprocess.Popen[bytes]
+_Start = Callable[..., Process]
+
+
+class FailedImportError(ApicompatError):
+    """The package's own code raised as it was imported."""
+
+    def __init__(self, message: str, package: str, cause: Skip) -> None:
+        super().__init__(message)
+        self.package = package
+        self.cause = cause
+
+
+class MissingModuleError(FailedImportError):
+    """The package imports something that the interpreter doesn't have."""
+
+
+def run_probe(
+    request: Request,
+    python: str,
+    cwd: Path,
+    timeout: float,
+    how_to_see: Callable[[str], str],
+    progress: Progress,
+) -> tuple[ResultLines, Footprint | None]:
+    with scratch_folder() as scratch:
+        request = request._replace(
+            facts_folder=request.facts_folder or str(scratch),
+            read_ahead=request.read_ahead and request.tensorflow is None,
+            parsed_file=str(scratch / "parsed"),
+            status_file=str(scratch / "status"),
+            result_file=str(scratch / "result"),
+        )
+        replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
+        try:
+            with _started(request, python, cwd, scratch) as worker:
+                code = _wait(worker, request, scratch, timeout, progress)
+        except OSError as error:
+            raise ApicompatError(f"can't run {python}: {error.strerror}") from None
+        finally:
+            progress.done()
+        return _read_result(scratch, code, request, python, timeout, how_to_see)
+
+
+def _needed_next(request: Request) -> list[str]:
+    """The tool's modules to load while it waits. After a small edit there is likely a finding."""
+    if request.read_ahead:
+        return list(_TO_COMPARE)
+    return [*_TO_COMPARE, *_TO_JUDGE]
+
+
+def _has_a_core_free(request: Request) -> bool:
+    return not request.read_ahead or os.path.exists(request.parsed_file)
+
+
+def _read_result(
+    scratch: Path,
+    code: int | None,
+    request: Request,
+    python: str,
+    timeout: float,
+    how_to_see: Callable[[str], str],
+) -> tuple[ResultLines, Footprint | None]:
+    if code == CANNOT_WRITE:
+        raise ApicompatError(f"can't write a temporary file in {scratch.parent}; is it full?")
+    lines = _contents(scratch / "result").split(b"\n")[:-1]  # whole lines only
+    if code == 0 and len(lines) == 1:
+        failure = Failure(**json.loads(lines[0]))
+        message = f"{failure.message} [{python}]"
+        if failure.statement is not None:
+            message = failure.message + how_to_see(failure.statement)
+        if failure.cause is None:
+            raise ApicompatError(message)
+        kind = MissingModuleError if failure.lacks_module else FailedImportError
+        raise kind(message, request.package, Skip(*failure.cause))
+    if code != 0 or len(lines) != len(ResultLines._fields) + 1:
+        raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
+    footprint = Footprint(**json.loads(lines[-1])) if lines[-1] else None
+    return ResultLines(*lines[:-1]), footprint
+
+
+def _wait(
+    worker: Process, request: Request, scratch: Path, timeout: float, progress: Progress
+) -> int | None:
+    """The probe's exit code, or None if it was stuck on one step for too long."""
+    waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
+    waiter.start()
+    last_status = None
+    since = time.monotonic()
+    to_load = _needed_next(request)
+    while True:
+        while to_load and waiter.is_alive() and _has_a_core_free(request):
+            importlib.import_module(f"apicompat.{to_load.pop(0)}")
+        waiter.join(min(0.01 if to_load else 0.2, timeout))
+        if not waiter.is_alive():
+            return worker.returncode
+        with contextlib.suppress(OSError):
+            status = (scratch / "status").stat().st_mtime_ns
+            if status != last_status:
+                last_status = status
+                since = time.monotonic()
+        if time.monotonic() - since > timeout:
+            return None
+        progress.working(_activity(scratch))
+
+
+def _explain_death(code: int | None, scratch: Path, timeout: float) -> str:
+    activity = _activity(scratch)
+    if code is None:
+        doing = activity or "starting the interpreter"
+        return f"{doing} took more than {timeout:g} s; if it needs longer, raise --timeout"
+    if not activity and code == TOO_OLD:
+        return "apicompat needs Python 3.10 or later in the project's environment; see --python"
+    if not activity:
+        advice = "run it with `-c pass` to see why"
+        return f"the interpreter could not run the probe: exit code {code}; {advice}"
+    if code < 0:
+        return f"{activity} crashed the interpreter: {signal.strsignal(-code)} (signal {-code})"
+    if code >= _FIRST_WINDOWS_EXCEPTION:
+        return f"{activity} crashed the interpreter: Windows exception 0x{code:08X}"
+    return f"{activity} made the interpreter exit with code {code}"
+
+
+def _activity(scratch: Path) -> str:
+    return _contents(scratch / "status").partition(b"\n")[0].decode(errors="replace")
+
+
+def _contents(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return b""
+
+
+def _started(
+    request: Request, python: str, cwd: Path, scratch: Path
+) -> contextlib.AbstractContextManager[Process]:
+    """The process that takes the snapshot. The request must be in the scratch folder."""
+    start = functools.partial(processes.start, cwd=cwd, variables=_environment(request, scratch))
+    snapshot = [python, ENTRY, "snapshot", str(scratch / "request")]
+    reader = None
+    if request.read_ahead:
+        reader = [python, ENTRY, "read", str(scratch / "request")]
+    if sys.platform == "win32":
+        return _in_a_job(start, snapshot, reader)
+    companion = reader or [python, "-I", "-S", ending.__file__]
+    return _in_a_group(start, snapshot, companion, scratch.name)
+
+
+def _environment(request: Request, scratch: Path) -> dict[str, str]:
+    environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+    if request.isolated:
+        environment.pop("PYTHONPATH", None)
+    return environment | {"PYTHONHASHSEED": "0", ending.RUN_MARK: scratch.name}
+
+
+@contextlib.contextmanager
+def _in_a_group(
+    start: _Start, snapshot: list[str], companion: list[str], mark: str
+) -> Iterator[Process]:
+    """The companion leads the process group, and ends it if the tool is killed."""
+    leader = start(companion, process_group=0, holding_stdin=True)
+    running = [leader]
+    try:
+        running.append(start(snapshot, process_group=leader.pid))
+        yield running[-1]
+    finally:
+        ending.end_all(leader.pid, mark)
+        _reap(running)
+
+
+if sys.platform == "win32":
+
+    @contextlib.contextmanager
+    def _in_a_job(
+        start: _Start, snapshot: list[str], reader: list[str] | None
+    ) -> Iterator[Process]:
+        from apicompat.system import windows_job
+
+        job = windows_job.Job()
+        running = []
+        try:
+            for command in filter(None, (reader, snapshot)):
+                running.append(start(command, creationflags=windows_job.CREATION_FLAGS))
+                job.adopt(running[-1].pid)
+            yield running[-1]
+        finally:
+            job.end()
+            _reap(running)
+
+
+def _reap(running: list[Process]) -> None:
+    for process in running:
+        process.kill()
+        process.wait()
+        if process.stdin:
+            process.stdin.close()

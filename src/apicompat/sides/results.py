@@ -1,0 +1,178 @@
+"""The probe's answers, decoded as they are needed, and those for several packages as one."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import json
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from apicompat.probe.result import Header, ResultLines, Skip
+
+if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
+    from apicompat.model.api import Api, Class, Dialect, Hints, Location, Module
+    from apicompat.model.distribution import Distribution
+    from apicompat.model.docstrings import Docstring, Docstrings, Exported
+
+
+class Result:
+    """The probe's answer about one package, decoded a line at a time as it is needed."""
+
+    def __init__(
+        self,
+        package: str,
+        lines: ResultLines,
+        how_to_see: Callable[[str], str],
+        edited: Collection[str] = (),
+        ask_again: Callable[[], Result] | None = None,
+    ) -> None:
+        """`edited` are the files that have changed since, in ways that leave the API as it was."""
+        header = Header(**json.loads(lines.header))
+        self.package = package
+        self.origin: Sequence[str] = header.origin  # its folder, its file, or a namespace's folders
+        self.skips = {path: Skip(*fields) for path, fields in header.skips.items()}
+        self.skipped_contents: Mapping[str, Sequence[str]] = header.skipped_contents
+        self.unmatched: Sequence[str] = header.unmatched
+        self.has_excluded: bool = header.has_excluded
+        self.tests: Sequence[str] = header.tests
+        self.notices: Sequence[str] = header.notices
+        self.failed_scripts = header.failed_scripts
+        self.lines = lines
+        self._edited = edited
+        self._ask_again = functools.cache(ask_again) if ask_again else None
+        self._how_to_see = how_to_see
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """Each reason, with the command that shows the rest where there is more."""
+        reasons = {}
+        for path, skip in self.skips.items():
+            reasons[path] = skip.reason
+            if skip.statement is not None:
+                reasons[path] += self._how_to_see(skip.statement)
+        return reasons
+
+    @functools.cached_property
+    def api(self) -> Api:
+        """Without its hints."""
+        api: Api = _decode(self.lines.api)
+        classes = {path: _with_canonical_descriptor(cls) for path, cls in api.classes.items()}
+        return dataclasses.replace(api, classes=classes)
+
+    @functools.cached_property
+    def hints(self) -> Hints:
+        from apicompat.model import insides
+
+        hints: Hints = _decode(self.lines.hints, insides)
+        return hints
+
+    def location_of(self, path: str) -> Location:
+        """An edit may have moved it, and only a finding is worth an import to learn where."""
+        file, line = self.hints.locations[path]
+        if self._ask_again and os.path.abspath(file) in self._edited:
+            return self._ask_again().hints.locations.get(path, (file, line))
+        return file, line
+
+    @functools.cached_property
+    def docstrings(self) -> Docstrings:
+        """Empty unless the probe was asked for them."""
+        from apicompat.model import docstrings, wire
+
+        return wire.decode(self.lines.docstrings, docstrings) or docstrings.Docstrings()
+
+
+def _decode(line: bytes, *other_modules: ModuleType) -> Any:
+    from apicompat.model import api, conditions, distribution, types, values, wire
+
+    return wire.decode(line, api, conditions, distribution, types, values, *other_modules)
+
+
+def _with_canonical_descriptor(cls: Class) -> Class:
+    """The project's protobuf may serialise a descriptor in another way than the tool's."""
+    if cls.descriptor is None:
+        return cls
+    from apicompat.golden.codec import canonical_descriptor
+
+    return dataclasses.replace(cls, descriptor=canonical_descriptor(cls.descriptor))
+
+
+def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str, str]) -> Api:
+    from apicompat.model.api import Api, Hints
+
+    modules: dict[str, Module] = {}
+    classes: dict[str, Class] = {}
+    distributions: dict[str, Distribution] = {}
+    skipped: dict[str, str] = {}
+    contents: dict[str, Sequence[str]] = {}
+    for result in results:
+        skipped.update({path: skip.reason for path, skip in result.skips.items()})
+        contents.update(result.skipped_contents)
+        modules.update(result.api.modules)
+        classes.update(result.api.classes)
+        distributions.update(result.api.distributions)
+    hints = Hints(
+        locations=_DeferredLocations(results, "locations"),
+        module_files=_DeferredHint(results, "module_files"),
+        unexported=_DeferredHint(results, "unexported"),
+        imported=_DeferredHint(results, "imported"),
+        foreign=_DeferredHint(results, "foreign"),
+        unexplained=_DeferredHint(results, "unexplained"),
+        bare_distributions=_DeferredHint(results, "bare_distributions"),
+        insides=_DeferredHint(results, "insides"),
+        broken=broken,
+        scripts=tuple(
+            path for each in results for path, skip in each.skips.items() if skip.may_import
+        ),
+        skipped_contents=contents,
+    )
+    return Api(modules, classes, dialect, skipped, hints, distributions=distributions)
+
+
+def merged_docstrings(results: Sequence[Result]) -> Docstrings:
+    from apicompat.model.docstrings import Docstrings
+
+    modules: dict[str, Docstring] = {}
+    objects: dict[str, Docstring] = {}
+    resolved: dict[str, str] = {}
+    exports: dict[str, Exported] = {}
+    for result in results:
+        exports.update(result.docstrings.exports)
+        modules.update(result.docstrings.modules)
+        objects.update(result.docstrings.objects)
+        resolved.update(result.docstrings.resolved)
+    return Docstrings(modules, objects, resolved, exports)
+
+
+class _DeferredHint(Mapping[str, Any]):
+    """One field of the hints, decoded when it is first read. A check that passes reads none."""
+
+    def __init__(self, results: Sequence[Result], field: str) -> None:
+        self._results = results
+        self._field = field
+
+    @functools.cached_property
+    def _merged(self) -> dict[str, Any]:
+        merged = {}
+        for result in self._results:
+            merged.update(getattr(result.hints, self._field))
+        return merged
+
+    def __getitem__(self, key: str) -> Any:
+        return self._merged[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._merged)
+
+    def __len__(self) -> int:
+        return len(self._merged)
+
+
+class _DeferredLocations(_DeferredHint):
+    def __getitem__(self, key: str) -> Any:
+        for result in reversed(self._results):
+            if key in result.hints.locations:
+                return result.location_of(key)
+        raise KeyError(key)

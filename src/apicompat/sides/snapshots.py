@@ -1,0 +1,298 @@
+"""The API of a project's packages as they are now."""
+
+from __future__ import annotations
+
+import functools
+import os
+import shlex
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from apicompat.cache.snapshots import Copy, find_snapshot, keep_snapshot
+from apicompat.cache.store import digest, key_of
+from apicompat.golden.names import SUFFIX
+from apicompat.model.paths import name_of
+from apicompat.probe.request import Metadata, Redirect, Request, TensorFlowRequest
+from apicompat.probe.result import Footprint, ResultLines, Skip
+from apicompat.project.checkout import Checkout
+from apicompat.project.dependencies import Needs, needs_of, require_dependencies
+from apicompat.project.ignored import find_ignored
+from apicompat.project.installed_copy import refuse_shadowed
+from apicompat.project.interpreter import find_python, is_own_python
+from apicompat.project.metadata import declared_metadata
+from apicompat.project.packages import (
+    find_packages,
+    has_source,
+    renamed_packages,
+    require_import_name,
+    search_paths,
+)
+from apicompat.project.settings import Settings
+from apicompat.sides.results import Result, merged_api, merged_docstrings
+from apicompat.source.test_files import may_be_test
+from apicompat.system import quoting
+from apicompat.system.errors import ApicompatError
+from apicompat.system.files import shown
+from apicompat.system.progress import Progress
+
+if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
+    from apicompat.model.api import Api
+    from apicompat.model.docstrings import Docstrings
+
+
+_IMPORT_VARIABLES = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_")
+_MOST_PACKAGES_TO_NAME = 3
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    checkout: Checkout
+    results: Sequence[Result]
+    skips_any: bool = False  # even a module that is broken
+
+    @property
+    def skips(self) -> dict[str, Skip]:
+        skips: dict[str, Skip] = {}
+        for result in self.results:
+            skips.update(result.skips)
+        return skips
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        skipped: dict[str, str] = {}
+        for result in self.results:
+            skipped.update(result.skipped)
+        return skipped
+
+    @property
+    def notices(self) -> list[str]:
+        notices: list[str] = []
+        for result in self.results:
+            notices += result.notices
+        return notices
+
+    def digest(self) -> str:
+        """Of the API and what it lacks: an edit that only moves lines leaves it as it was."""
+        lacks = [(path, skip.is_broken) for path, skip in self.skips.items()]
+        others = [(result.skipped_contents, result.has_excluded) for result in self.results]
+        apis = [result.lines.api for result in self.results]
+        return digest([repr((lacks, others)).encode(), *apis])
+
+    def origins(self) -> str:
+        """Each package, with where it was imported from."""
+        places = [result.origin[0] or "." for result in self.results]
+        if len(places) > _MOST_PACKAGES_TO_NAME and all(map(os.path.isabs, places)):
+            return f"{len(places)} packages ({shown(os.path.commonpath(places))})"
+        pairs = zip(self.results, places, strict=True)
+        return ", ".join(f"{result.package} ({shown(place)})" for result, place in pairs)
+
+    @functools.cached_property
+    def api(self) -> Api:
+        broken = {}
+        if not self.skips_any:
+            skips = self.skips
+            broken = {path: why for path, why in self.skipped.items() if skips[path].is_broken}
+        return merged_api(self.results, self.checkout.settings.dialect, broken)
+
+    @functools.cached_property
+    def docstrings(self) -> Docstrings:
+        """For a snapshot taken with `docstrings=True`."""
+        return merged_docstrings(self.results)
+
+
+def take_snapshot(
+    checkout: Checkout,
+    packages: Sequence[str],
+    progress: Progress,
+    metadata: Mapping[str, Metadata] | None = None,
+    copy: Copy | None = None,
+    **extras: Any,
+) -> Snapshot:
+    """Each package gets its own process, so that its goldens don't depend on its company.
+
+    `metadata` is by package, in place of the project's own.
+    `extras` are further fields of the probe's `Request`.
+    """
+    needs = Needs([], []) if extras.get("isolated") else needs_of(checkout)
+    ignored = copy.ignored if copy else find_ignored(checkout, packages).private
+    shared_request = _request(checkout, needs, ignored)._replace(**extras)
+    if metadata is None:
+        metadata = declared_metadata(checkout)
+    if checkout.settings.public == "listing":
+        from apicompat.sides.listings import listed_names
+
+        shared_request = shared_request._replace(listed=listed_names(checkout, packages))
+    results = []
+    for package in packages:
+        require_import_name(package)
+        request = shared_request._replace(package=package, metadata=metadata.get(package))
+        result = _result_of(request, checkout, needs, copy, progress)
+        if checkout.redirect:
+            _refuse_the_original(result, checkout.redirect)
+        if request.confined:
+            _refuse_other_copy(result, request)
+        else:
+            refuse_shadowed(package, list(result.origin), checkout)
+        results.append(result)
+    return Snapshot(checkout, results, extras.get("skip_any", False))
+
+
+def _refuse_the_original(result: Result, redirect: Redirect) -> None:
+    """It gets past the redirect if it is imported as the interpreter starts, by a .pth file."""
+    for origin in map(Path, result.origin):
+        if not origin.is_relative_to(redirect["source"]):
+            continue
+        in_copy = Path(redirect["target"], origin.relative_to(redirect["source"]))
+        if in_copy.exists():
+            raise ApicompatError(
+                f"this environment imports {result.package} from the working tree and from "
+                "nowhere else, so its staged files can't be checked; stage or stash the rest"
+            )
+
+
+def _refuse_other_copy(result: Result, request: Request) -> None:
+    origin = Path(result.origin[0]).resolve()
+    homes = [*request.search_paths, *(os.path.dirname(path) for _, path in request.renamed)]
+    if not any(origin.is_relative_to(os.path.realpath(each)) for each in homes):
+        raise ApicompatError(f"{result.package} is not there, and was imported from {origin}")
+
+
+def _result_of(
+    request: Request, checkout: Checkout, needs: Needs, copy: Copy | None, progress: Progress
+) -> Result:
+    """From the cache, if nothing that matters has changed since the probe was last asked."""
+    python = find_python(checkout)
+    advise = functools.partial(_how_to_see, request=request, python=python, copy=copy)
+    cache = None if copy and copy.content is None else checkout.cache
+    key = _cache_key(request, checkout, needs, copy)
+    kept = find_snapshot(cache, key) if cache else None
+
+    def ask() -> Result:
+        if copy:
+            copy.fill()
+        elif needs.dependencies and _is_the_projects_own(request, checkout):
+            require_dependencies(needs.dependencies, checkout)
+        if cache is None or (started := cache.start()) is None:
+            return Result(request.package, _probe(request, checkout, advise, progress)[0], advise)
+        watched = request._replace(watch=True)
+        if not copy:
+            has_most_facts = kept is not None and kept.has_most_facts()
+            watched = watched._replace(facts_folder=str(cache.facts), read_ahead=not has_most_facts)
+        lines, footprint = _probe(watched, checkout, advise, progress)
+        if footprint:
+            keep_snapshot(cache, key, lines, footprint, python, started, copy)
+        return Result(request.package, lines, advise)
+
+    if cache and kept and kept.still_holds(cache, python):
+        lines = copy.from_kept(kept.lines) if copy else kept.lines
+        return Result(request.package, lines, advise, kept.changed_files, ask)
+    return ask()
+
+
+def _cache_key(request: Request, checkout: Checkout, needs: Needs, copy: Copy | None) -> str:
+    python, timeout = find_python(checkout), checkout.settings.timeout
+    variables = sorted(item for item in os.environ.items() if item[0].startswith(_IMPORT_VARIABLES))
+    inputs = (request, python, checkout.root, timeout, variables, needs.dependencies)
+    if copy:
+        real_python = os.path.realpath(python)
+        return key_of("snapshot", copy.anywhere(repr(inputs)), copy.content, real_python)
+    return key_of("snapshot", inputs)
+
+
+def _probe(
+    request: Request, checkout: Checkout, how_to_see: Callable[[str], str], progress: Progress
+) -> tuple[ResultLines, Footprint | None]:
+    from apicompat.sides.probe_process import MissingModuleError, run_probe
+
+    python, timeout = find_python(checkout), checkout.settings.timeout
+    try:
+        return run_probe(request, python, checkout.root, timeout, how_to_see, progress)
+    except MissingModuleError as error:
+        if not is_own_python(python, checkout.settings):
+            raise
+        raise ApicompatError(
+            f"{error}; that is apicompat's own interpreter: name the project's with --python"
+        ) from None
+
+
+def _is_the_projects_own(request: Request, checkout: Checkout) -> bool:
+    return has_source(checkout, request.package) or request.package in find_packages(checkout)
+
+
+def _request(checkout: Checkout, needs: Needs, ignored: Sequence[Path]) -> Request:
+    """For any of the project's packages."""
+    paths = list(map(str, ignored))
+    if moved := checkout.redirect:
+        paths += [path.replace(moved["source"], moved["target"], 1) for path in paths]
+    settings = checkout.settings
+    return Request(
+        package="",
+        search_paths=[str(path) for path in search_paths(checkout)],
+        sibling_paths=[str(path) for path in needs.sibling_paths],
+        renamed=[(name, str(path)) for name, path in renamed_packages(checkout).items()],
+        public=settings.public,
+        exclude=settings.exclude,
+        include=settings.include,
+        optional=settings.optional,
+        unstable=settings.unstable,
+        recorded_tests=_recorded_tests(checkout),
+        no_skip=settings.no_skip,
+        setup=settings.setup,
+        unstable_decorators=settings.unstable_decorators,
+        tensorflow=_tensorflow_request(settings),
+        redirect=checkout.redirect,
+        ignored=paths,
+    )
+
+
+def _recorded_tests(checkout: Checkout) -> list[str]:
+    """What has a golden stays guarded, even if its name and place now say that it is a test."""
+    try:
+        files = os.listdir(checkout.goldens)
+    except OSError:
+        return []
+    paths = [name.removesuffix(SUFFIX) for name in files if "test" in name]
+    return sorted(path for path in paths if may_be_test(name_of(path)))
+
+
+def _tensorflow_request(settings: Settings) -> TensorFlowRequest | None:
+    if settings.dialect != "tensorflow":
+        return None
+    return TensorFlowRequest(
+        publish_as=settings.tensorflow.publish_as,
+        owned=settings.tensorflow.owned,
+        rename=dict(settings.tensorflow.rename),
+        type_names=settings.tensorflow.type_names,
+    )
+
+
+def _how_to_see(statement: str, request: Request, python: str, copy: Copy | None) -> str:
+    """An ending for a message: the command that shows a failure, whose text the probe never quotes.
+
+    The statement runs after the setup, as it does in the probe.
+    """
+    steps = [*map(_running, request.setup), statement]
+    code = "; ".join(filter(None, steps))
+    if copy:
+        return f"; for the full error, run `{quoting.join(['python', '-c', code])}` {copy.place}"
+    paths = [shown(Path(path)) for path in request.search_paths]
+    if sys.platform == "win32":  # where each shell has its own way to set a variable
+        code = f"import sys; sys.path[:0] = {paths}; {code}"
+        # Git Bash drops bare backslashes, and PowerShell doesn't run a quoted name.
+        command = quoting.join([Path(python).as_posix(), "-c", code])
+        return f"; for the full error, run `{command}`"
+    command = shlex.join([python, "-c", code])
+    if paths:
+        inherited = ":$PYTHONPATH" if os.environ.get("PYTHONPATH") else ""
+        command = f"PYTHONPATH={shlex.quote(os.pathsep.join(paths))}{inherited} {command}"
+    return f"; for the full error, run `{command}`"
+
+
+def _running(setup: str) -> str:
+    module, _, function = setup.partition(":")
+    if not function:
+        return f"import {module}"
+    return f"import {module}; {module}.{function}()"
