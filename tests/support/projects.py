@@ -17,6 +17,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.settings import Settings
 from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.progress import Progress
+from tests.support.launcher import TIMEOUT, can_fork, run_forked
 from tests.support.platforms import IS_WINDOWS
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -85,19 +86,20 @@ class Project:
             encoding="utf-8",
             errors="replace",
             stdin=subprocess.DEVNULL,
-            timeout=300,  # a hang fails one test, not the suite
+            timeout=TIMEOUT,
         )
-        assert code in (None, result.returncode), (
-            f"exit {result.returncode}\n{result.stdout}\n{result.stderr}"
-        )
-        return result
+        return _having_exited_with(code, result)
 
     def shell(self, line, **options):
         """Through sh, or on Windows through cmd."""
         return self.call(line, shell=True, **options)
 
-    def run(self, *words, **options):
-        result = self.call(*COMMAND, *words, **options)
+    def run(self, *words, code=0, cwd=".", **variables):
+        environment = self.environment | variables
+        if can_fork(environment):
+            result = _having_exited_with(code, run_forked(words, self.root / cwd, environment))
+        else:
+            result = self.call(*COMMAND, *words, code=code, cwd=cwd, **variables)
         assert "Traceback" not in result.stderr
         assert "internal error" not in result.stderr
         return result
@@ -149,6 +151,13 @@ class Project:
 
     def copy_fixture(self, name):
         shutil.copytree(REPOSITORY / "tests/fixtures" / name, self.root / "src" / name)
+
+
+def _having_exited_with(code, result):
+    assert code in (None, result.returncode), (
+        f"exit {result.returncode}\n{result.stdout}\n{result.stderr}"
+    )
+    return result
 
 
 def scripts_of(environment):

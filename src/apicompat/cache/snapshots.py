@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import json
 import os
@@ -19,7 +18,6 @@ from apicompat.system import processes
 _MOST_BYTES_TO_JUDGE = 512 * 1024  # beyond that an import is the quicker way
 _TIMEOUT = 60
 _ANY_FOLDER = "<temporary>"
-_LITTLE_SOURCE = 64 * 1024  # bytes: parsing that many takes less time than starting a process
 
 
 class KeptSnapshot(NamedTuple):
@@ -34,14 +32,6 @@ class KeptSnapshot(NamedTuple):
             return False
         edited = {file: Editable(*self.editable[file]) for file in self.changed_files}
         return _are_harmless(edited, cache, python)
-
-    def has_most_facts(self) -> bool:
-        """Whether little is left to parse. A wrong guess costs only time."""
-        size = 0
-        for file in self.changed_files:
-            with contextlib.suppress(OSError):
-                size += os.path.getsize(file)
-        return size < _LITTLE_SOURCE
 
 
 def find_snapshot(cache: Cache, key: str) -> KeptSnapshot | None:

@@ -130,11 +130,8 @@ def safe_place(root: Path, pyproject: Mapping[str, Any]) -> Path | None:
 
 def is_a_new_default(checkout: Checkout) -> bool:
     """Whether its goldens are about to be written to the first place, which nobody has chosen."""
-    is_chosen = "goldens" in checkout.settings.from_flags or lookup(
-        checkout.pyproject, "tool", "apicompat", "goldens"
-    )
     is_first = checkout.goldens == checkout.root / USUAL_PLACES[0]
-    return is_first and not is_chosen and not checkout.goldens.exists()
+    return is_first and checkout.settings.goldens is None and not checkout.goldens.exists()
 
 
 def _would_ship(goldens: Path, root: Path, pyproject: Mapping[str, Any]) -> bool:

@@ -28,7 +28,8 @@ from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.exclusions import leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.kinds import GitRef, Wanted
-from apicompat.sides.loading import Side, load_live_code, load_side
+from apicompat.sides.live import Side, load_live_code
+from apicompat.sides.loading import load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.progress import Progress

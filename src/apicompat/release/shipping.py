@@ -38,7 +38,7 @@ from apicompat.resolve.answers import Answer
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import BUILD_FAILED, MODULE_UNIMPORTABLE, WHEEL_UNIMPORTABLE
 from apicompat.sides.builds import Guarded, Shortfall, shortfall_of_wheel
-from apicompat.sides.loading import Side
+from apicompat.sides.live import Side
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import read_bytes, shown
 from apicompat.system.progress import Progress

@@ -55,6 +55,11 @@ def import_commit(side: GitRef, wanted: Wanted, checkout: Checkout, progress: Pr
         return _Commit(side, wanted, scratch, checkout, progress).read()
 
 
+class Additions(NamedTuple):
+    paths: Sequence[Path] = ()  # searched before the environment
+    content: str = ""  # a digest of what has been installed there
+
+
 class _Commit:
     def __init__(
         self, side: GitRef, wanted: Wanted, scratch: Path, checkout: Checkout, progress: Progress
@@ -82,7 +87,7 @@ class _Commit:
             # Without a generated module it might import through a fallback, unlike today's.
             is_built_today = lacking or self._today.settings.search_paths == ()
             ways.insert(0 if is_built_today else 1, self._import_built)
-        given = asked_for(self._past, self._checkout, self._scratch, self._today, self._progress)
+        given = _asked_for(self._past, self._checkout, self._scratch, self._today, self._progress)
         problems = []
         for way in ways:
             try:
@@ -162,19 +167,13 @@ class _Commit:
         return checkout
 
     def _packages(self) -> list[str]:
-        checkout = self._checkout
+        checkout, settings = self._checkout, self._checkout.settings
         if listed := self._past.settings.packages:
             return list(listed)
-        named = [package for package in checkout.settings.packages if has_source(checkout, package)]
-        if (
-            checkout.goldens.is_relative_to(self._source)
-            and checkout.settings.dialect == "apicompat"
-        ):
-            named += [
-                each
-                for each in read_folder(checkout.goldens).packages()
-                if has_source(checkout, each)
-            ]
+        named = [package for package in settings.packages if has_source(checkout, package)]
+        if checkout.goldens.is_relative_to(self._source) and settings.dialect == "apicompat":
+            recorded = read_folder(checkout.goldens).packages()
+            named += [each for each in recorded if has_source(checkout, each)]
         is_guesswork = checkout.root in search_paths(checkout) and find_shipped(checkout).is_guess
         if named and is_guesswork:  # a folder beside the package need not have been shipped
             return outermost(named)
@@ -254,12 +253,7 @@ class _Commit:
         )
 
 
-class Additions(NamedTuple):
-    paths: Sequence[Path] = ()  # searched before the environment
-    content: str = ""  # a digest of what has been installed there
-
-
-def asked_for(
+def _asked_for(
     past: PastProject, then: Checkout, scratch: Path, today: Checkout, progress: Progress
 ) -> Additions:
     """What `--with` names."""

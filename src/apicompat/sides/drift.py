@@ -27,7 +27,7 @@ from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout, is_a_new_default, safe_place
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides.exclusions import leave_out, left_out_paths
-from apicompat.sides.loading import load_live_code
+from apicompat.sides.live import load_live_code
 from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.errors import ApicompatError

@@ -1,223 +1,40 @@
 """The one way from the description of a side to its API.
 
-Each kind imports its work only when it is loaded, to keep `check` quick to start.
+The code for commits and for releases is imported only when one is loaded.
 """
 
 from __future__ import annotations
 
 import dataclasses
-import functools
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from apicompat.golden import store
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.golden.store import ParsedGoldens
-from apicompat.probe.result import Skip
+from apicompat.model.api import Api
 from apicompat.project.checkout import Checkout, checkout_at
-from apicompat.project.installed_copy import staleness_notice
-from apicompat.project.metadata_files import files_in
 from apicompat.project.packages import choose_packages
+from apicompat.project.past import committed_goldens
 from apicompat.project.settings import Flags
 from apicompat.project.versions import StatedVersion
-from apicompat.sides.exclusions import leave_out, with_deleted_modules
-from apicompat.sides.kinds import ProjectFolder, PublishedRelease, SideDescription, Wanted, Wheel
-from apicompat.sides.snapshots import Snapshot, take_snapshot
+from apicompat.sides.exclusions import filled_in, leave_out, with_deleted_modules
+from apicompat.sides.kinds import (
+    GitRef,
+    GoldensFolder,
+    ProjectFolder,
+    PublishedRelease,
+    SideDescription,
+    Wanted,
+    Wheel,
+)
+from apicompat.sides.live import Side, api_in, version_of_checkout
+from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:
-    from apicompat.golden.store import ParsedGoldens
-    from apicompat.model.api import Api
-    from apicompat.sides.kinds import (
-        GitRef,
-        ProjectFolder,
-        PublishedRelease,
-        SideDescription,
-        Wheel,
-    )
     from apicompat.sides.wheels import ReadRelease
-
-
-@dataclass(frozen=True)
-class Side:
-    label: str  # what was read, as a report says it
-    home: Path | None  # where its files lie, if that is not in the project
-    build_api: Callable[[], Api]
-    find_version: Callable[[], StatedVersion | None]
-    skips: Mapping[str, Skip] = field(
-        default_factory=dict, kw_only=True
-    )  # of a release or a commit
-
-    @functools.cached_property
-    def api(self) -> Api:
-        """Built on first use, since `check` often needs only to know that nothing changed."""
-        return self.build_api()
-
-    @functools.cached_property
-    def version(self) -> StatedVersion | None:
-        return self.find_version()
-
-
-@dataclass(frozen=True)
-class LiveSide(Side):
-    snapshot: Snapshot
-    import_names: Sequence[str]
-
-
-def load_side(
-    side: SideDescription,
-    wanted: Wanted,
-    checkout: Checkout,
-    progress: Progress,
-    parsed: ParsedGoldens | None = None,
-) -> Side:
-    """The side's API of the packages that are wanted."""
-    from apicompat.sides import kinds
-
-    if parsed is None:
-        parsed = {}
-    match side:
-        case kinds.GoldensFolder():
-            folder = read_folder(side.path)
-            api = _load_goldens(folder, wanted, parsed)
-            return Side(f"the goldens in {folder.label}", None, lambda: api, lambda: None)
-        case kinds.ProjectFolder():
-            return _load_project(side, wanted, checkout, progress)
-        case kinds.GitRef():
-            return _load_ref(side, wanted, checkout, progress, parsed)
-        case kinds.Wheel() | kinds.PublishedRelease():
-            return _load_release(side, wanted, checkout, progress)
-
-
-def load_live_code(packages: Sequence[str], checkout: Checkout, progress: Progress) -> LiveSide:
-    """The project's packages, as they are now."""
-    _delete_cache_in_project(checkout)
-    snapshot = take_snapshot(checkout, packages, progress)
-    for result in snapshot.results:
-        if notice := staleness_notice(result.package, result.origin, checkout):
-            progress.note(notice)
-    label = snapshot.origins()
-    return LiveSide(
-        label,
-        None,
-        lambda: _api_in(snapshot),
-        lambda: _declared_version(checkout),
-        snapshot,
-        packages,
-    )
-
-
-def _delete_cache_in_project(checkout: Checkout) -> None:
-    """One that an earlier release made has copies of ignored files, which an sdist may take."""
-    if (folder := checkout.real_root / ".apicompat_cache").is_dir():
-        import shutil
-
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens) -> Api:
-    from apicompat.golden import store
-
-    recorded = folder.packages()
-    packages = wanted.choose(recorded)
-    if recorded and not packages:
-        raise ApicompatError(f"{folder.label} has goldens of {', '.join(recorded)} only")
-    return store.load(folder, () if packages == recorded else packages, parsed)
-
-
-def _load_project(
-    side: ProjectFolder, wanted: Wanted, checkout: Checkout, progress: Progress
-) -> Side:
-
-    own = checkout_at(side.path.resolve(), Flags())
-    # What is compared is for this run's settings to say, and how to import it for the project's.
-    names = {"packages", "search_paths", "python", "setup"} - checkout.settings.from_flags
-    checkout = dataclasses.replace(
-        checkout.with_settings(**{name: getattr(own.settings, name) for name in names}),
-        root=own.root,
-        pyproject=own.pyproject,
-        workspace=own.workspace,
-    )
-    snapshot = take_snapshot(
-        checkout,
-        wanted.choose(choose_packages(checkout)),
-        progress,
-        skip_any=not checkout.settings.no_skip,
-        insides=wanted.insides,
-    )
-    version = _declared_version(checkout)
-    label = f"the code of {snapshot.origins()}"
-    return Side(label, Path.cwd(), lambda: _api_in(snapshot), lambda: version)
-
-
-def _load_ref(
-    side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress, parsed: ParsedGoldens
-) -> Side:
-    """Its goldens may be stale, so they stand in only for what can't be imported."""
-    from apicompat.project.past import committed_goldens
-    from apicompat.sides.commits import AbsentProjectError, UnimportableCommitError, import_commit
-
-    name = side.revision.name
-    place = _with_reason(name, side.reason)
-    folder = committed_goldens(side.revision, checkout, side.folder)
-    try:
-        old = import_commit(side, wanted, checkout, progress)
-    except (AbsentProjectError, UnimportableCommitError) as error:
-        if folder is None and isinstance(error, AbsentProjectError):
-            raise
-        if folder is None:
-            raise ApicompatError(
-                f"{name} has no goldens, and its code can't be read: {error}; add what it lacks "
-                "with --with, or compare with its wheel or name==version instead"
-            ) from None
-        progress.note(f"the code at {name} can't be imported, so its goldens stand in: {error}")
-        goldens = _load_goldens(folder, wanted, parsed)
-        return Side(f"the goldens at {place}", None, lambda: goldens, lambda: side.version)
-    api, label = _api_in(old.snapshot), f"the code at {place}"
-    if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
-        from apicompat.sides.exclusions import filled_in
-
-        api, paths = filled_in(api, _load_goldens(folder, Wanted(), parsed), old.generated)
-        label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
-    return Side(label, old.home, lambda: api, lambda: side.version, skips=old.snapshot.skips)
-
-
-def _load_release(
-    side: Wheel | PublishedRelease, wanted: Wanted, checkout: Checkout, progress: Progress
-) -> Side:
-    from apicompat.sides.releases import read_beside_project
-
-    return _release_side(read_beside_project(side, checkout, wanted, checkout, progress))
-
-
-def _release_side(release: ReadRelease) -> Side:
-    version = StatedVersion(release.version, "its metadata")
-    label = _with_reason(release.side.name, release.side.reason)
-
-    def build_api() -> Api:
-        api = _api_in(release.snapshot)
-        return dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
-
-    return Side(label, release.site, build_api, lambda: version, skips=release.snapshot.skips)
-
-
-def _with_reason(name: str, reason: str | None) -> str:
-    return f"{name} ({reason})" if reason else name
-
-
-def _declared_version(checkout: Checkout) -> StatedVersion | None:
-    from apicompat.project.versions import declared_version
-
-    return declared_version(files_in(checkout.project))
-
-
-def _api_in(snapshot: Snapshot) -> Api:
-    from apicompat.golden.manifest import newest_format_in
-    from apicompat.model.api import in_format
-
-    return in_format(snapshot.api, newest_format_in(snapshot.api.dialect))
 
 
 def load_pair(
@@ -269,9 +86,114 @@ def _load_both(
 
 def _checkout_of(project: ProjectFolder, checkout: Checkout) -> Checkout:
     """The one that says which interpreter imports it."""
-    from apicompat.project.checkout import checkout_at
-    from apicompat.project.settings import Flags
-
     if "python" in checkout.settings.from_flags:
         return checkout
     return checkout_at(project.path.resolve(), Flags())
+
+
+def load_side(
+    side: SideDescription,
+    wanted: Wanted,
+    checkout: Checkout,
+    progress: Progress,
+    parsed: ParsedGoldens | None = None,
+) -> Side:
+    """The side's API of the packages that are wanted."""
+    if parsed is None:
+        parsed = {}
+    match side:
+        case GoldensFolder():
+            folder = read_folder(side.path)
+            api = _load_goldens(folder, wanted, parsed)
+            return Side(f"the goldens in {folder.label}", None, lambda: api, lambda: None)
+        case ProjectFolder():
+            return _load_project(side, wanted, checkout, progress)
+        case GitRef():
+            return _load_ref(side, wanted, checkout, progress, parsed)
+        case Wheel() | PublishedRelease():
+            return _load_release(side, wanted, checkout, progress)
+
+
+def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens) -> Api:
+    recorded = folder.packages()
+    packages = wanted.choose(recorded)
+    if recorded and not packages:
+        raise ApicompatError(f"{folder.label} has goldens of {', '.join(recorded)} only")
+    return store.load(folder, () if packages == recorded else packages, parsed)
+
+
+def _load_project(
+    side: ProjectFolder, wanted: Wanted, checkout: Checkout, progress: Progress
+) -> Side:
+
+    own = checkout_at(side.path.resolve(), Flags())
+    # What is compared is for this run's settings to say, and how to import it for the project's.
+    names = {"packages", "search_paths", "python", "setup"} - checkout.settings.from_flags
+    checkout = dataclasses.replace(
+        checkout.with_settings(**{name: getattr(own.settings, name) for name in names}),
+        root=own.root,
+        pyproject=own.pyproject,
+        workspace=own.workspace,
+    )
+    snapshot = take_snapshot(
+        checkout,
+        wanted.choose(choose_packages(checkout)),
+        progress,
+        skip_any=not checkout.settings.no_skip,
+        insides=wanted.insides,
+    )
+    version = version_of_checkout(checkout)
+    label = f"the code of {snapshot.origins()}"
+    return Side(label, Path.cwd(), lambda: api_in(snapshot), lambda: version)
+
+
+def _load_ref(
+    side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress, parsed: ParsedGoldens
+) -> Side:
+    """Its goldens may be stale, so they stand in only for what can't be imported."""
+    from apicompat.sides.commits import AbsentProjectError, UnimportableCommitError, import_commit
+
+    name = side.revision.name
+    place = _with_reason(name, side.reason)
+    folder = committed_goldens(side.revision, checkout, side.folder)
+    try:
+        old = import_commit(side, wanted, checkout, progress)
+    except (AbsentProjectError, UnimportableCommitError) as error:
+        if folder is None and isinstance(error, AbsentProjectError):
+            raise
+        if folder is None:
+            raise ApicompatError(
+                f"{name} has no goldens, and its code can't be read: {error}; add what it lacks "
+                "with --with, or compare with its wheel or name==version instead"
+            ) from None
+        progress.note(f"the code at {name} can't be imported, so its goldens stand in: {error}")
+        goldens = _load_goldens(folder, wanted, parsed)
+        return Side(f"the goldens at {place}", None, lambda: goldens, lambda: side.version)
+    api, label = api_in(old.snapshot), f"the code at {place}"
+    if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
+        api, paths = filled_in(api, _load_goldens(folder, Wanted(), parsed), old.generated)
+        label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
+    return Side(label, old.home, lambda: api, lambda: side.version, skips=old.snapshot.skips)
+
+
+def _load_release(
+    side: Wheel | PublishedRelease, wanted: Wanted, checkout: Checkout, progress: Progress
+) -> Side:
+    from apicompat.sides.releases import read_beside_project
+
+    return _release_side(read_beside_project(side, checkout, wanted, checkout, progress))
+
+
+def _release_side(release: ReadRelease) -> Side:
+    version = StatedVersion(release.version, "its metadata")
+    label = _with_reason(release.side.name, release.side.reason)
+
+    def build_api() -> Api:
+        api = api_in(release.snapshot)
+        return dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
+
+    return Side(label, release.site, build_api, lambda: version, skips=release.snapshot.skips)
+
+
+def _with_reason(name: str, reason: str | None) -> str:
+    return f"{name} ({reason})" if reason else name

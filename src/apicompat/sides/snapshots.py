@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,7 @@ from apicompat.project.packages import (
     renamed_packages,
     require_import_name,
     search_paths,
+    source_paths,
 )
 from apicompat.project.settings import Settings
 from apicompat.sides.results import Result, merged_api, merged_docstrings
@@ -44,6 +46,7 @@ if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
 
 
 _IMPORT_VARIABLES = ("PYTHON", "LD_LIBRARY_PATH", "DYLD_")
+_LITTLE_SOURCE = 64 * 1024  # bytes: parsing that many takes less time than starting a process
 _MOST_PACKAGES_TO_NAME = 3
 
 
@@ -175,13 +178,12 @@ def _result_of(
             copy.fill()
         elif needs.dependencies and _is_the_projects_own(request, checkout):
             require_dependencies(needs.dependencies, checkout)
+        to_parse = kept.changed_files if kept and not copy else _source_files(request, checkout)
+        asked = request._replace(read_ahead=request.read_ahead and not _is_little(to_parse))
         if cache is None or (started := cache.start()) is None:
-            return Result(request.package, _probe(request, checkout, advise, progress)[0], advise)
-        watched = request._replace(watch=True)
-        if not copy:
-            has_most_facts = kept is not None and kept.has_most_facts()
-            watched = watched._replace(facts_folder=str(cache.facts), read_ahead=not has_most_facts)
-        lines, footprint = _probe(watched, checkout, advise, progress)
+            return Result(request.package, _probe(asked, checkout, advise, progress)[0], advise)
+        asked = asked._replace(watch=True, facts_folder="" if copy else str(cache.facts))
+        lines, footprint = _probe(asked, checkout, advise, progress)
         if footprint:
             keep_snapshot(cache, key, lines, footprint, python, started, copy)
         return Result(request.package, lines, advise)
@@ -190,6 +192,20 @@ def _result_of(
         lines = copy.from_kept(kept.lines) if copy else kept.lines
         return Result(request.package, lines, advise, kept.changed_files, ask)
     return ask()
+
+
+def _source_files(request: Request, checkout: Checkout) -> Iterator[Path] | None:
+    """None for a package that only the interpreter can find."""
+    paths = list(filter(Path.exists, source_paths(checkout, [request.package])))
+    return (file for path in paths for file in path.rglob("*.py")) if paths else None
+
+
+def _is_little(files: Iterable[str | Path] | None) -> bool:
+    """A wrong guess costs only time."""
+    if files is None:
+        return False
+    sizes = map(os.path.getsize, filter(os.path.isfile, files))
+    return all(total < _LITTLE_SOURCE for total in itertools.accumulate(sizes))
 
 
 def _cache_key(request: Request, checkout: Checkout, needs: Needs, copy: Copy | None) -> str:

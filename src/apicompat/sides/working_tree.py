@@ -12,7 +12,7 @@ from apicompat.model.paths import within
 from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.project.settings import Settings
-from apicompat.sides.loading import LiveSide, load_live_code
+from apicompat.sides.live import LiveSide, load_live_code
 from apicompat.sides.notices import note_idle_settings
 from apicompat.system.errors import ApicompatError, nearest_word
 from apicompat.system.progress import Progress
