@@ -40,7 +40,7 @@ stdlib:  ## The table of the standard library's classes
 
 test-compiled: $(READY)  ## With maturin's wheels too; it needs Rust
 	$(BIN)/pip install -q --upgrade --target .work/maturin maturin cffi
-	PYTHONPATH=$(CURDIR)/.work/maturin PATH="$(CURDIR)/.work/maturin/bin:$$PATH" $(BIN)/pytest tests/project/backends
+	PYTHONPATH=$(CURDIR)/.work/maturin PATH="$(CURDIR)/.work/maturin/bin:$$PATH" $(BIN)/pytest tests/project/test_backends.py
 
 test-oldest: $(READY)  ## Under the lowest versions that we declare
 	$(BIN)/python tools/oldest.py $(TESTS)

@@ -22,16 +22,16 @@ TESTS = [
     "tests/end_to_end/test_portability.py",
     "tests/probe/runtime/test_failures.py",
     "tests/source",
-    "tests/end_to_end/test_hook.py::test_the_advice_for_commit_all",
+    "tests/commands/test_hook.py::test_the_advice_for_commit_all",
     "tests/end_to_end/test_faults.py::test_several_runs_at_once",
-    "tests/sides/test_cache.py::test_it_notices[private module]",
-    "tests/sides/test_cache.py::test_it_notices[dependency]",
-    "tests/sides/test_index_settings.py",
-    "tests/ledger",
+    "tests/cache/test_store.py::test_it_notices[private module]",
+    "tests/cache/test_store.py::test_it_notices[dependency]",
+    "tests/install/test_indexes.py",
+    "tests/release/test_ledger.py",
     "tests/cli",
     "tests/report",
     "tests/rules/test_cases.py",
-    "tests/test_quoting.py",
+    "tests/system",
 ]
 
 

@@ -1,6 +1,9 @@
 """The project's own severities, and its unstable API."""
 
-from tests.support.releases import FETCH, GATE, change
+import shutil
+
+from tests.support.projects import REPOSITORY
+from tests.support.releases import CLIENT, FETCH, GATE, change
 
 
 def test_severity_by_rule_and_by_glob(released):
@@ -70,3 +73,80 @@ def test_unstable_api_is_recorded_and_never_breaking(project):
         "pkg.lab.Base.a",
     }
     assert {"pkg.Client.get", "pkg.lab.trial"} <= {each["path"] for each in findings}
+
+
+RENAMED = """
+import warnings
+
+def fetch(url, seconds=10, *, timeout=None):
+    if timeout is not None:
+        warnings.warn("use seconds", DeprecationWarning)
+"""
+FINISHED = "def fetch(url, seconds=10): ...\n"
+
+
+def messages(project, code):
+    return [each["message"] for each in project.report(*GATE, code=code)["findings"]]
+
+
+def test_a_parameter_is_deprecated_and_then_removed(released):
+    released.configure("require-deprecation = true", version="2.0.0")
+    change(released, FINISHED + CLIENT)
+    assert messages(released, 1)[0].endswith("(it was not deprecated at v1.0.0)")
+
+    released.configure("require-deprecation = true", version="1.1.0")
+    change(released, RENAMED + CLIENT)
+    assert messages(released, 0) == ["parameter 'timeout' is now deprecated in favour of 'seconds'"]
+    released.commit("v1.1.0")
+
+    change(released, FINISHED + CLIENT)
+    assert messages(released, 1) == ["parameter 'timeout' was removed (it was deprecated)"]
+    released.configure("require-deprecation = true", version="2.0.0")
+    released.run(*GATE)
+
+
+def test_remove_deprecated_in_a_minor_release(library):
+    setting = 'remove-deprecated = "minor"'
+    change(library, RENAMED + CLIENT)
+    library.commit("v1.0.0")
+    change(library, FINISHED + CLIENT)
+    library.configure(setting, version="1.0.1")
+    assert "only in a minor release" in library.run(*GATE, code=1).stdout
+    library.configure(setting, version="1.1.0")
+    assert library.report(*GATE, code=0)["bump"] == "minor"
+    change(library, FINISHED)
+    assert library.report(*GATE)["bump"] == "major"
+
+
+def test_require_bump(released):
+    change(released, FETCH + CLIENT + "def post(): ...")
+    released.configure(version="1.0.1")
+    released.run(*GATE)
+    released.configure("require-bump = true", version="1.0.1")
+    assert "require-bump lets new API come only in a minor" in released.run(*GATE, code=1).stdout
+    released.configure("require-bump = true", version="1.1.0")
+    released.run(*GATE)
+
+
+def test_a_safe_rename_since_a_release_in_format_1(released):
+    manifest = "goldens/apicompat-manifest.toml"
+    shutil.copy(
+        REPOSITORY / "tests/fixtures/format1_additions" / manifest, released.root / manifest
+    )
+    released.configure(version="1.0.1")
+    released.commit("v1.0.1")
+    change(released, RENAMED + CLIENT)
+    assert [each["rule"] for each in released.report(*GATE, code=0)["findings"]] == [
+        "deprecation-added"
+    ]
+
+
+def test_plain_check_knows_what_was_never_released(released):
+    change(released, "def fetch(url, timeout=10, retries=0): ...\ndef post(): ..." + CLIENT)
+    released.commit()
+    released.module(FETCH + CLIENT)
+    report = released.report("check")
+    assert report["bump"] == "minor"
+    assert all("never released" in each["message"] for each in report["findings"])
+    released.module(FETCH)
+    assert released.report("check")["bump"] == "major"

@@ -3,7 +3,7 @@
 import pytest
 from packaging.version import Version
 
-from apicompat.release.tags import TagKind, TagNaming, highest_release, read_tags
+from apicompat.release.tags import TagKind, TagNaming, highest_release, read_tags, sort_out
 
 NAMING = TagNaming(["my-lib", "core"], "libs/core")
 
@@ -63,3 +63,25 @@ def test_a_pattern_leaves_no_other_tag_a_chance():
 )
 def test_the_highest_release(names, expected):
     assert highest_release(tags(*names)).name == expected
+
+
+@pytest.mark.parametrize(
+    ("agrees", "shares_repository", "sure", "doubtful"),
+    [
+        ({"v1.0": None, "docs-2.0": None}, False, ["v1.0"], []),
+        ({"core-0.9": True, "v1.5": True}, False, ["core-0.9", "v1.5"], []),
+        ({"core-0.9": None, "v1.5": None}, False, ["core-0.9"], ["v1.5"]),
+        ({"core-0.9": False, "v1.5": False}, False, ["core-0.9"], ["v1.5"]),
+        ({"core-1.0": True, "v3.0": False}, False, ["core-1.0"], []),
+        ({"v1.0": True, "2024.1.5": False}, False, ["v1.0"], []),
+        ({"v1.0": True, "v3.0": False}, True, ["v1.0"], []),
+        ({"v3.0": None}, True, [], ["v3.0"]),
+        ({"core-1.0": True, "v1.1": True}, True, ["core-1.0"], ["v1.1"]),
+    ],
+    ids=str,
+)
+def test_sorting_out(agrees, shares_repository, sure, doubtful):
+    tags = read_tags(dict.fromkeys(agrees, "commit"), TagNaming(["core"]))
+    own = sort_out(tags, lambda tag: agrees[tag.name], shares_repository=shares_repository)
+    assert [tag.name for tag in own.sure] == sure
+    assert [tag.name for tag in own.doubtful] == doubtful

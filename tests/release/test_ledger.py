@@ -1,5 +1,7 @@
 import dataclasses
 import re
+import shutil
+import tomllib
 
 import pytest
 
@@ -7,6 +9,8 @@ from apicompat.model.findings import Fingerprint, Subject
 from apicompat.release.ledger import Ledger
 from apicompat.rules.calls import PARAMETER_REMOVED
 from apicompat.system.errors import ApicompatError
+from apicompat.verdicts import compare
+from tests.support.projects import REPOSITORY
 
 CAUSE = Fingerprint("member-removed", "pkg.X.m", Subject("method", ("m",)))
 SUBJECT = Subject("parameter", ("a",), old="'\x1b\"\n\\ é'", new="", causes=(CAUSE,))
@@ -78,3 +82,43 @@ def test_every_comment_stays(open_ledger, tmp_path):
     assert re.findall(r"# (.*)\.", text) == comments
     assert '# Above a.\n[[break]]\npath = "pkg.a"  # In a.' in text
     assert [entry.path for entry in open_ledger().entries] == ["pkg.a", "pkg.b"]
+
+
+@pytest.fixture(scope="module")
+def findings(case_apis):
+    """Without their messages, which nothing may depend on."""
+    found = compare(case_apis["old"], case_apis["new"])
+    return [dataclasses.replace(each, message="reworded") for each in found]
+
+
+@pytest.fixture
+def of_format_1(tmp_path):
+    """The release really wrote it for the rules' own cases, with every rule set to `breaking`."""
+    file = tmp_path / "accepted.toml"
+    shutil.copy(REPOSITORY / "tests/fixtures/format1/accepted-cases.toml", file)
+    return Ledger(file, "break", "Accepted.")
+
+
+@pytest.mark.xdist_group("cases")
+def test_every_entry_still_matches(of_format_1, findings):
+    assert len({entry.rule for entry in of_format_1.entries}) > 60
+    assert of_format_1.stale(findings) == []
+
+
+@pytest.mark.xdist_group("cases")
+def test_an_entry_excuses_no_other_change_at_its_path(of_format_1, findings):
+    (finding,) = [each for each in findings if each.path == "pkg.default_changed.f"]
+    other = dataclasses.replace(finding.subject, new=finding.subject.new + "0")
+    assert of_format_1.lists(finding)
+    assert not of_format_1.lists(dataclasses.replace(finding, subject=other))
+
+
+@pytest.mark.xdist_group("cases")
+def test_writing_gives_matched_entries_a_subject_and_loses_none(of_format_1, findings):
+    listed = [each for each in findings if of_format_1.lists(each)]
+    of_format_1.write(listed[:50], reason="new")
+    rows = tomllib.loads(of_format_1.file.read_text())["break"]
+    assert len(rows) == len(of_format_1.entries)
+    assert {row["reason"] for row in rows} == {"intended"}
+    assert {"about" in row for row in rows} == {True, False}
+    assert all(map(Ledger(of_format_1.file, "break", "Accepted.").lists, listed))
