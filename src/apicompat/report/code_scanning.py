@@ -18,7 +18,7 @@ from apicompat.golden.folder import MANIFEST
 from apicompat.model.findings import Finding, Rule, Severity, fingerprints
 from apicompat.model.paths import upwards_from
 from apicompat.outcome import Outcome
-from apicompat.project.config import METADATA_FILES
+from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.report import visible
 from apicompat.report.text import in_full, side_lines
 
