@@ -22,8 +22,8 @@ TESTS = {
     "pytest": ["tests/test_pytest_plugin.py"],  # the slowest goes first
     "click": ["tests/cli/test_commands.py"],
     "deepdiff": [
-        "tests/rules/test_backstop.py::test_a_fact_that_no_rule_knows_is_a_warning_whatever_else_was_found",
-        "tests/rules/test_backstop.py::test_a_field_that_a_rule_judges_only_in_part",
+        "tests/rules/test_pair.py::test_a_fact_that_no_rule_knows_is_a_warning_whatever_else_was_found",
+        "tests/rules/test_pair.py::test_a_field_that_a_rule_judges_only_in_part",
     ],
     "libcst": [
         "tests/impact/test_newer_syntax.py",

@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from apicompat import verdicts
 from apicompat.golden import store
 from apicompat.golden.folder import read_folder
 from apicompat.model.api import Api
@@ -14,6 +13,7 @@ from apicompat.model.findings import Finding
 from apicompat.project.checkout import load_checkout
 from apicompat.project.packages import choose_packages
 from apicompat.project.settings import Flags
+from apicompat.sides import verdicts
 from apicompat.sides.exclusions import leave_out
 from apicompat.sides.live import load_live_code
 from apicompat.system.progress import Progress

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from apicompat.outcome import Outcome
     from apicompat.project.settings import Flags
+    from apicompat.report.outcome import Outcome
     from apicompat.system.progress import Progress
 
 

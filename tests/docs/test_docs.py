@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from apicompat.rulebook import DOCS_RULES
+from apicompat.project.rulebook import DOCS_RULES
 from tests.support.projects import REPOSITORY
 
 UNKNOWN = "documented-parameter-unknown"

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from apicompat.golden import codec, schema_pb2
 from apicompat.golden.lines import lines_of
 from apicompat.model.api import Api, Attribute, Class, Function, Module, Signature
+from apicompat.sides.verdicts import compare
 from apicompat.system.errors import ApicompatError
-from apicompat.verdicts import compare
 from tests.support.strategies import apis, mangled, seeded
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from apicompat.impact.checks import calls, subclasses
 from apicompat.impact.checks.arguments import rebind
 from apicompat.impact.index import Code
-from apicompat.impact.library.lookup import Library
+from apicompat.impact.library import Library
 from apicompat.impact.survey import survey_callers
 from apicompat.model.parsing import parse_value
 from apicompat.system.progress import Progress

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.rulebook import IMPACT_RULES
+from apicompat.project.rulebook import IMPACT_RULES
 from tests.impact.programs import FIXED, NEW, OLD, PROGRAMS, RENAMES, UNFIXED
 from tests.support.projects import Project, make_environment, make_wheel
 

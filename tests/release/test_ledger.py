@@ -8,8 +8,8 @@ import pytest
 from apicompat.model.findings import Fingerprint, Subject
 from apicompat.release.ledger import Ledger
 from apicompat.rules.calls import PARAMETER_REMOVED
+from apicompat.sides.verdicts import compare
 from apicompat.system.errors import ApicompatError
-from apicompat.verdicts import compare
 from tests.support.projects import REPOSITORY
 
 CAUSE = Fingerprint("member-removed", "pkg.X.m", Subject("method", ("m",)))

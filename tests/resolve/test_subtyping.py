@@ -2,7 +2,7 @@
 
 import pytest
 
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 from tests.support.projects import Project
 
 pytestmark = pytest.mark.xdist_group("subtyping")

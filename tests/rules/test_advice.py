@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from apicompat.model.findings import BREAKING
-from apicompat.rulebook import API_RULES
-from apicompat.verdicts import compare
+from apicompat.project.rulebook import API_RULES
+from apicompat.sides.verdicts import compare
 from tests.rules import test_distribution, test_protos
 from tests.rules.cases import CASES
 from tests.support.projects import Project

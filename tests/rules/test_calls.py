@@ -8,7 +8,7 @@ import random
 from apicompat.model.api import Api, Function, Module, Parameter, Signature
 from apicompat.model.findings import Severity
 from apicompat.probe.describe.live_signatures import parameters_of
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 
 PAIRS = 1500
 

@@ -3,8 +3,8 @@
 import pytest
 
 from apicompat.model.findings import COMPATIBLE, rank
-from apicompat.rulebook import API_RULES
-from apicompat.verdicts import compare
+from apicompat.project.rulebook import API_RULES
+from apicompat.sides.verdicts import compare
 from tests.rules.cases import CASES, by_case, cases_with
 
 pytestmark = pytest.mark.xdist_group("cases")

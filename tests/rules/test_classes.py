@@ -1,5 +1,5 @@
 from apicompat.model.api import Api, Class
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 
 
 def rules_between(old_base, new_base):

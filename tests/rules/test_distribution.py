@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import apicompat
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 from tests.support.projects import Project
 
 pytestmark = pytest.mark.xdist_group("distribution")

@@ -1,4 +1,4 @@
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 
 WIDGET = """
 import abc

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from apicompat.report.escaping import visible
+from apicompat.report import visible
 from apicompat.report.github import cut_to
 from apicompat.report.markdown import code
 from apicompat.system import processes

@@ -19,9 +19,9 @@ from apicompat.cli.options import (
 )
 from apicompat.cli.terminal import TerminalProgress, complain, emit, exit_code, print_report
 from apicompat.commands.workspace import run_everywhere
-from apicompat.outcome import Outcome
 from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.settings import Flags
+from apicompat.report.outcome import Outcome
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
 

@@ -12,9 +12,9 @@ from apicompat.cli.terminal import TerminalProgress
 from apicompat.commands.hook import staged_members
 from apicompat.commands.workspace import Run, run_for
 from apicompat.git.repository import where_git_was_run, work_tree_top
-from apicompat.outcome import Outcome
 from apicompat.project.checkout import find_root, project_root
 from apicompat.project.settings import Flags
+from apicompat.report.outcome import Outcome
 from apicompat.system import quoting
 from apicompat.system.files import shown
 

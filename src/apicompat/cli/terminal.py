@@ -10,9 +10,8 @@ import time
 
 import click
 
-from apicompat.outcome import Outcome, from_repository_top
-from apicompat.report import render
-from apicompat.report.escaping import visible
+from apicompat.report import render, visible
+from apicompat.report.outcome import Outcome, from_repository_top
 from apicompat.system.progress import Progress
 
 CANNOT_RUN = 2  # the exit code
@@ -112,7 +111,7 @@ class TerminalProgress(Progress):
 def print_report(outcome: Outcome, format_name: str) -> int:
     """Returns the exit code."""
     if format_name in ("gitlab", "sarif"):
-        from apicompat.report.placing import with_files
+        from apicompat.report.code_scanning import with_files
 
         outcome = with_files(outcome)
     if format_name in ("github", "gitlab", "sarif"):

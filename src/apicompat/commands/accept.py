@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from apicompat.commands.check_against import compared_sides
-from apicompat.outcome import Outcome, counted, with_short_files
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_baseline
 from apicompat.release.gate import compare_with_release
 from apicompat.release.verdict import read_accepted_breaks, spent_entries
+from apicompat.report.outcome import Outcome, counted, with_short_files
 from apicompat.sides.working_tree import read_working_tree
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown

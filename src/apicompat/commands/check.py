@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from apicompat.model.severity import Severity
-from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.project.checkout import Checkout
+from apicompat.report.outcome import Outcome, counted, tally, with_short_files
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 from apicompat.system.errors import some_of
@@ -89,7 +89,7 @@ def _compare(
 def drift_advice(
     drifted: Sequence[Finding], tree: WorkingTree, update_command: str, advise: Adviser | None
 ) -> str:
-    from apicompat.resolve.unexplained import unexplained_paths
+    from apicompat.resolve.unverified import unexplained_paths
 
     how = _how_to_update(tree, update_command, advise)
     if paths := unexplained_paths(drifted, tree.code.api):

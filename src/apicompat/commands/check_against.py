@@ -12,13 +12,13 @@ from apicompat.commands.check import (
     upgrade_advice,
 )
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
-from apicompat.outcome import ComparedSide, Outcome, counted, tally, with_short_files
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.changes import judge_drift
 from apicompat.release.gate import SinceRelease, compare_with_release
 from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.verdict import GateVerdict, decide, read_accepted_breaks, spent_entries
+from apicompat.report.outcome import ComparedSide, Outcome, counted, tally, with_short_files
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 from apicompat.system.errors import some_of
 from apicompat.system.files import shown

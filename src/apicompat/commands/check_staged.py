@@ -16,7 +16,6 @@ from apicompat.commands.hook import (
     unstaged_finding,
     with_real_paths,
 )
-from apicompat.outcome import Outcome
 from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.settings import Flags
 from apicompat.project.staged import (
@@ -28,6 +27,7 @@ from apicompat.project.staged import (
     unstaged_settings,
 )
 from apicompat.project.untracked import UnstagedFile, describe_unstaged, needed_untracked_files
+from apicompat.report.outcome import Outcome
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress, RewordedProgress
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from apicompat.model.api import Api
 from apicompat.model.findings import Severity
-from apicompat.outcome import ComparedSide, Outcome, tally, with_file_below
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
 from apicompat.release.shipping import unimportable, with_failed_imports
+from apicompat.report.outcome import ComparedSide, Outcome, tally, with_file_below
 from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.loading import load_pair
+from apicompat.sides.verdicts import compare
 from apicompat.system.progress import Progress
-from apicompat.verdicts import compare
 
 
 def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:

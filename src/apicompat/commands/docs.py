@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from apicompat.docs.docstrings import check_docstrings
-from apicompat.docs.listing.coverage import Coverage
+from apicompat.docs.listing.coverage import Coverage, sphinx_page
 from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import names_in_module_docstrings, read_listing
-from apicompat.docs.listing.writing import sphinx_page
 from apicompat.docs.rules import DOCSTRING_MISSING, LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
 from apicompat.model.findings import ERROR, Finding
 from apicompat.model.paths import matcher, within, within_any
-from apicompat.outcome import Outcome, counted, tally, with_short_files
 from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages
 from apicompat.project.settings import Settings
 from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.policy import Policy
+from apicompat.report.outcome import Outcome, counted, tally, with_short_files
 from apicompat.resolve.view import View
 from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError

@@ -18,13 +18,13 @@ from apicompat.git.repository import where_git_was_run, work_tree_top, would_ign
 from apicompat.golden.folder import MANIFEST
 from apicompat.golden.names import SUFFIX
 from apicompat.model.findings import Finding, Subject
-from apicompat.outcome import Outcome
 from apicompat.project.checkout import load_checkout, project_root
 from apicompat.project.members import WorkspaceMember, choose_members
 from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.project.settings import Flags
 from apicompat.project.staged import StagedCopy, staged_copy, unstaged_settings, unstaged_sources
 from apicompat.project.untracked import UnstagedFile
+from apicompat.report.outcome import Outcome
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.system import quoting
 from apicompat.system.errors import ApicompatError, some_of

@@ -8,20 +8,25 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from apicompat.git.repository import ignored_paths
-from apicompat.impact.fixing.patch import FixedFile, patch_of
-from apicompat.impact.library.lookup import Library
-from apicompat.impact.library.version import release_in
-from apicompat.impact.survey import CallerSurvey, FileReport, Mode, survey_callers
+from apicompat.impact.library import Library, release_in
+from apicompat.impact.survey import (
+    CallerSurvey,
+    FileReport,
+    FixedFile,
+    Mode,
+    patch_of,
+    survey_callers,
+)
 from apicompat.model.findings import BREAKING, Finding, with_note
-from apicompat.outcome import Outcome, counted, tally
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.policy import Policy
+from apicompat.report.outcome import Outcome, counted, tally
 from apicompat.sides.loading import load_pair
+from apicompat.sides.verdicts import comparable
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import is_environment, replace_files, shown
 from apicompat.system.progress import Progress
-from apicompat.verdicts import comparable
 
 _UNSEEN = (
     "Not seen: objects whose class the code doesn't show, getattr and other dynamic uses, and "

@@ -18,7 +18,6 @@ from apicompat.git import history
 from apicompat.golden.folder import read_folder
 from apicompat.model.api import Api
 from apicompat.model.paths import matcher, name_of, parent_of
-from apicompat.outcome import Outcome, counted
 from apicompat.probe.result import HOW_TO_BUILD, Skip
 from apicompat.project.checkout import (
     Checkout,
@@ -34,7 +33,8 @@ from apicompat.project.packages import choose_packages, find_packages, search_pa
 from apicompat.project.settings import PUBLIC_CHOICES, Flags, Settings
 from apicompat.project.settings_file import settings_to_save, with_settings
 from apicompat.project.tables import lookup
-from apicompat.report.escaping import visible
+from apicompat.report import visible
+from apicompat.report.outcome import Outcome, counted
 from apicompat.resolve.view import View
 from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.errors import ApicompatError, some_of

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from apicompat.project.rulebook import RULES, SECTIONS
 from apicompat.report import rules as report
-from apicompat.rulebook import RULES, SECTIONS
 from apicompat.system.errors import ApicompatError, suggestion
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from apicompat.model.findings import Finding
-from apicompat.outcome import Outcome, counted, with_short_files
 from apicompat.project.checkout import Checkout
 from apicompat.release.semver import needed_bump
+from apicompat.report.outcome import Outcome, counted, with_short_files
 from apicompat.sides.drift import GoldensUpdate, update_goldens
 from apicompat.system.progress import Progress
 

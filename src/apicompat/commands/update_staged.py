@@ -17,12 +17,12 @@ from apicompat.commands.hook import (
 from apicompat.commands.update import describe_update, update
 from apicompat.golden.folder import read_folder
 from apicompat.model.findings import Finding, Subject
-from apicompat.outcome import Outcome
 from apicompat.project.checkout import load_checkout
 from apicompat.project.packages import choose_packages, has_source
 from apicompat.project.settings import Flags
 from apicompat.project.staged import StagedCopy, is_all_staged, staged_copy, unstaged_goldens
 from apicompat.project.untracked import describe_unstaged, needed_untracked_files
+from apicompat.report.outcome import Outcome
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import GoldensUpdate, update_goldens
 from apicompat.system.errors import ApicompatError

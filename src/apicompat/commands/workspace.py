@@ -6,10 +6,10 @@ import functools
 import os
 from collections.abc import Callable, Sequence
 
-from apicompat.outcome import MemberOutcome, Outcome, counted
 from apicompat.project.checkout import load_checkout
 from apicompat.project.members import WorkspaceMember, choose_members
 from apicompat.project.settings import Flags
+from apicompat.report.outcome import MemberOutcome, Outcome, counted
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress, RewordedProgress
 

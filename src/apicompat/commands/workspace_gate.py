@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 from apicompat.commands.workspace import Run, run_for_members
 from apicompat.golden.folder import has_goldens
-from apicompat.outcome import Outcome
 from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.members import WorkspaceMember, choose_members, member_at
 from apicompat.project.metadata_files import files_in, normalized
 from apicompat.project.settings import Flags
 from apicompat.release.membership import former_members, is_newer_than_baseline
+from apicompat.report.outcome import Outcome
 from apicompat.sides.kinds import parse_release
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress

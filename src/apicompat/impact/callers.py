@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from apicompat.impact.codebase import OwnModules
 from apicompat.impact.flow import at_any_time
 from apicompat.impact.index import Code
-from apicompat.impact.library.lookup import Library, LibraryObject
+from apicompat.impact.library import Library, LibraryObject
 from apicompat.impact.meanings import Ancestor, Meaning, OwnModule
 from apicompat.model.api import Module
 from apicompat.source.imports import bound_object, taken_by_star

@@ -9,8 +9,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from apicompat.impact.index import is_none
-from apicompat.impact.library.lookup import Library, LibraryObject
-from apicompat.impact.library.version import LibraryVersion
+from apicompat.impact.library import Library, LibraryObject, LibraryVersion
 from apicompat.impact.meanings import (
     Meaning,
     OwnClass,

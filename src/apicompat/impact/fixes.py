@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from apicompat.impact.callers import Callers, star_gives
 from apicompat.impact.flow import MOST_BINDINGS, reaching
 from apicompat.impact.index import Code, imported_path, start_of
-from apicompat.impact.library.lookup import LibraryObject
+from apicompat.impact.library import LibraryObject
 from apicompat.model.api import Class, Module
 from apicompat.model.paths import name_of, parent_of, upwards_from, within
 from apicompat.source.imports import ImportNode, bound_name

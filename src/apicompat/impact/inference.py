@@ -22,7 +22,7 @@ from apicompat.impact.declared_types import (
 )
 from apicompat.impact.flow import member_bindings, reaching, tested_class
 from apicompat.impact.index import decorator_names, first_parameter, imported_path, is_none
-from apicompat.impact.library.lookup import LibraryObject
+from apicompat.impact.library import LibraryObject
 from apicompat.impact.meanings import (
     Ancestor,
     Container,

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from apicompat.impact.library.lookup import Library, LibraryObject
+from apicompat.impact.library import Library, LibraryObject
 from apicompat.model.api import Attribute, Class, Module
 from apicompat.source.syntax import FunctionNode
 

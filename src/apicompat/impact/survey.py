@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
+import difflib
 import gc
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -34,10 +35,9 @@ from apicompat.impact.codebase import (
     parse_caller,
 )
 from apicompat.impact.fixes import Edit, RewriteError
-from apicompat.impact.fixing.patch import FixedFile
 from apicompat.impact.index import Code, end_of, start_of
 from apicompat.impact.inference import meaning_of
-from apicompat.impact.library.lookup import Library, LibraryObject
+from apicompat.impact.library import Library, LibraryObject
 from apicompat.model.findings import BREAKING, Finding
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -205,3 +205,32 @@ def _line_of(node: ast.AST) -> int:
     if isinstance(node, ast.Attribute):
         return end_of(node)[0]
     return start_of(node)[0]
+
+
+@dataclass(frozen=True)
+class FixedFile:
+    path: Path
+    before: bytes
+    after: bytes
+
+
+def patch_of(files: Iterable[FixedFile]) -> bytes:
+    """In the form that `git apply` takes."""
+    lines: list[bytes] = []
+    for file in files:
+        lines += _diff_lines(file)
+    return b"".join(lines)
+
+
+def _diff_lines(file: FixedFile) -> Iterator[bytes]:
+    lines = difflib.diff_bytes(
+        difflib.unified_diff,
+        file.before.splitlines(keepends=True),
+        file.after.splitlines(keepends=True),
+        os.fsencode(f"a/{shown(file.path)}"),
+        os.fsencode(f"b/{shown(file.path)}"),
+    )
+    for line in lines:
+        yield line
+        if not line.endswith((b"\n", b"\r")):
+            yield b"\n\\ No newline at end of file\n"

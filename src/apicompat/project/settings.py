@@ -282,7 +282,7 @@ def _severity(value: Any, root: Path) -> dict[str, dict[str, str]]:
 
 
 def _levels_by_glob(rule: str, setting: Any, root: Path) -> dict[str, str]:
-    from apicompat.rulebook import RULES, levels_for
+    from apicompat.project.rulebook import RULES, levels_for
 
     if rule not in RULES:
         raise ApicompatError(

@@ -14,7 +14,7 @@ from apicompat.resolve.view import View
 from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import Drift
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 
 
 def judge(old: Api, new: Api, settings: Settings) -> list[Finding]:

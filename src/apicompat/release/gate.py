@@ -31,9 +31,9 @@ from apicompat.sides.kinds import GitRef, Wanted
 from apicompat.sides.live import Side, load_live_code
 from apicompat.sides.loading import load_side
 from apicompat.sides.notices import note_broken_modules
+from apicompat.sides.verdicts import compare
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.progress import Progress
-from apicompat.verdicts import compare
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,9 @@ from apicompat.sides.exclusions import leave_out
 from apicompat.sides.kinds import GitRef, Wanted, parse_release
 from apicompat.sides.live import load_live_code
 from apicompat.sides.loading import load_side
+from apicompat.sides.verdicts import compare
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
-from apicompat.verdicts import compare
 
 
 def is_newer_than_baseline(against: str, member: Checkout, everyone: Sequence[Checkout]) -> bool:

@@ -18,7 +18,7 @@ from apicompat.model.findings import (
 )
 from apicompat.model.paths import matcher, parent_of
 from apicompat.project.settings import Settings
-from apicompat.resolve.constructors import constructors_of
+from apicompat.resolve.callables import constructors_of
 from apicompat.resolve.view import Target, View
 from apicompat.rules import calls, presence
 

@@ -16,8 +16,8 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.past import PastProject, committed_goldens
 from apicompat.project.settings import Settings
 from apicompat.release.baseline import Baseline
+from apicompat.rules.comparison import start_of
 from apicompat.rules.presence import NAME_ADDED
-from apicompat.rules.start import start_of
 from apicompat.sides.kinds import GitRef
 from apicompat.system.errors import ApicompatError
 

@@ -34,7 +34,7 @@ from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
 from apicompat.project.tables import lookup
 from apicompat.release.baseline import Baseline
-from apicompat.resolve.answers import Answer
+from apicompat.resolve.hierarchy import Answer
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import BUILD_FAILED, MODULE_UNIMPORTABLE, WHEEL_UNIMPORTABLE
 from apicompat.sides.builds import Guarded, Shortfall, shortfall_of_wheel

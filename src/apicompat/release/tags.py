@@ -21,7 +21,6 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import METADATA_FILES, files_in
 from apicompat.project.past import PastProject
 from apicompat.project.versions import declared_version
-from apicompat.resolve.answers import Answer
 
 _PARTS = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<version>\d+(?:[._]\d+)+[\w.+-]*|\d{1,3})")
 _NUMBER = re.compile(r"\d+(?:[._]\d+)+|(?<=^v)\d+$")
@@ -165,7 +164,7 @@ def find_own_tags(checkout: Checkout, top: Path) -> OwnTags:
     return sort_out(tags, lambda tag: is_declared(tag, checkout, top), shares_repository=has_rivals)
 
 
-def is_declared(tag: Tag, checkout: Checkout, top: Path) -> Answer:
+def is_declared(tag: Tag, checkout: Checkout, top: Path) -> bool | None:
     """Whether the project declared a tag's version at that tag; None if it declared none."""
     version = version_declared_at(tag.name, tag.commit, checkout, top)
     return None if version is None else version == tag.version
@@ -206,7 +205,7 @@ def _is_released_together(checkout: Checkout, files: Sequence[Path], tags: Seque
 
 
 def sort_out(
-    tags: Sequence[Tag], is_declared: Callable[[Tag], Answer], *, shares_repository: bool
+    tags: Sequence[Tag], is_declared: Callable[[Tag], bool | None], *, shares_repository: bool
 ) -> OwnTags:
     """`is_declared` says whether the project declared a tag's version at that tag."""
     surest = TagKind.OWN

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import re
 
-from apicompat.outcome import Outcome
+from apicompat.report.outcome import Outcome
 
 # Each is a module here and its function, and is imported only when its format is asked for.
 _RENDERERS = {

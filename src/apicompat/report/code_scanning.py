@@ -17,9 +17,9 @@ from apicompat.golden import names
 from apicompat.golden.folder import MANIFEST
 from apicompat.model.findings import Finding, Rule, Severity, fingerprints
 from apicompat.model.paths import upwards_from
-from apicompat.outcome import Outcome
 from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.report import visible
+from apicompat.report.outcome import Outcome
 from apicompat.report.text import in_full, side_lines
 
 _SARIF_LEVELS = {
@@ -39,7 +39,7 @@ _GITLAB_SEVERITIES = {
 def render_sarif(outcome: Outcome) -> str:
     from importlib.metadata import version  # these are slow to import, and GitLab needs neither
 
-    from apicompat.rulebook import RULES
+    from apicompat.project.rulebook import RULES
 
     ids = sorted({each.rule for each in outcome.findings})
     skipped = [f"skipped {path}: {why}" for path, why in outcome.skipped.items()]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from apicompat.model.findings import Finding, Severity
-from apicompat.outcome import Outcome
 from apicompat.report import markdown, visible
+from apicompat.report.outcome import Outcome
 from apicompat.report.text import closing_lines, in_full
 
 _LEVELS = {

@@ -10,8 +10,8 @@ from collections import Counter
 from importlib.resources import files
 
 from apicompat.model.findings import Finding, Severity, rank
-from apicompat.outcome import Outcome
 from apicompat.report import visible
+from apicompat.report.outcome import Outcome
 from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
 
 _PAGE = """<!doctype html>

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from apicompat.model.findings import Finding
-from apicompat.outcome import Outcome
+from apicompat.report.outcome import Outcome
 
 SCHEMA = 1
 _FIELDS = "rule severity path message old new example file line also".split()

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from xml.etree import ElementTree
 
-from apicompat.outcome import Outcome
 from apicompat.report import visible
+from apicompat.report.outcome import Outcome
 from apicompat.report.text import details, side_lines
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from apicompat.model.findings import Finding, Severity, is_addition
-from apicompat.outcome import Outcome
 from apicompat.report import visible
+from apicompat.report.outcome import Outcome
 from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
 
 _TITLES = {

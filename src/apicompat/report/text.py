@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.model.severity import Severity
-from apicompat.outcome import Outcome
 from apicompat.report import visible
+from apicompat.report.outcome import Outcome
 from apicompat.system.errors import some_of
 
 if TYPE_CHECKING:  # a run with no findings never loads these

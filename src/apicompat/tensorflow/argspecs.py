@@ -10,8 +10,14 @@ from collections.abc import Iterator
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject
 from apicompat.model.trees import listed
 from apicompat.model.values import Value
-from apicompat.resolve.binding import Parameters, is_required, positional, smallest_call
-from apicompat.resolve.pairing import kept_parameters, renamed_parameters
+from apicompat.resolve.binding import (
+    Parameters,
+    is_required,
+    kept_parameters,
+    positional,
+    renamed_parameters,
+    smallest_call,
+)
 from apicompat.rules.calls import (
     PARAMETER_ADDED,
     PARAMETER_MADE_REQUIRED,

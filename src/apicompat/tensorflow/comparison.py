@@ -8,9 +8,8 @@ from apicompat.model.api import Api, Class
 from apicompat.model.findings import Finding, Subject, worst_first
 from apicompat.model.paths import name_of, parent_of
 from apicompat.resolve import stdlib
-from apicompat.rules.backstop import DETAIL_CHANGED
-from apicompat.rules.comparison import compare_apis
-from apicompat.rules.merging import Merger
+from apicompat.rules.comparison import Merger, compare_apis
+from apicompat.rules.pair import DETAIL_CHANGED
 from apicompat.tensorflow.argspecs import compare_argspecs
 from apicompat.tensorflow.restating import private_names, restate
 

@@ -1,4 +1,4 @@
-"""The listing against the API, in both directions."""
+"""The listing against the API, in both directions, and a Sphinx page to start one from."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from dataclasses import replace
 from apicompat.docs import rules
 from apicompat.docs.docstrings import is_hidden, shortest_first
 from apicompat.docs.listing.names import NO_DOCSTRING, ListedName
-from apicompat.model.api import ApiObject, Attribute, Member, Module
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module
 from apicompat.model.docstrings import Docstrings
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import name_of, parent_of, upwards_from, within, within_any
 from apicompat.resolve.view import Target, View
 from apicompat.resolve.wording import noun
+from apicompat.system.errors import ApicompatError
 
 
 class Coverage:
@@ -175,3 +176,28 @@ def _is_worth_listing(api_object: ApiObject) -> bool:
     if isinstance(api_object, Attribute):
         return api_object.kind not in ("module", "type_variable")
     return True
+
+
+_TITLES: dict[type, str] = {Class: "Classes", Function: "Functions"}
+
+
+def sphinx_page(view: View, docstrings: Docstrings, module: str) -> str:
+    if module not in view.api.modules:
+        raise ApicompatError(f"{module} is not a public module")
+    groups: dict[str, list[str]] = {"Classes": [], "Functions": [], "Data": []}
+    for name, target in listable(view, docstrings, view.api.modules[module]).items():
+        groups[_TITLES.get(type(target.object), "Data")].append(name)
+    lines = [*_heading(f"``{module}``", "="), f".. automodule:: {module}"]
+    for title, names in groups.items():
+        if names:
+            lines += ["", *_heading(title, "-"), *_autosummary(names)]
+    return "\n".join(lines) + "\n"
+
+
+def _heading(title: str, underline: str) -> list[str]:
+    return [title, underline * len(title), ""]
+
+
+def _autosummary(names: list[str]) -> list[str]:
+    rows = [f"   {name}" for name in sorted(names)]
+    return [".. autosummary::", "   :toctree: _autosummary", "", *rows]

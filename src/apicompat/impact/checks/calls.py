@@ -22,7 +22,7 @@ from apicompat.impact.checks.subclasses import abstract_members
 from apicompat.impact.checks.uses import TYPE_ERROR, OtherUsage, Usage, Uses, usage_of
 from apicompat.impact.fixes import ArgumentKey, Respell, Respelling
 from apicompat.impact.inference import lineage_of, meaning_of, member_of
-from apicompat.impact.library.lookup import Access, Library, LibraryObject
+from apicompat.impact.library import Access, Library, LibraryObject
 from apicompat.impact.meanings import Meaning, OwnClass, is_plain_object
 from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.findings import BREAKING, Finding, Subject

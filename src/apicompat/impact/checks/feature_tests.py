@@ -13,8 +13,7 @@ from apicompat.impact.callers import Callers
 from apicompat.impact.checks.uses import Use
 from apicompat.impact.declared_types import value_of
 from apicompat.impact.inference import definitions_of, meaning_of
-from apicompat.impact.library.lookup import LibraryObject
-from apicompat.impact.library.version import LibraryVersion, Release, release_in
+from apicompat.impact.library import LibraryObject, LibraryVersion, Release, release_in
 from apicompat.model.api import ApiObject, Module
 from apicompat.model.paths import name_of
 from apicompat.source.syntax import last_name

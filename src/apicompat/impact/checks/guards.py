@@ -24,8 +24,7 @@ from apicompat.impact.index import (
     start_of,
 )
 from apicompat.impact.inference import definitions_of, meaning_of
-from apicompat.impact.library.lookup import LibraryObject
-from apicompat.impact.library.version import LibraryVersion
+from apicompat.impact.library import LibraryObject, LibraryVersion
 from apicompat.impact.meanings import is_plain_object
 from apicompat.model.findings import BREAKING, Finding, Subject, fingerprints
 from apicompat.source.imports import ImportNode

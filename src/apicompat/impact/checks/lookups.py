@@ -39,7 +39,7 @@ from apicompat.impact.fixes import (
 )
 from apicompat.impact.flow import reaching
 from apicompat.impact.inference import defines, lineage_of, meaning_of, member_of
-from apicompat.impact.library.lookup import Library, LibraryObject
+from apicompat.impact.library import Library, LibraryObject
 from apicompat.impact.meanings import Meaning, OwnClass, is_plain_object
 from apicompat.model.api import Class, Module
 from apicompat.model.findings import Finding, Subject, fingerprints

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 
 from apicompat.impact import rules
-from apicompat.impact.library.lookup import Library, LibraryObject, is_deprecated_alias
+from apicompat.impact.library import Library, LibraryObject, is_deprecated_alias
 from apicompat.model.api import ApiObject, Attribute, Class, Function, Module
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import upwards_from

@@ -10,7 +10,7 @@ from apicompat.impact.callers import Callers
 from apicompat.impact.checks.uses import Uses
 from apicompat.impact.index import decorator_names
 from apicompat.impact.inference import lineage_of
-from apicompat.impact.library.lookup import Library, LibraryObject
+from apicompat.impact.library import Library, LibraryObject
 from apicompat.impact.meanings import Ancestor, OwnClass
 from apicompat.model.api import ApiObject, Class, Function, Parameter, ParameterKind
 from apicompat.model.findings import Finding, Subject, doubted

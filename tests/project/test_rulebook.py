@@ -1,5 +1,5 @@
 from apicompat.model.findings import COMPATIBLE
-from apicompat.rulebook import API_RULES
+from apicompat.project.rulebook import API_RULES
 from tests.support.projects import REPOSITORY
 
 

@@ -10,8 +10,7 @@ from apicompat.model.formats import are_alike, as_recorded
 from apicompat.model.mentions import mentions_in
 from apicompat.model.paths import name_of, parent_of
 from apicompat.resolve.view import View
-from apicompat.rules.comparison import compare_apis
-from apicompat.rules.start import across_starts, start_of
+from apicompat.rules.comparison import across_starts, compare_apis, start_of
 from apicompat.system.errors import ApicompatError
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate

@@ -15,7 +15,7 @@ from apicompat.model.findings import WARNING
 from apicompat.model.formats import Format2, value_type
 from apicompat.model.parsing import parse_condition
 from apicompat.resolve.binding import CONSTRUCTORS
-from apicompat.verdicts import compare
+from apicompat.sides.verdicts import compare
 from tests.rules.cases import without_other_cases
 from tests.support.strategies import all_types, apis, damaged_types, seeded
 

@@ -1,1 +1,0 @@
-"""Planning the fixes that are certain, and writing them."""

@@ -1,1 +1,0 @@
-"""The library in both versions. Nothing here knows of syntax."""

@@ -1,3 +1,0 @@
-"""Another path to these names."""
-
-from apicompat.report import visible as visible
