@@ -20,7 +20,7 @@ PACKAGES = ["python=3.11", "m2-bash"]
 # A run of apicompat takes seconds under Wine, so these are the tests that meet the system most.
 TESTS = [
     "tests/end_to_end/test_portability.py",
-    "tests/probe/runtime/test_failures.py",
+    "tests/probe/loading/test_failures.py",
     "tests/source",
     "tests/commands/test_hook.py::test_the_advice_for_commit_all",
     "tests/end_to_end/test_faults.py::test_several_runs_at_once",

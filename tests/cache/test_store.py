@@ -85,7 +85,7 @@ def test_another_interpreter_or_apicompat_imports_again(cached, tmp_path):
     for expected in (3, 3):
         cached.run("check", PYTHONPATH=str(tmp_path / "tool"))
         assert imports(cached) == expected
-    sneak(tmp_path / "tool/apicompat/probe/describe/walk.py", "The default", "Our default")
+    sneak(tmp_path / "tool/apicompat/probe/walk.py", "The default", "Our default")
     cached.run("check", PYTHONPATH=str(tmp_path / "tool"))
     assert imports(cached) == 4
 

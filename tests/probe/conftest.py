@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from apicompat.probe.describe.walk import describe_api
 from apicompat.probe.loading.loader import Loader
 from apicompat.probe.package import take_inventory
 from apicompat.probe.request import Request
+from apicompat.probe.walk import describe_api
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import random
 
 from apicompat.model.api import Api, Function, Module, Parameter, Signature
 from apicompat.model.findings import Severity
-from apicompat.probe.describe.live_signatures import parameters_of
+from apicompat.probe.members.signatures import parameters_of
 from apicompat.sides.verdicts import compare
 
 PAIRS = 1500

@@ -21,7 +21,6 @@ from ..source.scopes import AnyDefinition, Origin, SourceFile, defines_class, de
 from ..source.statements import Import
 from ..source.syntax import assigned_names, statements_in
 from .catalogue import Catalogue
-from .describe.walk import Walk
 from .exports.lazy import failed_imports
 from .exports.public_names import PublicModule
 from .inputs.files import definition_at, text_of, tree_of
@@ -44,6 +43,7 @@ from .objects import (
     offered,
 )
 from .package import Package
+from .walk import Walk
 
 # The attributes that tensorflow_docs' decorators set, each to None.
 _HIDDEN = "_tf_docs_do_not_document"

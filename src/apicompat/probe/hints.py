@@ -15,7 +15,6 @@ from ..model.paths import (
     within_any,
 )
 from ..source.scopes import AnyDefinition
-from .describe.walk import Walk
 from .exports.public_names import PublicModule
 from .inputs.files import Submodule, modules_below
 from .loading.loader import Loader
@@ -32,6 +31,7 @@ from .objects import (
     qualname,
 )
 from .package import Package
+from .walk import Walk
 
 
 def gather_hints(package: Package, walk: Walk) -> Hints:

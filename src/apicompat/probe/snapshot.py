@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..model import wire
 from ..model.api import Api, Hints, Module
 from ..model.distribution import Distribution
-from .describe.walk import describe_api
 from .hints import gather_hints, unmatched_globs
 from .inputs.files import forget_trees, keep_secret
 from .inputs.secrets import (
@@ -29,6 +28,7 @@ from .objects import file_of, folders_of
 from .package import Package, take_inventory
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
+from .walk import describe_api
 
 if TYPE_CHECKING:
     from ..model.docstrings import Docstrings

@@ -7,7 +7,7 @@ import textwrap
 
 import pytest
 
-from apicompat.probe.describe.walk import describe_api
+from apicompat.probe.walk import describe_api
 from tests.support.platforms import posix_only
 
 PRELUDE = """

@@ -8,8 +8,8 @@ import pytest
 from apicompat.model.api import Parameter, Signature
 from apicompat.model.types import Named
 from apicompat.model.values import UNKNOWN, Constant, Reference
-from apicompat.probe.describe.live_signatures import code_signature, text_signature
 from apicompat.probe.members import parameters
+from apicompat.probe.members.signatures import code_signature, text_signature
 
 
 def everything(a, /, b, c=1, *d, e, f=2, **g):

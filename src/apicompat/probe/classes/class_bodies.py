@@ -21,7 +21,6 @@ from ...source.scopes import (
     definition_of,
 )
 from ...source.statements import Declaration
-from ..describe.live_signatures import parameters_of
 from ..exports.public_names import Export
 from ..forms import ClassForm, form_of, is_generated
 from ..hosts.skeletons import Variant
@@ -29,6 +28,7 @@ from ..hosts.variants import conditional_members
 from ..members.attributes import describe_assigned, describe_attribute, describe_descriptor
 from ..members.described import Described, DescribedMembers, merged
 from ..members.functions import describe_function, is_descriptor, is_routine
+from ..members.signatures import parameters_of
 from ..objects import (
     CONSTRUCTORS,
     attempt,

@@ -12,7 +12,6 @@ from ...source.bodies import PLAIN_BODY, Body
 from ...source.facts import is_decorated
 from ...source.scopes import AnyDefinition, defines_function, has_decorator
 from ...source.statements import Assignment
-from ..describe.live_signatures import text_signature
 from ..objects import (
     CONSTRUCTORS,
     PLAIN_DATA,
@@ -33,6 +32,7 @@ from ..package import Package
 from .described import Described
 from .parameters import forwarded_in
 from .shapes import Shape, declared_shape, shape_of, with_stub
+from .signatures import text_signature
 
 # Whether one of these is written with `yield` makes no difference to its callers.
 _ITERATOR_MAKERS = ("__iter__", "__aiter__", "__await__", "__reversed__")

@@ -12,7 +12,6 @@ from ...model.api import Signature
 from ...source.definitions import caller_in
 from ...source.facts import FunctionStatement
 from ...source.scopes import AnyDefinition, Definition, FunctionDefinition
-from ..describe.live_signatures import code_signature, stated_signature, text_signature
 from ..exports.homes import function_statement
 from ..objects import (
     NATIVE_ROUTINES,
@@ -30,7 +29,14 @@ from ..objects import (
 from ..package import Package
 from . import parameters
 from .calls import always_warns, closure_of, met_signature, names_of, warns_of_deprecation
-from .signatures import function_signature, given_keywords, written_signature
+from .signatures import (
+    code_signature,
+    function_signature,
+    given_keywords,
+    stated_signature,
+    text_signature,
+    written_signature,
+)
 
 _MOST_WRAPPERS = 100
 _DEPTH_OF_A_CALLEE = 10  # so that a function which forwards to itself ends soon

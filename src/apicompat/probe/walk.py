@@ -6,30 +6,30 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
-from ...model.conditions import Condition
-from ...model.paths import name_of, parent_of
-from ...source.definitions import Caller, module_stub
-from ...source.guards import UNTOLD
-from ...source.scopes import AnyDefinition, Scope, definition_of
-from ..classes.class_bodies import class_body
-from ..classes.description import (
+from ..model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
+from ..model.conditions import Condition
+from ..model.paths import name_of, parent_of
+from ..source.definitions import Caller, module_stub
+from ..source.guards import UNTOLD
+from ..source.scopes import AnyDefinition, Scope, definition_of
+from .classes.class_bodies import class_body
+from .classes.description import (
     describe_class,
     describe_instance,
     members_of_class,
     members_of_instance,
 )
-from ..exports.public_names import VERSION, Export, PublicModule
-from ..expressions.constants import value_of
-from ..forms import form_of, is_message, protobuf_enum_values
-from ..hosts.variants import is_unverified
-from ..members.attributes import describe_attribute
-from ..members.calls import always_warns
-from ..members.described import Described, DescribedMembers, merged, merged_class
-from ..members.functions import describe_function, is_routine
-from ..objects import is_class, is_module, module_name, mro
-from ..package import Package
-from ..unexported import Reach
+from .exports.public_names import VERSION, Export, PublicModule
+from .expressions.constants import value_of
+from .forms import form_of, is_message, protobuf_enum_values
+from .hosts.variants import is_unverified
+from .members.attributes import describe_attribute
+from .members.calls import always_warns
+from .members.described import Described, DescribedMembers, merged, merged_class
+from .members.functions import describe_function, is_routine
+from .objects import is_class, is_module, module_name, mro
+from .package import Package
+from .unexported import Reach
 
 _CLASSES_PER_ANNOUNCEMENT = 100
 

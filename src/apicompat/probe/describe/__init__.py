@@ -1,1 +1,0 @@
-"""Building the model's objects from live objects and their source. `package.py` wires the parts."""
