@@ -1,9 +1,12 @@
-"""Goldens that the format 1 release really wrote keep working."""
+"""Goldens of older formats keep working. The fixtures of format 1 are what that release wrote."""
 
+import re
 import shutil
 
 import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
+from apicompat.golden import schema_pb2
 from tests.support.projects import REPOSITORY
 
 
@@ -73,3 +76,78 @@ def test_no_removal_is_hidden_between_the_formats(project):
         "pkg.Bag.__len__": "warning",
         "pkg.JSONDecodeError": "warning",
     }
+
+
+# A fact of the next format about functions, and one about distributions. The first differs between
+# an override and its base, and between one host's definition and another's.
+NEXT_FORMAT = [
+    (
+        "model/api.py",
+        "    names_from_stub: Format2",
+        "    is_on_an_odd_line: Format3[bool] = False\n    names_from_stub: Format2",
+    ),
+    ("model/api.py", "import Format1, ", "import Format3, Format1, "),
+    (
+        "probe/members/functions.py",
+        "        names_from_stub=",
+        "        is_on_an_odd_line=bool(definition and definition.binding.line % 2),\n        names_from_stub=",
+    ),
+    (
+        "model/distribution.py",
+        "as entry points\n",
+        'as entry points\n    colour: Format3[str] = ""\n',
+    ),
+    ("model/distribution.py", "import Format2", "import Format2, Format3"),
+    ("probe/distribution.py", "[part] is None),\n", '[part] is None),\n        colour="red",\n'),
+]
+
+
+def tool_of_the_next_format(folder):
+    tool = folder / "apicompat"
+    shutil.copytree(REPOSITORY / "src/apicompat", tool)
+    for name, old, new in NEXT_FORMAT:
+        text = (tool / name).read_text(encoding="utf-8")
+        assert old in text
+        (tool / name).write_text(text.replace(old, new, 1), encoding="utf-8")
+    schema = FileDescriptorProto.FromString(schema_pb2.DESCRIPTOR.serialized_pb)
+    messages = {each.name: each for each in schema.message_type}
+    messages["Method"].field.add(name="is_on_an_odd_line", number=900, type="TYPE_BOOL")
+    messages["Distribution"].field.add(name="colour", number=900, type="TYPE_STRING")
+    generated = tool / "golden/schema_pb2.py"
+    call = f"AddSerializedFile({schema.SerializeToString()})"
+    generated.write_text(re.sub(r"AddSerializedFile.*", lambda _: call, generated.read_text()))
+    return str(folder)
+
+
+def test_goldens_of_real_packages_pass_unchanged_under_the_next_format(project, tmp_path):
+    project.configure('packages = ["pkg", "click", "tomlkit", "markdown_it"]\noptional = ["*"]')
+    project.write(
+        {
+            "pyproject.toml": project.read("pyproject.toml").replace(
+                "\n", '\nrequires-python = ">=3.9"\n', 1
+            )
+        }
+    )
+    project.module("""
+        import sys
+        if sys.platform == "win32":
+            def beep(): ...
+        else:
+            # On a line of the other kind.
+            def beep(): ...
+    """)
+    project.run("update")
+    before = project.goldens()
+    later = {"PYTHONPATH": tool_of_the_next_format(tmp_path / "tool")}
+    shutil.copytree(project.root / "goldens", project.root / "old")
+
+    assert "is in an older format" in project.run("check", **later).stdout
+    assert project.goldens() == before
+    assert project.findings("update", code=0, **later) == []
+    assert b"format = 3" in project.goldens()["apicompat-manifest.toml"]
+    assert b"colour" in project.goldens()["pkg.+distribution.pbtxt"]
+    assert project.goldens()["pkg.pbtxt"].count(b'"beep"') == 2
+    assert project.findings("diff", "old", "goldens", code=0, **later) == []
+
+    project.module("")
+    assert project.findings("check", "--goldens", "old", **later) == [("name-removed", "pkg.beep")]

@@ -56,7 +56,7 @@ def library_of(folder, old, new, renames=None):
         project = Project(folder / side)
         for name, source in modules.items():
             project.module(source, name)
-        apis.append(project.api(reads_insides=True))
+        apis.append(project.api(insides=True))
     return Library(*apis, renames or {}, release=(2, 1))
 
 

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from apicompat.probe.edits import kinds_in, moves_of_lines
+from apicompat.probe.edits import is_harmless, kinds_in
 from apicompat.source.extraction import extract
 
 SOURCE = textwrap.dedent('''\
@@ -29,10 +29,10 @@ SOURCE = textwrap.dedent('''\
 LINES_RUN = {3}
 
 
-def moves(old, new):
+def judge(old, new):
     assert old in SOURCE
     kinds = kinds_in(compile(SOURCE, "", "exec"))
-    return moves_of_lines(extract(SOURCE), kinds, LINES_RUN, SOURCE.replace(old, new))
+    return is_harmless(extract(SOURCE), kinds, LINES_RUN, SOURCE.replace(old, new))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def moves(old, new):
     ],
 )
 def test_an_edit_to_an_idle_body_or_a_comment_is_harmless(old, new):
-    assert moves(old, new) is not None
+    assert judge(old, new)
 
 
 @pytest.mark.parametrize(
@@ -76,14 +76,9 @@ def test_an_edit_to_an_idle_body_or_a_comment_is_harmless(old, new):
     ],
 )
 def test_any_other_edit_is_in_doubt(old, new):
-    assert moves(old, new) is None
+    assert not judge(old, new)
 
 
 def test_an_error_that_only_the_compiler_finds_is_raised():
     with pytest.raises(SyntaxError):
-        moves("total = a + 1", "await a")
-
-
-def test_each_definition_is_followed_to_its_new_line():
-    moved = moves("size = 1", "size = 1\n        size += 1\n")
-    assert (moved[7], moved[13], moved[15], moved[17]) == (7, 13, 17, 19)
+        judge("total = a + 1", "await a")

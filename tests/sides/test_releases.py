@@ -8,7 +8,7 @@ import pytest
 
 from apicompat.install.installer import Installer
 from apicompat.install.options import release_options
-from apicompat.sides.kinds import PublishedRelease, Wheel
+from apicompat.sides.kinds import PublishedRelease, Wanted, Wheel
 from apicompat.sides.releases import latest_version, read_beside_project, read_pair
 from apicompat.system.errors import ApicompatError
 from tests.sides.test_commits import BACKEND
@@ -22,15 +22,15 @@ STRANGER = "raise SystemExit('this came from the wrong index')"
 @pytest.fixture
 def read(configured, progress):
     def read(side=OLD, **settings):
-        config = configured(**settings)
-        return read_beside_project(side, config, list, config, progress)
+        checkout = configured(**settings)
+        return read_beside_project(side, checkout, Wanted(), checkout, progress)
 
     return read
 
 
 @pytest.fixture
 def pair(configured, progress):
-    return lambda **settings: read_pair(OLD, NEW, list, configured(**settings), progress)
+    return lambda **settings: read_pair(OLD, NEW, Wanted(), configured(**settings), progress)
 
 
 def uv_index(url, more=""):
@@ -243,7 +243,7 @@ def test_a_minor_package_is_skipped_only_if_that_hides_nothing(
         for version, files in (("1", old), ("2", new)):
             files = {"acme/__init__.py": "", "acme/a.py": "", "acme/a__mypyc.py": "", **files}
             wheels.append(Wheel(Path(make_wheel(project.root / "dist", "acme", version, files))))
-        return read_pair(*wheels, list, configured(), progress)
+        return read_pair(*wheels, Wanted(), configured(), progress)
 
     needy = {"acmed.py": "import pkg_resources"}
     for side in compare(needy, needy):
@@ -283,7 +283,7 @@ def test_a_release_gets_the_projects_versions_where_it_can(indexes, project, rea
 )
 def test_bad_options_are_refused(configured, settings, message):
     with pytest.raises(ApicompatError, match=message) as error:
-        release_options(configured(**settings))
+        release_options(configured(**settings).settings)
     assert "hunter2" not in str(error.value)
 
 

@@ -142,8 +142,8 @@ class Project:
         settings = Settings(**{"python": sys.executable, **settings})
         return Checkout(self.root, self.root / "goldens", settings, cache=cache and Cache(cache))
 
-    def api(self, package="pkg", **settings):
-        return take_snapshot(self.checkout(**settings), [package], Progress()).api
+    def api(self, package="pkg", insides=False, **settings):
+        return take_snapshot(self.checkout(**settings), [package], Progress(), insides=insides).api
 
     def copy_from(self, other):
         """Its files and its history, which is quicker than making them again."""

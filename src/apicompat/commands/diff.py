@@ -26,16 +26,20 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
             raise
         return _of_broken_wheel(error)
 
+    homes = [after.home]
+
     def load(checkout: Checkout) -> Api:
-        return load_pair(old_side, new_side, checkout, progress)[1].api
+        _, again = load_pair(old_side, new_side, checkout, progress)
+        homes.append(again.home)  # a release or a commit is in another folder each time
+        return again.api
 
     findings = compare(before.api, after.api)
     findings = with_hidden_breaks(findings, before.api, after.api, checkout, load)
     if isinstance(new_side, Wheel):
         findings = with_failed_imports(findings, before.api, after, checkout)
     findings = Policy(checkout.settings, before.api).apply(findings)
-    if after.home:
-        findings = [with_file_below(after.home, each) for each in findings]
+    for home in filter(None, homes):
+        findings = [with_file_below(home, each) for each in findings]
     failing = [each for each in findings if each.severity is Severity.BREAKING]
     bump = needed_bump(findings, before.version)
     skipped = {**before.api.skipped, **after.api.skipped}

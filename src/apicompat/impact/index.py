@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from apicompat.source.imports import ImportNode, bound_name, bound_object
-from apicompat.source.syntax import FunctionNode, decorator_name, last_name
+from apicompat.source.syntax import FunctionNode, decorator_name, gives_up, last_name
 
 ComprehensionNode = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 LoopNode = ast.For | ast.AsyncFor | ast.While
@@ -275,18 +275,9 @@ def first_parameter(function: FunctionNode) -> ast.arg | None:
     return next(iter(function.args.posonlyargs + function.args.args), None)
 
 
-def ends_in_failure(block: list[ast.stmt]) -> bool:
-    match block:
-        case [*_, ast.Raise()]:
-            return True
-        case [*_, ast.Expr(ast.Call(callee))]:
-            return last_name(callee) == "exit"
-    return False
-
-
 def is_left_early(block: list[ast.stmt]) -> bool:
     """Whether the statement after the one that has this block is never reached from it."""
-    return ends_in_failure(block) or isinstance(block[-1], ast.Return | ast.Continue | ast.Break)
+    return gives_up(block) or isinstance(block[-1], ast.Return | ast.Continue | ast.Break)
 
 
 def decorator_names(node: FunctionNode | ast.ClassDef) -> set[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from .conditions import ALWAYS, Condition, any_of
+from .conditions import ALWAYS, NEVER, Condition, any_of
 from .distribution import Command, CommandParameter, Distribution, Extra, Script
 from .formats import Format1, Format2, as_recorded, newest_format
 from .trees import Tree, listed
@@ -218,6 +218,24 @@ def one_member(definitions: Iterable[Member]) -> Member:
     return dataclasses.replace(first, other_definitions=tuple(others))
 
 
+def merged_member(members: Iterable[tuple[Condition, Member]]) -> Member:
+    """Definitions that are alike become one, which has no condition if they leave no host out."""
+    conditions: dict[Member, Condition] = {}
+    for when, member in members:
+        for definition in definitions_of(member):
+            plain = dataclasses.replace(definition, when=None)
+            holds = when & (definition.when or ALWAYS)
+            conditions[plain] = conditions.get(plain, NEVER) | holds
+    if ALWAYS in conditions.values():
+        return next(member for member, when in conditions.items() if when == ALWAYS)
+    by_condition: dict[Condition, Member] = {}
+    for member, when in conditions.items():
+        by_condition.setdefault(when, dataclasses.replace(member, when=when))
+    if len(by_condition) > 1:
+        by_condition.pop(NEVER, None)
+    return one_member(by_condition.values())
+
+
 @dataclass(frozen=True, slots=True)
 class Module:
     path: Format1[str]
@@ -322,10 +340,35 @@ def in_format(api: Api, format: int) -> Api:
     """The API as goldens of an older format would record it."""
     if api.format <= format:
         return api
+    modules = {path: _in_format(each, format) for path, each in api.modules.items()}
+    classes = {path: _in_format(each, format) for path, each in api.classes.items()}
     return dataclasses.replace(
         api,
-        modules=as_recorded(api.modules, format),
-        classes=as_recorded(api.classes, format),
+        modules=modules,
+        classes={path: _less_repeated(path, classes, api.classes) for path in classes},
         distributions=as_recorded(api.distributions, format),
         format=format,
     )
+
+
+def _in_format(namespace: NamespaceT, format: int) -> NamespaceT:
+    """Definitions of one name that differ only in newer facts become one."""
+    recorded: NamespaceT = as_recorded(namespace, format)
+    members = dict(recorded.members)
+    for name, member in members.items():
+        if member.other_definitions:
+            members[name] = merged_member([(ALWAYS, member)])
+    return dataclasses.replace(recorded, members=members)
+
+
+def _less_repeated(path: str, older: Mapping[str, Class], newer: Mapping[str, Class]) -> Class:
+    """An override that differs from what it inherits only in newer facts is not listed."""
+    cls = older[path]
+    bases = [base for base in cls.bases if base in older]
+    members = dict(cls.members)
+    for name, member in cls.members.items():
+        base = next((each for each in bases if name in older[each].members), None)
+        if base and older[base].members[name] == member:
+            if newer[base].members[name] != newer[path].members[name]:
+                del members[name]
+    return dataclasses.replace(cls, members=members)

@@ -1,4 +1,4 @@
-"""Run as `python __main__.py JOB REQUEST`, where JOB is `snapshot`, `read`, `edits` or `survey`."""
+"""Run as `python __main__.py JOB REQUEST`, where JOB is `snapshot`, `read` or `edits`."""
 
 import gc
 import importlib

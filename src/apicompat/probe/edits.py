@@ -14,7 +14,7 @@ from typing import Any
 
 from ..source.extraction import extract
 from ..source.facts import Facts
-from ..source.outline import Outline, differ_in_idle_bodies
+from ..source.outline import differ_in_idle_bodies
 from ..source.statements import decoded
 from .inputs.fact_cache import FactCache
 
@@ -23,64 +23,49 @@ _LINE_FIELDS = ("line", "class_line", "docstring_line")
 
 
 def main(facts_folder: str) -> None:
-    """Each line of input is an edit, and of output its moves. Any doubt ends the output."""
+    """Each line of input is an edit, and each that is harmless gets a line. Any doubt ends that."""
     cache = FactCache(facts_folder)
     for line in sys.stdin.buffer:
         file, (digest, kinds, lines_run), source = json.loads(line)
         old = cache.stored(file, bytes.fromhex(digest))
-        if old is None:
+        text = decoded(bytes.fromhex(source))
+        if old is None or not is_harmless(old, kinds, lines_run, text):
             return
-        moves = moves_of_lines(old, kinds, lines_run, decoded(bytes.fromhex(source)))
-        if moves is None:
-            return
-        print(json.dumps(list(moves.items())))
+        print("harmless")
 
 
-def moves_of_lines(
-    old: Facts, old_kinds: str, lines_run: Collection[int], source: str
-) -> dict[int, int] | None:
-    """Where each definition has moved. None unless only comments and idle bodies have changed.
+def is_harmless(old: Facts, old_kinds: str, lines_run: Collection[int], source: str) -> bool:
+    """Whether only comments and idle bodies have changed.
 
     A function is idle if it has none of the `lines_run`.
     """
     new = extract(source)
     # The compiler finds errors that the parser lets by, and knows which is a generator.
     if kinds_in(compile(source, "", "exec", dont_inherit=True)) != old_kinds:
+        return False
+    if _by_turns(_less_local_names(old), {}) != _by_turns(_less_local_names(new), {}):
+        return False
+    return differ_in_idle_bodies(old.outline, new.outline, lines_run)
+
+
+def _by_turns(value: Any, turns: dict[int, int]) -> object:
+    """Facts with each line's turn in place of its number, which an edit may change."""
+    if type(value) is int:  # a key of `functions` or `classes`
+        return turns.setdefault(value, len(turns) + 1)
+    if isinstance(value, dict):
+        return [_by_turns(item, turns) for item in value.items()]
+    if hasattr(value, "_fields"):
+        return type(value), [_field(name, getattr(value, name), turns) for name in value._fields]
+    if isinstance(value, (list, tuple)):
+        return [_by_turns(each, turns) for each in value]
+    return value
+
+
+def _field(name: str, value: Any, turns: dict[int, int]) -> object:
+    if name in ("outline", "last_line"):  # the second only tells which methods are a class's own
         return None
-    if not differ_in_idle_bodies(old.outline, new.outline, lines_run):
-        return None
-    before, after = _Version(old), _Version(new)
-    if before.facts != after.facts:
-        return None
-    return dict(zip(before.lines, after.lines, strict=True))
-
-
-class _Version:
-    def __init__(self, facts: Facts) -> None:
-        self.lines: dict[int, int] = {}  # those that the facts have, each with its turn
-        self.facts = self._by_turns(_less_local_names(facts._replace(outline=Outline())))
-
-    def _by_turns(self, value: Any) -> object:
-        """The facts with each line's turn in place of its number, which an edit may change."""
-        if type(value) is int:  # a key of `functions` or `classes`
-            return self._turn(value)
-        if isinstance(value, dict):
-            return [self._by_turns(item) for item in value.items()]
-        if hasattr(value, "_fields"):
-            return type(value), [self._field(name, getattr(value, name)) for name in value._fields]
-        if isinstance(value, (list, tuple)):
-            return [self._by_turns(each) for each in value]
-        return value
-
-    def _field(self, name: str, value: Any) -> object:
-        if name in _LINE_FIELDS and value:
-            return self._turn(value)
-        if name == "last_line":  # it only tells which methods are a class's own
-            return None
-        return value if type(value) is int else self._by_turns(value)
-
-    def _turn(self, line: int) -> int:
-        return self.lines.setdefault(line, len(self.lines) + 1)
+    is_line = name in _LINE_FIELDS and value
+    return value if type(value) is int and not is_line else _by_turns(value, turns)
 
 
 def _less_local_names(facts: Facts) -> Facts:

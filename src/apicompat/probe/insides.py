@@ -37,10 +37,10 @@ from ..source.test_files import may_be_test
 from .exports.lazy import Answers, ask_for_names, may_serve_unmentioned_names
 from .exports.public_names import Export
 from .inputs.files import definition_at, statement_at, tree_of
-from .inputs.secrets import Secrets
 from .members.described import DescribedMembers
 from .objects import attempt, folders_of, identifiers_in, inner_function, instance_dict, mro
 from .package import Package
+from .secrets import Secrets
 
 ModuleFiles = Mapping[str, SourceFile | None]  # None for a module that has no source to read
 

@@ -14,12 +14,6 @@ from ..model.api import Api, Hints, Module
 from ..model.distribution import Distribution
 from .hints import gather_hints, unmatched_globs
 from .inputs.files import forget_trees, keep_secret
-from .inputs.secrets import (
-    Secrets,
-    withhold_from_api,
-    withhold_from_docstrings,
-    withhold_from_hints,
-)
 from .inputs.watching import start_watching
 from .loading.failures import ProbeError, as_skip, explain, places_of
 from .loading.footprint import find_footprint
@@ -28,6 +22,7 @@ from .objects import file_of, folders_of
 from .package import Package, take_inventory
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
+from .secrets import Secrets, withhold_from_api, withhold_from_docstrings, withhold_from_hints
 from .walk import describe_api
 
 if TYPE_CHECKING:

@@ -27,7 +27,6 @@ from ..model.api import (
 )
 from ..model.values import Value, verbatim
 from .forms import descriptor_of, is_message
-from .inputs.secrets import Secrets
 from .loading.failures import ProbeError
 from .loading.loader import Loader
 from .objects import (
@@ -42,6 +41,7 @@ from .objects import (
     top_level,
 )
 from .request import TensorFlowRequest
+from .secrets import Secrets
 
 MAX_MODULE_PARTS = 10
 MAX_PATH_PARTS = 50

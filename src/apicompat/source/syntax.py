@@ -224,8 +224,8 @@ def gives_up(block: list[ast.stmt]) -> bool:
     match block:
         case [*_, ast.Raise()]:
             return True
-        case [*_, ast.Expr(call)]:
-            return called_name(call) == "exit"
+        case [*_, ast.Expr(ast.Call(callee))]:
+            return last_name(callee) == "exit"
     return False
 
 

@@ -18,7 +18,6 @@ from apicompat.impact.index import (
     Step,
     TryNode,
     end_of,
-    ends_in_failure,
     is_left_early,
     packages_imported_by,
     start_of,
@@ -28,7 +27,7 @@ from apicompat.impact.library import LibraryObject, LibraryVersion
 from apicompat.impact.meanings import is_plain_object
 from apicompat.model.findings import BREAKING, Finding, Subject, fingerprints
 from apicompat.source.imports import ImportNode
-from apicompat.source.syntax import FunctionNode, last_name
+from apicompat.source.syntax import FunctionNode, gives_up, last_name
 
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises")
 _ANY_ERROR = ("Exception", "BaseException")
@@ -309,7 +308,7 @@ def _fails(file: _File, statement: ast.AST, field: str) -> bool:
 
 def _plainly_fails(callers: Callers, block: list[ast.stmt]) -> bool:
     """It raises, or imports something that the new version lacks."""
-    if ends_in_failure(block):
+    if gives_up(block):
         return True
     for statement in block:
         if isinstance(statement, ImportNode) and _is_about_library(callers, statement):

@@ -12,11 +12,11 @@ from ...model.values import UNKNOWN
 from ..expressions.annotations import is_required_key, qualifiers_of
 from ..forms import ClassForm, is_generated, model_settings
 from ..hosts.variants import when_declared
-from ..inputs.secrets import Secrets
 from ..members.described import Described, DescribedMembers
 from ..members.signatures import parameters_of
 from ..objects import attempt, class_dict, is_function, is_public, mro
 from ..package import Package
+from ..secrets import Secrets
 from .bases import typed_dict_ancestors
 from .written_fields import (
     WrittenField,

@@ -12,11 +12,11 @@ from ...source.facts import Binding, binds_at_run_time
 from ...source.names import Source
 from ...source.scopes import SourceFile
 from ...source.statements import Import
-from ..hosts.fallbacks import is_stand_in
 from ..inputs.files import top_statements_of
 from ..loading.loader import Loader
 from ..objects import MISSING, instance_dict, live_object, top_level
 from ..result import Skip
+from .fallbacks import is_stand_in
 from .public_names import Export, Publicity, PublicModule
 
 

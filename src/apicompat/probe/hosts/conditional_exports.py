@@ -14,11 +14,11 @@ from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
 from ...source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
 from ...source.statements import Import
+from ..exports.fallbacks import is_foreign, is_standard, without_fallbacks
 from ..exports.public_names import VERSION, Export, Publicity, PublicModule
 from ..inputs.files import submodules
 from ..loading.loader import Loader
 from ..objects import instance_dict, is_public
-from .fallbacks import is_foreign, is_standard, without_fallbacks
 from .skeletons import Variant
 from .variants import ConditionalExport, Hosts, is_copied_from_stdlib, standard_variant
 

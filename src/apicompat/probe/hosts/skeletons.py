@@ -33,9 +33,9 @@ from ...source.scopes import (
 )
 from ...source.statements import TypeStatement
 from ...source.syntax import called_name, dotted_parts, parse, unsubscripted
+from ..exports.fallbacks import without_fallbacks
 from ..inputs.files import definition_at
 from ..objects import MISSING, is_class, is_private, is_stdlib, live_object, module_of, top_level
-from .fallbacks import without_fallbacks
 from .skeleton_parts import (
     KNOWN_CLASS_DECORATORS,
     UNSEEN,

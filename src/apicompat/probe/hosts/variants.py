@@ -27,6 +27,7 @@ from ...source.scopes import (
     definition_of,
 )
 from ...source.statements import Assignment, Import
+from ..exports.fallbacks import is_foreign, without_fallbacks
 from ..exports.homes import ClassStatements
 from ..exports.public_names import Export
 from ..inputs.files import has_word_in_a_string
@@ -46,7 +47,6 @@ from ..objects import (
     loaded,
     module_of,
 )
-from .fallbacks import is_foreign, without_fallbacks
 from .skeleton_parts import UNSEEN
 from .skeletons import Skeletons, Variant
 

@@ -23,10 +23,10 @@ from ...source.names import Source
 from ...source.statements import Import
 from ..inputs.fact_cache import FactCache
 from ..inputs.files import Submodule, definition_at, has_string, modules_below, submodules
-from ..inputs.secrets import Secrets
 from ..objects import file_of, folders_of, instance_dict, loaded_modules, top_level
 from ..request import Request
 from ..result import HOW_TO_BUILD, Skip
+from ..secrets import Secrets
 from .failures import ProbeError, explain, require_shallow
 from .import_hooks import ImportRecord, Status, prepare_imports
 from .own_files import OwnFiles, find_neighbours, has_compiled_code, needs_a_build

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...model.api import Class, Member, definitions_of, one_member, when_defined
-from ...model.conditions import ALWAYS, NEVER, Condition
+from ...model.api import Class, Member, merged_member, when_defined
+from ...model.conditions import ALWAYS, Condition
 from ...source.bodies import PLAIN_BODY, Body
 from ...source.scopes import AnyDefinition
 
@@ -37,7 +37,7 @@ DescribedMembers = dict[str, Described]
 
 def merged(variants: Sequence[tuple[Condition, Described]]) -> Described:
     """Its place in the source is that of the first."""
-    member = _merged_member((when, described.member) for when, described in variants)
+    member = merged_member((when, described.member) for when, described in variants)
     return variants[0][1]._replace(member=member)
 
 
@@ -46,24 +46,6 @@ def over(override: Described, inherited: Described | None) -> Described:
     if override.member.when is None or inherited is None:
         return override
     return merged([(ALWAYS, override), (~when_defined(override.member), inherited)])
-
-
-def _merged_member(members: Iterable[tuple[Condition, Member]]) -> Member:
-    """Definitions that are alike become one, which has no condition if they leave no host out."""
-    conditions: dict[Member, Condition] = {}
-    for when, member in members:
-        for definition in definitions_of(member):
-            plain = dataclasses.replace(definition, when=None)
-            holds = when & (definition.when or ALWAYS)
-            conditions[plain] = conditions.get(plain, NEVER) | holds
-    if ALWAYS in conditions.values():
-        return next(member for member, when in conditions.items() if when == ALWAYS)
-    by_condition: dict[Condition, Member] = {}
-    for member, when in conditions.items():
-        by_condition.setdefault(when, dataclasses.replace(member, when=when))
-    if len(by_condition) > 1:
-        by_condition.pop(NEVER, None)
-    return one_member(by_condition.values())
 
 
 def merged_class(classes: Sequence[tuple[Condition, Class]]) -> Class:
@@ -77,7 +59,7 @@ def merged_class(classes: Sequence[tuple[Condition, Class]]) -> Class:
         if len(having) == len(classes) and len({member for _, member in having}) == 1:
             members[name] = having[0][1]
         else:
-            members[name] = _merged_member(having)
+            members[name] = merged_member(having)
     return dataclasses.replace(
         first,
         members=members,

@@ -10,11 +10,11 @@ import sys
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from ...model.api import Api, Function, Hints, Member, NamespaceT
-from ...model.paths import name_of
-from ..objects import file_of, loaded_modules
-from .files import is_secret, read_source, text_of
-from .watching import RECORD, depend_on_file, read_unwatched
+from ..model.api import Api, Function, Hints, Member, NamespaceT
+from ..model.paths import name_of
+from .inputs.files import is_secret, read_source, text_of
+from .inputs.watching import RECORD, depend_on_file, read_unwatched
+from .objects import file_of, loaded_modules
 
 _PIECE = re.compile(r"[^\W_]{4,}")
 _NO_ACCIDENT = 6  # a shorter piece may well lie inside another by chance
@@ -24,7 +24,7 @@ _ESCAPE = re.compile(r"\\[nrt]")
 _MOST_BYTES = 2**20  # of a secret file; a larger one is data, and no list of names
 
 if TYPE_CHECKING:
-    from ...model.docstrings import Docstring, Docstrings
+    from ..model.docstrings import Docstring, Docstrings
 
 
 class Secrets:
