@@ -122,3 +122,28 @@ def test_writing_gives_matched_entries_a_subject_and_loses_none(of_format_1, fin
     assert {row["reason"] for row in rows} == {"intended"}
     assert {"about" in row for row in rows} == {True, False}
     assert all(map(Ledger(of_format_1.file, "break", "Accepted.").lists, listed))
+
+
+@pytest.mark.parametrize(
+    ("change", "meant", "other"),
+    [
+        ("parameter 'f' was removed", {"names": ("f",)}, {"names": ("g",)}),
+        ("'a' became keyword-only", {"names": ("a",)}, {"names": ("b",)}),
+        ("'a' became keyword-only", {"names": ("a",)}, {"names": ("a", "b")}),
+        ("*args was removed", {"names": ("*args",)}, {"names": ("**kwargs",)}),
+        ("it is no longer a subclass of 'pkg.A'", {"names": ("pkg.A",)}, {"names": ("pkg.B",)}),
+        (
+            "the return type changed from int to str",
+            {"old": "int", "new": "str"},
+            {"old": "str", "new": "bytes"},
+        ),
+    ],
+)
+def test_a_sentence_of_format_1_excuses_only_what_it_names(
+    open_ledger, tmp_path, change, meant, other
+):
+    entry = f'[[break]]\npath = "pkg.f"\nrule = "parameter-removed"\nchange = "{change}"\n'
+    (tmp_path / "accepted.toml").write_text("format = 1\n" + entry)
+    for fields, is_listed in (meant, True), (other, False):
+        finding = dataclasses.replace(FINDING, subject=Subject("parameter", **fields))
+        assert open_ledger().lists(finding) == is_listed

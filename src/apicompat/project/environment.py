@@ -70,8 +70,19 @@ class InstallRecord(NamedTuple):
         return self.folder.stat().st_mtime
 
     @property
+    def name(self) -> str:
+        return normalized(self._name_and_version[0])
+
+    @property
     def version(self) -> str:
-        return self.folder.stem.partition("-")[2].partition("-")[0]
+        """Empty for a link to a project's folder, which doesn't tell."""
+        return self._name_and_version[1]
+
+    @property
+    def _name_and_version(self) -> list[str]:
+        """A link's name keeps its dashes. In any other, they part the fields."""
+        stem = self.folder.stem
+        return [stem, ""] if self.folder.suffix == ".egg-link" else [*stem.split("-"), ""]
 
     def import_names(self) -> list[str]:
         """The top-level ones. An editable install has them only if setuptools made it."""
@@ -248,12 +259,20 @@ def with_variants(name: str) -> list[str]:
 
 def _records_in(folders: Iterable[Path], suffixes: tuple[str, ...]) -> dict[str, InstallRecord]:
     records: dict[str, InstallRecord] = {}
-    for folder in filter(Path.is_dir, folders):
-        for name in os.listdir(folder):
+    for folder in folders:
+        for name in _names_in(folder):
             if name.endswith(suffixes):
-                distribution = name.rpartition(".")[0].partition("-")[0]
-                records.setdefault(normalized(distribution), InstallRecord(folder / name))
+                record = InstallRecord(folder / name)
+                records.setdefault(record.name, record)
     return records
+
+
+def _names_in(folder: Path) -> list[str]:
+    """The import path may have a zip file, or a folder that is missing or can't be read."""
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
 def _has_module(folders: Iterable[Path], name: str) -> bool:

@@ -10,13 +10,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from apicompat.model.findings import Finding, Fingerprint, Subject, fingerprints
+from apicompat.model.findings import (
+    LEFT_OUT_OF_NEW_ALL,
+    Finding,
+    Fingerprint,
+    Subject,
+    fingerprints,
+)
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import decode, parse_toml, read_bytes, replace_files, shown
 
 FORMAT = 2
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\n])*"|'[^'\n]*'|(#.*)""")
 _NAME_OR_NUMBER = re.compile(r"(?<= ')\w+(?=')|(?<= )\d+\b(?! more)")
+_NAME = re.compile(r"(?<!\w)'[\w.*]+'|\*\w+")
 _SUBJECT_KEYS = {"about", "names", "old", "new", "cause"}
 _TEXT_KEYS = {"path", "rule", "change", "reason", "against", "about", "old", "new"}
 
@@ -171,19 +178,28 @@ class LedgerEntry:
     def tells_of(self, subject: Subject) -> bool:
         """For an entry of format 1, which has a sentence in place of a subject.
 
-        It is about another change if it quotes a name or gives a number that this one lacks, or
-        tells of the same old value and another new one.
+        It is about another change if the two differ in their names or numbers, if it tells of the
+        same old value and another new one, or if it ends with the value that this one starts from.
         """
+        named = _words(_NAME.findall(self.change))
+        is_one_of_many = subject.kind == LEFT_OUT_OF_NEW_ALL  # format 1 has an entry for each name
+        if named and not is_one_of_many and not _words(subject.names) <= named:
+            return False
         if not set(_NAME_OR_NUMBER.findall(self.change)) <= _words_in(self.path, subject):
             return False
         _, is_from_old, new = self.change.partition(f" changed from {subject.old} to ")
-        return not is_from_old or subject.new in (None, "...", new, new.partition("; ")[0])
+        if is_from_old:
+            return subject.new in (None, "...", new, new.partition("; ")[0])
+        return not (" changed from " in self.change and self.change.endswith(f" to {subject.old}"))
 
 
 def _words_in(path: str, subject: Subject) -> set[str]:
-    texts = [path, *subject.names, subject.old or "", subject.new or ""]
-    words = set(re.findall(r"\w+", " ".join(texts)))
+    words = _words([path, *subject.names, subject.old or "", subject.new or ""])
     return words.union(*(_words_in(each.path, each.subject) for each in subject.causes))
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(texts)))
 
 
 def _entries_for(finding: Finding) -> list[LedgerEntry]:
