@@ -15,7 +15,7 @@ from apicompat.project.packages import choose_packages
 from apicompat.project.settings import Flags
 from apicompat.sides import verdicts
 from apicompat.sides.exclusions import leave_out
-from apicompat.sides.live import load_live_code
+from apicompat.sides.snapshots import load_live_code
 from apicompat.system.progress import Progress
 
 

@@ -65,6 +65,7 @@ class GoldensItem(pytest.Item):
             self.add_report_section("call", "apicompat", text)
 
     def _run_one(self, flags: Flags, progress: Progress) -> Outcome:
+        from apicompat.commands.advice import CheckOptions
         from apicompat.commands.check import check
         from apicompat.commands.update import update
         from apicompat.project.checkout import load_checkout
@@ -74,7 +75,7 @@ class GoldensItem(pytest.Item):
         checkout = checkout.with_settings(python=checkout.settings.python or sys.executable)
         if self.config.option.apicompat_update:
             return update(checkout, progress)
-        return check(checkout, progress, "pytest --apicompat-update")
+        return check(checkout, progress, CheckOptions("pytest --apicompat-update"))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, "the public API and its goldens"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -18,7 +20,7 @@ from apicompat.cli.options import (
     release_options,
 )
 from apicompat.cli.terminal import TerminalProgress, complain, emit, exit_code, print_report
-from apicompat.commands.workspace import run_everywhere
+from apicompat.commands.workspace import Run, on_checkout, run_everywhere
 from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.settings import Flags
 from apicompat.report.outcome import Outcome
@@ -64,16 +66,21 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
       apicompat update --staged
       apicompat update mylib --optional 'mylib.contrib.*'
     """
+    progress = TerminalProgress()
     if hook or staged:
-        from apicompat.cli.hooks import update_from_index
+        from apicompat.cli import hooks
+        from apicompat.commands.hook import staged_members
+        from apicompat.commands.update_staged import update_in_hook, update_staged
 
-        return print_report(update_from_index(flags, is_hook=hook), format_name)
-    from apicompat.commands.update import update
+        run: Run = update_staged
+        if hook:
+            run = functools.partial(update_in_hook, update_command=hooks.update_command(flags))
+        outcome = run_everywhere("update", run, flags, progress, staged_members(flags, progress))
+    else:
+        from apicompat.commands.update import update
 
-    def run(flags: Flags, progress: Progress) -> Outcome:
-        return update(load_checkout(flags), progress)
-
-    return print_report(run_everywhere("update", run, flags, TerminalProgress()), format_name)
+        outcome = run_everywhere("update", on_checkout(update), flags, progress)
+    return print_report(outcome, format_name)
 
 
 @click.command()
@@ -102,35 +109,29 @@ def check(
     """
     if against is None and release_version is not None:
         raise ApicompatError("--release-version has a meaning only with --against")
-    if hook:
-        from apicompat.cli.hooks import check_index
-
-        return print_report(check_index(against, release_version, flags), format_name)
+    from apicompat.commands.advice import CheckOptions
     from apicompat.commands.check import check
 
-    update_command = command_line("update", flags)
-    accept_command = command_line("accept", flags)
+    progress = TerminalProgress()
+    members = None
+    check_one: Callable[..., Outcome] = on_checkout(check)
+    commands = command_line("update", flags), command_line("accept", flags)
+    if hook:
+        from apicompat.cli import hooks
+        from apicompat.commands.check_staged import check_in_hook
+        from apicompat.commands.hook import staged_members
 
-    def run(flags: Flags, progress: Progress) -> Outcome:
-        return check(load_checkout(flags), progress, update_command)
-
+        members = staged_members(flags, progress)
+        check_one = check_in_hook
+        commands = hooks.update_command(flags), hooks.accept_command(flags)
+    run = functools.partial(check_one, options=CheckOptions(*commands))
     if against is None:
-        return print_report(run_everywhere("check", run, flags, TerminalProgress()), format_name)
+        return print_report(run_everywhere("check", run, flags, progress, members), format_name)
 
-    from apicompat.commands.check_against import check_against
     from apicompat.commands.workspace_gate import gate_everywhere
 
-    def run_gate(flags: Flags, progress: Progress) -> Outcome:
-        return check_against(
-            against,
-            release_version,
-            load_checkout(flags),
-            progress,
-            update_command=update_command,
-            accept_command=accept_command,
-        )
-
-    outcome = gate_everywhere("check", against, run_gate, run, flags, TerminalProgress())
+    gate = functools.partial(run, options=CheckOptions(*commands, against, release_version))
+    outcome = gate_everywhere("check", against, gate, run, flags, progress, members)
     return print_report(outcome, format_name)
 
 

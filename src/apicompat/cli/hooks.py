@@ -1,52 +1,24 @@
-"""The commands as a hook runs them, with advice spelled for the folder in which git was run."""
+"""The commands that a hook advises, spelled for the folder in which git was run."""
 
 from __future__ import annotations
 
 import dataclasses
-import functools
 import os
 from pathlib import Path
 
 from apicompat.cli.options import command_line
-from apicompat.cli.terminal import TerminalProgress
-from apicompat.commands.hook import staged_members
-from apicompat.commands.workspace import Run, run_for
 from apicompat.git.repository import where_git_was_run, work_tree_top
 from apicompat.project.checkout import find_root, project_root
 from apicompat.project.settings import Flags
-from apicompat.report.outcome import Outcome
 from apicompat.system import quoting
 from apicompat.system.files import shown
 
 
-def update_from_index(flags: Flags, *, is_hook: bool) -> Outcome:
-    from apicompat.commands.update_staged import update_in_hook, update_staged
-
-    run: Run = update_staged
-    if is_hook:
-        run = functools.partial(update_in_hook, update_command=_staged_update_command(flags))
-    progress = TerminalProgress()
-    return run_for("update", run, flags, staged_members(flags, progress), progress)
+def accept_command(flags: Flags) -> str:
+    return command_line("accept", _flags_for_the_user(flags))
 
 
-def check_index(against: str | None, release_version: str | None, flags: Flags) -> Outcome:
-    from apicompat.commands.check_staged import Gate, check_in_hook
-
-    progress = TerminalProgress()
-    members = staged_members(flags, progress)
-    run = functools.partial(check_in_hook, update_command=_staged_update_command(flags))
-    if against is None:
-        return run_for("check", run, flags, members, progress)
-    from apicompat.commands.workspace_gate import gate_members
-
-    gate = Gate(against, release_version, command_line("accept", _flags_for_the_user(flags)))
-    run_gate = functools.partial(run, gate=gate)
-    if not members:
-        return run_gate(flags, progress)
-    return gate_members("check", against, run_gate, run, members, progress)
-
-
-def _staged_update_command(flags: Flags) -> str:
+def update_command(flags: Flags) -> str:
     """Outside a repository nothing is staged, so there it is a plain `update`."""
     root = project_root(flags)
     if work_tree_top(root) is None:

@@ -2,49 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
 from apicompat.model.severity import Severity
 from apicompat.project.checkout import Checkout
 from apicompat.report.outcome import Outcome, counted, tally, with_short_files
 from apicompat.sides.notices import note_broken_modules
+from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
-from apicompat.system.errors import some_of
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:  # a run with no findings never loads these
+    from apicompat.model.api import Api
     from apicompat.model.findings import Finding
     from apicompat.release.semver import Bump
 
 
-# It says how to bring the goldens up to date, where that takes more than one command.
-Adviser = Callable[[], str]
-
-
 def check(
-    checkout: Checkout, progress: Progress, update_command: str, advise: Adviser | None = None
+    checkout: Checkout, progress: Progress, options: CheckOptions, copy: Checkout | None = None
 ) -> Outcome:
-    tree = read_working_tree(checkout, progress, update_command)
+    """`copy` is a copy of the project, to be judged in its place."""
+    checked = copy or checkout
+    if options.against is not None:
+        from apicompat.commands.check_against import check_against
+
+        return check_against(options.against, checkout, checked, progress, options)
+    tree = read_working_tree(checked, progress, options.update_command)
     drifted, other_files, has_older_format = _compare(tree, progress)
-    note_broken_modules(tree.code.snapshot, progress)
+    note_broken_modules(tree.code, progress)
     bump: Bump = "none"
-    summary = []
     if is_outdated(drifted):
-        summary.append(upgrade_advice(tree, update_command, advise))
+        summary = [drift_advice(drifted, tree, options)]
     elif drifted:
         drifted, bump, verdict = _verdict(drifted, tree, progress)
-        summary.append(verdict)
-        summary.append(drift_advice(drifted, tree, update_command, advise))
+        summary = [verdict, drift_advice(drifted, tree, options)]
     else:
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"
-        summary.append(f"The API of {tree.code.label} matches {goldens}.")
+        summary = [f"The API of {tree.code.label} matches {goldens}."]
         if has_older_format:
-            summary.append(older_format_notice(tree, update_command))
+            summary.append(older_format_notice(tree, options))
     findings = with_short_files(drifted)
-    skipped = tree.code.snapshot.skipped
-    return Outcome("check", findings, findings, bump, skipped, summary, goldens=checkout.goldens)
+    skipped = tree.code.skipped
+    return Outcome("check", findings, findings, bump, skipped, summary, goldens=checked.goldens)
 
 
 def _verdict(
@@ -80,42 +82,10 @@ def _compare(
     if drift.changes.names():
         from apicompat.release.changes import judge_drift
 
-        findings = judge_drift(drift, tree.checkout, tree.loader(progress))
+        def load(checkout: Checkout) -> Api:
+            return load_live_code(tree.code.packages, checkout, progress).api
+
+        findings = judge_drift(drift, tree.checkout, load)
     elif not drift.other_files:  # or the next run would not mention them
         tree.remember_match(has_older_format=drift.has_older_format)
     return findings, drift.other_files, drift.has_older_format
-
-
-def drift_advice(
-    drifted: Sequence[Finding], tree: WorkingTree, update_command: str, advise: Adviser | None
-) -> str:
-    from apicompat.resolve.unverified import unexplained_paths
-
-    how = _how_to_update(tree, update_command, advise)
-    if paths := unexplained_paths(drifted, tree.code.api):
-        return (
-            f"The source doesn't spell out {some_of(paths, 3)}, so the environment may be the "
-            "cause: the Python, the platform or what is installed. Check again where the goldens "
-            f"were written; if that passes, `exclude` what differs. If it fails too, {how}."
-        )
-    return f"If this is intended, {how}."
-
-
-def is_outdated(drifted: Sequence[Finding]) -> bool:
-    return any(each.subject.kind == "outdated format" for each in drifted)
-
-
-def upgrade_advice(tree: WorkingTree, update_command: str, advise: Adviser | None) -> str:
-    how = _how_to_update(tree, update_command, advise)
-    return (
-        f"{tree.folder.label}/ is in an older format, which recorded some things in another way, "
-        f"so the API may not have changed. Once only, {how}."
-    )
-
-
-def _how_to_update(tree: WorkingTree, update_command: str, advise: Adviser | None) -> str:
-    return advise() if advise else f"run `{update_command}` and commit {tree.folder.label}/"
-
-
-def older_format_notice(tree: WorkingTree, update_command: str) -> str:
-    return f"{tree.folder.label}/ is in an older format; `{update_command}` will record more."

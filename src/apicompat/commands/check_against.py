@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence, Set
 
-from apicompat.commands.check import (
-    Adviser,
-    drift_advice,
-    is_outdated,
-    older_format_notice,
-    upgrade_advice,
-)
+from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import Baseline, choose_baseline
@@ -26,58 +20,40 @@ from apicompat.system.progress import Progress
 
 
 def check_against(
-    against: str,
-    release_version: str | None,
-    checkout: Checkout,
-    progress: Progress,
-    *,
-    update_command: str,
-    accept_command: str,
-    advise: Adviser | None = None,
-    copy: Checkout | None = None,
+    against: str, checkout: Checkout, checked: Checkout, progress: Progress, options: CheckOptions
 ) -> Outcome:
-    """It does all that `check` does too. The two commands are for the advice.
-
-    `advise` is given by a hook, and `copy` is a copy of the project, to be judged in its place.
-    """
-    checked = copy or checkout
+    """It does all that `check` does too. `checked` is the project, or a copy in its place."""
+    committing = checked if options.hook_steps else None
     # These two come first, so that a fault in either doesn't wait for the import.
-    baseline = choose_baseline(
-        against, checkout, progress, release_version, checked if advise else None
-    )
+    baseline = choose_baseline(against, checkout, progress, options.release_version, committing)
     accepted = read_accepted_breaks(baseline, checkout, checked)
-    tree = read_working_tree(checked, progress, update_command)
+    tree = read_working_tree(checked, progress, options.update_command)
     since = compare_with_release(baseline, checkout, tree, progress)
     verdict = decide(since.changes, accepted.ledger, since.released.version, baseline.upcoming)
     spent = spent_entries(accepted, since.changes, baseline)
 
     findings = _noting_unannounced(verdict.findings, verdict, baseline)
     failing = _noting_unannounced(verdict.blocking, verdict, baseline)
+    accept = f"`{options.accept_command} --against {against} --reason TEXT`"
     summary = [
         _headline(verdict, baseline),
         *baseline.notices,
         *_scope_lines(since),
-        *_advice(
-            verdict,
-            since.changes.unusable,
-            baseline,
-            f"`{accept_command} --against {against} --reason TEXT`",
-        ),
+        *_advice(verdict, since.changes.unusable, baseline, accept),
         *_spent_lines(spent, accepted.ledger),
     ]
-    if advise and verdict.blocking:
+    if committing and verdict.blocking:
         summary.append("A hook sees only what is staged, so stage the file that this changes.")
     if drifted := judge_drift(since.drift, checkout):
         untold = _not_yet_told(drifted, since, verdict)
         findings += untold
         failing += [*drifted, *untold]
-        if is_outdated(drifted):
-            summary.append(upgrade_advice(tree, update_command, advise))
-        else:
+        if not is_outdated(drifted):
             summary.append("The goldens differ from the code.")
-            summary.append(drift_advice(drifted, tree, update_command, advise))
+        summary.append(drift_advice(drifted, tree, options))
     elif since.drift.has_older_format:
-        summary.append(older_format_notice(tree, update_command))
+        summary.append(older_format_notice(tree, options))
+    intended = with_short_files(verdict.accepted)
     return Outcome(
         "check",
         findings=with_short_files(worst_first(findings)),
@@ -85,10 +61,8 @@ def check_against(
         bump=verdict.bump,
         skipped=since.skipped,
         summary=summary,
-        accepted=with_short_files(verdict.accepted),
-        reasons={
-            each: accepted.ledger.reason_for(each) for each in with_short_files(verdict.accepted)
-        },
+        accepted=intended,
+        reasons={each: accepted.ledger.reason_for(each) for each in intended},
         sides=compared_sides(since, tree, baseline),
         goldens=checkout.goldens,
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from apicompat.model.api import Api
 from apicompat.model.findings import Severity
 from apicompat.project.checkout import Checkout
@@ -10,7 +12,7 @@ from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
 from apicompat.release.shipping import unimportable, with_failed_imports
-from apicompat.report.outcome import ComparedSide, Outcome, tally, with_file_below
+from apicompat.report.outcome import ComparedSide, Outcome, named_from, tally, with_files_renamed
 from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.loading import load_pair
 from apicompat.sides.verdicts import compare
@@ -39,7 +41,7 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
         findings = with_failed_imports(findings, before.api, after, checkout)
     findings = Policy(checkout.settings, before.api).apply(findings)
     for home in filter(None, homes):
-        findings = [with_file_below(home, each) for each in findings]
+        findings = with_files_renamed(findings, functools.partial(named_from, home))
     failing = [each for each in findings if each.severity is Severity.BREAKING]
     bump = needed_bump(findings, before.version)
     skipped = {**before.api.skipped, **after.api.skipped}

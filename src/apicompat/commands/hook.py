@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.project.settings import Flags
 from apicompat.project.staged import StagedCopy, staged_copy, unstaged_settings, unstaged_sources
 from apicompat.project.untracked import UnstagedFile
-from apicompat.report.outcome import Outcome
+from apicompat.report.outcome import Outcome, with_files_renamed
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.system import quoting
 from apicompat.system.errors import ApicompatError, some_of
@@ -46,9 +46,8 @@ def staging_of(flags: Flags) -> Staging | None:
 def staged_members(flags: Flags, progress: Progress) -> list[WorkspaceMember]:
     """Less those of which nothing is being committed."""
     staging = staging_of(flags)
-    if staging and any(
-        file.name in METADATA_FILES for file in (*staging.changed, *staging.unmerged)
-    ):
+    differing = [*staging.changed, *staging.unmerged] if staging else []
+    if staging and any(file.name in METADATA_FILES for file in differing):
         return _members_in_the_index(staging, flags, progress)
     members = choose_members(load_checkout(flags), flags, progress)
     if staging is None or not members:
@@ -71,37 +70,34 @@ def _members_in_the_index(
     for member in members:
         folder = staging.top / member.checkout.root.relative_to(copy.top)
         checkout = dataclasses.replace(member.checkout, root=folder)
-        real.append(
-            WorkspaceMember(
-                member.label, dataclasses.replace(member.flags, folder=folder), checkout
-            )
-        )
+        own_flags = dataclasses.replace(member.flags, folder=folder)
+        real.append(WorkspaceMember(member.label, own_flags, checkout))
     return real
 
 
-def with_real_paths(outcome: Outcome, copy: StagedCopy) -> Outcome:
-    skipped = {path: copy.with_real_paths(reason) for path, reason in outcome.skipped.items()}
-    return dataclasses.replace(
-        outcome,
-        findings=_with_real_files(outcome.findings, copy),
-        failing=_with_real_files(outcome.failing, copy),
-        accepted=_with_real_files(outcome.accepted, copy),
-        skipped=skipped,
-        sides=[side._replace(label=copy.with_real_paths(side.label)) for side in outcome.sides],
-        summary=[copy.with_real_paths(line) for line in outcome.summary],
-    )
+def in_staged_copy(
+    staging: Staging,
+    flags: Flags,
+    progress: Progress,
+    run: Callable[[StagedCopy, Progress], Outcome],
+) -> Outcome:
+    """All that it says has the working tree's paths in place of the copy's."""
+    with staged_copy(staging, flags) as copy:
+        real = copy.with_real_paths
+        outcome = run(copy, RewordedProgress(progress, real))
+        return dataclasses.replace(
+            outcome,
+            findings=with_files_renamed(outcome.findings, real),
+            failing=with_files_renamed(outcome.failing, real),
+            accepted=with_files_renamed(outcome.accepted, real),
+            skipped={path: real(reason) for path, reason in outcome.skipped.items()},
+            sides=[side._replace(label=real(side.label)) for side in outcome.sides],
+            summary=list(map(real, outcome.summary)),
+        )
 
 
-def _with_real_files(findings: Iterable[Finding], copy: StagedCopy) -> list[Finding]:
-    moved = []
-    for finding in findings:
-        if finding.file:
-            finding = dataclasses.replace(finding, file=copy.with_real_paths(finding.file))
-        moved.append(finding)
-    return moved
-
-
-def failing_also_for(findings: Sequence[Finding], outcome: Outcome) -> Outcome:
+def failing_also_for(files: Sequence[UnstagedFile], outcome: Outcome) -> Outcome:
+    findings = list(map(unstaged_finding, files))
     return dataclasses.replace(
         outcome, findings=[*outcome.findings, *findings], failing=[*outcome.failing, *findings]
     )
@@ -117,7 +113,7 @@ def incomplete_commit(
     if len(others) < len(files):
         steps = advice.to_stage_goldens(others)
     outcome = dataclasses.replace(passed, summary=[f"The commit is not complete: {steps}."])
-    return failing_also_for(list(map(unstaged_finding, files)), outcome)
+    return failing_also_for(files, outcome)
 
 
 def error_in_staged_files(error: ApicompatError, copy: StagedCopy) -> ApicompatError:

@@ -152,7 +152,7 @@ def _find_gaps(checkout: Checkout, packages: Sequence[str], progress: Progress) 
     )
     if checkout.settings.exclude and has_key:
         broken = {}  # no existing key is changed, so `update` will say what to add to it
-    tests = [path for result in snapshot.results for path in result.tests]
+    tests = [path for result in snapshot.results for path in result.header.tests]
     return Gaps(lacking, broken, tests, snapshot.skipped)
 
 

@@ -18,7 +18,7 @@ def describe_update(done: GoldensUpdate) -> Outcome:
     findings = _findings(done)
     code = done.tree.code
     bump = needed_bump(findings, code.version)
-    return Outcome("update", findings, [], bump, code.snapshot.skipped, _summary(done))
+    return Outcome("update", findings, [], bump, code.skipped, _summary(done))
 
 
 def _findings(done: GoldensUpdate) -> list[Finding]:

@@ -4,29 +4,30 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
 from collections.abc import Sequence
 
 from apicompat.commands.hook import (
     HookAdvice,
     error_in_staged_files,
+    in_staged_copy,
     incomplete_commit,
     staging_of,
     unstaged_finding,
-    with_real_paths,
 )
 from apicompat.commands.update import describe_update, update
 from apicompat.golden.folder import read_folder
 from apicompat.model.findings import Finding, Subject
-from apicompat.project.checkout import load_checkout
+from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.packages import choose_packages, has_source
 from apicompat.project.settings import Flags
-from apicompat.project.staged import StagedCopy, is_all_staged, staged_copy, unstaged_goldens
+from apicompat.project.staged import StagedCopy, is_all_staged, unstaged_goldens
 from apicompat.project.untracked import describe_unstaged, needed_untracked_files
 from apicompat.report.outcome import Outcome
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import GoldensUpdate, update_goldens
 from apicompat.system.errors import ApicompatError
-from apicompat.system.progress import Progress, RewordedProgress
+from apicompat.system.progress import Progress
 
 
 def update_staged(flags: Flags, progress: Progress) -> Outcome:
@@ -35,20 +36,19 @@ def update_staged(flags: Flags, progress: Progress) -> Outcome:
         raise ApicompatError("--staged has a meaning only in a git repository")
     if is_all_staged(staging, flags):
         return update(load_checkout(flags), progress)
-    with staged_copy(staging, flags) as copy:
-        done = _write_from(copy, RewordedProgress(progress, copy.with_real_paths))
-        return with_real_paths(describe_update(done), copy)
+
+    def run(copy: StagedCopy, progress: Progress) -> Outcome:
+        return describe_update(_write_from(copy, progress))
+
+    return in_staged_copy(staging, flags, progress, run)
 
 
 def update_in_hook(flags: Flags, progress: Progress, update_command: str) -> Outcome:
     """It fails, as a formatter does, until what it wrote has been staged."""
     staging = staging_of(flags)
     if staging is not None and not is_all_staged(staging, flags):
-        with staged_copy(staging, flags) as copy:
-            outcome = _update_copy_in_hook(
-                copy, RewordedProgress(progress, copy.with_real_paths), update_command
-            )
-            return with_real_paths(outcome, copy)
+        run = functools.partial(_update_copy_in_hook, update_command=update_command)
+        return in_staged_copy(staging, flags, progress, run)
     checkout = load_checkout(flags)
     done = update_goldens(checkout, progress)
     if not done.wrote_anything:
@@ -88,17 +88,17 @@ def _if_up_to_date(copy: StagedCopy, progress: Progress) -> Outcome | None:
 
 def _write_from(copy: StagedCopy, progress: Progress) -> GoldensUpdate:
     """From the copy's code to the working tree's goldens."""
-    checkout = dataclasses.replace(copy.checkout(), goldens=copy.real_checkout().goldens)
+    staged, real = copy.checkout(), copy.real_checkout()
+    checkout = dataclasses.replace(staged, goldens=real.goldens)
     try:
-        choose_packages(copy.checkout(), read_folder(copy.checkout().goldens))  # there must be one
-        return update_goldens(checkout, progress, dropping=_untracked_packages(copy))
+        choose_packages(staged, read_folder(staged.goldens))  # there must be one
+        return update_goldens(checkout, progress, dropping=_untracked_packages(staged, real))
     except ApicompatError as error:
         raise error_in_staged_files(error, copy) from None
 
 
-def _untracked_packages(copy: StagedCopy) -> list[str]:
+def _untracked_packages(staged: Checkout, real: Checkout) -> list[str]:
     """Those whose goldens, if they were staged, would stand for code that the commit lacks."""
-    staged, real = copy.checkout(), copy.real_checkout()
     if staged.settings.packages or staged.settings.dialect != "apicompat":
         return []
     packages = []

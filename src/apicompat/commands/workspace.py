@@ -19,25 +19,27 @@ Run = Callable[[Flags, Progress], Outcome]
 _BUMPS = (None, "none", "patch", "minor", "major")
 
 
-def run_everywhere(command: str, run: Run, flags: Flags, progress: Progress) -> Outcome:
-    root = load_checkout(flags)
-    members = choose_members(root, flags, progress, is_setting_up=command == "init")
-    return run_for(command, run, flags, members, progress)
+def on_checkout(command: Callable[..., Outcome]) -> Callable[..., Outcome]:
+    """A `Run`, from a command that takes a checkout in place of the flags."""
+    return lambda flags, progress, **options: command(load_checkout(flags), progress, **options)
 
 
-def run_for(
-    command: str, run: Run, flags: Flags, members: Sequence[WorkspaceMember], progress: Progress
+def run_everywhere(
+    command: str,
+    run: Run,
+    flags: Flags,
+    progress: Progress,
+    members: Sequence[WorkspaceMember] | None = None,
 ) -> Outcome:
-    """For the members, or if there are none, for the project that the flags lead to."""
+    """For each member, or if there are none, for the project that the flags lead to.
+
+    One that can't run doesn't stop the others. A hook chooses the `members` itself.
+    """
+    if members is None:
+        root = load_checkout(flags)
+        members = choose_members(root, flags, progress, is_setting_up=command == "init")
     if not members:
         return run(flags, progress)
-    return run_for_members(command, run, members, progress)
-
-
-def run_for_members(
-    command: str, run: Run, members: Sequence[WorkspaceMember], progress: Progress
-) -> Outcome:
-    """One that can't run doesn't stop the others."""
     # Unlike an executor's, these threads don't hold up the exit after Ctrl-C.
     from multiprocessing.pool import ThreadPool
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 from collections.abc import Sequence
 
-from apicompat.commands.workspace import Run, run_for_members
+from apicompat.commands.workspace import Run, run_everywhere
 from apicompat.golden.folder import has_goldens
-from apicompat.project.checkout import Checkout, load_checkout
+from apicompat.project.checkout import load_checkout
 from apicompat.project.members import WorkspaceMember, choose_members, member_at
 from apicompat.project.metadata_files import files_in, normalized
 from apicompat.project.settings import Flags
@@ -20,45 +19,51 @@ from apicompat.system.progress import Progress
 
 
 def gate_everywhere(
-    command: str, against: str, run: Run, run_if_new: Run, flags: Flags, progress: Progress
-) -> Outcome:
-    """`run_if_new` is for a member that has no release to break."""
-    root = load_checkout(flags)
-    members = choose_members(root, flags, progress)
-    dropped = _dropped(against, root, flags, progress)
-    if not members and not dropped:
-        return run(flags, progress)
-    if not members and has_goldens(root.goldens):
-        members = [member_at(root.root, root, flags)]
-    return gate_members(command, against, run, run_if_new, [*members, *dropped], progress)
-
-
-def gate_members(
     command: str,
     against: str,
     run: Run,
     run_if_new: Run,
-    members: Sequence[WorkspaceMember],
+    flags: Flags,
     progress: Progress,
+    members: Sequence[WorkspaceMember] | None = None,
 ) -> Outcome:
-    checkouts = [member.checkout for member in members]
-    attempt = functools.partial(_gate_member, against, run, run_if_new, checkouts)
-    outcome = run_for_members(command, attempt, _those_it_can_mean(against, members), progress)
+    """As `run_everywhere`. `run_if_new` is for a member that has no release to break."""
+    if members is None:
+        members = _members_to_gate(against, flags, progress)
+    if not members:
+        return run(flags, progress)
+    everyone = [member.checkout for member in members]
+
+    def attempt(flags: Flags, progress: Progress) -> Outcome:
+        try:
+            return run(flags, progress)
+        except ApicompatError:
+            if not is_newer_than_baseline(against, load_checkout(flags), everyone):
+                raise
+        outcome = run_if_new(flags, progress)
+        excuse = f"It has no release at {against}, so there is none to break."
+        return dataclasses.replace(outcome, summary=[excuse, *outcome.summary])
+
+    outcome = run_everywhere(
+        command, attempt, flags, progress, _those_it_can_mean(against, members)
+    )
     if not outcome.errors and not any(each.outcome.sides for each in outcome.members):
         raise ApicompatError(f"no member has a release to compare with at {against}")
     return outcome
 
 
-def _dropped(
-    against: str, root: Checkout, flags: Flags, progress: Progress
-) -> list[WorkspaceMember]:
-    """Leaving `members` in the same change excuses nothing."""
+def _members_to_gate(against: str, flags: Flags, progress: Progress) -> list[WorkspaceMember]:
+    """With those of the baseline, since leaving `members` in the same change excuses nothing."""
+    root = load_checkout(flags)
+    members = choose_members(root, flags, progress)
     if flags.packages or flags.goldens or flags.search_paths:
-        return []
+        return members
     folders = former_members(against, root)
     for folder in folders:
         progress.note(f"{folder.name} is no longer a member, and is unguarded after this release")
-    return [member_at(folder, root, flags) for folder in folders]
+    if folders and not members and has_goldens(root.goldens):
+        folders.insert(0, root.root)
+    return [*members, *(member_at(folder, root, flags) for folder in folders)]
 
 
 def _those_it_can_mean(
@@ -73,21 +78,3 @@ def _those_it_can_mean(
         if normalized(name) == normalized(release.distribution):
             return [member]
     raise ApicompatError(f"no member of the workspace is named {release.distribution}")
-
-
-def _gate_member(
-    against: str,
-    run: Run,
-    run_if_new: Run,
-    everyone: Sequence[Checkout],
-    flags: Flags,
-    progress: Progress,
-) -> Outcome:
-    try:
-        return run(flags, progress)
-    except ApicompatError:
-        if not is_newer_than_baseline(against, load_checkout(flags), everyone):
-            raise
-    outcome = run_if_new(flags, progress)
-    summary = [f"It has no release at {against}, so there is none to break.", *outcome.summary]
-    return dataclasses.replace(outcome, summary=summary)

@@ -1,1 +1,1 @@
-"""The user's project: its configuration, packages, interpreter and git history."""
+"""The user's project: its settings, metadata, packages, workspace and interpreter."""

@@ -65,6 +65,10 @@ class Checkout:
                 return folder
         return self.root
 
+    @functools.cached_property
+    def project_files(self) -> MetadataFiles:
+        return files_in(self.project)
+
     @property
     def accepted(self) -> Path:
         """The file of accepted breaks."""
@@ -78,6 +82,12 @@ class Checkout:
         """The original of a path in the staged copy, if that is what is being judged."""
         if self.redirect and path.is_relative_to(self.redirect["target"]):
             return self.redirect["source"] / path.relative_to(self.redirect["target"])
+        return path
+
+    def in_staged_copy(self, path: Path) -> Path:
+        """The other way round."""
+        if self.redirect and path.is_relative_to(self.redirect["source"]):
+            return self.redirect["target"] / path.relative_to(self.redirect["source"])
         return path
 
 

@@ -139,11 +139,8 @@ def _named_in(
 
 def _in_this_tree(path: Path, checkout: Checkout) -> Path | None:
     """None for a path in another checkout. A copy of the repository has its own of each path."""
-    if checkout.redirect and path.is_relative_to(checkout.redirect["source"]):
-        path = checkout.redirect["target"] / path.relative_to(checkout.redirect["source"])
-    if not path.resolve().is_relative_to(checkout.root.resolve()):
-        return None
-    return checkout.root / path.resolve().relative_to(checkout.root.resolve())
+    path, root = checkout.in_staged_copy(path).resolve(), checkout.root.resolve()
+    return checkout.root / path.relative_to(root) if path.is_relative_to(root) else None
 
 
 def _located(name: str, likely_folders: Sequence[Path], checkout: Checkout) -> PackageSource:

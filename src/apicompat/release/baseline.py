@@ -9,7 +9,6 @@ from apicompat.git import history
 from apicompat.git.history import Revision
 from apicompat.git.repository import work_tree_top
 from apicompat.project.checkout import Checkout
-from apicompat.project.metadata_files import files_in
 from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.release.latest import is_on_the_main_branch, latest_release
 from apicompat.release.tags import highest_release
@@ -17,8 +16,8 @@ from apicompat.release.timeline import Timeline, version_of
 from apicompat.sides.kinds import (
     GitRef,
     PublishedRelease,
+    Release,
     SideDescription,
-    Wheel,
     parse_release,
     parse_side,
 )
@@ -34,7 +33,7 @@ _THE_LATEST = "the latest release"
 class Baseline:
     asked: str  # what `--against` says
     name: str  # such as "v1.2.0", "main" or "mylib==1.2.0"
-    side: GitRef | Wheel | PublishedRelease
+    side: GitRef | Release
     revision: Revision | None  # its commit, if the repository has it
     is_release: bool  # rather than a branch or any other commit
     is_latest: bool  # of the releases
@@ -83,7 +82,7 @@ def _released_baseline(
 ) -> Baseline:
     top = work_tree_top(checkout.root)
     timeline = Timeline(checkout, top, release_version, committing) if top else None
-    upcoming = declared_version(files_in(checkout.project))
+    upcoming = declared_version(checkout.project_files)
     if timeline:
         upcoming = timeline.upcoming
     elif release_version:
@@ -157,7 +156,7 @@ def _latest_on_the_index(
 ) -> PublishedRelease:
     from apicompat.sides.releases import latest_version
 
-    name = files_in(checkout.project).name
+    name = checkout.project_files.name
     if not name:
         raise ApicompatError(
             f"{LATEST_RELEASE} needs the project's name, which {checkout.project} doesn't declare; "

@@ -28,9 +28,9 @@ from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.exclusions import leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.kinds import GitRef, Wanted
-from apicompat.sides.live import Side, load_live_code
-from apicompat.sides.loading import load_side
+from apicompat.sides.loading import Side, load_side
 from apicompat.sides.notices import note_broken_modules
+from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.progress import Progress
@@ -66,22 +66,22 @@ def compare_with_release(
     code = tree.code.api
 
     def load(checkout: Checkout) -> Api:
-        return load_live_code([*tree.code.import_names, *dropped], checkout, progress).api
+        return load_live_code([*tree.code.packages, *dropped], checkout, progress).api
 
     if dropped or not scope.records_the_same(now, today):
         code = load(now)
     old = with_deleted_modules(released.api, code)
-    note_broken_modules(tree.code.snapshot, progress)
+    note_broken_modules(tree.code, progress)
     differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.settings.exclude))
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today.settings)
-    scripts = [path for path, skip in tree.code.snapshot.skips.items() if skip.is_script]
+    scripts = [path for path, skip in tree.code.skips.items() if skip.is_script]
     unimported = [path for path in code.skipped if path not in scripts]
     if unexcused := scope.newly_optional(then.settings, now.settings, old, unimported):
         broken = _not_as_it_was(unexcused, baseline, released, then)
         differences = _with_unimportable(differences, broken, code)
 
-    guarded = Guarded([*tree.code.import_names, *dropped], code, now)
+    guarded = Guarded([*tree.code.packages, *dropped], code, now)
     shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
     differences = [each for each in differences if not within_any(each.path, departed.packages)]
     differences += shortfalls
@@ -104,7 +104,7 @@ def compare_with_release(
             _making_unusable(shortfalls, tree),
         ),
         drift=drift,
-        skipped={**skipped, **code.skipped, **tree.code.snapshot.skipped},
+        skipped={**skipped, **code.skipped, **tree.code.skipped},
         unguarded=unguarded,
         never_guarded=() if earlier else checkout.settings.exclude,
         softened=policy.softened(differences),
@@ -126,7 +126,7 @@ def _load_baseline(
     except AbsentProjectError:
         if not departed.packages or not isinstance(side, GitRef):
             raise
-        return Side(f"the members at {baseline.name}", None, Api, lambda: side.version)
+        return Side(f"the members at {baseline.name}", Api(), side.version)
 
 
 def _making_unusable(shortfalls: Sequence[Finding], tree: WorkingTree) -> set[Finding]:
@@ -161,7 +161,7 @@ def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[st
     )
     chosen = []
     for package in released:
-        if package in (*tree.packages, *tree.code.import_names):
+        if package in (*tree.packages, *tree.code.packages):
             is_wanted = True
         elif package in guarded:
             is_wanted = not (is_partial_run and tree.folder.has_package(package))

@@ -30,8 +30,8 @@ from apicompat.release.tags import Tag, TagKind, naming_of, read_tags
 from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.exclusions import leave_out
 from apicompat.sides.kinds import GitRef, Wanted, parse_release
-from apicompat.sides.live import load_live_code
 from apicompat.sides.loading import load_side
+from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress

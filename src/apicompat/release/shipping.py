@@ -26,7 +26,6 @@ from apicompat.project.interpreter import find_python
 from apicompat.project.metadata_files import (
     METADATA_FILES,
     back_end_of,
-    files_in,
     has_a_build,
     normalized,
 )
@@ -38,7 +37,7 @@ from apicompat.resolve.hierarchy import Answer
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import BUILD_FAILED, MODULE_UNIMPORTABLE, WHEEL_UNIMPORTABLE
 from apicompat.sides.builds import Guarded, Shortfall, shortfall_of_wheel
-from apicompat.sides.live import Side
+from apicompat.sides.loading import Side
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import read_bytes, shown
 from apicompat.system.progress import Progress
@@ -273,6 +272,6 @@ def _is_compiled(checkout: Checkout, generated: Sequence[Path]) -> bool:
         return True
     if lookup(checkout.pyproject, "tool", "setuptools", "ext-modules"):
         return True
-    if "ext_modules" in files_in(checkout.project).setup_arguments:
+    if "ext_modules" in checkout.project_files.setup_arguments:
         return True
     return any(file.suffix in (".so", ".pyd") for file in generated)

@@ -177,7 +177,7 @@ def version_declared_at(name: str, commit: str, checkout: Checkout, top: Path) -
 
 def naming_of(checkout: Checkout, top: Path) -> TagNaming:
     folder = history.path_in_repository(top, checkout.project)
-    names = [files_in(checkout.project).name, *checkout.settings.packages]
+    names = [checkout.project_files.name, *checkout.settings.packages]
     if folder:
         names.append(checkout.project.name)
     return TagNaming(names, folder, checkout.settings.tag_pattern)

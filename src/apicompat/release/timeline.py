@@ -11,7 +11,6 @@ from packaging.version import Version
 from apicompat.git import history
 from apicompat.git.history import Revision
 from apicompat.project.checkout import Checkout
-from apicompat.project.metadata_files import files_in
 from apicompat.project.packages import find_packages, source_paths
 from apicompat.project.past import PastProject, committed_goldens
 from apicompat.project.versions import StatedVersion, declared_version
@@ -122,7 +121,7 @@ class Timeline:
     @functools.cached_property
     def declared(self) -> StatedVersion | None:
         """By the code being checked."""
-        return declared_version(files_in((self._committing or self.checkout).project))
+        return declared_version((self._committing or self.checkout).project_files)
 
     @functools.cached_property
     def upcoming(self) -> StatedVersion | None:

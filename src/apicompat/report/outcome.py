@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -79,32 +79,29 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}s"
 
 
+def with_files_renamed(findings: Iterable[Finding], rename: Callable[[str], str]) -> list[Finding]:
+    return [
+        dataclasses.replace(each, file=rename(each.file)) if each.file else each
+        for each in findings
+    ]
+
+
 def with_short_files(findings: Iterable[Finding]) -> list[Finding]:
     """The findings, with each file as the user would type it from here."""
-    shortened = []
-    for finding in findings:
-        if finding.file:
-            finding = dataclasses.replace(finding, file=shown(finding.file))
-        shortened.append(finding)
-    return shortened
+    return with_files_renamed(findings, shown)
 
 
-def with_file_below(folder: Path, finding: Finding) -> Finding:
-    """The finding, with its file named from this folder if it lies there."""
-    if not finding.file:
-        return finding
-    file = Path(os.path.abspath(finding.file))
-    if not file.is_relative_to(folder):
-        return finding
-    return dataclasses.replace(finding, file=file.relative_to(folder).as_posix())
+def named_from(folder: Path, file: str) -> str:
+    """A file that lies elsewhere keeps its name."""
+    path = Path(os.path.abspath(file))
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else file
 
 
 def from_repository_top(outcome: Outcome) -> Outcome:
     """Review tools look files up from the top of the repository, wherever the command ran."""
     top = repository_top(Path.cwd())
-    findings = []
-    for finding in outcome.findings:
-        if finding.file and os.path.exists(finding.file):
-            finding = with_file_below(top, finding)
-        findings.append(finding)
-    return dataclasses.replace(outcome, findings=findings)
+
+    def rename(file: str) -> str:
+        return named_from(top, file) if os.path.exists(file) else file
+
+    return dataclasses.replace(outcome, findings=with_files_renamed(outcome.findings, rename))

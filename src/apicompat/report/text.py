@@ -165,10 +165,6 @@ def details(
         yield f"also in {visible(some_of(paths, most))}"
 
 
-if TYPE_CHECKING:  # a run with no findings never loads it
-    from apicompat.model.findings import Finding
-
-
 def _focused_sides(finding: Finding) -> tuple[str | None, str | None]:
     """The old and the new text if they are short. Else what the message doesn't tell, if any."""
     from apicompat.model.api import places_in  # a check that passes loads no model

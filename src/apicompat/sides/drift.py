@@ -27,8 +27,8 @@ from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout, is_a_new_default, safe_place
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.sides.exclusions import leave_out, left_out_paths
-from apicompat.sides.live import load_live_code
 from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
+from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
@@ -99,7 +99,7 @@ def _find_drift(
 def _require_something_to_check(tree: WorkingTree, goldens: Api, code: Api) -> None:
     """A package may be empty, but not because of `exclude`."""
     is_excluded = matcher(tree.checkout.settings.exclude)
-    has_excluded = any(result.has_excluded for result in tree.code.snapshot.results)
+    has_excluded = any(result.header.has_excluded for result in tree.code.results)
     for path in _names_in(code, goldens):
         if not is_excluded(path):
             return
@@ -146,15 +146,17 @@ def update_goldens(
         require_dialect(folder, checkout.settings.dialect)
     import_names = [name for name in choose_packages(checkout, folder) if name not in dropping]
     code = load_live_code(still_there(import_names, checkout), checkout, progress)
-    for notice in code.snapshot.notices:
-        progress.note(notice)
-    note_idle_settings(code.snapshot, checkout.settings.published(import_names), folder, progress)
-    note_ignored_modules(checkout, code.import_names, progress)
+    for result in code.results:
+        for notice in result.header.notices:
+            progress.note(notice)
+    packages = checkout.settings.published(import_names)
+    note_idle_settings(code, packages, folder, progress)
+    note_ignored_modules(checkout, code.packages, progress)
     with write_lock(checkout.real_root):
         folder = read_folder(checkout.goldens)  # another run may have written meanwhile
-        tree = WorkingTree(checkout, checkout.settings.published(import_names), code, folder)
+        tree = WorkingTree(checkout, packages, code, folder)
         drift = _also_deleting(folder.of_packages(dropping), _drift_to_update(tree, progress))
-        note_broken_modules(code.snapshot, progress)
+        note_broken_modules(code, progress)
         manifest = manifest_to_write(folder, checkout.settings.dialect)
         if not dry_run:
             apply_changes(checkout.goldens, drift.changes, manifest)

@@ -108,7 +108,8 @@ class PublishedRelease:
         return f"{self.distribution}{self.extras}=={self.version}"
 
 
-SideDescription = GoldensFolder | ProjectFolder | GitRef | Wheel | PublishedRelease
+Release = Wheel | PublishedRelease
+SideDescription = GoldensFolder | ProjectFolder | GitRef | Release
 
 
 class Wanted(NamedTuple):
@@ -119,9 +120,7 @@ class Wanted(NamedTuple):
 
 
 class UnimportableReleaseError(ApicompatError):
-    def __init__(
-        self, message: str, side: Wheel | PublishedRelease, failure: FailedImportError
-    ) -> None:
+    def __init__(self, message: str, side: Release, failure: FailedImportError) -> None:
         super().__init__(message)
         self.side = side
         self.failure = failure
@@ -142,7 +141,7 @@ def _is_a_project(folder: Path) -> bool:
     return any((folder / name).exists() for name in (*METADATA_FILES, ".git", "src"))
 
 
-def parse_release(text: str) -> Wheel | PublishedRelease | None:
+def parse_release(text: str) -> Release | None:
     if text.endswith(".whl") and Path(text).is_file():
         return Wheel(Path(text))
     if text.endswith(".tar.gz") and Path(text).is_file():

@@ -6,6 +6,8 @@ The code for commits and for releases is imported only when one is loaded.
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from apicompat.golden import store
 from apicompat.golden.folder import Folder, read_folder
 from apicompat.golden.store import ParsedGoldens
 from apicompat.model.api import Api
+from apicompat.probe.result import Skip
 from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.packages import choose_packages
 from apicompat.project.past import committed_goldens
@@ -24,17 +27,26 @@ from apicompat.sides.kinds import (
     GoldensFolder,
     ProjectFolder,
     PublishedRelease,
+    Release,
     SideDescription,
     Wanted,
     Wheel,
 )
-from apicompat.sides.live import Side, api_in, version_of_checkout
 from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:
     from apicompat.sides.wheels import ReadRelease
+
+
+@dataclass(frozen=True)
+class Side:
+    label: str  # what was read, as a report says it
+    api: Api
+    version: StatedVersion | None = None
+    home: Path | None = None  # where its files lie, if that is not in the project
+    skips: Mapping[str, Skip] = field(default_factory=dict)  # of a release or a commit
 
 
 def load_pair(
@@ -51,10 +63,7 @@ def load_pair(
     before, after = _load_both(old, new, wanted, checkout, progress)
     old_api = with_deleted_modules(before.api, after.api)
     new_api = leave_out(old_api, after.api, checkout.settings.exclude)
-    return (
-        dataclasses.replace(before, build_api=lambda: old_api),
-        dataclasses.replace(after, build_api=lambda: new_api),
-    )
+    return dataclasses.replace(before, api=old_api), dataclasses.replace(after, api=new_api)
 
 
 def _load_both(
@@ -65,7 +74,7 @@ def _load_both(
     progress: Progress,
 ) -> tuple[Side, Side]:
     """A release gets the other side's versions of the dependencies that they share."""
-    if isinstance(old, Wheel | PublishedRelease) and isinstance(new, Wheel | PublishedRelease):
+    if isinstance(old, Release) and isinstance(new, Release):
         from apicompat.sides.releases import read_pair
 
         before, after = read_pair(old, new, wanted, checkout, progress)
@@ -74,11 +83,8 @@ def _load_both(
     parsed: ParsedGoldens = {}
 
     def load(side: SideDescription, other: SideDescription) -> Side:
-        if isinstance(side, Wheel | PublishedRelease) and isinstance(other, ProjectFolder):
-            from apicompat.sides.releases import read_beside_project
-
-            project = _checkout_of(other, checkout)
-            return _release_side(read_beside_project(side, project, wanted, checkout, progress))
+        if isinstance(side, Release) and isinstance(other, ProjectFolder):
+            return _load_release(side, _checkout_of(other, checkout), wanted, checkout, progress)
         return load_side(side, wanted, checkout, progress, parsed)
 
     return load(old, new), load(new, old)
@@ -104,14 +110,13 @@ def load_side(
     match side:
         case GoldensFolder():
             folder = read_folder(side.path)
-            api = _load_goldens(folder, wanted, parsed)
-            return Side(f"the goldens in {folder.label}", None, lambda: api, lambda: None)
+            return Side(f"the goldens in {folder.label}", _load_goldens(folder, wanted, parsed))
         case ProjectFolder():
             return _load_project(side, wanted, checkout, progress)
         case GitRef():
             return _load_ref(side, wanted, checkout, progress, parsed)
         case Wheel() | PublishedRelease():
-            return _load_release(side, wanted, checkout, progress)
+            return _load_release(side, checkout, wanted, checkout, progress)
 
 
 def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens) -> Api:
@@ -142,9 +147,7 @@ def _load_project(
         skip_any=not checkout.settings.no_skip,
         insides=wanted.insides,
     )
-    version = version_of_checkout(checkout)
-    label = f"the code of {snapshot.origins()}"
-    return Side(label, Path.cwd(), lambda: api_in(snapshot), lambda: version)
+    return Side(f"the code of {snapshot.label}", snapshot.api, snapshot.version, Path.cwd())
 
 
 def _load_ref(
@@ -167,32 +170,29 @@ def _load_ref(
                 "with --with, or compare with its wheel or name==version instead"
             ) from None
         progress.note(f"the code at {name} can't be imported, so its goldens stand in: {error}")
-        goldens = _load_goldens(folder, wanted, parsed)
-        return Side(f"the goldens at {place}", None, lambda: goldens, lambda: side.version)
-    api, label = api_in(old.snapshot), f"the code at {place}"
+        return Side(f"the goldens at {place}", _load_goldens(folder, wanted, parsed), side.version)
+    api, label = old.snapshot.api, f"the code at {place}"
     if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
         api, paths = filled_in(api, _load_goldens(folder, Wanted(), parsed), old.generated)
         label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
-    return Side(label, old.home, lambda: api, lambda: side.version, skips=old.snapshot.skips)
+    return Side(label, api, side.version, old.home, old.snapshot.skips)
 
 
 def _load_release(
-    side: Wheel | PublishedRelease, wanted: Wanted, checkout: Checkout, progress: Progress
+    side: Release, project: Checkout, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> Side:
+    """With the versions of its dependencies that this project has."""
     from apicompat.sides.releases import read_beside_project
 
-    return _release_side(read_beside_project(side, checkout, wanted, checkout, progress))
+    return _release_side(read_beside_project(side, project, wanted, checkout, progress))
 
 
 def _release_side(release: ReadRelease) -> Side:
     version = StatedVersion(release.version, "its metadata")
     label = _with_reason(release.side.name, release.side.reason)
-
-    def build_api() -> Api:
-        api = api_in(release.snapshot)
-        return dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
-
-    return Side(label, release.site, build_api, lambda: version, skips=release.snapshot.skips)
+    api = release.snapshot.api
+    api = dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
+    return Side(label, api, version, release.site, release.snapshot.skips)
 
 
 def _with_reason(name: str, reason: str | None) -> str:

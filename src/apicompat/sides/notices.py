@@ -38,7 +38,7 @@ def note_idle_settings(
         for glob in getattr(checkout.settings, key):
             if any(map(matcher([glob]), unlisted)):
                 continue
-            if not all(glob in result.unmatched for result in snapshot.results):
+            if not all(glob in result.header.unmatched for result in snapshot.results):
                 continue
             if _may_be_for_another_package(glob, key, packages, checkout):
                 continue
@@ -78,7 +78,7 @@ def note_ignored_modules(checkout: Checkout, packages: Sequence[str], progress: 
 def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
     """For a run that goes on, since none of them has a golden."""
     for result in snapshot.results:
-        for name, reason in result.failed_scripts.items():
+        for name, reason in result.header.failed_scripts.items():
             progress.note(
                 f"the script {name!r} fails to load here, so its command line is not checked: "
                 f"{reason}"

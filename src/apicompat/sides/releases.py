@@ -18,7 +18,13 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import choose_packages
-from apicompat.sides.kinds import PublishedRelease, Sdist, UnimportableReleaseError, Wanted, Wheel
+from apicompat.sides.kinds import (
+    PublishedRelease,
+    Release,
+    Sdist,
+    UnimportableReleaseError,
+    Wanted,
+)
 from apicompat.sides.probe_process import FailedImportError
 from apicompat.sides.wheels import ReadRelease, import_release
 from apicompat.system import quoting
@@ -26,7 +32,6 @@ from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
-Release = Wheel | PublishedRelease
 _UNDATED = re.compile(r"missing an upload date|no publish time")
 # Every environment used to have these, so old releases import them without requiring anything.
 _ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
@@ -55,9 +60,9 @@ def read_pair(
     if _differences(before, after):
         before = reader.read(old, after.dependencies)
     # A package may be skipped only where that can't hide its removal or its breaking.
-    if gone := before.unimported.keys() - {*after.packages, *after.unimported}:
+    if gone := before.unimported.keys() - {*after.snapshot.packages, *after.unimported}:
         raise reader.failure_of(min(gone), before)
-    if broken := after.unimported.keys() & before.packages:
+    if broken := after.unimported.keys() & before.snapshot.packages:
         raise reader.failure_of(min(broken), after)
     if differences := _differences(before, after):
         progress.note(f"the sides have different versions of {', '.join(differences)}")
@@ -124,7 +129,7 @@ class _Reader:
 
     def failure_of(self, package: str, release: ReadRelease) -> ApicompatError:
         failure = _import_failure(release.side, release.unimported[package], self._options)
-        return ApicompatError(f"{failure}; --package {release.packages[0]} leaves it out")
+        return ApicompatError(f"{failure}; --package {release.snapshot.packages[0]} leaves it out")
 
     def advise(self, *releases: ReadRelease) -> None:
         for release in releases:

@@ -6,16 +6,18 @@ import dataclasses
 import functools
 import json
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from apicompat.probe.result import Header, ResultLines, Skip
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
-    from apicompat.model.api import Api, Class, Dialect, Hints, Location, Module
-    from apicompat.model.distribution import Distribution
-    from apicompat.model.docstrings import Docstring, Docstrings, Exported
+    from apicompat.model.api import Api, Class, Dialect, Hints, Location
+    from apicompat.model.docstrings import Docstrings
+
+
+_Value = TypeVar("_Value")
 
 
 class Result:
@@ -30,16 +32,9 @@ class Result:
         ask_again: Callable[[], Result] | None = None,
     ) -> None:
         """`edited` are the files that have changed since, in ways that leave the API as it was."""
-        header = Header(**json.loads(lines.header))
         self.package = package
-        self.origin: Sequence[str] = header.origin  # its folder, its file, or a namespace's folders
-        self.skips = {path: Skip(*fields) for path, fields in header.skips.items()}
-        self.skipped_contents: Mapping[str, Sequence[str]] = header.skipped_contents
-        self.unmatched: Sequence[str] = header.unmatched
-        self.has_excluded: bool = header.has_excluded
-        self.tests: Sequence[str] = header.tests
-        self.notices: Sequence[str] = header.notices
-        self.failed_scripts = header.failed_scripts
+        self.header = Header(**json.loads(lines.header))
+        self.skips = {path: Skip(*fields) for path, fields in self.header.skips.items()}
         self.lines = lines
         self._edited = edited
         self._ask_again = functools.cache(ask_again) if ask_again else None
@@ -100,19 +95,11 @@ def _with_canonical_descriptor(cls: Class) -> Class:
 
 
 def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str, str]) -> Api:
-    from apicompat.model.api import Api, Hints
+    """In the newest format that the dialect has."""
+    from apicompat.golden.manifest import newest_format_in
+    from apicompat.model.api import Api, Hints, in_format
 
-    modules: dict[str, Module] = {}
-    classes: dict[str, Class] = {}
-    distributions: dict[str, Distribution] = {}
-    skipped: dict[str, str] = {}
-    contents: dict[str, Sequence[str]] = {}
-    for result in results:
-        skipped.update({path: skip.reason for path, skip in result.skips.items()})
-        contents.update(result.skipped_contents)
-        modules.update(result.api.modules)
-        classes.update(result.api.classes)
-        distributions.update(result.api.distributions)
+    skips = united(each.skips for each in results)
     hints = Hints(
         locations=_DeferredLocations(results, "locations"),
         module_files=_DeferredHint(results, "module_files"),
@@ -123,27 +110,33 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         bare_distributions=_DeferredHint(results, "bare_distributions"),
         insides=_DeferredHint(results, "insides"),
         broken=broken,
-        scripts=tuple(
-            path for each in results for path, skip in each.skips.items() if skip.may_import
-        ),
-        skipped_contents=contents,
+        scripts=tuple(path for path, skip in skips.items() if skip.may_import),
+        skipped_contents=united(each.header.skipped_contents for each in results),
     )
-    return Api(modules, classes, dialect, skipped, hints, distributions=distributions)
+    api = Api(
+        modules=united(each.api.modules for each in results),
+        classes=united(each.api.classes for each in results),
+        distributions=united(each.api.distributions for each in results),
+        dialect=dialect,
+        skipped={path: skip.reason for path, skip in skips.items()},
+        hints=hints,
+    )
+    return in_format(api, newest_format_in(dialect))
 
 
 def merged_docstrings(results: Sequence[Result]) -> Docstrings:
     from apicompat.model.docstrings import Docstrings
 
-    modules: dict[str, Docstring] = {}
-    objects: dict[str, Docstring] = {}
-    resolved: dict[str, str] = {}
-    exports: dict[str, Exported] = {}
-    for result in results:
-        exports.update(result.docstrings.exports)
-        modules.update(result.docstrings.modules)
-        objects.update(result.docstrings.objects)
-        resolved.update(result.docstrings.resolved)
-    return Docstrings(modules, objects, resolved, exports)
+    return Docstrings(
+        modules=united(each.docstrings.modules for each in results),
+        objects=united(each.docstrings.objects for each in results),
+        resolved=united(each.docstrings.resolved for each in results),
+        exports=united(each.docstrings.exports for each in results),
+    )
+
+
+def united(tables: Iterable[Mapping[str, _Value]]) -> dict[str, _Value]:
+    return {key: value for table in tables for key, value in table.items()}
 
 
 class _DeferredHint(Mapping[str, Any]):
@@ -155,13 +148,13 @@ class _DeferredHint(Mapping[str, Any]):
 
     @functools.cached_property
     def _merged(self) -> dict[str, Any]:
-        merged = {}
-        for result in self._results:
-            merged.update(getattr(result.hints, self._field))
-        return merged
+        return united(getattr(each.hints, self._field) for each in self._results)
 
     def __getitem__(self, key: str) -> Any:
         return self._merged[key]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._merged
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._merged)

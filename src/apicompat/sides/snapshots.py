@@ -1,11 +1,11 @@
-"""The API of a project's packages as they are now."""
+"""Packages as the probe describes them, from the cache where that still holds."""
 
 from __future__ import annotations
 
 import functools
 import itertools
 import os
-import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,12 +16,12 @@ from apicompat.cache.snapshots import Copy, find_snapshot, keep_snapshot
 from apicompat.cache.store import digest, key_of
 from apicompat.golden.names import SUFFIX
 from apicompat.model.paths import name_of
-from apicompat.probe.request import Metadata, Redirect, Request, TensorFlowRequest
+from apicompat.probe.request import Metadata, Request, TensorFlowRequest
 from apicompat.probe.result import Footprint, ResultLines, Skip
 from apicompat.project.checkout import Checkout
 from apicompat.project.dependencies import Needs, needs_of, require_dependencies
 from apicompat.project.ignored import find_ignored
-from apicompat.project.installed_copy import refuse_shadowed
+from apicompat.project.installed_copy import refuse_shadowed, staleness_notice
 from apicompat.project.interpreter import find_python, is_own_python
 from apicompat.project.metadata import declared_metadata
 from apicompat.project.packages import (
@@ -33,7 +33,8 @@ from apicompat.project.packages import (
     source_paths,
 )
 from apicompat.project.settings import Settings
-from apicompat.sides.results import Result, merged_api, merged_docstrings
+from apicompat.project.versions import StatedVersion, declared_version
+from apicompat.sides.results import Result, merged_api, merged_docstrings, united
 from apicompat.source.test_files import may_be_test
 from apicompat.system import quoting
 from apicompat.system.errors import ApicompatError
@@ -57,36 +58,33 @@ class Snapshot:
     skips_any: bool = False  # even a module that is broken
 
     @property
+    def packages(self) -> list[str]:
+        """Their import names."""
+        return [result.package for result in self.results]
+
+    @property
     def skips(self) -> dict[str, Skip]:
-        skips: dict[str, Skip] = {}
-        for result in self.results:
-            skips.update(result.skips)
-        return skips
+        return united(result.skips for result in self.results)
 
     @property
     def skipped(self) -> dict[str, str]:
-        skipped: dict[str, str] = {}
-        for result in self.results:
-            skipped.update(result.skipped)
-        return skipped
+        return united(result.skipped for result in self.results)
 
-    @property
-    def notices(self) -> list[str]:
-        notices: list[str] = []
-        for result in self.results:
-            notices += result.notices
-        return notices
+    @functools.cached_property
+    def version(self) -> StatedVersion | None:
+        return declared_version(self.checkout.project_files)
 
     def digest(self) -> str:
         """Of the API and what it lacks: an edit that only moves lines leaves it as it was."""
         lacks = [(path, skip.is_broken) for path, skip in self.skips.items()]
-        others = [(result.skipped_contents, result.has_excluded) for result in self.results]
+        others = [(each.header.skipped_contents, each.header.has_excluded) for each in self.results]
         apis = [result.lines.api for result in self.results]
         return digest([repr((lacks, others)).encode(), *apis])
 
-    def origins(self) -> str:
+    @property
+    def label(self) -> str:
         """Each package, with where it was imported from."""
-        places = [result.origin[0] or "." for result in self.results]
+        places = [result.header.origin[0] or "." for result in self.results]
         if len(places) > _MOST_PACKAGES_TO_NAME and all(map(os.path.isabs, places)):
             return f"{len(places)} packages ({shown(os.path.commonpath(places))})"
         pairs = zip(self.results, places, strict=True)
@@ -94,6 +92,7 @@ class Snapshot:
 
     @functools.cached_property
     def api(self) -> Api:
+        """Built on first use, since `check` often needs only to know that nothing changed."""
         broken = {}
         if not self.skips_any:
             skips = self.skips
@@ -104,6 +103,22 @@ class Snapshot:
     def docstrings(self) -> Docstrings:
         """For a snapshot taken with `docstrings=True`."""
         return merged_docstrings(self.results)
+
+
+def load_live_code(packages: Sequence[str], checkout: Checkout, progress: Progress) -> Snapshot:
+    """The project's packages, as they are now."""
+    _delete_cache_in_project(checkout)
+    snapshot = take_snapshot(checkout, packages, progress)
+    for result in snapshot.results:
+        if notice := staleness_notice(result.package, result.header.origin, checkout):
+            progress.note(notice)
+    return snapshot
+
+
+def _delete_cache_in_project(checkout: Checkout) -> None:
+    """One that an earlier release made has copies of ignored files, which an sdist may take."""
+    if (folder := checkout.real_root / ".apicompat_cache").is_dir():
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def take_snapshot(
@@ -133,23 +148,20 @@ def take_snapshot(
         require_import_name(package)
         request = shared_request._replace(package=package, metadata=metadata.get(package))
         result = _result_of(request, checkout, needs, copy, progress)
-        if checkout.redirect:
-            _refuse_the_original(result, checkout.redirect)
+        _refuse_the_original(result, checkout)
         if request.confined:
             _refuse_other_copy(result, request)
         else:
-            refuse_shadowed(package, list(result.origin), checkout)
+            refuse_shadowed(package, result.header.origin, checkout)
         results.append(result)
     return Snapshot(checkout, results, extras.get("skip_any", False))
 
 
-def _refuse_the_original(result: Result, redirect: Redirect) -> None:
+def _refuse_the_original(result: Result, checkout: Checkout) -> None:
     """It gets past the redirect if it is imported as the interpreter starts, by a .pth file."""
-    for origin in map(Path, result.origin):
-        if not origin.is_relative_to(redirect["source"]):
-            continue
-        in_copy = Path(redirect["target"], origin.relative_to(redirect["source"]))
-        if in_copy.exists():
+    for origin in map(Path, result.header.origin):
+        in_copy = checkout.in_staged_copy(origin)
+        if in_copy != origin and in_copy.exists():
             raise ApicompatError(
                 f"this environment imports {result.package} from the working tree and from "
                 "nowhere else, so its staged files can't be checked; stage or stash the rest"
@@ -157,7 +169,7 @@ def _refuse_the_original(result: Result, redirect: Redirect) -> None:
 
 
 def _refuse_other_copy(result: Result, request: Request) -> None:
-    origin = Path(result.origin[0]).resolve()
+    origin = Path(result.header.origin[0]).resolve()
     homes = [*request.search_paths, *(os.path.dirname(path) for _, path in request.renamed)]
     if not any(origin.is_relative_to(os.path.realpath(each)) for each in homes):
         raise ApicompatError(f"{result.package} is not there, and was imported from {origin}")
@@ -240,9 +252,8 @@ def _is_the_projects_own(request: Request, checkout: Checkout) -> bool:
 
 def _request(checkout: Checkout, needs: Needs, ignored: Sequence[Path]) -> Request:
     """For any of the project's packages."""
-    paths = list(map(str, ignored))
-    if moved := checkout.redirect:
-        paths += [path.replace(moved["source"], moved["target"], 1) for path in paths]
+    if checkout.redirect:
+        ignored = [*ignored, *map(checkout.in_staged_copy, ignored)]
     settings = checkout.settings
     return Request(
         package="",
@@ -260,7 +271,7 @@ def _request(checkout: Checkout, needs: Needs, ignored: Sequence[Path]) -> Reque
         unstable_decorators=settings.unstable_decorators,
         tensorflow=_tensorflow_request(settings),
         redirect=checkout.redirect,
-        ignored=paths,
+        ignored=[str(path) for path in ignored],
     )
 
 
@@ -300,10 +311,10 @@ def _how_to_see(statement: str, request: Request, python: str, copy: Copy | None
         # Git Bash drops bare backslashes, and PowerShell doesn't run a quoted name.
         command = quoting.join([Path(python).as_posix(), "-c", code])
         return f"; for the full error, run `{command}`"
-    command = shlex.join([python, "-c", code])
+    command = quoting.join([python, "-c", code])
     if paths:
         inherited = ":$PYTHONPATH" if os.environ.get("PYTHONPATH") else ""
-        command = f"PYTHONPATH={shlex.quote(os.pathsep.join(paths))}{inherited} {command}"
+        command = f"PYTHONPATH={quoting.quote(os.pathsep.join(paths))}{inherited} {command}"
     return f"; for the full error, run `{command}`"
 
 

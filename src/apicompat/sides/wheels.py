@@ -20,7 +20,7 @@ from apicompat.project.environment import Environment
 from apicompat.project.layout import MYPYC_HELPER, could_be_library, path_of
 from apicompat.project.metadata import installed_metadata, under_main_package
 from apicompat.project.metadata_files import normalized
-from apicompat.sides.kinds import PublishedRelease, Wanted, Wheel
+from apicompat.sides.kinds import Release, Wanted
 from apicompat.sides.probe_process import MissingModuleError
 from apicompat.sides.results import Result
 from apicompat.sides.snapshots import Snapshot, take_snapshot
@@ -34,16 +34,12 @@ _DEFINES_SOMETHING = re.compile(rb"^(def |class |from (?!pkgutil|pkg_resources|_
 
 @dataclass(frozen=True)
 class ReadRelease:
-    side: Wheel | PublishedRelease
+    side: Release
     version: str
     site: Path  # where its files lay
     dependencies: Mapping[str, str]
     snapshot: Snapshot
     unimported: Mapping[str, MissingModuleError]  # for each minor package that lacks a dependency
-
-    @property
-    def packages(self) -> list[str]:
-        return [result.package for result in self.snapshot.results]
 
     @property
     def skips(self) -> list[Skip]:
@@ -55,7 +51,7 @@ class ReadRelease:
 
 
 def import_release(
-    side: Wheel | PublishedRelease,
+    side: Release,
     environment: Environment,
     scratch: Path,
     wanted: Wanted,

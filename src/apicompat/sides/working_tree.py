@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from apicompat.cache.store import key_of
 from apicompat.golden.folder import Folder, read_folder
@@ -12,26 +11,18 @@ from apicompat.model.paths import within
 from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages, still_there
 from apicompat.project.settings import Settings
-from apicompat.sides.live import LiveSide, load_live_code
 from apicompat.sides.notices import note_idle_settings
+from apicompat.sides.snapshots import Snapshot, load_live_code
 from apicompat.system.errors import ApicompatError, nearest_word
 from apicompat.system.progress import Progress
-
-if TYPE_CHECKING:
-    from apicompat.model.api import Api
 
 
 @dataclass(frozen=True)
 class WorkingTree:
     checkout: Checkout
     packages: Sequence[str]  # as the goldens name them
-    code: LiveSide
+    code: Snapshot
     folder: Folder
-
-    def loader(self, progress: Progress) -> Callable[[Checkout], Api]:
-        """It gives the code's API under other settings."""
-
-        return lambda checkout: load_live_code(self.code.import_names, checkout, progress).api
 
     def recall_match(self) -> bool | None:
         """None unless these goldens were found to agree with this API.
@@ -53,25 +44,24 @@ class WorkingTree:
     def _match_state(self) -> list[bytes]:
         files, settings = self.folder.of_packages(self.packages), self.checkout.settings
         inputs = (settings.dialect, settings.exclude, settings.no_skip, self.folder.manifest)
-        return [repr((self.code.snapshot.digest(), inputs, list(files))).encode(), *files.values()]
+        return [repr((self.code.digest(), inputs, list(files))).encode(), *files.values()]
 
 
 def read_working_tree(checkout: Checkout, progress: Progress, update_command: str) -> WorkingTree:
     """For checking: goldens that are missing are refused before anything is imported."""
     folder = read_folder(checkout.goldens)
-    if folder.manifest is None or checkout.settings.dialect != "apicompat":
+    dialect = checkout.settings.dialect
+    if folder.manifest is None or dialect != "apicompat":
         from apicompat.golden.manifest import require_dialect  # which imports the model
 
-        require_dialect(
-            folder, checkout.settings.dialect
-        )  # or else another's would seem to be missing
+        require_dialect(folder, dialect)  # or else another's would seem to be missing
     import_names = choose_packages(checkout, folder)
     packages = checkout.settings.published(import_names)
     for package in packages:
         if not _has_joined_a_namespace(package, folder, checkout.settings):
             _require_goldens_of(package, folder, update_command)
     code = load_live_code(still_there(import_names, checkout), checkout, progress)
-    note_idle_settings(code.snapshot, packages, folder, progress)
+    note_idle_settings(code, packages, folder, progress)
     return WorkingTree(checkout, packages, code, folder)
 
 
