@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from apicompat.git import history
 from apicompat.git.history import Revision
-from apicompat.git.repository import git_output, git_records, ignored_paths
+from apicompat.git.index import Staging
+from apicompat.git.repository import git_output, ignored_paths
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import is_environment, scratch_folder
 
@@ -35,39 +37,67 @@ _REFUSED_BY_WINDOWS = re.compile(
 
 def export_commit(revision: Revision, folder: Path, copy: Path) -> None:
     """Write the files below `folder` into `copy`, which stands for the top of the repository."""
-    below = history.path_in_repository(revision.top, folder)
-    tree = f"{revision.commit}:{below}"
-    if not _write(revision.top, copy / below, ["read-tree", tree]):
-        entries = _writable_entries(revision.top, tree)
-        fill = ["update-index", "-z", "--index-info"]
-        if not entries or not _write(revision.top, copy / below, fill, entries):
-            label = history.label_of(revision, folder)
-            raise ApicompatError(f"git can't write the files of {label} to {copy}")
+    top = revision.top
+    failure = f"git can't write the files of {history.label_of(revision, folder)} to {copy}"
+    entries = history.tree_entries(revision, folder, "-r", failure)
+    objects = {name: f"{mode} {object_id}" for name, (mode, _, object_id) in entries.items()}
+    target = copy / history.path_in_repository(top, folder)
+    if not _write(top, objects, target, {"GIT_LFS_SKIP_SMUDGE": "1"}):
+        raise ApicompatError(failure)
     for submodule in history.submodules(revision, folder):
-        inside = history.path_in_repository(revision.top, submodule.top)
+        inside = history.path_in_repository(top, submodule.top)
         export_commit(submodule, submodule.top, copy / inside)
 
 
-def _write(top: Path, target: Path, fill: list[str], stdin: bytes = b"") -> bool:
-    """Fill an index of our own with this command, and check it out. Whether that worked."""
-    with scratch_folder() as scratch:
-        variables = {"GIT_INDEX_FILE": f"{scratch}/index", "GIT_LFS_SKIP_SMUDGE": "1"}
-        if git_output(top, *_PLAIN_CHECKOUT, *fill, stdin=stdin, variables=variables) is None:
-            return False
-        write = ["checkout-index", "--all", f"--prefix={target.as_posix()}/"]
-        if stdin:  # over what the first attempt has left
-            write.append("--force")
-        return git_output(top, *_PLAIN_CHECKOUT, *write, variables=variables) is not None
+def export_index(staging: Staging, copy: Path) -> None:
+    """Write the staged files there, but for submodules and what a sparse checkout leaves out."""
+    objects = {}
+    for name, entry in staging.entries.items():
+        is_left_out = entry.skips_worktree and not os.path.lexists(staging.top / name)
+        if not is_left_out and not entry.is_submodule:
+            objects[name] = entry.content
+    if not _write(staging.top, objects, copy, {}):
+        raise ApicompatError(f"git can't copy the staged files to {copy.parent}; is it full?")
 
 
-def _writable_entries(top: Path, tree: str) -> bytes:
-    """The tree's entries less the files that this system can't have. Empty if it can have all."""
-    records = git_records(top, "ls-tree", "-r", "-z", tree)
-    by_name = {record.partition("\t")[2]: record for record in records}
-    names = writable(by_name)
-    if len(names) == len(by_name):
-        return b""
-    return b"".join(os.fsencode(by_name[name]) + b"\0" for name in names)
+def _write(
+    top: Path, objects: Mapping[str, str], target: Path, variables: Mapping[str, str]
+) -> bool:
+    """All the files, or else those that this system can have. Whether that worked.
+
+    `objects` has the mode and the id of each, by its name.
+    """
+
+    def check_out(names: Iterable[str], *options: str) -> bool:
+        listing = b"".join(os.fsencode(f"{objects[name]}\t{name}\0") for name in names)
+        fill = ["update-index", "-z", "--index-info"]
+        write = ["checkout-index", "--all", f"--prefix={target.as_posix()}/", *options]
+        with scratch_folder() as scratch:
+            own_index = {**variables, "GIT_INDEX_FILE": f"{scratch}/index"}
+            git = functools.partial(git_output, top, *_PLAIN_CHECKOUT, variables=own_index)
+            return git(*fill, stdin=listing) is not None and git(*write) is not None
+
+    # On Windows, git would pass over a name that it can't have, even if that is a module's.
+    if sys.platform != "win32" and check_out(objects):
+        return True
+    return check_out(writable(objects), "--force")  # over what a first attempt has left
+
+
+def writable(names: Iterable[str], platform: str = sys.platform) -> list[str]:
+    """The files that can exist here together. Code is never left out, since it may be API."""
+    kept: dict[str, str] = {}
+    for name in names:
+        key = name.lower() if platform in ("win32", "darwin") else name
+        if key in kept:
+            problem = f"its name differs from {kept[key]} only in case"
+        elif platform == "win32" and _REFUSED_BY_WINDOWS.search(name):
+            problem = "Windows doesn't allow its name"
+        else:
+            kept[key] = name
+            continue
+        if key.endswith(_CODE):
+            raise ApicompatError(f"can't copy {name} out of git: {problem}; run this on Linux")
+    return list(kept.values())
 
 
 def link(path: Path, place: Path) -> None:
@@ -119,20 +149,3 @@ def make_repository(copy: Path, version: str) -> None:
         ["tag", "--annotate", "--message", version, f"v{version}"],
     ):
         git_output(copy, *settings, *command, variables=variables)
-
-
-def writable(names: Iterable[str], platform: str = sys.platform) -> list[str]:
-    """The files that can exist here together. Code is never left out, since it may be API."""
-    kept: dict[str, str] = {}
-    for name in names:
-        key = name.lower() if platform in ("win32", "darwin") else name
-        if key in kept:
-            problem = f"its name differs from {kept[key]} only in case"
-        elif platform == "win32" and _REFUSED_BY_WINDOWS.search(name):
-            problem = "Windows doesn't allow its name"
-        else:
-            kept[key] = name
-            continue
-        if key.endswith(_CODE):
-            raise ApicompatError(f"can't copy {name} out of git: {problem}; run this on Linux")
-    return list(kept.values())

@@ -16,7 +16,6 @@ from apicompat.git.repository import (
     git_lines,
     git_output,
     git_records,
-    untracked_files,
     work_tree_top,
 )
 from apicompat.system.errors import ApicompatError
@@ -139,7 +138,7 @@ def changed_files(revision: Revision) -> dict[Path, str]:
     changed = {
         revision.top / name: status for status, name in zip(words[::2], words[1::2], strict=True)
     }
-    added = untracked_files(revision.top, "--exclude-standard")
+    added = git_records(revision.top, "ls-files", "--others", "-z", "--exclude-standard")
     return changed | {revision.top / name: "A" for name in added}
 
 
@@ -170,16 +169,20 @@ def find_files(revision: Revision, names: tuple[str, ...]) -> Sequence[Path]:
 def list_folder(revision: Revision, folder: Path) -> list[Blob]:
     """The files directly in a folder; none if the commit has no such folder."""
     blobs = []
-    tree = _object_name(revision, folder)
-    for record in git_records(revision.top, "ls-tree", "-z", "--long", tree):
-        details, _, name = record.partition("\t")
-        _mode, kind, object_id, size = details.split()
-        if kind != "blob":
-            continue
-        if not size.isdigit():  # the object is missing, which `read_blobs` reports
-            size = "0"
-        blobs.append(Blob(name, object_id, int(size)))
+    for name, (_, kind, object_id, size) in tree_entries(revision, folder, "--long").items():
+        if kind == "blob":  # with no size if the object is missing, which `read_blobs` reports
+            blobs.append(Blob(name, object_id, int(size) if size.isdigit() else 0))
     return blobs
+
+
+def tree_entries(
+    revision: Revision, folder: Path, option: str, failure: str = ""
+) -> dict[str, list[str]]:
+    """The columns that `git ls-tree` gives with this option, by each entry's name."""
+    tree = _object_name(revision, folder)
+    records = git_records(revision.top, "ls-tree", "-z", option, tree, failure=failure)
+    rows = (record.partition("\t") for record in records)
+    return {name: details.split() for details, _, name in rows}
 
 
 def submodules(revision: Revision, folder: Path) -> list[Revision]:
@@ -187,9 +190,7 @@ def submodules(revision: Revision, folder: Path) -> list[Revision]:
     if read_file(revision, revision.top / ".gitmodules") is None:
         return []
     at_hand = []
-    for record in git_records(revision.top, "ls-tree", "-r", "-z", _object_name(revision, folder)):
-        details, _, name = record.partition("\t")
-        _mode, kind, commit = details.split()
+    for name, (_, kind, commit) in tree_entries(revision, folder, "-r").items():
         if kind == "commit" and (folder / name / ".git").exists():
             if commit_of(folder / name, commit):
                 at_hand.append(Revision(folder / name, commit, commit))

@@ -5,17 +5,13 @@ from __future__ import annotations
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from apicompat.git.copies import writable
-from apicompat.git.repository import git_output
-from apicompat.system.errors import ApicompatError
+from apicompat.git.repository import git_records
 
-_SUBMODULE_MODE = "160000"
-_SKIP_WORKTREE_TAGS = ("S", "s")
 _UNMERGED_CODES = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")
 
 
@@ -23,6 +19,18 @@ class IndexEntry(NamedTuple):
     tag: str  # as `git ls-files -v` gives it
     mode: str
     id: str
+
+    @property
+    def content(self) -> str:
+        return f"{self.mode} {self.id}"
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
+
+    @property
+    def skips_worktree(self) -> bool:
+        return self.tag in ("S", "s")
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class Staging:
         return file.relative_to(self.top).as_posix() in self.entries
 
     def submodules(self) -> list[Path]:
-        return [self.top / name for name, entry in self.entries.items() if _is_submodule(entry)]
+        return [self.top / name for name, entry in self.entries.items() if entry.is_submodule]
 
 
 @functools.cache  # each member of a workspace asks
@@ -60,31 +68,6 @@ def read_staging(top: Path) -> Staging:
     )
 
 
-def export_index(staging: Staging, folder: Path) -> None:
-    """Write the staged files there, but for submodules and what a sparse checkout leaves out."""
-    names = []
-    options = ["--stdin", "-z", f"--prefix={folder.as_posix()}/"]
-    has_skipped_files = False
-    for name, entry in staging.entries.items():
-        if entry.tag in _SKIP_WORKTREE_TAGS:
-            if not os.path.lexists(staging.top / name):
-                continue
-            has_skipped_files = True
-        if not _is_submodule(entry):
-            names.append(name)
-    if has_skipped_files:  # only then, because git before 2.36 lacks the option
-        options.append("--ignore-skip-worktree-bits")
-    if _check_out(staging, names, options):
-        return
-    if not _check_out(staging, writable(names), [*options, "--force"]):
-        raise ApicompatError(f"git can't copy the staged files to {folder.parent}; is it full?")
-
-
-def _check_out(staging: Staging, names: list[str], options: list[str]) -> bool:
-    listing = b"".join(os.fsencode(name) + b"\0" for name in names)
-    return git_output(staging.top, "checkout-index", *options, stdin=listing) is not None
-
-
 def commit_names_paths() -> bool:
     """Whether this is a hook of `git commit PATH`, which leaves out all else that is staged."""
     return Path(os.environ.get("GIT_INDEX_FILE", "")).name.startswith("next-index-")
@@ -96,20 +79,12 @@ def staged_for_this_commit_only(staging: Staging) -> list[Path]:
     if index.suffix != ".lock":
         return []
     lasting = _index_entries(staging.top, index=index.with_name("index"))
-    names = set()
-    for name, _ in _contents(lasting.items()) ^ _contents(staging.entries.items()):
-        names.add(name)
+    before = {(name, entry.content) for name, entry in lasting.items()}
+    now = {(name, entry.content) for name, entry in staging.entries.items()}
+    names = {name for name, _ in before ^ now}
     if commit_names_paths():
         names &= set(_records(staging.top, "diff", "--cached", "--name-only", "--no-renames", "-z"))
     return [staging.top / name for name in sorted(names)]
-
-
-def _contents(entries: Iterable[tuple[str, IndexEntry]]) -> set[tuple[str, str]]:
-    return {(name, f"{entry.mode} {entry.id}") for name, entry in entries}
-
-
-def _is_submodule(entry: IndexEntry) -> bool:
-    return entry.mode == _SUBMODULE_MODE
 
 
 def _index_entries(top: Path, index: Path | None = None) -> dict[str, IndexEntry]:
@@ -146,7 +121,7 @@ def _hidden_from_status(top: Path, entries: dict[str, IndexEntry]) -> list[Path]
     """Git doesn't look at a file marked assume-unchanged or skip-worktree, so any may differ."""
     files = []
     for name, entry in entries.items():
-        if entry.tag in _SKIP_WORKTREE_TAGS:
+        if entry.skips_worktree:
             if os.path.lexists(top / name):
                 files.append(top / name)
         elif entry.tag.islower():
@@ -155,11 +130,6 @@ def _hidden_from_status(top: Path, entries: dict[str, IndexEntry]) -> list[Path]
 
 
 def _records(top: Path, *arguments: str, index: Path | None = None) -> list[str]:
-    """Unlike `git_records`, it never takes a failure for an empty answer."""
-    variables = {}
-    if index:
-        variables["GIT_INDEX_FILE"] = str(index)
-    output = git_output(top, *arguments, variables=variables)
-    if output is None:
-        raise ApicompatError(f"can't tell what is staged, because `git {arguments[0]}` fails")
-    return os.fsdecode(output).split("\0")[:-1]
+    failure = f"can't tell what is staged, because `git {arguments[0]}` fails"
+    variables = {"GIT_INDEX_FILE": str(index)} if index else {}
+    return git_records(top, *arguments, failure=failure, variables=variables)

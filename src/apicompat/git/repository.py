@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
@@ -16,6 +17,7 @@ from apicompat.system.files import scratch_folder
 _GIT = ["git"]
 if sys.platform == "win32":  # a file's path is longer in a temporary copy than in the repository
     _GIT += ["-c", "core.longpaths=true"]
+_TRUSTING = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns the folder
 
 
 def git_output(
@@ -72,41 +74,25 @@ def git_lines(folder: Path, *arguments: str) -> list[str]:
     return os.fsdecode(git_output(folder, *arguments) or b"").splitlines()
 
 
-def git_records(folder: Path, *arguments: str) -> list[str]:
-    """The same for a command with `-z`, which ends each record with a NUL."""
-    return os.fsdecode(git_output(folder, *arguments) or b"").split("\0")[:-1]
-
-
-def untracked_files(folder: Path, *options: str) -> list[str]:
-    """The files in the folder that the next commit would leave out, ignored ones too."""
-    return git_records(folder, "ls-files", "--others", "-z", *options)
+def git_records(folder: Path, *arguments: str, failure: str = "", **options: Any) -> list[str]:
+    """The same for a command with `-z`. With `failure`, that message is raised if it fails."""
+    output = git_output(folder, *arguments, **options)
+    if output is None and failure:
+        raise ApicompatError(failure)
+    return os.fsdecode(output or b"").split("\0")[:-1]
 
 
 def ignored_paths(folder: Path, variables: Mapping[str, str] | None = None) -> set[Path]:
     """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
-
-    def ask(*words: str) -> bytes | None:
-        trusting = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns it
-        return git_output(folder, *trusting, *words, variables=variables)
-
     if shutil.which("git") is None:
         return set()
     is_a_top = variables or (folder / ".git").exists()
-    if not is_a_top and ask("check-ignore", "-q", ".") is not None:
+    if not is_a_top and git_output(folder, *_TRUSTING, "check-ignore", "-q", ".") is not None:
         return set()
-    listing = ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return {folder / name for name in os.fsdecode(listing or b"").split("\0")[:-1]}
-
-
-@functools.cache
-def work_tree_top(folder: Path) -> Path | None:
-    """None outside a repository."""
-    if not folder.is_dir():
-        return None
-    top = git_lines(folder, "rev-parse", "--show-toplevel")
-    if not top:
-        return None
-    return Path(top[0]).resolve()
+    command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return {
+        folder / name for name in git_records(folder, *_TRUSTING, *command, variables=variables)
+    }
 
 
 def ignored_in_project(top: Path) -> set[Path]:
@@ -130,12 +116,29 @@ def tracked_files(folder: Path, pattern: str) -> list[Path]:
     return [folder / name for name in git_records(folder, "ls-files", "-z", "--", pattern)]
 
 
+@functools.cache
+def work_tree_top(folder: Path) -> Path | None:
+    """None outside a repository."""
+    if not folder.is_dir():
+        return None
+    top = git_lines(folder, "rev-parse", "--show-toplevel")
+    if not top:
+        return None
+    return Path(top[0]).resolve()
+
+
 def repository_top(start: Path) -> Path:
     """The nearest folder at or above `start` with a `.git`, or else `start`. It runs no git."""
     for folder in (start, *start.parents):
         if (folder / ".git").exists():
             return folder
     return start
+
+
+def up_to_the_top(start: Path, top: Path | None = None) -> list[Path]:
+    """The folder and those above it, as far as `top`, which by default is the repository's."""
+    top = top or repository_top(start)
+    return [folder for folder in (start, *start.parents) if folder.is_relative_to(top)]
 
 
 def where_git_was_run() -> Path:

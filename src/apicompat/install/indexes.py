@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from packaging.utils import canonicalize_name
-
+from apicompat.project.metadata_files import normalized
 from apicompat.project.tables import as_list
 
 PYPI = "https://pypi.org/simple"
@@ -71,7 +70,7 @@ class IndexSettings:
 
     def pinned_index(self, name: str) -> Index | None:
         for pattern, index in self.pinned.items():
-            if fnmatch.fnmatchcase(canonicalize_name(name), canonicalize_name(pattern)):
+            if fnmatch.fnmatchcase(normalized(name), normalized(pattern)):
                 return index
         return None
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
 
 from apicompat.install.indexes import redacted
+from apicompat.project.metadata_files import normalized
 from apicompat.project.settings import Settings
 from apicompat.system.errors import ApicompatError
 
@@ -34,10 +34,10 @@ def relaxed(options: ReleaseOptions, failure: str) -> ReleaseOptions:
     """Without the date, or else without the additions that the installer blamed, or else all."""
     if options.exclude_newer:
         return ReleaseOptions(options.additions, refused_date=True)
-    words = set(map(canonicalize_name, re.findall(r"[\w.-]+", failure)))
+    words = set(map(normalized, re.findall(r"[\w.-]+", failure)))
     kept = []
     for addition in options.additions:
-        if canonicalize_name(Requirement(addition).name) not in words:
+        if normalized(Requirement(addition).name) not in words:
             kept.append(addition)
     if len(kept) == len(options.additions):
         kept = []
@@ -46,7 +46,7 @@ def relaxed(options: ReleaseOptions, failure: str) -> ReleaseOptions:
 
 def refuse_adding(library: str, options: ReleaseOptions) -> None:
     for addition in map(Requirement, options.additions):
-        is_the_library = canonicalize_name(addition.name) == canonicalize_name(library)
+        is_the_library = normalized(addition.name) == normalized(library)
         if is_the_library and (addition.specifier or addition.url):
             raise ApicompatError(f"--with can't choose a version of {library}, which is compared")
 

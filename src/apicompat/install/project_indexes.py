@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from apicompat.git.repository import up_to_the_top
 from apicompat.install.indexes import (
     PYPI,
     Index,
@@ -18,6 +19,7 @@ from apicompat.install.indexes import (
     with_login,
     with_login_from_variables,
 )
+from apicompat.project.metadata_files import read_pyproject
 from apicompat.project.tables import as_list, lookup
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import read_bytes, read_toml_if_any
@@ -29,8 +31,8 @@ _INDEX_LINE = re.compile(
 
 def declared_settings(project: Path) -> list[IndexSettings]:
     """For each tool, from the project's folder or else the nearest above it in the repository."""
-    for folder in (project, *project.parents):
-        pyproject = read_toml_if_any(folder / "pyproject.toml")
+    for folder in up_to_the_top(project):
+        pyproject = read_pyproject(folder)
         found = [
             _poetry(lookup(pyproject, "tool", "poetry"), folder),
             _pdm(lookup(pyproject, "tool", "pdm"), folder),
@@ -38,15 +40,9 @@ def declared_settings(project: Path) -> list[IndexSettings]:
             _requirements(folder),
         ]
         found = [settings for settings in found if settings.is_configured or settings.pinned]
-        if found or not _is_below_a_repository(folder):
+        if found:
             return found
     return []
-
-
-def _is_below_a_repository(folder: Path) -> bool:
-    if os.path.exists(folder / ".git"):
-        return False
-    return any(os.path.exists(parent / ".git") for parent in folder.parents)
 
 
 def _poetry(table: Any, folder: Path) -> IndexSettings:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 import sys
@@ -21,10 +20,11 @@ from apicompat.install.indexes import (
     tables_in,
     with_login_from_variables,
 )
-from apicompat.project.metadata_files import declared_name
-from apicompat.project.tables import as_list, lookup
+from apicompat.project.metadata_files import declared_name, read_pyproject
+from apicompat.project.tables import as_list, lookup, table_at
+from apicompat.project.workspace import has_member, uv_workspace_at
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import read_toml, read_toml_if_any
+from apicompat.system.files import read_toml
 
 _NAMED_URL = re.compile(r"(?:(?P<name>[\w.-]+)=)?(?P<url>.+)")
 # The other settings, such as constraints, are about the user's own environments.
@@ -115,7 +115,7 @@ def _pinned(layers: Sequence[Layer], project: Path) -> dict[str, Index]:
             for name, sources in table.items():
                 if index_name := _index_name(tables_in(sources)):
                     pinned.setdefault(name, _named_index(index_name, [layers[0], *own, *layers]))
-    if name := declared_name(_pyproject(project)):
+    if name := declared_name(read_pyproject(project)):
         if home := _published_to(layers):
             pinned.setdefault(name, home)
     return pinned
@@ -195,31 +195,14 @@ def _shared_folders() -> dict[SettingsLevel, list[str]]:
     return {SettingsLevel.USER: [user], SettingsLevel.SYSTEM: [*shared, "/etc"]}
 
 
-def _pyproject(folder: Path) -> dict[str, Any]:
-    return read_toml_if_any(folder / "pyproject.toml")
-
-
 def _pyproject_layer(folder: Path) -> Layer:
-    table = lookup(_pyproject(folder), "tool", "uv")
-    return Layer(table if isinstance(table, Mapping) else {}, folder, SettingsLevel.PROJECT)
+    return Layer(table_at(read_pyproject(folder), "tool", "uv"), folder, SettingsLevel.PROJECT)
 
 
 def _workspace_root(project: Path) -> Path:
-    """The project's own folder, if it is a member of none."""
+    """To uv, only the nearest workspace counts. A project that is not in that is its own root."""
     for folder in (project, *project.parents):
-        workspace = _pyproject_layer(folder).table.get("workspace")
-        if workspace is None:
-            continue
-        is_listed = _matches(project, folder, lookup(workspace, "members"))
-        if is_listed and not _matches(project, folder, lookup(workspace, "exclude")):
-            return folder
-        break
+        pyproject = read_pyproject(folder)
+        if lookup(pyproject, "tool", "uv", "workspace") is not None:
+            return folder if has_member(uv_workspace_at(folder, pyproject), project) else project
     return project
-
-
-def _matches(project: Path, root: Path, globs: Any) -> bool:
-    for pattern in as_list(globs):
-        for found in glob.glob(str(pattern), root_dir=root, recursive=True):
-            if (root / found).resolve() == project.resolve():
-                return True
-    return False

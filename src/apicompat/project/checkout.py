@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from apicompat.cache.store import Cache, cache_of
-from apicompat.git.repository import repository_top
+from apicompat.git.repository import up_to_the_top
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
 from apicompat.golden.names import SUFFIX
 from apicompat.project.backends import would_change_the_wheel
@@ -96,11 +96,7 @@ def load_checkout(flags: Flags, *, read_from: Callable[[Path], Path] = Path) -> 
 
     `read_from` gives the file to read in place of a settings file, such as its staged copy.
     """
-    return checkout_at(flags.folder or find_root(Path.cwd()), flags, read_from)
-
-
-def checkout_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Path) -> Checkout:
-    """The project whose top is this folder."""
+    top = flags.folder or find_root(Path.cwd())
     root = project_root(flags) if flags.config else top
     file = flags.config or root / "pyproject.toml"
     pyproject = read_toml_if_any(read_from(root / "pyproject.toml"))
@@ -121,6 +117,11 @@ def checkout_at(top: Path, flags: Flags, read_from: Callable[[Path], Path] = Pat
     goldens = settings.goldens or default_goldens(root, pyproject)
     cache = None if flags.no_cache else cache_of(top)
     return Checkout(root, goldens, settings, pyproject, file.name, workspace, cache)
+
+
+def checkout_at(folder: Path) -> Checkout:
+    """Another project than the one that the command line is about."""
+    return load_checkout(Flags(folder=folder))
 
 
 def default_goldens(root: Path, pyproject: Mapping[str, Any]) -> Path:
@@ -174,10 +175,8 @@ def project_root(flags: Flags) -> Path:
 
 def settings_files(flags: Flags) -> list[Path]:
     """The files that `load_checkout` reads here, if they exist."""
-    root = project_root(flags)
-    top = repository_top(root)
     # Any above it may make it a member of a workspace.
-    files = [each / "pyproject.toml" for each in (root, *root.parents) if each.is_relative_to(top)]
+    files = [folder / "pyproject.toml" for folder in up_to_the_top(project_root(flags))]
     if flags.config:
         files.append(flags.config)
     return [file.resolve() for file in files]

@@ -13,7 +13,6 @@ from apicompat.project.interpreter import find_python, is_own_python
 from apicompat.project.metadata import required_dependencies
 from apicompat.project.metadata_files import declared_name, normalized
 from apicompat.project.packages import search_paths
-from apicompat.project.settings import Flags
 from apicompat.project.workspace import member_folders
 from apicompat.system.errors import ApicompatError
 
@@ -34,7 +33,7 @@ def needs_of(checkout: Checkout) -> Needs:
     names = set(unvisited)
     needs = Needs([], [])
     if checkout.settings.setup:  # it may be the root's, and name the root's own package
-        needs.sibling_paths.extend(search_paths(checkout_at(checkout.workspace.root, Flags())))
+        needs.sibling_paths.extend(search_paths(checkout_at(checkout.workspace.root)))
     for dependency in pending:  # which grows
         if dependency.name not in names:
             needs.dependencies.append(dependency)
@@ -49,7 +48,7 @@ def _by_name(folders: tuple[Path, ...]) -> dict[str, Checkout]:
     checkouts = {}
     for folder in folders:
         try:
-            checkout = checkout_at(folder, Flags())
+            checkout = checkout_at(folder)
         except ApicompatError:
             continue  # its own run tells of that
         checkouts[normalized(declared_name(checkout.pyproject))] = checkout

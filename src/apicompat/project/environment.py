@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
+from apicompat.project.layout import EXTENSIONS, IMPORTABLE
 from apicompat.project.metadata_files import normalized
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
 
-_MODULE_SUFFIXES = (".py", ".so", ".pyd")
 _FINDER_TABLE = re.compile(r"^MAPPING\b[^=]*= (\{.*\})$", re.MULTILINE)
 _RECORD_SUFFIXES = (".dist-info", ".egg-info", ".egg-link", ".egg")
 _VARIANTS = ("binary", "cpu", "headless")  # `opencv-python-headless` serves for `opencv-python`
@@ -88,12 +88,12 @@ class InstallRecord(NamedTuple):
         """The top-level ones. An editable install has them only if setuptools made it."""
         if listed := _text(self.folder / "top_level.txt").split():
             return listed
-        modules = (file for file in self._files() if file.suffix in _MODULE_SUFFIXES)
+        modules = (file for file in self._files() if file.suffix in IMPORTABLE)
         return sorted({file.parts[0].partition(".")[0] for file in modules})
 
     def has_extension_in(self, name: str) -> bool:
         """Whether this top-level module, or a module in this package, is compiled."""
-        extensions = (file for file in self._files() if file.suffix in (".so", ".pyd"))
+        extensions = (file for file in self._files() if file.suffix in EXTENSIONS)
         return any(file.parts[0].partition(".")[0] == name for file in extensions)
 
     def source_folders(self) -> list[Path]:

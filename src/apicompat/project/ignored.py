@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from apicompat.git.repository import ignored_in_project, repository_top
 from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout
+from apicompat.project.layout import EXTENSIONS, module_at
 from apicompat.project.metadata_files import back_end_of
 from apicompat.project.packages import search_paths, source_paths
-from apicompat.project.tables import lookup, strings
+from apicompat.project.tables import lookup, strings, tool_tables
 from apicompat.source.unbuilt import has_generated_name
 from apicompat.system.files import is_environment, read_bytes, read_toml_if_any
 
@@ -96,15 +97,6 @@ def _generated_among(
     return generated | markers.intersection(files)
 
 
-def module_at(file: Path, search_paths: Sequence[Path]) -> str:
-    """Empty if the file is none."""
-    for folder in search_paths:
-        if file.is_relative_to(folder) and file.suffix in (".py", ".so", ".pyd"):
-            parts = (*file.parent.relative_to(folder).parts, file.name.partition(".")[0])
-            return ".".join(parts).removesuffix(".__init__")
-    return ""
-
-
 def _is_installed_or_built(path: Path) -> bool:
     if path.name in _OUTPUT_FOLDERS or path.suffix in (".egg-info", ".dist-info"):
         return True
@@ -120,7 +112,7 @@ def _files_at(path: Path) -> list[Path]:
 
 
 def _is_generated(file: Path, settings: Sequence[tuple[str, str]], checkout: Checkout) -> bool:
-    if file.suffix in (".so", ".pyd") or has_generated_name(file.name.partition(".")[0]):
+    if file.suffix in EXTENSIONS or has_generated_name(file.name.partition(".")[0]):
         return True
     path = PurePosixPath(Path(os.path.relpath(file, checkout.real_root)).as_posix())
     if any(_covers(key, text, path) for key, text in settings):
@@ -153,8 +145,7 @@ def _covers(key: str, text: str, file: PurePosixPath) -> bool:
 
 
 def _build_settings(checkout: Checkout) -> list[tuple[str, str]]:
-    tools = checkout.pyproject.get("tool")
-    tables = [lookup(tools, *name.split(".")) for name in _BUILD_TABLES]
+    tables = tool_tables(checkout.pyproject, _BUILD_TABLES)
     tables.append(lookup(read_toml_if_any(checkout.root / "hatch.toml"), "build"))
     return list(_strings_in(tables, ""))
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from apicompat.git.repository import main_checkout, repository_top
+from apicompat.git.repository import main_checkout, repository_top, up_to_the_top
 from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import back_end_of
 from apicompat.project.settings import Settings
@@ -83,7 +83,7 @@ def _beside_the_project(checkout: Checkout, repository: Path) -> Iterator[Path]:
     top = repository
     if checkout.workspace and top.is_relative_to(checkout.workspace.root):
         top = checkout.workspace.root
-    folders = [each for each in (checkout.root, *checkout.root.parents) if each.is_relative_to(top)]
+    folders = up_to_the_top(checkout.root, top)
     if named := os.environ.get("UV_PROJECT_ENVIRONMENT"):
         yield from (folder / named for folder in folders)
     for folder in folders:

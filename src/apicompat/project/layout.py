@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from apicompat.model.paths import parent_of, upwards_from
@@ -16,6 +16,9 @@ _NOT_THE_LIBRARY = frozenset(
     "goldens hatch_build manage node_modules noxfile scripts setup tasks test testing tests tools "
     "venv versioneer".split()
 )
+EXTENSIONS = (".so", ".pyd")
+IMPORTABLE = (".py", *EXTENSIONS)
+MODULE_SUFFIXES = (*IMPORTABLE, ".pyi")
 MYPYC_HELPER = "__mypyc"  # ends the name of the extension that holds what mypyc has compiled
 _WILDCARDS = frozenset("*?[")
 
@@ -49,6 +52,20 @@ def is_regular_package(folder: Path) -> bool:
 def path_of(folder: Path, name: str) -> Path:
     """Where a package of this import name would lie."""
     return folder.joinpath(*name.split("."))
+
+
+def module_name(file: PurePath) -> str:
+    """For a path that starts from a folder on the import path."""
+    parts = (*file.parent.parts, file.name.partition(".")[0])
+    return ".".join(parts).removesuffix(".__init__")
+
+
+def module_at(file: Path, search_paths: Sequence[Path]) -> str:
+    """Empty if the file is none."""
+    for folder in search_paths:
+        if file.is_relative_to(folder) and file.suffix in IMPORTABLE:
+            return module_name(file.relative_to(folder))
+    return ""
 
 
 def package_in(folder: Path, name: str) -> PackageSource:

@@ -87,7 +87,7 @@ def all_member_folders(workspace: Workspace) -> list[Path]:
     folders = []
     for folder in member_folders(workspace):
         folders.append(folder)
-        inner = checkout_at(folder, Flags()).workspace
+        inner = checkout_at(folder).workspace
         if inner and inner.root == folder and folder.is_relative_to(workspace.root):
             folders += all_member_folders(inner)
     return sorted(set(folders))

@@ -13,7 +13,7 @@ from apicompat.project.metadata_files import MetadataFiles, import_names_like, n
 from apicompat.project.packages import find_packages
 from apicompat.project.project_table import SCRIPT_GROUPS, project_table
 from apicompat.project.shipped import install_record
-from apicompat.project.tables import lookup, string, strings, table_of_strings
+from apicompat.project.tables import lookup, string, strings, table_at, table_of_strings
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
@@ -136,7 +136,8 @@ def _names_in(requirements: Iterable[str]) -> set[str]:
 def _extras_in(table: Mapping[str, Any], own_name: str) -> dict[str, list[str]]:
     """Some back ends expand an extra that requires other extras, so all are expanded here."""
     written = {
-        normalized(name): strings(each) for name, each in _items(table, "optional-dependencies")
+        normalized(name): strings(each)
+        for name, each in table_at(table, "optional-dependencies").items()
     }
     extras = {}
     for name in sorted(written):
@@ -157,12 +158,9 @@ def _own_extras(requirements: Iterable[str], own_name: str) -> set[str]:
 
 
 def _entry_points_in(table: Mapping[str, Any]) -> dict[str, dict[str, str]]:
-    groups = {group: table_of_strings(each) for group, each in _items(table, "entry-points")}
+    groups = {
+        group: table_of_strings(each) for group, each in table_at(table, "entry-points").items()
+    }
     for key, group in SCRIPT_GROUPS.items():
         groups[group] = groups.get(group, {}) | table_of_strings(table.get(key))
     return groups
-
-
-def _items(table: Mapping[str, Any], key: str) -> Iterable[tuple[str, Any]]:
-    inner = table.get(key)
-    return inner.items() if isinstance(inner, Mapping) else ()

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.project.tables import lookup, string
+from apicompat.system.files import read_toml_if_any
 
 # The bytes of a file, by its path from the project's folder; None if there is no such file.
 ReadFile = Callable[[str], bytes | None]
@@ -66,6 +67,11 @@ def files_in(folder: Path, pyproject: Mapping[str, Any] | None = None) -> Metada
         return file.read_bytes() if file.is_file() else None
 
     return MetadataFiles(read, pyproject)
+
+
+def read_pyproject(folder: Path) -> dict[str, Any]:
+    """Unlike `files_in`, it refuses one that is malformed."""
+    return read_toml_if_any(folder / "pyproject.toml")
 
 
 def has_metadata(folder: Path) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from apicompat.project.metadata_files import COMPUTED, MetadataFiles, back_end_of, declared_name
-from apicompat.project.tables import as_list, lookup, string, strings
+from apicompat.project.tables import as_list, lookup, string, strings, table_at
 
 SCRIPT_GROUPS = {"scripts": "console_scripts", "gui-scripts": "gui_scripts"}
 _SETUPTOOLS_KEYS = {
@@ -24,7 +24,7 @@ def project_table(files: MetadataFiles) -> dict[str, Any]:
     pyproject = files.pyproject
     poetry_name = lookup(pyproject, "tool", "poetry", "name")
     if back_end_of(pyproject) == "poetry" or poetry_name:
-        of_back_end = _table_of_poetry(pyproject)
+        of_back_end = _table_of_poetry(lookup(pyproject, "tool", "poetry"))
     else:
         of_back_end = _table_of_setuptools(files)
     static = pyproject.get("project")
@@ -43,26 +43,21 @@ def project_table(files: MetadataFiles) -> dict[str, Any]:
     return table
 
 
-def _table_of_poetry(pyproject: Mapping[str, Any]) -> dict[str, Any]:
-    dependencies = _poetry_table(pyproject, "dependencies")
+def _table_of_poetry(poetry: object) -> dict[str, Any]:
+    dependencies = table_at(poetry, "dependencies")
     python = string(dependencies.pop("python", ""))
     scripts = {}
-    for name, target in _poetry_table(pyproject, "scripts").items():
+    for name, target in table_at(poetry, "scripts").items():
         if lookup(target, "type") != "file":
             scripts[name] = lookup(target, "reference") or lookup(target, "callable") or target
     return {
-        "name": lookup(pyproject, "tool", "poetry", "name"),
+        "name": lookup(poetry, "name"),
         "requires-python": _CARET_OR_TILDE.sub(_as_range, python).lstrip("*"),
         "dependencies": [name for name, terms in dependencies.items() if not _is_optional(terms)],
-        "optional-dependencies": _poetry_table(pyproject, "extras"),
-        "entry-points": {"console_scripts": scripts} | _poetry_table(pyproject, "plugins"),
+        "optional-dependencies": table_at(poetry, "extras"),
+        "entry-points": {"console_scripts": scripts} | table_at(poetry, "plugins"),
         "dynamic": ["requires-python"] if "|" in python else [],
     }
-
-
-def _poetry_table(pyproject: Mapping[str, Any], key: str) -> dict[str, Any]:
-    table = lookup(pyproject, "tool", "poetry", key)
-    return dict(table) if isinstance(table, Mapping) else {}
 
 
 def _is_optional(terms: object) -> bool:

@@ -10,7 +10,7 @@ from keyword import iskeyword
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from apicompat.project.tables import as_list, lookup
+from apicompat.project.tables import as_list, lookup, table_at
 from apicompat.system.errors import ApicompatError, suggestion
 from apicompat.system.files import python_in, shown
 
@@ -151,10 +151,7 @@ def values_in(document: Mapping[str, Any], file: Path, root: Path) -> dict[str, 
 
 
 def _refuse_misspelled_table(document: Mapping[str, Any], file: Path) -> None:
-    tools = document.get("tool")
-    if not isinstance(tools, dict):
-        return
-    for name in tools:
+    for name in table_at(document, "tool"):
         if name.lower().replace("-", "").replace("_", "") == "apicompat":
             raise ApicompatError(f"{shown(file)}: [tool.{name}] should be [tool.apicompat]")
 

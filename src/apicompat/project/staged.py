@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from apicompat.cache.store import Cache
-from apicompat.git.copies import link
-from apicompat.git.index import Staging, export_index
+from apicompat.git.copies import export_index, link
+from apicompat.git.index import Staging
+from apicompat.git.repository import up_to_the_top
 from apicompat.golden.folder import MANIFEST, read_folder
 from apicompat.golden.names import SUFFIX
 from apicompat.probe.request import Redirect
@@ -25,7 +26,6 @@ from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder, shown
 
 _METADATA_SUFFIXES = (".egg-info", ".dist-info")
-MODULE_SUFFIXES = (".py", ".pyi", ".so", ".pyd")
 _PROSE_SUFFIXES = (".md", ".rst")
 _NEVER_IMPORTED = frozenset({"benchmarks", "doc", "docs", "examples", "test", "tests"})
 
@@ -79,10 +79,7 @@ class StagedCopy:
 
     def with_real_paths(self, text: str) -> str:
         """The text, with each path in the copy turned into the working tree's."""
-        here = Path.cwd()
-        for folder in (here, *here.parents, self.staging.top):
-            if not folder.is_relative_to(self.staging.top):
-                continue
+        for folder in (*up_to_the_top(Path.cwd(), self.staging.top), self.staging.top):
             prefix = f"{shown(folder)}/".removeprefix("./")
             for spelling in _spellings(self.place_of(folder)):
                 text = text.replace(f"{spelling}/", prefix).replace(f"{spelling}{os.sep}", prefix)
@@ -105,7 +102,7 @@ class StagedCopy:
     def _redirect(self) -> Redirect:
         absent = []
         for file in self.staging.untracked:
-            if file.suffix in MODULE_SUFFIXES and "site-packages" not in file.parts:
+            if file.suffix in layout.MODULE_SUFFIXES and "site-packages" not in file.parts:
                 absent.append(str(file))
         return {"source": str(self.staging.top), "target": str(self.top), "absent": absent}
 
@@ -246,12 +243,12 @@ def _may_be_read(file: Path, root: Path, top: Path) -> bool:
         is_candidate = file.suffix not in _PROSE_SUFFIXES
         parts = file.relative_to(root).parts
     else:
-        is_candidate = file.suffix in MODULE_SUFFIXES
+        is_candidate = file.suffix in layout.MODULE_SUFFIXES
         parts = file.relative_to(top).parts
     return is_candidate and _NEVER_IMPORTED.isdisjoint(parts)
 
 
 def _may_be_imported(file: Path, folders: Sequence[Path]) -> bool:
-    if file.suffix not in MODULE_SUFFIXES or "site-packages" in file.parts:
+    if file.suffix not in layout.MODULE_SUFFIXES or "site-packages" in file.parts:
         return False
     return _is_in_any(folders, file) or layout.is_regular_package(file.parent)

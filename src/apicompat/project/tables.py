@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 
@@ -13,6 +13,17 @@ def lookup(table: Any, *keys: str) -> Any:
             return None
         table = table.get(key)
     return table
+
+
+def table_at(table: Any, *keys: str) -> dict[str, Any]:
+    """A copy of the table below these keys. Empty if there is none."""
+    value = lookup(table, *keys)
+    return dict(value) if isinstance(value, Mapping) else {}
+
+
+def tool_tables(pyproject: Any, names: Iterable[str]) -> list[Any]:
+    """What lies below `[tool]` at each dotted name, or None."""
+    return [lookup(pyproject, "tool", *name.split(".")) for name in names]
 
 
 def as_list(value: Any) -> list[Any]:
@@ -34,6 +45,4 @@ def strings(value: Any) -> list[str]:
 
 
 def table_of_strings(value: Any) -> dict[str, str]:
-    if not isinstance(value, Mapping):
-        return {}
-    return {key: each for key, each in value.items() if isinstance(each, str)}
+    return {key: each for key, each in table_at(value).items() if isinstance(each, str)}

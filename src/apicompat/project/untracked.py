@@ -12,12 +12,13 @@ from typing import Literal, NamedTuple
 
 from apicompat.golden import names
 from apicompat.golden.folder import read_folder
-from apicompat.model.paths import upwards_from
+from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.project import layout
 from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import parse_module
 from apicompat.project.packages import renamed_packages, search_paths
-from apicompat.project.staged import MODULE_SUFFIXES, StagedCopy, relevant_files
+from apicompat.project.staged import StagedCopy, relevant_files
+from apicompat.source.imports import ModuleName
 
 
 class UnstagedFile(NamedTuple):
@@ -27,6 +28,15 @@ class UnstagedFile(NamedTuple):
     path: str  # the dotted path to report it at
     file: Path
     is_tracked: bool
+
+    @property
+    def full_name(self) -> str:
+        """By which code would refer to it."""
+        return self.path if self.kind == "module" else self.file.name
+
+    @property
+    def short_name(self) -> str:
+        return name_of(self.path) if self.kind == "module" else self.file.name
 
 
 def needed_untracked_files(copy: StagedCopy) -> list[UnstagedFile]:
@@ -39,9 +49,8 @@ def needed_untracked_files(copy: StagedCopy) -> list[UnstagedFile]:
     if not candidates:
         return []
     # Before the first commit of the goldens, those in the working tree say what is meant.
-    goldens = (
-        read_folder(copy.place_of(checkout.goldens)).files or read_folder(checkout.goldens).files
-    )
+    goldens = read_folder(copy.place_of(checkout.goldens)).files
+    goldens = goldens or read_folder(checkout.goldens).files
     needed = [each for each in candidates if _has_golden(each, goldens) or _is_stub(each, copy)]
     return _with_those_used(needed, candidates, _staged_modules(copy, checkout, folders))
 
@@ -68,18 +77,17 @@ def describe_unstaged(files: Sequence[Path], copy: StagedCopy) -> list[UnstagedF
     package = next(iter(packages), "")
     described = []
     for file in files:
-        unstaged = UnstagedFile("file", package, file, copy.staging.holds(file))
-        if file.parent == checkout.goldens.resolve():
-            unstaged = unstaged._replace(kind="golden")
-        described.append(unstaged)
+        is_golden = file.parent == checkout.goldens.resolve()
+        is_tracked = copy.staging.holds(file)
+        described.append(UnstagedFile("golden" if is_golden else "file", package, file, is_tracked))
     return described
 
 
 def _describe(file: Path, folders: Mapping[Path, str]) -> UnstagedFile:
     module = _module_name(file, folders)
-    if file.suffix in MODULE_SUFFIXES:
+    if file.suffix in layout.MODULE_SUFFIXES:
         return UnstagedFile("module", module, file, is_tracked=False)
-    return UnstagedFile("file", module.rpartition(".")[0], file, is_tracked=False)
+    return UnstagedFile("file", parent_of(module), file, is_tracked=False)
 
 
 def _module_name(file: Path, folders: Mapping[Path, str]) -> str:
@@ -87,8 +95,7 @@ def _module_name(file: Path, folders: Mapping[Path, str]) -> str:
     start = next((folder for folder in folders if file.is_relative_to(folder)), None)
     if start is None:
         start = next(folder for folder in file.parents if not layout.is_regular_package(folder))
-    parts = [*file.parent.relative_to(start).parts, file.name.partition(".")[0]]
-    return ".".join(filter(None, [folders.get(start), *parts])).removesuffix(".__init__")
+    return layout.module_name(Path(folders.get(start, ""), file.relative_to(start)))
 
 
 def _has_golden(file: UnstagedFile, goldens: Container[str]) -> bool:
@@ -120,26 +127,12 @@ def _used_by(source: Path, module: str, candidates: Sequence[UnstagedFile]) -> l
         data = source.read_bytes()
     except OSError:
         return []
-    mentioned = [each for each in candidates if _short_name(each).encode() in data]
+    mentioned = [each for each in candidates if each.short_name.encode() in data]
     if not mentioned:  # parsing is slow
         return []
-    package = module
-    if source.stem != "__init__":
-        package = module.rpartition(".")[0]
+    package = module if source.stem == "__init__" else parent_of(module)
     used_names = set(_names_used(data, package))
-    return [each for each in mentioned if _full_name(each) in used_names]
-
-
-def _short_name(file: UnstagedFile) -> str:
-    if file.kind == "module":
-        return file.path.rpartition(".")[2]
-    return file.file.name
-
-
-def _full_name(file: UnstagedFile) -> str:
-    if file.kind == "module":
-        return file.path
-    return file.file.name
+    return [each for each in mentioned if each.full_name in used_names]
 
 
 def _names_used(source: bytes, package: str) -> Iterator[str]:
@@ -149,16 +142,9 @@ def _names_used(source: bytes, package: str) -> Iterator[str]:
             for alias in node.names:
                 yield from upwards_from(alias.name)
         elif isinstance(node, ast.ImportFrom):
-            base = _absolute(node.module or "", node.level, package)
+            base = ModuleName(node.module or "", node.level).absolute(package)
             for alias in node.names:
                 yield from upwards_from(f"{base}.{alias.name}")
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield node.value.rpartition("/")[2]
             yield f"{package}.{node.value.removeprefix('.')}"
-
-
-def _absolute(name: str, level: int, package: str) -> str:
-    if level == 0:
-        return name
-    base = package.rsplit(".", level - 1)[0]
-    return f"{base}.{name}".rstrip(".")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from apicompat.golden.folder import usual_folder_in
 from apicompat.project.metadata_files import has_metadata
-from apicompat.project.tables import lookup, strings
+from apicompat.project.tables import lookup, strings, table_at
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 
@@ -25,20 +25,23 @@ _OWN_FILES = ("goldens", "accepted", "docs-baseline")  # each member has one, in
 class Workspace(NamedTuple):
     root: Path
     pyproject: Mapping[str, Any]  # the root's
-    members: tuple[str, ...]  # globs of folders
-    excluded: tuple[str, ...]
+    members: Sequence[str]  # globs of folders
+    excluded: Sequence[str] = ()
 
 
 def workspace_at(root: Path, pyproject: Mapping[str, Any]) -> Workspace | None:
     """The one that this file declares. `members = []` turns off a uv workspace."""
     members = lookup(pyproject, "tool", "apicompat", "members")
-    excluded = []
     if members is None:
-        members = lookup(pyproject, "tool", "uv", "workspace", "members")
-        excluded = strings(lookup(pyproject, "tool", "uv", "workspace", "exclude"))
-    if not strings(members):
-        return None
-    return Workspace(root, pyproject, tuple(strings(members)), tuple(excluded))
+        workspace = uv_workspace_at(root, pyproject)
+    else:
+        workspace = Workspace(root, pyproject, strings(members))
+    return workspace if workspace.members else None
+
+
+def uv_workspace_at(root: Path, pyproject: Mapping[str, Any]) -> Workspace:
+    table = table_at(pyproject, "tool", "uv", "workspace")
+    return Workspace(root, pyproject, strings(table.get("members")), strings(table.get("exclude")))
 
 
 def workspace_around(project: Path, read: ReadToml) -> Workspace | None:
@@ -98,9 +101,7 @@ def is_listed_by_key(workspace: Workspace) -> bool:
 
 def inherited_keys(workspace: Workspace) -> dict[str, Any]:
     """As a member's own table would hold them."""
-    table = lookup(workspace.pyproject, "tool", "apicompat")
-    if not isinstance(table, Mapping):
-        return {}
+    table = table_at(workspace.pyproject, "tool", "apicompat")
     keys = {key: value for key, value in table.items() if key not in _NOT_INHERITED}
     for key in _OWN_FILES:
         if any(os.path.isabs(path) or ".." in path for path in strings(keys.get(key))):

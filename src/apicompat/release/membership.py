@@ -78,7 +78,7 @@ def former_members(against: str, root: Checkout) -> list[Path]:
     folders = []
     for folder in _unlisted_projects(root):
         with contextlib.suppress(ApicompatError):  # such as a fixture, which has no releases
-            checkout = checkout_at(folder, Flags())
+            checkout = checkout_at(folder)
             revision = choose_baseline(against, checkout, Progress()).revision
             workspace = PastProject(revision, checkout).workspace if revision else None
             if workspace and workspace.root == root.root:
@@ -141,12 +141,12 @@ def _departed_members(baseline: Baseline, checkout: Checkout) -> list[_Departed]
     without_goldens = {
         folder
         for folder in projects - {workspace.root, past.folder}
-        if has_member(workspace, folder) and not has_goldens(checkout_at(folder, Flags()).goldens)
+        if has_member(workspace, folder) and not has_goldens(checkout_at(folder).goldens)
     }
     if not without_goldens:
         return []
 
-    members = choose_members(checkout_at(workspace.root, Flags()), Flags(), Progress())
+    members = choose_members(checkout_at(workspace.root), Flags(), Progress())
     heirs = [member.checkout for member in members] or [checkout]
     names_today = {normalized(files_in(heir.root).name) for heir in heirs}
     departed = []
@@ -164,7 +164,7 @@ def _was_guarded(folder: Path, past: PastProject, revision: Revision) -> bool:
     if manifests := history.find_files(revision, (MANIFEST,)):
         return any(manifest.is_relative_to(folder) for manifest in manifests)
     # The revision is from before `init`, which may have left out a member that is still there.
-    return not (folder.is_dir() and find_packages(checkout_at(folder, Flags())))
+    return not (folder.is_dir() and find_packages(checkout_at(folder)))
 
 
 def _answers_for(

@@ -23,6 +23,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment
 from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
+from apicompat.project.layout import EXTENSIONS
 from apicompat.project.metadata_files import (
     METADATA_FILES,
     back_end_of,
@@ -31,7 +32,7 @@ from apicompat.project.metadata_files import (
 )
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
-from apicompat.project.tables import lookup
+from apicompat.project.tables import lookup, tool_tables
 from apicompat.release.baseline import Baseline
 from apicompat.resolve.hierarchy import Answer
 from apicompat.rules.distribution import PY_TYPED_REMOVED
@@ -259,7 +260,7 @@ def _may_be_needed(file: Path, status: str, starts: set[Path]) -> bool:
 def _settings_in(pyproject: Mapping[str, Any]) -> list[Any]:
     """A new version alone changes nothing that is shipped."""
     tables = [pyproject.get("build-system"), pyproject.get("project")]
-    tables += [lookup(pyproject, "tool", *name.split(".")) for name in _BUILD_TOOLS]
+    tables += tool_tables(pyproject, _BUILD_TOOLS)
     return [{**each, "version": None} if isinstance(each, Mapping) else each for each in tables]
 
 
@@ -274,4 +275,4 @@ def _is_compiled(checkout: Checkout, generated: Sequence[Path]) -> bool:
         return True
     if "ext_modules" in checkout.project_files.setup_arguments:
         return True
-    return any(file.suffix in (".so", ".pyd") for file in generated)
+    return any(file.suffix in EXTENSIONS for file in generated)

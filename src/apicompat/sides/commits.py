@@ -20,8 +20,9 @@ from apicompat.probe.request import Metadata
 from apicompat.project.checkout import Checkout
 from apicompat.project.dependencies import missing_dependencies, needs_of
 from apicompat.project.environment import Dependency, Environment, InstallRecord
-from apicompat.project.ignored import find_ignored, module_at
+from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
+from apicompat.project.layout import module_at
 from apicompat.project.metadata import declared_metadata, required_dependencies
 from apicompat.project.metadata_files import METADATA_FILES, has_a_build, normalized
 from apicompat.project.packages import find_packages, has_source, search_paths

@@ -19,7 +19,6 @@ from apicompat.probe.result import Skip
 from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.packages import choose_packages
 from apicompat.project.past import committed_goldens
-from apicompat.project.settings import Flags
 from apicompat.project.versions import StatedVersion
 from apicompat.sides.exclusions import filled_in, leave_out, with_deleted_modules
 from apicompat.sides.kinds import (
@@ -94,7 +93,7 @@ def _checkout_of(project: ProjectFolder, checkout: Checkout) -> Checkout:
     """The one that says which interpreter imports it."""
     if "python" in checkout.settings.from_flags:
         return checkout
-    return checkout_at(project.path.resolve(), Flags())
+    return checkout_at(project.path.resolve())
 
 
 def load_side(
@@ -131,7 +130,7 @@ def _load_project(
     side: ProjectFolder, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> Side:
 
-    own = checkout_at(side.path.resolve(), Flags())
+    own = checkout_at(side.path.resolve())
     # What is compared is for this run's settings to say, and how to import it for the project's.
     names = {"packages", "search_paths", "python", "setup"} - checkout.settings.from_flags
     checkout = dataclasses.replace(

@@ -15,8 +15,8 @@ from apicompat.model.paths import (
 )
 from apicompat.probe.result import NOT_COVERED
 from apicompat.project.checkout import Checkout
-from apicompat.project.ignored import find_ignored, module_at
-from apicompat.project.layout import is_regular_package
+from apicompat.project.ignored import find_ignored
+from apicompat.project.layout import is_regular_package, module_at
 from apicompat.project.packages import search_paths
 from apicompat.project.settings import GLOB_KEYS
 from apicompat.project.shipped import find_shipped

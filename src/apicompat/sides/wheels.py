@@ -10,14 +10,18 @@ from dataclasses import dataclass
 from importlib.metadata import PackagePath, PathDistribution
 from pathlib import Path, PurePath
 
-from packaging.utils import canonicalize_name
-
 from apicompat.cache.snapshots import Copy
 from apicompat.model.paths import name_of, outermost, within
 from apicompat.probe.result import Skip
 from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment
-from apicompat.project.layout import MYPYC_HELPER, could_be_library, path_of
+from apicompat.project.layout import (
+    EXTENSIONS,
+    MYPYC_HELPER,
+    could_be_library,
+    module_name,
+    path_of,
+)
 from apicompat.project.metadata import installed_metadata, under_main_package
 from apicompat.project.metadata_files import normalized
 from apicompat.sides.kinds import Release, Wanted
@@ -60,7 +64,7 @@ def import_release(
     progress: Progress,
 ) -> ReadRelease:
     """The environment lies in `scratch`. `named` packages may be chosen, if it has them."""
-    name = normalized(side.distribution)
+    name, settings = normalized(side.distribution), checkout.settings
     distribution = PathDistribution(environment.records()[name].folder)
     files = distribution.files or []
     packages = outermost(wanted.choose(wheel_packages(name, files, environment.site, named)))
@@ -70,13 +74,13 @@ def import_release(
         checkout.with_settings(
             python=environment.python,
             search_paths=(),
-            exclude=(*checkout.settings.exclude, f"*{MYPYC_HELPER}"),
+            exclude=(*settings.exclude, f"*{MYPYC_HELPER}"),
         ),
         root=scratch,
     )
     content = environment.content(name) if checkout.cache else None
     copy = Copy(scratch, content, f"where {side.name} is installed")
-    skip_any = not checkout.settings.no_skip
+    skip_any = not settings.no_skip
     metadata = under_main_package(installed_metadata(distribution), packages)
     results: list[Result] = []
     unimported = {}
@@ -93,11 +97,8 @@ def import_release(
                 insides=wanted.insides,
             )
         except MissingModuleError as error:
-            if (
-                checkout.settings.no_skip
-                or checkout.settings.packages
-                or not _is_minor(package, packages, name, files)
-            ):
+            is_required = settings.no_skip or settings.packages
+            if is_required or not _is_minor(package, packages, name, files):
                 raise
             unimported[package] = error
         else:
@@ -120,9 +121,8 @@ def _is_minor(
     def size_of(name: str) -> int:
         return sum(file.size or 1 for file in files if within(".".join(file.parts), name))
 
-    return not _is_namesake(package, distribution) and size_of(package) < max(
-        map(size_of, packages)
-    )
+    is_smaller = size_of(package) < max(map(size_of, packages))
+    return is_smaller and not _is_namesake(package, distribution)
 
 
 def wheel_packages(
@@ -143,16 +143,16 @@ def _import_names(distribution: str, files: Iterable[PurePath], site: Path) -> s
     shared = {folder for folder in folders if _is_shared(folder, distribution, site)}
     names = set()
     for module in modules:
-        folder, stem = ".".join(module.parent.parts), module.name.partition(".")[0]
+        folder = ".".join(module.parent.parts)
         if folder not in shared:
             names.add(folder)
-        elif stem != "__init__":
-            names.add(f"{folder}.{stem}".lstrip("."))
+        elif not module.name.startswith("__init__."):
+            names.add(module_name(module))
     return names
 
 
 def _is_namesake(package: str, distribution: str) -> bool:
-    return canonicalize_name(package) == canonicalize_name(distribution)
+    return normalized(package) == normalized(distribution)
 
 
 def _is_a_module(file: PurePath, site: Path) -> bool:
@@ -160,7 +160,7 @@ def _is_a_module(file: PurePath, site: Path) -> bool:
     stem = file.name.partition(".")[0]
     if not all(map(str.isidentifier, (*file.parent.parts, stem))) or stem.endswith(MYPYC_HELPER):
         return False
-    if file.suffix in (".so", ".pyd"):
+    if file.suffix in EXTENSIONS:
         return _is_an_extension(site / file, stem)
     return file.name == f"{stem}.py"
 
@@ -192,7 +192,7 @@ def _is_shared(folder: str, distribution: str, site: Path) -> bool:
         return not _is_namesake(folder, distribution)
     if any(path.glob("__init__.*")):
         return False
-    return canonicalize_name(distribution).startswith(f"{canonicalize_name(folder)}-")
+    return normalized(distribution).startswith(f"{normalized(folder)}-")
 
 
 def _is_the_library(name: str, distribution: str) -> bool:
