@@ -60,7 +60,7 @@ def load(goldens: str | os.PathLike[str]) -> Api:
     Raises:
         ApicompatError: If it holds no goldens, or a malformed one.
     """
-    return store.load(read_folder(Path(goldens)), (), {})
+    return store.load(read_folder(Path(goldens)))
 
 
 def compare(old: Api, new: Api) -> list[Finding]:

@@ -85,3 +85,16 @@ def test_lone_carriage_returns_end_lines(project):
     project.run("update")
     project.module(source.replace("\n", "\r").encode())
     project.run("check")
+
+
+def test_goldens_of_format_1_alone_do_not_show_that_something_was_never_released(project):
+    source = "class Base: ...\nclass Child(Base): ..."
+    project.module(source)
+    project.run("update")
+    project.write({"goldens/apicompat-manifest.toml": 'format = 1\ndialect = "apicompat"'})
+    project.module("import gone\n" + source)
+    project.commit("v1.0.0")
+    project.module(source)
+    project.run("update")
+    project.module(source.replace("(Base)", ""))
+    assert "1 breaking: needs a major release" in project.run("check", code=1).stdout

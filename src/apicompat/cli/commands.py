@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from apicompat.cli.options import (
+    accept_command_in_hook,
     command_line,
     config_option,
     format_option,
@@ -18,6 +19,7 @@ from apicompat.cli.options import (
     packages_argument,
     project_options,
     release_options,
+    update_command_in_hook,
 )
 from apicompat.cli.terminal import TerminalProgress, complain, emit, exit_code, print_report
 from apicompat.commands.workspace import Run, on_checkout, run_everywhere
@@ -68,13 +70,12 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
     """
     progress = TerminalProgress()
     if hook or staged:
-        from apicompat.cli import hooks
         from apicompat.commands.hook import staged_members
         from apicompat.commands.update_staged import update_in_hook, update_staged
 
         run: Run = update_staged
         if hook:
-            run = functools.partial(update_in_hook, update_command=hooks.update_command(flags))
+            run = functools.partial(update_in_hook, update_command=update_command_in_hook(flags))
         outcome = run_everywhere("update", run, flags, progress, staged_members(flags, progress))
     else:
         from apicompat.commands.update import update
@@ -117,13 +118,12 @@ def check(
     check_one: Callable[..., Outcome] = on_checkout(check)
     commands = command_line("update", flags), command_line("accept", flags)
     if hook:
-        from apicompat.cli import hooks
         from apicompat.commands.check_staged import check_in_hook
         from apicompat.commands.hook import staged_members
 
         members = staged_members(flags, progress)
         check_one = check_in_hook
-        commands = hooks.update_command(flags), hooks.accept_command(flags)
+        commands = update_command_in_hook(flags), accept_command_in_hook(flags)
     run = functools.partial(check_one, options=CheckOptions(*commands))
     if against is None:
         return print_report(run_everywhere("check", run, flags, progress, members), format_name)

@@ -11,7 +11,7 @@ from apicompat.release.baseline import choose_sides
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.policy import Policy
 from apicompat.release.semver import needed_bump
-from apicompat.release.shipping import unimportable, with_failed_imports
+from apicompat.release.shipping import failed_imports, unimportable, with_failures
 from apicompat.report.outcome import ComparedSide, Outcome, named_from, tally, with_files_renamed
 from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.loading import load_pair
@@ -38,7 +38,7 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     findings = compare(before.api, after.api)
     findings = with_hidden_breaks(findings, before.api, after.api, checkout, load)
     if isinstance(new_side, Wheel):
-        findings = with_failed_imports(findings, before.api, after, checkout)
+        findings = with_failures(findings, list(failed_imports(before.api, after, checkout)))
     findings = Policy(checkout.settings, before.api).apply(findings)
     for home in filter(None, homes):
         findings = with_files_renamed(findings, functools.partial(named_from, home))

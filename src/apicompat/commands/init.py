@@ -116,11 +116,11 @@ def init(flags: Flags, progress: Progress) -> Outcome:
 
 def _settled(checkout: Checkout, packages: Sequence[str], gaps: Gaps) -> Checkout:
     """With all that later runs need in order to repeat this one, on any machine."""
-    if not checkout.settings.optional or _is_inherited("optional", checkout):
-        is_covered = matcher(checkout.settings.optional)
-        lacking = [path for path in gaps.lacking if not is_covered(path)]
-        checkout = checkout.with_settings(optional=(*checkout.settings.optional, *lacking))
-    checkout = checkout.with_settings(exclude=(*checkout.settings.exclude, *gaps.broken))
+    optional, exclude = checkout.settings.optional, checkout.settings.exclude
+    if not optional or _is_inherited("optional", checkout):
+        is_covered = matcher(optional)
+        optional += tuple(path for path in gaps.lacking if not is_covered(path))
+    checkout = checkout.with_settings(optional=optional, exclude=(*exclude, *gaps.broken))
     folders = search_paths(checkout)
     without_records = dataclasses.replace(checkout, is_todays=False)
     if folders and folders != search_paths(without_records):
@@ -147,10 +147,9 @@ def _find_gaps(checkout: Checkout, packages: Sequence[str], progress: Progress) 
         elif not skip.is_script:
             lacking.setdefault(skip.taken_from or path, skip)
     _refuse_if_they_may_be_required(lacking, checkout)
-    has_key = "exclude" not in checkout.settings.from_flags and not _is_inherited(
-        "exclude", checkout
-    )
-    if checkout.settings.exclude and has_key:
+    settings = checkout.settings
+    has_key = "exclude" not in settings.from_flags and not _is_inherited("exclude", checkout)
+    if settings.exclude and has_key:
         broken = {}  # no existing key is changed, so `update` will say what to add to it
     tests = [path for result in snapshot.results for path in result.header.tests]
     return Gaps(lacking, broken, tests, snapshot.skipped)
@@ -184,9 +183,8 @@ def _edited_file(file: Path, checkout: Checkout, gaps: Gaps) -> bytes | None:
 def _goes_without_saying(checkout: Checkout) -> bool:
     """Whether later runs would find all the same with no settings."""
     is_usual = checkout.goldens == default_goldens(checkout.root, checkout.pyproject)
-    is_found = find_packages(checkout.with_settings(packages=())) == list(
-        checkout.settings.packages
-    )
+    found = find_packages(checkout.with_settings(packages=()))
+    is_found = found == list(checkout.settings.packages)
     return is_usual and is_found and settings_to_save(checkout).keys() <= {"packages", "goldens"}
 
 
@@ -219,21 +217,18 @@ def _with_usual_listing(checkout: Checkout, packages: Sequence[str]) -> Checkout
 
 def _describe_choices(checkout: Checkout, packages: Sequence[str], progress: Progress) -> list[str]:
     """Nothing, if the choice makes no difference."""
+    settings = checkout.settings
     apis = {}
     for choice in PUBLIC_CHOICES:
-        if choice != "listing" or checkout.settings.listing:
+        if choice != "listing" or settings.listing:
             chosen = checkout.with_settings(public=choice)
             apis[choice] = take_snapshot(chosen, packages, progress, {}, skip_any=True).api
-    documented = (
-        _documented(checkout.settings, packages, apis["listing"])
-        if checkout.settings.listing
-        else []
-    )
+    documented = _documented(settings, packages, apis["listing"]) if settings.listing else []
     lines = {choice: _line(api, documented) for choice, api in apis.items()}
     if len(set(lines.values())) == 1:
         return []
     return [
-        f'The API starts where `public` says, which is "{checkout.settings.public}". The choices:',
+        f'The API starts where `public` says, which is "{settings.public}". The choices:',
         *(f"  {choice}: {line}" for choice, line in lines.items()),
     ]
 

@@ -22,8 +22,8 @@ def show(path: str | None, flags: Flags) -> str:
     if path and (Path(path).is_file() or path.endswith(SUFFIX)):
         return stub_of(_parse_file(Path(path)))
     if path and (folder := read_folder(Path(path))).files:
-        return _stubs_below("", store.load(folder, (), {}))
-    api = store.load(read_folder(load_checkout(flags).goldens), (), {})
+        return _stubs_below("", store.load(folder))
+    api = store.load(read_folder(load_checkout(flags).goldens))
     if path is None:
         return _stubs_below("", api)
     target = View(api).resolve(path)

@@ -9,7 +9,7 @@ from apicompat.commands.workspace import Run, run_everywhere
 from apicompat.golden.folder import has_goldens
 from apicompat.project.checkout import load_checkout
 from apicompat.project.members import WorkspaceMember, choose_members, member_at
-from apicompat.project.metadata_files import files_in, normalized
+from apicompat.project.metadata_files import normalized
 from apicompat.project.settings import Flags
 from apicompat.release.membership import former_members, is_newer_than_baseline
 from apicompat.report.outcome import Outcome
@@ -44,9 +44,8 @@ def gate_everywhere(
         excuse = f"It has no release at {against}, so there is none to break."
         return dataclasses.replace(outcome, summary=[excuse, *outcome.summary])
 
-    outcome = run_everywhere(
-        command, attempt, flags, progress, _those_it_can_mean(against, members)
-    )
+    meant = _those_it_can_mean(against, members)
+    outcome = run_everywhere(command, attempt, flags, progress, meant)
     if not outcome.errors and not any(each.outcome.sides for each in outcome.members):
         raise ApicompatError(f"no member has a release to compare with at {against}")
     return outcome
@@ -74,7 +73,6 @@ def _those_it_can_mean(
     if release is None:
         return members
     for member in members:
-        name = files_in(member.checkout.root).name
-        if normalized(name) == normalized(release.distribution):
+        if normalized(member.checkout.files.name) == normalized(release.distribution):
             return [member]
     raise ApicompatError(f"no member of the workspace is named {release.distribution}")

@@ -6,6 +6,7 @@ not written.
 
 from __future__ import annotations
 
+import contextlib
 import re
 
 from apicompat.golden.folder import MANIFEST, Folder
@@ -81,13 +82,9 @@ def manifest_to_write(folder: Folder, dialect: Dialect) -> bytes | None:
     """None if the folder's manifest is right as it is, or it should have none."""
     if dialect == "tensorflow":
         return None
-    if folder.manifest is None:
-        return NEWEST_MANIFEST
-    try:
+    with contextlib.suppress(DamagedManifestError):
         if format_of(folder) == NEWEST_FORMAT:
             return None
-    except DamagedManifestError:
-        pass
     return NEWEST_MANIFEST
 
 

@@ -31,13 +31,12 @@ class StoredGoldens:
     other_files: Sequence[str]  # named like the packages' goldens, but not goldens
 
 
-def load(folder: Folder, packages: Sequence[str], parsed: ParsedGoldens) -> Api:
+def load(folder: Folder, packages: Sequence[str] = (), parsed: ParsedGoldens | None = None) -> Api:
     """The API that the folder records of these packages, or of all if none is named."""
     dialect = dialect_of(folder)
     format = format_of(folder)
-    files = folder.files
-    if packages:
-        files = folder.of_packages(packages)
+    files = folder.of_packages(packages) if packages else folder.files
+    parsed = {} if parsed is None else parsed
     strays, goldens = [], []
     for name, data in files.items():
         golden = _parse_once(data, f"{folder.label}/{name}", dialect or "apicompat", parsed)

@@ -15,10 +15,10 @@ from apicompat.git.repository import up_to_the_top
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
 from apicompat.golden.names import SUFFIX
 from apicompat.project.backends import would_change_the_wheel
+from apicompat.project.build_settings import has_a_build
 from apicompat.project.metadata_files import (
     MetadataFiles,
     files_in,
-    has_a_build,
     has_metadata,
     likely_import_names,
 )
@@ -68,6 +68,11 @@ class Checkout:
     @functools.cached_property
     def project_files(self) -> MetadataFiles:
         return files_in(self.project)
+
+    @property
+    def own_workspace(self) -> Workspace | None:
+        """The one of which it is the root."""
+        return self.workspace if self.workspace and self.workspace.root == self.root else None
 
     @property
     def accepted(self) -> Path:

@@ -5,20 +5,18 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from apicompat.git.repository import ignored_in_project, repository_top
 from apicompat.model.paths import matcher
+from apicompat.project.build_settings import BuildMentions
 from apicompat.project.checkout import Checkout
 from apicompat.project.layout import EXTENSIONS, module_at
-from apicompat.project.metadata_files import back_end_of
 from apicompat.project.packages import search_paths, source_paths
-from apicompat.project.tables import lookup, strings, tool_tables
 from apicompat.source.unbuilt import has_generated_name
-from apicompat.system.files import is_environment, read_bytes, read_toml_if_any
+from apicompat.system.files import is_environment, read_bytes
 
 _OUTPUT_FOLDERS = (
     "build",
@@ -31,12 +29,6 @@ _OUTPUT_FOLDERS = (
     ".pixi",
     ".tox",
 )
-_BUILD_SCRIPTS = "build.py CMakeLists.txt hatch_build.py meson.build pdm_build.py setup.py".split()
-_BUILD_TABLES = (
-    "flit hatch.build hatch.version maturin pdm.build pdm.version poetry.build poetry.include "
-    "scikit-build setuptools setuptools_scm"
-).split()
-_SHIPPING_KEYS = ("artifacts", "force-include")  # they say that even an ignored file is shipped
 _SAYS_GENERATED = re.compile(
     rb"\A(.*\n){0,9}.*((@|auto-?|automatically )generated|generated (by|code|from)|do not edit)",
     re.IGNORECASE,
@@ -87,11 +79,11 @@ def _generated_among(
 ) -> set[Path]:
     """With what `include` names, and the `__init__.py` of each folder that holds any of them."""
     is_included = matcher(checkout.settings.include)
-    settings = _build_settings(checkout)
+    mentions = BuildMentions(checkout.root, checkout.pyproject)
     generated = set()
     for file in files:
         module = module_at(file, starts)
-        if (module and is_included(module)) or _is_generated(file, settings, checkout):
+        if (module and is_included(module)) or _is_generated(file, mentions, checkout.real_root):
             generated.add(file)
     markers = {folder / "__init__.py" for file in generated for folder in file.parents}
     return generated | markers.intersection(files)
@@ -111,11 +103,10 @@ def _files_at(path: Path) -> list[Path]:
     return files
 
 
-def _is_generated(file: Path, settings: Sequence[tuple[str, str]], checkout: Checkout) -> bool:
+def _is_generated(file: Path, mentions: BuildMentions, root: Path) -> bool:
     if file.suffix in EXTENSIONS or has_generated_name(file.name.partition(".")[0]):
         return True
-    path = PurePosixPath(Path(os.path.relpath(file, checkout.real_root)).as_posix())
-    if any(_covers(key, text, path) for key, text in settings):
+    if mentions.in_a_setting(PurePosixPath(Path(os.path.relpath(file, root)).as_posix())):
         return True
     if file.suffix not in (".py", ".pyi"):
         return False
@@ -124,40 +115,4 @@ def _is_generated(file: Path, settings: Sequence[tuple[str, str]], checkout: Che
         return False
     if _SAYS_GENERATED.match(source) and _DEFINES.search(source):
         return True
-    scripts = [
-        *_BUILD_SCRIPTS,
-        *(text for _, text in settings if re.fullmatch(r"[\w./-]+\.py", text)),
-    ]
-    for folder in strings(lookup(checkout.pyproject, "build-system", "backend-path")):
-        scripts.append(f"{folder}/{back_end_of(checkout.pyproject)}.py")
-    mention = rb"""^[^#\n]*["'/]%s["']""" % re.escape(os.fsencode(file.name))
-    files = filter(Path.is_file, (checkout.root / name for name in scripts))
-    return any(re.search(mention, script.read_bytes(), re.MULTILINE) for script in files)
-
-
-def _covers(key: str, text: str, file: PurePosixPath) -> bool:
-    """A folder or a catch-all, as in `packages`, says nothing of an ignored file below it."""
-    pattern = text.strip("/")
-    if key in _SHIPPING_KEYS:
-        return any(fnmatchcase(f"/{each}", f"*/{pattern}") for each in (file, *file.parents))
-    is_a_catch_all = PurePosixPath(pattern).stem in ("", "*", "**")
-    return "." in pattern and not is_a_catch_all and fnmatchcase(f"/{file}", f"*/{pattern}")
-
-
-def _build_settings(checkout: Checkout) -> list[tuple[str, str]]:
-    tables = tool_tables(checkout.pyproject, _BUILD_TABLES)
-    tables.append(lookup(read_toml_if_any(checkout.root / "hatch.toml"), "build"))
-    return list(_strings_in(tables, ""))
-
-
-def _strings_in(value: Any, key: str) -> Iterator[tuple[str, str]]:
-    """At any depth, each with its key; less those that say what to leave out."""
-    if isinstance(value, str):
-        yield key, value
-    elif isinstance(value, list) or (key in _SHIPPING_KEYS and isinstance(value, Mapping)):
-        for each in value:
-            yield from _strings_in(each, key)
-    elif isinstance(value, Mapping):
-        for inner, each in value.items():
-            if "exclude" not in inner:
-                yield from _strings_in(each, inner)
+    return mentions.in_a_script(file.name)

@@ -30,17 +30,16 @@ class WorkspaceMember(NamedTuple):
 def member_at(folder: Path, root: Checkout, flags: Flags) -> WorkspaceMember:
     own_flags = dataclasses.replace(flags, config=None, folder=folder)
     checkout = load_checkout(own_flags)
-    return WorkspaceMember(
-        declared_name(checkout.pyproject) or shown(folder, root.root), own_flags, checkout
-    )
+    label = declared_name(checkout.pyproject) or shown(folder, root.root)
+    return WorkspaceMember(label, own_flags, checkout)
 
 
 def choose_members(
     root: Checkout, flags: Flags, progress: Progress, *, is_setting_up: bool = False
 ) -> list[WorkspaceMember]:
     """Nothing, if the command is about one project. The root is a member if it has a package."""
-    workspace = root.workspace
-    if workspace is None or workspace.root != root.root:
+    workspace = root.own_workspace
+    if workspace is None:
         return []
     if flags.goldens or flags.search_paths:
         progress.note("with --goldens or --search-path, the workspace's members are not run")
@@ -56,7 +55,7 @@ def choose_members(
         )
         return []
     itself = member_at(root.root, root, without_packages)
-    if _is_guarded(itself) or _is_a_distribution(itself.checkout):
+    if _is_guarded(itself.checkout) or _is_a_distribution(itself.checkout):
         members.insert(0, itself)
     if flags.packages:
         return _having(flags.packages, members, root)
@@ -75,7 +74,7 @@ def _is_guarded_alone(
     """Whether the root was set up as one project, in what happens to be a uv workspace."""
     if is_listed_by_key(workspace) or not has_goldens(root.goldens):
         return False
-    return not any(map(_is_guarded, members))
+    return not any(_is_guarded(member.checkout) for member in members)
 
 
 def _is_a_distribution(root: Checkout) -> bool:
@@ -87,23 +86,21 @@ def all_member_folders(workspace: Workspace) -> list[Path]:
     folders = []
     for folder in member_folders(workspace):
         folders.append(folder)
-        inner = checkout_at(folder).workspace
-        if inner and inner.root == folder and folder.is_relative_to(workspace.root):
+        inner = checkout_at(folder).own_workspace
+        if inner and folder.is_relative_to(workspace.root):
             folders += all_member_folders(inner)
     return sorted(set(folders))
 
 
-def _is_guarded(member: WorkspaceMember) -> bool:
-    return bool(member.checkout.settings.packages) or has_goldens(member.checkout.goldens)
+def _is_guarded(checkout: Checkout) -> bool:
+    return bool(checkout.settings.packages) or has_goldens(checkout.goldens)
 
 
 def _is_a_library(checkout: Checkout) -> bool:
     """One whose packages are in doubt, or not built, counts: its run says what to do."""
-    if checkout.settings.packages or has_goldens(checkout.goldens) or _has_packages(checkout):
+    if _is_guarded(checkout) or _has_packages(checkout):
         return True
-    if not _is_installable(checkout) or (
-        checkout.workspace and checkout.workspace.root == checkout.root
-    ):
+    if checkout.own_workspace or not _is_installable(checkout):
         return False
     return bool(find_shipped(checkout).doubtful) or "ext_modules" in checkout.files.setup_arguments
 

@@ -79,13 +79,6 @@ def has_metadata(folder: Path) -> bool:
     return any((folder / name).exists() for name in METADATA_FILES)
 
 
-def has_a_build(root: Path, pyproject: Mapping[str, Any]) -> bool:
-    """A project that says nothing of one is no package to uv either."""
-    has_script = any((root / name).exists() for name in ("setup.py", "setup.cfg"))
-    has_settings = "build-system" in pyproject or bool(lookup(pyproject, "tool", "setuptools"))
-    return has_script or has_settings
-
-
 def declared_name(pyproject: Mapping[str, Any]) -> str:
     name = lookup(pyproject, "project", "name") or lookup(pyproject, "tool", "poetry", "name")
     return string(name)

@@ -8,8 +8,9 @@ from pathlib import Path
 from apicompat.golden.folder import Folder
 from apicompat.model.paths import matcher, outermost, parent_of, within
 from apicompat.project import layout
+from apicompat.project.build_settings import has_build_script
 from apicompat.project.checkout import Checkout
-from apicompat.project.shipped import find_in, find_shipped, has_build_script
+from apicompat.project.shipped import find_in, find_shipped
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 
@@ -18,19 +19,17 @@ _MOST_TO_NAME = 5
 
 def choose_packages(checkout: Checkout, folder: Folder | None = None) -> list[str]:
     """Those named, or else those that the project has or that the goldens hold."""
-    recorded = []
-    if (
-        folder and checkout.settings.dialect == "apicompat"
-    ):  # the other's paths need not be import names
-        recorded = folder.packages()
-    for package in checkout.settings.packages:
+    settings = checkout.settings
+    # In the other dialect, the goldens' paths need not be import names.
+    recorded = folder.packages() if folder and settings.dialect == "apicompat" else []
+    for package in settings.packages:
         require_import_name(package)
         _refuse_part_of(recorded, package)
-    packages = outermost(checkout.settings.packages or [*recorded, *find_packages(checkout)])
+    packages = outermost(settings.packages or [*recorded, *find_packages(checkout)])
     if not packages:
         raise ApicompatError(_why_there_is_none(checkout))
-    for package in checkout.settings.published(packages):
-        _refuse_wholly_excluded(package, checkout.settings.exclude)
+    for package in settings.published(packages):
+        _refuse_wholly_excluded(package, settings.exclude)
     return packages
 
 
@@ -42,7 +41,7 @@ def _why_there_is_none(checkout: Checkout) -> str:
             "or say in [tool.apicompat]: `packages` takes the import names, `search-paths` the "
             "folders that hold them, and `members` the folders of several projects"
         )
-    if has_build_script(checkout):
+    if has_build_script(checkout.root):
         return (
             f"found no package in {checkout.root}; if the build makes it, install the project in "
             "its environment first, or else set `packages` and `search-paths` in [tool.apicompat]"
@@ -96,9 +95,7 @@ def _found_search_paths(checkout: Checkout) -> list[Path]:
         folders.append(src)
     if not shipped.packages and not folders:
         folders.append(checkout.root)
-    for (
-        name
-    ) in checkout.settings.packages:  # it may be named for the very reason that it doesn't ship
+    for name in checkout.settings.packages:  # it may be named because it doesn't ship
         if not layout.first_held(folders, [name]):
             folders += [each for each in (src, checkout.root) if layout.holds(each, name)]
     return list(dict.fromkeys(folders))

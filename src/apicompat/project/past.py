@@ -11,7 +11,7 @@ from apicompat.git.history import Revision
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, Folder, check_limits
 from apicompat.golden.names import SUFFIX
 from apicompat.project.checkout import Checkout
-from apicompat.project.metadata_files import METADATA_FILES, MetadataFiles, files_in
+from apicompat.project.metadata_files import METADATA_FILES, MetadataFiles
 from apicompat.project.packages import has_source
 from apicompat.project.settings import Settings, read_keys
 from apicompat.project.tables import lookup
@@ -42,7 +42,7 @@ class PastProject:
         if self._other:
             return self._other
         here = self._today.project
-        name = files_in(here).name
+        name = self._today.project_files.name
         if not name or self.files_in(here).name == name:
             return here
         for file in history.find_files(self.revision, METADATA_FILES):
@@ -55,6 +55,14 @@ class PastProject:
         if path.is_relative_to(self._today.project):
             return self.folder / path.relative_to(self._today.project)
         return path
+
+    @property
+    def exists(self) -> bool:
+        return history.has_folder(self.revision, self.folder)
+
+    @functools.cached_property
+    def pyproject(self) -> dict[str, Any]:
+        return self.document(self.folder / "pyproject.toml")
 
     def declared_version(self) -> StatedVersion | None:
         return declared_version(self.files_in(self.folder))

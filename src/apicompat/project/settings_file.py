@@ -12,7 +12,9 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array, InlineTable, Table
 
+from apicompat.golden.folder import USUAL_PLACES
 from apicompat.project.checkout import Checkout
+from apicompat.project.settings import Settings
 from apicompat.project.tables import as_list, lookup
 from apicompat.project.workspace import inherited_keys
 from apicompat.system.errors import ApicompatError
@@ -20,30 +22,30 @@ from apicompat.system.files import parse_toml
 
 SettingsTable = Mapping[str, str | list[str]]
 
+_DEFAULTS = {"goldens": USUAL_PLACES[0], "dialect": Settings.dialect, "public": Settings.public}
+
 
 def settings_to_save(checkout: Checkout) -> SettingsTable:
     """What later runs need in order to repeat this one. The interpreter is each machine's own."""
-    settings: dict[str, str | list[str]] = {"packages": list(checkout.settings.packages)}
-    if checkout.goldens != checkout.root / "goldens":
-        settings["goldens"] = _relative(checkout.goldens, checkout.root)
-    if checkout.settings.dialect != "apicompat":
-        settings["dialect"] = checkout.settings.dialect
-    if checkout.settings.public != "modules":
-        settings["public"] = checkout.settings.public
-    if checkout.settings.public == "listing":
-        settings["listing"] = [_relative(path, checkout.root) for path in checkout.settings.listing]
-    settings["search-paths"] = [
-        _relative(path, checkout.root) for path in checkout.settings.search_paths or ()
-    ]
-    settings["setup"] = list(checkout.settings.setup)
-    settings["exclude"] = list(checkout.settings.exclude)
-    settings["include"] = list(checkout.settings.include)
-    settings["optional"] = list(checkout.settings.optional)
+    settings, root = checkout.settings, checkout.root
+    listing = settings.listing if settings.public == "listing" else ()
+    table: SettingsTable = {
+        "packages": list(settings.packages),
+        "goldens": _relative(checkout.goldens, root),
+        "dialect": settings.dialect,
+        "public": settings.public,
+        "listing": [_relative(path, root) for path in listing],
+        "search-paths": [_relative(path, root) for path in settings.search_paths or ()],
+        "setup": list(settings.setup),
+        "exclude": list(settings.exclude),
+        "include": list(settings.include),
+        "optional": list(settings.optional),
+    }
     inherited = inherited_keys(checkout.workspace) if checkout.workspace else {}
     return {
         key: value
-        for key, value in settings.items()
-        if value and as_list(value) != as_list(inherited.get(key))
+        for key, value in table.items()
+        if value and value != _DEFAULTS.get(key) and as_list(value) != as_list(inherited.get(key))
     }
 
 

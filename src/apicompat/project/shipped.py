@@ -15,6 +15,7 @@ from typing import NamedTuple
 from apicompat.model.paths import name_of
 from apicompat.project import layout
 from apicompat.project.backends import declared_packages
+from apicompat.project.build_settings import has_build_script
 from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment, InstallRecord
 from apicompat.project.interpreter import find_python
@@ -25,7 +26,6 @@ from apicompat.project.tables import lookup, strings
 _USUAL_FOLDERS = ("src", "", "lib", "python")
 # Folders that hold packages, and that nobody means as a part of an import name.
 _CONTAINERS = {"src", "source", "sources", "lib", "libs", "python", "packages", "bindings"}
-_BUILD_SCRIPTS = ("setup.py", "meson.build", "CMakeLists.txt")
 
 
 class Shipped(NamedTuple):
@@ -58,10 +58,6 @@ def find_in(folders: Sequence[Path], checkout: Checkout) -> list[PackageSource]:
         if held := [each for name in names for each in layout.first_held(folders, [name])]:
             return held
     return [package for folder in folders for package in _candidates(folder, checkout)]
-
-
-def has_build_script(checkout: Checkout) -> bool:
-    return any((checkout.root / name).exists() for name in _BUILD_SCRIPTS)
 
 
 def install_record(checkout: Checkout) -> InstallRecord | None:
@@ -188,7 +184,10 @@ def _the_only_one(entries: Sequence[PackageSource]) -> list[PackageSource]:
 
 
 def _is_doubtful(in_root: Sequence[PackageSource], checkout: Checkout) -> bool:
-    if has_build_script(checkout) and len({each.name.partition(".")[0] for each in in_root}) > 1:
+    if (
+        has_build_script(checkout.root)
+        and len({each.name.partition(".")[0] for each in in_root}) > 1
+    ):
         return True
     return any(_may_be_misnamed(package, checkout) for package in in_root)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 
@@ -19,11 +19,6 @@ def table_at(table: Any, *keys: str) -> dict[str, Any]:
     """A copy of the table below these keys. Empty if there is none."""
     value = lookup(table, *keys)
     return dict(value) if isinstance(value, Mapping) else {}
-
-
-def tool_tables(pyproject: Any, names: Iterable[str]) -> list[Any]:
-    """What lies below `[tool]` at each dotted name, or None."""
-    return [lookup(pyproject, "tool", *name.split(".")) for name in names]
 
 
 def as_list(value: Any) -> list[Any]:

@@ -19,11 +19,10 @@ from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.policy import Policy
-from apicompat.release.shipping import check_shipping
+from apicompat.release.shipping import check_shipping, with_failures
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
-from apicompat.sides.builds import Guarded
 from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.exclusions import leave_out_at_the_gate, with_deleted_modules
@@ -61,15 +60,17 @@ def compare_with_release(
     released = _load_baseline(baseline, wanted, then, departed, progress)
     packages = outermost([*tree.packages, *released.api.modules])
     dropped = _no_longer_listed(packages, tree)
+    import_names = [*tree.code.packages, *dropped]
 
     now = scope.for_comparing(then.settings, today, released.api)
-    code = tree.code.api
+    live = tree.code
+    if dropped or not scope.records_the_same(now, today):
+        live = load_live_code(import_names, now, progress)
+    code = live.api
 
     def load(checkout: Checkout) -> Api:
-        return load_live_code([*tree.code.packages, *dropped], checkout, progress).api
+        return load_live_code(import_names, checkout, progress).api
 
-    if dropped or not scope.records_the_same(now, today):
-        code = load(now)
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code, progress)
     differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.settings.exclude))
@@ -77,11 +78,10 @@ def compare_with_release(
     differences = scope.without_excluded_additions(differences, today.settings)
     scripts = [path for path, skip in tree.code.skips.items() if skip.is_script]
     unimported = [path for path in code.skipped if path not in scripts]
-    if unexcused := scope.newly_optional(then.settings, now.settings, old, unimported):
-        broken = _not_as_it_was(unexcused, baseline, released, then)
-        differences = _with_unimportable(differences, broken, code)
-
-    guarded = Guarded([*tree.code.packages, *dropped], code, now)
+    unexcused = scope.newly_optional(then.settings, now.settings, old, unimported)
+    broken = _not_as_it_was(unexcused, baseline, released, then)
+    differences = with_failures(differences, [_no_longer_importing(path, code) for path in broken])
+    guarded = dataclasses.replace(live, checkout=now)
     shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
     differences = [each for each in differences if not within_any(each.path, departed.packages)]
     differences += shortfalls
@@ -113,11 +113,7 @@ def compare_with_release(
 
 
 def _load_baseline(
-    baseline: Baseline,
-    wanted: Wanted,
-    then: Checkout,
-    departed: Departures,
-    progress: Progress,
+    baseline: Baseline, wanted: Wanted, then: Checkout, departed: Departures, progress: Progress
 ) -> Side:
     """A workspace that has become one project had no package of its own."""
     side = baseline.side
@@ -155,10 +151,8 @@ def _no_longer_listed(packages: Sequence[str], tree: WorkingTree) -> list[str]:
 
 def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[str]) -> list[str]:
     """Of a release's packages: today's, and those that have since been dropped or deleted."""
-    checkout = tree.checkout
-    is_partial_run = (
-        "packages" in checkout.settings.from_flags or checkout.settings.search_paths == ()
-    )
+    settings = tree.checkout.settings
+    is_partial_run = "packages" in settings.from_flags or settings.search_paths == ()
     chosen = []
     for package in released:
         if package in (*tree.packages, *tree.code.packages):
@@ -166,7 +160,7 @@ def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[st
         elif package in guarded:
             is_wanted = not (is_partial_run and tree.folder.has_package(package))
         else:
-            is_wanted = not is_partial_run and not has_source(checkout, package)
+            is_wanted = not is_partial_run and not has_source(tree.checkout, package)
         if is_wanted:
             chosen.append(package)
     return chosen
@@ -186,13 +180,8 @@ def _not_as_it_was(
     return changed
 
 
-def _with_unimportable(findings: list[Finding], paths: Sequence[str], code: Api) -> list[Finding]:
+def _no_longer_importing(path: str, code: Api) -> Finding:
     """A new `optional` excuses nothing, so such a module is broken for all that can be told."""
-    kept = [
-        each for each in findings if each.rule != MODULE_UNIMPORTABLE.id or each.path not in paths
-    ]
-    for path in paths:
-        message = f"it doesn't import, and was not optional at the baseline: {code.skipped[path]}"
-        finding = MODULE_UNIMPORTABLE.finding(path, message, Subject("required import"))
-        kept.append(dataclasses.replace(finding, severity=BREAKING))
-    return worst_first(kept)
+    message = f"it doesn't import, and was not optional at the baseline: {code.skipped[path]}"
+    finding = MODULE_UNIMPORTABLE.finding(path, message, Subject("required import"))
+    return dataclasses.replace(finding, severity=BREAKING)

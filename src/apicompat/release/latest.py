@@ -14,9 +14,8 @@ from apicompat.release.tags import (
     Tag,
     highest,
     highest_release,
-    is_declared,
     loose_version,
-    parse_version,
+    number_of,
     pattern_of,
     version_declared_at,
 )
@@ -46,7 +45,7 @@ def latest_release(timeline: Timeline) -> Tag:
 
 def _later_with_other_numbers(tag: Tag, timeline: Timeline) -> Tag | None:
     """Only the version tells whether the code follows a tag outside its history."""
-    declared = parse_version(timeline.upcoming.text) if timeline.upcoming else None
+    declared = number_of(timeline.upcoming)
     if declared is None or Version(declared.base_version) >= Version(tag.version.base_version):
         return None
     return timeline.higher_elsewhere(tag)
@@ -73,7 +72,7 @@ def _earlier_releases(timeline: Timeline) -> list[Tag]:
 def _followed_elsewhere(timeline: Timeline) -> list[Tag]:
     """Releases that this code follows, though they were tagged outside its history."""
     upcoming = timeline.upcoming
-    version = parse_version(upcoming.text) if upcoming else None
+    version = number_of(upcoming)
     last = highest_release(timeline.in_history)
     if upcoming is None or version is None or last is None:
         return []
@@ -104,9 +103,7 @@ def _latest_of(releases: list[Tag], timeline: Timeline) -> Tag | None:
     """The highest, unless the project has since started its numbering afresh."""
     tag = highest_release(releases)
     while tag and (lower := _lower_successor(tag, releases, timeline)):
-        if not timeline.checkout.settings.tag_pattern and not is_declared(
-            lower, timeline.checkout, timeline.top
-        ):
+        if not timeline.checkout.settings.tag_pattern and not timeline.declares(lower):
             break
         tag = lower
     return tag
@@ -142,25 +139,25 @@ def _rival_of(tag: Tag | None, timeline: Timeline) -> str | None:
 def _undeclared_successor(tag: Tag, timeline: Timeline) -> Tag | None:
     """A lower version was tagged later, and the project declares none that could settle it."""
     lower = _lower_successor(tag, timeline.in_history, timeline)
-    if lower and is_declared(lower, timeline.checkout, timeline.top) is None:
+    if lower and timeline.declares(lower) is None:
         return lower
     return None
 
 
 def _declared_instead(tag: Tag, timeline: Timeline) -> Tag | None:
     """The version that the project keeps up to date has gone on from a lower tag than this."""
-    declared = parse_version(timeline.declared.text) if timeline.declared else None
+    declared = number_of(timeline.declared)
     if declared is None or Version(declared.base_version) >= tag.version:
         return None
     lower = highest_release([each for each in timeline.in_history if each.version <= declared])
     if lower is None or lower.version in (declared, tag.version):
         return None
-    return lower if is_declared(lower, timeline.checkout, timeline.top) else None
+    return lower if timeline.declares(lower) else None
 
 
 def _oddly_named_release(tag: Tag, commits: Mapping[str, str], timeline: Timeline) -> str | None:
     """A tag such as `v2.0.0-final`, at which the project declared that very version."""
-    upcoming = parse_version(timeline.upcoming.text) if timeline.upcoming else None
+    upcoming = number_of(timeline.upcoming)
     known = {each.name for each in timeline.in_history if not each.version.local}
     for name in sorted(commits.keys() - known):
         version = loose_version(name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from apicompat.model.findings import Finding
 from apicompat.model.paths import outermost, within
 from apicompat.project.checkout import Checkout, checkout_at, find_root
 from apicompat.project.members import all_member_folders, choose_members
-from apicompat.project.metadata_files import METADATA_FILES, files_in, normalized
+from apicompat.project.metadata_files import METADATA_FILES, normalized
 from apicompat.project.packages import find_packages, has_source
 from apicompat.project.past import PastProject
 from apicompat.project.settings import Flags
@@ -47,7 +47,7 @@ def is_newer_than_baseline(against: str, member: Checkout, everyone: Sequence[Ch
         revisions = [Revision(top, tag.name, tag.commit) for tag in tags]
     else:
         revisions = list(filter(None, [choose_baseline(against, member, Progress()).revision]))
-    return not any(history.has_folder(each, PastProject(each, member).folder) for each in revisions)
+    return not any(PastProject(each, member).exists for each in revisions)
 
 
 def _is_in_git(against: str) -> bool:
@@ -61,9 +61,7 @@ def _possible_releases(member: Checkout, everyone: Sequence[Checkout], top: Path
         tags = read_tags(commits, naming_of(checkout, top))
         return [tag for tag in tags if tag.kind is TagKind.OWN]
 
-    if (
-        member.settings.tag_pattern
-    ):  # a tag with its name counts too, since the pattern may have a slip
+    if member.settings.tag_pattern:  # its name counts too, since the pattern may have a slip
         return own_tags(member) + own_tags(member.with_settings(tag_pattern=None))
     siblings = [each for each in everyone if each.root != member.root]
     taken = {tag.name for sibling in siblings for tag in own_tags(sibling)}
@@ -89,8 +87,8 @@ def former_members(against: str, root: Checkout) -> list[Path]:
 def _unlisted_projects(root: Checkout) -> list[Path]:
     manifests = filter(Path.exists, tracked_files(root.root, f"*/{MANIFEST}"))
     listed = [root.root]
-    if root.workspace and root.workspace.root == root.root:
-        listed += all_member_folders(root.workspace)
+    if root.own_workspace:
+        listed += all_member_folders(root.own_workspace)
     return sorted({find_root(file.parent.parent) for file in manifests}.difference(listed))
 
 
@@ -99,86 +97,80 @@ class Departures(NamedTuple):
     findings: Sequence[Finding]
 
 
-class _Departed(NamedTuple):
-    """A member that the baseline guarded, and that has since been deleted or merged."""
-
-    folder: Path
-    name: str
-    heirs: Sequence[Checkout]  # today's members, any of which may have taken in its packages
-
-
 def compare_departed(baseline: Baseline, checkout: Checkout, progress: Progress) -> Departures:
     """Each package is compared with its code in whichever member now has it, if any does."""
+    revision = baseline.revision
+    if revision is None or checkout.settings.from_flags & {"packages", "goldens", "search_paths"}:
+        return Departures([], [])
+    departed, heirs = _departed_members(PastProject(revision, checkout), checkout)
+    releases = _releases_of(heirs, baseline.asked) if departed else {}
     packages, findings = [], []
-    for member in _departed_members(baseline, checkout):
-        assert baseline.revision
-        then = scope.settings_at(baseline, checkout, member.folder) or checkout
-        side = GitRef(baseline.revision, folder=member.folder)
+    for folder, name in departed.items():
+        then = scope.settings_at(baseline, checkout, folder) or checkout
+        side = GitRef(revision, folder=folder)
         try:
             old = load_side(side, Wanted(), then.with_settings(packages=()), progress).api
         except AbsentProjectError:
             continue  # it shipped nothing
         for package in outermost(old.modules):
-            heir = next((each for each in member.heirs if has_source(each, package)), None)
-            if _answers_for(member, heir, baseline, checkout):
-                progress.note(f"{member.name} is no longer a member, so {package} is compared here")
+            heir = next((each for each in heirs if has_source(each, package)), None)
+            if _answerable_for(folder, heir, releases) in (None, checkout.root):
+                progress.note(f"{name} is no longer a member, so {package} is compared here")
                 packages.append(package)
                 findings += _compare(_part_of(old, package), package, then, heir, progress)
     return Departures(packages, findings)
 
 
-def _departed_members(baseline: Baseline, checkout: Checkout) -> list[_Departed]:
-    revision = baseline.revision
-    if revision is None or checkout.settings.from_flags & {"packages", "goldens", "search_paths"}:
-        return []
-    past = PastProject(revision, checkout)
-    settings = past.document(past.folder / "pyproject.toml")
-    workspace = past.workspace or workspace_at(past.folder, settings)
-    if workspace is None:
-        return []
+def _departed_members(
+    past: PastProject, checkout: Checkout
+) -> tuple[dict[Path, str], list[Checkout]]:
+    """The name of each member that was guarded, and has been deleted or merged, by its folder.
 
-    projects = {file.parent for file in history.find_files(revision, METADATA_FILES)}
+    And today's members, any of which may have taken in their packages.
+    """
+    workspace = past.workspace or workspace_at(past.folder, past.pyproject)
+    if workspace is None:
+        return {}, []
+    projects = {file.parent for file in history.find_files(past.revision, METADATA_FILES)}
     without_goldens = {
         folder
         for folder in projects - {workspace.root, past.folder}
         if has_member(workspace, folder) and not has_goldens(checkout_at(folder).goldens)
     }
     if not without_goldens:
-        return []
-
+        return {}, []
     members = choose_members(checkout_at(workspace.root), Flags(), Progress())
     heirs = [member.checkout for member in members] or [checkout]
-    names_today = {normalized(files_in(heir.root).name) for heir in heirs}
-    departed = []
+    names_today = {normalized(heir.files.name) for heir in heirs}
+    departed = {}
     for folder in sorted(without_goldens - {heir.root for heir in heirs}):
         name = past.files_in(folder).name
         has_moved = name and normalized(name) in names_today
-        if not has_moved and _was_guarded(folder, past, revision):
-            departed.append(_Departed(folder, name or folder.name, heirs))
-    return departed
+        if not has_moved and _was_guarded(folder, past):
+            departed[folder] = name or folder.name
+    return departed, heirs
 
 
-def _was_guarded(folder: Path, past: PastProject, revision: Revision) -> bool:
+def _was_guarded(folder: Path, past: PastProject) -> bool:
     if lookup(past.document(folder / "pyproject.toml"), "tool", "uv", "package") is False:
         return False
-    if manifests := history.find_files(revision, (MANIFEST,)):
+    if manifests := history.find_files(past.revision, (MANIFEST,)):
         return any(manifest.is_relative_to(folder) for manifest in manifests)
     # The revision is from before `init`, which may have left out a member that is still there.
     return not (folder.is_dir() and find_packages(checkout_at(folder)))
 
 
-def _answers_for(
-    departed: _Departed, heir: Checkout | None, baseline: Baseline, checkout: Checkout
-) -> bool:
-    """One member does: the package's heir, or else the first of those that were released last."""
-    releases = _releases_of(departed.heirs, baseline.asked)
-    if heir and heir.root in releases and history.has_folder(releases[heir.root], departed.folder):
-        return heir.root == checkout.root
-    newest = next(iter(releases), checkout.root)
+def _answerable_for(
+    departed: Path, heir: Checkout | None, releases: Mapping[Path, Revision]
+) -> Path | None:
+    """The package's heir, or else the first of the members that were released last, if any was."""
+    if heir and heir.root in releases and history.has_folder(releases[heir.root], departed):
+        return heir.root
+    newest = None
     for root, release in releases.items():
-        if _comes_after(release, releases[newest].commit):
+        if newest is None or _comes_after(release, releases[newest].commit):
             newest = root
-    return newest == checkout.root
+    return newest
 
 
 def _releases_of(members: Sequence[Checkout], against: str) -> dict[Path, Revision]:
@@ -186,7 +178,7 @@ def _releases_of(members: Sequence[Checkout], against: str) -> dict[Path, Revisi
     for member in members:
         with contextlib.suppress(ApicompatError):  # it has no release
             revision = choose_baseline(against, member, Progress()).revision
-            if revision and history.has_folder(revision, PastProject(revision, member).folder):
+            if revision and PastProject(revision, member).exists:
                 releases[member.root] = revision
     return releases
 
@@ -204,9 +196,8 @@ def _compare(
     if heir:
         now = scope.for_comparing(then.settings, dataclasses.replace(heir, cache=then.cache), old)
         code = _part_of(load_live_code([package], now, progress).api, package)
-    return Policy(then.settings, old).apply(
-        compare(old, leave_out(old, code, then.settings.exclude))
-    )
+    differences = compare(old, leave_out(old, code, then.settings.exclude))
+    return Policy(then.settings, old).apply(differences)
 
 
 def _part_of(api: Api, package: str) -> Api:

@@ -27,7 +27,7 @@ _SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators", "
 def settings_at(
     baseline: Baseline, checkout: Checkout, folder: Path | None = None
 ) -> Checkout | None:
-    """Today's configuration with the baseline's scope; None if nothing was guarded before today.
+    """Today's checkout with the baseline's scope; None if nothing was guarded before today.
 
     `folder` is that of another project in the baseline, whose scope is wanted.
     """
@@ -40,16 +40,15 @@ def settings_at(
     scope = {name: getattr(past.settings, name) for name in _SCOPE}
     if scope["public"] == "listing" and not _has_listing(baseline, past):
         scope["public"] = "modules"  # today's may lack a name that has just been removed
-    if "exclude" in checkout.settings.from_flags and (
-        goldens := committed_goldens(past.revision, checkout)
-    ):
+    today = checkout.settings
+    if "exclude" in today.from_flags and (goldens := committed_goldens(past.revision, checkout)):
         recorded = list(goldens.recorded_paths())
         scope["exclude"] += tuple(
-            each for each in checkout.settings.exclude if not any(map(matcher([each]), recorded))
+            each for each in today.exclude if not _paths_under([each], recorded)
         )
     # Git has no record of flags. These say what the goldens mean, so they must have held.
-    for name in checkout.settings.from_flags & {"optional", "include", "public"}:
-        scope[name] = getattr(checkout.settings, name)
+    for name in today.from_flags & {"optional", "include", "public"}:
+        scope[name] = getattr(today, name)
     return checkout.with_settings(**scope)
 
 
@@ -91,26 +90,23 @@ def _refuse_unseen_history(baseline: Baseline, checkout: Checkout) -> None:
         )
 
 
-def for_comparing(then: Settings, today: Checkout, old: Api) -> Checkout:
-    """The settings under which the code shows all that the baseline guarded."""
-    guarded = _guarded_paths(old, then)
-    added = _added(then.exclude, today.settings.exclude)
+def for_comparing(then: Settings, checkout: Checkout, old: Api) -> Checkout:
+    """With the settings under which the code shows all that the baseline guarded."""
+    today, guarded = checkout.settings, _guarded_paths(old, then)
+    added = _added(then.exclude, today.exclude)
     refused = [glob for glob in added if _paths_under([glob], guarded)]
-    if "exclude" not in today.settings.from_flags:  # which may have been given all along
+    if "exclude" not in today.from_flags:  # which may have been given all along
         refused += [glob for glob in _added(refused, added) if _may_be_a_member(glob, old)]
-    checkout = today.with_settings(
+    widened = checkout.with_settings(
         exclude=(*then.exclude, *_added(refused, added)),
-        include=(*today.settings.include, *_added(today.settings.include, then.include)),
-        optional=(
-            *today.settings.optional,
-            *_added(today.settings.optional, [*then.optional, *refused]),
-        ),
+        include=(*today.include, *_added(today.include, then.include)),
+        optional=(*today.optional, *_added(today.optional, [*then.optional, *refused])),
         unstable=then.unstable,
         public=start_of(old),
     )
     if start_of(old) == "listing":
-        return dataclasses.replace(checkout, listed=_listed_since(today, old))
-    return checkout
+        return dataclasses.replace(widened, listed=_listed_since(checkout, old))
+    return widened
 
 
 def _listed_since(today: Checkout, old: Api) -> tuple[str, ...]:
@@ -140,12 +136,11 @@ def without_excluded_additions(findings: list[Finding], today: Settings) -> list
 
 
 def records_the_same(one: Checkout, other: Checkout) -> bool:
-    if (one.settings.public, one.listed) != (other.settings.public, other.listed):
-        return False
-    return (set(one.settings.exclude), set(one.settings.include)) == (
-        set(other.settings.exclude),
-        set(other.settings.include),
-    )
+    def scope_of(checkout: Checkout) -> object:
+        settings = checkout.settings
+        return settings.public, checkout.listed, set(settings.exclude), set(settings.include)
+
+    return scope_of(one) == scope_of(other)
 
 
 def newly_optional(then: Settings, now: Settings, old: Api, skipped: Sequence[str]) -> list[str]:

@@ -30,24 +30,23 @@ def needed_bump(findings: Sequence[Finding], released: StatedVersion | None) -> 
 
 def allows_breaks(released: str | None, upcoming: str | None) -> bool:
     """Whether the step between two versions tells users to expect breaks."""
-    old = _checked_version(released)
-    new = _checked_version(upcoming)
-    if old is None or new is None:
-        return False
-    if old.major == 0:
-        return (new.epoch, new.major, new.minor) > (old.epoch, old.major, old.minor)
-    return (new.epoch, new.major) > (old.epoch, old.major)
+    return _rises(released, upcoming, places=1)
 
 
 def allows_additions(released: str | None, upcoming: str | None) -> bool:
-    """Whether the step is a minor one at least, as which before 1.0 the third number counts."""
-    old = _checked_version(released)
-    new = _checked_version(upcoming)
+    """Whether the step is a minor one at least."""
+    return _rises(released, upcoming, places=2)
+
+
+def _rises(released: str | None, upcoming: str | None, places: int) -> bool:
+    """In its first numbers, of which before 1.0 one more counts."""
+    old, new = _checked_version(released), _checked_version(upcoming)
     if old is None or new is None:
         return False
     if old.major == 0:
-        return (new.epoch, new.major, new.minor, new.micro) > (old.epoch, 0, old.minor, old.micro)
-    return (new.epoch, new.major, new.minor) > (old.epoch, old.major, old.minor)
+        places += 1
+    before, after = ((each.major, each.minor, each.micro)[:places] for each in (old, new))
+    return (new.epoch, after) > (old.epoch, before)
 
 
 def _checked_version(text: str | None) -> Version | None:

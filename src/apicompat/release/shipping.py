@@ -7,10 +7,8 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from apicompat.git import history
 from apicompat.install.uv import InstallError
@@ -19,56 +17,42 @@ from apicompat.model.distribution import DEVELOPMENT_EXTRAS
 from apicompat.model.findings import WARNING, Finding, Subject
 from apicompat.model.paths import matcher, outermost, within_any
 from apicompat.probe.result import Skip
+from apicompat.project.build_settings import compiles, has_a_build, is_build_file, shipping_settings
 from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment
 from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
 from apicompat.project.layout import EXTENSIONS
-from apicompat.project.metadata_files import (
-    METADATA_FILES,
-    back_end_of,
-    has_a_build,
-    normalized,
-)
+from apicompat.project.metadata_files import METADATA_FILES, normalized
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.project.past import PastProject
-from apicompat.project.tables import lookup, tool_tables
 from apicompat.release.baseline import Baseline
 from apicompat.resolve.hierarchy import Answer
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import BUILD_FAILED, MODULE_UNIMPORTABLE, WHEEL_UNIMPORTABLE
-from apicompat.sides.builds import Guarded, Shortfall, shortfall_of_wheel
+from apicompat.sides.builds import Shortfall, shortfall_of_wheel
 from apicompat.sides.loading import Side
+from apicompat.sides.snapshots import Snapshot
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import read_bytes, shown
 from apicompat.system.progress import Progress
 
-_BUILD_FILES = (
-    ".gitattributes .gitignore .gitmodules CMakeLists.txt Cargo.toml MANIFEST.in *build*.py "
-    "hatch.toml meson.build requirements*.txt setup.cfg setup.py"
-).split()
-_BUILD_TOOLS = (
-    "flit hatch maturin meson-python pdm poetry scikit-build setuptools setuptools_scm "
-    "uv.build-backend whey"
-).split()
-_COMPILING_BACK_ENDS = ("maturin", "mesonpy", "scikit_build_core", "sipbuild")
-_COMPILERS = ("cffi", "cython", "mypyc", "nanobind", "pybind11", "scikit-build", "setuptools-rust")
-
 
 def check_shipping(
-    guarded: Guarded, baseline: Baseline, released: Side, checkout: Checkout, progress: Progress
+    guarded: Snapshot, baseline: Baseline, released: Side, checkout: Checkout, progress: Progress
 ) -> tuple[list[Finding], str]:
     """A build is slow, so it is run only where it may ship something else than it did."""
     checked, packages = guarded.checkout, guarded.packages
     is_built = has_a_build(checked.project, checked.pyproject)
     if baseline.revision:
         past = PastProject(baseline.revision, checkout)
-        is_built = is_built or "build-system" in past.document(past.folder / "pyproject.toml")
+        is_built = is_built or "build-system" in past.pyproject
         is_built = is_built and _have_changed(past, packages, checkout, checked)
     if not is_built:
         return [], ""
     generated = find_ignored(checked, packages).generated
-    if _is_compiled(checked, generated):
+    has_extensions = any(file.suffix in EXTENSIONS for file in generated)
+    if has_extensions or compiles(checked.pyproject, checked.project_files):
         return [], (
             "The wheel was not checked, since the project is compiled: build a wheel, "
             f"and run `apicompat diff {shown(checkout.goldens)} WHEEL`."
@@ -77,16 +61,15 @@ def check_shipping(
 
 
 def _check_wheel(
-    guarded: Guarded, baseline: Baseline, released: Side, checkout: Checkout, progress: Progress
+    guarded: Snapshot, baseline: Baseline, released: Side, checkout: Checkout, progress: Progress
 ) -> tuple[list[Finding], str]:
     """The findings, or else a sentence on what was checked."""
+    old = released.api
 
     def shortfall_then() -> Shortfall | None:
         """None if it doesn't build."""
         if baseline.revision is None:
-            return Shortfall(
-                failing={path: Skip(why) for path, why in released.api.skipped.items()}
-            )
+            return Shortfall(failing={path: Skip(why) for path, why in old.skipped.items()})
         version = released.version.text if released.version else "0"
         try:
             return shortfall_of_wheel(guarded, baseline.revision, version, checkout, progress)
@@ -101,7 +84,6 @@ def _check_wheel(
         return _of_failed_build(error, guarded, baseline, has_built=shortfall_then() is not None)
     if now == Shortfall():
         return [], "The wheel that is built from the sdist holds the API."
-    old = released.api
     before = shortfall_then() or Shortfall()
     never_shipped = [path for path in before.lacking if _had_source(path, old, baseline, checkout)]
     findings = list(_findings(now, before._replace(lacking=never_shipped), old, guarded))
@@ -113,17 +95,15 @@ def _check_wheel(
 
 
 def _of_failed_build(
-    error: InstallError, guarded: Guarded, baseline: Baseline, *, has_built: bool
+    error: InstallError, guarded: Snapshot, baseline: Baseline, *, has_built: bool
 ) -> tuple[list[Finding], str]:
     is_the_projects_fault = has_built and "No solution" in error.output
     if error.lacks_build_requirement and not is_the_projects_fault:
         raise ApicompatError(f"can't tell what will be shipped: {error.cause}")
     cause = f"{error.cause}; for the full error, run `uv build` or `python -m build`"
     if not has_built:
-        return (
-            [],
-            f"The wheel was not checked, since {baseline.name} doesn't build either: {cause}.",
-        )
+        excuse = f"The wheel was not checked, since {baseline.name} doesn't build either: {cause}."
+        return [], excuse
     message = f"it built at {baseline.name}, and no longer does: {cause}"
     return [BUILD_FAILED.finding(guarded.packages[0], message, Subject("build"))], ""
 
@@ -137,7 +117,7 @@ def _had_source(path: str, old: Api, baseline: Baseline, checkout: Checkout) -> 
     return any(history.has_folder(revision, file) for file in files)
 
 
-def _findings(now: Shortfall, before: Shortfall, old: Api, guarded: Guarded) -> Iterator[Finding]:
+def _findings(now: Shortfall, before: Shortfall, old: Api, guarded: Snapshot) -> Iterator[Finding]:
     for path in outermost(now.lacking):
         if path not in before.lacking:
             message = "the wheel that is built from the sdist lacks this module"
@@ -156,7 +136,7 @@ def _findings(now: Shortfall, before: Shortfall, old: Api, guarded: Guarded) -> 
             yield PY_TYPED_REMOVED.finding(path, message, Subject("marker", ("py.typed",)))
 
 
-def _may_fail(path: str, skip: Skip, guarded: Guarded) -> bool:
+def _may_fail(path: str, skip: Skip, guarded: Snapshot) -> bool:
     """For a new module, in an environment that has no extra."""
     if skip.is_broken:
         return False
@@ -173,23 +153,15 @@ def unimportable(path: str, skip: Skip) -> Finding:
     return WHEEL_UNIMPORTABLE.finding(path, message, Subject("import"), f"import {path}")
 
 
-def with_failed_imports(
-    findings: list[Finding], old: Api, wheel: Side, checkout: Checkout
-) -> list[Finding]:
-    failures = {each.path: each for each in _failed_imports(old, wheel, checkout)}
-    others = [
-        each
-        for each in findings
-        if each.rule != MODULE_UNIMPORTABLE.id or each.path not in failures
-    ]
-    return [*failures.values(), *others]
+def with_failures(findings: Iterable[Finding], failures: Sequence[Finding]) -> list[Finding]:
+    """Each failure takes the place of the rules' doubt of whether that module still imports."""
+    replaced = {(MODULE_UNIMPORTABLE.id, each.path) for each in failures}
+    return [*failures, *(each for each in findings if (each.rule, each.path) not in replaced)]
 
 
-def _failed_imports(old: Api, wheel: Side, checkout: Checkout) -> Iterator[Finding]:
-    is_optional, is_excluded = (
-        matcher(checkout.settings.optional),
-        matcher(checkout.settings.exclude),
-    )
+def failed_imports(old: Api, wheel: Side, checkout: Checkout) -> Iterator[Finding]:
+    is_optional = matcher(checkout.settings.optional)
+    is_excluded = matcher(checkout.settings.exclude)
     for path, skip in wheel.skips.items():
         if path not in old.modules or path in old.skipped or is_excluded(path) or skip.is_script:
             continue
@@ -199,10 +171,8 @@ def _failed_imports(old: Api, wheel: Side, checkout: Checkout) -> Iterator[Findi
             answer = _needs_an_extra(skip, wheel.api, checkout)
             if answer is None:
                 message = f"it doesn't import from the wheel without an extra: {skip.reason}"
-                finding = MODULE_UNIMPORTABLE.finding(
-                    path, message, Subject("import", new=skip.reason)
-                )
-                yield dataclasses.replace(finding, severity=WARNING)
+                subject = Subject("import", new=skip.reason)
+                yield _softened(MODULE_UNIMPORTABLE.finding(path, message, subject))
             elif not answer:
                 yield unimportable(path, skip)
 
@@ -226,9 +196,7 @@ def _have_changed(
     past: PastProject, packages: Sequence[str], checkout: Checkout, checked: Checkout
 ) -> bool:
     """The build's settings, or the set of the files that it may take. `checked` may be a copy."""
-    if _settings_in(past.document(past.folder / "pyproject.toml")) != _settings_in(
-        checked.pyproject
-    ):
+    if shipping_settings(past.pyproject) != shipping_settings(checked.pyproject):
         return True
     project = checkout.project.resolve()
     trees = [path.resolve() for path in source_paths(checkout, packages)]
@@ -237,11 +205,9 @@ def _have_changed(
     written = b"".join(map(read_bytes, scripts))
     for file, status in history.changed_files(past.revision).items():
         is_in_a_package = any(map(file.is_relative_to, trees))
-        if any(fnmatchcase(file.name, glob) for glob in _BUILD_FILES):
-            is_near = is_in_a_package or file.parent in (*starts, *project.parents)
-            if is_near and (
-                status != "M" or history.read_file(past.revision, file) != read_bytes(file)
-            ):
+        is_near = is_in_a_package or file.parent in (*starts, *project.parents)
+        if is_build_file(file.name) and is_near:
+            if status != "M" or history.read_file(past.revision, file) != read_bytes(file):
                 return True
         if status == "D" and file.name != "__init__.py" and os.fsencode(file.name) in written:
             return True
@@ -255,24 +221,3 @@ def _may_be_needed(file: Path, status: str, starts: set[Path]) -> bool:
     if file.name == "__init__.py" and file.parent.name.startswith("_"):
         return file.parent.parent in starts
     return file.parent in starts and (status == "D" or file.suffix == ".py")
-
-
-def _settings_in(pyproject: Mapping[str, Any]) -> list[Any]:
-    """A new version alone changes nothing that is shipped."""
-    tables = [pyproject.get("build-system"), pyproject.get("project")]
-    tables += tool_tables(pyproject, _BUILD_TOOLS)
-    return [{**each, "version": None} if isinstance(each, Mapping) else each for each in tables]
-
-
-def _is_compiled(checkout: Checkout, generated: Sequence[Path]) -> bool:
-    """`generated` are the files in its packages that git ignores and a build has made."""
-    if back_end_of(checkout.pyproject) in _COMPILING_BACK_ENDS:
-        return True
-    requires = str(lookup(checkout.pyproject, "build-system", "requires")).lower().replace("_", "-")
-    if any(name in requires for name in _COMPILERS):
-        return True
-    if lookup(checkout.pyproject, "tool", "setuptools", "ext-modules"):
-        return True
-    if "ext_modules" in checkout.project_files.setup_arguments:
-        return True
-    return any(file.suffix in EXTENSIONS for file in generated)

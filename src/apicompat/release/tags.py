@@ -20,7 +20,7 @@ from apicompat.git.history import Revision
 from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import METADATA_FILES, files_in
 from apicompat.project.past import PastProject
-from apicompat.project.versions import declared_version
+from apicompat.project.versions import StatedVersion, declared_version
 
 _PARTS = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<version>\d+(?:[._]\d+)+[\w.+-]*|\d{1,3})")
 _NUMBER = re.compile(r"\d+(?:[._]\d+)+|(?<=^v)\d+$")
@@ -93,6 +93,10 @@ def parse_version(text: str) -> Version | None:
         return Version(re.sub(r"(?<=\d)_(?=\d)", ".", text))
     except InvalidVersion:
         return None
+
+
+def number_of(stated: StatedVersion | None) -> Version | None:
+    return parse_version(stated.text) if stated else None
 
 
 def loose_version(name: str) -> Version | None:
@@ -171,8 +175,7 @@ def is_declared(tag: Tag, checkout: Checkout, top: Path) -> bool | None:
 
 
 def version_declared_at(name: str, commit: str, checkout: Checkout, top: Path) -> Version | None:
-    declared = PastProject(Revision(top, name, commit), checkout).declared_version()
-    return parse_version(declared.text) if declared else None
+    return number_of(PastProject(Revision(top, name, commit), checkout).declared_version())
 
 
 def naming_of(checkout: Checkout, top: Path) -> TagNaming:

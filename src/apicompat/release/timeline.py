@@ -14,7 +14,15 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.packages import find_packages, source_paths
 from apicompat.project.past import PastProject, committed_goldens
 from apicompat.project.versions import StatedVersion, declared_version
-from apicompat.release.tags import Tag, find_own_tags, highest, highest_release, parse_version
+from apicompat.release.tags import (
+    Tag,
+    find_own_tags,
+    highest,
+    highest_release,
+    is_declared,
+    number_of,
+    parse_version,
+)
 from apicompat.system.processes import is_in_ci
 
 # Where CI services put the tag that started a job, or its whole ref.
@@ -55,6 +63,9 @@ class Timeline:
         here = [tag for tag in self.tags.sure if tag.commit == revision.commit]
         named = [tag for tag in self.tags.doubtful if tag.commit == revision.commit] + here
         return highest([tag for tag in named if tag.name == name] or here)
+
+    def declares(self, tag: Tag) -> bool | None:
+        return is_declared(tag, self.checkout, self.top)
 
     def in_history_of(self, commit: str | None) -> list[Tag]:
         names = history.tags(self.top, merged_into=commit) if commit else {}
@@ -112,7 +123,7 @@ class Timeline:
         version = self._declared_or_tagged(declared, revision.commit)
         # The user may have named a tag that isn't known to be the project's. The higher of the two
         # versions is the safer, since it allows fewer breaks.
-        known = parse_version(version.text) if version else None
+        known = number_of(version)
         for tag in self.tags.others:
             if tag.name == revision.name and (known is None or tag.version > known):
                 return version_of(tag)

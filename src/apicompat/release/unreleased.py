@@ -9,6 +9,7 @@ from apicompat.git.repository import work_tree_top
 from apicompat.golden import store
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, worst_first
+from apicompat.model.formats import are_alike
 from apicompat.model.paths import upwards_from
 from apicompat.project.checkout import Checkout
 from apicompat.project.past import committed_goldens
@@ -38,12 +39,14 @@ def as_users_meet_them(
         folder = committed_goldens(revision, checkout)
         if folder is None:
             return None
-        judged = _judged_by(store.load(folder, (), {}), tag.name, findings, code, checkout.settings)
+        judged = _judged_by(store.load(folder), tag.name, findings, code, checkout.settings)
         if judged == list(findings):
             return judged
         # Those goldens may have been stale, so only the release's code can clear a break.
         side = GitRef(revision, version_of(tag), may_install=False)
         released = load_side(side, Wanted(), checkout, progress).api
+        if not are_alike(released.format, code.format):
+            return None  # its goldens stand in, and would make a mere warning of some breaks
         return _judged_by(released, tag.name, findings, code, checkout.settings)
     except ApicompatError:
         return None

@@ -20,7 +20,6 @@ from apicompat.git import history
 from apicompat.git.copies import copy_working_tree, export_commit, make_repository
 from apicompat.git.history import Revision
 from apicompat.git.repository import repository_top
-from apicompat.model.api import Api
 from apicompat.model.paths import upwards_from, within_any
 from apicompat.probe.result import Skip
 from apicompat.project import layout
@@ -32,21 +31,13 @@ from apicompat.project.interpreter import find_python
 from apicompat.project.packages import has_source, search_paths
 from apicompat.project.past import PastProject
 from apicompat.sides.probe_process import FailedImportError
-from apicompat.sides.snapshots import take_snapshot
+from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:  # most runs build nothing, and the gate should start quickly
     from apicompat.install.installer import Installer
-
-
-class Guarded(NamedTuple):
-    """What the gate holds today's code to, which is all that the baseline guarded too."""
-
-    packages: Sequence[str]
-    api: Api
-    checkout: Checkout  # under which the code has that API; its root may lie in a staged copy
 
 
 class Shortfall(NamedTuple):
@@ -56,9 +47,16 @@ class Shortfall(NamedTuple):
 
 
 def shortfall_of_wheel(
-    guarded: Guarded, revision: Revision | None, version: str, project: Checkout, progress: Progress
+    guarded: Snapshot,
+    revision: Revision | None,
+    version: str,
+    project: Checkout,
+    progress: Progress,
 ) -> Shortfall:
-    """Of the commit's wheel, or else of today's. Raises InstallError if there is none."""
+    """Of the commit's wheel, or else of today's. Raises InstallError if there is none.
+
+    `guarded` is today's code, with all that the baseline guarded. It may be a staged copy's.
+    """
     from apicompat.install.installer import Installer
 
     api, checkout = guarded.api, guarded.checkout
@@ -80,7 +78,7 @@ def shortfall_of_wheel(
 
 def _build(
     site: Path,
-    guarded: Guarded,
+    guarded: Snapshot,
     revision: Revision | None,
     version: str,
     project: Checkout,

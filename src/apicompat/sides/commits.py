@@ -17,23 +17,24 @@ from apicompat.git.copies import export_commit, link
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import outermost
 from apicompat.probe.request import Metadata
+from apicompat.project.build_settings import has_a_build
 from apicompat.project.checkout import Checkout
-from apicompat.project.dependencies import missing_dependencies, needs_of
+from apicompat.project.dependencies import Needs, missing_dependencies, needs_of
 from apicompat.project.environment import Dependency, Environment, InstallRecord
 from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
 from apicompat.project.layout import module_at
 from apicompat.project.metadata import declared_metadata, required_dependencies
-from apicompat.project.metadata_files import METADATA_FILES, has_a_build, normalized
+from apicompat.project.metadata_files import METADATA_FILES, normalized, read_pyproject
 from apicompat.project.packages import find_packages, has_source, search_paths
 from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
-from apicompat.project.tables import lookup
+from apicompat.project.tables import lookup, table_at
 from apicompat.sides.builds import build_into
 from apicompat.sides.kinds import GitRef, Wanted
 from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import read_toml_if_any, scratch_folder
+from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
 
@@ -51,14 +52,14 @@ class OldCode(NamedTuple):
     generated: Sequence[str]  # today's modules that git ignores, and that a build may not make
 
 
-def import_commit(side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress) -> OldCode:
-    with scratch_folder() as scratch:
-        return _Commit(side, wanted, scratch, checkout, progress).read()
-
-
 class Additions(NamedTuple):
     paths: Sequence[Path] = ()  # searched before the environment
     content: str = ""  # a digest of what has been installed there
+
+
+def import_commit(side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress) -> OldCode:
+    with scratch_folder() as scratch:
+        return _Commit(side, wanted, scratch, checkout, progress).read()
 
 
 class _Commit:
@@ -88,7 +89,7 @@ class _Commit:
             # Without a generated module it might import through a fallback, unlike today's.
             is_built_today = lacking or self._today.settings.search_paths == ()
             ways.insert(0 if is_built_today else 1, self._import_built)
-        given = _asked_for(self._past, self._checkout, self._scratch, self._today, self._progress)
+        given = self._installed([], "with")
         problems = []
         for way in ways:
             try:
@@ -120,16 +121,70 @@ class _Commit:
 
     @functools.cached_property
     def _dropped(self) -> Additions | None:
+        """Its siblings as they were, and the dependencies that are missing or too new, if any."""
         if not self._may_install:
             return None
-        return _dropped_since(
-            self._past, self._checkout, self._scratch, self._today, self._progress
+        dependencies, siblings = self._needs()
+        records = Environment(find_python(self._today)).records()
+        wanted = missing_dependencies(dependencies, self._checkout)
+        wanted += [each for each in dependencies if _is_outgrown(each, records.get(each.name))]
+        requirements = [
+            each.name + each.bounds
+            for each in wanted
+            if each.name not in self._local_names and "@" not in each.bounds
+        ]
+        if requirements:
+            names, ref = ", ".join(requirements), self._revision.name
+            self._progress.note(f"installing {names} for {ref}, into a separate environment")
+        elif not siblings:
+            return None
+        installed = self._installed(requirements, "dropped")
+        return installed._replace(paths=[*siblings, *installed.paths])
+
+    def _needs(self) -> Needs:
+        dependencies = required_dependencies(self._checkout)
+        if not dependencies or (workspace := self._past.workspace) is None:
+            return Needs(dependencies, [])
+        whole, top = self._scratch / "whole", self._revision.top
+        whole.mkdir(exist_ok=True)
+        export_commit(self._revision, top, whole)
+        copied = workspace._replace(root=whole / history.path_in_repository(top, workspace.root))
+        return needs_of(dataclasses.replace(self._checkout, workspace=copied))
+
+    @functools.cached_property
+    def _local_names(self) -> set[str]:
+        """Those that came from the repository or a URL. An index can have only a namesake."""
+        files = history.find_files(self._revision, METADATA_FILES)
+        names = {self._past.files_in(file.parent).name for file in files}
+        workspace = self._past.workspace
+        for pyproject in (self._checkout.pyproject, workspace.pyproject if workspace else {}):
+            sources = table_at(pyproject, "tool", "uv", "sources")
+            names.update(name for name, source in sources.items() if not lookup(source, "index"))
+        return set(map(normalized, filter(None, names)))
+
+    def _installed(self, requirements: Sequence[str], folder: str) -> Additions:
+        """With what `--with` names. What they require gets the project's own versions."""
+        if not requirements and not self._today.settings.with_requirements:
+            return Additions()
+        from apicompat.install.installer import Installer, Order
+        from apicompat.install.options import release_options
+
+        installer = Installer(self._today, self._progress)
+        options = release_options(self._today.settings)
+        added = {normalized(Requirement(each).name) for each in options.additions}
+        order = Order(
+            [*requirements, *options.additions],
+            exclude_newer=options.exclude_newer,
+            preferred=Environment(installer.python).versions_from_an_index(),
+            without=self._local_names - added,
         )
+        environment = installer.install(order, self._scratch / folder)
+        return Additions([environment.site], environment.content())
 
     def _export(self) -> None:
         """The project's folder, unless its packages lay outside that."""
         folder = self._past.folder
-        if not all(path.is_relative_to(folder) for path in self._search_paths() or ()):
+        if not all(path.is_relative_to(folder) for path in self._search_paths()):
             folder = self._revision.top
         if not history.has_folder(self._revision, folder):
             raise AbsentProjectError(
@@ -141,19 +196,19 @@ class _Commit:
     def _inside(self, path: Path) -> Path:
         return self._source / history.path_in_repository(self._revision.top, path)
 
-    def _search_paths(self) -> list[Path] | None:
+    def _search_paths(self) -> list[Path]:
         if self._past.written_settings and "search_paths" not in self._today.settings.from_flags:
-            return list(self._past.settings.search_paths or ()) or None
-        return list(map(self._past.path_then, self._today.settings.search_paths or ())) or None
+            return list(self._past.settings.search_paths or ())
+        return list(map(self._past.path_then, self._today.settings.search_paths or ()))
 
     def _checkout_then(self) -> Checkout:
         """Today's settings, with the layout that the project had."""
         root = self._inside(self._past.folder)
-        paths = tuple(filter(Path.exists, map(self._inside, self._search_paths() or ())))
+        paths = tuple(filter(Path.exists, map(self._inside, self._search_paths())))
         checkout = dataclasses.replace(
             self._today.with_settings(python=find_python(self._today), search_paths=paths or None),
             root=root,
-            pyproject=read_toml_if_any(root / "pyproject.toml"),
+            pyproject=read_pyproject(root),
             is_todays=False,
             redirect=None,
         )
@@ -196,9 +251,8 @@ class _Commit:
 
     def _place_of(self, file: Path) -> Path:
         """Where the commit would have a file of today's, which may have moved with its package."""
-        for today, then in zip(
-            search_paths(self._today), search_paths(self._checkout), strict=False
-        ):
+        folders = search_paths(self._today), search_paths(self._checkout)
+        for today, then in zip(*folders, strict=False):
             if file.is_relative_to(today) and file.parent != today:
                 return then / file.relative_to(today)
         return self._inside(self._past.path_then(file.parent)) / file.name
@@ -234,13 +288,10 @@ class _Commit:
         metadata: dict[str, Metadata] | None = None,
         fill: Callable[[], None] = lambda: None,
     ) -> Snapshot:
-        submodules = [
-            each.commit for each in history.submodules(self._revision, self._revision.top)
-        ]
-        content = repr((self._revision.commit, submodules, self._version, additions.content))
-        copy = Copy(
-            self._scratch, content, f"in a checkout of {self._revision.name}", self._lent, fill
-        )
+        revision = self._revision
+        submodules = [each.commit for each in history.submodules(revision, revision.top)]
+        content = repr((revision.commit, submodules, self._version, additions.content))
+        copy = Copy(self._scratch, content, f"in a checkout of {revision.name}", self._lent, fill)
         return take_snapshot(
             checkout,
             packages,
@@ -254,79 +305,9 @@ class _Commit:
         )
 
 
-def _asked_for(
-    past: PastProject, then: Checkout, scratch: Path, today: Checkout, progress: Progress
-) -> Additions:
-    """What `--with` names."""
-    if not today.settings.with_requirements:
-        return Additions()
-    return _installed([], _local_names(past, then), scratch / "with", today, progress)
-
-
-def _dropped_since(
-    past: PastProject, then: Checkout, scratch: Path, today: Checkout, progress: Progress
-) -> Additions | None:
-    """Its siblings as they were, and the dependencies that are missing or too new. None if none."""
-    siblings: Sequence[Path] = []
-    dependencies = required_dependencies(then)
-    if dependencies and (workspace := past.workspace):
-        whole, top = scratch / "whole", past.revision.top
-        whole.mkdir(exist_ok=True)
-        export_commit(past.revision, top, whole)
-        root = whole / history.path_in_repository(top, workspace.root)
-        as_it_was = dataclasses.replace(then, workspace=workspace._replace(root=root))
-        dependencies, siblings = needs_of(as_it_was)
-    records = Environment(find_python(today)).records()
-    wanted = missing_dependencies(dependencies, then)
-    wanted += [each for each in dependencies if _is_outgrown(each, records.get(each.name))]
-    local = _local_names(past, then) if wanted or today.settings.with_requirements else set()
-    from_an_index = [each for each in wanted if each.name not in local and "@" not in each.bounds]
-    if not from_an_index and not siblings:
-        return None
-    if from_an_index:
-        names = ", ".join(each.name + each.bounds for each in from_an_index)
-        progress.note(f"installing {names} for {past.revision.name}, into a separate environment")
-    installed = Additions()
-    if from_an_index or today.settings.with_requirements:
-        installed = _installed(from_an_index, local, scratch / "dropped", today, progress)
-    return Additions([*siblings, *installed.paths], installed.content)
-
-
 def _is_outgrown(dependency: Dependency, record: InstallRecord | None) -> bool:
     with contextlib.suppress(ValueError):  # its bounds, or the version, are not well formed
         if record and not dependency.marker:
             bounds = Requirement(dependency.name + dependency.bounds).specifier
             return not bounds.contains(record.version, prereleases=True)
     return False
-
-
-def _local_names(past: PastProject, then: Checkout) -> set[str]:
-    """Those that came from the repository or a URL. An index can have only a namesake of one."""
-    files = history.find_files(past.revision, METADATA_FILES)
-    names = {past.files_in(file.parent).name for file in files}
-    for pyproject in (then.pyproject, past.workspace.pyproject if past.workspace else {}):
-        sources = lookup(pyproject, "tool", "uv", "sources")
-        if isinstance(sources, dict):
-            names.update(name for name, source in sources.items() if not lookup(source, "index"))
-    return set(map(normalized, filter(None, names)))
-
-
-def _installed(
-    dependencies: Sequence[Dependency],
-    local: set[str],
-    folder: Path,
-    today: Checkout,
-    progress: Progress,
-) -> Additions:
-    """What they require in turn gets the versions that the project's environment has."""
-    from apicompat.install.installer import Installer, Order
-    from apicompat.install.options import release_options
-
-    installer = Installer(today, progress)
-    options = release_options(today.settings)
-    requirements = [*(each.name + each.bounds for each in dependencies), *options.additions]
-    without = local - {normalized(Requirement(each).name) for each in options.additions}
-    preferred = Environment(installer.python).versions_from_an_index()
-    order = Order(requirements, "", options.exclude_newer, preferred, without)
-    environment = installer.install(order, folder)
-    return Additions([environment.site], environment.content())

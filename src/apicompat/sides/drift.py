@@ -164,11 +164,9 @@ def update_goldens(
 
 
 def _mind_the_wheel(checkout: Checkout, progress: Progress) -> None:
-    place = (
-        safe_place(checkout.root, checkout.pyproject)
-        if is_a_new_default(checkout)
-        else checkout.goldens
-    )
+    if not is_a_new_default(checkout):
+        return
+    place = safe_place(checkout.root, checkout.pyproject)
     if place is None:
         raise ApicompatError(
             "the build's settings would put the goldens in the wheel, wherever they were written; "

@@ -104,8 +104,6 @@ def load_side(
     parsed: ParsedGoldens | None = None,
 ) -> Side:
     """The side's API of the packages that are wanted."""
-    if parsed is None:
-        parsed = {}
     match side:
         case GoldensFolder():
             folder = read_folder(side.path)
@@ -118,7 +116,7 @@ def load_side(
             return _load_release(side, checkout, wanted, checkout, progress)
 
 
-def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens) -> Api:
+def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens | None) -> Api:
     recorded = folder.packages()
     packages = wanted.choose(recorded)
     if recorded and not packages:
@@ -150,7 +148,11 @@ def _load_project(
 
 
 def _load_ref(
-    side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress, parsed: ParsedGoldens
+    side: GitRef,
+    wanted: Wanted,
+    checkout: Checkout,
+    progress: Progress,
+    parsed: ParsedGoldens | None,
 ) -> Side:
     """Its goldens may be stale, so they stand in only for what can't be imported."""
     from apicompat.sides.commits import AbsentProjectError, UnimportableCommitError, import_commit

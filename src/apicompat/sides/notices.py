@@ -49,18 +49,15 @@ def note_idle_settings(
 
 def _shipped_but_unlisted(checkout: Checkout) -> list[str]:
     """Those that are known to ship, and of which `packages` has no part."""
-    if (
-        not checkout.settings.packages
-        or "packages" in checkout.settings.from_flags
-        or checkout.settings.search_paths
-    ):
+    settings = checkout.settings
+    if not settings.packages or "packages" in settings.from_flags or settings.search_paths:
         return []
     shipped = find_shipped(checkout)
     names = [each.name for each in shipped.packages if "." in each.name or not shipped.is_guess]
     return [
         name
         for name in outermost(names)
-        if not any(within(name, each) or within(each, name) for each in checkout.settings.packages)
+        if not any(within(name, each) or within(each, name) for each in settings.packages)
     ]
 
 
@@ -94,12 +91,10 @@ def note_broken_modules(snapshot: Snapshot, progress: Progress) -> None:
 def _may_be_for_another_package(
     glob: str, key: str, packages: Sequence[str], checkout: Checkout
 ) -> bool:
-    is_partial_run = (
-        "packages" in checkout.settings.from_flags and key not in checkout.settings.from_flags
-    )
-    is_shared = checkout.workspace and (
-        key in checkout.settings.from_flags
-        or glob in strings(inherited_keys(checkout.workspace).get(key))
+    from_flags, workspace = checkout.settings.from_flags, checkout.workspace
+    is_partial_run = "packages" in from_flags and key not in from_flags
+    is_shared = workspace and (
+        key in from_flags or glob in strings(inherited_keys(workspace).get(key))
     )
     if not is_partial_run and not is_shared:
         return False

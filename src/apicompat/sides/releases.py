@@ -71,9 +71,8 @@ def read_pair(
 
 
 def latest_version(name: str, below: str | None, checkout: Checkout, progress: Progress) -> str:
-    return Installer(checkout, progress).latest_version(
-        _parsed(f"{name}<{below}" if below else name)
-    )
+    requirement = _parsed(f"{name}<{below}" if below else name)
+    return Installer(checkout, progress).latest_version(requirement)
 
 
 def _parsed(text: str) -> Requirement:
