@@ -16,10 +16,11 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
-from apicompat.project.layout import EXTENSIONS, IMPORTABLE
+from apicompat.project.layout import EXTENSIONS, IMPORTABLE, has_extension
 from apicompat.project.metadata_files import normalized
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 
 _FINDER_TABLE = re.compile(r"^MAPPING\b[^=]*= (\{.*\})$", re.MULTILINE)
 _RECORD_SUFFIXES = (".dist-info", ".egg-info", ".egg-link", ".egg")
-_VARIANTS = ("binary", "cpu", "headless")  # `opencv-python-headless` serves for `opencv-python`
 _QUESTION = """
 import sys
 sys.path[:] = filter(None, sys.path)
@@ -220,7 +220,7 @@ class Environment:
         return [
             each
             for each in unrecorded
-            if names.isdisjoint(with_variants(each.name))
+            if not any(serves_for(name, each.name) for name in names)
             and not _has_module(folders, each.name.replace("-", "_"))
             and _holds(each.marker, interpreter.markers)
         ]
@@ -252,9 +252,10 @@ class Environment:
         return total.hexdigest()
 
 
-def with_variants(name: str) -> list[str]:
-    """The distributions that serve for this one."""
-    return [name, *(f"{name}-{end}" for end in _VARIANTS)]
+def serves_for(installed: str, required: str) -> bool:
+    """As `opencv-python-headless` does for `opencv-python`. Both names are normalised."""
+    variants = tuple(f"{required}-{ending}" for ending in ("binary", "cpu", "headless"))
+    return installed == required or installed.startswith(variants)
 
 
 def _records_in(folders: Iterable[Path], suffixes: tuple[str, ...]) -> dict[str, InstallRecord]:
@@ -275,12 +276,12 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
-def _has_module(folders: Iterable[Path], name: str) -> bool:
-    """Code may have been put there with no record."""
-    paths = [f"{name}/__init__.py", f"{name}.py", f"{name}.*so", f"{name}.*pyd"]
-    return name in sys.stdlib_module_names or any(
-        any(folder.glob(path)) for folder in filter(Path.is_dir, folders) for path in paths
-    )
+def _has_module(folders: Sequence[Path], name: str) -> bool:
+    """Code may have been put there with no record. Nothing is imported to find out."""
+    spec = PathFinder.find_spec(name, list(map(str, folders)))
+    if name in sys.stdlib_module_names or (spec and spec.origin):
+        return True
+    return any(has_extension(folder / name) for folder in folders)  # for another Python than this
 
 
 def _holds(marker: str, values: Mapping[str, str]) -> bool:

@@ -93,6 +93,11 @@ def has_code(path: Path) -> bool:
     return any(has_code(each.path) for each in entries_in(path))
 
 
+def has_extension(path: Path) -> bool:
+    """Whether there is a compiled module of this name, for any Python."""
+    return any(any(path.parent.glob(f"{path.name}.*{ending}")) for ending in ("so", "pyd"))
+
+
 def packages_in(folder: Path) -> list[PackageSource]:
     """Its modules and packages, other than private ones and tests."""
     return [each for each in entries_in(folder) if has_code(each.path)]

@@ -113,9 +113,7 @@ def _as_installed(checkout: Checkout) -> list[PackageSource]:
     if paths := record.source_paths():
         moved = {name: _in_this_tree(path, checkout) for name, path in paths.items()}
         return [PackageSource(name, path) for name, path in moved.items() if path]
-    folders = list(
-        filter(None, (_in_this_tree(each, checkout) for each in record.source_folders()))
-    )
+    folders = [path for each in record.source_folders() if (path := _in_this_tree(each, checkout))]
     if named := _named_in(record, folders, checkout):
         return named
     return [package for folder in folders for package in _candidates(folder, checkout)]

@@ -8,17 +8,12 @@ from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
 from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout
-from apicompat.project.settings import Settings
 from apicompat.release.policy import Policy
 from apicompat.resolve.view import View
 from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import Drift
 from apicompat.sides.verdicts import compare
-
-
-def judge(old: Api, new: Api, settings: Settings) -> list[Finding]:
-    return Policy(settings, old).apply(compare(old, new))
 
 
 def judge_drift(

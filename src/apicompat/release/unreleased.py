@@ -14,13 +14,14 @@ from apicompat.model.paths import upwards_from
 from apicompat.project.checkout import Checkout
 from apicompat.project.past import committed_goldens
 from apicompat.project.settings import Settings
-from apicompat.release.changes import judge
 from apicompat.release.latest import latest_release
+from apicompat.release.policy import Policy
 from apicompat.release.timeline import Timeline, version_of
 from apicompat.resolve.view import View
 from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.sides.kinds import GitRef, Wanted
 from apicompat.sides.loading import load_side
+from apicompat.sides.verdicts import compare
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
 
@@ -57,7 +58,7 @@ def _judged_by(
 ) -> list[Finding]:
     """A break of the goldens is harmless where the code breaks nothing of the release."""
     broken = set()
-    for finding in judge(released, code, settings):
+    for finding in Policy(settings, released).apply(compare(released, code)):
         if finding.severity is BREAKING or finding.rule == NAME_UNEXPORTED.id:
             broken.update([finding.path, *finding.also])
     view = View(released)

@@ -25,7 +25,7 @@ from apicompat.probe.result import Skip
 from apicompat.project import layout
 from apicompat.project.checkout import Checkout
 from apicompat.project.dependencies import needs_of
-from apicompat.project.environment import Environment, InstallRecord, with_variants
+from apicompat.project.environment import Environment, InstallRecord, serves_for
 from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import has_source, search_paths
@@ -101,8 +101,7 @@ def _build(
 
 def _holds(site: Path, module: str) -> bool:
     path = layout.path_of(site, module)
-    extensions = [*path.parent.glob(f"{path.name}.*so"), *path.parent.glob(f"{path.name}.*pyd")]
-    return layout.has_code(path) or bool(extensions)
+    return layout.has_code(path) or layout.has_extension(path)
 
 
 def _has_marker(site: Path, package: str) -> bool:
@@ -116,13 +115,10 @@ def _failed_imports(
         *needs_of(checkout).sibling_paths,
         *(search_paths(checkout) if checkout.settings.setup else ()),
     ]
+    of_wheel = checkout.with_settings(search_paths=(site,), python=find_python(checkout))
     take = functools.partial(
         take_snapshot,
-        dataclasses.replace(
-            checkout.with_settings(search_paths=(site,), python=find_python(checkout)),
-            root=site,
-            redirect=None,
-        ),
+        dataclasses.replace(of_wheel, root=site, redirect=None),
         progress=progress,
         metadata={},
         copy=Copy(site.parent, None, "where only the built wheel is installed"),
@@ -151,12 +147,12 @@ def _not_required(site: Path, checkout: Checkout) -> list[str]:
     needs = needs_of(checkout)
     if needs.sibling_paths:  # one that isn't installed has no record of what it requires
         requirements += [each.name for each in needs.dependencies if not each.marker]
-    needed = {name for each in environment.needed_by(requirements) for name in with_variants(each)}
+    needed = environment.needed_by(requirements)
     present = {name for folder in search_paths(checkout) for name in _stems_in(folder)}
     kept = {*_stems_in(site), *(re.split("[.:]", each)[0] for each in checkout.settings.setup)}
     for name, record in environment.records().items():
         present.update(record.import_names())
-        if name in needed:
+        if any(serves_for(name, each) for each in needed):
             kept.update(record.import_names(), *map(_stems_in, record.source_folders()))
     return sorted(filter(str.isidentifier, present - kept - sys.stdlib_module_names))
 

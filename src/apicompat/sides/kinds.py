@@ -87,9 +87,8 @@ def _field_of_sdist(file: Path, name: str) -> str:
     try:
         with tarfile.open(file) as archive:
             for member in archive:
-                if member.name.partition("/")[2] == "PKG-INFO" and (
-                    stream := archive.extractfile(member)
-                ):
+                is_the_one = member.name.partition("/")[2] == "PKG-INFO"
+                if is_the_one and (stream := archive.extractfile(member)):
                     return str(BytesHeaderParser().parsebytes(stream.read())[name])
     except (tarfile.TarError, EOFError, zlib.error):
         raise ApicompatError(f"{file} is damaged, or is no .tar.gz archive") from None
