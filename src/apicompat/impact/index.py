@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from apicompat.source.imports import ImportNode, bound_name, bound_object
-from apicompat.source.syntax import FunctionNode, decorator_name, gives_up, last_name
+from apicompat.source.syntax import (
+    FunctionNode,
+    decorator_name,
+    first_parameter,
+    gives_up,
+    last_name,
+)
 
 ComprehensionNode = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 LoopNode = ast.For | ast.AsyncFor | ast.While
@@ -269,10 +275,6 @@ def end_of(node: ast.AST) -> Position:
 
 def is_none(node: ast.AST | None) -> bool:
     return isinstance(node, ast.Constant) and node.value is None
-
-
-def first_parameter(function: FunctionNode) -> ast.arg | None:
-    return next(iter(function.args.posonlyargs + function.args.args), None)
 
 
 def is_left_early(block: list[ast.stmt]) -> bool:

@@ -21,7 +21,7 @@ from apicompat.impact.declared_types import (
     value_of,
 )
 from apicompat.impact.flow import member_bindings, reaching, tested_class
-from apicompat.impact.index import decorator_names, first_parameter, imported_path, is_none
+from apicompat.impact.index import decorator_names, imported_path, is_none
 from apicompat.impact.library import LibraryObject
 from apicompat.impact.meanings import (
     Ancestor,
@@ -46,7 +46,7 @@ from apicompat.impact.meanings import (
 from apicompat.model.api import Function
 from apicompat.resolve.binding import CONSTRUCTORS
 from apicompat.source.lineage import EMPTY_BASES, lineage
-from apicompat.source.syntax import FunctionNode, last_name, unsubscripted
+from apicompat.source.syntax import FunctionNode, first_parameter, last_name, unsubscripted
 
 _DEEPEST = 60  # steps from one expression to another, which Python's stack has room for
 _MOST_MODULES = 5  # through which a variable is followed

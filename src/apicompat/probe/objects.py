@@ -178,6 +178,11 @@ def class_attribute(cls: type, name: str) -> Any:
     return None
 
 
+def definer_of(cls: type, name: str) -> type | None:
+    """The class or the nearest base whose body has the name."""
+    return next((base for base in mro(cls) if name in class_dict(base)), None)
+
+
 def instance_dict(value: Any) -> Mapping[str, Any]:
     cls = type(value)
     if cls is types.FunctionType or cls is types.ModuleType:

@@ -33,6 +33,7 @@ from .objects import (
     MISSING,
     attempt,
     class_dict,
+    definer_of,
     is_a,
     is_module,
     is_stdlib,
@@ -139,7 +140,7 @@ class TensorFlowWalk:
         return children
 
     def _child(self, parent: Any, name: str, path: str) -> Any:
-        definer = _definer(parent, name)
+        definer = definer_of(parent, name) if is_a(parent, type) else None
         if self._skips_unstable_bases and definer is not None and _is_unstable_base(definer):
             return MISSING
         try:
@@ -200,15 +201,6 @@ def _is_visible(name: str) -> bool:
     if name.startswith("_") and not _DUNDER.fullmatch(name):
         return False
     return name.isidentifier()
-
-
-def _definer(parent: Any, name: str) -> type | None:
-    """The class or base whose body has the name."""
-    if is_a(parent, type):
-        for base in mro(parent):
-            if name in class_dict(base):
-                return base
-    return None
 
 
 def _is_unstable_base(cls: type) -> bool:

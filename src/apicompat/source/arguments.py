@@ -6,7 +6,7 @@ import ast
 from typing import NamedTuple
 
 from .statements import Import, SourceText, local_imports
-from .syntax import FunctionNode, assigned_names, dotted_parts, last_name, leaves_of
+from .syntax import FunctionNode, dotted_parts, last_name, leaves_of, local_names, parameters_in
 
 _TAKE_ANY_KEYWORD = ("dict", "format", "update")
 
@@ -146,19 +146,12 @@ class _VariadicReader:
             return None
         if has_kwargs and self._unexplained[self._kwargs]:
             return None
-        if self._is_local(call.func):
+        start, *_ = dotted_parts(call.func) or [""]
+        if start in local_names(self._statements):  # the parameters are left to whoever resolves it
             return None
         callee = self._text.of(call.func)
         imports = local_imports([callee], self._statements)
         return Forward(callee, imports, leading, keywords, has_args, has_kwargs)
-
-    def _is_local(self, callee: ast.expr) -> bool:
-        """Assigned or defined in the body. The parameters are left to whoever resolves it."""
-        start, *_ = dotted_parts(callee) or [""]
-        for node in self._statements:
-            if start in assigned_names(node) or start == getattr(node, "name", None):
-                return True
-        return False
 
 
 class PassedParameters:
@@ -169,16 +162,9 @@ class PassedParameters:
         self._kwargs = args.kwarg.arg if args.kwarg else ""
         # For each variable that holds an argument: its parameter, and what it is if none came.
         self._holders: dict[str, tuple[Key, ast.expr]] = {}
-        positional = reversed(args.posonlyargs + args.args)
-        defaults = [
-            *zip(positional, reversed(args.defaults), strict=False),
-            *zip(args.kwonlyargs, args.kw_defaults, strict=True),
-        ]
-        for parameter, default in defaults:
-            if default is not None:
-                self._holders[parameter.arg] = Key(parameter.arg), default
-        for name in filter(None, (self._args, self._kwargs)):
-            self._holders[name] = Key(name), _NONE
+        for parameter, _, default in parameters_in(args):
+            if default or parameter.arg in (self._args, self._kwargs):
+                self._holders[parameter.arg] = Key(parameter.arg), default or _NONE
         for node in statements:
             match node:
                 case ast.Assign([ast.Name(name)], value) if held := self._taken_from_kwargs(value):

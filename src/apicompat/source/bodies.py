@@ -13,7 +13,15 @@ from typing import NamedTuple
 
 from .arguments import Key, PassedParameters, VariadicUse, variadic_use
 from .statements import Import, SourceText, local_imports
-from .syntax import FunctionNode, dotted_parts, keywords_of, last_name, statements_in, targets_of
+from .syntax import (
+    FunctionNode,
+    dotted_parts,
+    first_parameter,
+    keywords_of,
+    last_name,
+    statements_in,
+    targets_of,
+)
 
 SOUNDS_LIKE_A_WARNING = re.compile("warn|deprecat", re.IGNORECASE)
 
@@ -161,11 +169,11 @@ def _categories(call: ast.Call) -> list[ast.expr]:
 
 def instance_names(method: FunctionNode, statements: list[ast.stmt]) -> set[str]:
     """The local names that stand for the instance: `self`, or whatever `__new__` returns."""
-    positional = method.args.posonlyargs + method.args.args
-    if not positional or method.name == "__init_subclass__":
+    receiver = first_parameter(method)
+    if receiver is None or method.name == "__init_subclass__":
         return set()
     if method.name != "__new__":
-        return {positional[0].arg}
+        return {receiver.arg}
     names = set()
     for statement in statements:
         match statement:

@@ -6,6 +6,7 @@ Facts are named tuples because a large package has some 100,000, and every run l
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from .bodies import PLAIN_BODY, Body, WarningCall
@@ -94,6 +95,16 @@ def bindings_run(facts: Facts, name: str) -> list[Binding]:
 def names_bound(facts: Facts) -> set[str]:
     """All that a module's own statements may leave in it, less what `import *` brings."""
     return {name for name in facts.names if bindings_run(facts, name)} - facts.deleted
+
+
+def imports_in(facts: Facts) -> Iterator[Import]:
+    """Those at a module's top level, less `import *`."""
+    for bindings in facts.names.values():
+        yield from (each for each in bindings if isinstance(each, Import))
+
+
+def has_def_or_class(facts: Facts, name: str) -> bool:
+    return any(map(is_def_or_class, facts.names.get(name, ())))
 
 
 def is_decorated(binding: Binding, name: str) -> bool:

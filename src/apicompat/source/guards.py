@@ -11,8 +11,8 @@ from ..model.conditions import ALWAYS, NEVER, Condition, any_of, condition_of, c
 from .facts import expression_of
 from .imports import ModuleName
 from .scopes import Origin, Scope, SourceFile, defines_function, definition_of
-from .statements import Assignment, Guard, is_type_checking
-from .syntax import dotted_parts, parse
+from .statements import Assignment, Guard
+from .syntax import dotted_parts, is_type_checking, parse
 
 # Built in on some platforms or Pythons only.
 VARYING_BUILTINS = frozenset(
@@ -47,8 +47,8 @@ def varies(choices: Sequence[Choice]) -> bool:
 
 class Guards:
     def __init__(self, owns: Callable[[str], bool], choices_of: ChoicesOfName) -> None:
-        self._owns = owns
-        self._choices_of = choices_of
+        self.owns = owns
+        self.choices_of = choices_of
         self._known: dict[tuple[Scope, Guard], Condition | None] = {}
 
     def condition(self, guards: Iterable[Guard], scope: Scope) -> Condition | None:
@@ -64,7 +64,7 @@ class Guards:
         return together
 
     def of_test(self, test: ast.expr, scope: Scope, line: int) -> Condition | None:
-        reader = _TestReader(self._owns, self._choices_of)
+        reader = _TestReader(self)
         condition = reader.truth(test, _Place(scope, line))
         if reader.depends_on_host or condition in (ALWAYS, NEVER):
             return condition
@@ -86,7 +86,7 @@ class Guards:
         """Another package is there or not; the standard library gains its names one by one."""
         module = file.absolute(imported)
         top = module.partition(".")[0]
-        if self._owns(module):
+        if self.owns(module):
             return module if imported.name else f"{module}.{name}"
         if top in LASTING_MODULES and name not in (None, "*"):
             return f"{module}.{name}"
@@ -102,10 +102,9 @@ class _Place(NamedTuple):
 class _TestReader:
     """Reads one test, and notes whether anything in it depends on the host."""
 
-    def __init__(self, owns: Callable[[str], bool], choices_of: ChoicesOfName) -> None:
+    def __init__(self, guards: Guards) -> None:
         self.depends_on_host = False
-        self._owns = owns
-        self._choices_of = choices_of
+        self._guards = guards
 
     def truth(self, test: ast.expr, place: _Place) -> Condition:
         return condition_of(test, lambda part: self._truth_of_part(part, place))
@@ -129,7 +128,7 @@ class _TestReader:
         parts = dotted_parts(node)
         if parts is None or place.depth > _DEEPEST_FLAG:
             return []
-        choices = self._choices_of(place.scope, parts, place.line)
+        choices = self._guards.choices_of(place.scope, parts, place.line)
         self.depends_on_host |= varies(choices)
         return choices
 
@@ -191,7 +190,7 @@ class _TestReader:
         return inlined if len(ast.unparse(inlined)) <= _LONGEST_INLINED else node
 
     def _spelled_foreign(self, node: ast.expr, dotted: str) -> ast.expr:
-        if self._owns(dotted) or dotted.startswith("builtins."):
+        if self._guards.owns(dotted) or dotted.startswith("builtins."):
             return node
         self.depends_on_host = True
         return parse(dotted)

@@ -12,7 +12,15 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ..model.conditions import ALWAYS, NEVER
-from .facts import Binding, ClassStatement, Facts, annotation_of, binds_at_run_time, effective
+from .facts import (
+    Binding,
+    ClassStatement,
+    Facts,
+    annotation_of,
+    binds_at_run_time,
+    effective,
+    is_def_or_class,
+)
 from .guards import UNTOLD, VARYING_BUILTINS, Choice, Guards, varies
 from .imports import ImportNode
 from .modules import ImportedModules, Modules
@@ -36,7 +44,7 @@ from .statements import (
     imports_of,
     nested_statements,
 )
-from .syntax import DEFINITIONS, assigned_names, dotted_parts, parse, statements_in, unsubscripted
+from .syntax import dotted_parts, local_names, parse, statements_in, unsubscripted
 
 _END = 1 << 30  # a line after all others
 _MAY_CHOOSE = re.compile(r"[\w.]+(\(|$)|.*\bif\b", re.DOTALL)  # the rest needn't be parsed
@@ -59,7 +67,7 @@ class Source(Modules):
         """`definition_at` gives the tree of the `def` on a line of a file."""
         super().__init__(package, load, imported, neighbours)
         self.guards = Guards(self.owns, self.choices_of_dotted)
-        self.stars = Stars(self, self.guards, self.choices_of_dotted)
+        self.stars = Stars(self, self.guards)
         self._definition_at = definition_at
         self._origins: dict[tuple[SourceFile, str, bool], Origin | None] = {}
         self._choices: dict[tuple[SourceFile, int, str, int], list[Choice]] = {}
@@ -126,9 +134,7 @@ class Source(Modules):
             is_bound_yet = not before or binding.line < before
             if is_bound_yet and self._is_visible(scope.file, binding, typing):
                 visible.append(binding)
-        if not visible:
-            return None
-        return self._follow(scope, visible, typing)
+        return self._follow(scope, visible, typing) if visible else None
 
     def _is_visible(self, file: SourceFile, binding: Binding, typing: bool) -> bool:
         """In an annotation, a field or a method doesn't hide the type that it is named after."""
@@ -240,11 +246,10 @@ class Source(Modules):
     def _of_binding(self, scope: Scope, binding: Binding) -> list[Choice]:
         if isinstance(binding, Import):
             return self._of_import(scope.file, binding)
-        itself = _origin(scope, binding)
         if isinstance(binding, Assignment) and binding.position is None:
             if binding.expression and _MAY_CHOOSE.match(binding.expression):
                 return self._of_expression(parse(binding.expression), scope, binding)
-        return [Choice(ALWAYS, itself)]
+        return [Choice(ALWAYS, _origin(scope, binding))]
 
     def _of_import(self, file: SourceFile, binding: Import) -> list[Choice]:
         module = Origin(file.absolute(binding.module))
@@ -364,9 +369,7 @@ def _is_data(choice: Choice) -> bool:
     definition = choice.origin.definition
     if choice.origin.attributes:
         return True
-    return definition is not None and not (
-        defines_class(definition) or defines_function(definition)
-    )
+    return definition is not None and not is_def_or_class(definition.binding)
 
 
 def _or_builtin(choices: list[Choice], name: str) -> list[Choice]:
@@ -390,19 +393,16 @@ def _merged(choices: Iterable[Choice]) -> list[Choice]:
 
 def _returned_names(function: ast.FunctionDef) -> list[tuple[Nesting, _Returned]]:
     """For each `return`, in order. Empty if none gives a name."""
-    local_names = {each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg)}
+    variables = local_names(statements_in(function.body))
+    variables.update(each.arg for each in ast.walk(function.args) if isinstance(each, ast.arg))
     imports: dict[str, Import] = {}
-    for statement in statements_in(function.body):
-        local_names.update(assigned_names(statement))
-        if isinstance(statement, DEFINITIONS):
-            local_names.add(statement.name)
     returns: list[tuple[Nesting, _Returned]] = []
     for statement, nesting in nested_statements(function.body, Nesting(), ast.unparse):
         if isinstance(statement, ImportNode):
             imports.update({each.name: each for each in imports_of(statement, nesting)})
         elif isinstance(statement, ast.Return):
             parts = dotted_parts(statement.value) if statement.value else None
-            if parts is None or parts[0] in local_names:
+            if parts is None or parts[0] in variables:
                 returns.append((nesting, None))
             elif parts[0] in imports:
                 returns.append((nesting, imports[parts[0]] if len(parts) == 1 else None))

@@ -132,6 +132,16 @@ def body_of(cls: ClassDefinition) -> Scope:
     return Scope(cls.file, cls.binding.line, cls.binding.nesting.local_names)
 
 
+def lone_def(cls: ClassDefinition | None, name: str) -> FunctionDefinition | None:
+    """The `def` of this name, if nothing else in the class's body binds it."""
+    if cls is None:
+        return None
+    match cls.binding.names.get(name):
+        case [FunctionStatement() as function]:
+            return Definition(cls.file, function)
+    return None
+
+
 class Origin(NamedTuple):
     """What a name refers to: a statement in the package, or else just a dotted name."""
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from ..model.conditions import ALWAYS, NEVER, Condition
 from .facts import ListingChange, expression_of, names_bound
-from .guards import ChoicesOfName, Guards
+from .guards import Guards
 from .imports import taken_by_star
 from .modules import Modules
 from .scopes import Scope, SourceFile
@@ -25,10 +25,9 @@ class Listing(NamedTuple):
 
 
 class Stars:
-    def __init__(self, modules: Modules, guards: Guards, choices_of: ChoicesOfName) -> None:
+    def __init__(self, modules: Modules, guards: Guards) -> None:
         self._modules = modules
         self._guards = guards
-        self._choices_of = choices_of
         self._listings: dict[SourceFile, Listing] = {}
         self._offered: dict[str, frozenset[str]] = {}
         self._unfinished: list[str] = []  # the modules whose offered names are being worked out
@@ -127,37 +126,27 @@ class Stars:
         return listing
 
     def _evaluate(self, node: ast.expr, scope: Scope, line: int, so_far: Listing) -> Listing:
+        def of(part: ast.expr) -> Listing:
+            return self._evaluate(part, scope, line, so_far)
+
         match node:
             case ast.Name("__all__") if scope.file.facts.listing_changes:
                 return so_far
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-                return _joined([self._item(each, scope, line, so_far) for each in items])
+                return _joined([_item(each, of) for each in items])
             case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
-                return _joined(
-                    [self._evaluate(each, scope, line, so_far) for each in (left, right)]
-                )
+                return _joined([of(left), of(right)])
             case ast.Call(ast.Name(function), [inner]) if function in _COPIERS:
-                return self._evaluate(inner, scope, line, so_far)
+                return of(inner)
             case ast.IfExp(test, body, orelse) if when := self._guards.of_test(test, scope, line):
-                first, second = (
-                    self._evaluate(each, scope, line, so_far) for each in (body, orelse)
-                )
-                return _joined([_under(when, first), _under(~when, second)])
+                return _joined([_under(when, of(body)), _under(~when, of(orelse))])
         if parts := dotted_parts(node):
             return self._of_variable(scope, parts, line)
         return Listing({}, False)
 
-    def _item(self, node: ast.expr, scope: Scope, line: int, so_far: Listing) -> Listing:
-        match node:
-            case ast.Constant(str(name)):
-                return Listing({name: ALWAYS}, True)
-            case ast.Starred(inner):
-                return self._evaluate(inner, scope, line, so_far)
-        return Listing({}, False)
-
     def _of_variable(self, scope: Scope, parts: list[str], line: int) -> Listing:
         listings = []
-        for when, origin in self._choices_of(scope, parts, line):
+        for when, origin in self._guards.choices_of(scope, parts, line):
             listing = None
             if origin.definition and origin.name == "__all__":
                 listing = self.listing(origin.definition.file)
@@ -167,6 +156,15 @@ class Stars:
                 listing = Listing(entries, is_complete and origin.is_certain)
             listings.append(_under(when, listing or Listing({}, False)))
         return _joined(listings)
+
+
+def _item(node: ast.expr, evaluate: Callable[[ast.expr], Listing]) -> Listing:
+    match node:
+        case ast.Constant(str(name)):
+            return Listing({name: ALWAYS}, True)
+        case ast.Starred(inner):
+            return evaluate(inner)
+    return Listing({}, False)
 
 
 def _changed(listing: Listing, change: ListingChange, named: Listing, when: Condition) -> Listing:

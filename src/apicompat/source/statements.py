@@ -18,8 +18,9 @@ from .syntax import (
     blocks_of,
     called_name,
     gives_up,
-    last_name,
+    is_type_checking,
     leaves_of,
+    parameters_in,
     statements_in,
 )
 
@@ -135,28 +136,13 @@ class SourceText:
         return None if node is None else self.of(node)
 
     def parameters(self, args: ast.arguments) -> tuple[WrittenParameter, ...]:
-        positional = args.posonlyargs + args.args
-        defaults: list[ast.expr | None] = [None] * (len(positional) - len(args.defaults))
-        defaults += args.defaults
         parameters = []
-        for index, arg in enumerate(positional):
-            if index < len(args.posonlyargs):
-                parameters.append(self._parameter(arg, "positional_only", defaults[index]))
-            else:
-                parameters.append(self._parameter(arg, "positional", defaults[index]))
-        if args.vararg:
-            parameters.append(self._parameter(args.vararg, "var_positional", None))
-        for arg, default in zip(args.kwonlyargs, args.kw_defaults, strict=True):
-            parameters.append(self._parameter(arg, "keyword_only", default))
-        if args.kwarg:
-            parameters.append(self._parameter(args.kwarg, "var_keyword", None))
+        for arg, kind, default in parameters_in(args):
+            annotation = self.of_optional(arg.annotation)
+            parameters.append(
+                _shared_parameter(arg.arg, kind, annotation, self.of_optional(default))
+            )
         return tuple(parameters)
-
-    def _parameter(
-        self, arg: ast.arg, kind: ParameterKind, default: ast.expr | None
-    ) -> WrittenParameter:
-        annotation = self.of_optional(arg.annotation)
-        return _shared_parameter(arg.arg, kind, annotation, self.of_optional(default))
 
     def type_parameters(self, node: ast.stmt) -> tuple[WrittenTypeParameter, ...]:
         """Through `getattr`, because Python has had them only since 3.12."""
@@ -297,10 +283,6 @@ def _branches(
         case ast.For() | ast.While():
             return [(block, conditional._replace(is_in_loop=True)) for block in blocks]
     return [(block, conditional) for block in blocks]
-
-
-def is_type_checking(test: ast.expr) -> bool:
-    return last_name(test).lstrip("_") == "TYPE_CHECKING"
 
 
 def _of_if(node: ast.If, nesting: Nesting, text_of: Callable[[ast.expr], str]) -> list[_Branch]:

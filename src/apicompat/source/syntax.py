@@ -6,6 +6,10 @@ import ast
 import functools
 import warnings
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # the process that only reads source has no use for the model
+    from ..model.api import ParameterKind
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -113,6 +117,10 @@ def called_name(node: ast.expr | None) -> str:
     return ""
 
 
+def is_type_checking(test: ast.expr) -> bool:
+    return last_name(test).lstrip("_") == "TYPE_CHECKING"
+
+
 def keywords_of(call: ast.Call) -> dict[str | None, ast.expr]:
     return {keyword.arg: keyword.value for keyword in call.keywords}
 
@@ -130,6 +138,25 @@ def decorator_name(node: ast.expr) -> str:
     while isinstance(node, ast.Call):
         node = node.func
     return last_name(node)
+
+
+def parameters_in(args: ast.arguments) -> Iterator[tuple[ast.arg, ParameterKind, ast.expr | None]]:
+    """Each parameter of a `def` or a lambda, with its kind and its default."""
+    positional = args.posonlyargs + args.args
+    defaults = [None] * (len(positional) - len(args.defaults)) + args.defaults
+    for index, arg in enumerate(positional):
+        is_before_slash = index < len(args.posonlyargs)
+        yield arg, "positional_only" if is_before_slash else "positional", defaults[index]
+    if args.vararg:
+        yield args.vararg, "var_positional", None
+    for arg, default in zip(args.kwonlyargs, args.kw_defaults, strict=True):
+        yield arg, "keyword_only", default
+    if args.kwarg:
+        yield args.kwarg, "var_keyword", None
+
+
+def first_parameter(function: FunctionNode) -> ast.arg | None:
+    return next(iter(function.args.posonlyargs + function.args.args), None)
 
 
 def first_line(node: ast.stmt) -> int:
@@ -194,6 +221,12 @@ def targets_of(node: ast.stmt) -> list[ast.expr]:
 
 def assigned_names(node: ast.stmt) -> list[str]:
     return [target.id for target in targets_of(node) if isinstance(target, ast.Name)]
+
+
+def local_names(statements: list[ast.stmt]) -> set[str]:
+    """What a function's statements assign or define. Its imports are left out."""
+    names = {each.name for each in statements if isinstance(each, DEFINITIONS)}
+    return names.union(*map(assigned_names, statements))
 
 
 def mutated_names(node: ast.stmt) -> list[str]:

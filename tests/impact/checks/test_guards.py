@@ -100,6 +100,8 @@ PROGRAMS = {
     "never run": """
         import typing, pkg
         if typing.TYPE_CHECKING: pkg.gone  # use-guarded
+        from typing import TYPE_CHECKING as _TYPE_CHECKING
+        if _TYPE_CHECKING: pkg.gone  # use-guarded
         def f(): x: pkg.gone  # use-guarded
         def g(x: pkg.gone): ...  # use-removed
         """,

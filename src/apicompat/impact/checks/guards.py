@@ -27,7 +27,7 @@ from apicompat.impact.library import LibraryObject, LibraryVersion
 from apicompat.impact.meanings import is_plain_object
 from apicompat.model.findings import BREAKING, Finding, Subject, fingerprints
 from apicompat.source.imports import ImportNode
-from apicompat.source.syntax import FunctionNode, gives_up, last_name
+from apicompat.source.syntax import FunctionNode, gives_up, is_type_checking, last_name
 
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises")
 _ANY_ERROR = ("Exception", "BaseException")
@@ -126,7 +126,7 @@ def _skipping(file: _File, step: Step, use: Use) -> Guard | None:
     match parent, field:
         case _, "annotation" | "returns" if _is_unevaluated(file.callers.code, parent):
             return Guard.ANNOTATION
-        case ast.If(test) | ast.IfExp(test), "body" if last_name(test) == "TYPE_CHECKING":
+        case ast.If(test) | ast.IfExp(test), "body" if is_type_checking(test):
             return Guard.TYPE_CHECKING
         case ast.If() | ast.IfExp(), "body" | "orelse":
             return _branching(file, parent, field, use)

@@ -12,7 +12,7 @@ from apicompat.impact.index import decorator_names
 from apicompat.impact.inference import lineage_of
 from apicompat.impact.library import Library, LibraryObject
 from apicompat.impact.meanings import Ancestor, OwnClass
-from apicompat.model.api import ApiObject, Class, Function, Parameter, ParameterKind
+from apicompat.model.api import ApiObject, Class, Function, Parameter
 from apicompat.model.findings import Finding, Subject, doubted
 from apicompat.model.insides import MethodCall
 from apicompat.model.values import UNKNOWN
@@ -27,7 +27,7 @@ from apicompat.resolve.binding import (
 )
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import quoted
-from apicompat.source.syntax import FunctionNode
+from apicompat.source.syntax import FunctionNode, parameters_in
 
 _KEEP_THE_SIGNATURE = {"abstractmethod", "classmethod", "final", "override", "staticmethod"}
 
@@ -114,23 +114,10 @@ def _takes(method: FunctionNode) -> Parameters:
 
 def parameters_of(written: ast.arguments) -> list[Parameter]:
     """Of a default they tell only that there is one."""
-    places = [*written.posonlyargs, *written.args]
-    optional = places[len(places) - len(written.defaults) :]
-    for node, default in zip(written.kwonlyargs, written.kw_defaults, strict=True):
-        if default:
-            optional.append(node)
-    kinds: dict[ParameterKind, list[ast.arg]] = {
-        "positional_only": written.posonlyargs,
-        "positional": written.args,
-        "var_positional": list(filter(None, [written.vararg])),
-        "keyword_only": written.kwonlyargs,
-        "var_keyword": list(filter(None, [written.kwarg])),
-    }
-    parameters = []
-    for kind, nodes in kinds.items():
-        for node in nodes:
-            parameters.append(Parameter(node.arg, kind, UNKNOWN if node in optional else None))
-    return parameters
+    return [
+        Parameter(node.arg, kind, UNKNOWN if default else None)
+        for node, kind, default in parameters_in(written)
+    ]
 
 
 def _check_override(library: Library, base: LibraryObject, takes: Parameters) -> Finding | None:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from ...model.api import Attribute, Function, Parameter, Signature
 from ...model.values import NONE
 from ...source.definitions import member_stub
-from ...source.facts import FunctionStatement
 from ...source.scopes import (
     AnyDefinition,
     ClassDefinition,
@@ -19,6 +18,7 @@ from ...source.scopes import (
     body_of,
     defines_class,
     definition_of,
+    lone_def,
 )
 from ...source.statements import Declaration
 from ..exports.public_names import Export
@@ -151,7 +151,7 @@ def _member(
     class_stub: AnyDefinition | None,
 ) -> Described:
     stub = member_stub(package.source, class_stub, name)
-    if type(value) is types.FunctionType and (plain := _lone_def(class_definition, name)):
+    if type(value) is types.FunctionType and (plain := lone_def(class_definition, name)):
         return describe_function(package, name, value, plain, stub, cls)  # most members are this
     return _bound(package, cls, name, value, _origin(package, class_definition, name), stub)
 
@@ -228,16 +228,6 @@ def _is_usual_member(name: str, value: Any, form: ClassForm | None) -> bool:
         return False  # they build the members; callers never meet them
     # What else a generator adds differs by version.
     return name in _COMPARISONS or not _is_made_by_generator(value)
-
-
-def _lone_def(cls: ClassDefinition | None, name: str) -> AnyDefinition | None:
-    """The `def` of this name, if nothing else in the class's body binds it."""
-    if cls is None:
-        return None
-    match cls.binding.names.get(name):
-        case [FunctionStatement() as function]:
-            return Definition(cls.file, function)
-    return None
 
 
 def _is_untyped_slot(described: Described) -> bool:

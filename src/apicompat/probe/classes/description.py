@@ -10,8 +10,7 @@ from typing import Any
 from ...model.api import Attribute, Class, Function, Member
 from ...model.paths import parent_of
 from ...model.types import NEVER, Type, TypeParameter
-from ...source.facts import FunctionStatement
-from ...source.scopes import body_of, defines_class, defines_function, has_decorator
+from ...source.scopes import body_of, defines_class, defines_function, has_decorator, lone_def
 from ...source.syntax import keywords_of, parse
 from ..expressions.annotations import class_parameters, type_of_node
 from ..forms import ClassForm, descriptor_of, form_of, is_message, options_of_form
@@ -22,6 +21,7 @@ from ..objects import (
     abstract_names,
     class_attribute,
     class_dict,
+    definer_of,
     inherits,
     is_abstract,
     is_stdlib,
@@ -133,15 +133,12 @@ def _refuses_calls(package: Package, cls: type) -> bool:
     return _always_raises(package, cls, "__init__") or _always_raises(package, cls, "__new__")
 
 
-def _always_raises(package: Package, cls: type, method: str) -> bool:
-    owner = next((base for base in mro(cls) if method in class_dict(base)), None)
-    definition = package.statements.find(owner) if owner else None
-    if definition is None:
+def _always_raises(package: Package, cls: type, name: str) -> bool:
+    owner = definer_of(cls, name)
+    method = lone_def(package.statements.find(owner), name) if owner else None
+    if method is None or method.binding.nesting.is_conditional:
         return False
-    match definition.binding.names.get(method):
-        case [FunctionStatement() as function]:
-            return function.body.always_raises and not function.nesting.is_conditional
-    return False
+    return method.binding.body.always_raises
 
 
 def _extra_items(package: Package, typed_dict: type) -> Type | None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ...model.paths import parent_of, upwards_from
-from ...source.facts import Binding, binds_at_run_time
+from ...source.facts import Binding, bindings_run, binds_at_run_time, imports_in
 from ...source.names import Source
 from ...source.scopes import SourceFile
 from ...source.statements import Import
@@ -152,18 +152,16 @@ class _Finder:
 
 def _imports_in_doubt(file: SourceFile, present: Collection[str]) -> Iterator[Import]:
     """The conditional imports that may have failed, and left their name absent or a stand-in."""
-    for name, bindings in file.facts.names.items():
-        for binding in filter(binds_at_run_time, bindings):
-            if not isinstance(binding, Import) or not binding.nesting.is_conditional:
-                continue
-            if name not in present or _has_only_stand_ins(file, binding, bindings):
+    for binding in imports_in(file.facts):
+        if binding.nesting.is_conditional and binds_at_run_time(binding):
+            if binding.name not in present or _has_only_stand_ins(file, binding):
                 yield binding
 
 
-def _has_only_stand_ins(file: SourceFile, binding: Import, bindings: list[Binding]) -> bool:
+def _has_only_stand_ins(file: SourceFile, binding: Import) -> bool:
     if not binding.module.level and top_level(binding.module.name) != top_level(file.module):
         return False  # not the package's own, which spares parsing the file
-    others = [each for each in filter(binds_at_run_time, bindings) if each is not binding]
+    others = [each for each in bindings_run(file.facts, binding.name) if each is not binding]
     return bool(others) and all(is_stand_in(file, each) for each in others)
 
 

@@ -9,7 +9,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...model.paths import is_public_path, parent_of
-from ...source.facts import Binding, bindings_run, effective, is_def_or_class, is_temporary
+from ...source.facts import (
+    Binding,
+    bindings_run,
+    effective,
+    has_def_or_class,
+    is_def_or_class,
+    is_temporary,
+)
 from ...source.names import Source
 from ...source.scopes import Origin, SourceFile
 from ...source.statements import Assignment, Declaration, Import
@@ -364,10 +371,8 @@ def _is_meant_for_star(source: Source, module: str, name: str) -> bool:
 
 def _is_shim(file: SourceFile) -> bool:
     """A module with no code of its own is there to pass on another's names."""
-    for name, bindings in file.facts.names.items():
-        if name not in ("__getattr__", "__dir__") and any(map(is_def_or_class, bindings)):
-            return False
-    return True
+    names = (name for name in file.facts.names if name not in ("__getattr__", "__dir__"))
+    return not any(has_def_or_class(file.facts, name) for name in names)
 
 
 def _is_explicit_import(binding: Binding) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
 from ...model.paths import name_of, parent_of, upwards_from
-from ...source.facts import binds_at_run_time, is_def_or_class
+from ...source.facts import bindings_run, has_def_or_class
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
 from ...source.scopes import Origin, Scope, SourceFile, defines_class, definition_of
@@ -110,7 +110,7 @@ def _variants(
         return None
     if when != ALWAYS or varies(choices) or any(_is_unsteady(hosts, each) for each in choices):
         return _from_source(hosts, file, name, when)
-    if live and _has_definition(file, name) and _is_mere_import(hosts, file, name, choices):
+    if live and has_def_or_class(file.facts, name) and _is_mere_import(hosts, file, name, choices):
         return []  # its fallback is for a Python that is dead
     if live and (standard := standard_variant(live.value, live.origin, choices)):
         return [standard]
@@ -195,8 +195,7 @@ def _unbound(hosts: Hosts, file: SourceFile, name: str, when: Condition) -> list
 
 def _is_mere_import(hosts: Hosts, file: SourceFile, name: str, choices: list[Choice]) -> bool:
     """Another package's name, which only its fallback made look like the module's own."""
-    imports = [each for each in file.facts.names.get(name, ()) if isinstance(each, Import)]
-    imports = list(filter(binds_at_run_time, imports))
+    imports = [each for each in bindings_run(file.facts, name) if isinstance(each, Import)]
     if name in _listed(hosts, file) or not imports or any(each.is_explicit for each in imports):
         return False
     if name in instance_dict(sys.modules.get(file.module)).get("__all__", ()):
@@ -251,8 +250,3 @@ def _is_chosen_by_a_setting(choices: list[Choice]) -> bool:
     if is_understood or is_standard(first):
         return False
     return any(defines_class(each.origin.definition) for each in choices)
-
-
-def _has_definition(file: SourceFile, name: str) -> bool:
-    bindings = file.facts.names.get(name, ())
-    return any(map(is_def_or_class, bindings))

@@ -13,9 +13,10 @@ import typing
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from ...model.api import Parameter, Signature
+from ...model.values import NONE
 from ...source.facts import FunctionStatement, annotation_of, expression_of
 from ...source.scopes import ClassDefinition, Definition, FunctionDefinition
-from ...source.statements import WrittenParameter
 from ...source.syntax import (
     DEFINITIONS,
     called_name,
@@ -33,7 +34,6 @@ _WITHOUT_EFFECT = ("final", "no_type_check", "overload", "override")
 _ACCESSORS = ("getter", "setter", "deleter")
 # Packages have their own decorators of these names, which may do more.
 _OFTEN_REDEFINED = ("cache", "cached_property", "deprecated")
-_STARS = {"var_positional": "*", "var_keyword": "**"}
 
 KNOWN_CLASS_DECORATORS = frozenset(
     {"dataclass", "final", "runtime_checkable", "total_ordering", "unique"}
@@ -54,13 +54,12 @@ class _Unseen:
 UNSEEN: Any = _Unseen()
 
 
-def literal_or(node: ast.expr | None, otherwise: Any) -> Any:
-    if node is None:
-        return otherwise
+def literal_of(node: ast.expr | None) -> Any:
+    """UNSEEN unless it is a literal."""
     try:
-        return ast.literal_eval(node)
+        return UNSEEN if node is None else ast.literal_eval(node)
     except (ValueError, TypeError, MemoryError, RecursionError):
-        return otherwise
+        return UNSEEN
 
 
 def _deprecated(function: Any) -> Any:
@@ -120,8 +119,12 @@ def _bare_function(definition: FunctionDefinition) -> Any:
     node = definition_at(definition.file.path, statement.line)
     keyword = "async def" if statement.is_async else "def"
     body = "yield" if node and any(map(_yields, node.body)) else "pass"
+    parameters = [
+        Parameter(each.name, each.kind, NONE if each.default else None)
+        for each in statement.parameters
+    ]
     names: dict[str, Any] = {"__name__": definition.file.module}
-    exec(f"{keyword} skeleton({_parameter_list(statement.parameters)}): {body}", names)
+    exec(f"{keyword} skeleton{Signature(tuple(parameters))}: {body}", names)
     function = names["skeleton"]
     function.__name__ = function.__qualname__ = statement.name
     function.__code__ = function.__code__.replace(
@@ -129,18 +132,6 @@ def _bare_function(definition: FunctionDefinition) -> Any:
         co_firstlineno=first_line(node) if node else statement.line,
     )
     return function
-
-
-def _parameter_list(parameters: tuple[WrittenParameter, ...]) -> str:
-    parts = []
-    for name, kind, _, default in parameters:
-        parts.append(_STARS.get(kind, "") + name + ("=None" if default else ""))
-    kinds = [each.kind for each in parameters]
-    if "keyword_only" in kinds and "var_positional" not in kinds:
-        parts.insert(kinds.index("keyword_only"), "*")
-    if "positional_only" in kinds:
-        parts.insert(kinds.count("positional_only"), "/")
-    return ", ".join(parts)
 
 
 def _yields(node: ast.AST) -> bool:
@@ -248,7 +239,7 @@ def _field(value: ast.expr | None) -> object:
 
 
 def _constant_keywords(keywords: Sequence[ast.keyword], names: Sequence[str]) -> dict[str, Any]:
-    values = {each.arg: literal_or(each.value, UNSEEN) for each in keywords}
+    values = {each.arg: literal_of(each.value) for each in keywords}
     return {name: values[name] for name in names if values.get(name, UNSEEN) is not UNSEEN}
 
 

@@ -42,7 +42,7 @@ from .skeleton_parts import (
     class_skeleton,
     function_skeleton,
     has_unknown_decorator,
-    literal_or,
+    literal_of,
 )
 
 _MOST_ANCESTRIES = 16
@@ -291,7 +291,7 @@ def _placeholder(node: ast.expr | None, scope: Scope, source: Source) -> Any:
     """What stands for an assignment's value. The value that is recorded comes from the source."""
     if node is not None and _is_type(node, scope, source):
         return _SOME_TYPE
-    return literal_or(node, UNSEEN)
+    return literal_of(node)
 
 
 def _is_type(node: ast.expr, scope: Scope, source: Source, depth: int = 0) -> bool:

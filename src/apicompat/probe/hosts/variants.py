@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, Condition, any_of
-from ...source.facts import Binding, bindings_run, effective, expression_of
+from ...source.facts import Binding, bindings_run, effective, expression_of, imports_in
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
 from ...source.scopes import (
@@ -26,7 +26,7 @@ from ...source.scopes import (
     defines_class,
     definition_of,
 )
-from ...source.statements import Assignment, Import
+from ...source.statements import Assignment
 from ..exports.fallbacks import is_foreign, without_fallbacks
 from ..exports.homes import ClassStatements
 from ..exports.public_names import Export
@@ -262,7 +262,5 @@ def _is_class_of_something(node: ast.expr | None) -> bool:
 
 
 def _standard_imports(file: SourceFile) -> Iterator[str]:
-    imported = [each.module for each in file.facts.star_imports]
-    for bindings in file.facts.names.values():
-        imported += [each.module for each in bindings if isinstance(each, Import)]
+    imported = [each.module for each in (*file.facts.star_imports, *imports_in(file.facts))]
     return (each.name for each in imported if not each.level and is_stdlib(each.name))

@@ -14,10 +14,9 @@ from types import FrameType
 from typing import Any
 
 from ...model.paths import name_of, parent_of, upwards_from
-from ...source.facts import binds_at_run_time, is_def_or_class
+from ...source.facts import binds_at_run_time, has_def_or_class, imports_in
 from ...source.names import Source
 from ...source.scopes import SourceFile
-from ...source.statements import Import
 from ..inputs.files import modules_below, top_statements_of, tree_of
 from ..inputs.watching import RECORD, frames_outwards_from, module_of_frame
 from ..objects import folders_of, instance_dict, top_level
@@ -105,10 +104,9 @@ def _imported_by_library(package: str, source: Source) -> set[str]:
 
 
 def _offers_something(file: SourceFile) -> bool:
-    names = file.facts.names
-    if file.is_package or "__all__" in names:
+    if file.is_package or "__all__" in file.facts.names:
         return True
-    return any(is_def_or_class(each) for bindings in names.values() for each in bindings)
+    return any(has_def_or_class(file.facts, name) for name in file.facts.names)
 
 
 def _with_imports(files: Iterable[SourceFile], source: Source) -> list[SourceFile]:
@@ -126,10 +124,7 @@ def _with_imports(files: Iterable[SourceFile], source: Source) -> list[SourceFil
 def _imports_of(file: SourceFile) -> Iterator[str]:
     """Whatever its imports may name, with the packages on the way there but for its own."""
     names = file.starred
-    for bindings in file.facts.names.values():
-        for each in bindings:
-            if isinstance(each, Import) and binds_at_run_time(each):
-                names.append(file.imported_by(each))
+    names += [file.imported_by(each) for each in imports_in(file.facts) if binds_at_run_time(each)]
     if top_level(file.module) in file.facts.names:  # the facts of `import a.b` have only `a`
         for statement in top_statements_of(file.path):
             if isinstance(statement, ast.Import):

@@ -7,10 +7,9 @@ import itertools
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from typing import TypeGuard
 
 from ...model.paths import matcher
-from ...source.facts import Binding, Facts, bindings_run
+from ...source.facts import Binding, Facts, bindings_run, binds_at_run_time, imports_in
 from ...source.guards import VARYING_BUILTINS
 from ...source.scopes import SourceFile
 from ...source.statements import Import
@@ -260,12 +259,11 @@ class Blame:
         file = self._files.file(module)
         if file is None or file.is_stub:
             return None
-        for bindings in file.facts.names.values():
-            for each in bindings:
-                if _is_unconditional_import(each) and self._imports_what_is_gone(file, each):
-                    depend_on_file(file.path)
-                    place = f"(in {module}, line {each.line})"
-                    return f"it imports {file.imported_by(each)}, which doesn't exist {place}"
+        for each in filter(binds_at_run_time, imports_in(file.facts)):
+            if not each.nesting.is_conditional and self._imports_what_is_gone(file, each):
+                depend_on_file(file.path)
+                place = f"(in {module}, line {each.line})"
+                return f"it imports {file.imported_by(each)}, which doesn't exist {place}"
         return None
 
     def _is_gone(self, module: str, name: str) -> bool:
@@ -361,8 +359,3 @@ def _callees_at(place: Place) -> list[object]:
                 value = instance_dict(value).get(name)
             callees.append(value)
     return callees
-
-
-def _is_unconditional_import(binding: Binding) -> TypeGuard[Import]:
-    nesting = binding.nesting
-    return isinstance(binding, Import) and not nesting.is_conditional and not nesting.is_typing_only
