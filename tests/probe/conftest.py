@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from apicompat.probe.catalogue import take_inventory
 from apicompat.probe.loading.loader import Loader
-from apicompat.probe.package import take_inventory
 from apicompat.probe.request import Request
 from apicompat.probe.walk import describe_api
 

@@ -1,45 +1,45 @@
-"""The one public path of each class, function and value, however many names it has."""
+"""Finding the public modules, and the one path of each object, however many names it has."""
 
 from __future__ import annotations
 
 import heapq
 import itertools
-from collections import defaultdict
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..model.conditions import ALWAYS, Condition
-from ..model.paths import is_public_path, name_of, parent_of, upwards_from, within
-from ..source.scopes import Origin, definition_of
+from ..model.paths import name_of, parent_of, within
+from ..source.names import Source
+from ..source.scopes import definition_of
 from ..source.statements import Import
-from .exports.homes import ClassStatements, ForeignNames
-from .exports.public_names import Export, PublicModule
+from .exports.homes import ClassStatements
+from .exports.optional_names import skip_taken_names
+from .exports.public_names import Export, ExportReader, PublicModule
 from .forms import is_message
-from .hosts.variants import ConditionalExport, Hosts, conditional_members, may_differ
-from .loading.failures import require_shallow
+from .hosts.conditional_exports import skipped_modules, with_conditional_exports
+from .hosts.skeletons import Skeletons
+from .hosts.variants import Hosts, conditional_members, renamed_classes
+from .inputs.files import is_ignored, spells
+from .loading.failures import ProbeError, require_shallow
+from .loading.loader import Loader
 from .objects import (
-    NATIVE_ROUTINES,
-    Memo,
-    bases,
+    by_identity,
     class_dict,
-    is_a,
+    file_of,
+    instance_dict,
     is_class,
     is_function,
     is_module,
     is_public,
-    loaded,
-    module_of,
+    module_name,
     mro,
-    per_class,
     qualname,
 )
+from .package import Package, identity_of
 
-# Bases that declare something about a class, and that nobody tests for.
-_SCAFFOLDING = {"object", "abc.ABC"} | {
-    f"{module}.{name}"
-    for module in ("typing", "typing_extensions")
-    for name in ("Generic", "Protocol", "NamedTuple", "TypedDict")
-}
+MAX_EXPOSED_MODULES = 10_000
+_TIEBREAKS = itertools.count()
 
 
 class _Candidate(NamedTuple):
@@ -55,236 +55,219 @@ class _Candidate(NamedTuple):
     path: str
     tiebreak: int  # a module and a class may share a path, and exports don't compare
     export: Export
-    when: Condition
 
 
-class Catalogue:
-    def __init__(
-        self,
-        hosts: Hosts,
-        modules: Mapping[str, PublicModule],
-        module_paths: Mapping[int, str],
-        statements: ClassStatements,
-        foreign: ForeignNames,
-        taken_names: Mapping[str, list[str]],
-    ) -> None:
-        self.memo: Memo = defaultdict(dict)
-        self.classes: dict[str, type] = {}  # the public ones, nested ones included
-        self.variants: dict[str, list[tuple[Condition, type]]] = {}  # all that share each path
-        self._hosts = hosts
-        self._counter = itertools.count()
-        self._modules = modules
-        self._statements = statements
-        self._foreign = foreign
-        self._module_paths = module_paths
-        self._loader = hosts.loader
-        self._skipped = hosts.loader.skipped.keys() - modules.keys()
-        self._taken_names = taken_names  # the skipped names, by what they would refer to
-        self._paths: dict[object, str] = {}  # by `_identity`
-        self._aliases: dict[object, list[str]] = {}
-        self._paths_by_statement: dict[str, str] = {}  # by the statement's dotted name
-        self._choose_paths()
-        for live, skeleton in hosts.skeletons.twins:
-            if self.has(skeleton):
-                self._paths.setdefault(id(live), self._paths[id(skeleton)])
+def take_inventory(loader: Loader) -> Package:
+    """Once the loader has imported the public modules. Nothing is described yet."""
+    source = loader.read_source()
+    hosts = Hosts(loader, source, Skeletons(source), are_all=not loader.request.docstrings)
+    modules, paths = _public_modules(hosts)
+    taken_names = skip_taken_names(modules, loader, source)
+    _notice_absent_names(modules, loader)
+    statements = ClassStatements(source, loader.own_modules(), hosts.skeletons.class_definitions)
+    renamed = renamed_classes(hosts, statements)
+    unstable = frozenset(map(name_of, loader.request.unstable_decorators))
+    package = Package(
+        loader, source, hosts, modules, paths, statements, renamed, taken_names, unstable
+    )
+    _choose_paths(package)
+    return package
 
-    def path_of(self, value: object) -> str | None:
-        """Of a module, a class or a function. Other values are known by their statement."""
-        return self._paths.get(id(value)) or self._module_paths.get(id(value))
 
-    def has(self, cls: type) -> bool:
-        """Whether the class has a golden of its own."""
-        return id(cls) in self._paths
+def _public_modules(hosts: Hosts) -> tuple[dict[str, PublicModule], dict[int, str]]:
+    """Those that were imported by name and those that they expose, and the one path of each id."""
+    loader, source = hosts.loader, hosts.source
+    paths = {}
+    for path, module in loader.modules.items():
+        if instance_dict(module).get("__name__") == path:
+            paths[id(module)] = path
+    by_path = skipped_modules(hosts)
+    paths.update({id(public.module): path for path, public in by_path.items()})
+    pending = [*loader.modules.items(), *_aliases(loader, paths)]
+    for path, module in pending:  # which grows as private modules turn up under public names
+        _require_limits(path, len(pending) - len(loader.modules), loader.package)
+        loader.status.announce(f"reading {path}")
+        paths.setdefault(id(module), path)
+        public = ExportReader(path, module, loader, source).read()
+        public = by_path[path] = with_conditional_exports(hosts, path, public)
+        for name, export in public.exports.items():
+            if len(hosts.exports.get(f"{path}.{name}", ())) > 1:
+                continue  # each host would expose another module
+            is_new_module = is_module(export.value) and id(export.value) not in paths
+            if is_new_module and _is_exposed(name, public, loader, source):
+                paths[id(export.value)] = f"{path}.{name}"
+                pending.append((f"{path}.{name}", export.value))
+    for path, public in _partly_included(loader, source):
+        by_path.setdefault(path, public)
+    return by_path, paths
 
-    def aliases_of(self, cls: type) -> list[str]:
-        """All its public names, its path first."""
-        return self._aliases.get(id(cls), [])
 
-    def aliases_of_export(self, export: Export, exported_as: str) -> list[str]:
-        """All its public names, its path first. Empty for a module or a foreign object."""
-        return self._aliases.get(_identity(export, exported_as), [])
+def _partly_included(loader: Loader, source: Source) -> Iterator[tuple[str, PublicModule]]:
+    """The private modules in which `include` names something."""
+    for path, module in loader.private_modules.items():
+        public = ExportReader(path, module, loader, source).read_included()
+        if public.exports or _lacks_included_name(path, loader):
+            yield path, public
 
-    def path_of_origin(self, origin: Origin) -> str | None:
-        """The public path of what a name in the source refers to, less its attributes."""
-        if path := self._paths_by_statement.get(origin.dotted):
-            return path
-        if may_differ(self._hosts, origin):
-            return None
-        value = loaded(origin.dotted)
-        if is_module(value) or is_class(value) or is_function(value):
-            return self.path_of(value)
-        if origin.definition is None and (export := self._export_named(origin.dotted)):
-            return self._paths.get(_identity(export, origin.dotted))  # a lazy export
-        return self._path_if_it_imported(origin.dotted)
 
-    def owns(self, cls: type) -> bool:
-        """Whether the class's members are this package's to describe."""
-        # Not remembered: it is asked while paths are still being chosen.
-        if self._foreign.is_renamed(cls):
-            return False
-        if id(cls) in self._paths or self._statements.has(cls):
-            return True
-        return self._hosts.source.owns(module_of(cls))
+def _lacks_included_name(module: str, loader: Loader) -> bool:
+    """Then the module stays, so that the name is said to be removed and not the module."""
+    for glob in loader.request.include:
+        if parent_of(glob) == module and name_of(glob).isidentifier():
+            if not loader.files.has_source(glob):
+                return True
+    return False
 
-    def own_bases(self, cls: type) -> list[type]:
-        """The class and those of its ancestors that are this package's, nearest first."""
-        return list(filter(self.owns, mro(cls)))
 
-    @per_class
-    def type_name(self, cls: type) -> str | None:
-        """Its public name, in this package or another."""
-        name = self._paths.get(id(cls)) or self._foreign.of(cls)
-        return name and name.removeprefix("builtins.")
+def _aliases(loader: Loader, paths: dict[int, str]) -> list[tuple[str, Any]]:
+    """Old names of modules, which the package keeps alive in `sys.modules`."""
+    aliases = []
+    for path, module in loader.own_modules().items():
+        if paths.get(id(module), path) == path or name_of(path).startswith("_"):
+            continue
+        is_new = path not in loader.modules and not loader.is_excluded(path)
+        if is_new and parent_of(path) in loader.modules:
+            aliases.append((path, module))
+    return aliases
 
-    @per_class
-    def ancestors(self, cls: type) -> list[type]:
-        """The public bases in MRO order, as far as the first foreign one of each branch."""
-        kept: set[int] = set()
-        for base in bases(cls):
-            name = self.type_name(base)
-            if name and name not in _SCAFFOLDING:
-                kept.add(id(base))
-            if not name or self.has(base):
-                kept.update(map(id, self.ancestors(base)))
-        return [base for base in mro(cls)[1:] if id(base) in kept]
 
-    def _export_named(self, dotted: str) -> Export | None:
-        module = self._modules.get(parent_of(dotted))
-        if module is None:
-            return None
-        return module.exports.get(name_of(dotted))
+def _is_exposed(name: str, holder: PublicModule, loader: Loader, source: Source) -> bool:
+    """Whether a module is exported under a name chosen for it, rather than imported to be used."""
+    real_name = module_name(holder.exports[name].value)
+    if real_name not in sys.modules or loader.is_excluded(real_name) or not source.owns(real_name):
+        return False
+    if (file := file_of(sys.modules[real_name])) and is_ignored(file):
+        return False
+    return holder.has_all or (not name.startswith("_") and name_of(real_name) != "tests")
 
-    def _path_if_it_imported(self, dotted: str) -> str | None:
-        """For a name in an optional module: as it is spelled where that module imports."""
-        paths = list(self._taken_names.get(dotted, ()))
-        if self._is_in_skipped_module(dotted):
-            paths.append(dotted)
 
-        def rank(path: str) -> tuple[bool, int, bool, str]:  # as for a `_Candidate`
-            return (
-                self._loader.is_optional(path),
-                path.count("."),
-                name_of(path) != name_of(dotted),
-                path,
-            )
-
-        return min(paths, key=rank, default=None)
-
-    def _is_in_skipped_module(self, dotted: str) -> bool:
-        if not any(path in self._skipped for path in upwards_from(parent_of(dotted))):
-            return False
-        return is_public_path(dotted.partition(".")[2])  # the package itself may be private
-
-    def _choose_paths(self) -> None:
-        queue = list(self._exported_candidates())
-        heapq.heapify(queue)
-        while queue:
-            candidate = heapq.heappop(queue)
-            is_first = self._add_name(candidate.path, candidate.export)
-            if is_first and is_class(candidate.export.value):
-                require_shallow(candidate.path)
-                cls = candidate.export.value
-                self.classes.setdefault(candidate.path, cls)
-                self.variants.setdefault(candidate.path, []).append((candidate.when, cls))
-                for nested in self._nested_candidates(candidate):
-                    heapq.heappush(queue, nested)
-
-    def _add_name(self, path: str, export: Export) -> bool:
-        """Whether this is the object's first name."""
-        identity = _identity(export, path)
-        is_first = identity not in self._paths
-        self._aliases.setdefault(identity, []).append(path)
-        first = self._paths.setdefault(identity, path)
-        if export.origin and export.origin.definition:
-            self._paths_by_statement.setdefault(export.origin.dotted, first)
-        return is_first
-
-    def _exported_candidates(self) -> Iterator[_Candidate]:
-        for parent, module in self._modules.items():
-            for name, first in module.exports.items():
-                path = f"{parent}.{name}"
-                for each in self._hosts.exports.get(path) or [ConditionalExport(ALWAYS, first)]:
-                    if is_module(each.export.value) or self._foreign.of_export(each.export):
-                        continue
-                    yield self._candidate(path, each, is_borrowed=False)
-
-    def _nested_candidates(self, outer: _Candidate) -> Iterator[_Candidate]:
-        for name, when, nested in self._nested_classes(outer.export.value):
-            path = f"{outer.path}.{name}"
-            if not is_public(name) and not self._loader.is_named_by_include(path):
-                continue
-            if not self._loader.is_excluded(path) and not self.has(nested):
-                named = ConditionalExport(
-                    outer.when & when,
-                    Export(nested, None, outer.is_deprecated, implicit=outer.is_implicit),
-                )
-                yield self._candidate(path, named, is_borrowed=not _is_defined_in_class(nested))
-
-    def _candidate(self, path: str, named: ConditionalExport, *, is_borrowed: bool) -> _Candidate:
-        when, export = named
-        return _Candidate(
-            is_implicit=export.implicit,
-            is_deprecated=export.deprecated,
-            is_optional=self._loader.is_optional(path),
-            is_borrowed=is_borrowed,
-            is_only_imported=self._hosts.are_all and self._is_only_imported(path, export),
-            depth=path.count("."),
-            is_renamed=name_of(path) != _own_name(export),
-            path=path,
-            tiebreak=next(self._counter),
-            export=export,
-            when=when,
+def _require_limits(path: str, exposed: int, package: str) -> None:
+    require_shallow(path)
+    if exposed > MAX_EXPOSED_MODULES:
+        raise ProbeError(
+            f"{package} exposes, as attributes, more modules than "
+            f"the limit of {MAX_EXPOSED_MODULES:,}"
         )
 
-    def _is_only_imported(self, path: str, export: Export) -> bool:
-        """Whether nothing says that the class is meant to be found there."""
-        if not is_class(export.value):
-            return False
-        holder, name = parent_of(path), name_of(path)
-        module = self._modules.get(holder)
-        if module is None:
-            return name_of(holder) != name_of(parent_of(qualname(export.value)))
-        definition = definition_of(export.origin)
-        if module.has_all or module.file is None or definition is None:
-            return False
-        bindings = module.file.facts.names.get(name, ())
-        is_plain = any(isinstance(each, Import) and not each.is_explicit for each in bindings)
-        return is_plain and not within(definition.file.module, module.file.module)
 
-    def _nested_classes(self, cls: type) -> Iterator[tuple[str, Condition, type]]:
-        """Those in its own body, and in the bodies of its private bases."""
-        if is_message(cls):
-            return
-        nearer: list[Mapping[str, Any]] = []
-        for base in mro(cls):
-            if base is not cls and (self.has(base) or not self.owns(base)):
-                continue
-            for name, when, value in self._held_classes(base):
-                is_overridden = any(name in names for names in nearer)
-                if self.owns(value) and not is_overridden:
-                    yield name, when, value
-            nearer.append(class_dict(base))
-
-    @per_class
-    def _held_classes(self, cls: type) -> list[tuple[str, Condition, type]]:
-        conditional = conditional_members(self._hosts, cls, self._statements.find(cls))
-        held = []
-        for name, value in class_dict(cls).items():
-            if is_class(value) and type(name) is str and name not in conditional:
-                held.append((name, ALWAYS, value))
-        for name, variants in conditional.items():
-            held += [(name, when, value) for when, value, _ in variants if is_class(value)]
-        return held
+def _notice_absent_names(modules: Mapping[str, PublicModule], loader: Loader) -> None:
+    for parent, module in modules.items():
+        absent = []
+        for name in module.absent:
+            path = f"{parent}.{name}"
+            if not loader.is_excluded(path) and path not in loader.skipped:
+                is_written_here = module.file and spells(module.file.path, name)
+                absent.append(name if is_written_here else loader.secrets.as_written(name))
+        if absent:
+            loader.notices.append(
+                f"{parent}.__all__ lists names that are absent: {', '.join(absent)}"
+            )
 
 
-def _identity(export: Export, path: str) -> object:
-    """Equal for two names of one thing. Values go by their statement: any two 1s are one object."""
-    value = export.value
-    if is_class(value) or is_function(value) or is_a(value, NATIVE_ROUTINES):
-        return id(value)
-    if export.origin and definition_of(export.origin):
-        return export.origin.dotted
-    return ("at", path)
+def _choose_paths(package: Package) -> None:
+    queue = list(_exported_candidates(package))
+    heapq.heapify(queue)
+    while queue:
+        candidate = heapq.heappop(queue)
+        path, export = candidate.path, candidate.export
+        is_first = _add_name(package, path, export)
+        if is_first and is_class(export.value):
+            require_shallow(path)
+            package.classes.setdefault(path, export.value)
+            package.variants.setdefault(path, []).append((export.when, export.value))
+            for nested in _nested_candidates(package, path, export):
+                heapq.heappush(queue, nested)
+    for live, skeleton in package.hosts.skeletons.twins:
+        if package.has_golden(skeleton):
+            package.paths.setdefault(id(live), package.paths[id(skeleton)])
+
+
+def _add_name(package: Package, path: str, export: Export) -> bool:
+    """Whether this is the object's first name."""
+    identity = identity_of(export, path)
+    is_first = identity not in package.paths
+    package.aliases.setdefault(identity, []).append(path)
+    first = package.paths.setdefault(identity, path)
+    if export.origin and export.origin.definition:
+        package.paths_by_statement.setdefault(export.origin.dotted, first)
+    return is_first
+
+
+def _exported_candidates(package: Package) -> Iterator[_Candidate]:
+    for parent, module in package.modules.items():
+        for name, first in module.exports.items():
+            path = f"{parent}.{name}"
+            for export in package.hosts.exports.get(path) or [first]:
+                if not is_module(export.value) and not package.foreign_name_of_export(export):
+                    yield _candidate(package, path, export, is_borrowed=False)
+
+
+def _nested_candidates(package: Package, parent: str, outer: Export) -> Iterator[_Candidate]:
+    for name, when, nested in _nested_classes(package, outer.value):
+        path = f"{parent}.{name}"
+        if not is_public(name) and not package.loader.is_named_by_include(path):
+            continue
+        if not package.loader.is_excluded(path) and not package.has_golden(nested):
+            export = outer._replace(value=nested, origin=None, when=outer.when & when)
+            yield _candidate(package, path, export, is_borrowed=not _is_defined_in_class(nested))
+
+
+def _candidate(package: Package, path: str, export: Export, *, is_borrowed: bool) -> _Candidate:
+    return _Candidate(
+        is_implicit=export.implicit,
+        is_deprecated=export.deprecated,
+        is_optional=package.loader.is_optional(path),
+        is_borrowed=is_borrowed,
+        is_only_imported=package.hosts.are_all and _is_only_imported(package, path, export),
+        depth=path.count("."),
+        is_renamed=name_of(path) != _own_name(export),
+        path=path,
+        tiebreak=next(_TIEBREAKS),
+        export=export,
+    )
+
+
+def _is_only_imported(package: Package, path: str, export: Export) -> bool:
+    """Whether nothing says that the class is meant to be found there."""
+    if not is_class(export.value):
+        return False
+    holder, name = parent_of(path), name_of(path)
+    module = package.modules.get(holder)
+    if module is None:
+        return name_of(holder) != name_of(parent_of(qualname(export.value)))
+    definition = definition_of(export.origin)
+    if module.has_all or module.file is None or definition is None:
+        return False
+    bindings = module.file.facts.names.get(name, ())
+    is_plain = any(isinstance(each, Import) and not each.is_explicit for each in bindings)
+    return is_plain and not within(definition.file.module, module.file.module)
+
+
+def _nested_classes(package: Package, cls: type) -> Iterator[tuple[str, Condition, type]]:
+    """Those in its own body, and in the bodies of its private bases."""
+    if is_message(cls):
+        return
+    nearer: list[Mapping[str, Any]] = []
+    for base in mro(cls):
+        if base is not cls and (package.has_golden(base) or not package.owns(base)):
+            continue
+        for name, when, value in _held_classes(package, base):
+            is_overridden = any(name in names for names in nearer)
+            if package.owns(value) and not is_overridden:
+                yield name, when, value
+        nearer.append(class_dict(base))
+
+
+@by_identity
+def _held_classes(package: Package, cls: type) -> list[tuple[str, Condition, type]]:
+    conditional = conditional_members(package.hosts, cls, package.statements.find(cls))
+    held = []
+    for name, value in class_dict(cls).items():
+        if is_class(value) and type(name) is str and name not in conditional:
+            held.append((name, ALWAYS, value))
+    for name, variants in conditional.items():
+        held += [(name, when, value) for when, value, _ in variants if is_class(value)]
+    return held
 
 
 def _own_name(export: Export) -> str:

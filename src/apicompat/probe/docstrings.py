@@ -20,7 +20,6 @@ from ..source.names import Source
 from ..source.scopes import AnyDefinition, Origin, SourceFile, defines_class, defines_function
 from ..source.statements import Import
 from ..source.syntax import assigned_names, statements_in
-from .catalogue import Catalogue
 from .exports.lazy import failed_imports
 from .exports.public_names import PublicModule
 from .inputs.files import definition_at, text_of, tree_of
@@ -57,21 +56,21 @@ _DOC_COMMENT = re.compile(r"(^|\s)#:")
 
 
 def gather_docstrings(package: Package, walk: Walk) -> Docstrings:
-    source, catalogue = package.source, package.catalogue
+    source = package.source
     listed = package.loader.request.resolve
     resolved = _resolve_listed(package, listed)
     of_objects = {}
     for path, described in walk.members.items():
         if _can_have_docstring(described):
-            docstring = _of_member(described, catalogue.classes.get(parent_of(path)))
+            docstring = _of_member(described, package.classes.get(parent_of(path)))
             if _is_foreign(source, inner_function(described.value), described.definition):
                 docstring = dataclasses.replace(docstring, hidden=True)
             # A method that a class's decorator makes has that class's statement as its own.
             definition = None if defines_class(described.definition) else described.definition
             of_objects[path] = _placed(docstring, definition)
     for path, definition in walk.class_definitions.items():
-        docstring = _of_class(catalogue.classes[path], definition, catalogue)
-        if _is_foreign(source, catalogue.classes[path], definition):
+        docstring = _of_class(package.classes[path], definition, package)
+        if _is_foreign(source, package.classes[path], definition):
             docstring = dataclasses.replace(docstring, hidden=True)
         of_objects[path] = _placed(docstring, definition)
     of_modules = {path: _of_module(module) for path, module in package.modules.items()}
@@ -131,13 +130,13 @@ def _of_module(module: PublicModule) -> Docstring:
     return Docstring(_text(names.get("__doc__")), hidden=_HIDDEN in names, file=file, line=1)
 
 
-def _of_class(cls: type, definition: AnyDefinition | None, catalogue: Catalogue) -> Docstring:
+def _of_class(cls: type, definition: AnyDefinition | None, package: Package) -> Docstring:
     text = _text(class_dict(cls).get("__doc__"))
     is_written = _docstring_line(definition) is not None
     if text and not is_written and text.startswith((f"{cls.__name__}(", "An enumeration.")):
         text = None  # made up by dataclasses, namedtuple or enum
     is_hidden_by_base = any(_HIDDEN_BELOW_TOO in class_dict(base) for base in mro(cls))
-    own_bases = filter(catalogue.owns, mro(cls)[1:])
+    own_bases = filter(package.owns, mro(cls)[1:])
     return Docstring(
         text,
         hidden=_HIDDEN in class_dict(cls) or is_hidden_by_base,
@@ -219,7 +218,7 @@ def _resolve_listed(package: Package, names: Iterable[str]) -> dict[str, str]:
     for name in names:
         value = _look_up(package, name)
         if value is not MISSING:
-            paths[name] = package.catalogue.path_of(value) or ""
+            paths[name] = package.path_of(value) or ""
     return paths
 
 

@@ -21,14 +21,13 @@ from .loading.loader import Loader
 from .members.described import DescribedMembers
 from .objects import (
     folders_of,
+    full_name,
     identifiers_in,
     instance_dict,
     is_module,
     is_public,
-    module_of,
     mro,
     offered,
-    qualname,
 )
 from .package import Package
 from .walk import Walk
@@ -54,7 +53,7 @@ def _imported(package: Package) -> dict[str, str]:
         values = instance_dict(module.module)
         for name in filter(is_public, module.unexported):
             value = values.get(name)
-            path = package.catalogue.path_of(value)
+            path = package.path_of(value)
             if path and not is_module(value):
                 imported[f"{parent}.{name}"] = path
     return imported
@@ -91,15 +90,14 @@ def _module_files(modules: Mapping[str, PublicModule]) -> dict[str, str]:
 
 
 def _foreign_bases(package: Package) -> dict[str, ForeignClass]:
-    catalogue = package.catalogue
     foreign = {}
-    for cls in catalogue.classes.values():
-        for base in catalogue.ancestors(cls):
-            name = str(catalogue.type_name(base))
-            if name in foreign or package.foreign.is_renamed(base):
+    for cls in package.classes.values():
+        for base in package.ancestors(cls):
+            name = str(package.type_name(base))
+            if name in foreign or id(base) in package.renamed:
                 continue
-            if not catalogue.has(base):
-                ancestors = filter(None, map(catalogue.type_name, mro(base)[1:]))
+            if not package.has_golden(base):
+                ancestors = filter(None, map(package.type_name, mro(base)[1:]))
                 foreign[name] = ForeignClass(tuple(ancestors), frozenset(offered(base)))
     return foreign
 
@@ -152,8 +150,8 @@ def _namespaces(
             # The source also has the names of other platforms and other Pythons.
             written = public.file.facts.names if public.file else ()
             yield path, [*identifiers_in(instance_dict(public.module)), *written, "__main__"]
-    for cls in package.catalogue.classes.values():
-        homes = [f"{module_of(base)}.{qualname(base)}" for base in mro(cls)[:-1]]
-        for path in (*package.catalogue.aliases_of(cls), *homes):
+    for cls in package.classes.values():
+        homes = [full_name(base) for base in mro(cls)[:-1]]
+        for path in (*package.aliases_of(cls), *homes):
             if may_match_below(glob, path):
-                yield path, package.statements.names_in(package.catalogue.own_bases(cls))
+                yield path, package.statements.names_in(package.own_bases(cls))

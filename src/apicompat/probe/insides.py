@@ -138,7 +138,7 @@ def _shows_all_its_names(file: SourceFile | None) -> bool:
 
 def _private_members(package: Package) -> dict[str, frozenset[str]]:
     members = {}
-    for path, cls in package.catalogue.classes.items():
+    for path, cls in package.classes.items():
         private = [name for name in package.statements.names_in(mro(cls)) if name.startswith("_")]
         members[path] = frozenset(package.loader.secrets.kept(private))
     return members
@@ -184,7 +184,7 @@ def _written_messages(package: Package, members: DescribedMembers) -> dict[str, 
         if described.member.deprecated:
             marked = _marked_message(inner_function(described.value))
             messages[path] = marked or _message_in(described.definition)
-    for path, cls in package.catalogue.classes.items():
+    for path, cls in package.classes.items():
         messages[path] = _marked_message(cls)
     return {path: message for path, message in messages.items() if message}
 
@@ -262,7 +262,7 @@ def _served_in_place_of(
     package: Package, path: str, export: Export, message: str, getter: object
 ) -> str | None:
     """Another name of the same object, which the warning or the code of `__getattr__` gives."""
-    others = [each for each in package.catalogue.aliases_of_export(export, path) if each != path]
+    others = [each for each in package.aliases_of_export(export, path) if each != path]
     in_code = attempt(attempt(getter, "__code__"), "co_names", ())
     for word in (*re.findall(r"\w+", message), *in_code):
         for other in others:
@@ -275,8 +275,7 @@ class _Results:
     """The class of what a member without an annotation gives, where its source constructs one."""
 
     def __init__(self, package: Package, members: DescribedMembers) -> None:
-        self._source = package.source
-        self._catalogue = package.catalogue
+        self._package = package
         self._members = members
         self._known: dict[AnyDefinition, Type | None] = {}
         for described in members.values():
@@ -294,7 +293,7 @@ class _Results:
                 result = self._of_function(definition, depth=0)
             elif isinstance(member, Attribute) and member.kind == "instance":
                 result = self._of_instance_attribute(definition, depth=0)
-            if result and (result != _SELF or parent_of(path) in self._catalogue.classes):
+            if result and (result != _SELF or parent_of(path) in self._package.classes):
                 results[path] = result
         return results
 
@@ -373,12 +372,12 @@ class _Results:
             if isinstance(node, ast.FunctionDef) and _is_name(callee, node.name):
                 return self._returned(node, body.caller, body.depth)
         imports = local_imports((dotted_parts(callee) or [])[:1], body.statements)
-        origin = origin_of(self._source, callee, body.caller, imports)
+        origin = origin_of(self._package.source, callee, body.caller, imports)
         if origin and not origin.attributes:
-            path = self._catalogue.path_of_origin(origin)
-            if path and path in self._catalogue.classes:
+            path = self._package.path_of_origin(origin)
+            if path and path in self._package.classes:
                 return Named(path)
-        called = callee_of(self._source, callee, body.caller, imports)
+        called = callee_of(self._package.source, callee, body.caller, imports)
         if called is None or called.definition.binding.is_async:
             return None
         result = self._of_function(called.definition, body.depth)

@@ -12,17 +12,15 @@ import re
 import sys
 import types
 import typing
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Protocol, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from ..source.scopes import Origin
 from .inputs.watching import depend_on_body
 
 MISSING: Any = object()
-T = TypeVar("T")
-HolderT = TypeVar("HolderT", bound="Remembering")
-Memo = defaultdict[object, dict[Any, Any]]  # a table of answers for each function
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
 
 # `type`'s own descriptors, which no metaclass can override.
 bases: Callable[[type], tuple[type, ...]] = type.__dict__["__bases__"].__get__
@@ -55,35 +53,17 @@ _STANDARD_CATEGORIES = (DeprecationWarning, PendingDeprecationWarning, FutureWar
 DEPRECATION_NAME = re.compile("^(?!No[nt]).*(Deprecat|RemovedIn)")
 
 
-class Remembering(Protocol):
-    @property
-    def memo(self) -> Memo: ...
-
-
-def by_identity(function: Callable[[type], T]) -> Callable[[type], T]:
+def by_identity(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:
     """Like `functools.cache`, but a metaclass may redefine hashing and equality."""
-    answers: dict[int, T] = {}
+    answers: dict[tuple[int, ...], _Answer] = {}
     kept_alive = []  # so that no id is reused
 
-    def remembered(cls: type) -> T:
-        try:
-            return answers[id(cls)]
-        except KeyError:
-            kept_alive.append(cls)
-        answer = answers[id(cls)] = function(cls)
-        return answer
-
-    return remembered
-
-
-def per_class(function: Callable[[HolderT, type], T]) -> Callable[[HolderT, type], T]:
-    """`by_identity`, with the answers kept by the first argument."""
-
-    def remembered(holder: HolderT, cls: type) -> T:
-        answers: dict[int, tuple[T, type]] = holder.memo[function]
-        if id(cls) not in answers:
-            answers[id(cls)] = function(holder, cls), cls
-        return answers[id(cls)][0]
+    def remembered(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Answer:
+        key = tuple(map(id, arguments))
+        if key not in answers:
+            kept_alive.append(arguments)
+            answers[key] = function(*arguments, **keywords)
+        return answers[key]
 
     return remembered
 
@@ -102,6 +82,10 @@ def module_of(cls: type) -> str:
     except AttributeError:
         return ""
     return name if type(name) is str else ""
+
+
+def full_name(cls: type) -> str:
+    return f"{module_of(cls)}.{qualname(cls)}"
 
 
 def module_name(module: object) -> str:

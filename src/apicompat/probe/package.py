@@ -5,160 +5,164 @@ Everything that describes a part of the package is a function whose first argume
 
 from __future__ import annotations
 
-import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, TypeVar
+import types
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from ..model.paths import name_of, parent_of
+from ..model.conditions import Condition
+from ..model.paths import is_public_path, name_of, parent_of, upwards_from
 from ..source.names import Source
-from .catalogue import Catalogue
-from .exports.homes import ClassStatements, ForeignNames
-from .exports.optional_names import skip_taken_names
-from .exports.public_names import ExportReader, PublicModule
-from .hosts.conditional_exports import skipped_modules, with_conditional_exports
-from .hosts.skeletons import Skeletons
-from .hosts.variants import Hosts, renamed_classes
-from .inputs.files import is_ignored, spells
-from .loading.failures import ProbeError, require_shallow
+from ..source.scopes import Origin, definition_of
+from .exports.homes import ClassStatements, as_foreign_name, name_at_home
+from .exports.public_names import Export, PublicModule
+from .hosts.variants import Hosts, may_differ
 from .loading.loader import Loader
-from .objects import MISSING, Memo, file_of, instance_dict, is_module, module_name
+from .objects import (
+    NATIVE_ROUTINES,
+    bases,
+    by_identity,
+    is_a,
+    is_class,
+    is_function,
+    is_module,
+    loaded,
+    module_of,
+    mro,
+)
 
-_Key = ParamSpec("_Key")
-_Answer = TypeVar("_Answer")
+# Bases that declare something about a class, and that nobody tests for.
+_SCAFFOLDING = {"object", "abc.ABC"} | {
+    f"{module}.{name}"
+    for module in ("typing", "typing_extensions")
+    for name in ("Generic", "Protocol", "NamedTuple", "TypedDict")
+}
 
-MAX_EXPOSED_MODULES = 10_000
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Package:
     loader: Loader  # the request, and the record of how the imports went
     source: Source
     hosts: Hosts
     modules: Mapping[str, PublicModule]  # by path
+    module_paths: Mapping[int, str]  # by id
     statements: ClassStatements
-    foreign: ForeignNames
-    catalogue: Catalogue
+    renamed: Mapping[int, str]  # by id: the classes that go by a name other than their own
+    taken_names: Mapping[str, list[str]]  # the skipped names, by what they would refer to
     unstable_decorators: frozenset[str]  # the last name of each
-    memo: Memo  # for `remembered` and `per_class` alone
+
+    # `catalogue.py` fills in the rest.
+    classes: dict[str, type] = field(default_factory=dict)  # the public ones, nested ones included
+    variants: dict[str, list[tuple[Condition, type]]] = field(default_factory=dict)  # of each path
+    paths: dict[object, str] = field(default_factory=dict)  # by `identity_of`
+    aliases: dict[object, list[str]] = field(default_factory=dict)  # likewise
+    paths_by_statement: dict[str, str] = field(default_factory=dict)  # by its dotted name
+
+    def path_of(self, value: object) -> str | None:
+        """Of a module, a class or a function. Other values are known by their statement."""
+        return self.paths.get(id(value)) or self.module_paths.get(id(value))
+
+    def has_golden(self, cls: type) -> bool:
+        return id(cls) in self.paths
+
+    def aliases_of(self, cls: type) -> list[str]:
+        """All its public names, its path first."""
+        return self.aliases.get(id(cls), [])
+
+    def aliases_of_export(self, export: Export, exported_as: str) -> list[str]:
+        """All its public names, its path first. Empty for a module or a foreign object."""
+        return self.aliases.get(identity_of(export, exported_as), [])
+
+    def path_of_origin(self, origin: Origin) -> str | None:
+        """The public path of what a name in the source refers to, less its attributes."""
+        if path := self.paths_by_statement.get(origin.dotted):
+            return path
+        if may_differ(self.hosts, origin):
+            return None
+        value = loaded(origin.dotted)
+        if is_module(value) or is_class(value) or is_function(value):
+            return self.path_of(value)
+        if origin.definition is None and (export := self.export_at(origin.dotted)):
+            return self.paths.get(identity_of(export, origin.dotted))  # a lazy export
+        return self._path_if_it_imported(origin.dotted)
+
+    def export_at(self, path: str) -> Export | None:
+        module = self.modules.get(parent_of(path))
+        return module.exports.get(name_of(path)) if module else None
+
+    def owns(self, cls: type) -> bool:
+        """Whether the class's members are this package's to describe."""
+        # Not remembered: it is asked while paths are still being chosen.
+        if id(cls) in self.renamed:
+            return False
+        if id(cls) in self.paths or self.statements.has(cls):
+            return True
+        return self.source.owns(module_of(cls))
+
+    def own_bases(self, cls: type) -> list[type]:
+        """The class and those of its ancestors that are this package's, nearest first."""
+        return list(filter(self.owns, mro(cls)))
+
+    @by_identity
+    def type_name(self, cls: type) -> str | None:
+        """Its public name, in this package or another."""
+        name = self.paths.get(id(cls)) or self.foreign_name(cls)
+        return name and name.removeprefix("builtins.")
+
+    @by_identity
+    def ancestors(self, cls: type) -> list[type]:
+        """The public bases in MRO order, as far as the first foreign one of each branch."""
+        kept: set[int] = set()
+        for base in bases(cls):
+            name = self.type_name(base)
+            if name and name not in _SCAFFOLDING:
+                kept.add(id(base))
+            if not name or self.has_golden(base):
+                kept.update(map(id, self.ancestors(base)))
+        return [base for base in mro(cls)[1:] if id(base) in kept]
+
+    def foreign_name_of_export(self, export: Export) -> str | None:
+        """The name by which the source imports it from another package, if that is public."""
+        origin = export.origin
+        if origin and not origin.definition and not self.source.owns(origin.dotted):
+            if name := as_foreign_name(origin.dotted):
+                return name
+        return self.foreign_name(export.value)
+
+    def foreign_name(self, value: Any) -> str | None:
+        """The public name of another package's class or function. No other value knows its own."""
+        if is_class(value):
+            if id(value) in self.renamed:
+                return as_foreign_name(self.renamed[id(value)])
+            return None if self.statements.has(value) else name_at_home(value, self.source)
+        if is_function(value) or is_a(value, types.BuiltinFunctionType):
+            return name_at_home(value, self.source)
+        return None
+
+    def _path_if_it_imported(self, dotted: str) -> str | None:
+        """For a name in an optional module: as it is spelled where that module imports."""
+        paths = list(self.taken_names.get(dotted, ()))
+        if self._is_in_skipped_module(dotted):
+            paths.append(dotted)
+
+        def rank(path: str) -> tuple[bool, int, bool, str]:  # as in `catalogue.py`
+            is_renamed = name_of(path) != name_of(dotted)
+            return self.loader.is_optional(path), path.count("."), is_renamed, path
+
+        return min(paths, key=rank, default=None)
+
+    def _is_in_skipped_module(self, dotted: str) -> bool:
+        skipped = filter(self.loader.skipped.__contains__, upwards_from(parent_of(dotted)))
+        if all(path in self.modules for path in skipped):
+            return False
+        return is_public_path(dotted.partition(".")[2])  # the package itself may be private
 
 
-def take_inventory(loader: Loader) -> Package:
-    """Once the loader has imported the public modules. Nothing is described yet."""
-    source = loader.read_source()
-    hosts = Hosts(loader, source, Skeletons(source), are_all=not loader.request.docstrings)
-    modules, paths = _public_modules(hosts)
-    taken_names = skip_taken_names(modules, loader, source)
-    _notice_absent_names(modules, loader)
-    statements = ClassStatements(source, loader.own_modules(), hosts.skeletons.class_definitions)
-    foreign = ForeignNames(source.owns, statements, renamed_classes(hosts, statements))
-    catalogue = Catalogue(hosts, modules, paths, statements, foreign, taken_names)
-    unstable = frozenset(map(name_of, loader.request.unstable_decorators))
-    memo: Memo = defaultdict(dict)
-    return Package(loader, source, hosts, modules, statements, foreign, catalogue, unstable, memo)
-
-
-def remembered(
-    function: Callable[Concatenate[Package, _Key], _Answer],
-) -> Callable[Concatenate[Package, _Key], _Answer]:
-    """Like `functools.cache`, with the answers kept in the package. Pass the key by position."""
-
-    def look_up(package: Package, /, *key: _Key.args, **keywords: _Key.kwargs) -> _Answer:
-        answers: dict[object, _Answer] = package.memo[function]
-        answer = answers.get(key, MISSING)
-        if answer is MISSING:
-            answer = answers[key] = function(package, *key, **keywords)
-        return answer
-
-    return look_up
-
-
-def _public_modules(hosts: Hosts) -> tuple[dict[str, PublicModule], dict[int, str]]:
-    """Those that were imported by name and those that they expose, and the one path of each id."""
-    loader, source = hosts.loader, hosts.source
-    paths = {}
-    for path, module in loader.modules.items():
-        if instance_dict(module).get("__name__") == path:
-            paths[id(module)] = path
-    by_path = skipped_modules(hosts)
-    paths.update({id(public.module): path for path, public in by_path.items()})
-    pending = [*loader.modules.items(), *_aliases(loader, paths)]
-    for path, module in pending:  # which grows as private modules turn up under public names
-        _require_limits(path, len(pending) - len(loader.modules), loader.package)
-        loader.status.announce(f"reading {path}")
-        paths.setdefault(id(module), path)
-        public = ExportReader(path, module, loader, source).read()
-        public = by_path[path] = with_conditional_exports(hosts, path, public)
-        for name, export in public.exports.items():
-            if len(hosts.exports.get(f"{path}.{name}", ())) > 1:
-                continue  # each host would expose another module
-            is_new_module = is_module(export.value) and id(export.value) not in paths
-            if is_new_module and _is_exposed(name, public, loader, source):
-                paths[id(export.value)] = f"{path}.{name}"
-                pending.append((f"{path}.{name}", export.value))
-    for path, public in _partly_included(loader, source):
-        by_path.setdefault(path, public)
-    return by_path, paths
-
-
-def _partly_included(loader: Loader, source: Source) -> Iterator[tuple[str, PublicModule]]:
-    """The private modules in which `include` names something."""
-    for path, module in loader.private_modules.items():
-        public = ExportReader(path, module, loader, source).read_included()
-        if public.exports or _lacks_included_name(path, loader):
-            yield path, public
-
-
-def _lacks_included_name(module: str, loader: Loader) -> bool:
-    """Then the module stays, so that the name is said to be removed and not the module."""
-    for glob in loader.request.include:
-        if parent_of(glob) == module and name_of(glob).isidentifier():
-            if not loader.files.has_source(glob):
-                return True
-    return False
-
-
-def _aliases(loader: Loader, paths: dict[int, str]) -> list[tuple[str, Any]]:
-    """Old names of modules, which the package keeps alive in `sys.modules`."""
-    aliases = []
-    for path, module in loader.own_modules().items():
-        if paths.get(id(module), path) == path or name_of(path).startswith("_"):
-            continue
-        is_new = path not in loader.modules and not loader.is_excluded(path)
-        if is_new and parent_of(path) in loader.modules:
-            aliases.append((path, module))
-    return aliases
-
-
-def _is_exposed(name: str, holder: PublicModule, loader: Loader, source: Source) -> bool:
-    """Whether a module is exported under a name chosen for it, rather than imported to be used."""
-    real_name = module_name(holder.exports[name].value)
-    if real_name not in sys.modules or loader.is_excluded(real_name) or not source.owns(real_name):
-        return False
-    if (file := file_of(sys.modules[real_name])) and is_ignored(file):
-        return False
-    return holder.has_all or (not name.startswith("_") and name_of(real_name) != "tests")
-
-
-def _require_limits(path: str, exposed: int, package: str) -> None:
-    require_shallow(path)
-    if exposed > MAX_EXPOSED_MODULES:
-        raise ProbeError(
-            f"{package} exposes, as attributes, more modules than "
-            f"the limit of {MAX_EXPOSED_MODULES:,}"
-        )
-
-
-def _notice_absent_names(modules: Mapping[str, PublicModule], loader: Loader) -> None:
-    for parent, module in modules.items():
-        absent = []
-        for name in module.absent:
-            path = f"{parent}.{name}"
-            if not loader.is_excluded(path) and path not in loader.skipped:
-                is_written_here = module.file and spells(module.file.path, name)
-                absent.append(name if is_written_here else loader.secrets.as_written(name))
-        if absent:
-            loader.notices.append(
-                f"{parent}.__all__ lists names that are absent: {', '.join(absent)}"
-            )
+def identity_of(export: Export, path: str) -> object:
+    """Equal for two names of one thing. Values go by their statement: any two 1s are one object."""
+    value = export.value
+    if is_class(value) or is_function(value) or is_a(value, NATIVE_ROUTINES):
+        return id(value)
+    if export.origin and definition_of(export.origin):
+        return export.origin.dotted
+    return ("at", path)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..model import wire
 from ..model.api import Api, Hints, Module
 from ..model.distribution import Distribution
+from .catalogue import take_inventory
 from .hints import gather_hints, unmatched_globs
 from .inputs.files import forget_trees, keep_secret
 from .inputs.watching import start_watching
@@ -19,7 +20,7 @@ from .loading.failures import ProbeError, as_skip, explain, places_of
 from .loading.footprint import find_footprint
 from .loading.loader import Loader
 from .objects import file_of, folders_of
-from .package import Package, take_inventory
+from .package import Package
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
 from .secrets import Secrets, withhold_from_api, withhold_from_docstrings, withhold_from_hints

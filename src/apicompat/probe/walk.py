@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
 from ..model.conditions import Condition
-from ..model.paths import name_of, parent_of
+from ..model.paths import parent_of
 from ..source.definitions import Caller, module_stub
 from ..source.guards import UNTOLD
 from ..source.scopes import AnyDefinition, Scope, definition_of
@@ -45,7 +45,7 @@ class Walk:
 
 def describe_api(package: Package) -> tuple[Api, Walk]:
     walk = Walk({}, {}, {})
-    loader, classes = package.loader, package.catalogue.classes
+    loader, classes = package.loader, package.classes
     modules = {}
     for path, module in package.modules.items():
         loader.status.announce(f"reading {path}")
@@ -53,7 +53,7 @@ def describe_api(package: Package) -> tuple[Api, Walk]:
     for count, path in enumerate(sorted(classes, key=lambda path: len(mro(classes[path])))):
         if count % _CLASSES_PER_ANNOUNCEMENT == 0:
             loader.status.announce(f"reading the classes of {loader.package}")
-        walk.classes[path] = _class(package, walk, path, package.catalogue.variants[path])
+        walk.classes[path] = _class(package, walk, path, package.variants[path])
     return _with_unexported(package, walk, Api(modules, walk.classes)), walk
 
 
@@ -76,7 +76,7 @@ def _module(package: Package, walk: Walk, path: str, module: PublicModule) -> Mo
     members = {}
     for name, export in module.exports.items():
         if variants := package.hosts.exports.get(f"{path}.{name}"):
-            forms = [(when, _export(package, walk, path, name, each)) for when, each in variants]
+            forms = [(each.when, _export(package, walk, path, name, each)) for each in variants]
             members[name] = merged(forms)
         else:
             members[name] = _export(package, walk, path, name, export)
@@ -155,7 +155,9 @@ def _class(
 ) -> Class:
     described = [(when, _variant(package, walk, path, cls)) for when, cls in variants]
     definition = package.statements.find(variants[0][1])
-    walk.class_definitions[path] = definition or _export_statement(path, package.modules)
+    export = package.export_at(path)
+    assignment = export.origin.definition if export and export.origin else None
+    walk.class_definitions[path] = definition or assignment
     return merged_class(described)
 
 
@@ -214,15 +216,6 @@ def _as_unseen_bases_leave_it(described: Described) -> Described:
     return described.changed(unverified=True)
 
 
-def _export_statement(path: str, modules: Mapping[str, PublicModule]) -> AnyDefinition | None:
-    """For a class with no `class` statement: the assignment that names it."""
-    module = modules.get(parent_of(path))
-    if module is None or name_of(path) not in module.exports:
-        return None
-    origin = module.exports[name_of(path)].origin
-    return origin.definition if origin else None
-
-
 def _describe_export(package: Package, path: str, name: str, export: Export) -> Described:
     if name == VERSION:
         return Described(Attribute(name), export.value, definition_of(export.origin))
@@ -244,11 +237,11 @@ def _describe_export(package: Package, path: str, name: str, export: Export) -> 
 def _written_elsewhere(package: Package, path: str, name: str, export: Export) -> Attribute | None:
     """For what has a golden of its own, another path, or another package."""
     value = export.value
-    if foreign_name := package.foreign.of_export(export):
+    if foreign_name := package.foreign_name_of_export(export):
         return Attribute(name, alias_of=foreign_name)
     if is_module(value):
         return _exported_module(package, name, value)
-    first_path = package.catalogue.aliases_of_export(export, path)[0]
+    first_path = package.aliases_of_export(export, path)[0]
     if is_class(value):
         return Attribute(name, "class", alias_of=first_path)
     if first_path != path:
@@ -260,7 +253,7 @@ def _written_elsewhere(package: Package, path: str, name: str, export: Export) -
 
 
 def _exported_module(package: Package, name: str, module: object) -> Attribute:
-    path = package.catalogue.path_of(module)
+    path = package.path_of(module)
     if path or package.source.owns(module_name(module)):
         return Attribute(name, "module", alias_of=path)
     return Attribute(name)  # chosen at run time, from what is installed
@@ -270,7 +263,7 @@ def _written_here(package: Package, path: str, name: str, export: Export) -> Des
     if protobuf_enum_values(export.value) is not None:
         return Described(Attribute(name, "class"), export.value)
     definition = definition_of(export.origin)
-    names = list(package.catalogue.aliases_of_export(export, path))
+    names = list(package.aliases_of_export(export, path))
     if export.origin and not export.origin.attributes:
         names.append(export.origin.dotted)
     stub = module_stub(package.source, names)

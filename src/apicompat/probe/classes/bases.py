@@ -5,6 +5,7 @@ from __future__ import annotations
 import abc
 import ast
 import collections.abc
+import functools
 import numbers
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,17 +17,17 @@ from ...source.scopes import AnyDefinition
 from ...source.syntax import parse
 from ..forms import is_typed_dict
 from ..objects import (
+    by_identity,
     class_dict,
+    full_name,
     is_a,
     is_class,
     is_stdlib,
     live_object,
     module_of,
     mro,
-    per_class,
-    qualname,
 )
-from ..package import Package, remembered
+from ..package import Package
 
 _STANDARD_REGISTRIES: tuple[type, ...] = (
     collections.abc.Mapping,
@@ -50,11 +51,11 @@ class Creation(NamedTuple):
     definition: AnyDefinition  # the statement that holds it
 
 
-@per_class
+@by_identity
 def stub_of_class(package: Package, cls: type) -> AnyDefinition | None:
     definition = package.statements.find(cls)
     module = definition.file.module if definition else module_of(cls)
-    paths = [f"{module}.{cls.__name__}", *package.catalogue.aliases_of(cls)]
+    paths = [f"{module}.{cls.__name__}", *package.aliases_of(cls)]
     return module_stub(package.source, paths)
 
 
@@ -70,7 +71,7 @@ def _expressions_for(
     package: Package, cls: type
 ) -> Iterator[tuple[ast.expr | None, AnyDefinition]]:
     """What is assigned to each of its names, then the bases of its subclasses."""
-    for path in (*package.catalogue.aliases_of(cls), f"{module_of(cls)}.{qualname(cls)}"):
+    for path in (*package.aliases_of(cls), full_name(cls)):
         module, _, name = path.rpartition(".")
         origin = package.source.lookup(package.source.module(module), name)
         if origin and origin.is_certain and origin.definition:
@@ -81,12 +82,12 @@ def _expressions_for(
             yield parse(text), definition
 
 
-@per_class
+@by_identity
 def public_ancestors(package: Package, cls: type) -> list[type]:
     """Its public ancestors, nearest first."""
     if is_typed_dict(cls):
-        return list(filter(package.catalogue.type_name, typed_dict_ancestors(package, cls)))
-    return package.catalogue.ancestors(cls)
+        return list(filter(package.type_name, typed_dict_ancestors(package, cls)))
+    return package.ancestors(cls)
 
 
 def typed_dict_ancestors(package: Package, cls: type) -> list[type]:
@@ -103,13 +104,13 @@ def typed_dict_ancestors(package: Package, cls: type) -> list[type]:
 def passes_for(package: Package, cls: type) -> set[str]:
     """The names of the classes that claim it, through `register` or a `__subclasscheck__`."""
     bases = _virtual_bases(package).get(id(cls), ())
-    return {str(package.catalogue.type_name(base)) for base in bases}
+    return {str(package.type_name(base)) for base in bases}
 
 
-@remembered
+@functools.cache
 def _virtual_bases(package: Package) -> dict[int, list[type]]:
     """By the id of each public class: those of them, or of the standard ABCs, it passes for."""
-    classes = package.catalogue.classes.values()
+    classes = package.classes.values()
     virtual_bases: dict[int, list[type]] = {}
     ancestries = [set(map(id, mro(cls))) for cls in classes]
     for base in (*_STANDARD_REGISTRIES, *classes):
@@ -127,7 +128,7 @@ def _virtual_bases(package: Package) -> dict[int, list[type]]:
 
 def _has_own_subclass_check(package: Package, cls: type) -> bool:
     metaclasses = (each for each in mro(type(cls)) if "__subclasscheck__" in class_dict(each))
-    return any(map(package.catalogue.owns, metaclasses))
+    return any(map(package.owns, metaclasses))
 
 
 def _registered(base: type) -> set[int]:

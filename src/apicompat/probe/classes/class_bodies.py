@@ -32,7 +32,9 @@ from ..members.signatures import parameters_of
 from ..objects import (
     CONSTRUCTORS,
     attempt,
+    by_identity,
     class_dict,
+    full_name,
     home_of,
     identifiers_in,
     inner_function,
@@ -43,9 +45,6 @@ from ..objects import (
     is_function,
     is_public,
     is_wrapper,
-    module_of,
-    per_class,
-    qualname,
     top_level,
 )
 from ..package import Package
@@ -93,7 +92,7 @@ class ClassBody(NamedTuple):
     assigned: DescribedMembers  # on its instances only
 
 
-@per_class
+@by_identity
 def class_body(package: Package, cls: type) -> ClassBody:
     form = form_of(cls)
     definition = package.statements.find(cls)
@@ -127,14 +126,12 @@ def _is_member(package: Package, cls: type, name: str, value: Any) -> bool:
         return False
     definition = package.statements.find(cls)
     if definition is None:  # compiled, or made by a call
-        return type(value) is types.MethodDescriptorType and package.catalogue.owns(
-            value.__objclass__
-        )
+        return type(value) is types.MethodDescriptorType and package.owns(value.__objclass__)
     is_code = is_function(inner_function(value)) or is_a(value, property)
     return name in definition.binding.names and (is_code or is_wrapper(value))
 
 
-@per_class
+@by_identity
 def _assigned(package: Package, cls: type) -> DescribedMembers:
     definition = package.statements.find(cls)
     if definition is None:
@@ -158,7 +155,7 @@ def _member(
 
 def _variant(package: Package, cls: type, name: str, variant: Variant) -> Described:
     _, value, origin = variant
-    if foreign_name := package.foreign.of_export(Export(value, origin)):
+    if foreign_name := package.foreign_name_of_export(Export(value, origin)):
         return Described(Attribute(name, alias_of=foreign_name), value)
     stub = member_stub(package.source, stub_of_class(package, cls), name)
     described = _bound(package, cls, name, value, origin, stub)
@@ -195,9 +192,9 @@ def _bound(
 
 
 def _held_class(package: Package, name: str, held: type) -> Attribute:
-    if path := package.catalogue.path_of(held):
+    if path := package.path_of(held):
         return Attribute(name, "class", alias_of=path)
-    return Attribute(name, alias_of=package.foreign.of(held))
+    return Attribute(name, alias_of=package.foreign_name(held))
 
 
 def _is_method(package: Package, value: Any, definition: AnyDefinition | None) -> bool:
@@ -266,7 +263,7 @@ def included_members(package: Package, cls: type) -> DescribedMembers:
     if not package.loader.request.include:
         return {}
     is_named = package.loader.is_named_by_include
-    own_bases = package.catalogue.own_bases(cls)[::-1]
+    own_bases = package.own_bases(cls)[::-1]
     spellings = _spellings(package, cls, own_bases)
     assigned: DescribedMembers = {}
     defined: DescribedMembers = {}
@@ -297,9 +294,9 @@ def _named_members(package: Package, cls: type, names: Collection[str]) -> Class
 
 def _spellings(package: Package, cls: type, own_bases: list[type]) -> list[str]:
     """Its public names, and where it and its private bases are defined."""
-    hidden = [base for base in own_bases if base is cls or not package.catalogue.has(base)]
-    homes = [f"{module_of(base)}.{qualname(base)}" for base in hidden]
-    return [*package.catalogue.aliases_of(cls), *homes]
+    hidden = [base for base in own_bases if base is cls or not package.has_golden(base)]
+    homes = [full_name(base) for base in hidden]
+    return [*package.aliases_of(cls), *homes]
 
 
 def _private_names(package: Package, cls: type) -> list[str]:

@@ -19,6 +19,7 @@ from ..members.parameters import is_open_ended
 from ..objects import (
     CONSTRUCTORS,
     abstract_names,
+    by_identity,
     class_attribute,
     class_dict,
     definer_of,
@@ -27,7 +28,6 @@ from ..objects import (
     is_stdlib,
     module_of,
     mro,
-    per_class,
 )
 from ..package import Package
 from .bases import creation_of, passes_for, public_ancestors, stub_of_class, typed_dict_ancestors
@@ -86,8 +86,8 @@ def describe_instance(
 
 def _bases(package: Package, cls: type) -> tuple[str, ...]:
     ancestors = public_ancestors(package, cls)
-    names = [str(package.catalogue.type_name(base)) for base in ancestors]
-    if all(map(package.catalogue.has, ancestors)):  # else a foreign base stands for the rest
+    names = [str(package.type_name(base)) for base in ancestors]
+    if all(map(package.has_golden, ancestors)):  # else a foreign base stands for the rest
         names.append("object")
     return tuple(names)
 
@@ -178,7 +178,7 @@ def _slot_options(package: Package, cls: type, form: ClassForm | None) -> list[s
 
 def _decides_slots(package: Package, base: type) -> bool:
     """The standard library's classes gain `__slots__` over time, so they have no say."""
-    return base is BaseException or package.catalogue.owns(base) or not is_stdlib(module_of(base))
+    return base is BaseException or package.owns(base) or not is_stdlib(module_of(base))
 
 
 def _match_args(cls: type) -> tuple[str, ...]:
@@ -188,12 +188,12 @@ def _match_args(cls: type) -> tuple[str, ...]:
     return tuple(map(str, match_args))
 
 
-@per_class
+@by_identity
 def _listed_members(package: Package, cls: type) -> DescribedMembers:
     """Those members that a reader of the bases' goldens would not already expect."""
     inherited: DescribedMembers = {}
     for base in reversed(public_ancestors(package, cls)):
-        if package.catalogue.has(base):
+        if package.has_golden(base):
             inherited.update(_listed_members(package, base))
     listed = {}
     for name, described in _complete(package, cls).items():
@@ -210,7 +210,7 @@ def _listed_members(package: Package, cls: type) -> DescribedMembers:
 
 def _complete(package: Package, cls: type) -> DescribedMembers:
     """All that the class and its instances have from this package."""
-    own_bases = package.catalogue.own_bases(cls)[::-1]
+    own_bases = package.own_bases(cls)[::-1]
     members = (
         included_members(package, cls)
         | _on_instances(package, own_bases)
@@ -249,7 +249,7 @@ def _on_class(package: Package, farthest_first: list[type]) -> DescribedMembers:
     return members
 
 
-@per_class
+@by_identity
 def _by_delegation(package: Package, cls: type) -> tuple[DescribedMembers, DescribedMembers]:
     """What it defines: the members that replace a base's, and those that only call it."""
     overriding = {}
@@ -262,10 +262,10 @@ def _by_delegation(package: Package, cls: type) -> tuple[DescribedMembers, Descr
     return overriding, delegating
 
 
-@per_class
+@by_identity
 def _from_metaclass(package: Package, metaclass: type) -> DescribedMembers:
     members: DescribedMembers = {}
-    for base in package.catalogue.own_bases(metaclass):
+    for base in package.own_bases(metaclass):
         for described in class_body(package, base).defined.values():
             if not _only_makes_objects(described):
                 on_class = _as_class_member(described)

@@ -205,7 +205,7 @@ def _model_members(package: Package, cls: type, fields: list[_ModelField]) -> De
 
 def _takes_its_fields(package: Package, model: type) -> bool:
     """Unless the package gives it an `__init__` that is more than `(self, **data)`."""
-    for base in package.catalogue.own_bases(model):
+    for base in package.own_bases(model):
         if "__init__" in class_dict(base):
             initializer = class_dict(base)["__init__"]
             if not is_function(initializer):

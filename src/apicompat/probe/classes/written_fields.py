@@ -21,7 +21,7 @@ from ..expressions.values import value_of_node
 from ..forms import model_settings
 from ..members.described import Described
 from ..members.parameters import shared_parameter
-from ..objects import attempt, class_dict, files_of_class, mro, per_class
+from ..objects import attempt, by_identity, class_dict, files_of_class, mro
 from ..package import Package
 from .bases import Creation, creation_of
 
@@ -45,11 +45,11 @@ def written_fields(package: Package, classes: Sequence[type]) -> dict[str, Writt
     return fields
 
 
-@per_class
+@by_identity
 def _own_fields(package: Package, cls: type) -> dict[str, WrittenField]:
     if definition := package.statements.find(cls):
         return _in_body(definition)
-    if package.catalogue.owns(cls) and (creation := creation_of(package, cls)):
+    if package.owns(cls) and (creation := creation_of(package, cls)):
         return _in_call(creation) | _named_tuple_defaults(cls, creation)
     return {}
 

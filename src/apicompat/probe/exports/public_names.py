@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ...model.conditions import ALWAYS, Condition
 from ...model.paths import is_public_path, parent_of
 from ...source.facts import (
     Binding,
@@ -51,6 +52,7 @@ class Export(NamedTuple):
     deprecated: bool = False
     unlisted: bool = False  # public although the module's `__all__` leaves it out
     implicit: bool = False  # public only through `import *`, or through a stub
+    when: Condition = ALWAYS
 
 
 class PublicModule(NamedTuple):

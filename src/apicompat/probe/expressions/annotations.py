@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Sequence
 
 from ...model.types import Named, NewType, Type, TypeParameter, Variable
-from ...source.facts import FunctionStatement, expression_of
+from ...source.facts import FunctionStatement
 from ...source.names import Source
 from ...source.scopes import AnyDefinition, Origin, Scope
 from ...source.syntax import names_in, parse, subscripts_of, unquoted, unsubscripted
-from ..package import Package, remembered
-from .type_variables import keys_in, keys_in_all, substituted, variable_made_by, written_variable
-from .types import QUALIFIERS, TypeScope, alias_maker, type_scope, type_spelling, unnumbered_type
+from ..package import Package
+from .type_variables import (
+    TypeVariable,
+    substituted,
+    variable_made_by,
+    variables_in,
+    variables_in_all,
+)
+from .types import QUALIFIERS, TypeScope, aliased_node, type_scope, type_spelling, unnumbered_type
 
-Numbering = dict[int, Variable]  # by the variable's key
+Numbering = dict[TypeVariable, Variable]
 
 
 def type_of_text(package: Package, text: str, scope: Scope) -> Type:
-    return _numbered(package, _from_text(package, text, type_scope(package, scope)), scope)
+    return _numbered(package, _from_text(package, text, type_scope(scope)), scope)
 
 
 def type_of_node(package: Package, node: ast.expr, scope: Scope) -> Type:
-    return _numbered(package, unnumbered_type(package, node, type_scope(package, scope)), scope)
+    return _numbered(package, unnumbered_type(package, node, type_scope(scope)), scope)
 
 
 def types_of_function(
@@ -34,113 +41,101 @@ def types_of_function(
     types: dict[str | None, Type] = {}
     if not any(texts):
         return types, ()
-    where = type_scope(package, scope, function)
+    where = type_scope(scope, function)
     for text in filter(None, texts):
         types[text] = _from_text(package, text, where)
-    keys = keys_in_all(types.values())
-    if not keys:
+    variables = variables_in_all(types.values())
+    if not variables:
         return types, ()
-    numbering = _numbering(package, keys, scope)
+    numbering = _numbering(package, variables, scope)
     types = {text: substituted(each, numbering) for text, each in types.items()}
-    own = [key for key in keys if not numbering[key].of_class]
-    return types, tuple([_parameter(package, key, numbering) for key in own])
+    own = [variable for variable in variables if not numbering[variable].of_class]
+    return types, tuple([_parameter(package, variable, numbering) for variable in own])
 
 
 def class_parameters(package: Package, body: Scope) -> tuple[TypeParameter, ...]:
     numbering = _class_numbering(package, body)
-    return tuple([_parameter(package, key, numbering) for key in numbering])
+    return tuple([_parameter(package, variable, numbering) for variable in numbering])
 
 
 def declared_variable(package: Package, definition: AnyDefinition) -> TypeParameter | None:
     """`TypeVar("T", bound=X)` as `T1: X`; None if the statement makes no type variable."""
-    key = variable_made_by(package, definition)
-    if key is None:
+    variable = variable_made_by(package.source, definition)
+    if variable is None:
         return None
-    return _parameter(package, key, {key: Variable(1, of_class=True)})
+    return _parameter(package, variable, {variable: Variable(1, of_class=True)})
 
 
 def type_behind_alias(package: Package, alias: AnyDefinition) -> Type | None:
     """What a public alias or a `NewType` stands for."""
-    node = expression_of(alias.binding)
-    maker = None
-    if isinstance(node, ast.Call):
-        maker = alias_maker(package, node, alias.scope)
-        node = node.args[1] if maker else None
+    node, maker = aliased_node(package.source, alias)
     if node is None:
         return None
-    aliased = unnumbered_type(package, node, type_scope(package, alias.scope, alias.binding))
+    aliased = unnumbered_type(package, node, type_scope(alias.scope, alias.binding))
     if maker == "NewType":
         aliased = NewType(aliased)
     return _numbered(package, aliased, alias.scope)
 
 
 def _from_text(package: Package, text: str, where: TypeScope) -> Type:
-    return _shared_type(package, text, where.scope.widest_for(text), where.parameters)
+    return _shared_type(package, text, where.scope.widest_for(text), where.variables)
 
 
-@remembered
+@functools.cache
 def _shared_type(
-    package: Package, text: str, scope: Scope, parameters: tuple[tuple[str, int], ...]
+    package: Package, text: str, scope: Scope, variables: tuple[TypeVariable, ...]
 ) -> Type:
-    return unnumbered_type(package, parse(text), TypeScope(scope, parameters))
+    return unnumbered_type(package, parse(text), TypeScope(scope, variables))
 
 
 def _numbered(package: Package, annotation: Type, scope: Scope) -> Type:
-    if keys := keys_in(annotation):
-        return substituted(annotation, _numbering(package, keys, scope))
+    if variables := variables_in(annotation):
+        return substituted(annotation, _numbering(package, variables, scope))
     return annotation
 
 
-def _numbering(package: Package, keys: Sequence[int], scope: Scope) -> Numbering:
+def _numbering(package: Package, variables: Sequence[TypeVariable], scope: Scope) -> Numbering:
     numbering = dict(_class_numbering(package, scope))
-    others = [key for key in keys if key not in numbering]
-    for number, key in enumerate(others, 1):
-        numbering[key] = Variable(number)
+    others = [variable for variable in variables if variable not in numbering]
+    for number, variable in enumerate(others, 1):
+        numbering[variable] = Variable(number)
     return numbering
 
 
-@remembered
+@functools.cache
 def _class_numbering(package: Package, scope: Scope) -> Numbering:
-    keys = enumerate(_class_keys(package, scope), 1)
-    return {key: Variable(number, of_class=True) for number, key in keys}
+    variables = enumerate(_class_variables(package, scope), 1)
+    return {variable: Variable(number, of_class=True) for number, variable in variables}
 
 
-def _class_keys(package: Package, scope: Scope) -> list[int]:
+def _class_variables(package: Package, scope: Scope) -> list[TypeVariable]:
     """In the order in which the class takes its type arguments."""
     if scope.cls is None:
         return []
-    if declared := type_scope(package, scope).parameters:
-        return [key for _, key in declared]
+    if declared := type_scope(scope).variables:
+        return list(declared)
     generic_bases = []
     for text in scope.cls.bases:
         if isinstance(parse(text), ast.Subscript):
             generic_bases.append(_from_text(package, text, TypeScope(scope.outside_class())))
-    return keys_in_all(list(filter(_sets_the_order, generic_bases)) or generic_bases)
+    return variables_in_all(list(filter(_sets_the_order, generic_bases)) or generic_bases)
 
 
-def _parameter(package: Package, key: int, numbering: Mapping[int, Variable]) -> TypeParameter:
-    variable = numbering[key]
-    prefix = written_variable(package, key).prefix
-    if prefix in ("+", "-") and not variable.of_class:
+def _parameter(package: Package, variable: TypeVariable, numbering: Numbering) -> TypeParameter:
+    prefix = variable.prefix
+    if prefix in ("+", "-") and not numbering[variable].of_class:
         prefix = ""  # variance means nothing to a function
-    bound, default = _bound_and_default(package, key)
-    if bound is not None:
-        bound = substituted(bound, numbering)
-    if default is not None:
-        default = substituted(default, numbering)
-    return TypeParameter(variable, prefix, bound, default)
+    bound, default = (
+        None if node is None else substituted(_declared(package, node, variable.scope), numbering)
+        for node in (variable.bound, variable.default)
+    )
+    return TypeParameter(numbering[variable], prefix, bound, default)
 
 
-@remembered
-def _bound_and_default(package: Package, key: int) -> tuple[Type | None, Type | None]:
-    _, bound, default, scope = written_variable(package, key)
-    return _from_optional(package, bound, scope), _from_optional(package, default, scope)
-
-
-def _from_optional(package: Package, node: ast.expr | None, scope: Scope) -> Type | None:
-    if node is None:
-        return None
-    return unnumbered_type(package, node, type_scope(package, scope))
+@functools.cache
+def _declared(package: Package, node: ast.expr, scope: Scope) -> Type:
+    """A variable's bound or default."""
+    return unnumbered_type(package, node, type_scope(scope))
 
 
 def _sets_the_order(base: Type) -> bool:
@@ -161,7 +156,7 @@ def qualifiers_of(source: Source, annotation: ast.expr, scope: Scope) -> set[str
 
 
 def is_required_key(qualifiers: set[str], is_total: bool) -> bool:
-    """For a key of a TypedDict."""
+    """For a variable of a TypedDict."""
     return "Required" in qualifiers or (is_total and "NotRequired" not in qualifiers)
 
 

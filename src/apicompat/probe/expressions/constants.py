@@ -41,7 +41,7 @@ from ...source.scopes import (
 )
 from ...source.statements import Assignment
 from ..objects import MISSING, class_dict, is_a, is_class, is_function, loaded, top_level
-from ..package import Package, remembered
+from ..package import Package
 
 _VERSION_NAME = re.compile(
     r"((package|lib|library|full|short|git|release)_)?(version|revision)"
@@ -110,7 +110,7 @@ def _assigned_value(package: Package, definition: AnyDefinition) -> Any:
     return known[id(binding)]
 
 
-@remembered
+@functools.cache
 def _known_constants(package: Package) -> dict[int, Any]:
     """By the binding's id."""
     return {}
@@ -118,7 +118,7 @@ def _known_constants(package: Package) -> dict[int, Any]:
 
 def _symbol(package: Package, origin: Origin) -> Symbol:
     value = loaded(origin.dotted)
-    path = package.catalogue.path_of_origin(origin)
+    path = package.path_of_origin(origin)
     if path and (is_class(value) or is_function(value)):
         return Symbol(path)
     if top_level(origin.dotted) == "builtins" and callable(value):
@@ -139,7 +139,7 @@ def _constant_in_class(package: Package, origin: Origin) -> Any:
 
 
 def _enum_member(package: Package, cls: type, origin: Origin) -> Symbol:
-    path = package.catalogue.path_of_origin(origin)
+    path = package.path_of_origin(origin)
     if path and len(origin.attributes) == 1 and origin.name in class_dict(cls)["_member_map_"]:
         return Symbol(f"{path}.{origin.name}")
     raise NotConstantError

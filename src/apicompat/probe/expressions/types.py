@@ -6,9 +6,7 @@ Type variables come out as `Unnumbered`: `annotations.py` gives them their numbe
 from __future__ import annotations
 
 import ast
-import contextlib
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,19 +24,21 @@ from ...model.types import (
 )
 from ...model.values import NONE, UNKNOWN, abridged, verbatim
 from ...source.facts import Binding, expression_of, type_parameters_of
-from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope, definition_of
+from ...source.names import Source
+from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Definition, Origin, Scope, definition_of
 from ...source.syntax import dotted_parts, names_in, subscripts_of, unquoted
 from ..hosts.variants import unexported_name
 from ..objects import is_class, live_object
-from ..package import Package, remembered
+from ..package import Package
 from .constants import value_of
 from .type_variables import (
+    TypeVariable,
     Unnumbered,
-    keys_in_all,
     substituted,
     union_in_order,
     variable_made_by,
     variables_declared_by,
+    variables_in_all,
 )
 from .values import public_spelling, value_of_node
 
@@ -76,29 +76,29 @@ _RESPELLED = {
 
 
 class TypeScope(NamedTuple):
-    """A scope, with the type parameters that brackets declare there: each name, and its key."""
+    """Where an annotation stands."""
 
     scope: Scope
-    parameters: tuple[tuple[str, int], ...] = ()
+    variables: tuple[TypeVariable, ...] = ()  # those that brackets declare there
+    aliases: tuple[AnyDefinition, ...] = ()  # those whose replacement has led there
 
 
 @dataclass
 class _Aliases:
-    """The state of replacing private aliases, each known by its binding's id."""
+    """What private aliases have been replaced by so far."""
 
-    expanded: dict[int, list[Type]]
-    recursive: set[int]  # those of them in which a cycle was cut
-    expanding: list[int]
-    cuts: int = 0  # how often a cycle has been cut so far
+    expanded: dict[AnyDefinition, list[Type]]
+    recursive: set[AnyDefinition]  # those of them in which a cycle was cut
+    cuts: int = 0  # how often a cycle has been cut
 
 
-def type_scope(package: Package, scope: Scope, binding: Binding | None = None) -> TypeScope:
+def type_scope(scope: Scope, binding: Binding | None = None) -> TypeScope:
     """The scope, with the type parameters of its class and of the statement itself."""
-    parameters: tuple[tuple[str, int], ...] = ()
+    variables: tuple[TypeVariable, ...] = ()
     for statement in (scope.cls, binding):
         if statement is not None and type_parameters_of(statement):
-            parameters += variables_declared_by(package, statement, scope)
-    return TypeScope(scope, parameters)
+            variables += variables_declared_by(Definition(scope.file, statement))
+    return TypeScope(scope, variables)
 
 
 def unnumbered_type(package: Package, node: ast.expr, where: TypeScope) -> Type:
@@ -108,12 +108,15 @@ def unnumbered_type(package: Package, node: ast.expr, where: TypeScope) -> Type:
     return union_in_order(members)
 
 
-def alias_maker(package: Package, call: ast.Call, scope: Scope) -> str | None:
-    """`NewType` or `TypeAliasType`, if the call is of one of those."""
-    origin = package.source.resolve_node(scope, call.func, typing=True)
-    if origin and origin.name in ("NewType", "TypeAliasType") and len(call.args) > 1:
-        return origin.name
-    return None
+def aliased_node(source: Source, alias: AnyDefinition) -> tuple[ast.expr | None, str | None]:
+    """What the statement makes an alias of, if anything; and whichever of two makers it calls."""
+    node = expression_of(alias.binding)
+    if not isinstance(node, ast.Call):
+        return node, None
+    origin = source.resolve_node(alias.scope, node.func, typing=True)
+    if origin and origin.name in ("NewType", "TypeAliasType") and len(node.args) > 1:
+        return node.args[1], origin.name
+    return None, None
 
 
 def _each(package: Package, nodes: list[ast.expr], where: TypeScope) -> tuple[Type, ...]:
@@ -155,9 +158,9 @@ def _unnamed(package: Package, node: ast.expr, where: TypeScope) -> Type:
 def _named(
     package: Package, parts: list[str], subscripts: Subscripts, where: TypeScope
 ) -> list[Type]:
-    for name, key in reversed(where.parameters):
-        if name == parts[0]:
-            return [Unnumbered(key, ".".join(parts[1:]) or None)]
+    for variable in reversed(where.variables):
+        if variable.name == parts[0]:
+            return [Unnumbered(variable, ".".join(parts[1:]) or None)]
     origin = package.source.resolve(where.scope, parts, typing=True)
     if origin is LOCAL_VARIABLE:
         return _applied(package, str(UNKNOWN), subscripts, where)
@@ -170,9 +173,9 @@ def _named(
 
 def _own(package: Package, origin: Origin, subscripts: Subscripts, where: TypeScope) -> list[Type]:
     """A name that this package defines."""
-    if origin.definition and (key := variable_made_by(package, origin.definition)) is not None:
-        return [Unnumbered(key, ".".join(origin.attributes) or None)]
-    if path := package.catalogue.path_of_origin(origin):
+    if origin.definition and (variable := variable_made_by(package.source, origin.definition)):
+        return [Unnumbered(variable, ".".join(origin.attributes) or None)]
+    if path := package.path_of_origin(origin):
         return _applied(package, ".".join([path, *origin.attributes]), subscripts, where)
     definition = definition_of(origin)
     if definition and (expanded := _alias(package, definition, subscripts, where)):
@@ -185,9 +188,9 @@ def _own(package: Package, origin: Origin, subscripts: Subscripts, where: TypeSc
 
 
 def _private_class(package: Package, cls: type) -> PrivateClass:
-    if not is_class(cls) or not package.catalogue.ancestors(cls):
+    if not is_class(cls) or not package.ancestors(cls):
         return PrivateClass()
-    nearest = package.catalogue.type_name(package.catalogue.ancestors(cls)[0])
+    nearest = package.type_name(package.ancestors(cls)[0])
     return PrivateClass((Named(type_spelling(str(nearest))),))
 
 
@@ -220,83 +223,48 @@ def _alias(
     package: Package, alias: AnyDefinition, subscripts: Subscripts, where: TypeScope
 ) -> list[Type]:
     """What an alias that users can't name stands for. Nothing, if the statement is no alias."""
-    node = expression_of(alias.binding)
-    if isinstance(node, ast.Call):
-        node = node.args[1] if alias_maker(package, node, alias.scope) else None
+    node, _ = aliased_node(package.source, alias)
     if node is None:
         return []
-    aliases = _aliases(package)
-    if id(alias.binding) in aliases.expanding:
-        aliases.cuts += 1
+    if alias in where.aliases:
+        _aliases(package).cuts += 1
         return [ANY]  # a recursive alias
-    if renamed := _renamed_class(package, alias, node, subscripts, where):
-        return renamed
-    alternatives = _expansion(package, alias, node)
-    if not subscripts:
-        return _instantiated(alternatives, {})
-    keys = _alias_parameters(package, alias, node, alternatives)
-    arguments = [_alternatives(package, each, where) for each in subscripts]
-    return _instantiated(alternatives, dict(zip(keys, arguments, strict=False)))
-
-
-def _renamed_class(
-    package: Package, alias: AnyDefinition, node: ast.expr, subscripts: Subscripts, where: TypeScope
-) -> list[Type]:
-    """If the alias is just another name for a class, the subscripts are that class's."""
-    if not dotted_parts(node):
-        return []
-    with _inside(package, alias) as inside:
-        alternatives = _alternatives(package, node, inside)
-    match alternatives:
+    inside = type_scope(alias.scope, alias.binding)._replace(aliases=(*where.aliases, alias))
+    # If it is just another name for a class, the subscripts are that class's.
+    match dotted_parts(node) and _alternatives(package, node, inside):
         case [Named(name, ())]:
             return _applied(package, name, subscripts, where)
         case [PrivateClass(())] if subscripts:
             return [PrivateClass(_each(package, subscripts, where))]
-    return []
+    alternatives = _expansion(package, node, inside)
+    if not subscripts:
+        return _instantiated(alternatives, {})
+    variables = list(variables_declared_by(alias))
+    if not variables and variables_in_all(alternatives):  # as they are written, not sorted
+        variables = variables_in_all(_each(package, list(names_in(node)), inside))
+    arguments = [_alternatives(package, each, where) for each in subscripts]
+    return _instantiated(alternatives, dict(zip(variables, arguments, strict=False)))
 
 
-def _expansion(package: Package, alias: AnyDefinition, node: ast.expr) -> list[Type]:
+def _expansion(package: Package, node: ast.expr, inside: TypeScope) -> list[Type]:
+    *outer, alias = inside.aliases
     aliases = _aliases(package)
-    if id(alias.binding) in aliases.expanded:
-        aliases.cuts += id(alias.binding) in aliases.recursive
-        return aliases.expanded[id(alias.binding)]
+    if alias in aliases.expanded:
+        aliases.cuts += alias in aliases.recursive
+        return aliases.expanded[alias]
     cuts_before = aliases.cuts
-    with _inside(package, alias) as inside:
-        alternatives = list(dict.fromkeys(_alternatives(package, node, inside)))
-    alternatives = list(map(_bounded, alternatives))
+    alternatives = list(map(_bounded, dict.fromkeys(_alternatives(package, node, inside))))
     if aliases.cuts == cuts_before:
-        aliases.expanded[id(alias.binding)] = alternatives
-    elif not aliases.expanding:  # inside another alias, it depends on where the cycle is cut
-        aliases.expanded[id(alias.binding)] = alternatives
-        aliases.recursive.add(id(alias.binding))
+        aliases.expanded[alias] = alternatives
+    elif not outer:  # inside another alias, it depends on where the cycle is cut
+        aliases.expanded[alias] = alternatives
+        aliases.recursive.add(alias)
     return alternatives
 
 
-def _alias_parameters(
-    package: Package, alias: AnyDefinition, node: ast.expr, alternatives: list[Type]
-) -> list[int]:
-    """The keys of a generic alias's variables: as declared, or else as written, not sorted."""
-    if declared := variables_declared_by(package, alias.binding, alias.scope):
-        return [key for _, key in declared]
-    if not keys_in_all(alternatives):
-        return []
-    with _inside(package, alias) as inside:
-        return keys_in_all(_each(package, list(names_in(node)), inside))
-
-
-@contextlib.contextmanager
-def _inside(package: Package, alias: AnyDefinition) -> Iterator[TypeScope]:
-    aliases = _aliases(package)
-    aliases.expanding.append(id(alias.binding))
-    try:
-        yield type_scope(package, alias.scope, alias.binding)
-    finally:
-        aliases.expanding.pop()
-
-
-@remembered
+@functools.cache
 def _aliases(package: Package) -> _Aliases:
-    return _Aliases({}, set(), [])
+    return _Aliases({}, set())
 
 
 def _bounded(alternative: Type) -> Type:
@@ -306,14 +274,16 @@ def _bounded(alternative: Type) -> Type:
     return types.Computed(abridged(verbatim(str(substituted(alternative, {})))))
 
 
-def _instantiated(alternatives: list[Type], arguments: dict[int, list[Type]]) -> list[Type]:
+def _instantiated(
+    alternatives: list[Type], arguments: dict[TypeVariable, list[Type]]
+) -> list[Type]:
     """A generic alias's alternatives, given the alternatives of each argument."""
-    replacements = {key: union_in_order(argument) for key, argument in arguments.items()}
+    replacements = {variable: union_in_order(given) for variable, given in arguments.items()}
     instantiated = []
     for alternative in alternatives:
         match alternative:
-            case Unnumbered(key, None) if arguments.get(key):
-                instantiated += arguments[key]
+            case Unnumbered(variable, None) if arguments.get(variable):
+                instantiated += arguments[variable]
             case _:
                 instantiated.append(substituted(alternative, replacements))
     return instantiated

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ from ...source.facts import effective, expression_of
 from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
 from ...source.syntax import dotted_parts, parse
 from ..objects import is_private
-from ..package import Package, remembered
+from ..package import Package
 from .constants import evaluate, is_version, value_of
 
 KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
@@ -42,6 +43,7 @@ class _Position(NamedTuple):
     scope: Scope
     line: int
     own_names: frozenset[str] = frozenset()  # bound by a lambda or a comprehension around it
+    expanding: tuple[AnyDefinition, ...] = ()  # the variables whose values have led there
 
 
 class _Operand(ast.expr):
@@ -86,7 +88,7 @@ def value_of_text(package: Package, text: str, scope: Scope, line: int = 0) -> V
     return _outside_classes(package, text, scope)
 
 
-@remembered
+@functools.cache
 def _outside_classes(package: Package, text: str, scope: Scope) -> Value:
     return value_of_node(package, parse(text), scope)
 
@@ -105,7 +107,8 @@ def _rewrite(package: Package, node: ast.expr, position: _Position) -> ast.expr:
     if parts := dotted_parts(node):
         if parts[0] in position.own_names:
             return node
-        return _name(package, package.source.resolve(position.scope, parts, before=position.line))
+        origin = package.source.resolve(position.scope, parts, before=position.line)
+        return _name(package, origin, position)
     if isinstance(node, ast.Call) and _is_typing_cast(package, node, position):
         return _rewrite(package, node.args[1], position)
     if isinstance(node, ast.JoinedStr):
@@ -183,8 +186,8 @@ def _rewrite_field(package: Package, field: object, position: _Position) -> obje
     return field
 
 
-def _name(package: Package, origin: Origin) -> ast.expr:
-    node = _referent(package, origin)
+def _name(package: Package, origin: Origin, position: _Position) -> ast.expr:
+    node = _referent(package, origin, position)
     for attribute in origin.attributes:
         if is_private(attribute):
             node = _PrivateAttribute(node)
@@ -195,11 +198,11 @@ def _name(package: Package, origin: Origin) -> ast.expr:
     return node
 
 
-def _referent(package: Package, origin: Origin) -> ast.expr:
+def _referent(package: Package, origin: Origin, position: _Position) -> ast.expr:
     """What the name stands for, less its attributes."""
     if origin is LOCAL_VARIABLE:
         return _Operand(UNKNOWN)
-    if path := package.catalogue.path_of_origin(origin):
+    if path := package.path_of_origin(origin):
         return _Operand(Reference(path))
     if origin.definition is None:
         if package.source.owns(origin.dotted):
@@ -207,33 +210,25 @@ def _referent(package: Package, origin: Origin) -> ast.expr:
         return _Operand(Reference(public_spelling(origin.dotted)))
     if is_version(origin.definition):
         return _Operand(Reference("__version__"))
-    return _expanded(package, origin.definition) or _unexported(origin.definition.binding.name)
+    expanded = _expanded(package, origin.definition, position)
+    return expanded or _unexported(origin.definition.binding.name)
 
 
-def _expanded(package: Package, variable: AnyDefinition) -> ast.expr | None:
+def _expanded(package: Package, variable: AnyDefinition, position: _Position) -> ast.expr | None:
     """What is assigned to a variable that users can't name."""
-    expanding = _variables_being_expanded(package)
-    if id(variable.binding) in expanding or len(expanding) >= _DEEPEST_EXPANSION:
+    if variable in position.expanding or len(position.expanding) >= _DEEPEST_EXPANSION:
         return None
-    assignments = []
+    expanding = (*position.expanding, variable)
+    choices = []
     for binding in effective(variable.siblings or [variable.binding]):
         node = expression_of(binding)
         if node is None:
             return None
-        assignments.append((node, _Position(variable.scope, binding.line)))
-    expanding.append(id(variable.binding))
-    try:
-        choices = [_rewrite(package, node, position) for node, position in assignments]
-    finally:
-        expanding.pop()
-    if len(choices) == 1:
-        return choices[0]
-    return _Operand(OneOf(tuple(map(_to_value, choices))))
-
-
-@remembered
-def _variables_being_expanded(package: Package) -> list[int]:
-    return []
+        choices.append((node, _Position(variable.scope, binding.line, expanding=expanding)))
+    rewritten = [_rewrite(package, *each) for each in choices]
+    if len(rewritten) == 1:
+        return rewritten[0]
+    return _Operand(OneOf(tuple(map(_to_value, rewritten))))
 
 
 def _unexported(name: str) -> _Operand:
@@ -253,7 +248,7 @@ def _inside(node: ast.expr, position: _Position) -> _Position:
         bound += [each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)]
     for clause in getattr(node, "generators", ()):
         bound += _names_in(clause.target)
-    return _Position(position.scope, position.line, position.own_names.union(bound))
+    return position._replace(own_names=position.own_names.union(bound)) if bound else position
 
 
 def _to_value(node: ast.expr) -> Value:

@@ -20,7 +20,7 @@ from ..inputs.files import submodules
 from ..loading.loader import Loader
 from ..objects import instance_dict, is_public
 from .skeletons import Variant
-from .variants import ConditionalExport, Hosts, is_copied_from_stdlib, standard_variant
+from .variants import Hosts, is_copied_from_stdlib, standard_variant
 
 
 def skipped_modules(hosts: Hosts) -> dict[str, PublicModule]:
@@ -233,14 +233,10 @@ def _blank(hosts: Hosts, file: SourceFile, name: str) -> Export:
 
 
 def _keep(hosts: Hosts, path: str, variants: list[Variant], model: Export) -> Export | None:
-    exports = [
-        ConditionalExport(when, model._replace(value=value, origin=origin))
-        for when, value, origin in variants
-    ]
-    if not exports:
+    if not variants:
         return None
-    hosts.exports[path] = exports
-    return exports[0].export
+    hosts.exports[path] = [model._replace(**each._asdict()) for each in variants]
+    return hosts.exports[path][0]
 
 
 def _is_chosen_by_a_setting(choices: list[Choice]) -> bool:

@@ -11,7 +11,7 @@ import types
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...model.conditions import ALWAYS, Condition, any_of
 from ...source.facts import Binding, bindings_run, effective, expression_of, imports_in
@@ -62,11 +62,6 @@ _RENAMED = {
 }
 
 
-class ConditionalExport(NamedTuple):
-    when: Condition
-    export: Export
-
-
 @dataclass(frozen=True)
 class Hosts:
     loader: Loader
@@ -74,7 +69,7 @@ class Hosts:
     skeletons: Skeletons
     are_all: bool  # or else only this one counts, as for `docs`, and the tables stay empty
     # By path: the names that are not simply as the import has them. Their module has the first.
-    exports: dict[str, list[ConditionalExport]] = field(default_factory=dict)
+    exports: dict[str, list[Export]] = field(default_factory=dict)
     # By where each is defined: the classes that annotations name, and no public name leads to.
     unexported: dict[str, list[Variant]] = field(default_factory=dict)
 

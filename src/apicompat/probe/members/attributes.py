@@ -163,7 +163,7 @@ def _constant(package: Package, origin: Origin) -> tuple[Value, str | None]:
     constant = constant_of(package, origin)
     if constant is None or isinstance(constant, Symbol):
         return value_of(constant), None
-    return value_of(constant), package.catalogue.type_name(type(constant))
+    return value_of(constant), package.type_name(type(constant))
 
 
 def _certain_type(package: Package, value: object, definition: AnyDefinition | None) -> str | None:
@@ -174,7 +174,7 @@ def _certain_type(package: Package, value: object, definition: AnyDefinition | N
     if not isinstance(node, ast.Call):
         return _TYPE_OF_DISPLAY.get(type(node))
     called = live_object(package.source.resolve_node(definition.scope, node.func))
-    return package.catalogue.type_name(called) if called is type(value) else None
+    return package.type_name(called) if called is type(value) else None
 
 
 def _declared_type(package: Package, definition: AnyDefinition | None) -> Type | None:

@@ -51,7 +51,7 @@ def describe_function(
     routine = inner_function(value)
     mtype = None
     if _is_callable_object(routine):
-        mtype = package.catalogue.type_name(type(routine))
+        mtype = package.type_name(type(routine))
     elif shape.definition and not defines_function(definition):
         definition = shape.definition  # rather than the assignment that names it here
     if name in CONSTRUCTORS and definition is None and owner is not None:
@@ -151,7 +151,7 @@ def is_routine(package: Package, value: Any, definition: AnyDefinition | None) -
         return not is_a(value.__func__, property)
     if is_wrapper(value) or defines_function(definition):
         return callable(value)
-    return package.catalogue.owns(cls) and is_function(class_attribute(cls, "__call__"))
+    return package.owns(cls) and is_function(class_attribute(cls, "__call__"))
 
 
 def _is_callable_object(routine: Any) -> bool:
@@ -185,9 +185,9 @@ def public_attributes(package: Package, value: object) -> tuple[str, ...]:
     names: set[str] = set()
     if is_function(value) or is_wrapper(value):
         names.update(instance_dict(value))
-    if not package.catalogue.has(cls):
+    if not package.has_golden(cls):
         for base in mro(cls):
-            if package.catalogue.owns(base) or base.__name__ == "_lru_cache_wrapper":
+            if package.owns(base) or base.__name__ == "_lru_cache_wrapper":
                 names.update(class_dict(base))
                 if definition := package.statements.find(base):
                     names.update(definition.binding.instance_attributes)

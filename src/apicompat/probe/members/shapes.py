@@ -138,7 +138,7 @@ def with_stub(package: Package, shape: Shape, stub: FunctionDefinition) -> Shape
 def _function(package: Package, function: Any, made_by: AnyDefinition | None, depth: int) -> Shape:
     home = home_of(function)
     if not package.source.owns(home) and not is_wrapper(function):
-        if is_stdlib(home) or package.foreign.of(function):
+        if is_stdlib(home) or package.foreign_name(function):
             return OPAQUE  # it changes with Python or with a dependency, not with this package
     shape = _own_shape(package, function, home, made_by)
     if shape.definition:

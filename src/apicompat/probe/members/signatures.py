@@ -106,7 +106,7 @@ def _unpacked_keys(package: Package, definition: FunctionDefinition) -> list[Par
         return []
     scope = definition.scope
     origin = unpacked(package.source, parse(parameters[-1].annotation), scope)
-    if origin is None or package.catalogue.path_of_origin(origin):
+    if origin is None or package.path_of_origin(origin):
         return []
     return _keys(package, origin.definition) if defines_class(origin.definition) else []
 
