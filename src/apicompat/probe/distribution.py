@@ -20,11 +20,12 @@ from ..model.distribution import (
     Part,
     Script,
 )
-from ..source.statements import Import, Nesting, imports_of
+from ..source.statements import Import, local_imports
 from ..source.syntax import dotted_parts
 from .inputs.files import statement_at
 from .loading.failures import explain, require_shallow
 from .loading.loader import Loader
+from .loading.skips import note_cause
 from .objects import MISSING, attempt, home_of, inherits, instance_dict, is_module
 from .request import Metadata
 
@@ -87,7 +88,7 @@ def _script(name: str, target: str, loader: Loader, is_optional: bool) -> Script
         commands = tuple(_at_and_below(command, (), loader)) if command else ()
     except BaseException as error:
         loader.failed_scripts[name] = explain(error, loader.package, "").text
-        loader.skipping.note_cause(error)
+        note_cause(loader.request, loader.files, error)
         return Script(name, unverified=True)
     if value is MISSING and not is_optional:
         loader.notices.append(_names_nothing(name, target))
@@ -121,57 +122,48 @@ def _command_behind(value: Any, loader: Loader, depth: int = 0) -> Any:
         return function
     if not loader.files.owns(home_of(function)) or not any(map(importlib.util.find_spec, _CLICKS)):
         return None
-    return _called_by(_FunctionNames(function, loader), loader, depth)
+    return _called_by(function, loader, depth)
 
 
-def _called_by(body: _FunctionNames, loader: Loader, depth: int) -> Any:
-    for call in body.calls():
-        called = body.value_of(call.func)
+def _called_by(function: types.FunctionType, loader: Loader, depth: int) -> Any:
+    file = loader.files.file(home_of(function))
+    statement = file and statement_at(file.path, function.__code__.co_firstlineno)
+    nodes = [node for each in getattr(statement, "body", ()) for node in ast.walk(each)]
+    statements = [node for node in nodes if isinstance(node, ast.stmt)]
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        called = _value_of(call.func, function, statements, loader)
         if call.args and called is instance_dict(sys.modules.get("typer")).get("run", object()):
             app = sys.modules["typer"].Typer(add_completion=False)
-            app.command()(body.value_of(call.args[0]))
+            app.command()(_value_of(call.args[0], function, statements, loader))
             called = app
         if command := _command_behind(called, loader, depth + 1):
             return command
     return None
 
 
-class _FunctionNames:
-    """What the names in a function stand for, as far as its module and its own imports say."""
+def _value_of(
+    node: ast.expr, function: types.FunctionType, statements: list[ast.stmt], loader: Loader
+) -> Any:
+    """Of a name in a function, as far as its module and its own imports say."""
+    first, *rest = dotted_parts(node) or [""]
+    if imports := local_imports([first], statements):
+        value = _imported(imports[-1], function.__globals__["__package__"], loader)
+    else:
+        value = function.__globals__.get(first, MISSING)
+    for name in rest:
+        can_be_asked = is_module(value) or _is_command(value)
+        value = attempt(value, name, MISSING) if can_be_asked else MISSING
+    return value
 
-    def __init__(self, function: types.FunctionType, loader: Loader) -> None:
-        self._function = function
-        self._loader = loader
-        file = loader.files.file(home_of(function))
-        statement = file and statement_at(file.path, function.__code__.co_firstlineno)
-        self._nodes = [node for each in getattr(statement, "body", ()) for node in ast.walk(each)]
-        self._imports: dict[str, Import] = {}
-        for node in self._nodes:
-            if isinstance(node, (ast.Import, ast.ImportFrom)):
-                self._imports.update({each.name: each for each in imports_of(node, Nesting())})
 
-    def calls(self) -> list[ast.Call]:
-        return [node for node in self._nodes if isinstance(node, ast.Call)]
-
-    def value_of(self, node: ast.expr) -> Any:
-        first, *rest = dotted_parts(node) or [""]
-        if first in self._imports:
-            value = self._imported(self._imports[first])
-        else:
-            value = self._function.__globals__.get(first, MISSING)
-        for name in rest:
-            can_be_asked = is_module(value) or _is_command(value)
-            value = attempt(value, name, MISSING) if can_be_asked else MISSING
-        return value
-
-    def _imported(self, binding: Import) -> Any:
-        name = binding.module.absolute(self._function.__globals__["__package__"])
-        if not self._loader.files.owns(name) and name != "typer":
-            return MISSING
-        if binding.attribute and self._loader.files.has_source(f"{name}.{binding.attribute}"):
-            self._loader.import_module(f"{name}.{binding.attribute}")
-        module = self._loader.import_module(name)
-        return attempt(module, binding.attribute, MISSING) if binding.attribute else module
+def _imported(binding: Import, package: str, loader: Loader) -> Any:
+    name = binding.module.absolute(package)
+    if not loader.files.owns(name) and name != "typer":
+        return MISSING
+    if binding.attribute and loader.files.has_source(f"{name}.{binding.attribute}"):
+        loader.import_module(f"{name}.{binding.attribute}")
+    module = loader.import_module(name)
+    return attempt(module, binding.attribute, MISSING) if binding.attribute else module
 
 
 def _at_and_below(command: Any, words: tuple[str, ...], loader: Loader) -> Iterator[Command]:

@@ -30,10 +30,8 @@ if TYPE_CHECKING:
 class Secrets:
     """A word is secret if the package has read it from outside, and no source has it."""
 
-    def __init__(self, own_files: Collection[str], files_parsed: Collection[str]) -> None:
-        """Both grow as the package is imported and described."""
-        self._own_files = own_files
-        self._files_parsed = files_parsed
+    def __init__(self, files_parsed: Collection[str]) -> None:
+        self._files_parsed = files_parsed  # which grow in number as the package is described
         self._data_files: set[str] = set()  # those that were opened, and are no secret
         self._counts = 0, 0  # of the values and the files that have been taken in
         self._paths: set[str] = set()  # the values that are ones
@@ -97,12 +95,12 @@ class Secrets:
 
     def has_literal(self, text: str, other_files: Collection[str]) -> bool:
         """Whether the package's source or one of these files holds it as a string."""
-        sources = map(text_of, (*other_files, *self._own_files))
+        sources = map(text_of, (*other_files, *RECORD.own_files))
         return any(f'"{text}"' in source or f"'{text}'" in source for source in sources)
 
     def _is_written(self, word: str) -> bool:
         """Splitting a large package into words is slow, so only files that may have it are."""
-        for file in list(self._own_files):
+        for file in list(RECORD.own_files):
             if word in self._written_words:
                 return True
             if file not in self._split_files and word in text_of(file):
@@ -161,7 +159,7 @@ class Secrets:
 
     def _has(self, text: str, is_whole: bool = False) -> bool:
         """Whether it is in the package's code, or in data that is no secret."""
-        files = sorted({*self._own_files, *self._files_parsed, *self._data_files})
+        files = sorted({*RECORD.own_files, *self._files_parsed, *self._data_files})
         found = _first_with(text, files, is_whole)
         for file in [found] if found else files:
             depend_on_file(file)

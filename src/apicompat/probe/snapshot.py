@@ -19,6 +19,7 @@ from .inputs.watching import start_watching
 from .loading.failures import ProbeError, as_skip, explain, places_of
 from .loading.footprint import find_footprint
 from .loading.loader import Loader
+from .loading.skips import contents_of
 from .objects import file_of, folders_of
 from .package import Package
 from .request import Request, load_request
@@ -64,7 +65,7 @@ def _take_snapshot(request: Request) -> list[bytes]:
     header = Header(
         origin=_origin(root),
         skips=loader.skipped,
-        skipped_contents=loader.skipping.contents(),
+        skipped_contents=contents_of(loader.skipped, loader.files),
         notices=loader.notices,
         unmatched=unmatched_globs(api, loader, package),
         has_excluded=bool(loader.excluded),

@@ -149,7 +149,7 @@ class TensorFlowWalk:
             if definer is not None:
                 return class_dict(definer)[name]  # a descriptor that serves instances only
         except Exception as error:
-            self._loader.skipping.skip_or_fail(path, error, self._statement_reading(path))
+            self._loader.skip_or_fail(path, error, self._statement_reading(path))
         return MISSING
 
     def _statement_reading(self, path: str) -> str:

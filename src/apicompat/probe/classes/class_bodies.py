@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import abc
 import types
-from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from ...model.api import Attribute, Function, Parameter, Signature
@@ -96,7 +95,6 @@ class ClassBody(NamedTuple):
 def class_body(package: Package, cls: type) -> ClassBody:
     form = form_of(cls)
     definition = package.statements.find(cls)
-    stub = stub_of_class(package, cls)
     defined = describe_enum(package, cls) if form == "enum" else describe_fields(package, cls, form)
     conditional = conditional_members(package.hosts, cls, definition)
     for name, variants in conditional.items():
@@ -110,11 +108,11 @@ def class_body(package: Package, cls: type) -> ClassBody:
         if name in _DUNDERS and _is_made_by_generator(value):
             defined[name] = Described(Function(name, _SIGNATURE_OF_A_COMPARISON), value, definition)
         else:
-            defined[name] = _member(package, cls, name, value, definition, stub)
+            defined[name] = _member(package, cls, name, value)
     if form in ("typeddict", "pydantic"):  # their fields are all that instances have
         return ClassBody(defined, {})
     assigned = _assigned(package, cls)
-    if defines_class(stub):
+    if defines_class(stub := stub_of_class(package, cls)):
         assigned = assigned | describe_assigned(package, stub)
     return ClassBody(defined, assigned)
 
@@ -139,18 +137,12 @@ def _assigned(package: Package, cls: type) -> DescribedMembers:
     return describe_assigned(package, definition)
 
 
-def _member(
-    package: Package,
-    cls: type,
-    name: str,
-    value: Any,
-    class_definition: ClassDefinition | None,
-    class_stub: AnyDefinition | None,
-) -> Described:
-    stub = member_stub(package.source, class_stub, name)
-    if type(value) is types.FunctionType and (plain := lone_def(class_definition, name)):
+def _member(package: Package, cls: type, name: str, value: Any) -> Described:
+    definition = package.statements.find(cls)
+    stub = member_stub(package.source, stub_of_class(package, cls), name)
+    if type(value) is types.FunctionType and (plain := lone_def(definition, name)):
         return describe_function(package, name, value, plain, stub, cls)  # most members are this
-    return _bound(package, cls, name, value, _origin(package, class_definition, name), stub)
+    return _bound(package, cls, name, value, _origin(package, definition, name), stub)
 
 
 def _variant(package: Package, cls: type, name: str, variant: Variant) -> Described:
@@ -272,24 +264,12 @@ def included_members(package: Package, cls: type) -> DescribedMembers:
         for name in _private_names(package, base):
             if any(is_named(f"{spelling}.{name}") for spelling in spellings):
                 names.add(name)
-        if names:
-            body = _named_members(package, base, names)
-            assigned = body.assigned | assigned
-            defined.update(body.defined)
+        for name, value in list(class_dict(base).items()):
+            if name in names:
+                defined[name] = _member(package, base, name, value)
+        if names and (definition := package.statements.find(base)):
+            assigned = describe_assigned(package, definition, names.__contains__) | assigned
     return assigned | defined
-
-
-def _named_members(package: Package, cls: type, names: Collection[str]) -> ClassBody:
-    """Those of these members that the class has, private though they are."""
-    definition = package.statements.find(cls)
-    stub = stub_of_class(package, cls)
-    defined = {}
-    for name, value in list(class_dict(cls).items()):
-        if name in names:
-            defined[name] = _member(package, cls, name, value, definition, stub)
-    if definition is None:
-        return ClassBody(defined, {})
-    return ClassBody(defined, describe_assigned(package, definition, names.__contains__))
 
 
 def _spellings(package: Package, cls: type, own_bases: list[type]) -> list[str]:

@@ -40,10 +40,25 @@ _METACLASS = "__class__"  # a dunder of the metaclass is listed as `__class__.__
 _WITH_ONE_SIGNATURE = ("__bool__", "__contains__", "__len__")
 
 
+@by_identity
 def members_of_class(package: Package, cls: type) -> DescribedMembers:
+    """Those members that a reader of the bases' goldens would not already expect."""
     if is_message(cls):  # its descriptor tells them
         return {}
-    return _listed_members(package, cls)
+    inherited: DescribedMembers = {}
+    for base in reversed(public_ancestors(package, cls)):
+        if package.has_golden(base):
+            inherited.update(members_of_class(package, base))
+    listed = {}
+    for name, described in _complete(package, cls).items():
+        expected = inherited.get(name)
+        if expected is described:  # most are, and comparing them in full is slow
+            continue
+        if not expected and (_is_bookkeeping(described) or _is_standard_override(cls, described)):
+            continue
+        if expected is None or not described.is_like(expected):
+            listed[name] = described
+    return listed
 
 
 def describe_class(package: Package, path: str, cls: type, members: Mapping[str, Member]) -> Class:
@@ -186,26 +201,6 @@ def _match_args(cls: type) -> tuple[str, ...]:
     if type(match_args) is not tuple:
         return ()
     return tuple(map(str, match_args))
-
-
-@by_identity
-def _listed_members(package: Package, cls: type) -> DescribedMembers:
-    """Those members that a reader of the bases' goldens would not already expect."""
-    inherited: DescribedMembers = {}
-    for base in reversed(public_ancestors(package, cls)):
-        if package.has_golden(base):
-            inherited.update(_listed_members(package, base))
-    listed = {}
-    for name, described in _complete(package, cls).items():
-        expected = inherited.get(name)
-        if expected is described:  # most are, and comparing them in full is slow
-            continue
-        if expected is None:
-            if _is_bookkeeping(described) or _is_standard_override(cls, described):
-                continue
-        if expected is None or not described.is_like(expected):
-            listed[name] = described
-    return listed
 
 
 def _complete(package: Package, cls: type) -> DescribedMembers:

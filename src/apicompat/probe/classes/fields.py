@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...model.api import Attribute, Parameter, ParameterKind
+from ...model.api import Attribute, Parameter, ParameterKind, in_order
 from ...model.conditions import ALWAYS, NEVER
 from ...model.values import UNKNOWN
 from ..expressions.annotations import is_required_key, qualifiers_of
@@ -16,14 +16,12 @@ from ..members.described import Described, DescribedMembers
 from ..members.signatures import parameters_of
 from ..objects import attempt, class_dict, is_function, is_public, mro
 from ..package import Package
-from ..secrets import Secrets
 from .bases import typed_dict_ancestors
 from .written_fields import (
     WrittenField,
     constructor_taking,
     described_field,
     field_parameter,
-    field_type,
     is_proved_alias,
     written_fields,
 )
@@ -33,15 +31,11 @@ _TAKES_NAMES = ("populate_by_name", "validate_by_name", "allow_population_by_fie
 
 
 class _ModelField(NamedTuple):
+    """Of a pydantic or a msgspec class, less what its source adds."""
+
     name: str
-    keyword: str  # under which the constructor takes it
-    wire_names: tuple[str, ...]
-    is_required: bool
-    is_frozen: bool = False
-    is_deprecated: bool = False
-    is_positional: bool = False
-    is_parameter: bool = True
-    is_attribute: bool = True
+    attribute: Attribute | None
+    parameter: Parameter | None
 
 
 def describe_fields(package: Package, cls: type, form: ClassForm | None) -> DescribedMembers:
@@ -49,12 +43,13 @@ def describe_fields(package: Package, cls: type, form: ClassForm | None) -> Desc
     names = class_dict(cls)
     if form == "typeddict":
         return _typed_dict(package, cls)
-    if form == "pydantic":
-        return _describe_model(package, cls)
     if form == "msgspec":
-        return _describe_struct(package, cls)
-    if _is_pydantic_dataclass(cls):
-        return _describe_pydantic_dataclass(package, cls)
+        return _model(package, cls, _struct_fields(package, cls))
+    if form == "pydantic" or _is_pydantic_dataclass(cls):
+        members = _model(package, cls, _pydantic_fields(package, cls))
+        if form == "pydantic" and not _takes_its_fields(package, cls):
+            del members["__init__"]
+        return members
     if form == "namedtuple" and "_fields" in names:
         return _record(package, cls, {name: name for name in names["_fields"]}, "__new__")
     if form == "attrs" and "__attrs_attrs__" in names:
@@ -92,9 +87,8 @@ def _record(
     written = written_fields(package, mro(cls))
     members = {}
     for name in filter(is_public, fields.values()):
-        annotation = field_type(package, written.get(name))
-        attribute = Attribute(name, "field", annotation=annotation, read_only=name in frozen)
-        members[name] = described_field(attribute, written.get(name))
+        attribute = Attribute(name, "field", read_only=name in frozen)
+        members[name] = described_field(package, attribute, written.get(name))
     if function := _generated_function(class_dict(cls).get(constructor)):
         parameters = []
         for each in parameters_of(function)[1:]:
@@ -120,31 +114,20 @@ def _typed_dict(package: Package, cls: type) -> DescribedMembers:
     for key, field in written.items():
         when = when_declared(package.hosts, field.definition)
         if when not in (ALWAYS, NEVER):
-            members[key] = _typed_dict_key(package, key, field, is_total=is_total).changed(
-                when=when
-            )
+            described = _typed_dict_key(package, key, field, is_total=is_total)
+            members[key] = described.changed(when=when)
     return members
 
 
 def _typed_dict_key(
     package: Package, key: str, field: WrittenField | None, *, is_total: bool
 ) -> Described:
-    # With postponed annotations, the class itself never sees these.
-    qualifiers = _qualifiers(package, field)
-    attribute = Attribute(
-        key,
-        "key",
-        annotation=field_type(package, field),
-        required=is_required_key(qualifiers, is_total),
-        read_only="ReadOnly" in qualifiers,
-    )
-    return described_field(attribute, field)
-
-
-def _qualifiers(package: Package, field: WrittenField | None) -> set[str]:
-    if field is None or field.annotation is None:
-        return set()
-    return qualifiers_of(package.source, field.annotation, field.scope)
+    qualifiers: set[str] = set()
+    if field and field.annotation:  # with postponed annotations, the class itself never sees these
+        qualifiers = qualifiers_of(package.source, field.annotation, field.definition.scope)
+    required = is_required_key(qualifiers, is_total)
+    attribute = Attribute(key, "key", required=required, read_only="ReadOnly" in qualifiers)
+    return described_field(package, attribute, field)
 
 
 def _generated_function(constructor: Any) -> Any:
@@ -157,48 +140,17 @@ def _generated_function(constructor: Any) -> Any:
     return function
 
 
-def _describe_model(package: Package, cls: type) -> DescribedMembers:
-    members = _describe_pydantic_dataclass(package, cls)
-    if not _takes_its_fields(package, cls):
-        del members["__init__"]
-    return members
-
-
-def _describe_pydantic_dataclass(package: Package, cls: type) -> DescribedMembers:
-    written = written_fields(package, mro(cls))
-
-    def is_proved(name: str, alias: str) -> bool:
-        return is_proved_alias(package, cls, name, written.get(name), alias)
-
-    return _model_members(package, cls, _model_fields(cls, is_proved))
-
-
-def _describe_struct(package: Package, cls: type) -> DescribedMembers:
-    members = _model_members(package, cls, _struct_fields(cls, package.loader.secrets))
-    return {name: each for name, each in members.items() if is_public(name) or name == "__init__"}
-
-
-def _model_members(package: Package, cls: type, fields: list[_ModelField]) -> DescribedMembers:
+def _model(package: Package, cls: type, fields: Iterable[_ModelField]) -> DescribedMembers:
     written = written_fields(package, mro(cls))
     members = {}
-    parameters = {}
-    for field in sorted(fields, key=lambda each: not each.is_positional):
-        kind: ParameterKind = "positional" if field.is_positional else "keyword_only"
-        bare = Parameter(field.keyword, kind, None if field.is_required else UNKNOWN)
-        parameter = field_parameter(package, bare, written.get(field.name))
-        attribute = Attribute(
-            field.name,
-            "field",
-            annotation=parameter.annotation,
-            wire_names=field.wire_names,
-            read_only=field.is_frozen,
-            deprecated=field.is_deprecated,
-        )
-        if field.is_parameter:
-            parameters[field.keyword] = parameter
-        if field.is_attribute:
-            members[field.name] = described_field(attribute, written.get(field.name))
-    constructor = constructor_taking(list(parameters.values()), "__init__")
+    parameters = []
+    for name, attribute, parameter in fields:
+        if attribute:
+            members[name] = described_field(package, attribute, written.get(name))
+        if parameter:
+            parameters.append(field_parameter(package, parameter, written.get(name)))
+    by_keyword = {each.name: each for each in in_order(parameters)}
+    constructor = constructor_taking(list(by_keyword.values()), "__init__")
     members["__init__"] = Described(constructor, None, package.statements.find(cls))
     return members
 
@@ -215,24 +167,45 @@ def _takes_its_fields(package: Package, model: type) -> bool:
     return True
 
 
-def _model_fields(cls: type, is_proved: Callable[[str, str], bool]) -> list[_ModelField]:
-    """`is_proved` takes a field's name and an alias, and says if that may be recorded."""
+def _pydantic_fields(package: Package, cls: type) -> Iterator[_ModelField]:
     names = class_dict(cls)
     fields = names.get("__pydantic_fields__") or names.get("model_fields")
     fields = fields or names.get("__fields__")
     if type(fields) is not dict:
-        return []
+        return
+    written = written_fields(package, mro(cls))
     settings = model_settings(cls)
     takes_names = any(map(settings.get, _TAKES_NAMES))
-    described = []
     for name, field in fields.items():
-        aliases = [alias for alias in _aliases_of(field) if is_proved(name, alias)]
+        aliases = [
+            each
+            for each in _aliases_of(field)
+            if is_proved_alias(package, cls, name, written.get(name), each)
+        ]
         if settings.get("validate_by_alias") is False:
             aliases = []
-        described.append(
-            _model_field(cls, name, field, *_keys_of_field(name, aliases, takes_names))
-        )
-    return described
+        yield _pydantic_field(cls, name, field, *_keys_of_field(name, aliases, takes_names))
+
+
+def _pydantic_field(
+    cls: type, name: str, field: Any, keyword: str, wire_names: tuple[str, ...]
+) -> _ModelField:
+    attribute = Attribute(
+        name,
+        "field",
+        wire_names=wire_names,
+        read_only=bool(attempt(field, "frozen")),
+        deprecated=bool(attempt(field, "deprecated")),
+    )
+    is_required = field.is_required() if hasattr(field, "is_required") else field.required
+    plain = class_dict(cls).get("__dataclass_fields__", {}).get(name)
+    is_positional = plain is not None and True not in (plain.kw_only, attempt(field, "kw_only"))
+    is_parameter = plain is None or (plain.init and attempt(field, "init") is not False)
+    is_attribute = plain is None or plain._field_type.name != "_FIELD_INITVAR"
+    parameter = _parameter(keyword, is_positional=is_positional, is_required=is_required)
+    return _ModelField(
+        name, attribute if is_attribute else None, parameter if is_parameter else None
+    )
 
 
 def _is_pydantic_dataclass(cls: type) -> bool:
@@ -246,23 +219,6 @@ def _keys_of_field(name: str, aliases: list[str], takes_names: bool) -> tuple[st
     return keyword, () if keys == [name] else tuple(keys)
 
 
-def _model_field(
-    cls: type, name: str, field: Any, keyword: str, wire_names: tuple[str, ...]
-) -> _ModelField:
-    plain = class_dict(cls).get("__dataclass_fields__", {}).get(name)
-    return _ModelField(
-        name=name,
-        keyword=keyword,
-        wire_names=wire_names,
-        is_required=field.is_required() if hasattr(field, "is_required") else field.required,
-        is_frozen=bool(attempt(field, "frozen")),
-        is_deprecated=bool(attempt(field, "deprecated")),
-        is_positional=plain is not None and True not in (plain.kw_only, attempt(field, "kw_only")),
-        is_parameter=plain is None or (plain.init and attempt(field, "init") is not False),
-        is_attribute=plain is None or plain._field_type.name != "_FIELD_INITVAR",
-    )
-
-
 def _aliases_of(field: Any) -> list[str]:
     """The keys under which a field is given, if not its name."""
     alias = attempt(field, "validation_alias")
@@ -273,19 +229,19 @@ def _aliases_of(field: Any) -> list[str]:
     return []
 
 
-def _struct_fields(cls: Any, secrets: Secrets) -> list[_ModelField]:
+def _struct_fields(package: Package, cls: Any) -> Iterator[_ModelField]:
     """A setting of the whole class may have made an encoded name, so no source need show it."""
     names = cls.__struct_fields__
     defaults = dict(zip(reversed(names), reversed(cls.__struct_defaults__), strict=False))
-    fields = []
     for name, key in zip(names, cls.__struct_encode_fields__, strict=True):
-        is_optional = name in defaults and type(defaults[name]).__name__ != "NoDefaultType"
-        field = _ModelField(
-            name=name,
-            keyword=name,
-            wire_names=(key,) if key != name and not secrets.gave(key) else (),
-            is_required=not is_optional,
-            is_positional=name in cls.__match_args__,
-        )
-        fields.append(field)
-    return fields
+        wire_names = (key,) if key != name and not package.loader.secrets.gave(key) else ()
+        attribute = Attribute(name, "field", wire_names=wire_names) if is_public(name) else None
+        is_required = name not in defaults or type(defaults[name]).__name__ == "NoDefaultType"
+        is_positional = name in cls.__match_args__
+        parameter = _parameter(name, is_positional=is_positional, is_required=is_required)
+        yield _ModelField(name, attribute, parameter)
+
+
+def _parameter(keyword: str, *, is_positional: bool, is_required: bool) -> Parameter:
+    kind: ParameterKind = "positional" if is_positional else "keyword_only"
+    return Parameter(keyword, kind, None if is_required else UNKNOWN)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ...model.types import Type
 from ...model.values import UNKNOWN, Value
 from ...source.evaluation import NotConstantError
 from ...source.facts import Binding, expression_of, is_temporary
-from ...source.scopes import AnyDefinition, ClassDefinition, Definition, Scope, body_of
+from ...source.scopes import AnyDefinition, ClassDefinition, Definition
 from ...source.statements import Assignment, Declaration
 from ...source.syntax import called_name, keywords_of, parse_optional
 from ..expressions.annotations import type_of_node
@@ -31,7 +32,6 @@ _ALIAS_KEYWORDS = ("alias", "validation_alias")
 
 
 class WrittenField(NamedTuple):
-    scope: Scope
     annotation: ast.expr | None
     value: ast.expr | None  # its default, or a call such as `field(default=1)`
     definition: AnyDefinition
@@ -99,7 +99,7 @@ def _in_body(cls: ClassDefinition) -> dict[str, WrittenField]:
         if binding.annotation or _is_field_call(value):
             annotation = parse_optional(binding.annotation)
             definition = Definition(cls.file, binding)
-            fields[name] = WrittenField(body_of(cls), annotation, value, definition)
+            fields[name] = WrittenField(annotation, value, definition)
     return fields
 
 
@@ -115,7 +115,7 @@ def _in_call(creation: Creation) -> dict[str, WrittenField]:
     fields = {}
     for name, annotation, default in _rows(creation.call):
         if isinstance(name, ast.Constant) and isinstance(name.value, str):
-            fields[name.value] = WrittenField(definition.scope, annotation, default, definition)
+            fields[name.value] = WrittenField(annotation, default, definition)
     return fields
 
 
@@ -141,29 +141,31 @@ def _named_tuple_defaults(cls: type, creation: Creation) -> dict[str, WrittenFie
     names = class_dict(cls).get("_fields", ())
     fields = {}
     for name, default in zip(reversed(names), reversed(defaults.elts), strict=False):
-        fields[name] = WrittenField(definition.scope, None, default, definition)
+        fields[name] = WrittenField(None, default, definition)
     return fields
 
 
 def field_parameter(package: Package, bare: Parameter, field: WrittenField | None) -> Parameter:
     """With the field's type, and its default if the parameter has one."""
     default = bare.default and _field_default(package, field)
-    return shared_parameter(bare.name, bare.kind, default, field_type(package, field))
+    return shared_parameter(bare.name, bare.kind, default, _field_type(package, field))
 
 
-def field_type(package: Package, field: WrittenField | None) -> Type | None:
+def _field_type(package: Package, field: WrittenField | None) -> Type | None:
     if field is None or field.annotation is None:
         return None
-    return type_of_node(package, field.annotation, field.scope)
+    return type_of_node(package, field.annotation, field.definition.scope)
 
 
 def _field_default(package: Package, field: WrittenField | None) -> Value:
     if field is None or (node := _default_of(field)) is None:
         return UNKNOWN
-    return value_of_node(package, node, field.scope, field.definition.binding.line)
+    return value_of_node(package, node, field.definition.scope, field.definition.binding.line)
 
 
-def described_field(attribute: Attribute, field: WrittenField | None) -> Described:
+def described_field(package: Package, bare: Attribute, field: WrittenField | None) -> Described:
+    """With the field's type."""
+    attribute = dataclasses.replace(bare, annotation=_field_type(package, field))
     return Described(attribute, None, field.definition if field else None)
 
 
@@ -193,7 +195,7 @@ def _constants_among(package: Package, nodes: list[ast.expr], field: WrittenFiel
     for node in nodes:
         with contextlib.suppress(NotConstantError):
             line = field.definition.binding.line
-            values.append(evaluate(package, node, field.scope, line))
+            values.append(evaluate(package, node, field.definition.scope, line))
     return values
 
 

@@ -13,7 +13,9 @@ from ...source.names import Source
 from ...source.scopes import SourceFile
 from ...source.statements import Import
 from ..inputs.files import top_statements_of
+from ..loading.failures import ProbeError
 from ..loading.loader import Loader
+from ..loading.skips import NO_SKIP
 from ..objects import MISSING, instance_dict, live_object, top_level
 from ..result import Skip
 from .fallbacks import is_stand_in
@@ -42,10 +44,18 @@ def skip_taken_names(
             if taken.origin is None and (export := _export_at_hand(name, public, source)):
                 public.exports[name] = export
                 continue
-            loader.skipping.skip_taken_name(path, taken.module, taken.skip)
+            loader.skipped[path] = _skip_for(taken, loader)
             if taken.origin:
                 paths.setdefault(taken.origin, []).append(path)
     return paths
+
+
+def _skip_for(taken: _TakenName, loader: Loader) -> Skip:
+    module, skip, _ = taken
+    if loader.request.no_skip and not loader.request.skip_any:
+        raise ProbeError(f"importing {module} failed: {skip.reason}; {NO_SKIP}")
+    reason = f"it comes from {module}" if module in loader.skipped else skip.reason
+    return Skip(reason, is_broken=skip.is_broken, taken_from=module)
 
 
 def _export_at_hand(name: str, public: PublicModule, source: Source) -> Export | None:

@@ -261,7 +261,7 @@ class ExportReader:
             culprits = failed_imports(error, name)
             if culprits and path not in self._loader.skipped:
                 statement = f"import {self._path}; {path}"
-                self._loader.skipping.skip_or_fail(path, error, statement, culprits)
+                self._loader.skip_or_fail(path, error, statement, culprits)
             return MISSING
 
     def _origin(self, name: str, value: object) -> Origin | None:

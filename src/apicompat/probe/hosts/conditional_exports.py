@@ -17,7 +17,9 @@ from ...source.statements import Import
 from ..exports.fallbacks import is_foreign, is_standard, without_fallbacks
 from ..exports.public_names import VERSION, Export, Publicity, PublicModule
 from ..inputs.files import submodules
+from ..inputs.watching import RECORD
 from ..loading.loader import Loader
+from ..loading.skips import Blame
 from ..objects import instance_dict, is_public
 from .skeletons import Variant
 from .variants import Hosts, is_copied_from_stdlib, standard_variant
@@ -218,9 +220,9 @@ def _may_exist(hosts: Hosts, choice: Choice) -> bool:
 
 def _fails_everywhere(hosts: Hosts, choice: Choice) -> bool:
     """A `try` hides an import that is broken just as well as one that lacks a dependency."""
-    failures = hosts.loader.record.failures
+    failures = RECORD.failures
     for module in upwards_from(choice.origin.dotted) if failures else ():
-        if module in failures and hosts.loader.skipping.blame.is_own_fault(failures[module]):
+        if module in failures and Blame(hosts.loader.files).is_own_fault(failures[module]):
             return True
     return False
 

@@ -51,6 +51,10 @@ _WINDOWS_PATH_TESTS = ("exists", "isdir", "isfile", "islink", "lexists")
 
 class Record:
     def __init__(self) -> None:
+        self.files_run: set[str] = set()  # even by an import that failed
+        self.own_files: set[str] = set()  # those of them that are the package's
+        self.code: dict[str, CodeType] = {}  # by file: what the compiler made of each of those
+        self.failures: dict[str, BaseException] = {}  # by own module, even if its importer went on
         self.files: set[str] = set()  # of which any byte may matter
         self.written_files: set[str] = set()  # from the start, so nothing in them is from outside
         self.opened: list[str] = []  # those files that the package or its dependencies opened

@@ -134,7 +134,7 @@ def explain(
         if error.lack:
             text += f"; it would fail with {explain(error.lack, package, project_folder).text}"
         return Explanation(text, True)
-    if syntax_error := _in_a_file(error):
+    if syntax_error := _syntax_error_behind(error):
         file = str(syntax_error.filename).removeprefix(project_folder + os.sep)
         file = file.replace(os.sep, "/")
         return Explanation(f"SyntaxError: {syntax_error.msg} ({file}:{syntax_error.lineno})", True)
@@ -163,12 +163,6 @@ def as_skip(error: BaseException, reason: str, package: str) -> Skip:
         if missing_name(cause) and top_level(str(cause.name)) != top_level(package):
             return skip._replace(has_outgrown_dependency=True)
     return skip
-
-
-def _in_a_file(error: BaseException) -> SyntaxError | None:
-    if isinstance(error, SyntaxError) and type(error.filename) is str:
-        return _syntax_error_in(error.filename)
-    return None
 
 
 def _summary(error: BaseException, named: str) -> Explanation:
@@ -232,9 +226,10 @@ def _is_spelled(dotted: object, places: list[Place], named: str) -> bool:
     return True
 
 
-def _syntax_error_in(file: str) -> SyntaxError | None:
+def _syntax_error_behind(raised: BaseException) -> SyntaxError | None:
     """Found afresh, since the one that was raised may be about any text."""
-    if not file.endswith(".py") or is_ignored(file):
+    file = raised.filename if isinstance(raised, SyntaxError) else None
+    if type(file) is not str or not file.endswith(".py") or is_ignored(file):
         return None
     try:
         with open(file, "rb") as stream:

@@ -27,9 +27,9 @@ _READS_FROM_OUTSIDE = re.compile(
 
 def find_footprint(loader: Loader) -> Footprint | None:
     """None if the result may depend on what can't be watched, or can't be written down."""
-    if RECORD.may_miss_inputs or not loader.skipping.has_only_watched_causes:
+    if RECORD.may_miss_inputs:
         return None
-    extensions = [file for file in loader.record.own_files if file.endswith(_EXTENSIONS)]
+    extensions = [file for file in RECORD.own_files if file.endswith(_EXTENSIONS)]
     if any(map(_can_read_from_outside, extensions)):
         return None
     if any(map(loader.secrets.named, [*RECORD.opened, *RECORD.tested, *RECORD.listed_folders])):
@@ -41,7 +41,7 @@ def find_footprint(loader: Loader) -> Footprint | None:
     imported = _absolute(map(file_of, modules.values()))
     possible_files = {*imported, *_absolute([*loader.cache.loaded, environment])}
     files = set(filter(os.path.isfile, [*possible_files, *folders]))  # a "folder" may be a zip
-    files.update(_absolute(loader.record.files_run))  # one that has gone since must count
+    files.update(_absolute(RECORD.files_run))  # one that has gone since must count
     trees = _trees(loader.package, modules)
     if _has_compiled_code(modules):  # it may have been handed a file, and opened that unseen
         files.update(file for tree in trees for file in _data_below(tree))
@@ -94,7 +94,7 @@ def _editable(loader: Loader) -> dict[str, Editable]:
         if not code.co_name.startswith("<") and code.co_name != "__annotate__":
             lines.setdefault(os.path.abspath(code.co_filename), []).append(code.co_firstlineno)
     editable = {}
-    for file, code in loader.record.code.items():
+    for file, code in RECORD.code.items():
         if os.path.isabs(file) and file not in RECORD.files:
             digest = loader.cache.prepare(file).hex()
             editable[file] = Editable(digest, kinds_in(code), lines.get(file, []))

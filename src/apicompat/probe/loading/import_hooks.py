@@ -15,7 +15,7 @@ from importlib.machinery import (
 )
 from importlib.util import source_from_cache, spec_from_file_location
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...model.paths import parent_of, upwards_from, within
 from ..change_times import change_time
@@ -31,14 +31,7 @@ _Answer = Callable[[str, Callable[[], ModuleSpec | None]], ModuleSpec | None]
 _STATUS_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)  # or Windows would write CRLF
 
 
-class ImportRecord(NamedTuple):
-    files_run: set[str]  # even by an import that failed
-    own_files: set[str]  # those of them that are the package's
-    code: dict[str, CodeType]  # by file: what the compiler made of each of the package's
-    failures: dict[str, BaseException]  # by the package's module, even if its importer went on
-
-
-def prepare_imports(request: Request, status: Status, record: ImportRecord) -> None:
+def prepare_imports(request: Request, status: Status) -> None:
     sys.path += request.sibling_paths
     if request.redirect:
         _redirect_imports(request.redirect)
@@ -48,17 +41,18 @@ def prepare_imports(request: Request, status: Status, record: ImportRecord) -> N
     _import_renamed_from(_in_a_namespace(request) | dict(request.renamed))
     _distrust_stale_bytecode()
     _write_no_bytecode_in([os.getcwd(), *request.search_paths, *request.sibling_paths])
-    _watch_imports(top_level(request.package), status, record)
+    _watch_imports(top_level(request.package), status)
+    _watch_code()
     for name in request.hidden:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
 
 
-def _watch_imports(package: str, status: Status, record: ImportRecord) -> None:
+def _watch_imports(package: str, status: Status) -> None:
     """Note each file that runs, and announce the package's: private modules can hang too."""
 
     def watching(load: _LoadingMethod) -> _LoadingMethod:
         def watched(loader: Any, module: Any) -> Any:
-            record.files_run.add(loader.path)
+            RECORD.files_run.add(loader.path)
             if is_ignored(loader.path):
                 depend_on_file(loader.path)
                 RECORD.opened.append(loader.path)
@@ -66,13 +60,13 @@ def _watch_imports(package: str, status: Status, record: ImportRecord) -> None:
                 depend_on_file(loader.path)
             if not within(loader.name, package):
                 return load(loader, module)
-            record.own_files.add(loader.path)
+            RECORD.own_files.add(loader.path)
             outer_activity = status.activity
             status.announce(f"importing {loader.name}")
             try:
                 return load(loader, module)
             except BaseException as error:
-                record.failures.setdefault(loader.name, error)
+                RECORD.failures.setdefault(loader.name, error)
                 raise
             finally:
                 status.announce(outer_activity)
@@ -87,19 +81,18 @@ def _watch_imports(package: str, status: Status, record: ImportRecord) -> None:
         (ExtensionFileLoader, "exec_module"),
     ):
         setattr(cls, method, watching(getattr(cls, method)))
-    _watch_code(record)
 
 
-def _watch_code(record: ImportRecord) -> None:
+def _watch_code() -> None:
     """Some is run without an import, as by `runpy`."""
     get_code = SourceFileLoader.get_code
 
     def watched(self: SourceFileLoader, name: str) -> CodeType | None:
-        if self.path not in record.files_run:
+        if self.path not in RECORD.files_run:
             depend_on_file(self.path)
         code = get_code(self, name)
-        if code and self.path in record.own_files:
-            record.code[self.path] = code
+        if code and self.path in RECORD.own_files:
+            RECORD.code[self.path] = code
         return code
 
     SourceFileLoader.get_code = watched  # type: ignore[method-assign,assignment]
@@ -166,7 +159,7 @@ def _wrap_added_finders(answer: _Answer) -> None:
     for position, finder in enumerate(sys.meta_path):
         is_standard = finder in (BuiltinImporter, FrozenImporter, PathFinder)
         if not is_standard and hasattr(finder, "find_spec"):
-            sys.meta_path[position] = _WrappedFinder(finder, answer)
+            sys.meta_path[position] = _Finder(answer, finder)
 
 
 def _in_copy(path: str, redirect: Redirect) -> str:
@@ -191,8 +184,10 @@ def _redirected(name: str, spec: ModuleSpec | None, redirect: Redirect) -> Modul
     return spec
 
 
-class _WrappedFinder:
-    def __init__(self, finder: Any, answer: _Answer) -> None:
+class _Finder:
+    """An entry of `sys.meta_path`, which may stand in front of a real one."""
+
+    def __init__(self, answer: _Answer, finder: Any = None) -> None:
         self._finder = finder
         self._answer = answer
 
@@ -208,9 +203,21 @@ def _import_renamed_from(paths: Mapping[str, str]) -> None:
 
     `paths` gives each package's folder, or a module's file less its `.py`.
     """
-    if paths:
-        sys.meta_path.insert(0, _RenamedFinder(paths))
-        sys.meta_path.append(_NamespaceFinder(paths))
+    if not paths:
+        return
+    sys.meta_path.insert(0, _Finder(lambda name, _: _renamed(name, paths.get(name))))
+    # For the `acme` of `acme.tool`, if nothing else in the environment provides it.
+    outer = {each for name in paths for each in upwards_from(parent_of(name))}
+    sys.meta_path.append(_Finder(lambda name, _: _namespace(name, []) if name in outer else None))
+
+
+def _renamed(name: str, stem: str | None) -> ModuleSpec | None:
+    if stem is None:
+        return None
+    for file in (os.path.join(stem, "__init__.py"), stem + ".py"):
+        if os.path.isfile(file):
+            return spec_from_file_location(name, file)
+    return _namespace(name, [stem])
 
 
 def _in_a_namespace(request: Request) -> dict[str, str]:
@@ -225,30 +232,6 @@ def _in_a_namespace(request: Request) -> dict[str, str]:
 
 def _is_regular(folder: str) -> bool:
     return os.path.isfile(os.path.join(folder, "__init__.py"))
-
-
-class _RenamedFinder:
-    def __init__(self, paths: Mapping[str, str]) -> None:
-        self._paths = paths
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        stem = self._paths.get(name)
-        if stem is None:
-            return None
-        for file in (os.path.join(stem, "__init__.py"), stem + ".py"):
-            if os.path.isfile(file):
-                return spec_from_file_location(name, file)
-        return _namespace(name, [stem])
-
-
-class _NamespaceFinder:
-    """For the `acme` of `acme.tool`, if nothing else in the environment provides it."""
-
-    def __init__(self, paths: Mapping[str, str]) -> None:
-        self._names = {outer for name in paths for outer in upwards_from(parent_of(name))}
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return _namespace(name, []) if name in self._names else None
 
 
 def _namespace(name: str, folders: list[str]) -> ModuleSpec:

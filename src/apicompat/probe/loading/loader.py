@@ -7,7 +7,7 @@ import functools
 import importlib
 import os
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ...model.paths import (
@@ -23,15 +23,16 @@ from ...source.names import Source
 from ...source.statements import Import
 from ..inputs.fact_cache import FactCache
 from ..inputs.files import Submodule, definition_at, has_string, modules_below, submodules
+from ..inputs.watching import RECORD
 from ..objects import file_of, folders_of, instance_dict, loaded_modules, top_level
 from ..request import Request
 from ..result import HOW_TO_BUILD, Skip
 from ..secrets import Secrets
 from .failures import ProbeError, explain, require_shallow
-from .import_hooks import ImportRecord, Status, prepare_imports
+from .import_hooks import Status, prepare_imports
 from .own_files import OwnFiles, find_neighbours, has_compiled_code, needs_a_build
 from .scripts import import_unless_script
-from .skips import Skipping
+from .skips import judge, refusal_of
 
 
 class Loader:
@@ -49,14 +50,14 @@ class Loader:
         self.private_modules: dict[str, Any] = {}  # those in which `include` may name something
         self.first_seen: dict[str, dict[str, Any]] = {}  # each package before its submodules load
         self.excluded: set[str] = set()  # what would be API, were it not for `exclude`
+        self.skipped: dict[str, Skip] = {}  # modules and names
         self.skipped_modules: list[str] = []  # the public ones
         self.internal_modules: list[str] = []  # they look public, but the API starts elsewhere
         self.tests: list[str] = []
         self.notices: list[str] = []
         self.failed_scripts: dict[str, str] = {}
         self.neighbours: list[str] = []  # other distributions' modules in the package's namespace
-        self.record = ImportRecord(set(), set(), {}, {})
-        self.secrets = Secrets(self.record.own_files, self.cache.loaded)
+        self.secrets = Secrets(self.cache.loaded)
         self.matches_exclude = matcher(request.exclude)
         self._own_modules: dict[str, Any] = {}
         self._module_count = 0  # of all imported modules, when the package's were picked out
@@ -76,17 +77,7 @@ class Loader:
 
     @functools.cached_property
     def files(self) -> OwnFiles:
-        return OwnFiles(
-            self._source, self.request.search_paths, self._folder, self.record.files_run
-        )
-
-    @functools.cached_property
-    def skipping(self) -> Skipping:
-        return Skipping(self.request, self.files, self.record.failures, self._folder)
-
-    @property
-    def skipped(self) -> Mapping[str, Skip]:
-        return self.skipping.skips
+        return OwnFiles(self._source, self.request.search_paths, self._folder)
 
     def own_modules(self) -> dict[str, Any]:
         """All that are imported, private ones too, in order of name. A lazy export may add some."""
@@ -113,7 +104,7 @@ class Loader:
         return True
 
     def load_root(self) -> Any:
-        prepare_imports(self.request, self.status, self.record)
+        prepare_imports(self.request, self.status)
         for setup in self.request.setup:
             self._run_setup(setup)
         try:
@@ -142,6 +133,16 @@ class Loader:
             elif self.start.mode != "modules":
                 self._load_internal(module)
 
+    def skip_or_fail(
+        self, path: str, error: BaseException, statement: str, culprits: Sequence[str] = ()
+    ) -> None:
+        """`statement` fails like this. `culprits` are the modules whose failure led to this one."""
+        skip = judge(self.request, self.files, path, error, statement)
+        is_optional = any(map(self.is_optional, (path, *culprits)))
+        if refusal := refusal_of(self.request, path, error, skip, is_optional):
+            raise ProbeError(f"importing {path} failed: {skip.reason}; {refusal}", error, statement)
+        self.skipped[path] = skip
+
     def excuse_for(self, module: str) -> Skip | None:
         """Why a module that is not imported may be missing, if it may."""
         skip = self.skipped.get(module)
@@ -152,14 +153,14 @@ class Loader:
         return skip
 
     def _try_import(self, module: str) -> Skip | None:
-        error = self.record.failures.get(module)
+        error = RECORD.failures.get(module)
         if error is None:
             try:
                 self.import_module(module)
                 return None
             except BaseException as failure:
                 error = failure
-        return self.skipping.judge(module, error, f"import {module}")
+        return judge(self.request, self.files, module, error, f"import {module}")
 
     def _is_public(self, module: Submodule, parent: str) -> bool:
         if self.is_included(module.path) or self.start.lists(module.path):
@@ -184,7 +185,7 @@ class Loader:
         try:
             module = self.import_module(path)
         except BaseException as error:
-            self.skipping.skip_or_fail(path, error, f"import {path}")
+            self.skip_or_fail(path, error, f"import {path}")
             if is_public:
                 self.skipped_modules.append(path)
             return
@@ -277,7 +278,6 @@ class Start:
         self._names: dict[str, set[str]] = {}  # by what holds them
         for path in self._listed:
             self._names.setdefault(parent_of(path), set()).add(name_of(path))
-        self._listed_origins: set[str | None] | None = None
 
     def has_module(self, path: str) -> bool:
         """For a submodule that looks public."""
@@ -302,9 +302,11 @@ class Start:
         origin = self._origin(f"{module}.{name}") if module == self._package else None
         if origin is None:
             return False
-        if self._listed_origins is None:
-            self._listed_origins = set(map(self._origin, self._listed))
         return origin in self._listed_origins or self.is_whole(parent_of(origin))
+
+    @functools.cached_property
+    def _listed_origins(self) -> set[str | None]:
+        return set(map(self._origin, self._listed))
 
     def _origin(self, path: str) -> str | None:
         origin = self._source.lookup(self._source.module(parent_of(path)), name_of(path))

@@ -12,6 +12,7 @@ from ...source.names import Source
 from ...source.scopes import SourceFile
 from ...source.unbuilt import has_generated_name, sign_of_build
 from ..inputs.files import stems_in, text_of
+from ..inputs.watching import RECORD
 from ..objects import file_of, folders_of, top_level
 from .failures import causes, missing_name, places_of
 
@@ -21,15 +22,10 @@ _SHARING_CALLS = ("extend_path(", "declare_namespace(")
 
 
 class OwnFiles:
-    """It adds to `files_used` what its answers rest on."""
-
-    def __init__(
-        self, source: Source, search_paths: Sequence[str], project_folder: str, files_used: set[str]
-    ) -> None:
+    def __init__(self, source: Source, search_paths: Sequence[str], project_folder: str) -> None:
         self._source = source
         self._search_paths = [os.path.realpath(path) for path in search_paths]
-        self._project_folder = project_folder
-        self._files_used = files_used
+        self.project_folder = project_folder
 
     def owns(self, module: str) -> bool:
         """The project's other packages count too, but not a `_pkg` that may be installed apart."""
@@ -68,9 +64,9 @@ class OwnFiles:
                 continue
             if has_generated_name(path):
                 return False
-            sign = sign_of_build(path, self.folders_of(parent_of(path)), self._project_folder)
+            sign = sign_of_build(path, self.folders_of(parent_of(path)), self.project_folder)
             if sign is not None:
-                self._files_used.add(sign)
+                RECORD.files_run.add(sign)  # the answer rests on it
             return sign is None
         return False
 

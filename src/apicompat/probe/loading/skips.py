@@ -6,16 +6,16 @@ import ast
 import itertools
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from ...model.paths import matcher
 from ...source.facts import Binding, Facts, bindings_run, binds_at_run_time, imports_in
 from ...source.guards import VARYING_BUILTINS
 from ...source.scopes import SourceFile
 from ...source.statements import Import
 from ...source.syntax import dotted_parts, first_name
 from ..inputs.files import modules_below, spells, stems_in, text_of, tree_of
-from ..inputs.watching import depend_on_file
+from ..inputs.watching import RECORD, depend_on_file
 from ..objects import (
     files_of_class,
     home_of,
@@ -32,7 +32,6 @@ from ..request import Request
 from ..result import HOW_TO_BUILD, NOT_COVERED, Skip
 from .failures import (
     Place,
-    ProbeError,
     ScriptError,
     as_skip,
     causes,
@@ -43,7 +42,7 @@ from .failures import (
 )
 from .own_files import OwnFiles, needs_a_build
 
-_NO_SKIP = "--no-skip allows no optional module to fail"
+NO_SKIP = "--no-skip allows no optional module to fail"
 
 _HOST_MODULES = ("os", "platform", "sys")
 _LOOKS_AT_THE_DISK = ("access", "path", "stat")
@@ -51,88 +50,64 @@ _LOOKS_AT_THE_DISK = ("access", "path", "stat")
 _MAKES_NAMES = re.compile(r"\b(globals|locals|vars|exec|setattr)\(|sys\.modules|__getattr__")
 
 
-class Skipping:
-    """It stops the run, or keeps a record. Only the tool can tell if a broken one has a golden."""
+def judge(
+    request: Request, files: OwnFiles, path: str, error: BaseException, statement: str
+) -> Skip:
+    """`statement` fails like this. Only the tool can tell if a broken module has a golden."""
+    reason, is_whole = explain(error, request.package, files.project_folder, path)
+    blame = Blame(files)
+    if blame.is_own_fault(error):
+        return Skip(reason, None if is_whole else statement, is_broken=True)
+    # The run ended at the first failure. The rest of each module's imports can still be read.
+    for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
+        if broken := blame.broken_import_in(module):
+            return Skip(broken, is_broken=True)
+    if isinstance(error, ScriptError):
+        return Skip(reason, is_script=True, may_import=error.may_import)
+    note_cause(request, files, error)
+    is_unbuilt = needs_a_build(error, request.package, files.project_folder)
+    skip = as_skip(error, reason, request.package)
+    return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
 
-    def __init__(
-        self, request: Request, files: OwnFiles, failures: Mapping[str, BaseException], folder: str
-    ) -> None:
-        self.skips: dict[str, Skip] = {}
-        self.has_only_watched_causes = True  # or else the result must not be kept
-        self._is_optional = matcher(request.optional)
-        self._request = request
-        self._files = files
-        self.blame = Blame(files, failures)
-        self._folder = folder
 
-    def skip_or_fail(
-        self, path: str, error: BaseException, statement: str, culprits: Sequence[str] = ()
-    ) -> None:
-        """`statement` fails like this. `culprits` are the modules whose failure led to this one."""
-        skip = self.judge(path, error, statement)
-        is_optional = any(map(self._is_optional, (path, *culprits)))
-        if refusal := self._refusal(path, error, skip, is_optional):
-            raise ProbeError(f"importing {path} failed: {skip.reason}; {refusal}", error, statement)
-        self.skips[path] = skip
+def refusal_of(
+    request: Request, path: str, error: BaseException, skip: Skip, is_optional: bool
+) -> str:
+    """Why the run can't go on without it; empty if it can."""
+    if request.skip_any or skip.is_script:
+        return ""
+    if skip.is_broken and (not is_optional or is_caused_by(error, SyntaxError)):
+        return f"{NOT_COVERED}: mend it, or `exclude` {path}"
+    if not is_optional and skip.is_unbuilt:
+        return f"to check it, {HOW_TO_BUILD}; to leave it out, pass --optional {path}"
+    if not is_optional:
+        return f"if that is expected, pass --optional {path}"
+    return NO_SKIP if request.no_skip else ""
 
-    def skip_taken_name(self, path: str, module: str, skip: Skip) -> None:
-        """For a name that is missing because the module that it comes from was skipped."""
-        if self._request.no_skip and not self._request.skip_any:
-            raise ProbeError(f"importing {module} failed: {skip.reason}; {_NO_SKIP}")
-        reason = skip.reason if module not in self.skips else f"it comes from {module}"
-        self.skips[path] = Skip(reason, is_broken=skip.is_broken, taken_from=module)
 
-    def judge(self, path: str, error: BaseException, statement: str) -> Skip:
-        reason, is_whole = explain(error, self._request.package, self._folder, path)
-        if self.blame.is_own_fault(error):
-            return Skip(reason, None if is_whole else statement, is_broken=True)
-        # The run ended at the first failure. The rest of each module's imports can still be read.
-        for module in dict.fromkeys([path, *(place.module for place in places_of(error))]):
-            if broken := self.blame.broken_import_in(module):
-                return Skip(broken, is_broken=True)
-        if isinstance(error, ScriptError):
-            return Skip(reason, is_script=True, may_import=error.may_import)
-        self.note_cause(error)
-        is_unbuilt = needs_a_build(error, self._request.package, self._folder)
-        skip = as_skip(error, reason, self._request.package)
-        return skip._replace(statement=None if is_whole else statement, is_unbuilt=is_unbuilt)
+def contents_of(skipped: Iterable[str], files: OwnFiles) -> dict[str, list[str]]:
+    """For each skipped package and each below it: the names that may be its modules."""
+    contents = {}
+    for path in skipped:
+        below = modules_below(path, files.folders_of(path))
+        for package in (path, *(module.path for module in below)):
+            if folders := files.folders_of(package):
+                contents[package] = sorted(stems_in(folders).union(_names_in(package, files)))
+    return contents
 
-    def note_cause(self, error: BaseException) -> None:
-        """For a failure that the run goes on from."""
-        if self._request.watch and not _has_watched_cause(error, self._files):
-            self.has_only_watched_causes = False
 
-    def contents(self) -> dict[str, list[str]]:
-        """For each skipped package and each below it: the names that may be its modules."""
-        contents = {}
-        for path in self.skips:
-            below = modules_below(path, self._files.folders_of(path))
-            for package in (path, *(module.path for module in below)):
-                if folders := self._files.folders_of(package):
-                    contents[package] = sorted(stems_in(folders) | self._names_in(package))
-        return contents
-
-    def _names_in(self, package: str) -> set[str]:
-        """A module may be public under a name that its package gives it."""
-        file = self._files.file(package)
-        if file is None:
-            return set()
-        names = set()
+def _names_in(package: str, files: OwnFiles) -> Iterator[str]:
+    """A module may be public under a name that its package gives it."""
+    if file := files.file(package):
         for name, bindings in file.facts.names.items():
             if not all(file.imports_submodule(each, package) for each in bindings):
-                names.add(name)
-        return names
+                yield name
 
-    def _refusal(self, path: str, error: BaseException, skip: Skip, is_optional: bool) -> str:
-        if self._request.skip_any or skip.is_script:
-            return ""
-        if skip.is_broken and (not is_optional or is_caused_by(error, SyntaxError)):
-            return f"{NOT_COVERED}: mend it, or `exclude` {path}"
-        if not is_optional and skip.is_unbuilt:
-            return f"to check it, {HOW_TO_BUILD}; to leave it out, pass --optional {path}"
-        if not is_optional:
-            return f"if that is expected, pass --optional {path}"
-        return _NO_SKIP if self._request.no_skip else ""
+
+def note_cause(request: Request, files: OwnFiles, error: BaseException) -> None:
+    """For a failure that the run goes on from."""
+    if request.watch and not _has_watched_cause(error, files):
+        RECORD.may_miss_inputs = True
 
 
 def _has_watched_cause(error: BaseException, files: OwnFiles) -> bool:
@@ -192,10 +167,8 @@ def _tells_of_an_import(name: str, facts: Facts) -> bool:
 class Blame:
     """Whether an import failed for something that is lacking here, or by the package's fault."""
 
-    def __init__(self, files: OwnFiles, failures: Mapping[str, BaseException]) -> None:
-        """`failures` holds the error of each of the package's modules that raised one as it ran."""
+    def __init__(self, files: OwnFiles) -> None:
         self._files = files
-        self._failures = failures
         self._asking: set[tuple[str, str]] = set()  # ends a cycle of imports
 
     def is_own_fault(self, error: BaseException) -> bool:
@@ -235,20 +208,20 @@ class Blame:
             return bool(callees) and all(map(self._is_own_callable, callees))
         return isinstance(error, ZeroDivisionError)
 
-    def _lacks_own_attribute(self, holder: object, name: str) -> bool:
+    def _lacks_own_attribute(self, holder: Any, name: str) -> bool:
         if is_module(holder):
             is_left_by_failure = f"{module_name(holder)}.{name}" in sys.modules
             return not is_left_by_failure and self._is_gone(module_name(holder), name)
         cls = holder if is_class(holder) else type(holder)
-        if not isinstance(cls, type) or not self._is_own_callable(cls):
+        if not self._is_own_callable(cls):
             return False
         return not any(_may_define(file, name) for file in files_of_class(cls))
 
-    def _is_own_callable(self, value: object) -> bool:
+    def _is_own_callable(self, value: Any) -> bool:
         """A function, or a class that takes nothing from a dependency."""
         if is_function(value):
             return self._files.owns(home_of(value))
-        if not is_class(value) or not isinstance(value, type):
+        if not is_class(value):
             return False
         modules = [module_of(base) for base in mro(value)]
         others = {top_level(module) for module in modules if not self._files.owns(module)}
@@ -277,7 +250,7 @@ class Blame:
             self._asking.remove((module, name))
 
     def _is_gone_from(self, module: str, name: str) -> bool:
-        if failure := self._failures.get(f"{module}.{name}"):
+        if failure := RECORD.failures.get(f"{module}.{name}"):
             return self.is_own_fault(failure)
         if self._files.folders_of(module) and not self._files.has_source(f"{module}.{name}"):
             if not self._files.is_deleted(f"{module}.{name}"):
@@ -293,15 +266,14 @@ class Blame:
         depend_on_file(file.path)  # any of its functions may bind the name, with `global`
         if name in file.facts.mutated or self._is_served_elsewhere(file.module, name):
             return False
-        stars = file.starred
-        return all(self._would_lack(other, name) for other in stars)
+        return all(self._would_lack(other, name) for other in file.starred)
 
     def _never_binds(self, file: SourceFile, binding: Binding) -> bool:
         if not binding.nesting.is_conditional:
             return True  # so it was asked for too early, as in a cycle of imports
         if not isinstance(binding, Import):
             return False
-        failure = self._failures.get(file.absolute(binding.module))
+        failure = RECORD.failures.get(file.absolute(binding.module))
         if failure is not None and self.is_own_fault(failure):
             return True
         return self._imports_what_is_gone(file, binding)

@@ -14,7 +14,7 @@ from ...source.arguments import Forward, Key, VariadicUse
 from ...source.bodies import WarningCall
 from ...source.definitions import Caller, callee_of, caller_in, origin_of
 from ...source.lineage import lineage
-from ...source.scopes import AnyDefinition, FunctionDefinition, Origin, defines_class, definition_of
+from ...source.scopes import FunctionDefinition, Origin, defines_class, definition_of
 from ...source.syntax import parse
 from ..objects import DEPRECATION_NAME, is_class, is_deprecation_category, live_object
 from ..package import Package
@@ -70,7 +70,7 @@ def met_signature(
     package: Package,
     signature: Signature,
     definition: FunctionDefinition,
-    made_by: AnyDefinition | None,
+    caller: Caller,
     closure: Closure,
     signature_of: Callable[[Any], Signature | None],
 ) -> Signature | None:
@@ -86,7 +86,7 @@ def met_signature(
     if use.forward and use.forward.callee in closure:
         callee = signature_of(closure[use.forward.callee])
     elif use.forward:
-        callee = _callee(package, use.forward, caller_in(definition, made_by), closure, 0)
+        callee = _callee(package, use.forward, caller, closure, 0)
     return _met(signature, use, callee, closure)
 
 
@@ -174,17 +174,19 @@ def _by_keyword(callee: list[Parameter], kwargs: Parameter) -> list[Parameter]:
     return met
 
 
-def always_warns(package: Package, calls: Iterable[WarningCall], caller: Caller) -> bool:
-    return any(warns_of_deprecation(package, call, caller) for call in calls if not call.if_passed)
+def always_warns(
+    package: Package, calls: Iterable[WarningCall], caller: Caller, depth: int = 0
+) -> bool:
+    certain = (call for call in calls if not call.if_passed)
+    return any(warns_of_deprecation(package, call, caller, depth) for call in certain)
 
 
 def warns_of_deprecation(
     package: Package, call: WarningCall, caller: Caller, depth: int = 0
 ) -> bool:
     for text in call.categories:
-        if _is_category(
-            package, origin_of(package.source, parse(text), caller, call.local_imports)
-        ):
+        category = origin_of(package.source, parse(text), caller, call.local_imports)
+        if category and _is_category(package, category):
             return True
     name = name_of(call.callee).lower()
     if call.categories or depth > _MOST_HELPERS:
@@ -197,17 +199,14 @@ def warns_of_deprecation(
 
 def _helper_warns(package: Package, helper: FunctionDefinition, depth: int) -> bool:
     defaults = {each.name: each.default for each in helper.binding.parameters}
-    for call in helper.binding.body.warnings:
-        categories = tuple(defaults.get(each) or each for each in call.categories)
-        as_called = call._replace(categories=categories)
-        if not call.if_passed and warns_of_deprecation(
-            package, as_called, caller_in(helper), depth
-        ):
-            return True
-    return False
+    calls = [
+        call._replace(categories=tuple(defaults.get(each) or each for each in call.categories))
+        for call in helper.binding.body.warnings
+    ]
+    return always_warns(package, calls, caller_in(helper), depth)
 
 
-def _is_category(package: Package, origin: Origin | None) -> bool:
+def _is_category(package: Package, origin: Origin) -> bool:
     def bases_of(origin: Origin) -> list[Origin | None]:
         """Its module may be imported only when the warning is raised."""
         definition = definition_of(origin)
@@ -215,7 +214,7 @@ def _is_category(package: Package, origin: Origin | None) -> bool:
             return []
         return package.source.bases(definition)
 
-    for each in filter(None, lineage(origin, bases_of) if origin else ()):
+    for each in filter(None, lineage(origin, bases_of)):
         if DEPRECATION_NAME.search(each.name):
             return True
         if is_class(cls := live_object(each)) and is_deprecation_category(cls):

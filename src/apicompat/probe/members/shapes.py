@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...model.api import Signature
+from ...source.bodies import PLAIN_BODY
 from ...source.definitions import caller_in
 from ...source.facts import FunctionStatement
 from ...source.scopes import AnyDefinition, Definition, FunctionDefinition
@@ -141,8 +142,7 @@ def _function(package: Package, function: Any, made_by: AnyDefinition | None, de
         if is_stdlib(home) or package.foreign_name(function):
             return OPAQUE  # it changes with Python or with a dependency, not with this package
     shape = _own_shape(package, function, home, made_by)
-    if shape.definition:
-        shape = _with_facts_of_body(package, shape, shape.definition, function, made_by, depth)
+    shape = _with_facts_of_body(package, shape, function, made_by, depth)
     if type(function) is types.FunctionType and not function.__dict__:
         return shape
     shape = _through_wrapper(package, function, shape, depth)
@@ -156,51 +156,46 @@ def _own_shape(package: Package, function: Any, home: str, made_by: AnyDefinitio
     code = function.__code__
     definition = function_statement(package.source, code, home)
     overloads = []
-    deprecated = False
     if definition is None:
         signature = code_signature(function)
     else:
         signature = function_signature(package, function, definition, made_by)
         for overload in definition.binding.overloads:
             overloads.append(written_signature(package, Definition(definition.file, overload)))
-        if calls := definition.binding.body.warnings:
-            deprecated = always_warns(package, calls, caller_in(definition, made_by))
     return Shape(
         signature,
         tuple(overloads),
         is_async=bool(code.co_flags & _ASYNC),
         is_generator=bool(code.co_flags & _GENERATOR),
         is_context_manager=home == "contextlib" and code.co_name == "helper",
-        deprecated=deprecated,
         definition=definition,
     )
 
 
 def _with_facts_of_body(
-    package: Package,
-    shape: Shape,
-    definition: FunctionDefinition,
-    function: Any,
-    made_by: AnyDefinition | None,
-    depth: int,
+    package: Package, shape: Shape, function: Any, made_by: AnyDefinition | None, depth: int
 ) -> Shape:
-    statement = definition.binding
-    if shape.signature is None or not (statement.body.warnings or statement.body.variadics):
+    definition = shape.definition
+    body = definition.binding.body if definition else PLAIN_BODY
+    if definition is None or shape.signature is None or not (body.warnings or body.variadics):
         return shape
-    closure = closure_of(function)
-    deprecated = set()
-    for call in statement.body.warnings:
-        if call.if_passed and warns_of_deprecation(package, call, caller_in(definition, made_by)):
-            deprecated.update(names_of(call.if_passed, closure))
+    closure, caller = closure_of(function), caller_in(definition, made_by)
+    retired = set()
+    for call in body.warnings:
+        if call.if_passed and warns_of_deprecation(package, call, caller):
+            retired.update(names_of(call.if_passed, closure))
 
     def signature_of(callee: Any) -> Signature | None:
-        if "__wrapped__" in instance_dict(function):
+        if is_wrapper(function):
             return None  # the wrapped function's own shape is worked out anyway
         inner = shape_of(package, callee, None, depth + _DEPTH_OF_A_CALLEE)
         return inner.met or inner.signature
 
-    met = met_signature(package, shape.signature, definition, made_by, closure, signature_of)
-    return shape._replace(met=met, deprecated_parameters=frozenset(deprecated))
+    return shape._replace(
+        deprecated=always_warns(package, body.warnings, caller),
+        met=met_signature(package, shape.signature, definition, caller, closure, signature_of),
+        deprecated_parameters=frozenset(retired),
+    )
 
 
 def _through_wrapper(package: Package, wrapper: Any, outer: Shape, depth: int) -> Shape:
