@@ -61,7 +61,10 @@ def bindings_in(callers: Callers, module: Meaning, name: str) -> list[ast.AST]:
 
 
 def star_source(callers: Callers, module: ast.AST, name: str) -> LibraryObject | ast.AST | None:
-    """For a name that the file doesn't bind: the library's object, or a binding in another file."""
+    """For a name that the file doesn't bind: the library's object, or a binding in another file.
+
+    The callers' own `__all__` is not read: a name that it leaves out fails under either version.
+    """
     pending = [module]
     for tree in pending:  # which grows, since own modules may pass on what they got that way
         if tree is not module and name in callers.code.bindings[tree]:

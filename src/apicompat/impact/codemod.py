@@ -139,7 +139,9 @@ def _imports_in_place_of(statement: _AnyImport, changes: list[Edit]) -> list[_An
                 moves[index] = path
     if not moves:
         return [*added, statement]
-    return [*added, *_with_moves(statement, moves)]
+    if isinstance(statement, _PlainImport):
+        return [*added, *_plain_with_moves(statement, moves)]
+    return [*added, *_from_with_moves(statement, moves)]
 
 
 def _respelled(arguments: Sequence[cst.Arg], keywords: Respelling) -> list[cst.Arg]:
@@ -179,12 +181,6 @@ def _plain_import(module: str, like: _AnyImport, bound_as: str | None = None) ->
     if isinstance(like, cst.LazyImport | cst.LazyImportFrom):
         return cst.LazyImport(aliases)
     return cst.Import(aliases)
-
-
-def _with_moves(statement: _AnyImport, moves: _Moves) -> list[_AnyImport]:
-    if isinstance(statement, _PlainImport):
-        return _plain_with_moves(statement, moves)
-    return _from_with_moves(statement, moves)
 
 
 def _plain_with_moves(statement: _PlainImport, moves: _Moves) -> list[_AnyImport]:

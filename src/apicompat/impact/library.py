@@ -32,7 +32,7 @@ def release_in(version: str) -> Release:
 class LibraryVersion:
     def __init__(self, view: View) -> None:
         self.view = view
-        self._insides = dict(view.api.hints.insides)
+        self._insides = view.api.hints.insides
 
     def insides(self, path: str) -> Insides:
         """Of the package that has this path. They are empty if it was read from goldens."""
@@ -151,12 +151,6 @@ class Library:
         self.new = LibraryVersion(self.versions.new)
         self.release = release
         self.packages = self.versions.old.packages
-        self.unimportable = {
-            path: reason
-            for path, reason in new.skipped.items()
-            if path not in old.skipped
-            or (path in old.hints.scripts and path not in new.hints.scripts)
-        }
         self.renames = renames
         self.former_paths = {after: before for before, after in renames.items()}
         self._namespaces = {parent_of(path) for path in old.modules}

@@ -80,6 +80,11 @@ def in_order(parameters: Iterable[Parameter]) -> tuple[Parameter, ...]:
     return tuple(sorted(parameters, key=lambda each: _PLACES.get(each.kind, 0)))
 
 
+def call_pattern(parameters: Iterable[Parameter]) -> list[tuple[str, str, bool]]:
+    """All that decides which calls they take."""
+    return [(each.name, each.kind, each.default is None) for each in parameters]
+
+
 @dataclass(frozen=True)
 class Signature:
     """It remembers what it works out, since each of its parameters may have a finding."""
@@ -199,6 +204,14 @@ class Attribute:
 
 
 Member = Attribute | Function
+
+
+def alias_of(member: object) -> str | None:
+    return member.alias_of if isinstance(member, Attribute) else None
+
+
+def is_annotated(member: Member) -> bool:
+    return isinstance(member, Attribute) and member.annotation is not None
 
 
 def definitions_of(member: Member) -> list[Member]:

@@ -25,11 +25,6 @@ _ABRIDGED = re.compile(rf"(.{{{ABRIDGED_LENGTH}}})\.\.\. #([0-9a-f]{{{DIGEST_LEN
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[][(){}]| = """)
 _VARIABLE = re.compile(r"([TU])([1-9]\d{0,5})(?:\.(\w+))?")
 _DECLARED_VARIABLE = re.compile(r"(\*\*|[-+*]?)([TU])([1-9]\d{0,5})")
-_COLLECTIONS: dict[type, values.CollectionKind] = {
-    ast.Tuple: "tuple",
-    ast.List: "list",
-    ast.Set: "set",
-}
 
 
 @functools.lru_cache(maxsize=65536)
@@ -164,17 +159,11 @@ class _Parser:
         match node:
             case ast.Tuple() if not self._text(node.col_offset, None).startswith("("):
                 return None  # several subscripts
-            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
-                return values.Collection(_COLLECTIONS[type(node)], tuple(map(self.value, items)))
             case ast.Call(ast.Name("set" | "frozenset" as kind), [], []):
                 return values.Collection(kind)
             case ast.Call(ast.Name("frozenset"), [ast.Set(items)], []):
                 return values.Collection("frozenset", tuple(map(self.value, items)))
-            case ast.Dict(keys, items) if None not in keys:
-                key_values = [self.value(key) for key in keys if key]
-                entries = map(values.Item, key_values, map(self.value, items))
-                return values.Collection("dict", tuple(entries))
-        return None
+        return values.collection_of(node, self.value)
 
     def _formula(self, node: ast.expr) -> values.Formula:
         operands = sorted(_operands(node), key=lambda each: each.col_offset)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,8 @@ LONGEST_VALUE = 160
 ABRIDGED_LENGTH = 100
 DIGEST_LENGTH = 12
 CollectionKind = Literal["tuple", "list", "set", "frozenset", "dict"]
+
+_DISPLAYS: dict[type, CollectionKind] = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +141,17 @@ UNKNOWN = Unknown()
 def verbatim(text: str) -> Formula:
     """Text that is not Python, or not in its usual spelling."""
     return Formula((text,))
+
+
+def collection_of(node: ast.expr, value_of: Callable[[ast.expr], Value]) -> Collection | None:
+    """For a display such as `[a, b]` or `{a: b}`, given how to read its parts."""
+    match node:
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return Collection(_DISPLAYS[type(node)], tuple(map(value_of, items)))
+        case ast.Dict(keys, values) if None not in keys:
+            entries = map(Item, map(value_of, filter(None, keys)), map(value_of, values))
+            return Collection("dict", tuple(entries))
+    return None
 
 
 def abridged(value: Value) -> Value:

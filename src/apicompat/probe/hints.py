@@ -74,11 +74,7 @@ def _unexplained(package: Package, members: DescribedMembers) -> dict[str, tuple
 
 
 def _locations(definitions: Mapping[str, AnyDefinition | None]) -> dict[str, Location]:
-    locations = {}
-    for path, definition in definitions.items():
-        if definition is not None:
-            locations[path] = (definition.file.path, definition.binding.line)
-    return locations
+    return {path: (each.file.path, each.binding.line) for path, each in definitions.items() if each}
 
 
 def _module_files(modules: Mapping[str, PublicModule]) -> dict[str, str]:

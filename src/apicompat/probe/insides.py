@@ -14,7 +14,7 @@ from ..model.paths import name_of, parent_of
 from ..model.types import Named, Type
 from ..source.bodies import SOUNDS_LIKE_A_WARNING
 from ..source.definitions import Caller, callee_of, caller_in, origin_of
-from ..source.facts import names_bound
+from ..source.facts import expression_of, names_bound
 from ..source.names import Source
 from ..source.scopes import (
     AnyDefinition,
@@ -23,16 +23,11 @@ from ..source.scopes import (
     Origin,
     SourceFile,
     defines_function,
+    definition_of,
+    is_variable,
 )
 from ..source.statements import Assignment, assigned_pairs, local_imports
-from ..source.syntax import (
-    FunctionNode,
-    called_name,
-    dotted_parts,
-    parse,
-    statements_in,
-    template_of,
-)
+from ..source.syntax import FunctionNode, called_name, dotted_parts, statements_in, template_of
 from ..source.test_files import may_be_test
 from .exports.lazy import Answers, ask_for_names, may_serve_unmentioned_names
 from .exports.public_names import Export
@@ -125,15 +120,9 @@ def _module_contents(
             names += [name for name, answer in answers[path].items() if answer.is_served]
             is_complete = not may_serve_unmentioned_names(imported[path])
         else:
-            is_complete = _shows_all_its_names(file)
+            is_complete = file is not None and file.shows_all_its_names
         contents[path] = ModuleContents(frozenset(secrets.kept(names)), is_complete)
     return contents
-
-
-def _shows_all_its_names(file: SourceFile | None) -> bool:
-    if file is None or not file.path.endswith(".py"):
-        return False
-    return not file.facts.star_imports and "__getattr__" not in file.facts.names
 
 
 def _private_members(package: Package) -> dict[str, frozenset[str]]:
@@ -248,14 +237,11 @@ def _is_the_only_choice(origin: Origin, path: str) -> bool:
 
 
 def _assigned_name(source: Source, origin: Origin) -> Origin | None:
-    if origin.definition is None or origin.attributes or not origin.is_certain:
+    definition = definition_of(origin)
+    if definition is None or not origin.is_certain or not is_variable(definition):
         return None
-    binding = origin.definition.binding
-    if not isinstance(binding, Assignment) or binding.position is not None:
-        return None
-    if binding.expression is None or binding.is_temporary:
-        return None
-    return source.resolve_node(origin.definition.scope, parse(binding.expression))
+    node = expression_of(definition.binding)
+    return source.resolve_node(definition.scope, node) if node else None
 
 
 def _served_in_place_of(

@@ -10,7 +10,7 @@ import inspect
 import re
 import sys
 import types
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import Any
 
 from ..model.api import (
@@ -42,7 +42,6 @@ from .objects import (
     top_level,
 )
 from .request import TensorFlowRequest
-from .secrets import Secrets
 
 MAX_MODULE_PARTS = 10
 MAX_PATH_PARTS = 50
@@ -81,7 +80,8 @@ class TensorFlowWalk:
         self._published = settings["publish_as"] or loader.package
         self._owned = settings["owned"] or [top_level(loader.package)]
         self._skips_unstable_bases = settings["type_names"] == "python3"
-        self._spelling = _Spelling(settings["type_names"], settings["rename"], loader.secrets)
+        self._class_texts = _SPELLINGS[settings["type_names"]]
+        self._rename = settings["rename"]
         self._modules: dict[str, Module] = {}
         self._classes: dict[str, Class] = {}
         self._locations: dict[str, Location] = {}
@@ -165,13 +165,13 @@ class TensorFlowWalk:
                 members[name] = self._function(f"{path}.{name}", name, child)
             else:
                 cls = types.ModuleType if is_module(child) else type(child)
-                members[name] = Attribute(name, mtype=self._spelling.of_class(cls))
+                members[name] = Attribute(name, mtype=self._class_text(cls))
         return members
 
     def _function(self, path: str, name: str, routine: Any) -> Function:
         function = attempt(routine, "__func__", routine)
         if id(function) not in self._signatures:
-            self._signatures[id(function)] = self._spelling.signature(name, routine), function
+            self._signatures[id(function)] = _signature(name, routine, self._default), function
         if code := attempt(function, "__code__"):
             self._locations[path] = (code.co_filename, code.co_firstlineno)
         signature, _ = self._signatures[id(function)]
@@ -183,10 +183,24 @@ class TensorFlowWalk:
         for base in mro(cls):
             if base.__name__ == "_NewClass":
                 continue
-            texts.append(self._spelling.of_class(base))
+            texts.append(self._class_text(base))
             if not any(word in texts[-1] or word in str(base) for word in self._owned):
                 break
         return tuple(texts)
+
+    def _class_text(self, cls: type) -> str:
+        return self._renamed(self._class_texts.get(str(cls), str(cls)))
+
+    def _default(self, value: object) -> Value:
+        text = str(value)
+        if " at 0x" in text:
+            text = text.partition(" at ")[0] + " instance>"
+        return verbatim("..." if self._loader.secrets.may_have_made(text) else self._renamed(text))
+
+    def _renamed(self, text: str) -> str:
+        for old, new in self._rename.items():
+            text = text.replace(old, new)
+        return text
 
 
 def _names_of(parent: Any) -> list[str]:
@@ -215,50 +229,26 @@ def _is_routine(value: Any) -> bool:
         return False
 
 
-class _Spelling:
-    def __init__(self, era: str, rename: Mapping[str, str], secrets: Secrets) -> None:
-        self._secrets = secrets
-        self._class_texts = _SPELLINGS[era]
-        self._rename = rename
-
-    def of_class(self, cls: type) -> str:
-        return self._renamed(self._class_texts.get(str(cls), str(cls)))
-
-    def signature(self, name: str, routine: Any) -> Signature | None:
-        if attempt(routine, "__code__") is None:
-            return None if name == "__init__" else _from_docstring(attempt(routine, "__doc__"))
-        try:
-            spec = _full_argspec(routine)
-        except TypeError:
-            return None
-        parameters = self._named_parameters(spec)
-        if spec.varargs:
-            parameters.append(Parameter(spec.varargs, "var_positional"))
-        if spec.varkw:
-            parameters.append(Parameter(spec.varkw, "var_keyword"))
-        return Signature(tuple(parameters))
-
-    def _named_parameters(self, spec: inspect.FullArgSpec) -> list[Parameter]:
-        """Keyword-only ones count as positional, and the defaults go to the last names."""
-        names = [*spec.args, *spec.kwonlyargs]
-        values = [*(spec.defaults or ()), *(spec.kwonlydefaults or {}).values()]
-        defaults: list[Value | None] = [None] * (len(names) - len(values))
-        defaults += map(self._default, values)
-        return [
-            Parameter(name, "positional", default)
-            for name, default in zip(names, defaults, strict=True)
-        ]
-
-    def _default(self, value: object) -> Value:
-        text = str(value)
-        if " at 0x" in text:
-            text = text.partition(" at ")[0] + " instance>"
-        return verbatim("..." if self._secrets.may_have_made(text) else self._renamed(text))
-
-    def _renamed(self, text: str) -> str:
-        for old, new in self._rename.items():
-            text = text.replace(old, new)
-        return text
+def _signature(name: str, routine: Any, default_of: Callable[[object], Value]) -> Signature | None:
+    if attempt(routine, "__code__") is None:
+        return None if name == "__init__" else _from_docstring(attempt(routine, "__doc__"))
+    try:
+        spec = _full_argspec(routine)
+    except TypeError:
+        return None
+    # Keyword-only parameters count as positional, and the defaults go to the last names.
+    names = [*spec.args, *spec.kwonlyargs]
+    values = [*(spec.defaults or ()), *(spec.kwonlydefaults or {}).values()]
+    defaults = [None] * (len(names) - len(values)) + list(map(default_of, values))
+    parameters = [
+        Parameter(name, "positional", default)
+        for name, default in zip(names, defaults, strict=True)
+    ]
+    if spec.varargs:
+        parameters.append(Parameter(spec.varargs, "var_positional"))
+    if spec.varkw:
+        parameters.append(Parameter(spec.varkw, "var_keyword"))
+    return Signature(tuple(parameters))
 
 
 def _full_argspec(routine: Any) -> inspect.FullArgSpec:

@@ -6,7 +6,17 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..model.api import Api, Attribute, Class, Function, Member, Module, definitions_of, one_member
+from ..model.api import (
+    Api,
+    Attribute,
+    Class,
+    Function,
+    Member,
+    Module,
+    alias_of,
+    definitions_of,
+    one_member,
+)
 from ..model.conditions import Condition
 from ..model.paths import parent_of
 from ..source.definitions import Caller, module_stub
@@ -173,7 +183,7 @@ def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
         return described
     # An override that changes nothing is in no golden, but it has a place and a docstring.
     for name, each in class_body(package, cls).defined.items():
-        if name not in members and _alias_of(each.member) is None:
+        if name not in members and alias_of(each.member) is None:
             walk.members[f"{path}.{name}"] = each
     return dataclasses.replace(described, unverified=True) if is_doubtful else described
 
@@ -187,16 +197,12 @@ def _listing(
         if package.loader.is_excluded(path):
             continue
         member = members[name].member
-        if _alias_of(member) is None:
+        if alias_of(member) is None:
             walk.members[path] = members[name]
-        if _alias_of(member) == path or member.other_definitions:
+        if alias_of(member) == path or member.other_definitions:
             member = one_member(_written_at(path, each) for each in definitions_of(member))
         listing[name] = member
     return listing
-
-
-def _alias_of(member: Member) -> str | None:
-    return member.alias_of if isinstance(member, Attribute) else None
 
 
 def _written_at(path: str, member: Member) -> Member:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from apicompat.model.api import Function, Parameter, ParameterKind, Signature
+from apicompat.model.findings import Subject
 from apicompat.model.paths import name_of
 from apicompat.model.values import FALSE, NONE, TRUE
 
 Parameters = Sequence[Parameter]
+_Test = Callable[[Parameter], bool]
 
 METACLASS_CALL = "__class__.__call__"
 CONSTRUCTORS = ("__init__", "__new__", METACLASS_CALL)
@@ -37,7 +39,8 @@ class BoundCall(NamedTuple):
 
     fed: dict[int | str, Parameter]
     error: str | None = None
-    missing: tuple[str, ...] = ()
+    rejection: Subject | None = None  # the same, as a finding's subject
+    missing: tuple[str, ...] = ()  # required, and given by no argument but perhaps a starred one
 
 
 def positional(parameters: Parameters) -> list[Parameter]:
@@ -91,36 +94,52 @@ def _without_keyword(parameter: Parameter) -> Parameter:
     return parameter
 
 
-def bind(parameters: Parameters, count: int, keywords: Sequence[str]) -> BoundCall:
-    """Try a call with `count` positional arguments and these keywords."""
+def bind(
+    parameters: Parameters, count: int, keywords: Sequence[str], may_fill: _Test = lambda _: False
+) -> BoundCall:
+    """Try a call with `count` positional arguments and these keywords.
+
+    `may_fill` says whether its starred arguments could give a parameter that it leaves out.
+    """
     slots = positional(parameters)
     fed: dict[int | str, Parameter] = dict(enumerate(slots[:count]))
     for index in range(len(slots), count):
         rest = variadic(parameters, "var_positional")
         if rest is None:
             error = f"it takes at most {len(slots)} positional arguments, not {count}"
-            return BoundCall(fed, error)
+            subject = Subject("positional arguments", old=str(count), new=str(len(slots)))
+            return BoundCall(fed, error, subject)
         fed[index] = rest
-    return _bind_keywords(parameters, fed, keywords)
+    return _bind_keywords(parameters, fed, keywords, may_fill)
 
 
 def _bind_keywords(
-    parameters: Parameters, fed: dict[int | str, Parameter], keywords: Sequence[str]
+    parameters: Parameters,
+    fed: dict[int | str, Parameter],
+    keywords: Sequence[str],
+    may_fill: _Test,
 ) -> BoundCall:
     filled = {each.name for each in fed.values()}
     named = {each.name: each for each in parameters if each.is_keyword}
     for name in keywords:
         if name in named and name in filled:
-            return BoundCall(fed, f"{name!r} gets two values")
+            return BoundCall(
+                fed, f"{name!r} gets two values", Subject("repeated argument", (name,))
+            )
         parameter = named.get(name) or variadic(parameters, "var_keyword")
         if parameter is None:
-            return BoundCall(fed, f"it takes no keyword {name!r}")
+            return BoundCall(
+                fed, f"it takes no keyword {name!r}", Subject("unknown keyword", (name,))
+            )
         fed[name] = parameter
         filled.add(parameter.name)
     unfilled = [each for each in parameters if each.name not in filled]
-    if missing := tuple(each.name for each in unfilled if is_required(each)):
-        return BoundCall(fed, f"{missing[0]!r} is required", missing)
-    return BoundCall(fed)
+    missing = tuple(each.name for each in unfilled if is_required(each))
+    for each in unfilled:
+        if each.name in missing and not may_fill(each):
+            subject = Subject("missing argument", (each.name,))
+            return BoundCall(fed, f"{each.name!r} is required", subject, missing)
+    return BoundCall(fed, missing=missing)
 
 
 class SmallestCalls:

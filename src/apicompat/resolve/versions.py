@@ -29,6 +29,17 @@ class Versions:
         by_name = self._successors_by_name()
         return by_name | _unexported_successors(self.old, self.new, by_name)
 
+    @functools.cached_property
+    def unimportable(self) -> dict[str, str]:
+        """The reason for each module that only the new side skips, or that was just a script."""
+        old, new = self.old.api, self.new.api
+        worse = set(old.hints.scripts).difference(new.hints.scripts)
+        return {
+            path: reason
+            for path, reason in new.skipped.items()
+            if path in worse or path not in old.skipped
+        }
+
     def _successors_by_name(self) -> dict[str, Class]:
         successors = {}
         for path, old in self.old.api.classes.items():

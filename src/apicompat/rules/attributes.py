@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Iterator
 from typing import get_args
 
-from apicompat.model.api import Attribute, Class, Function, Member
+from apicompat.model.api import Attribute, Class, Function, Member, is_annotated
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.types import Named
 from apicompat.model.values import (
@@ -361,7 +361,7 @@ def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
         yield verdict(pair, fits, ATTRIBUTE_TYPE_CHANGED, subject)
     elif new and isinstance(pair.old, Function):
         pair.excuse(f"{name!r} is now a callable instance of {new}")
-    elif new and not _is_annotated(pair.old):
+    elif new and not is_annotated(pair.old):
         pair.excuse(f"the source now shows that {name!r} is an instance of {new}")
     elif _annotation_vouches(pair):
         pair.excuse(f"only one version shows the class of {name!r}, but its type is as good")
@@ -369,10 +369,6 @@ def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
         side = f"was an instance of {old}" if old else f"is now an instance of {new}"
         message = f"{name!r} {side}, and the other version doesn't show its class"
         yield TYPE_UNDECIDED.finding(pair.path, message, subject)
-
-
-def _is_annotated(member: Member) -> bool:
-    return isinstance(member, Attribute) and member.annotation is not None
 
 
 def _annotation_vouches(pair: Pair[Member]) -> bool:

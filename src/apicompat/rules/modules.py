@@ -19,7 +19,7 @@ from apicompat.rules.pair import DETAIL_CHANGED, Pair, harmless, run_checks
 
 def compare_module_lists(versions: Versions) -> Iterator[Finding]:
     old, new = versions.old.api, versions.new.api
-    yield from _unimportable(old, new)
+    yield from _unimportable(versions)
     gone = _outermost(old.modules.keys() - new.modules.keys())
     come = _outermost(new.modules.keys() - old.modules.keys())
     arrivals: dict[str, dict[str, Module]] = {}
@@ -41,13 +41,13 @@ def compare_module_lists(versions: Versions) -> Iterator[Finding]:
         yield presence.NAME_ADDED.finding(path, f"module {path!r} was added", subject)
 
 
-def _unimportable(old: Api, new: Api) -> Iterator[Finding]:
+def _unimportable(versions: Versions) -> Iterator[Finding]:
     """Only between two imports: goldens may have been written where more is installed."""
+    old, new = versions.old.api, versions.new.api
     if not old.hints.unexported:
         return
-    for path, reason in new.skipped.items():
-        is_worse = path in old.hints.scripts and path not in new.hints.scripts
-        if path in old.modules and (is_worse or path not in old.skipped):
+    for path, reason in versions.unimportable.items():
+        if path in old.modules:
             subject = Subject("import", new=reason)
             if path in new.hints.scripts:  # it may well import, but nobody has tried
                 message, severity = f"it now acts when imported: {reason}", WARNING

@@ -14,6 +14,7 @@ from apicompat.model.api import (
     Member,
     Module,
     Signature,
+    alias_of,
     when_defined,
 )
 from apicompat.model.findings import BREAKING, WARNING, Finding, Fingerprint, Rule, Subject
@@ -84,7 +85,7 @@ def compare_name(pair: Pair[Member], before: Target, after: Target) -> list[Find
 
 def _holder(pair: Pair[Member], member: Member, target: Target) -> str:
     """The module or the class that lists the member, which may be a base."""
-    return parent_of(pair.path if _alias_of(member) else target.path)
+    return parent_of(pair.path if alias_of(member) else target.path)
 
 
 def _compare_plain_name(pair: Pair[Member], before: Target, after: Target) -> list[Finding]:
@@ -97,7 +98,7 @@ def _compare_plain_name(pair: Pair[Member], before: Target, after: Target) -> li
         message = f"{pair.old.name!r} is now an alias of {after.path}"
         subject = Subject("name", (pair.old.name,), new=after.path)
         findings.append(NAME_MOVED.finding(pair.path, message, subject))
-    if _alias_of(pair.old) or _alias_of(pair.new):
+    if alias_of(pair.old) or alias_of(pair.new):
         _excuse_new_target(pair)
     if was_written_here or not _is_told_at_target(pair, before, after):
         findings += _compare_targets(pair.part(before.object, after.object), before, after)
@@ -251,8 +252,8 @@ def _is_undescribed(api_object: ApiObject) -> bool:
 
 
 def _compare_undescribed(pair: Pair[ApiObject]) -> Iterator[Finding]:
-    before = _alias_of(pair.old)
-    after = _alias_of(pair.new)
+    before = alias_of(pair.old)
+    after = alias_of(pair.new)
     if before and after and before != after and _is_respelled(before, after, pair):
         pair.excuse("it comes from another module of the same dependency")
     elif not pair.versions.same_path(before, after):
@@ -278,10 +279,6 @@ def _is_respelled(old: str, new: str, pair: Pair[ApiObject]) -> bool:
 def golden_missing(path: str, kind: str) -> Finding:
     message = f"one side lacks the golden of this {kind}"
     return TARGET_UNDECIDED.finding(path, message, Subject("golden", (kind,)))
-
-
-def _alias_of(api_object: ApiObject) -> str | None:
-    return api_object.alias_of if isinstance(api_object, Attribute) else None
 
 
 def _function_became_class(pair: Pair[Any], old: Function, cls: Class) -> list[Finding]:

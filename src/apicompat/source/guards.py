@@ -138,7 +138,7 @@ class _TestReader:
         for when, origin in choices:
             if assigned := _assigned(origin, place):
                 conditions.append(when & self.truth(*assigned))
-            elif varies(choices) and origin is not UNTOLD and not _is_variable(origin):
+            elif varies(choices) and origin is not UNTOLD and not _is_assigned(origin):
                 conditions.append(when)  # a module, a class or a function
             else:
                 return None
@@ -196,7 +196,7 @@ class _TestReader:
         return parse(dotted)
 
 
-def _is_variable(origin: Origin) -> bool:
+def _is_assigned(origin: Origin) -> bool:
     return origin.definition is not None and isinstance(origin.definition.binding, Assignment)
 
 

@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeGuard, TypeVar
 from ..model.paths import name_of, parent_of
 from .facts import Binding, ClassStatement, Facts, FunctionStatement, is_decorated
 from .imports import ModuleName
-from .statements import Import
+from .statements import Assignment, Import
 
 B_co = TypeVar("B_co", bound=Binding, covariant=True)
 
@@ -29,6 +29,11 @@ class SourceFile:
     def starred(self) -> list[str]:
         """The modules from which it imports `*`, in order."""
         return [self.absolute(each.module) for each in self.facts.star_imports]
+
+    @property
+    def shows_all_its_names(self) -> bool:
+        is_open = bool(self.facts.star_imports) or "__getattr__" in self.facts.names
+        return self.path.endswith(".py") and not is_open
 
     def absolute(self, imported: ModuleName) -> str:
         """The full name of a module that this file imports."""
@@ -118,6 +123,12 @@ def defines_class(definition: AnyDefinition | None) -> TypeGuard[ClassDefinition
 
 def defines_function(definition: AnyDefinition | None) -> TypeGuard[FunctionDefinition]:
     return definition is not None and isinstance(definition.binding, FunctionStatement)
+
+
+def is_variable(definition: AnyDefinition | None) -> bool:
+    """Assigned, and not just for the length of a loop or a `with`."""
+    binding = definition.binding if definition else None
+    return isinstance(binding, Assignment) and not binding.is_temporary
 
 
 def has_decorator(definition: AnyDefinition | None, names: Collection[str]) -> bool:

@@ -43,15 +43,8 @@ class Arguments:
             return True
         return self.has_kwargs and parameter.is_keyword
 
-
-@dataclass(frozen=True)
-class Attempt:
-    """What comes of passing the arguments to one signature."""
-
-    fed: Mapping[ArgumentKey, Parameter]
-    missing: tuple[str, ...] = ()  # required, and given by no argument but perhaps a starred one
-    rejection: Subject | None = None  # if the call raises TypeError
-    reason: str = ""  # the same in words
+    def bound_to(self, parameters: Parameters) -> BoundCall:
+        return bind(parameters, self.positional, self.keywords, self.may_fill)
 
 
 @dataclass(frozen=True)
@@ -59,8 +52,8 @@ class Rebinding:
     arguments: Arguments
     old: Parameters
     new: Parameters
-    before: Attempt
-    after: Attempt
+    before: BoundCall
+    after: BoundCall
     # Each of these gives the new parameter for an old one's name.
     kept: Mapping[str, Parameter]
     certain: Mapping[str, Parameter]  # with the renames that are sure enough for a fix
@@ -90,8 +83,8 @@ def rebind(
         arguments,
         old,
         new,
-        before=attempt(arguments, old),
-        after=attempt(arguments, new),
+        before=arguments.bound_to(old),
+        after=arguments.bound_to(new),
         kept=kept,
         certain=kept | evident | vouched,
         successors=kept | evident | likely | vouched,
@@ -107,32 +100,6 @@ def _plain_spelling(name: str) -> str:
     return name
 
 
-def attempt(arguments: Arguments, parameters: Parameters) -> Attempt:
-    """A required parameter that a star could fill is no error."""
-    bound = bind(parameters, arguments.positional, arguments.keywords)
-    if bound.error and not bound.missing:
-        return Attempt(bound.fed, (), _surplus(arguments, parameters, bound), bound.error)
-    for each in parameters:
-        if each.name in bound.missing and not arguments.may_fill(each):
-            subject = Subject("missing argument", (each.name,))
-            return Attempt(bound.fed, bound.missing, subject, f"{each.name!r} is required")
-    return Attempt(bound.fed, bound.missing)
-
-
-def _surplus(arguments: Arguments, parameters: Parameters, bound: BoundCall) -> Subject:
-    """The first argument that found no parameter free to take it."""
-    if all(index in bound.fed for index in range(arguments.positional)):
-        named = {each.name for each in parameters if each.is_keyword}
-        for index, keyword in enumerate(arguments.keywords):
-            is_repeated = keyword in arguments.keywords[:index]
-            if keyword in named and (is_repeated or keyword not in bound.fed):
-                return Subject("repeated argument", (keyword,))
-            if keyword not in bound.fed:
-                return Subject("unknown keyword", (keyword,))
-    most = len(positional(parameters))
-    return Subject("positional arguments", old=str(arguments.positional), new=str(most))
-
-
 # Breaks
 
 
@@ -143,7 +110,7 @@ def find_break(path: str, call: Rebinding) -> Finding | None:
         return _find_misdirection(path, call)
     if rejection == call.before.rejection:
         return None  # it never worked
-    message = f"this call fails: {call.after.reason}{rename_hint(_new_keyword(call))}"
+    message = f"this call fails: {call.after.error}{rename_hint(_new_keyword(call))}"
     return rules.CALL_REJECTED.finding(path, message, rejection)
 
 
@@ -349,7 +316,7 @@ def respell(call: Rebinding) -> Respelling:
     if call.arguments.has_args and BY_POSITION in changes.values():
         return {}  # how many arguments come before it is unknown
     respelled = replace(call.arguments, positional=count, keywords=tuple(keywords))
-    if attempt(respelled, call.new).rejection:
+    if respelled.bound_to(call.new).rejection:
         return {}
     return changes
 

@@ -12,7 +12,6 @@ from apicompat.impact.callers import Callers
 from apicompat.impact.checks.arguments import (
     Arguments,
     Rebinding,
-    attempt,
     find_break,
     find_doubts,
     rebind,
@@ -255,7 +254,7 @@ def _vouched_renames(library: Library, callee: ApiObject) -> dict[str, str]:
 
 def _that_take(arguments: Arguments, forms: _Forms) -> _Forms:
     """The overloads that fit, if any does."""
-    return [each for each in forms if not attempt(arguments, each).rejection] or forms
+    return [each for each in forms if not arguments.bound_to(each).rejection] or forms
 
 
 def _with_its_fix(path: str, call: Rebinding, is_overloaded: bool) -> tuple[Finding, Respelling]:
@@ -276,7 +275,7 @@ def _check_deprecated_arguments(
     passed: dict[ArgumentKey, Parameter] = {}
     for forms in _functions(library.new.view, callee.new, callee.access).values():
         for parameters in forms:
-            passed |= attempt(arguments, parameters).fed
+            passed |= arguments.bound_to(parameters).fed
     names = []
     for key, parameter in passed.items():
         if parameter.name in newly:

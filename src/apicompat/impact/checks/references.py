@@ -54,9 +54,9 @@ def check_absence(library: Library, used: LibraryObject) -> Finding | None:
 
 def _check_import(library: Library, used: LibraryObject, module: str) -> Finding | None:
     """Goldens may have been written where more is installed, so only two imports can tell."""
-    for path in filter(library.unimportable.__contains__, upwards_from(module)):
+    for path in filter(library.versions.unimportable.__contains__, upwards_from(module)):
         subject = Subject("import", (used.name,))
-        reason = library.unimportable[path]
+        reason = library.versions.unimportable[path]
         if library.old.is_live(path) and path not in library.new.view.api.hints.scripts:
             return rules.USE_REMOVED.finding(
                 used.path, f"{path} no longer imports: {reason}", subject

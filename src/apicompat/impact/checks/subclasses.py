@@ -12,7 +12,7 @@ from apicompat.impact.index import decorator_names
 from apicompat.impact.inference import lineage_of
 from apicompat.impact.library import Library, LibraryObject
 from apicompat.impact.meanings import Ancestor, OwnClass
-from apicompat.model.api import ApiObject, Class, Function, Parameter
+from apicompat.model.api import ApiObject, Class, Function, Parameter, call_pattern
 from apicompat.model.findings import Finding, Subject, doubted
 from apicompat.model.insides import MethodCall
 from apicompat.model.values import UNKNOWN
@@ -123,7 +123,7 @@ def parameters_of(written: ast.arguments) -> list[Parameter]:
 def _check_override(library: Library, base: LibraryObject, takes: Parameters) -> Finding | None:
     old = _signature(base.old)
     new = _signature(base.new)
-    if old is None or new is None or base.is_gone or _outline(old) == _outline(new):
+    if old is None or new is None or base.is_gone or call_pattern(old) == call_pattern(new):
         return None
     made_before = library.old.insides(base.path).method_calls.get(base.name, ())
     made_now = library.new.insides(base.path).method_calls.get(base.name, ())
@@ -172,10 +172,6 @@ def _signature(member: object) -> Parameters | None:
     if not isinstance(member, Function) or member.signature is None:
         return None
     return as_called(member, member.signature, is_method=True)
-
-
-def _outline(parameters: Parameters) -> list[tuple[str, str, bool]]:
-    return [(each.name, each.kind, is_required(each)) for each in parameters]
 
 
 def _binds(parameters: Parameters, call: MethodCall) -> bool:

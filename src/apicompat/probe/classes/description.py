@@ -7,7 +7,7 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from ...model.api import Attribute, Class, Function, Member
+from ...model.api import Class, Function, Member, is_annotated
 from ...model.paths import parent_of
 from ...model.types import NEVER, Type, TypeParameter
 from ...source.scopes import body_of, defines_class, defines_function, has_decorator, lone_def
@@ -226,7 +226,7 @@ def _on_instances(package: Package, farthest_first: list[type]) -> DescribedMemb
     members: DescribedMembers = {}
     for base in farthest_first:
         for name, described in class_body(package, base).assigned.items():
-            if name not in members or _is_annotated(described):
+            if name not in members or is_annotated(described.member):
                 members[name] = described
     return members
 
@@ -286,10 +286,6 @@ def _is_standard_override(cls: type, described: Described) -> bool:
     inherited = [class_dict(base).get(name) for base in mro(cls) if is_stdlib(module_of(base))]
     nearest = next(filter(None, inherited), None)
     return nearest is not None and not is_abstract(nearest) and not described.member.deprecated
-
-
-def _is_annotated(described: Described) -> bool:
-    return isinstance(described.member, Attribute) and described.member.annotation is not None
 
 
 def _delegates(described: Described) -> bool:

@@ -145,8 +145,7 @@ class _Finder:
         file = self._source.module(module)
         if name is None or file is None or self._loader.files.has_source(f"{module}.{name}"):
             return True
-        is_open = bool(file.facts.star_imports) or "__getattr__" in file.facts.names
-        return is_open or name in file.facts.names or not file.path.endswith(".py")
+        return name in file.facts.names or not file.shows_all_its_names
 
     def _is_mistaken(self, file: SourceFile, name: str) -> bool:
         """Whether its own import would fail too, had it been reached."""

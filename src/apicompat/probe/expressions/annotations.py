@@ -156,7 +156,7 @@ def qualifiers_of(source: Source, annotation: ast.expr, scope: Scope) -> set[str
 
 
 def is_required_key(qualifiers: set[str], is_total: bool) -> bool:
-    """For a variable of a TypedDict."""
+    """For a key of a TypedDict."""
     return "Required" in qualifiers or (is_total and "NotRequired" not in qualifiers)
 
 

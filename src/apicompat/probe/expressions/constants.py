@@ -52,12 +52,6 @@ _DOTTED_NUMBER = re.compile(r"""^["']v?\d+\.\d""")
 _VERSION_MODULES = ("version", "about")
 _VERSION_PARTS = ("major", "minor", "micro", "patch", "release")
 
-_KINDS: dict[type, CollectionKind] = {
-    tuple: "tuple",
-    list: "list",
-    set: "set",
-    frozenset: "frozenset",
-}
 _MOST_ITEMS = 300
 _MOST_DECIMAL_BITS = 4096  # Python refuses to print a much longer number in decimal
 _shared_constant = functools.cache(Constant)
@@ -169,10 +163,7 @@ def _repeats_a_version(definition: AnyDefinition) -> bool:
         return False
     for other in _versions_in(definition.file):
         if other.expression == binding.expression:
-            return (
-                other.line == binding.line
-                or _DOTTED_NUMBER.search(other.expression or "") is not None
-            )
+            return other.line == binding.line or bool(_DOTTED_NUMBER.search(other.expression or ""))
     return False
 
 
@@ -209,9 +200,10 @@ def value_of(data: Any) -> Value:
         items = [Item(value_of(key), value_of(value)) for key, value in data.items()]
         return Collection("dict", tuple(sorted(items, key=str)))
     if isinstance(data, (set, frozenset)):
-        return Collection(_KINDS[type(data)], tuple(sorted(map(value_of, data), key=str)))
+        kind: CollectionKind = "set" if isinstance(data, set) else "frozenset"
+        return Collection(kind, tuple(sorted(map(value_of, data), key=str)))
     if isinstance(data, (tuple, list)):
-        return Collection(_KINDS[type(data)], tuple(map(value_of, data)))
+        return Collection("list" if isinstance(data, list) else "tuple", tuple(map(value_of, data)))
     if data is ...:
         return UNKNOWN
     return _scalar(data)

@@ -13,14 +13,13 @@ from ...model.values import (
     TRUE,
     UNKNOWN,
     Collection,
-    CollectionKind,
     Formula,
-    Item,
     OneOf,
     PrivateName,
     Reference,
     Value,
     abridged,
+    collection_of,
 )
 from ...source.evaluation import CONVERSIONS, TYPING_CASTS, NotConstantError
 from ...source.facts import effective, expression_of
@@ -33,7 +32,6 @@ from .constants import evaluate, is_version, value_of
 KEYWORDS = {"None": NONE, "True": TRUE, "False": FALSE}
 _DEEPEST_EXPANSION = 8
 
-_DISPLAYS: dict[type, CollectionKind] = {ast.Tuple: "tuple", ast.List: "list", ast.Set: "set"}
 _LAMBDA_OF_PYTHON_310 = re.compile(r"\blambda :")
 
 
@@ -256,14 +254,9 @@ def _to_value(node: ast.expr) -> Value:
     match node:
         case _Operand():
             return node.value
-        case ast.Tuple(elements) | ast.List(elements) | ast.Set(elements):
-            return Collection(_DISPLAYS[type(node)], tuple(map(_to_value, elements)))
-        case ast.Dict(keys, values) if None not in keys:
-            items = map(Item, map(_to_value, filter(None, keys)), map(_to_value, values))
-            return Collection("dict", tuple(items))
         case ast.Call(_Operand(value=Reference("frozenset")), [ast.Set(elements)], []):
             return Collection("frozenset", tuple(map(_to_value, elements)))
-    return _formula(node)
+    return collection_of(node, _to_value) or _formula(node)
 
 
 def _formula(node: ast.expr) -> Formula:

@@ -10,8 +10,7 @@ from typing import Any
 from ...model.api import Function, MethodKind, Parameter, Signature
 from ...source.bodies import PLAIN_BODY, Body
 from ...source.facts import is_decorated
-from ...source.scopes import AnyDefinition, defines_function, has_decorator
-from ...source.statements import Assignment
+from ...source.scopes import AnyDefinition, defines_function, has_decorator, is_variable
 from ..objects import (
     CONSTRUCTORS,
     PLAIN_DATA,
@@ -82,7 +81,7 @@ def describe_function(
 def _shape(
     package: Package, value: Any, definition: AnyDefinition | None, stub: AnyDefinition | None
 ) -> Shape:
-    shape = shape_of(package, value, _if_assignment(definition))
+    shape = shape_of(package, value, definition if is_variable(definition) else None)
     if defines_function(stub):
         return with_stub(package, shape, stub)
     if defines_function(definition) and is_decorated(definition.siblings[-1], "overload"):
@@ -129,13 +128,6 @@ def _method_kind(name: str, value: object, owner: type | None) -> MethodKind:
     if owner is None or name == "__new__":  # which is always static
         return "instance"
     return _method_kind_of(value)
-
-
-def _if_assignment(definition: AnyDefinition | None) -> AnyDefinition | None:
-    if definition and isinstance(definition.binding, Assignment):
-        if not definition.binding.is_temporary:
-            return definition
-    return None
 
 
 def is_routine(package: Package, value: Any, definition: AnyDefinition | None) -> bool:

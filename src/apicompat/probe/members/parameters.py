@@ -6,7 +6,7 @@ import functools
 import typing
 from collections.abc import Iterable, Mapping
 
-from ...model.api import Parameter, ParameterKind, Signature, in_order
+from ...model.api import Parameter, ParameterKind, Signature, call_pattern, in_order
 from ...model.values import UNKNOWN, Value
 
 KINDS: tuple[ParameterKind, ...] = typing.get_args(ParameterKind)  # in a signature's order
@@ -45,7 +45,7 @@ def filled(real: Signature, written: Signature | None) -> Signature:
     """The real parameters, with the defaults and types that the source gives those names."""
     if written is None:
         return real
-    if _outline(real) == _outline(written):
+    if call_pattern(real.parameters) == call_pattern(written.parameters):
         return written
     by_name = {each.name: each for each in written.parameters}
     parameters = []
@@ -63,10 +63,6 @@ def _filled_parameter(real: Parameter, written: Parameter | None) -> Parameter:
     if real.default is not None:
         default = written.default or UNKNOWN
     return shared_parameter(written.name, real.kind, default, written.annotation)
-
-
-def _outline(signature: Signature) -> list[tuple[str, str, bool]]:
-    return [(each.name, each.kind, each.default is None) for each in signature.parameters]
 
 
 def with_types_of(stub: Signature, real: Signature) -> Signature:

@@ -137,7 +137,7 @@ def _with_factory_defaults(
     arguments = _constant_arguments(package, made_by)
     unknown = {each.name for each in signature.parameters if each.default == UNKNOWN}
     defaults = {}
-    for name, value in defaults_of(function).items():
+    for name, value in _defaults_of(function).items():
         for argument in arguments:
             if name in unknown and type(argument) is type(value) and argument == value:
                 defaults[name] = stored_value(argument)
@@ -172,7 +172,7 @@ _MODULE_PARAMETER = re.compile(r"^\(\$module(, /)?(, )?")
 _VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
 
-def defaults_of(function: Any) -> dict[str, Any]:
+def _defaults_of(function: Any) -> dict[str, Any]:
     code = function.__code__
     positional = reversed(code.co_varnames[: code.co_argcount])
     defaults = dict(zip(positional, reversed(function.__defaults__ or ()), strict=False))
@@ -190,7 +190,7 @@ def code_signature(function: Any) -> Signature:
     count = code.co_argcount + code.co_kwonlyargcount + variadic.bit_count()
     optional: tuple[str, ...] = ()
     if function.__defaults__ or function.__kwdefaults__:
-        optional = tuple(defaults_of(function))
+        optional = tuple(_defaults_of(function))
     counts = code.co_posonlyargcount, code.co_argcount, code.co_kwonlyargcount
     return _signature(code.co_varnames[:count], counts, variadic, optional)
 
