@@ -69,9 +69,18 @@ class Folder:
 
 
 def read_folder(path: Path) -> Folder:
-    """A folder that doesn't exist is an empty one."""
+    """A folder that doesn't exist is an empty one. Another run may be deleting goldens from it."""
+    while True:
+        entries = _pbtxt_entries(path)
+        try:
+            return _read_entries(path, entries)
+        except (ApicompatError, FileNotFoundError):
+            if all(os.path.exists(each.path) for each in entries):
+                raise
+
+
+def _read_entries(path: Path, entries: list[os.DirEntry[str]]) -> Folder:
     label = shown(path)
-    entries = _pbtxt_entries(path)
     check_limits(label, {entry.name: entry.stat().st_size for entry in entries})
     files = {entry.name: read_bytes(entry.path) for entry in entries}
     manifest = None
