@@ -6,7 +6,6 @@ Facts are named tuples because a large package has some 100,000, and every run l
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from .bodies import PLAIN_BODY, Body, WarningCall
@@ -97,10 +96,9 @@ def names_bound(facts: Facts) -> set[str]:
     return {name for name in facts.names if bindings_run(facts, name)} - facts.deleted
 
 
-def imports_in(facts: Facts) -> Iterator[Import]:
+def imports_in(facts: Facts) -> list[Import]:
     """Those at a module's top level, less `import *`."""
-    for bindings in facts.names.values():
-        yield from (each for each in bindings if isinstance(each, Import))
+    return [each for bindings in facts.names.values() for each in bindings if type(each) is Import]
 
 
 def has_def_or_class(facts: Facts, name: str) -> bool:

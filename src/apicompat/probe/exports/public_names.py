@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
@@ -371,6 +372,7 @@ def _is_meant_for_star(source: Source, module: str, name: str) -> bool:
     return source.owns(origin.dotted) and not is_module(names.get(name))
 
 
+@functools.cache
 def _is_shim(file: SourceFile) -> bool:
     """A module with no code of its own is there to pass on another's names."""
     names = (name for name in file.facts.names if name not in ("__getattr__", "__dir__"))
