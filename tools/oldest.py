@@ -36,7 +36,11 @@ TESTS = {
         "tests/rules/test_protos.py::test_a_change_to_a_message[OPTIONAL-REPEATED-expected3]",
     ],
     "pyyaml": ["tests/docs/listing/test_reading.py"],
-    "tomlkit": ["tests/project/test_settings_file.py", "tests/release/test_ledger.py"],
+    "tomlkit": [
+        "tests/project/test_settings_file.py",
+        "tests/release/test_ledger.py::test_every_comment_stays",
+        "tests/release/test_ledger.py::test_stale_entries_can_be_dropped",
+    ],
     "uv": [
         "tests/sides/test_releases.py::test_an_index_with_a_copy_of_a_public_file_hides_no_other_version",
         "tests/sides/test_releases.py::test_the_date_is_for_the_dependencies_alone",
