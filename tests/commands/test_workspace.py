@@ -283,3 +283,17 @@ def test_a_member_that_was_never_guarded_has_not_left(members):
     members.commit("v1.0.0")
     members.run("update", "--goldens", "goldens")
     assert members.findings(*GATE, code=0) == []
+
+
+def test_goldens_alone_with_a_member_added_and_one_deleted(members):
+    members.run("update")
+    members.commit("base")
+    shutil.rmtree(members.root / "packages/web")
+    add_member(members, "new", {"src/new/__init__.py": "def f(): ..."})
+    members.run("update")
+    members.write(
+        {CORE: "raise SystemExit", "packages/new/src/new/__init__.py": "raise SystemExit"}
+    )
+    assert members.findings("check", "--against", "base", "--no-import") == [
+        ("module-removed", "web")
+    ]

@@ -42,5 +42,5 @@ def test_a_missing_object_is_an_error(project, tmp_path, export):
     project.commit()
     blob = project.git("rev-parse", "HEAD:src/pkg/__init__.py").stdout.strip()
     (project.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
-    with pytest.raises(ApicompatError, match="git can't"):
+    with pytest.raises(ApicompatError, match=r"`git checkout-index` failed .* unable to read"):
         export(project.root, tmp_path / "copy")

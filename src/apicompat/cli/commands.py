@@ -12,9 +12,11 @@ from apicompat.cli.options import (
     accept_command_in_hook,
     command_line,
     config_option,
+    forbid_imports,
     format_option,
     goldens_option,
     hook_option,
+    no_import_option,
     package_option,
     packages_argument,
     project_options,
@@ -90,26 +92,39 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
 @click.option(
     "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
 )
+@no_import_option
 @format_option
 @hook_option
 @release_options
 @project_options
 def check(
-    against: str | None, release_version: str | None, format_name: str, hook: bool, flags: Flags
+    against: str | None,
+    release_version: str | None,
+    no_import: bool,
+    format_name: str,
+    hook: bool,
+    flags: Flags,
 ) -> int:
     """Fail if the code and the goldens differ in any way.
 
     With --against, also fail on a breaking change since BASELINE, unless the version has been
     bumped enough or the break is accepted. A branch means its merge base with HEAD. The baseline
-    is imported, which runs the old code.
+    is imported, which runs the old code, unless --no-import is given.
 
     \b
     Examples:
       apicompat check
       apicompat check --against latest-tag --format github
+      apicompat check --against main --no-import
     """
     if against is None and release_version is not None:
         raise ApicompatError("--release-version has a meaning only with --against")
+    if no_import and against is None:
+        raise ApicompatError(
+            "--no-import compares goldens with earlier ones, so it needs --against"
+        )
+    if no_import:
+        forbid_imports(flags)
     from apicompat.commands.advice import CheckOptions
     from apicompat.commands.check import check
 
@@ -170,10 +185,11 @@ def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
 @click.argument("old")
 @click.argument("new")
 @package_option
+@no_import_option
 @format_option
 @release_options
 @project_options
-def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
+def diff(old: str, new: str, no_import: bool, format_name: str, flags: Flags) -> int:
     """Compare two versions of an API; fail on a breaking change.
 
     OLD and NEW are each a goldens directory, a project's folder, a git ref (or git:REF),
@@ -187,6 +203,8 @@ def diff(old: str, new: str, format_name: str, flags: Flags) -> int:
     """
     from apicompat.commands.diff import diff
 
+    if no_import:
+        forbid_imports(flags, old, new)
     outcome = diff(old, new, _checkout_for_sides(flags), TerminalProgress())
     return print_report(outcome, format_name)
 

@@ -11,12 +11,12 @@ from typing import Any
 
 import click
 
-from apicompat.git.repository import where_git_was_run, work_tree_top
+from apicompat.git.repository import repository_top, where_git_was_run, work_tree_top
 from apicompat.project.checkout import find_root, project_root
 from apicompat.project.settings import PUBLIC_CHOICES, Flags
 from apicompat.project.tables import as_list
 from apicompat.report import FORMATS
-from apicompat.system import quoting
+from apicompat.system import quoting, trust
 from apicompat.system.files import shown
 
 _FLAG_NAMES = {field.name for field in dataclasses.fields(Flags)}
@@ -100,6 +100,11 @@ format_option = click.option(
 hook_option = click.option(
     "--hook", is_flag=True, help="For git hooks: judge what is being committed, and nothing else."
 )
+no_import_option = click.option(
+    "--no-import",
+    is_flag=True,
+    help="Compare goldens with goldens, and run no code: for a branch that you don't trust.",
+)
 _with_option = click.option(
     "--with",
     "with_requirements",
@@ -132,6 +137,12 @@ def project_options(command: Callable[..., int]) -> Callable[..., int]:
     for option in reversed(_PROJECT_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def forbid_imports(flags: Flags, *named: str) -> None:
+    """Only the repository is read, and what the command line names."""
+    given = filter(None, (flags.config, flags.goldens, *named))
+    trust.forbid_imports([repository_top(project_root(flags)), *map(Path, given)])
 
 
 def command_line(verb: str, flags: Flags) -> str:

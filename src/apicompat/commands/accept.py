@@ -8,6 +8,7 @@ from apicompat.release.baseline import choose_baseline
 from apicompat.release.gate import compare_with_release
 from apicompat.release.verdict import read_accepted_breaks, spent_entries
 from apicompat.report.outcome import Outcome, counted, with_short_files
+from apicompat.sides.drift import drift_to_check
 from apicompat.sides.working_tree import read_working_tree
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
@@ -24,7 +25,9 @@ def accept(
     accepted = read_accepted_breaks(baseline, checkout, checkout)
     ledger = accepted.ledger
     tree = read_working_tree(checkout, progress, update_command)
-    since = compare_with_release(baseline, checkout, tree, progress)
+    since = compare_with_release(
+        baseline, checkout, tree, drift_to_check(tree, progress).old, progress
+    )
     breaks = since.changes.breaks()
     new_breaks = [each for each in breaks if not ledger.lists(each)]
     spent = spent_entries(accepted, since.changes, baseline)
@@ -45,5 +48,5 @@ def accept(
         with_short_files(new_breaks),
         skipped=since.skipped,
         summary=summary,
-        sides=compared_sides(since, tree, baseline),
+        sides=compared_sides(since, baseline),
     )

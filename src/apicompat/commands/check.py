@@ -12,6 +12,7 @@ from apicompat.report.outcome import Outcome, counted, tally, with_short_files
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.system import trust
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:  # a run with no findings never loads these
@@ -29,6 +30,8 @@ def check(
         from apicompat.commands.check_against import check_against
 
         return check_against(options.against, checkout, checked, progress, options)
+    if not trust.may_import():  # for a member of a workspace that is newer than the baseline
+        return Outcome("check")
     tree = read_working_tree(checked, progress, options.update_command)
     drifted, other_files, has_older_format = _compare(tree, progress)
     note_broken_modules(tree.code, progress)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterable, Sequence, Set
 
 from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
@@ -9,11 +10,20 @@ from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.changes import judge_drift
-from apicompat.release.gate import SinceRelease, compare_with_release
+from apicompat.release.gate import SinceRelease, compare_goldens_with_release, compare_with_release
 from apicompat.release.ledger import Ledger, LedgerEntry
-from apicompat.release.verdict import GateVerdict, decide, read_accepted_breaks, spent_entries
+from apicompat.release.verdict import (
+    AcceptedBreaks,
+    GateVerdict,
+    decide,
+    read_accepted_breaks,
+    spent_entries,
+)
 from apicompat.report.outcome import ComparedSide, Outcome, counted, tally, with_short_files
-from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.sides.drift import drift_to_check
+from apicompat.sides.loading import NOT_IMPORTED
+from apicompat.sides.working_tree import read_working_tree
+from apicompat.system import trust
 from apicompat.system.errors import some_of
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -27,14 +37,35 @@ def check_against(
     # These two come first, so that a fault in either doesn't wait for the import.
     baseline = choose_baseline(against, checkout, progress, options.release_version, committing)
     accepted = read_accepted_breaks(baseline, checkout, checked)
+    if not trust.may_import():
+        since = compare_goldens_with_release(baseline, checkout, checked, progress)
+        outcome = _outcome(baseline, accepted, since, checkout, options)
+        return dataclasses.replace(outcome, summary=[*outcome.summary, NOT_IMPORTED])
     tree = read_working_tree(checked, progress, options.update_command)
-    since = compare_with_release(baseline, checkout, tree, progress)
+    drift = drift_to_check(tree, progress)
+    since = compare_with_release(baseline, checkout, tree, drift.old, progress)
+    outcome = _outcome(baseline, accepted, since, checkout, options)
+    if drifted := judge_drift(drift, checkout):
+        return _with_drift(outcome, drifted, since, drift_advice(drifted, tree, options))
+    if drift.has_older_format:
+        notice = older_format_notice(tree, options)
+        return dataclasses.replace(outcome, summary=[*outcome.summary, notice])
+    return outcome
+
+
+def _outcome(
+    baseline: Baseline,
+    accepted: AcceptedBreaks,
+    since: SinceRelease,
+    checkout: Checkout,
+    options: CheckOptions,
+) -> Outcome:
     verdict = decide(since.changes, accepted.ledger, since.released.version, baseline.upcoming)
     spent = spent_entries(accepted, since.changes, baseline)
 
     findings = _noting_unannounced(verdict.findings, verdict, baseline)
     failing = _noting_unannounced(verdict.blocking, verdict, baseline)
-    accept = f"`{options.accept_command} --against {against} --reason TEXT`"
+    accept = f"`{options.accept_command} --against {baseline.asked} --reason TEXT`"
     summary = [
         _headline(verdict, baseline),
         *baseline.notices,
@@ -42,17 +73,8 @@ def check_against(
         *_advice(verdict, since.changes.unusable, baseline, accept),
         *_spent_lines(spent, accepted.ledger),
     ]
-    if committing and verdict.blocking:
+    if options.hook_steps and verdict.blocking:
         summary.append("A hook sees only what is staged, so stage the file that this changes.")
-    if drifted := judge_drift(since.drift, checkout):
-        untold = _not_yet_told(drifted, since, verdict)
-        findings += untold
-        failing += [*drifted, *untold]
-        if not is_outdated(drifted):
-            summary.append("The goldens differ from the code.")
-        summary.append(drift_advice(drifted, tree, options))
-    elif since.drift.has_older_format:
-        summary.append(older_format_notice(tree, options))
     intended = with_short_files(verdict.accepted)
     return Outcome(
         "check",
@@ -63,17 +85,15 @@ def check_against(
         summary=summary,
         accepted=intended,
         reasons={each: accepted.ledger.reason_for(each) for each in intended},
-        sides=compared_sides(since, tree, baseline),
+        sides=compared_sides(since, baseline),
         goldens=checkout.goldens,
     )
 
 
-def compared_sides(
-    since: SinceRelease, tree: WorkingTree, baseline: Baseline
-) -> list[ComparedSide]:
+def compared_sides(since: SinceRelease, baseline: Baseline) -> list[ComparedSide]:
     return [
         ComparedSide("Baseline", since.released.label, since.released.version),
-        ComparedSide("Checked", tree.code.label, baseline.upcoming),
+        ComparedSide("Checked", since.checked, baseline.upcoming),
     ]
 
 
@@ -88,19 +108,26 @@ def _noting_unannounced(
     return noted
 
 
-def _not_yet_told(
-    drifted: Sequence[Finding], since: SinceRelease, verdict: GateVerdict
-) -> list[Finding]:
+def _with_drift(
+    outcome: Outcome, drifted: Sequence[Finding], since: SinceRelease, advice: str
+) -> Outcome:
     """A change that the goldens lack is usually a change since the release too: tell it once."""
-    accepted = set(verdict.accepted)
-    since_release = set(since.changes.findings)
+    drifted = with_short_files(drifted)
+    accepted = set(outcome.accepted)
+    since_release = set(with_short_files(since.changes.findings))
     untold = []
     for finding in drifted:
         if finding in accepted:
             untold.append(with_note(finding, "accepted, but not yet in the goldens"))
         elif finding not in since_release:
             untold.append(finding)
-    return untold
+    heading = [] if is_outdated(drifted) else ["The goldens differ from the code."]
+    return dataclasses.replace(
+        outcome,
+        findings=worst_first([*outcome.findings, *untold]),
+        failing=[*outcome.failing, *drifted, *untold],
+        summary=[*outcome.summary, *heading, advice],
+    )
 
 
 def _headline(verdict: GateVerdict, baseline: Baseline) -> str:

@@ -14,8 +14,9 @@ from apicompat.release.semver import needed_bump
 from apicompat.release.shipping import failed_imports, unimportable, with_failures
 from apicompat.report.outcome import ComparedSide, Outcome, named_from, tally, with_files_renamed
 from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
-from apicompat.sides.loading import load_pair
+from apicompat.sides.loading import NOT_IMPORTED, load_pair
 from apicompat.sides.verdicts import compare
+from apicompat.system import trust
 from apicompat.system.progress import Progress
 
 
@@ -45,17 +46,17 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     failing = [each for each in findings if each.severity is Severity.BREAKING]
     bump = needed_bump(findings, before.version)
     skipped = {**before.api.skipped, **after.api.skipped}
-    summary = "The two APIs are the same."
+    summary = ["The two APIs are the same."]
     if findings:
-        summary = f"{tally(findings)}: needs a {bump} release."
+        summary = [f"{tally(findings)}: needs a {bump} release."]
+    if not trust.may_import():
+        summary.append(NOT_IMPORTED)
     sides = [
         ComparedSide("Old", before.label, before.version),
         ComparedSide("New", after.label, after.version),
     ]
     goldens = new_side.path if isinstance(new_side, GoldensFolder) else checkout.goldens
-    return Outcome(
-        "diff", findings, failing, bump, skipped, [summary], sides=sides, goldens=goldens
-    )
+    return Outcome("diff", findings, failing, bump, skipped, summary, sides=sides, goldens=goldens)
 
 
 def _of_broken_wheel(error: UnimportableReleaseError) -> Outcome:

@@ -10,11 +10,12 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from apicompat.git import history
 from apicompat.git.history import Revision
 from apicompat.git.index import Staging
-from apicompat.git.repository import git_output, ignored_paths
+from apicompat.git.repository import GitError, git_output, ignored_paths
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import is_environment, scratch_folder
 
@@ -35,18 +36,61 @@ _REFUSED_BY_WINDOWS = re.compile(
 )
 
 
-def export_commit(revision: Revision, folder: Path, copy: Path) -> None:
-    """Write the files below `folder` into `copy`, which stands for the top of the repository."""
-    top = revision.top
-    failure = f"git can't write the files of {history.label_of(revision, folder)} to {copy}"
-    entries = history.tree_entries(revision, folder, "-r", failure)
-    objects = {name: f"{mode} {object_id}" for name, (mode, _, object_id) in entries.items()}
-    target = copy / history.path_in_repository(top, folder)
-    if not _write(top, objects, target, {"GIT_LFS_SKIP_SMUDGE": "1"}):
-        raise ApicompatError(failure)
-    for submodule in history.submodules(revision, folder):
-        inside = history.path_in_repository(top, submodule.top)
-        export_commit(submodule, submodule.top, copy / inside)
+class Export(NamedTuple):
+    """What a copy of a commit has of other repositories. Each key is a path in the copy."""
+
+    submodules: dict[Path, str]  # the commits of those that it has
+    gaps: dict[Path, str]  # why it lacks each of the others, and each file that a link leads out to
+
+
+def export_commit(revision: Revision, folder: Path, copy: Path) -> Export:
+    """Write the files below `folder`, and those that its links lead to, into `copy`.
+
+    That stands for the top of the repository.
+    """
+    export = Export({}, {})
+    links = _export(revision, history.path_in_repository(revision.top, folder), copy, export)
+    while links:
+        link = links.pop()
+        target = Path(os.path.realpath(link))
+        if not target.is_relative_to(copy):
+            export.gaps[link] = "is a link out of the repository"
+        elif not target.exists():
+            links += _export_target(revision, target.relative_to(copy), copy, export)
+            if any(target.is_relative_to(gap) for gap in export.gaps):
+                export.gaps[link] = "is a link into a submodule whose commit is not here"
+    return export
+
+
+def _export_target(revision: Revision, target: Path, copy: Path, export: Export) -> list[Path]:
+    """The way to it may lead through another link, or into a submodule."""
+    for path in (target, *target.parents):
+        if os.path.lexists(copy / path):
+            break
+        if history.entries_below(revision, path.as_posix()):
+            return _export(revision, path.as_posix(), copy, export)
+    return []
+
+
+def _export(revision: Revision, below: str, copy: Path, export: Export) -> list[Path]:
+    """Returns the links that it has written."""
+    top, entries = revision.top, history.entries_below(revision, below)
+    history.fetch_at_once(top, (each.id for each in entries.values() if each.kind == "blob"))
+    objects = {name: f"{each.mode} {each.id}" for name, each in entries.items()}
+    _write(top, objects, copy, {"GIT_LFS_SKIP_SMUDGE": "1"})
+    links = [copy / name for name, entry in entries.items() if entry.is_link]
+    for name, entry in entries.items():
+        if entry.kind != "commit":
+            continue
+        if (top / name / ".git").exists() and history.commit_of(top / name, entry.id):
+            export.submodules[copy / name] = entry.id
+            links += _export(Revision(top / name, entry.id, entry.id), "", copy / name, export)
+        else:
+            export.gaps[copy / name] = (
+                f"is a submodule, whose commit {entry.id[:12]} is not here (check it out with all "
+                "its history)"
+            )
+    return links
 
 
 def export_index(staging: Staging, copy: Path) -> None:
@@ -56,31 +100,33 @@ def export_index(staging: Staging, copy: Path) -> None:
         is_left_out = entry.skips_worktree and not os.path.lexists(staging.top / name)
         if not is_left_out and not entry.is_submodule:
             objects[name] = entry.content
-    if not _write(staging.top, objects, copy, {}):
-        raise ApicompatError(f"git can't copy the staged files to {copy.parent}; is it full?")
+    _write(staging.top, objects, copy, {})
 
 
 def _write(
     top: Path, objects: Mapping[str, str], target: Path, variables: Mapping[str, str]
-) -> bool:
-    """All the files, or else those that this system can have. Whether that worked.
+) -> None:
+    """All the files, or else those that this system can have.
 
     `objects` has the mode and the id of each, by its name.
     """
 
-    def check_out(names: Iterable[str], *options: str) -> bool:
+    def check_out(names: Iterable[str], *options: str) -> None:
         listing = b"".join(os.fsencode(f"{objects[name]}\t{name}\0") for name in names)
         fill = ["update-index", "-z", "--index-info"]
         write = ["checkout-index", "--all", f"--prefix={target.as_posix()}/", *options]
         with scratch_folder() as scratch:
             own_index = {**variables, "GIT_INDEX_FILE": f"{scratch}/index"}
             git = functools.partial(git_output, top, *_PLAIN_CHECKOUT, variables=own_index)
-            return git(*fill, stdin=listing) is not None and git(*write) is not None
+            git(*fill, stdin=listing)
+            git(*write)
 
     # On Windows, git would pass over a name that it can't have, even if that is a module's.
-    if sys.platform != "win32" and check_out(objects):
-        return True
-    return check_out(writable(objects), "--force")  # over what a first attempt has left
+    if sys.platform != "win32":
+        with contextlib.suppress(GitError):
+            check_out(objects)
+            return
+    check_out(writable(objects), "--force")  # over what a first attempt has left
 
 
 def writable(names: Iterable[str], platform: str = sys.platform) -> list[str]:
@@ -145,7 +191,7 @@ def make_repository(copy: Path, version: str) -> None:
     for command in (
         ["init", "--template="],
         ["add", "--all", "--force"],
-        ["commit", "--message", version],
-        ["tag", "--annotate", "--message", version, f"v{version}"],
+        ["commit", "--allow-empty", "--no-verify", "--no-gpg-sign", "--message", version],
+        ["tag", "--annotate", "--no-sign", "--message", version, f"v{version}"],
     ):
         git_output(copy, *settings, *command, variables=variables)

@@ -5,14 +5,19 @@ No ref moves during a run, so the answers that many steps need are remembered.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import io
+import os
 import posixpath
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from apicompat.git.repository import (
+    GitError,
+    git_answer,
     git_lines,
     git_output,
     git_records,
@@ -21,6 +26,7 @@ from apicompat.git.repository import (
 from apicompat.system.errors import ApicompatError
 
 _MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
+_LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
@@ -40,6 +46,16 @@ class Blob:
     size: int
 
 
+class TreeEntry(NamedTuple):
+    mode: str
+    kind: str  # "blob", "tree", or "commit" for a submodule
+    id: str
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == "120000"
+
+
 def require_repository(root: Path, ref: str) -> Path:
     if top := work_tree_top(root):
         return top
@@ -48,21 +64,44 @@ def require_repository(root: Path, ref: str) -> Path:
 
 @functools.cache
 def commit_of(top: Path, ref: str) -> str | None:
-    revision = f"{ref}^{{commit}}"
-    return _first(git_lines(top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision))
+    if ref.startswith("-"):
+        return None
+    return git_answer(top, "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+
+
+def revision_named(top: Path, ref: str) -> Revision | None:
+    """A branch that is not local, as none is in a CI job's checkout, is taken from its remote."""
+    if commit := commit_of(top, ref):
+        return Revision(top, ref, commit)
+    branch = ref.removeprefix("refs/heads/")
+    remotes = git_lines(top, "remote")
+    names = [f"{remote}/{branch}" for remote in remotes]
+    commits = {name: commit for name in names if (commit := commit_of(top, name))}
+    if len(set(commits.values())) > 1:
+        raise ApicompatError(f"there is no local branch {ref!r}; name one of {', '.join(commits)}")
+    return next((Revision(top, name, commit) for name, commit in commits.items()), None)
 
 
 def find_revision(root: Path, ref: str) -> Revision:
     top = require_repository(root, ref)
-    if commit := commit_of(top, ref):
-        return Revision(top, ref, commit)
+    if revision := revision_named(top, ref):
+        return revision
     fix = shallow_clone_advice(top) or "check its name, or run `git fetch --tags`"
+    if _fetches_one_branch(top):
+        branch = ref.removeprefix("origin/")
+        fix += f"; if it is a branch, run `git fetch origin {branch}:refs/remotes/origin/{branch}`"
     raise ApicompatError(f"unknown git ref {ref!r}; {fix}")
+
+
+def _fetches_one_branch(top: Path) -> bool:
+    """As a clone does that was made with `--depth` or `--single-branch`."""
+    fetched = git_answer(top, "config", "--get-all", "remote.origin.fetch")
+    return fetched is not None and "*" not in fetched
 
 
 def is_branch(revision: Revision) -> bool:
     """Local or remote. A name that is a tag's too means the tag, as it does to git."""
-    name = _first(git_lines(revision.top, "rev-parse", "--symbolic-full-name", revision.name))
+    name = git_answer(revision.top, "rev-parse", "--symbolic-full-name", revision.name)
     return revision.name != "HEAD" and (name or "").startswith(("refs/heads/", "refs/remotes/"))
 
 
@@ -73,7 +112,7 @@ def main_branch(top: Path) -> str | None:
 
 
 def common_ancestor(top: Path, one: str, other: str) -> str | None:
-    return _first(git_lines(top, "merge-base", one, other))
+    return git_answer(top, "merge-base", one, other)
 
 
 def merge_base(revision: Revision, other: str) -> Revision:
@@ -104,13 +143,20 @@ def tags(
     top: Path, merged_into: str | None = None, containing: str | None = None
 ) -> Mapping[str, str]:
     """Each tag's commit, by its name: all of them, or those before or after one commit."""
-    options = ["--format=%(refname:strip=2) %(objectname) %(*objectname)"]
+    options = [
+        "--format=%(refname:strip=2) %(objecttype) %(objectname) %(*objecttype) %(*objectname)"
+    ]
     if merged_into:
         options.append(f"--merged={merged_into}")
     if containing:
         options.append(f"--contains={containing}")
-    rows = map(str.split, git_lines(top, "for-each-ref", *options, "refs/tags"))
-    return {row[0]: row[-1] for row in rows}
+    commits = {}
+    for line in git_lines(top, "for-each-ref", *options, "refs/tags"):
+        name, *_, kind, target = line.rstrip(" ").split(" ")
+        # A tag may be of another tag, or of a file.
+        if commit := target if kind == "commit" else commit_of(top, target):
+            commits[name] = commit
+    return commits
 
 
 def first_commit_with(revision: Revision, folder: Path, name: str) -> Revision | None:
@@ -150,13 +196,45 @@ def label_of(revision: Revision, path: Path) -> str:
 @functools.lru_cache(maxsize=4096)  # many questions, of many members, start from the same files
 def read_file(revision: Revision, file: Path) -> bytes | None:
     """None if the commit has no such file."""
-    if not file.resolve().is_relative_to(revision.top.resolve()):
+    entry = _entry_at(revision, file)
+    if entry is None or entry.kind != "blob":
         return None
-    return git_output(revision.top, "cat-file", "blob", _object_name(revision, file))
+    data = git_output(revision.top, "cat-file", "blob", entry.id)
+    if not entry.is_link:
+        return data
+    target = file.parent / os.fsdecode(data)
+    entry = _entry_at(revision, target)
+    return None if entry is None or entry.is_link else read_file(revision, target)
 
 
-def has_folder(revision: Revision, folder: Path) -> bool:
-    return git_output(revision.top, "cat-file", "-e", _object_name(revision, folder)) is not None
+def has_path(revision: Revision, path: Path) -> bool:
+    return _entry_at(revision, path) is not None
+
+
+def _entry_at(revision: Revision, path: Path) -> TreeEntry | None:
+    """From a listing: asked for one object, git says the same of what it lacks and can't fetch."""
+    if not path.resolve().is_relative_to(revision.top.resolve()):
+        return None
+    name = path_in_repository(revision.top, path)
+    if not name:
+        return TreeEntry("040000", "tree", revision.commit)
+    return _entries_in(revision.top, revision.commit, posixpath.dirname(name)).get(name)
+
+
+@functools.lru_cache(maxsize=4096)
+def _entries_in(top: Path, commit: str, folder: str) -> Mapping[str, TreeEntry]:
+    return _list_tree(top, commit, "--", f"{folder or '.'}/")
+
+
+def entries_below(revision: Revision, name: str) -> dict[str, TreeEntry]:
+    """The files and submodules at or below a path. All are named from the repository's top."""
+    return _list_tree(revision.top, "-r", revision.commit, "--", name or ".")
+
+
+def _list_tree(top: Path, *arguments: str) -> dict[str, TreeEntry]:
+    records = git_records(top, "ls-tree", "-z", *arguments, variables=_LITERAL_PATHS)
+    rows = (record.partition("\t") for record in records)
+    return {name: TreeEntry(*details.split()) for details, _, name in rows}
 
 
 @functools.lru_cache(maxsize=256)
@@ -168,44 +246,45 @@ def find_files(revision: Revision, names: tuple[str, ...]) -> Sequence[Path]:
 
 def list_folder(revision: Revision, folder: Path) -> list[Blob]:
     """The files directly in a folder; none if the commit has no such folder."""
-    blobs = []
-    for name, (_, kind, object_id, size) in tree_entries(revision, folder, "--long").items():
-        if kind == "blob":  # with no size if the object is missing, which `read_blobs` reports
-            blobs.append(Blob(name, object_id, int(size) if size.isdigit() else 0))
-    return blobs
-
-
-def tree_entries(
-    revision: Revision, folder: Path, option: str, failure: str = ""
-) -> dict[str, list[str]]:
-    """The columns that `git ls-tree` gives with this option, by each entry's name."""
-    tree = _object_name(revision, folder)
-    records = git_records(revision.top, "ls-tree", "-z", option, tree, failure=failure)
-    rows = (record.partition("\t") for record in records)
-    return {name: details.split() for details, _, name in rows}
-
-
-def submodules(revision: Revision, folder: Path) -> list[Revision]:
-    """Those below the folder whose commit is at hand."""
-    if read_file(revision, revision.top / ".gitmodules") is None:
+    top = revision.top
+    entries = _entries_in(top, revision.commit, path_in_repository(top, folder))
+    ids = {
+        posixpath.basename(name): each.id for name, each in entries.items() if each.kind == "blob"
+    }
+    if not ids:
         return []
-    at_hand = []
-    for name, (_, kind, commit) in tree_entries(revision, folder, "-r").items():
-        if kind == "commit" and (folder / name / ".git").exists():
-            if commit_of(folder / name, commit):
-                at_hand.append(Revision(folder / name, commit, commit))
-    return at_hand
+    fetch_at_once(top, ids.values())
+    sizes = git_output(top, "cat-file", "--batch-check=%(objectsize)", stdin=_request(ids.values()))
+    # An object that is missing has no size, and `read_blobs` reports it.
+    numbers = [int(size) if size.isdigit() else 0 for size in sizes.splitlines()]
+    return [Blob(name, ids[name], size) for name, size in zip(ids, numbers, strict=True)]
+
+
+def fetch_at_once(top: Path, ids: Iterable[str]) -> None:
+    """A partial clone would go to its remote for each file in turn, but not when it packs them."""
+    if _is_partial_clone(top):
+        options = ("--stdout", "--quiet", "--window=0", "--compression=0")
+        git_output(top, "pack-objects", *options, stdin=_request(ids))
+
+
+@functools.cache
+def _is_partial_clone(top: Path) -> bool:
+    return git_answer(top, "config", "--get-regexp", r"^remote\..*\.promisor$") is not None
+
+
+def _request(ids: Iterable[str]) -> bytes:
+    return "".join(f"{each}\n" for each in ids).encode()
 
 
 def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[str, bytes]:
     """The bytes of each of a folder's files, by its name, from one run of git."""
-    request = "".join(f"{blob.id}\n" for blob in blobs).encode()
-    output = io.BytesIO(git_output(revision.top, "cat-file", "--batch", stdin=request) or b"")
+    request = _request(blob.id for blob in blobs)
+    output = io.BytesIO(git_output(revision.top, "cat-file", "--batch", stdin=request))
     files = {}
     for blob in blobs:
         if output.readline() != f"{blob.id} blob {blob.size}\n".encode():
             label = label_of(revision, folder / blob.name)
-            raise ApicompatError(f"git can't read {label}; run `git fetch`")
+            raise GitError(f"git can't read {label}; run `git fetch`")
         files[blob.name] = output.read(blob.size)
         output.readline()  # git ends each object with a line break of its own
         if files[blob.name].startswith(_LFS_POINTER):
@@ -214,17 +293,15 @@ def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[
 
 
 def _read_from_lfs(revision: Revision, file: Path) -> bytes:
-    data = git_output(revision.top, "cat-file", "--filters", _object_name(revision, file))
-    if not data or data.startswith(_LFS_POINTER):
-        raise ApicompatError(
-            f"{label_of(revision, file)} is kept in Git LFS, and its content is not here; run "
-            f"`git lfs install` and `git lfs fetch origin {revision.name}`"
-        )
-    return data
-
-
-def _object_name(revision: Revision, path: Path) -> str:
-    return f"{revision.commit}:{path_in_repository(revision.top, path)}"
+    name = f"{revision.commit}:{path_in_repository(revision.top, file)}"
+    with contextlib.suppress(GitError):
+        data = git_output(revision.top, "cat-file", "--filters", name)
+        if not data.startswith(_LFS_POINTER):
+            return data
+    raise GitError(
+        f"{label_of(revision, file)} is kept in Git LFS, and its content is not here; run "
+        f"`git lfs install` and `git lfs fetch origin {revision.name}`"
+    )
 
 
 def path_in_repository(top: Path, path: Path) -> str:
@@ -233,7 +310,3 @@ def path_in_repository(top: Path, path: Path) -> str:
     except ValueError:
         raise ApicompatError(f"{path} is outside the git repository") from None
     return "/".join(relative.parts)
-
-
-def _first(lines: list[str]) -> str | None:
-    return lines[0] if lines else None

@@ -83,13 +83,16 @@ def staged_for_this_commit_only(staging: Staging) -> list[Path]:
     now = {(name, entry.content) for name, entry in staging.entries.items()}
     names = {name for name, _ in before ^ now}
     if commit_names_paths():
-        names &= set(_records(staging.top, "diff", "--cached", "--name-only", "--no-renames", "-z"))
+        names &= set(
+            git_records(staging.top, "diff", "--cached", "--name-only", "--no-renames", "-z")
+        )
     return [staging.top / name for name in sorted(names)]
 
 
 def _index_entries(top: Path, index: Path | None = None) -> dict[str, IndexEntry]:
     entries = {}
-    for record in _records(top, "ls-files", "--stage", "-v", "-z", index=index):
+    variables = {"GIT_INDEX_FILE": str(index)} if index else {}
+    for record in git_records(top, "ls-files", "--stage", "-v", "-z", variables=variables):
         details, _, name = record.partition("\t")
         tag, mode, object_id, _stage = details.split()
         entries[name] = IndexEntry(tag, mode, object_id)
@@ -99,7 +102,7 @@ def _index_entries(top: Path, index: Path | None = None) -> dict[str, IndexEntry
 def _status(top: Path) -> dict[str, list[str]]:
     options = ("--untracked-files=all", "--ignored=matching", "--ignore-submodules=all")
     names_by_state = defaultdict(list)
-    for record in _records(top, "status", "--porcelain", "-z", "--no-renames", *options):
+    for record in git_records(top, "status", "--porcelain", "-z", "--no-renames", *options):
         names_by_state[_state(record[:2])].append(record[3:])
     return names_by_state
 
@@ -127,9 +130,3 @@ def _hidden_from_status(top: Path, entries: dict[str, IndexEntry]) -> list[Path]
         elif entry.tag.islower():
             files.append(top / name)
     return files
-
-
-def _records(top: Path, *arguments: str, index: Path | None = None) -> list[str]:
-    failure = f"can't tell what is staged, because `git {arguments[0]}` fails"
-    variables = {"GIT_INDEX_FILE": str(index)} if index else {}
-    return git_records(top, *arguments, failure=failure, variables=variables)

@@ -2,46 +2,104 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from apicompat.system import processes
-from apicompat.system.errors import ApicompatError
-from apicompat.system.files import scratch_folder
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.files import scratch_folder, shown
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 _GIT = ["git"]
 if sys.platform == "win32":  # a file's path is longer in a temporary copy than in the repository
     _GIT += ["-c", "core.longpaths=true"]
 _TRUSTING = ("-c", "safe.directory=*", "-c", "core.fsmonitor=false")  # whoever owns the folder
+_CAUSE = re.compile(r"^(?:fatal|error): (.*?)\.?\r?$", re.MULTILINE)
+_LOGIN = re.compile(r"://\S*@")
+_NO_REPOSITORY = re.compile(
+    "^fatal: (not a git repository|invalid gitfile|this operation must be run in a work tree)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class GitError(ApicompatError):
+    """Git has failed, so nothing is known of what it was asked. That never means "no"."""
+
+
+class NoRepositoryError(GitError):
+    pass
 
 
 def git_output(
     folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
-) -> bytes | None:
-    """The command's output, or None if it failed."""
+) -> bytes:
+    result = _run(folder, arguments, stdin, variables)
+    if result.returncode:
+        raise _error(folder, arguments, result.stderr)
+    return result.stdout
+
+
+def git_answer(folder: Path, *arguments: str) -> str | None:
+    """For a command that exits with 1 to say "no", which gives None."""
+    result = _run(folder, arguments)
+    if result.returncode == 1:
+        return None
+    if result.returncode:
+        raise _error(folder, arguments, result.stderr)
+    return os.fsdecode(result.stdout).removesuffix("\n")
+
+
+def git_lines(folder: Path, *arguments: str) -> list[str]:
+    return os.fsdecode(git_output(folder, *arguments)).split("\n")[:-1]
+
+
+def git_records(
+    folder: Path, *arguments: str, variables: Mapping[str, str] | None = None
+) -> list[str]:
+    """For a command with `-z`."""
+    return os.fsdecode(git_output(folder, *arguments, variables=variables)).split("\0")[:-1]
+
+
+def _run(
+    folder: Path,
+    arguments: Sequence[str],
+    stdin: bytes = b"",
+    variables: Mapping[str, str] | None = None,
+) -> CompletedProcess[bytes]:
     environment = {**_environment(folder), **(variables or {})}
     try:
-        result = processes.run([*_GIT, *arguments], cwd=folder, variables=environment, stdin=stdin)
+        return processes.run([*_GIT, *arguments], cwd=folder, variables=environment, stdin=stdin)
     except FileNotFoundError:
-        raise ApicompatError("this needs git, which is not on PATH") from None
-    if result.returncode == 0:
-        return result.stdout
-    if b"safe.directory" in result.stderr:  # the setting's name is the same in every language
-        raise ApicompatError(
+        raise GitError("this needs git, which is not on PATH") from None
+
+
+def _error(folder: Path, arguments: Sequence[str], stderr: bytes) -> GitError:
+    said = _LOGIN.sub("://", stderr.decode(errors="replace"))
+    if "safe.directory" in said:
+        return GitError(
             f"git refuses {folder}, which another user owns; list the repository in git's "
             "safe.directory setting"
         )
-    return None
+    verb = next(word for word in arguments if word != "-c" and "=" not in word)
+    causes = list(dict.fromkeys(_CAUSE.findall(said) or said.splitlines()))
+    message = f"`git {verb}` failed in {shown(folder)}: {some_of(causes, 3) or 'it gave no cause'}"
+    return NoRepositoryError(message) if _NO_REPOSITORY.search(said) else GitError(message)
 
 
 def _environment(folder: Path) -> dict[str, str]:
     """A hook's variables are meant for the top of the work tree, which `folder` need not be."""
-    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0"}
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
+    for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE"):  # some editors set one for their commits
+        environment.pop(f"GIT_{kind}_PATHSPECS", None)
     top = repository_top(folder.absolute())
     is_found_without_help = (top / ".git").exists()
     for name in ("GIT_DIR", "GIT_WORK_TREE"):
@@ -69,47 +127,44 @@ def _may_be_index_of(top: Path, index: Path) -> bool:
     return index.parent.resolve() == git_folder.resolve()
 
 
-def git_lines(folder: Path, *arguments: str) -> list[str]:
-    """The command's lines, or none if it failed."""
-    return os.fsdecode(git_output(folder, *arguments) or b"").splitlines()
-
-
-def git_records(folder: Path, *arguments: str, failure: str = "", **options: Any) -> list[str]:
-    """The same for a command with `-z`. With `failure`, that message is raised if it fails."""
-    output = git_output(folder, *arguments, **options)
-    if output is None and failure:
-        raise ApicompatError(failure)
-    return os.fsdecode(output or b"").split("\0")[:-1]
-
-
-def ignored_paths(folder: Path, variables: Mapping[str, str] | None = None) -> set[Path]:
+def ignored_paths(folder: Path) -> set[Path]:
     """The ignored files and folders below this one; none if it is itself ignored, or has no git."""
     if shutil.which("git") is None:
         return set()
-    is_a_top = variables or (folder / ".git").exists()
-    if not is_a_top and git_output(folder, *_TRUSTING, "check-ignore", "-q", ".") is not None:
+    try:
+        is_a_top = (folder / ".git").exists()
+        if not is_a_top and git_answer(folder, *_TRUSTING, "check-ignore", "-q", ".") is not None:
+            return set()
+        return _ignored_below(folder)
+    except NoRepositoryError:
         return set()
-    command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return {
-        folder / name for name in git_records(folder, *_TRUSTING, *command, variables=variables)
-    }
 
 
 def ignored_in_project(top: Path) -> set[Path]:
-    """A .gitignore counts before `git init` too."""
+    """A .gitignore counts before `git init` too, and in a copy whose `.git` leads nowhere."""
+    if shutil.which("git") is None:
+        return set()
     if (top / ".git").exists():
-        return ignored_paths(top)
-    if not (top / ".gitignore").exists() or shutil.which("git") is None:
+        with contextlib.suppress(NoRepositoryError):
+            return _ignored_below(top)
+    if not (top / ".gitignore").exists():
         return set()
     with scratch_folder() as scratch:
         variables = {"GIT_DIR": str(scratch), "GIT_WORK_TREE": str(top)}
         git_output(top, "init", "--template=", variables=variables)
-        return ignored_paths(top, variables)
+        return _ignored_below(top, variables)
+
+
+def _ignored_below(folder: Path, variables: Mapping[str, str] | None = None) -> set[Path]:
+    command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    names = git_records(folder, *_TRUSTING, *command, variables=variables)
+    return {folder / name for name in names}
 
 
 def would_ignore(top: Path, files: Sequence[Path]) -> bool:
     """Whether git's rules cover any of these, be they tracked or not."""
-    return git_output(top, "check-ignore", "--no-index", *map(str, files)) is not None
+    inside = [str(each) for each in files if each.is_relative_to(top)]
+    return bool(inside) and git_answer(top, "check-ignore", "--no-index", *inside) is not None
 
 
 def tracked_files(folder: Path, pattern: str) -> list[Path]:
@@ -121,10 +176,10 @@ def work_tree_top(folder: Path) -> Path | None:
     """None outside a repository."""
     if not folder.is_dir():
         return None
-    top = git_lines(folder, "rev-parse", "--show-toplevel")
-    if not top:
+    try:
+        return Path(git_lines(folder, "rev-parse", "--show-toplevel")[0]).resolve()
+    except NoRepositoryError:
         return None
-    return Path(top[0]).resolve()
 
 
 def repository_top(start: Path) -> Path:
@@ -155,12 +210,10 @@ def main_checkout(repository: Path) -> Path | None:
     if not (repository / ".git").is_file():
         return None
     try:
-        common = git_lines(repository, "rev-parse", "--git-common-dir")
-    except ApicompatError:
+        (common,) = git_lines(repository, "rev-parse", "--git-common-dir")
+    except GitError:  # it is only one of the places in which to look for an environment
         return None
-    if not common:
-        return None
-    git_folder = (repository / common[0]).resolve()
+    git_folder = (repository / common).resolve()
     if git_folder.name != ".git":  # a bare repository, or a submodule's
         return None
     return git_folder.parent

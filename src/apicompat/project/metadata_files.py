@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.project.tables import lookup, string
-from apicompat.system.files import read_toml_if_any
+from apicompat.system.files import read_bytes, read_toml_if_any
 
 # The bytes of a file, by its path from the project's folder; None if there is no such file.
 ReadFile = Callable[[str], bytes | None]
@@ -64,7 +64,7 @@ class MetadataFiles:
 def files_in(folder: Path, pyproject: Mapping[str, Any] | None = None) -> MetadataFiles:
     def read(name: str) -> bytes | None:
         file = folder / name
-        return file.read_bytes() if file.is_file() else None
+        return read_bytes(file) if file.is_file() else None
 
     return MetadataFiles(read, pyproject)
 

@@ -58,7 +58,7 @@ class PastProject:
 
     @property
     def exists(self) -> bool:
-        return history.has_folder(self.revision, self.folder)
+        return history.has_path(self.revision, self.folder)
 
     @functools.cached_property
     def pyproject(self) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from apicompat.project.interpreter import find_python
 from apicompat.project.layout import PackageSource
 from apicompat.project.metadata_files import has_metadata, import_names_like
 from apicompat.project.tables import lookup, strings
+from apicompat.system import trust
 
 _USUAL_FOLDERS = ("src", "", "lib", "python")
 # Folders that hold packages, and that nobody means as a part of an import name.
@@ -61,7 +62,7 @@ def find_in(folders: Sequence[Path], checkout: Checkout) -> list[PackageSource]:
 
 
 def install_record(checkout: Checkout) -> InstallRecord | None:
-    if not checkout.is_todays:
+    if not checkout.is_todays or not trust.may_import():
         return None
     return Environment(find_python(checkout)).record_of(checkout.files.name, checkout.real_root)
 

@@ -22,6 +22,7 @@ from apicompat.project.checkout import Checkout, load_checkout, settings_files
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import choose_packages, search_paths, source_paths
 from apicompat.project.settings import Flags
+from apicompat.system import trust
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder, shown
 
@@ -62,9 +63,8 @@ class StagedCopy:
         if real.settings.search_paths is not None:
             paths = tuple(map(self._search_path, real.settings.search_paths))
             checkout = checkout.with_settings(search_paths=paths)
-        python = find_python(real)
-        if find_python(checkout) != python:
-            checkout = checkout.with_settings(python=python)
+        if trust.may_import() and find_python(checkout) != find_python(real):
+            checkout = checkout.with_settings(python=find_python(real))
         return checkout
 
     def take(self, files: Iterable[Path]) -> None:

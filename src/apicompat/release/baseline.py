@@ -21,6 +21,8 @@ from apicompat.sides.kinds import (
     parse_release,
     parse_side,
 )
+from apicompat.sides.loading import no_goldens_error
+from apicompat.system import trust
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
 
@@ -125,7 +127,7 @@ def _choose_side(
 
 def _is_a_ref(text: str, checkout: Checkout) -> bool:
     top = work_tree_top(checkout.root)
-    return top is not None and history.commit_of(top, text) is not None
+    return top is not None and history.revision_named(top, text) is not None
 
 
 def _git_ref(ref: str, checkout: Checkout, timeline: Timeline, fork: str | None) -> GitRef:
@@ -156,6 +158,8 @@ def _latest_on_the_index(
 ) -> PublishedRelease:
     from apicompat.sides.releases import latest_version
 
+    if not trust.may_import():
+        raise no_goldens_error(LATEST_RELEASE)
     name = checkout.project_files.name
     if not name:
         raise ApicompatError(

@@ -14,6 +14,7 @@ from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import Drift
 from apicompat.sides.verdicts import compare
+from apicompat.system import trust
 
 
 def judge_drift(
@@ -54,7 +55,7 @@ def with_hidden_breaks(
             for path in (finding.path, *finding.also):
                 if path not in old.modules and view.resolve(path) is None:
                     paths.append(path)
-    if not paths:
+    if not paths or not trust.may_import():
         return list(findings)
     with_them = load(checkout.with_settings(include=(*checkout.settings.include, *paths)))
     is_inside = matcher(paths)

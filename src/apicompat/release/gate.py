@@ -24,9 +24,8 @@ from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.commits import AbsentProjectError
-from apicompat.sides.drift import Drift, drift_to_check
-from apicompat.sides.exclusions import leave_out_at_the_gate, with_deleted_modules
-from apicompat.sides.kinds import GitRef, Wanted
+from apicompat.sides.exclusions import leave_out, leave_out_at_the_gate, with_deleted_modules
+from apicompat.sides.kinds import GitRef, GoldensFolder, Wanted
 from apicompat.sides.loading import Side, load_side
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.snapshots import load_live_code
@@ -38,21 +37,23 @@ from apicompat.system.progress import Progress
 @dataclass(frozen=True)
 class SinceRelease:
     released: Side
+    checked: str  # what was compared with it, as a report says it
     changes: ReleaseChanges
-    drift: Drift  # from the working tree's own goldens
     skipped: dict[str, str]
     unguarded: Sequence[tuple[str, str]]  # what today's settings let go of, and by which key
     never_guarded: Sequence[str]  # today's excludes, where the baseline has no settings
     softened: Sequence[Finding]  # breaks that `severity` has made something less
-    shipping: str  # a sentence on whether the build was checked, if there is anything to say
+    shipping: str = ""  # a sentence on whether the build was checked, if there is anything to say
 
 
 def compare_with_release(
-    baseline: Baseline, checkout: Checkout, tree: WorkingTree, progress: Progress
+    baseline: Baseline, checkout: Checkout, tree: WorkingTree, goldens: Api, progress: Progress
 ) -> SinceRelease:
-    """`checkout` is the repository's project, which `tree` may be a copy of."""
+    """`checkout` is the repository's project, which `tree` may be a copy of.
+
+    The tree's `goldens` stand in for what doesn't import here.
+    """
     today = tree.checkout
-    drift = drift_to_check(tree, progress)
     earlier = scope.settings_at(baseline, checkout)
     then = earlier or checkout
     wanted = Wanted(functools.partial(_to_compare, tree, scope.packages_at(baseline, checkout)))
@@ -73,7 +74,7 @@ def compare_with_release(
 
     old = with_deleted_modules(released.api, code)
     note_broken_modules(tree.code, progress)
-    differences = compare(old, leave_out_at_the_gate(old, drift.old, code, now.settings.exclude))
+    differences = compare(old, leave_out_at_the_gate(old, goldens, code, now.settings.exclude))
     differences = with_hidden_breaks(differences, old, code, now, load)
     differences = scope.without_excluded_additions(differences, today.settings)
     scripts = [path for path, skip in tree.code.skips.items() if skip.is_script]
@@ -83,33 +84,69 @@ def compare_with_release(
     differences = with_failures(differences, [_no_longer_importing(path, code) for path in broken])
     guarded = dataclasses.replace(live, checkout=now)
     shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
-    differences = [each for each in differences if not within_any(each.path, departed.packages)]
-    differences += shortfalls
-
     policy = Policy(now.settings, old)
-    findings = worst_first([*policy.apply(differences), *departed.findings])
-    unannounced = set()
-    if now.settings.require_deprecation:
-        unannounced = set(filter(policy.lacks_deprecation, findings))
+    differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
+    changes = _changes(packages, differences, departed, policy, now.settings)
     unguarded = list(scope.what_left(then.settings, today.settings, old, tree.code.api, code))
     unguarded += [(package, "packages") for package in dropped]
     skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
     return SinceRelease(
         released=released,
-        changes=ReleaseChanges(
-            [*packages, *departed.packages],
-            findings,
-            unannounced,
-            _too_much_for_a_patch(findings, policy, now.settings),
-            _making_unusable(shortfalls, tree),
-        ),
-        drift=drift,
+        checked=tree.code.label,
+        changes=dataclasses.replace(changes, unusable=_making_unusable(shortfalls, tree)),
         skipped={**skipped, **code.skipped, **tree.code.skipped},
         unguarded=unguarded,
         never_guarded=() if earlier else checkout.settings.exclude,
         softened=policy.softened(differences),
         shipping=shipping,
     )
+
+
+def compare_goldens_with_release(
+    baseline: Baseline, checkout: Checkout, checked: Checkout, progress: Progress
+) -> SinceRelease:
+    """The same with no code on either side. `checked` is the project, or a copy of it."""
+    today = checked.settings
+    named = today.published(today.packages) if "packages" in today.from_flags else []
+    wanted = Wanted(lambda recorded: [each for each in recorded if each in named or not named])
+    current = load_side(GoldensFolder(checked.goldens), wanted, checked, progress)
+    then = scope.settings_at(baseline, checkout) or checkout
+    departed = compare_departed(baseline, checkout, progress)
+    released = _load_baseline(baseline, wanted, then, departed, progress)
+    old, new = released.api, current.api
+    now = dataclasses.replace(today, unstable=then.settings.unstable)
+    differences = compare(old, leave_out(old, new, then.settings.exclude))
+    differences = _of_those_that_stayed(differences, departed)
+    policy = Policy(now, old)
+    packages = outermost([*old.modules, *new.modules])
+    return SinceRelease(
+        released=released,
+        checked=current.label,
+        changes=_changes(packages, differences, departed, policy, now),
+        skipped={},
+        unguarded=list(scope.what_left(then.settings, today, old, new, new)),
+        never_guarded=(),
+        softened=policy.softened(differences),
+    )
+
+
+def _of_those_that_stayed(differences: Sequence[Finding], departed: Departures) -> list[Finding]:
+    return [each for each in differences if not within_any(each.path, departed.packages)]
+
+
+def _changes(
+    packages: Sequence[str],
+    differences: Sequence[Finding],
+    departed: Departures,
+    policy: Policy,
+    settings: Settings,
+) -> ReleaseChanges:
+    findings = worst_first([*policy.apply(differences), *departed.findings])
+    unannounced = set()
+    if settings.require_deprecation:
+        unannounced = set(filter(policy.lacks_deprecation, findings))
+    needing_minor = _too_much_for_a_patch(findings, policy, settings)
+    return ReleaseChanges([*packages, *departed.packages], findings, unannounced, needing_minor)
 
 
 def _load_baseline(

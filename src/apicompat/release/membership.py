@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from apicompat.git import history
 from apicompat.git.history import Revision
-from apicompat.git.repository import tracked_files, work_tree_top
+from apicompat.git.repository import GitError, tracked_files, work_tree_top
 from apicompat.golden.folder import MANIFEST, has_goldens
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding
@@ -29,10 +29,11 @@ from apicompat.release.policy import Policy
 from apicompat.release.tags import Tag, TagKind, naming_of, read_tags
 from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.exclusions import leave_out
-from apicompat.sides.kinds import GitRef, Wanted, parse_release
+from apicompat.sides.kinds import GitRef, GoldensFolder, Wanted, parse_release
 from apicompat.sides.loading import load_side
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
+from apicompat.system import trust
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
 
@@ -75,13 +76,24 @@ def former_members(against: str, root: Checkout) -> list[Path]:
         return []
     folders = []
     for folder in _unlisted_projects(root):
-        with contextlib.suppress(ApicompatError):  # such as a fixture, which has no releases
+        with _passing_over_refusals():  # such as a fixture, which has no releases
             checkout = checkout_at(folder)
             revision = choose_baseline(against, checkout, Progress()).revision
             workspace = PastProject(revision, checkout).workspace if revision else None
             if workspace and workspace.root == root.root:
                 folders.append(folder)
     return folders
+
+
+@contextlib.contextmanager
+def _passing_over_refusals() -> Iterator[None]:
+    """A failure of git is no answer, and still ends the run."""
+    try:
+        yield
+    except GitError:
+        raise
+    except ApicompatError:
+        pass
 
 
 def _unlisted_projects(root: Checkout) -> list[Path]:
@@ -164,7 +176,7 @@ def _answerable_for(
     departed: Path, heir: Checkout | None, releases: Mapping[Path, Revision]
 ) -> Path | None:
     """The package's heir, or else the first of the members that were released last, if any was."""
-    if heir and heir.root in releases and history.has_folder(releases[heir.root], departed):
+    if heir and heir.root in releases and history.has_path(releases[heir.root], departed):
         return heir.root
     newest = None
     for root, release in releases.items():
@@ -176,7 +188,7 @@ def _answerable_for(
 def _releases_of(members: Sequence[Checkout], against: str) -> dict[Path, Revision]:
     releases = {}
     for member in members:
-        with contextlib.suppress(ApicompatError):  # it has no release
+        with _passing_over_refusals():  # it has no release
             revision = choose_baseline(against, member, Progress()).revision
             if revision and PastProject(revision, member).exists:
                 releases[member.root] = revision
@@ -193,7 +205,10 @@ def _compare(
     old: Api, package: str, then: Checkout, heir: Checkout | None, progress: Progress
 ) -> list[Finding]:
     code = Api(dialect=old.dialect)
-    if heir:
+    if heir and not trust.may_import():
+        recorded = load_side(GoldensFolder(heir.goldens), Wanted(), heir, progress).api
+        code = _part_of(recorded, package)
+    elif heir:
         now = scope.for_comparing(then.settings, dataclasses.replace(heir, cache=then.cache), old)
         code = _part_of(load_live_code([package], now, progress).api, package)
     differences = compare(old, leave_out(old, code, then.settings.exclude))

@@ -114,7 +114,7 @@ def _had_source(path: str, old: Api, baseline: Baseline, checkout: Checkout) -> 
     if path in old.modules or revision is None:
         return True
     files = map(PastProject(revision, checkout).path_then, source_paths(checkout, [path]))
-    return any(history.has_folder(revision, file) for file in files)
+    return any(history.has_path(revision, file) for file in files)
 
 
 def _findings(now: Shortfall, before: Shortfall, old: Api, guarded: Snapshot) -> Iterator[Finding]:

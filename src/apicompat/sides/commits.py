@@ -13,7 +13,8 @@ from packaging.requirements import Requirement
 
 from apicompat.cache.snapshots import Copy
 from apicompat.git import history
-from apicompat.git.copies import export_commit, link
+from apicompat.git.copies import Export, export_commit, link
+from apicompat.git.repository import GitError
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import outermost
 from apicompat.probe.request import Metadata
@@ -23,10 +24,10 @@ from apicompat.project.dependencies import Needs, missing_dependencies, needs_of
 from apicompat.project.environment import Dependency, Environment, InstallRecord
 from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
-from apicompat.project.layout import module_at
+from apicompat.project.layout import has_code, module_at
 from apicompat.project.metadata import declared_metadata, required_dependencies
 from apicompat.project.metadata_files import METADATA_FILES, normalized, read_pyproject
-from apicompat.project.packages import find_packages, has_source, search_paths
+from apicompat.project.packages import find_packages, has_source, search_paths, source_paths
 from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
 from apicompat.project.tables import lookup, table_at
@@ -75,12 +76,13 @@ class _Commit:
         self._progress = progress
         self._scratch = scratch
         self._source = scratch / "source"
-        self._export()
+        self._copied = self._export()
         self._checkout = self._checkout_then()
         self._lent: list[Path] = []
 
     def read(self) -> OldCode:
         packages = self._wanted.choose(self._packages())
+        self._refuse_gaps(packages)
         if not packages:
             raise AbsentProjectError(f"{self._revision.name} has neither goldens nor the package")
         lacking = self._lend_ignored_files(packages)
@@ -94,6 +96,8 @@ class _Commit:
         for way in ways:
             try:
                 snapshot = self._as_whole_as_can_be(functools.partial(way, packages), given)
+            except GitError:
+                raise
             except ApicompatError as error:
                 problems.append(str(error))
             else:
@@ -181,17 +185,35 @@ class _Commit:
         environment = installer.install(order, self._scratch / folder)
         return Additions([environment.site], environment.content())
 
-    def _export(self) -> None:
+    def _export(self) -> Export:
         """The project's folder, unless its packages lay outside that."""
         folder = self._past.folder
         if not all(path.is_relative_to(folder) for path in self._search_paths()):
             folder = self._revision.top
-        if not history.has_folder(self._revision, folder):
+        if not history.has_path(self._revision, folder):
             raise AbsentProjectError(
                 f"{self._revision.name} is older than this project: nothing to compare with"
             )
         self._source.mkdir()
-        export_commit(self._revision, folder, self._source)
+        return export_commit(self._revision, folder, self._source)
+
+    def _refuse_gaps(self, packages: Sequence[str]) -> None:
+        """What the copy lacks of a package would seem to be new, and hide any break in it."""
+        if not self._copied.gaps:
+            return
+        of_today = source_paths(
+            self._today, self._today.settings.packages or find_packages(self._today)
+        )
+        homes = source_paths(self._checkout, packages)
+        top = self._revision.top
+        homes += [
+            self._source / each.relative_to(top) for each in of_today if each.is_relative_to(top)
+        ]
+        for gap, cause in self._copied.gaps.items():
+            name = gap.relative_to(self._source)
+            overlaps = (gap.is_relative_to(home) or home.is_relative_to(gap) for home in homes)
+            if any(overlaps) and _may_have_had_code(top / name):
+                raise UnimportableCommitError(f"{name.as_posix()} {cause}")
 
     def _inside(self, path: Path) -> Path:
         return self._source / history.path_in_repository(self._revision.top, path)
@@ -289,7 +311,7 @@ class _Commit:
         fill: Callable[[], None] = lambda: None,
     ) -> Snapshot:
         revision = self._revision
-        submodules = [each.commit for each in history.submodules(revision, revision.top)]
+        submodules = list(self._copied.submodules.values())
         content = repr((revision.commit, submodules, self._version, additions.content))
         copy = Copy(self._scratch, content, f"in a checkout of {revision.name}", self._lent, fill)
         return take_snapshot(
@@ -303,6 +325,13 @@ class _Commit:
             insides=self._wanted.insides,
             leading_paths=list(map(str, additions.paths)),
         )
+
+
+def _may_have_had_code(path: Path) -> bool:
+    """By what is there today. One that is not checked out is absent from both sides."""
+    if path.is_dir():
+        return has_code(path)
+    return path.suffix in (".py", ".pyi") or not (path.suffix or path.exists())
 
 
 def _is_outgrown(dependency: Dependency, record: InstallRecord | None) -> bool:

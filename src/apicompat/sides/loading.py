@@ -19,7 +19,7 @@ from apicompat.probe.result import Skip
 from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.packages import choose_packages
 from apicompat.project.past import committed_goldens
-from apicompat.project.versions import StatedVersion
+from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.sides.exclusions import filled_in, leave_out, with_deleted_modules
 from apicompat.sides.kinds import (
     GitRef,
@@ -32,11 +32,14 @@ from apicompat.sides.kinds import (
     Wheel,
 )
 from apicompat.sides.snapshots import take_snapshot
+from apicompat.system import trust
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
 
 if TYPE_CHECKING:
     from apicompat.sides.wheels import ReadRelease
+
+NOT_IMPORTED = "Nothing was imported, so the goldens were not checked against the code."
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ def _load_both(
     progress: Progress,
 ) -> tuple[Side, Side]:
     """A release gets the other side's versions of the dependencies that they share."""
+    if not trust.may_import():
+        return _load_recorded(old, wanted, checkout), _load_recorded(new, wanted, checkout)
     if isinstance(old, Release) and isinstance(new, Release):
         from apicompat.sides.releases import read_pair
 
@@ -104,10 +109,11 @@ def load_side(
     parsed: ParsedGoldens | None = None,
 ) -> Side:
     """The side's API of the packages that are wanted."""
+    if not trust.may_import():
+        return _load_recorded(side, wanted, checkout)
     match side:
         case GoldensFolder():
-            folder = read_folder(side.path)
-            return Side(f"the goldens in {folder.label}", _load_goldens(folder, wanted, parsed))
+            return _load_folder(side.path, wanted, parsed)
         case ProjectFolder():
             return _load_project(side, wanted, checkout, progress)
         case GitRef():
@@ -116,7 +122,38 @@ def load_side(
             return _load_release(side, checkout, wanted, checkout, progress)
 
 
-def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens | None) -> Api:
+def _load_recorded(side: SideDescription, wanted: Wanted, checkout: Checkout) -> Side:
+    """From its goldens alone."""
+    match side:
+        case GoldensFolder():
+            return _load_folder(side.path, wanted)
+        case ProjectFolder():
+            own = checkout_at(side.path.resolve())
+            is_this_one = own.root == checkout.root
+            recorded = _load_folder((checkout if is_this_one else own).goldens, wanted)
+            return dataclasses.replace(recorded, version=declared_version(own.project_files))
+        case GitRef():
+            folder = committed_goldens(side.revision, checkout, side.folder)
+            if folder is None:
+                raise no_goldens_error(side.revision.name)
+            place = _with_reason(side.revision.name, side.reason)
+            return Side(f"the goldens at {place}", _load_goldens(folder, wanted), side.version)
+        case Wheel() | PublishedRelease():
+            raise no_goldens_error(side.name)
+
+
+def no_goldens_error(name: str) -> ApicompatError:
+    return ApicompatError(
+        f"{name} has no goldens, and --no-import reads nothing else; name a git ref that has them"
+    )
+
+
+def _load_folder(path: Path, wanted: Wanted, parsed: ParsedGoldens | None = None) -> Side:
+    folder = read_folder(path)
+    return Side(f"the goldens in {folder.label}", _load_goldens(folder, wanted, parsed))
+
+
+def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens | None = None) -> Api:
     recorded = folder.packages()
     packages = wanted.choose(recorded)
     if recorded and not packages:

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from apicompat.system import trust
 from apicompat.system.errors import ApicompatError
 from apicompat.system.windows import make_removable, patiently, unlimited
 
@@ -41,6 +42,7 @@ def read_bytes(file: str | Path) -> bytes:
         with open(unlimited(file), "rb", buffering=0) as stream:
             return stream.readall()
 
+    trust.require_readable(file)
     try:
         return patiently(read, seconds=1)  # another run may be replacing it
     except OSError as error:
@@ -89,7 +91,9 @@ def scratch_folder() -> Iterator[Path]:
     import tempfile
 
     with tempfile.TemporaryDirectory(prefix="apicompat-", ignore_cleanup_errors=True) as name:
-        yield Path(name).resolve()
+        folder = Path(name).resolve()
+        trust.add_own_folder(folder)
+        yield folder
 
 
 def replace_files(contents: Mapping[Path, bytes]) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from apicompat.system import trust
+
 if TYPE_CHECKING:  # the import is slow, and a run with nothing to do may start no process
     from subprocess import CompletedProcess, Popen
 
@@ -27,6 +29,7 @@ def run(
     """To its end. `variables` are all that it gets. Raises OSError if it can't start or hangs."""
     import subprocess
 
+    trust.require_startable(command)
     try:
         return subprocess.run(
             command, cwd=cwd, env=variables, input=stdin, timeout=timeout, capture_output=capture
@@ -55,6 +58,7 @@ def start(
     """In the background. What it prints is dropped, since that may hold a secret."""
     import subprocess
 
+    trust.require_startable(command)
     nowhere = subprocess.DEVNULL
     stdin = subprocess.PIPE if holding_stdin else nowhere
     return subprocess.Popen(
