@@ -32,6 +32,7 @@ TESTS = {
     "packaging": ["tests/release/test_tags.py"],
     "protobuf": [
         "tests/golden/test_store.py",
+        "tests/rules/test_protos.py::test_fields_that_only_a_later_protobuf_knows_are_passed_over",
         "tests/rules/test_protos.py::test_the_backend_does_not_show",
         "tests/rules/test_protos.py::test_a_change_to_a_message[OPTIONAL-REPEATED-expected3]",
     ],

@@ -280,3 +280,11 @@ def test_random_edits_give_what_no_cache_gives(project, new_python):
         codes.add(kept[0])
     assert codes == {0, 1}
     assert list(project.cache.glob("*/edit-*"))
+
+
+def test_a_package_may_claim_any_id_for_monitoring(project, new_python):
+    claims = "import sys as _sys\nfor _id in range(6): _sys.monitoring.use_tool_id(_id, 'pkg')\n"
+    project.module(claims + "def _name(): return 'f'\nglobals()[_name()] = 1")
+    project.run("update", "--python", new_python)
+    project.module(project.read("src/pkg/__init__.py").replace("'f'", "'g'"))
+    assert ("name-removed", "pkg.f") in project.findings("check", "--python", new_python)

@@ -1,4 +1,4 @@
-"""Goldens of older formats keep working. The fixtures of format 1 are what that release wrote."""
+"""Goldens of older formats keep working. Each fixture is what that format's release wrote."""
 
 import re
 import shutil
@@ -31,11 +31,26 @@ def test_unchanged_code_needs_one_update_and_nothing_is_breaking(project, fixtur
         assert [each["rule"] for each in report["findings"]] == ["goldens-unsettled"]
         assert "Once only, run `apicompat update`" in report["summary"]
     assert "breaking" not in severities(project.report("update", code=0)).values()
-    assert "format = 2" in project.read("goldens/apicompat-manifest.toml")
+    assert "format = 3" in project.read("goldens/apicompat-manifest.toml")
     assert project.findings("check", "--against", "v1.0.0", code=0) == []
     assert project.findings("diff", "v1.0.0", "goldens", code=0) == []
     project.run("diff", "old", "goldens")
     project.run("diff", "goldens", "old")
+
+
+def test_all_the_files_of_format_2_still_serve(project):
+    shutil.copytree(REPOSITORY / "tests/fixtures/format2", project.root, dirs_exist_ok=True)
+    project.write({"pyproject.toml": project.read("pyproject.toml") + 'requires-python = ">=3.10"'})
+    source = project.read("src/pkg/retiring.py")
+    project.module(source + "def gone(): ...", "retiring")
+    project.commit("v1.0.0")
+    project.module(source, "retiring")
+    report = project.report("check", "--against", "v1.0.0", code=0)
+    assert "1 accepted" in report["summary"] and "will record more" in report["summary"]
+    assert project.findings("docs", code=0) == []
+    assert project.findings("update", code=0) == []
+    assert b"deprecated_setter" in project.goldens()["pkg.retiring.-box.pbtxt"]
+    assert "@overload\n@deprecated" in project.run("show", "pkg.retiring.parse").stdout
 
 
 def test_goldens_that_can_vouch_for_the_code_pass(project):
@@ -84,9 +99,10 @@ NEXT_FORMAT = [
     (
         "model/api.py",
         "    names_from_stub: Format2",
-        "    is_on_an_odd_line: Format3[bool] = False\n    names_from_stub: Format2",
+        "    is_on_an_odd_line: Format4[bool] = False\n    names_from_stub: Format2",
     ),
-    ("model/api.py", "import Format1, ", "import Format3, Format1, "),
+    ("model/api.py", "import Format1, ", "import Format4, Format1, "),
+    ("model/formats.py", "Format2 =", "Format4 = Annotated[T, 4]\nFormat2 ="),
     (
         "probe/members/functions.py",
         "        names_from_stub=",
@@ -95,9 +111,9 @@ NEXT_FORMAT = [
     (
         "model/distribution.py",
         "as entry points\n",
-        'as entry points\n    colour: Format3[str] = ""\n',
+        'as entry points\n    colour: Format4[str] = ""\n',
     ),
-    ("model/distribution.py", "import Format2", "import Format2, Format3"),
+    ("model/distribution.py", "import Format2", "import Format2, Format4"),
     ("probe/distribution.py", "[part] is None),\n", '[part] is None),\n        colour="red",\n'),
 ]
 
@@ -144,7 +160,7 @@ def test_goldens_of_real_packages_pass_unchanged_under_the_next_format(project, 
     assert "is in an older format" in project.run("check", **later).stdout
     assert project.goldens() == before
     assert project.findings("update", code=0, **later) == []
-    assert b"format = 3" in project.goldens()["apicompat-manifest.toml"]
+    assert b"format = 4" in project.goldens()["apicompat-manifest.toml"]
     assert b"colour" in project.goldens()["pkg.+distribution.pbtxt"]
     assert project.goldens()["pkg.pbtxt"].count(b'"beep"') == 2
     assert project.findings("diff", "old", "goldens", code=0, **later) == []

@@ -118,6 +118,37 @@ def test_remove_deprecated_in_a_minor_release(library):
     assert library.report(*GATE)["bump"] == "major"
 
 
+def test_a_deprecated_setter_and_overload_may_go_in_a_minor_release(library):
+    source = """
+        from typing import overload
+        from typing_extensions import deprecated
+        @overload
+        def parse(text: str): ...
+        @overload
+        def parse(text: bytes): ...
+        @overload  # goes
+        @deprecated("Use int.")  # goes
+        def parse(text: str, base: int): ...  # goes
+        def parse(*args): ...
+        class Box:
+            @property
+            def size(self): ...
+            @size.setter  # goes
+            @deprecated("It will be read-only.")  # goes
+            def size(self, value): ...  # goes
+    """
+    change(library, source)
+    library.commit("v1.0.0")
+    change(library, "\n".join(line for line in source.splitlines() if "# goes" not in line))
+    library.configure(version="1.1.0")
+    assert library.findings(*GATE) == [
+        ("attribute-made-read-only", "pkg.Box.size"),
+        ("overload-call-removed", "pkg.parse"),
+    ]
+    library.configure('remove-deprecated = "minor"', version="1.1.0")
+    library.run(*GATE)
+
+
 def test_require_bump(released):
     change(released, FETCH + CLIENT + "def post(): ...")
     released.configure(version="1.0.1")

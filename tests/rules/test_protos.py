@@ -74,3 +74,12 @@ def test_a_change_to_a_message(findings, old, new, expected):
 
 def test_the_backend_does_not_show(recorded):
     recorded.run("check", "--no-cache", PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION="python")
+
+
+def test_fields_that_only_a_later_protobuf_knows_are_passed_over(recorded, project):
+    project.copy_from(recorded)
+    name = "goldens/pkg.job0.-job.pbtxt"
+    later = 'name: "Job" visibility: VISIBILITY_EXPORT still_to_come { level: 3 }'
+    project.write({name: project.read(name).replace('name: "Job"', later)})
+    assert "VISIBILITY" in project.read(name)
+    project.run("check")

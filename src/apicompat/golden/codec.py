@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from typing import Any, cast
 
@@ -25,6 +26,7 @@ from apicompat.model.api import (
     Member,
     MethodKind,
     Module,
+    Signature,
     definitions_of,
     one_member,
 )
@@ -42,6 +44,21 @@ _MTYPE_OF_KIND = {
     "property": "property",
 }
 _KIND_OF_MTYPE = {mtype: kind for kind, mtype in _MTYPE_OF_KIND.items()}
+# By each part of a descriptor, the highest field that the oldest supported protobuf knows.
+_LAST_KNOWN_FIELDS = {
+    "DescriptorProto": 10,
+    "EnumDescriptorProto": 5,
+    "EnumOptions": 7,
+    "EnumValueDescriptorProto": 3,
+    "EnumValueOptions": 3,
+    "FeatureSet": 6,
+    "FieldDescriptorProto": 17,
+    "FieldOptions": 21,
+    "MessageOptions": 12,
+    "OneofDescriptorProto": 2,
+    "OneofOptions": 1,
+}
+_DESCRIPTOR = re.compile(r"^\s*tf_proto\b", re.MULTILINE)
 _CLASS_TEXT = re.compile(r"<class '(.+)'>")
 _STRINGS_AND_COMMENTS = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
 
@@ -61,7 +78,19 @@ def canonical_descriptor(data: bytes) -> bytes:
     """Without custom options, which the text form can't hold."""
     descriptor = descriptor_pb2.DescriptorProto.FromString(data)
     descriptor.DiscardUnknownFields()
-    return descriptor.SerializeToString(deterministic=True)
+    _clear_later_fields(descriptor)
+    return descriptor.SerializePartialToString(deterministic=True)
+
+
+def _clear_later_fields(message: Any) -> None:
+    """Or a golden would depend on which protobuf apicompat is installed with."""
+    last = _LAST_KNOWN_FIELDS.get(message.DESCRIPTOR.name)
+    for field, value in message.ListFields():
+        if last and field.number > last:
+            message.ClearField(field.name)
+        elif field.message_type:
+            for part in [value] if hasattr(value, "ListFields") else value:
+                _clear_later_fields(part)
 
 
 def _print(message: schema_pb2.Object, dialect: Dialect) -> bytes:
@@ -109,7 +138,7 @@ def _write_function(function: Function, message: Any, dialect: Dialect) -> None:
     if function.forwarded is not None:
         write_forwarded(function.forwarded, message)
     for overload in function.overloads:
-        write_signature(overload, message.overload.add())
+        write_signature(overload, message.overload.add(deprecated=overload.deprecated or None))
     if function.method_kind != "instance":
         message.method_kind = schema_pb2.Method.Kind.Value(function.method_kind.upper())
     if function.mtype:
@@ -135,10 +164,11 @@ def parse(data: bytes, label: str, dialect: Dialect) -> Golden:
 
 
 def _parse_message(text: str, label: str) -> schema_pb2.Object:
+    is_descriptor = _DESCRIPTOR.search(text) is not None
     if "tf_proto" in text:  # nothing else in the schema nests
         _limit_nesting(text, label)
-    try:
-        return text_format.Parse(text, schema_pb2.Object())
+    try:  # a later protobuf may have written the descriptor
+        return text_format.Parse(text, schema_pb2.Object(), allow_unknown_field=is_descriptor)
     except text_format.ParseError as error:
         reason = re.sub(r"^\d+:\d+ : ('.*': )?", "", str(error))[:200]
         line = error.GetLine() or text.count("\n") + 1
@@ -171,8 +201,8 @@ class _Reader:
         if bodies == ["distribution"]:
             return Distribution(message.path, **read_lines(Distribution, message.distribution))
         if bodies == ["tf_proto"]:
-            descriptor = message.tf_proto.descriptor.SerializePartialToString(deterministic=True)
-            return Class(message.path, descriptor=descriptor)
+            descriptor = message.tf_proto.descriptor.SerializePartialToString()
+            return Class(message.path, descriptor=canonical_descriptor(descriptor))
         if bodies == ["tf_module"]:
             members = self._members(message.tf_module)
             return Module(message.path, members, **read_lines(Module, message.tf_module))
@@ -215,12 +245,17 @@ class _Reader:
         return Function(
             message.name,
             read_signature(message) if has_signature else None,
-            tuple(map(read_signature, message.overload)),
+            tuple(map(_read_overload, message.overload)),
             cast(MethodKind, schema_pb2.Method.Kind.Name(message.method_kind).lower()),
             mtype=self._class_name(message.mtype) if message.mtype else None,
             forwarded=read_forwarded(message),
             **read_lines(Function, message),
         )
+
+
+def _read_overload(message: Any) -> Signature:
+    signature = read_signature(message)
+    return dataclasses.replace(signature, deprecated=True) if message.deprecated else signature
 
 
 def _with_definition(member: Member, another: Member) -> Member:

@@ -50,7 +50,7 @@ _NOT_PLAIN: dict[type, set[str]] = {
         "forwarded",
         "other_definitions",
     },
-    Signature: {"parameters"},
+    Signature: {"parameters", "deprecated"},
     Distribution: {"path"},
 }
 _IRREGULAR_NAMES = {

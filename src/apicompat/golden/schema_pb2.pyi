@@ -80,7 +80,7 @@ class Proto(_message.Message):
     def __init__(self, descriptor: _Optional[_Union[_descriptor_pb2.DescriptorProto, _Mapping]] = ...) -> None: ...
 
 class Member(_message.Message):
-    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted", "is_async", "implicit_export", "unverified", "when", "item")
+    __slots__ = ("name", "mtype", "kind", "alias_of", "annotation", "value", "wire_name", "required", "read_only", "deletable", "is_abstract", "attribute", "deprecated", "unstable", "unlisted", "is_async", "implicit_export", "unverified", "when", "item", "deprecated_setter", "deprecated_deleter")
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         VALUE: _ClassVar[Member.Kind]
@@ -117,6 +117,8 @@ class Member(_message.Message):
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     WHEN_FIELD_NUMBER: _ClassVar[int]
     ITEM_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_SETTER_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_DELETER_FIELD_NUMBER: _ClassVar[int]
     name: str
     mtype: str
     kind: Member.Kind
@@ -137,7 +139,9 @@ class Member(_message.Message):
     unverified: bool
     when: str
     item: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., item: _Optional[_Iterable[str]] = ...) -> None: ...
+    deprecated_setter: bool
+    deprecated_deleter: bool
+    def __init__(self, name: _Optional[str] = ..., mtype: _Optional[str] = ..., kind: _Optional[_Union[Member.Kind, str]] = ..., alias_of: _Optional[str] = ..., annotation: _Optional[str] = ..., value: _Optional[str] = ..., wire_name: _Optional[_Iterable[str]] = ..., required: bool = ..., read_only: bool = ..., deletable: bool = ..., is_abstract: bool = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., is_async: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., item: _Optional[_Iterable[str]] = ..., deprecated_setter: bool = ..., deprecated_deleter: bool = ...) -> None: ...
 
 class Method(_message.Message):
     __slots__ = ("name", "path", "argspec", "method_kind", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "overload", "is_async", "is_generator", "is_context_manager", "is_abstract", "mtype", "attribute", "deprecated", "unstable", "unlisted", "implicit_export", "unverified", "when", "forwarded_positional", "forwarded_arg", "forwarded", "forwards_nothing", "deprecated_arg", "names_from_stub", "compiled")
@@ -210,20 +214,22 @@ class Method(_message.Message):
     def __init__(self, name: _Optional[str] = ..., path: _Optional[str] = ..., argspec: _Optional[str] = ..., method_kind: _Optional[_Union[Method.Kind, str]] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., overload: _Optional[_Iterable[_Union[Overload, _Mapping]]] = ..., is_async: bool = ..., is_generator: bool = ..., is_context_manager: bool = ..., is_abstract: bool = ..., mtype: _Optional[str] = ..., attribute: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., unlisted: bool = ..., implicit_export: bool = ..., unverified: bool = ..., when: _Optional[str] = ..., forwarded_positional: _Optional[_Iterable[str]] = ..., forwarded_arg: _Optional[_Iterable[str]] = ..., forwarded: _Optional[_Iterable[str]] = ..., forwards_nothing: bool = ..., deprecated_arg: _Optional[_Iterable[str]] = ..., names_from_stub: bool = ..., compiled: bool = ...) -> None: ...
 
 class Overload(_message.Message):
-    __slots__ = ("argspec", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter")
+    __slots__ = ("argspec", "positional_only", "annotation", "kwonlyarg", "returns", "type_parameter", "deprecated")
     ARGSPEC_FIELD_NUMBER: _ClassVar[int]
     POSITIONAL_ONLY_FIELD_NUMBER: _ClassVar[int]
     ANNOTATION_FIELD_NUMBER: _ClassVar[int]
     KWONLYARG_FIELD_NUMBER: _ClassVar[int]
     RETURNS_FIELD_NUMBER: _ClassVar[int]
     TYPE_PARAMETER_FIELD_NUMBER: _ClassVar[int]
+    DEPRECATED_FIELD_NUMBER: _ClassVar[int]
     argspec: str
     positional_only: int
     annotation: _containers.RepeatedScalarFieldContainer[str]
     kwonlyarg: _containers.RepeatedScalarFieldContainer[str]
     returns: str
     type_parameter: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, argspec: _Optional[str] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ...) -> None: ...
+    deprecated: bool
+    def __init__(self, argspec: _Optional[str] = ..., positional_only: _Optional[int] = ..., annotation: _Optional[_Iterable[str]] = ..., kwonlyarg: _Optional[_Iterable[str]] = ..., returns: _Optional[str] = ..., type_parameter: _Optional[_Iterable[str]] = ..., deprecated: bool = ...) -> None: ...
 
 class Distribution(_message.Message):
     __slots__ = ("name", "requires_python", "dependency", "entry_point", "unread", "extra", "script")

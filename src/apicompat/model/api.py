@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from .conditions import ALWAYS, NEVER, Condition, any_of
 from .distribution import Command, CommandParameter, Distribution, Extra, Script
-from .formats import Format1, Format2, as_recorded, newest_format
+from .formats import Format1, Format2, Format3, as_recorded, newest_format
 from .trees import Tree, listed
 from .types import Type, TypeParameter
 from .values import Value
@@ -92,6 +92,7 @@ class Signature:
     parameters: Format1[tuple[Parameter, ...]] = ()
     returns: Format1[Type | None] = None
     type_parameters: Format1[tuple[TypeParameter, ...]] = ()
+    deprecated: Format3[bool] = False  # of one overload
 
     def with_separators(self) -> list[Parameter | str]:
         """The parameters, with `/` and `*` where Python needs them."""
@@ -196,6 +197,8 @@ class Attribute:
     items: Format2[tuple[Value, ...]] = ()  # of a table whose value is abridged
     when: Format2[Condition | None] = None
     other_definitions: Format2[tuple["Member", ...]] = ()
+    deprecated_setter: Format3[bool] = False  # of a property
+    deprecated_deleter: Format3[bool] = False
 
     @property
     def content(self) -> Tree | None:

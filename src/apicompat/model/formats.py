@@ -18,7 +18,7 @@ T = TypeVar("T")
 # Every field of a module, a class, a distribution and their parts is annotated with one of these.
 Format1 = Annotated[T, 1]
 Format2 = Annotated[T, 2]
-Format3 = Annotated[T, 3]  # the next: it exists as soon as a field has it
+Format3 = Annotated[T, 3]  # a format exists as soon as a field has it
 
 
 def first_format(field: dataclasses.Field[Any]) -> int:

@@ -6,12 +6,13 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
 
-from apicompat.model.api import Api, ApiObject, Class, Function, Module
+from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
 from apicompat.model.findings import (
     BREAKING,
     WARNING,
     Finding,
     Severity,
+    Subject,
     rank,
     with_note,
     worst_first,
@@ -21,6 +22,8 @@ from apicompat.project.settings import Settings
 from apicompat.resolve.callables import constructors_of
 from apicompat.resolve.view import Target, View
 from apicompat.rules import calls, presence
+from apicompat.rules.attributes import ATTRIBUTE_MADE_READ_ONLY
+from apicompat.rules.overloads import OVERLOAD_CALL_REMOVED
 
 _NAME_REMOVALS = {presence.MODULE_REMOVED.id, presence.NAME_REMOVED.id, presence.NAME_LEFT_ALL.id}
 _PARAMETER_REMOVALS = {
@@ -29,6 +32,7 @@ _PARAMETER_REMOVALS = {
     calls.VARIADIC_REMOVED.id,
 }
 _REMOVALS = {*_NAME_REMOVALS, *_PARAMETER_REMOVALS, presence.MEMBER_REMOVED.id}
+_REMOVALS_OF_A_USE = {ATTRIBUTE_MADE_READ_ONLY.id, OVERLOAD_CALL_REMOVED.id}
 
 
 class Policy:
@@ -128,22 +132,34 @@ class Policy:
 
     def _removes_deprecated(self, finding: Finding) -> bool:
         paths = (finding.path, *finding.also)
-        return finding.rule in _REMOVALS and all(self._announced(finding, each) for each in paths)
+        is_removal = finding.rule in _REMOVALS or finding.rule in _REMOVALS_OF_A_USE
+        return is_removal and all(self._announced(finding, each) for each in paths)
 
     def _announced(self, finding: Finding, path: str) -> bool:
         if self._view.is_deprecated(path):
             return True
+        match self._view.resolve(path), finding.subject:
+            case Target(_, Attribute() as attribute), Subject("assignment"):
+                return attribute.deprecated_setter
+            case Target(_, Attribute() as attribute), Subject("deletion"):
+                return attribute.deprecated_deleter
+            case _, Subject("overload", old=text):
+                overloads = [
+                    each for function in self._functions(path) for each in function.overloads
+                ]
+                return any(each.deprecated and str(each) == text for each in overloads)
         names = {name.lstrip("*") for name in finding.subject.names}
-        return finding.rule in _PARAMETER_REMOVALS and names <= self._deprecated_parameters(path)
+        deprecated = {name for each in self._functions(path) for name in each.deprecated_args}
+        return finding.rule in _PARAMETER_REMOVALS and names <= deprecated
 
-    def _deprecated_parameters(self, path: str) -> set[str]:
+    def _functions(self, path: str) -> list[Function]:
+        """The one at this path, or a class's constructors."""
         match self._view.resolve(path):
             case Target(_, Function() as function):
-                return set(function.deprecated_args)
+                return [function]
             case Target(_, Class() as cls):
-                constructors = constructors_of(self._view, cls)
-                return {name for each in constructors for name in each.function.deprecated_args}
-        return set()
+                return [each.function for each in constructors_of(self._view, cls)]
+        return []
 
 
 def _has_mark(api_object: ApiObject) -> bool:

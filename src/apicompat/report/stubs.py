@@ -80,7 +80,10 @@ def _function(function: Function) -> Iterator[str]:
     notes = [f"an instance of {function.mtype}"] if function.mtype else []
     if function.forwarded is not None:
         notes.append(f"forwards to {Signature(function.forwarded)}")
-    forms = [(["@overload", *decorators], each) for each in function.overloads]
+    forms = []
+    for each in function.overloads:
+        marks = [_DECORATORS["deprecated"]] if each.deprecated and not function.deprecated else []
+        forms.append((["@overload", *marks, *decorators], each))
     if function.signature:
         forms.append((decorators, function.signature))
     lines = [line for above, form in forms for line in (*above, *_definition(start, form))]

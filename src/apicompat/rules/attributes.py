@@ -32,6 +32,7 @@ from apicompat.rules.annotations import (
     change_of,
     verdict,
 )
+from apicompat.rules.deprecations import compare_deprecated_access
 from apicompat.rules.functions import CALL_RESULT_CHANGED
 from apicompat.rules.pair import Pair
 from apicompat.rules.protos import PROTO_NUMBER_CHANGED
@@ -415,6 +416,7 @@ def _attributes_now(pair: Pair[Member]) -> set[str] | None:
 
 ATTRIBUTE_CHECKS = (
     _compare_access,
+    compare_deprecated_access,
     _compare_requirement,
     _compare_wire_names,
     _compare_awaiting,

@@ -5,11 +5,12 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
-from apicompat.model.api import ApiObject, Class, Function, Member, Module, Parameter
+from apicompat.model.api import ApiObject, Attribute, Class, Function, Member, Module, Parameter
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.paths import name_of
 from apicompat.model.values import NONE
 from apicompat.resolve.binding import Parameters, positional, renamed_parameters, variadic
+from apicompat.resolve.wording import shortened
 from apicompat.rules.calls import PARAMETER_ABSORBED
 from apicompat.rules.pair import DETAIL_CHANGED, Pair
 
@@ -30,6 +31,34 @@ def compare_deprecation(pair: Pair[ApiObject]) -> Iterator[Finding]:
         yield DEPRECATION_ADDED.finding(pair.path, f"{name!r} is now deprecated", subject)
     elif pair.old.deprecated and not pair.new.deprecated:
         yield DETAIL_CHANGED.finding(pair.path, f"{name!r} is no longer deprecated", subject)
+
+
+def compare_deprecated_access(pair: Pair[Attribute]) -> Iterator[Finding]:
+    """Where the whole property is deprecated, or the access has gone, another finding says so."""
+    old, new = pair.old, pair.new
+    pair.excuse_change("deprecated_setter", "only one version's setter is deprecated")
+    pair.excuse_change("deprecated_deleter", "only one version's deleter is deprecated")
+    for kind, verb, before, after in (
+        ("assignment", "assigning", old.deprecated_setter, new.deprecated_setter),
+        ("deletion", "deleting", old.deprecated_deleter, new.deprecated_deleter),
+    ):
+        if after and not before and not new.deprecated:
+            subject = Subject(f"deprecated {kind}", (old.name,))
+            message = f"{verb} {old.name!r} is now deprecated"
+            yield DEPRECATION_ADDED.finding(pair.path, message, subject)
+
+
+def compare_deprecated_overloads(pair: Pair[Function]) -> Iterator[Finding]:
+    before = {str(each) for each in pair.old.overloads if each.deprecated}
+    after = [str(each) for each in pair.new.overloads if each.deprecated]
+    if before != set(after):
+        pair.excuse("other overloads are deprecated")
+    for text in after:
+        if text not in before and not pair.new.deprecated:
+            message = f"the overload {shortened(text, 160)} is now deprecated"
+            yield DEPRECATION_ADDED.finding(
+                pair.path, message, Subject("deprecated overload", new=text)
+            )
 
 
 def compare_stability(pair: Pair[Class | Member]) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from apicompat.rules.annotations import (
     compare_delivered_types,
 )
 from apicompat.rules.calls import PARAMETER_ABSORBED, SIGNATURE_SPECIFIED, VARIADIC_REMOVED
+from apicompat.rules.deprecations import compare_deprecated_overloads
 from apicompat.rules.overloads import OVERLOAD_ADDED, OVERLOAD_NARROWED, compare_overloads
 from apicompat.rules.pair import Pair, harmless
 from apicompat.rules.signatures import compare_signatures, signatures_met
@@ -109,7 +110,15 @@ def _compare_forms(pair: Pair[Function]) -> Iterator[Finding]:
     if any(each.severity is BREAKING for each in findings):
         pair.claim("overloads")  # they would only tell of the same break
     elif old.overloads or new.overloads:
-        yield from (each for each in compare_overloads(pair) if not _is_told(each, findings))
+        plain = dataclasses.replace(pair, old=_undeprecated(old), new=_undeprecated(new))
+        if plain.old.overloads == plain.new.overloads:
+            pair.claim("overloads")
+        yield from (each for each in compare_overloads(plain) if not _is_told(each, findings))
+
+
+def _undeprecated(function: Function) -> Function:
+    overloads = [dataclasses.replace(each, deprecated=False) for each in function.overloads]
+    return dataclasses.replace(function, overloads=tuple(overloads))
 
 
 def _is_told(finding: Finding, of_implementation: list[Finding]) -> bool:
@@ -149,6 +158,7 @@ FUNCTION_CHECKS = (
     _compare_results,
     _compare_method_kinds,
     _compare_forms,
+    compare_deprecated_overloads,
     # What these mean for callers is judged with the signature.
     harmless("forwarded", "it hands its arguments on in another way"),
     harmless("names_from_stub", "only one version has its parameters from a stub"),

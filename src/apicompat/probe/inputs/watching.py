@@ -147,6 +147,22 @@ def _watch_bodies() -> None:
     sys.monitoring.use_tool_id(_MONITOR, _PROBE)
     sys.monitoring.register_callback(_MONITOR, sys.monitoring.events.PY_START, note_start)
     sys.monitoring.set_events(_MONITOR, sys.monitoring.events.PY_START)
+    _give_way_to_other_monitors()
+
+
+def _give_way_to_other_monitors() -> None:
+    """No id is set aside for the probe, so whoever asks for this one gets it."""
+    monitoring: Any = vars(sys)["monitoring"]
+    use_tool_id, get_tool = monitoring.use_tool_id, monitoring.get_tool
+
+    def use(tool_id: int, name: str, /) -> None:
+        if tool_id == _MONITOR and get_tool(_MONITOR) == _PROBE:
+            monitoring.set_events(_MONITOR, 0)
+            monitoring.register_callback(_MONITOR, monitoring.events.PY_START, None)
+            monitoring.free_tool_id(_MONITOR)
+        use_tool_id(tool_id, name)
+
+    monitoring.use_tool_id = use
 
 
 def _watch_variables() -> None:

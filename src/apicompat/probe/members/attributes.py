@@ -93,6 +93,8 @@ def describe_descriptor(
         is_async=shape.is_awaited,
         deprecated=shape.deprecated,
         unstable=has_decorator(shape.definition, package.unstable_decorators),
+        deprecated_setter=_is_deprecated(package, value, "fset", "setter", stub),
+        deprecated_deleter=_is_deprecated(package, value, "fdel", "deleter", stub),
     )
     return Described(attribute, value, shape.definition or definition)
 
@@ -206,6 +208,17 @@ def _is_read_only(descriptor: Any, stub: AnyDefinition | None) -> bool:
     if stub is None or not is_decorated(stub.binding, "property"):
         return False
     return not any(is_decorated(each, "setter") for each in stub.siblings)
+
+
+def _is_deprecated(
+    package: Package, descriptor: Any, slot: str, decorator: str, stub: AnyDefinition | None
+) -> bool:
+    """Of a property's setter or its deleter."""
+    for each in stub.siblings if stub else ():
+        if is_decorated(each, decorator) and is_decorated(each, "deprecated"):
+            return True
+    accessor = getattr(descriptor, slot) if is_a(descriptor, property) else None
+    return accessor is not None and shape_of(package, accessor).deprecated
 
 
 def _is_deletable(descriptor: Any) -> bool:

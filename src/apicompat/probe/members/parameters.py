@@ -16,7 +16,9 @@ shared_parameter = functools.cache(Parameter)
 
 
 def with_parameters(signature: Signature, parameters: Iterable[Parameter]) -> Signature:
-    return Signature(tuple(parameters), signature.returns, signature.type_parameters)
+    return Signature(
+        tuple(parameters), signature.returns, signature.type_parameters, signature.deprecated
+    )
 
 
 def with_kind(parameter: Parameter, kind: ParameterKind) -> Parameter:

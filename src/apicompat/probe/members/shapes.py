@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import inspect
 import types
@@ -110,7 +111,7 @@ def declared_shape(package: Package, definition: FunctionDefinition) -> Shape:
     overloads = []
     for sibling in definition.siblings:
         if isinstance(sibling, FunctionStatement) and "overload" in sibling.decorators:
-            overloads.append(written_signature(package, Definition(definition.file, sibling)))
+            overloads.append(_overload(package, Definition(definition.file, sibling)))
     if overloads:
         return Shape(None, tuple(overloads), function.is_async, definition=definition)
     return Shape(
@@ -119,6 +120,13 @@ def declared_shape(package: Package, definition: FunctionDefinition) -> Shape:
         deprecated="deprecated" in function.decorators,
         definition=definition,
     )
+
+
+def _overload(package: Package, definition: FunctionDefinition) -> Signature:
+    signature = written_signature(package, definition)
+    if not {"deprecated", "_deprecated"}.isdisjoint(definition.binding.decorators):
+        return dataclasses.replace(signature, deprecated=True)
+    return signature
 
 
 def with_stub(package: Package, shape: Shape, stub: FunctionDefinition) -> Shape:
@@ -161,7 +169,7 @@ def _own_shape(package: Package, function: Any, home: str, made_by: AnyDefinitio
     else:
         signature = function_signature(package, function, definition, made_by)
         for overload in definition.binding.overloads:
-            overloads.append(written_signature(package, Definition(definition.file, overload)))
+            overloads.append(_overload(package, Definition(definition.file, overload)))
     return Shape(
         signature,
         tuple(overloads),
