@@ -30,6 +30,7 @@ TESTS = {
         "tests/impact/test_fixes.py",
     ],
     "packaging": ["tests/release/test_tags.py"],
+    "pathspec": ["tests/docs/listing/test_pages.py"],
     "protobuf": [
         "tests/golden/test_store.py",
         "tests/rules/test_protos.py::test_fields_that_only_a_later_protobuf_knows_are_passed_over",

@@ -26,7 +26,7 @@ STYLES = {
 
         :param int a: Text.
         :type b: str
-        :param b: More.
+        :kwarg b: More.
         """,
 }
 

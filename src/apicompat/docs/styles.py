@@ -38,7 +38,9 @@ _ANY_HEADER = re.compile(r"^ *\S.*\n *[-=]{3,} *$", re.MULTILINE)
 _CAPITALISED = re.compile(r"[A-Z][a-z]+|[A-Z]{3,}")
 _COLON = re.compile(r":(\s|$)")
 
-_FIELD_START = re.compile(r"^\s*:(?:param|parameter|arg|argument|key|keyword)\b", re.MULTILINE)
+_FIELD_START = re.compile(
+    r"^\s*:(?:param|parameter|arg|argument|key|keyword|kwarg|kwparam)\b", re.MULTILINE
+)
 _TYPE = r"(?:[^:\n]*?[^,\s] +)??"
 _FIELD = re.compile(rf"{_FIELD_START.pattern} +{_TYPE}({_NAME}(?:, *{_NAME})*) *:(.*)")
 _ANY_FIELD = re.compile(r"\s*:\w[^:`]*:(\s|$)")

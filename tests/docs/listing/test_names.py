@@ -60,6 +60,7 @@ SITES = {
             "all_undone": (MODULE, ":no-members:"),
         },
     ),
+    "docs/with_a_false_flag": ({"undoc-members": False}, {"flagged": (MODULE, ":members:")}),
 }
 BUILD = """
 import sys, sphinx.cmd.build

@@ -7,6 +7,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from apicompat.docs.listing.markup import lines_of
+from apicompat.docs.listing.pages import Page
 from apicompat.docs.listing.reading import names_in, read_listing
 from apicompat.system.errors import ApicompatError
 from tests.support.strategies import mangled, seeded
@@ -30,7 +32,8 @@ EVERY_FORMAT = """
 
 
 def read(text, file="api.rst"):
-    return names_in(textwrap.dedent(text), Path(file), ["m"])
+    page = Page(Path(file), is_markdown=file.endswith(".md"))
+    return names_in(lines_of(textwrap.dedent(text), page.file), page, ["m"])
 
 
 def test_each_name_has_its_likeliest_meaning_first_and_its_line():
@@ -86,6 +89,23 @@ def test_comments_and_literal_blocks_list_nothing():
            .. autofunction:: m.literal
     """
     assert read(text) == []
+
+
+def test_options_that_change_what_an_entry_means():
+    summary, by_hand = read("""
+        .. autosummary::
+           :toctree: x
+           :recursive:
+
+           m
+        .. function:: f
+           :module: m.sub
+
+        ::: m.script
+            handler: shell
+    """)
+    assert summary.has_submodules
+    assert by_hand.candidates[0] == "m.sub.f"
 
 
 def test_options_may_be_nothing_but_a_comment():

@@ -1,14 +1,13 @@
-"""The names that a listing has, which members each one stands for, and the file that holds them."""
+"""The names that a listing has, and which members each one stands for."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from apicompat.docs.lines import indent_of
+from apicompat.docs.listing.markup import Line
 from apicompat.model.docstrings import Exported
 
 DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
@@ -29,14 +28,11 @@ class ListedName:
     has_submodules: bool = False
     excused: tuple[str, ...] = ()  # members that it leaves out by name
 
-    def member(self, name: str, line: int) -> ListedName:
+    def member(self, name: str, line: Line) -> ListedName:
         candidates = tuple(f"{each}.{name}" for each in self.candidates)
         return ListedName(
-            f"{self.name}.{name}", candidates, self.file, line, self.module, self.is_required
+            f"{self.name}.{name}", candidates, line.file, line.number, self.module, self.is_required
         )
-
-    def members_in(self, text: str, line: int) -> list[ListedName]:
-        return [self.member(name, line) for name in re.findall(DOTTED, text)]
 
 
 @dataclass(frozen=True)
@@ -76,29 +72,3 @@ class Selection:
         if not (exported.has_docstring or exported.inherits_docstring or self.has_undocumented):
             return NO_DOCSTRING
         return None
-
-
-@dataclass(frozen=True)
-class ListingFile:
-    """Lines are numbered from 1, as findings give them."""
-
-    path: Path
-    lines: Sequence[str]
-    packages: Sequence[str]  # the ones that it documents
-    # What each tool's own configuration gives every entry.
-    autodoc_options: Mapping[str, str]  # as a directive writes them
-    mkdocstrings_options: Mapping[str, Any]
-
-    def line(self, number: int) -> str:
-        return self.lines[number - 1]
-
-    def after(self, number: int) -> range:
-        return range(number + 1, len(self.lines) + 1)
-
-    def block_below(self, number: int) -> range:
-        """The lines that are indented below this one."""
-        outer = indent_of(self.line(number))
-        for end in self.after(number):
-            if self.line(end).strip() and indent_of(self.line(end)) <= outer:
-                return range(number + 1, end)
-        return self.after(number)
