@@ -44,6 +44,7 @@ def gather_hints(package: Package, walk: Walk) -> Hints:
         imported=_imported(package),
         foreign=_foreign_bases(package),
         unexplained=_unexplained(package, walk.members),
+        restated=dict.fromkeys(sorted(package.restated)),
     )
 
 

@@ -58,6 +58,8 @@ class Package:
     aliases: dict[object, list[str]] = field(default_factory=dict)  # likewise
     paths_by_statement: dict[str, str] = field(default_factory=dict)  # by its dotted name
 
+    restated: set[str] = field(default_factory=set)  # as in `Hints`; any step may add to it
+
     def path_of(self, value: object) -> str | None:
         """Of a module, a class or a function. Other values are known by their statement."""
         return self.paths.get(id(value)) or self.module_paths.get(id(value))

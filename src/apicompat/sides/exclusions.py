@@ -26,6 +26,17 @@ def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:
     return paths
 
 
+def no_longer_recorded(api: Api) -> list[str]:
+    """What goldens of format 2 have of this code, though it is no API."""
+    paths = [path for path in api.hints.restated if path not in api.classes]
+    return [path for path in paths if not _records(api, path) and not _is_a_member(api, path)]
+
+
+def _is_a_member(api: Api, path: str) -> bool:
+    cls = api.classes.get(parent_of(path))
+    return cls is not None and name_of(path) in cls.members
+
+
 def leave_out(
     old: Api, new: Api, exclude: Sequence[str] = (), *, keep_verified: bool = False
 ) -> Api:

@@ -8,15 +8,16 @@ from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Modu
 from apicompat.model.findings import BREAKING, Finding, doubted, worst_first
 from apicompat.model.formats import are_alike, as_recorded
 from apicompat.model.mentions import mentions_in
-from apicompat.model.paths import name_of, parent_of
+from apicompat.model.paths import name_of, parent_of, within_any
 from apicompat.resolve.view import View
 from apicompat.rules.comparison import across_starts, compare_apis, start_of
+from apicompat.sides.exclusions import no_longer_recorded
 from apicompat.system.errors import ApicompatError
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate
 
 _NAME_REMOVALS = ("module-removed", "name-removed", "member-removed")
-_DOUBT = "or format 1 recorded it in another way"
+_DOUBT = "or format {} recorded it in another way"
 
 
 def compare(old: Api, new: Api) -> list[Finding]:
@@ -27,6 +28,9 @@ def compare(old: Api, new: Api) -> list[Finding]:
     findings = compare_apis(before, after)
     if not are_alike(old.format, new.format):
         findings = worst_first(_across_format_1(findings, View(old), View(new)))
+    for goldens, code in (old, new), (new, old):
+        if goldens.format == 2 and not goldens.hints.module_files and code.hints.restated:
+            findings = worst_first(_across_format_2(findings, code))
     if new.modules and old.modules and start_of(old) != start_of(new):
         return list(across_starts(old, new, findings))
     return findings
@@ -48,6 +52,16 @@ def _in_one_format(old: Api, new: Api) -> tuple[Api, Api]:
     return in_format(old, format), in_format(new, format)
 
 
+def _across_format_2(findings: list[Finding], code: Api) -> Iterator[Finding]:
+    """Only live code tells which of its parts that format recorded in another way."""
+    dropped = no_longer_recorded(code)
+    for finding in findings:
+        if finding.path in code.hints.restated and finding.path not in dropped:
+            yield doubted(finding, _DOUBT.format(2))
+        elif not within_any(finding.path, dropped):
+            yield finding
+
+
 def _across_format_1(findings: list[Finding], old: View, new: View) -> Iterator[Finding]:
     """A break stands only where both formats record a thing alike. No removal is left out."""
     for finding in findings:
@@ -62,7 +76,7 @@ def _across_format_1(findings: list[Finding], old: View, new: View) -> Iterator[
             is_alike = _is_written_out(before, finding.path, old) and _is_written_out(
                 after, finding.path, new
             )
-        yield finding if is_alike and not is_unknown else doubted(finding, _DOUBT)
+        yield finding if is_alike and not is_unknown else doubted(finding, _DOUBT.format(1))
 
 
 def _object_at(path: str, view: View) -> ApiObject | None:
