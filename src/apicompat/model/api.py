@@ -326,9 +326,9 @@ class Hints:
     # By package: the name of its distribution, if that has nothing else to record.
     bare_distributions: Mapping[str, str] = field(default_factory=dict)
     insides: Mapping[str, "Insides"] = field(default_factory=dict)  # by package, if asked for
+    scripts: tuple[str, ...] = ()  # skipped for being ones, though they may well import
     # What format 2 described otherwise though the code was the same, or had though it is no API.
     restated: Mapping[str, None] = field(default_factory=dict)  # by path
-    scripts: tuple[str, ...] = ()  # skipped for being ones, though they may well import
 
 
 @dataclass(frozen=True, slots=True)
