@@ -31,6 +31,7 @@ TESTS = {
     ],
     "packaging": ["tests/release/test_tags.py"],
     "pathspec": ["tests/docs/listing/test_pages.py"],
+    "poetry-core": ["tests/project/test_metadata.py::test_poetrys_syntax_for_pythons"],
     "protobuf": [
         "tests/golden/test_store.py",
         "tests/rules/test_protos.py::test_fields_that_only_a_later_protobuf_knows_are_passed_over",

@@ -1,10 +1,14 @@
 """Each way to declare metadata gives what the wheel that is built from it would."""
 
+from importlib.metadata import PathDistribution
+
 import pytest
+from poetry.core.masonry.api import prepare_metadata_for_build_wheel
 
 from apicompat.project.checkout import load_checkout
-from apicompat.project.metadata import declared_metadata
+from apicompat.project.metadata import declared_metadata, installed_metadata
 from apicompat.project.settings import Flags
+from apicompat.system.errors import ApicompatError
 
 EXPECTED = {
     "name": "pkg",
@@ -42,7 +46,7 @@ DECLARATIONS = {
             [metadata]
             name = pkg
             [options]
-            python_requires = >=3.10,<4.0
+            Python-Requires = >=3.10,<4.0
             install_requires = file: requirements.txt
             [options.extras_require]
             fast = ujson
@@ -88,3 +92,29 @@ def test_what_a_script_computes_is_unknown_rather_than_empty(project, monkeypatc
     script = 'from setuptools import setup\nsetup(name="pkg", install_requires=read("base.in"))'
     metadata = metadata_of(project, {"setup.py": script}, monkeypatch)
     assert (metadata["dependencies"], metadata["extras"]) == (None, {})
+
+
+POETRY = """
+    [tool.poetry]
+    name = "pkg"
+    version = "1"
+    description = ""
+    authors = []
+    extras.fast = ["UJSON"]
+    dependencies = {{ python = "{}", ujson = "*", attrs = "*" }}
+"""
+
+
+@pytest.mark.parametrize(
+    "python",
+    ["^3.9", ">=3.9, <4", ">=3.9 <4", "3.11.*", "3.11", "~3.11", "^3", "*", "~2.7 || ^3.6"],
+)
+def test_poetrys_syntax_for_pythons(project, monkeypatch, tmp_path, python):
+    declared = metadata_of(project, {"pyproject.toml": POETRY.format(python)}, monkeypatch)
+    built = PathDistribution(tmp_path / prepare_metadata_for_build_wheel(str(tmp_path)))
+    assert declared == installed_metadata(built)
+
+
+def test_a_constraint_that_poetry_would_refuse(project, monkeypatch):
+    with pytest.raises(ApicompatError, match='python = "newest"'):
+        metadata_of(project, {"pyproject.toml": POETRY.format("newest")}, monkeypatch)

@@ -6,6 +6,16 @@ IN_MODULE = {"src/pkg/_about.py": '__version__: str = "{version}"  # bumped by h
 DECLARING = {
     "static": {"pyproject.toml": '[project]\nname = "pkg"\nversion = "{version}"\n'},
     "poetry": {"pyproject.toml": '[tool.poetry]\nname = "pkg"\nversion = "{version}"\n'},
+    "poetry beside [project]": {
+        "pyproject.toml": DYNAMIC
+        + '[tool.poetry]\nversion = "{version}"\n'
+        + '[build-system]\nbuild-backend = "poetry.core.masonry.api"\n'
+    },
+    "hatch.toml": {
+        "pyproject.toml": DYNAMIC,
+        "hatch.toml": '[version]\npath = "src/pkg/_about.py"\n',
+        **IN_MODULE,
+    },
     "hatch": {
         "pyproject.toml": DYNAMIC + '[tool.hatch.version]\npath = "src/pkg/_about.py"\n',
         **IN_MODULE,
@@ -57,6 +67,10 @@ DECLARING = {
 FROM_TAGS = {
     "scm": {"pyproject.toml": DYNAMIC + "[tool.setuptools_scm]\n"},
     "hatch-vcs": {"pyproject.toml": DYNAMIC + '[tool.hatch.version]\nsource = "vcs"\n'},
+    "poetry's plugin": {
+        "pyproject.toml": '[tool.poetry]\nname = "pkg"\nversion = "0.1.0"\n'
+        "[tool.poetry-dynamic-versioning]\nenable = true\n"
+    },
     "zero": {"pyproject.toml": '[project]\nname = "pkg"\nversion = "0.0.0.dev0"\n'},
 }
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from apicompat.project import layout
 from apicompat.project.layout import PackageSource
-from apicompat.project.metadata_files import back_end_of, likely_import_names
+from apicompat.project.metadata_files import back_end_of, likely_import_names, with_hatch_toml
 from apicompat.project.setuptools import setuptools_packages, takes_for_a_package
 from apicompat.project.tables import as_list, lookup, string, strings, table_of_strings
-from apicompat.system.files import read_toml
+from apicompat.system.files import read_toml, read_toml_if_any
 
 # It takes the project's folder and its pyproject.toml. It may name things that don't exist.
 Reader = Callable[[Path, Mapping[str, Any]], list[PackageSource]]
@@ -145,6 +145,7 @@ _BACK_ENDS: list[tuple[str, tuple[str, ...], Reader]] = [
 
 def declared_packages(root: Path, pyproject: Mapping[str, Any]) -> list[PackageSource]:
     """Empty if the settings leave it to a script, or to whatever lies in the usual places."""
+    pyproject = with_hatch_toml(pyproject, read_toml_if_any(root / "hatch.toml"))
     return _reader_for(pyproject)(root, pyproject)
 
 
@@ -161,6 +162,7 @@ def _reader_for(pyproject: Mapping[str, Any]) -> Reader:
 
 def would_change_the_wheel(file: PurePosixPath, root: Path, pyproject: Mapping[str, Any]) -> bool:
     """For a file of data that is yet to be written, in a folder of the root."""
+    pyproject = with_hatch_toml(pyproject, read_toml_if_any(root / "hatch.toml"))
     reader = _reader_for(pyproject)
     if reader is setuptools_packages and back_end_of(pyproject) != "mesonpy":
         return takes_for_a_package(file.parts[0], root, pyproject)

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from apicompat.project.metadata_files import MetadataFiles, back_end_of
+from apicompat.project.metadata_files import MetadataFiles, back_end_of, with_hatch_toml
 from apicompat.project.tables import lookup, strings
 from apicompat.system.files import read_toml_if_any
 
@@ -71,8 +71,8 @@ class BuildMentions:
     """The files that a build's settings and scripts name, and that it may therefore make."""
 
     def __init__(self, root: Path, pyproject: Mapping[str, Any]) -> None:
-        of_hatch = lookup(read_toml_if_any(root / "hatch.toml"), "build")
-        self._settings = list(_strings_in([*_tables(pyproject, _TABLES_OF_FILES), of_hatch], ""))
+        pyproject = with_hatch_toml(pyproject, read_toml_if_any(root / "hatch.toml"))
+        self._settings = list(_strings_in(_tables(pyproject, _TABLES_OF_FILES), ""))
         names = [*_MAIN_SCRIPTS, *_HOOK_SCRIPTS]
         names += [text for _, text in self._settings if re.fullmatch(r"[\w./-]+\.py", text)]
         for folder in strings(lookup(pyproject, "build-system", "backend-path")):

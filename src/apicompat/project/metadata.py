@@ -20,6 +20,7 @@ from apicompat.project.metadata_files import (
 from apicompat.project.packages import find_packages
 from apicompat.project.shipped import install_record
 from apicompat.project.tables import as_list, lookup, string, strings, table_at, table_of_strings
+from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
     from importlib.metadata import Distribution
@@ -34,7 +35,7 @@ _SETUPTOOLS_KEYS = {
     "extras_require": "optional-dependencies",
     "entry_points": "entry-points",
 }
-_CARET_OR_TILDE = re.compile(r"([~^])\s*(\d+)\.(\d+)([.\d]*)")
+_USUAL_PYTHONS = re.compile(r"(?P<sign>\^|>=)(?P<lowest>3\.[\d.]+)(?P<limit>, ?<[\d.]+)?")
 
 
 def declared_metadata(checkout: Checkout) -> dict[str, Metadata]:
@@ -207,17 +208,21 @@ def _project_table(files: MetadataFiles) -> dict[str, Any]:
 def _table_of_poetry(poetry: object) -> dict[str, Any]:
     dependencies = table_at(poetry, "dependencies")
     python = string(dependencies.pop("python", ""))
+    extras = table_at(poetry, "extras")
+    required = _names_in(name for name, terms in dependencies.items() if not _is_optional(terms))
+    for names in extras.values():  # the wheel requires these only with the extra, optional or not
+        required -= _names_in(strings(names))
     scripts = {}
     for name, target in table_at(poetry, "scripts").items():
         if lookup(target, "type") != "file":
             scripts[name] = lookup(target, "reference") or lookup(target, "callable") or target
     return {
         "name": lookup(poetry, "name"),
-        "requires-python": _CARET_OR_TILDE.sub(_as_range, python).lstrip("*"),
-        "dependencies": [name for name, terms in dependencies.items() if not _is_optional(terms)],
-        "optional-dependencies": table_at(poetry, "extras"),
+        "requires-python": _requires_python(python),
+        "dependencies": sorted(required),
+        "optional-dependencies": extras,
         "entry-points": {"console_scripts": scripts} | table_at(poetry, "plugins"),
-        "dynamic": ["requires-python"] if "|" in python else [],
+        "dynamic": [],
     }
 
 
@@ -225,10 +230,22 @@ def _is_optional(terms: object) -> bool:
     return all(lookup(each, "optional") for each in as_list(terms))
 
 
-def _as_range(match: re.Match[str]) -> str:
-    sign, major, minor, rest = match.groups()
-    limit = f"{int(major) + 1}.0" if sign == "^" else f"{major}.{int(minor) + 1}"
-    return f">={major}.{minor}{rest},<{limit}"
+def _requires_python(constraint: str) -> str:
+    """Poetry's syntax, as the wheel would put it. The usual forms spare `check` a slow import."""
+    usual = _USUAL_PYTHONS.fullmatch(constraint)
+    if not constraint or (usual and usual["sign"] == ">="):
+        return constraint
+    if usual and not usual["limit"]:
+        return f">={usual['lowest']},<4.0"
+    from poetry.core.constraints.version import parse_marker_version_constraint
+    from poetry.core.version.helpers import format_python_constraint
+
+    try:
+        return format_python_constraint(parse_marker_version_constraint(constraint)).lstrip("*")
+    except ValueError:
+        raise ApicompatError(
+            f'Poetry can\'t read `python = "{constraint}"` in [tool.poetry.dependencies]'
+        ) from None
 
 
 def _table_of_setuptools(files: MetadataFiles) -> dict[str, Any]:

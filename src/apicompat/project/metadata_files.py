@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from apicompat.project.tables import lookup, string
+from apicompat.project.tables import lookup, string, table_at
 from apicompat.system.files import read_bytes, read_toml_if_any
 
 # The bytes of a file, by its path from the project's folder; None if there is no such file.
@@ -74,6 +74,12 @@ def read_pyproject(folder: Path) -> dict[str, Any]:
     return read_toml_if_any(folder / "pyproject.toml")
 
 
+def with_hatch_toml(pyproject: Mapping[str, Any], hatch: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Each top-level table of hatch.toml replaces the whole of its namesake in [tool.hatch]."""
+    tool = table_at(pyproject, "tool")
+    return {**pyproject, "tool": {**tool, "hatch": {**table_at(tool, "hatch"), **hatch}}}
+
+
 def has_metadata(folder: Path) -> bool:
     """Whether it describes a distribution."""
     return any((folder / name).exists() for name in METADATA_FILES)
@@ -112,11 +118,15 @@ def _sections_in(text: str) -> Sections:
     import configparser  # most projects have no such file
 
     parser = configparser.ConfigParser(interpolation=None, strict=False)
+    parser.optionxform = str  # type: ignore[method-assign, assignment]
     try:
         parser.read_string(text)
     except configparser.Error:
         return {}
-    return {name: dict(parser[name]) for name in parser.sections()}
+    sections = {name: dict(parser[name]) for name in parser.sections()}
+    for name in sections.keys() & {"metadata", "options"}:  # other keys are the project's names
+        sections[name] = {key.lower().replace("-", "_"): text for key, text in parser.items(name)}
+    return sections
 
 
 def parse_module(source: bytes) -> ast.Module:

@@ -14,8 +14,10 @@ from typing import Any, NamedTuple
 from apicompat.project.metadata_files import (
     MetadataFiles,
     assigned_value,
+    back_end_of,
     declared_name,
     parse_module,
+    with_hatch_toml,
 )
 from apicompat.project.tables import as_list, lookup, string, strings
 
@@ -41,14 +43,16 @@ def declared_version(files: MetadataFiles) -> StatedVersion | None:
 
 def _versions(files: MetadataFiles) -> Iterator[StatedVersion | None]:
     """What each place declares. A build back end reads the first."""
-    tool = files.pyproject.get("tool")
+    tool = with_hatch_toml(files.pyproject, files.toml("hatch.toml"))["tool"]
+    if lookup(tool, "poetry-dynamic-versioning", "enable"):
+        return
     if "version" not in as_list(lookup(files.pyproject, "project", "dynamic")):
         yield _stated(lookup(files.pyproject, "project", "version"), "pyproject.toml")
         yield _stated(lookup(tool, "poetry", "version"), "pyproject.toml")
     yield _in_named_file(files, lookup(tool, "hatch", "version"), ("regex", "code", None))
     yield _in_named_file(files, lookup(tool, "pdm", "version"), ("file",))
     yield _setuptools(files, lookup(tool, "setuptools", "dynamic", "version"))
-    yield _of_back_end(files, str(lookup(files.pyproject, "build-system", "build-backend")))
+    yield _of_back_end(files, back_end_of(files.pyproject))
     if lookup(tool, "setuptools_scm") is None:
         yield _in_setup_cfg(files)
         yield _stated(files.setup_arguments.get("version"), "setup.py")
@@ -75,7 +79,9 @@ def _setuptools(files: MetadataFiles, table: Any) -> StatedVersion | None:
 
 
 def _of_back_end(files: MetadataFiles, back_end: str) -> StatedVersion | None:
-    if back_end.startswith("flit_core"):
+    if back_end == "poetry":
+        return _stated(lookup(files.pyproject, "tool", "poetry", "version"), "pyproject.toml")
+    if back_end == "flit_core":
         named = lookup(files.pyproject, "tool", "flit", "module", "name")
         module = named or declared_name(files.pyproject).replace("-", "_")
         return _attribute(files, f"{module}.__version__")
