@@ -20,6 +20,8 @@ UV_OWN = f'[[index]]\nurl = "{OWN}"\ndefault = true'
 UV_MIRROR = f'index-url = "{MIRROR}"'
 UV_EXTRA = f'[[tool.uv.index]]\nname = "own"\nurl = "{OWN}"\n'
 POETRY = f'[[tool.poetry.source]]\nname = "own"\nurl = "{OWN}"\n'
+SECOND = f'[[tool.poetry.source]]\nname = "second"\nurl = "{MIRROR}"\n'
+POETRY_PYPI = '[[tool.poetry.source]]\nname = "PyPI"\npriority = "supplemental"\n'
 PDM = f'[[tool.pdm.source]]\nname = "own"\nurl = "{OWN}"\n'
 PIPFILE = f'[[source]]\nname = "pypi"\nurl = "{PYPI}"\n[[source]]\nname = "own"\nurl = "{OWN}"\n'
 USER_UV = "../home/uv/uv.toml"
@@ -70,6 +72,23 @@ CASES = {
         {"pyproject.toml": f'{POETRY}priority = "explicit"\n[tool.poetry.group.a.dependencies]\nacme-lib.source = "own"'},
         [OWN],
     ),
+    "PyPI as Poetry's second source": ({"pyproject.toml": POETRY + POETRY_PYPI}, [OWN, PYPI]),
+    "a mirror for Poetry's second source": ({"pyproject.toml": POETRY + POETRY_PYPI, USER_PIP: PIP_MIRROR}, [OWN, MIRROR]),
+    "a mirror for a pin to PyPI": (
+        {"pyproject.toml": f'{POETRY}{POETRY_PYPI}[tool.poetry.dev-dependencies]\nacme-lib.source = "pypi"', USER_PIP: PIP_MIRROR},
+        [MIRROR],
+    ),
+    "Poetry's priorities": ({"pyproject.toml": f"{SECOND}{POETRY}default = true"}, [OWN, MIRROR]),
+    "PDM's order": ({"pyproject.toml": f'{PDM.replace("own", "pypi", 1)}{SECOND.replace("poetry", "pdm")}[tool.pdm.resolution]\nrespect-source-order = true'}, [OWN, MIRROR]),
+    "PDM's user file": ({"PDM_CONFIG_FILE": "a", "a": f'pypi.own.url = "{OWN}"', "pdm.lock": ""}, [OWN, PYPI]),
+    "Pipenv's order": ({"Pipfile": (POETRY + SECOND).replace("tool.poetry.", "")}, [OWN, MIRROR]),
+    "an included file": (
+        {"requirements.txt": "-r in/a.txt # -i x\n-c https://own.invalid/c.txt", "in/a.txt": "-cb.txt", "in/b.txt": f"-r a.txt\n-i{OWN}"},
+        [OWN],
+    ),
+    "a continued line in UTF-16": ({"requirements.txt": f"--pre --extra-index \\\r\n  '{OWN}'".encode("utf-16")}, [OWN, PYPI]),
+    "no index but pip's links": ({"requirements.txt": b"\xef\xbb\xbf--no-index", USER_PIP: PIP_MIRROR, "PIP_FIND_LINKS": OWN}, [OWN]),
+    "links, and no index for pip": ({"requirements.txt": f"-f {OWN}\n-f absent", "PIP_NO_INDEX": "1"}, [OWN]),
     "PDM's source": ({"pyproject.toml": PDM}, [OWN, PYPI]),
     "PDM's glob": ({"pyproject.toml": f'{PDM}include_packages = ["acme-*"]'}, [OWN]),
     "PDM's local file": ({"pdm.toml": f'[pypi]\nurl = "{OWN}"'}, [OWN]),
@@ -84,6 +103,8 @@ CASES = {
 
 @pytest.fixture
 def choose(project, configured, progress, monkeypatch):
+    monkeypatch.setenv("UV_OFFLINE", "1")
+
     def installer(settings, **config):
         for name, text in settings.items():
             if name.isupper():
@@ -108,6 +129,18 @@ def test_where_a_name_is_looked_for(choose, settings, urls):
 def test_the_projects_environment_has_a_file_of_its_own(choose, project):
     make_environment(project.root / ".venv")
     assert urls_of(choose({f".venv/{PIP_FILE}": PIP_OWN, USER_UV: UV_MIRROR}, python=None)) == [OWN]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"requirements.txt": f"-i {OWN} --trusted-host own.invalid"},
+        {"pyproject.toml": f"{PDM}verify_ssl = false"},
+        {"Pipfile": f"{PIPFILE}verify_ssl = false"},
+    ],
+)
+def test_a_project_may_trust_its_index(choose, settings):
+    assert choose(settings)._uv_table()["allow-insecure-host"] == ["https://own.invalid"]
 
 
 def test_pips_ways_to_an_index_are_put_in_uvs_words(choose, project):
@@ -142,8 +175,11 @@ def test_pips_ways_to_an_index_are_put_in_uvs_words(choose, project):
         ({"pyproject.toml": '[tool.uv.sources]\na.index = "own"'}, "'own', which is not declared"),
         (
             {"pyproject.toml": '[[tool.pdm.source]]\nname = "own"'},
-            "pdm config --local pypi.own.url",
+            "pdm config pypi.own.url",
         ),
+        ({"requirements.txt": "-i ${UNSET_INDEX}"}, "UNSET_INDEX} is neither a URL nor a folder"),
+        ({"requirements.txt": "-i 'https://me:hunter2@own.invalid"}, "pip can't read"),
+        ({"requirements.txt": "-r absent.txt"}, "can't read .*absent.txt"),
     ],
 )
 def test_bad_settings_are_refused(choose, settings, message):

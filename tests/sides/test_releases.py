@@ -147,6 +147,35 @@ def test_a_namesake_is_never_installed(private, read, configured, progress, monk
         read(NEW)
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("requirements.txt", "--index-url {own}\n--extra-index-url {public}"),
+        (
+            "pyproject.toml",
+            """tool.poetry.source = [
+                {{ name = "mirror", url = "{public}" }},
+                {{ name = "own", url = "{own}", priority = "supplemental" }},
+            ]""",
+        ),
+    ],
+)
+def test_a_mirror_of_pypi_is_asked_last_wherever_it_is_listed(private, project, read, file, text):
+    private.publish("public", "pip", "1")
+    project.write({file: text.format(own=private.url("own"), public=private.url("public"))})
+    assert read().dependencies == {"acme-core": "1", "common": "1"}
+    assert asked_in_public(private) == {"pip", "common"}
+
+
+def test_the_latest_release_is_the_last_final_one_for_any_platform(indexes, configured, progress):
+    for version in ("1rc1", "1", "2rc1", "3"):
+        wheel = Path(indexes.publish("public", "acme", version))
+    foreign = wheel.rename(wheel.with_name("acme-3-py3-none-win_arm64.whl"))
+    indexes.uploaded[foreign.name] = indexes.uploaded[wheel.name]
+    below = {None: "3", "2rc2": "1", "1.0.1.dev3+g1a2b": "1", "1+patched": "1", "1": "1rc1"}
+    assert {each: latest_version("acme", each, configured(), progress) for each in below} == below
+
+
 def test_an_index_with_a_copy_of_a_public_file_hides_no_other_version(
     indexes, read, configured, progress, project, monkeypatch, tmp_path
 ):

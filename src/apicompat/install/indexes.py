@@ -11,7 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import url2pathname
 
 from apicompat.project.metadata_files import normalized
 from apicompat.project.tables import as_list
@@ -39,6 +40,7 @@ class SettingsLevel(enum.IntEnum):
 class Index:
     url: str
     is_flat: bool = False  # a folder or a page of files, as for --find-links
+    is_trusted: bool = False  # its certificate is not checked
     uv_keys: tuple[tuple[str, Any], ...] = ()  # what else uv's settings say of it
 
     @property
@@ -90,6 +92,10 @@ def located(text: str, folder: Path) -> str:
     return Path(os.path.abspath(folder / os.path.expanduser(text))).as_uri()
 
 
+def is_a_missing_folder(url: str) -> bool:
+    return url.startswith("file:") and not os.path.exists(url2pathname(urlsplit(url).path))
+
+
 def with_login(url: str, username: object, password: object) -> str:
     scheme, _, rest = url.partition("://")
     if not (username or password) or not scheme.startswith("http") or "@" in rest:
@@ -125,8 +131,11 @@ def choose_settings(
     for settings in reversed(ranked):
         pinned.update(settings.pinned)
     chosen, *others = [settings for settings in ranked if settings.is_configured] or [uv]
+    keeps_pypi = not chosen.replaces_pypi
     for other in others:
         chosen = _filled_in(chosen, other)
+    if keeps_pypi and (mirror := chosen.default):
+        pinned = {name: mirror if index.is_pypi else index for name, index in pinned.items()}
     return dataclasses.replace(chosen, pinned=pinned)
 
 
@@ -141,6 +150,10 @@ def _prefers_uv(pip: IndexSettings, uv: IndexSettings) -> bool:
 def _filled_in(chosen: IndexSettings, other: IndexSettings) -> IndexSettings:
     """What stands in for PyPI with one tool does so with the other, unless that has its own."""
     takes_links = not other.has_index and chosen.scope is not SettingsLevel.PROJECT
+    takes_links = takes_links or (chosen.no_index and not chosen.links)
+    if not chosen.has_index:
+        chosen = dataclasses.replace(chosen, no_index=other.no_index)
+        takes_links = takes_links or other.no_index
     if not chosen.replaces_pypi or chosen.scope is not SettingsLevel.PROJECT:
         # Or a name that is only on the user's own index would be taken from a public one.
         chosen = dataclasses.replace(chosen, extra=(*chosen.extra, *other.extra))

@@ -16,6 +16,7 @@ from typing import Any
 
 import tomlkit
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from apicompat.install import pip_settings, uv_settings
 from apicompat.install.indexes import Index, choose_settings, is_true, redacted
@@ -62,6 +63,9 @@ class Installer:
             declared_settings(project),
         )
         self._table = pip_settings.as_uv_settings(options) | uv_settings.other_settings(layers)
+        for index in (*self.settings.in_order(), *self.settings.pinned.values()):
+            if index.is_trusted:
+                self._table.setdefault("allow-insecure-host", []).append(redacted(index.url))
         self._variables = pip_settings.as_uv_variables(options)
         if self.settings.tool == "uv":
             self._variables = {n: v for n, v in self._variables.items() if n not in os.environ}
@@ -70,6 +74,11 @@ class Installer:
         self._indexes = self.settings.in_order()
         self._progress = progress
         self._is_copied: dict[str, bool] = {}  # by name, as `_is_a_copy` has found
+
+        unknown = [index for index in self._indexes if not (index.is_flat or index.is_pypi)]
+        if len(unknown) > 1 and self.settings.tool != "uv":  # only uv's order is relied on
+            mirrors = list(filter(self._mirrors_pypi, unknown))
+            self._indexes.sort(key=lambda index: (index.is_pypi, index in mirrors))
 
     def sources_of(self, name: str) -> str:
         """Where it would look, for a message."""
@@ -94,8 +103,10 @@ class Installer:
             needed.update(filter(self._home_of, more))
 
     def latest_version(self, requirement: Requirement) -> str:
+        """On any platform and any later Python, or an older release would pass for the latest."""
         self._is_a_copy(normalized(requirement.name))
-        return self._look_up(str(requirement), self._home_of(requirement.name))[0]
+        options = "--universal", "--prerelease", "if-necessary"
+        return self._look_up(str(requirement), self._home_of(requirement.name), *options)[0]
 
     def build(
         self, source: Path, output: Path, version: str = "", sdist_first: bool = False
@@ -173,6 +184,16 @@ class Installer:
         names = set(map(normalized, _SHORT_OF_VERSIONS.findall(output))) - self._is_copied.keys()
         return any(list(map(self._is_a_copy, sorted(names))))
 
+    def _mirrors_pypi(self, index: Index) -> bool:
+        """Then anyone can put a name there. It is asked for a public one, which gives none away."""
+        try:
+            self._look_up("pip", index, "--no-build")
+        except InstallError as error:
+            if "No solution" in error.output:
+                return False
+            raise
+        return True
+
     def _is_a_copy(self, name: str) -> bool:
         """Whether the last index has the very file that the first with this name has.
 
@@ -197,15 +218,15 @@ class Installer:
         return self._is_copied[name]
 
     def _look_up(self, requirement: str, home: Index | None, *options: str) -> tuple[str, set[str]]:
-        """The version that uv picks, and the hashes of its files."""
+        """The highest version that uv picks, and the hashes of its files."""
         name = Requirement(requirement).name
         with scratch_folder() as scratch:
             project = _write_project([requirement], {name: home} if home else {}, scratch)
             words = ["pip", "compile", project, "--python", self.python, "--no-deps", *options]
             words += ["--generate-hashes", "--exclude-newer-package", f"{name}=false"]
             text = self._run([*words, *self._refreshing(name)], f"looking for {requirement}").stdout
-        (version,) = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
-        return version, set(re.findall(r"--hash=(\S+)", text))
+        versions = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
+        return max(versions, key=Version), set(re.findall(r"--hash=(\S+)", text))
 
     def _run(
         self, words: Sequence[str], activity: str, variables: Mapping[str, str] | None = None

@@ -8,10 +8,15 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
-from apicompat.install.indexes import Index, IndexSettings, SettingsLevel, is_true, located
+from apicompat.install.indexes import (
+    Index,
+    IndexSettings,
+    SettingsLevel,
+    is_a_missing_folder,
+    is_true,
+    located,
+)
 from apicompat.system.errors import ApicompatError
 
 _FILE_NAME = "pip.ini" if sys.platform == "win32" else "pip.conf"
@@ -60,13 +65,10 @@ def index_settings(options: Mapping[str, Option]) -> IndexSettings:
         default=next(iter(defaults), None),
         no_index="no-index" in options and is_true(options["no-index"].value),
         extra=tuple(map(Index, urls("extra-index-url"))),
-        links=tuple(url for url in urls("find-links") if not _is_a_missing_folder(url)),
+        links=tuple(
+            url for url in urls("find-links") if not is_a_missing_folder(url)
+        ),  # as pip does
     )
-
-
-def _is_a_missing_folder(url: str) -> bool:
-    """pip passes over one, and uv would stop."""
-    return url.startswith("file:") and not os.path.exists(url2pathname(urlsplit(url).path))
 
 
 def as_uv_settings(options: Mapping[str, Option]) -> dict[str, Any]:

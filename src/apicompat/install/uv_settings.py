@@ -30,7 +30,7 @@ _NAMED_URL = re.compile(r"(?:(?P<name>[\w.-]+)=)?(?P<url>.+)")
 # The other settings, such as constraints, are about the user's own environments.
 _WAYS_TO_AN_INDEX = (
     "allow-insecure-host cache-dir http-proxy https-proxy index-strategy keyring-provider "
-    "link-mode native-tls no-cache no-proxy offline system-certs trusted-host"
+    "link-mode native-tls no-cache no-proxy offline system-certs"
 ).split()
 _KEYS_OF_AN_INDEX = ("authenticate", "cache-control", "ignore-error-codes")
 
@@ -103,7 +103,7 @@ def _index(entry: Mapping[str, Any], folder: Path) -> Index:
         raise ApicompatError(f"an index in uv's settings in {folder} has no `url`")
     url = with_login_from_variables(located(entry["url"], folder), "UV_INDEX_", entry.get("name"))
     keys = tuple((key, entry[key]) for key in _KEYS_OF_AN_INDEX if key in entry)
-    return Index(url, entry.get("format") == "flat", keys)
+    return Index(url, entry.get("format") == "flat", uv_keys=keys)
 
 
 def _pinned(layers: Sequence[Layer], project: Path) -> dict[str, Index]:

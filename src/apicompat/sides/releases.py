@@ -71,8 +71,9 @@ def read_pair(
 
 
 def latest_version(name: str, below: str | None, checkout: Checkout, progress: Progress) -> str:
-    requirement = _parsed(f"{name}<{below}" if below else name)
-    return Installer(checkout, progress).latest_version(requirement)
+    # `<` takes no local part, and leaves out the candidates of its own version.
+    bounds = f"<={below.partition('+')[0]},!={below}" if below else ""
+    return Installer(checkout, progress).latest_version(_parsed(name + bounds))
 
 
 def _parsed(text: str) -> Requirement:
