@@ -104,11 +104,15 @@ def test_a_ref_that_lacks_the_package_is_refused(project):
 def test_it_is_built_if_todays_code_has_a_generated_module(before_init):
     before_init.module(WITH_FALLBACK)
     before_init.write({".git/info/exclude": "_made.py"})
-    before_init.commit("v1.1.0")
+    describe = (
+        "import subprocess; subprocess.check_call('git describe --tags --match pkg-*'.split())"
+    )
+    before_init.write({"backend.py": BACKEND + describe})
+    before_init.commit("pkg-1.1.0")
     before_init.module("def speed(fast): ...", "_made")
-    result = before_init.run("diff", "v1.1.0", ".")
-    assert "building v1.1.0" in result.stderr and "The two APIs are the same." in result.stdout
-    assert "building" not in before_init.run("diff", "v1.1.0", ".").stderr
+    result = before_init.run("diff", "pkg-1.1.0", ".")
+    assert "building pkg-1.1.0" in result.stderr and "The two APIs are the same." in result.stdout
+    assert "building" not in before_init.run("diff", "pkg-1.1.0", ".").stderr
 
 
 def test_it_is_built_if_it_imports_a_module_that_the_source_lacks(before_init):

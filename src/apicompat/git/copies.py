@@ -175,8 +175,11 @@ def copy_working_tree(top: Path, copy: Path) -> None:
     shutil.copytree(top, copy, symlinks=True, ignore=left_out)
 
 
-def make_repository(copy: Path, version: str) -> None:
-    """Of one tagged commit, for the builds that ask git for their files or their version."""
+def make_repository(copy: Path, version: str, top: Path) -> None:
+    """Of one tagged commit, for the builds that ask git for their files or their version.
+
+    A build may heed only tags of some form, so it gets one of each form that `top` has.
+    """
     if shutil.which("git") is None:
         return
     folder = copy / ".git"
@@ -195,3 +198,8 @@ def make_repository(copy: Path, version: str) -> None:
         ["tag", "--annotate", "--no-sign", "--message", version, f"v{version}"],
     ):
         git_output(copy, *settings, *command, variables=variables)
+    names = history.tags(top) if (top / ".git").exists() else {}
+    starts = filter(None, (re.match(r"(.*?)\d+\.\d", name) for name in names))
+    prefixes = {start[1].lower(): start[1] for start in starts if start[1].lower() != "v"}
+    orders = "".join(f"create refs/tags/{each}{version} HEAD\n" for each in prefixes.values())
+    git_output(copy, "update-ref", "--stdin", stdin=os.fsencode(orders), variables=variables)

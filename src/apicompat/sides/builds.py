@@ -95,8 +95,7 @@ def _build(
         folder = project.project
     files = find_ignored(guarded.checkout, guarded.packages).generated
     generated = {copy / history.path_in_repository(top, file): file for file in files}
-    inside = history.path_in_repository(top, folder)
-    build_into(site, copy, inside, version, installer, generated=generated, sdist_first=True)
+    build_into(site, copy, top, folder, version, installer, generated=generated, sdist_first=True)
 
 
 def _holds(site: Path, module: str) -> bool:
@@ -164,24 +163,26 @@ def _stems_in(folder: Path) -> list[str]:
 def build_into(
     site: Path,
     copy: Path,
-    folder: str,
+    top: Path,
+    folder: Path,
     version: str,
     installer: Installer,
     *,
     generated: Mapping[Path, Path] | None = None,
     sdist_first: bool = False,
 ) -> None:
-    """`copy` stands for the whole repository, which has the project in `folder`.
+    """`copy` stands for the whole repository at `top`, which has the project in `folder`.
 
     `generated` has files that a release would be made with, though git lacks them, by their place.
     """
-    make_repository(copy, version)
+    make_repository(copy, version, top)
     for place, file in (generated or {}).items():
         if not place.exists():
             place.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, place)
     with scratch_folder() as output:
-        wheel = installer.build(copy / folder, output, version, sdist_first)
+        source = copy / history.path_in_repository(top, folder)
+        wheel = installer.build(source, output, version, sdist_first)
         shutil.unpack_archive(wheel, site, "zip")
     for part in site.glob("*.data/p*lib"):
         shutil.copytree(part, site, dirs_exist_ok=True)

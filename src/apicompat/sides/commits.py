@@ -299,8 +299,8 @@ class _Commit:
         self._progress.note(f"building {self._revision.name}")
         with scratch_folder() as copy:
             export_commit(self._revision, top, copy)  # a build may reach outside its project
-            folder = history.path_in_repository(top, self._past.folder)
-            build_into(site, copy, folder, self._version, Installer(self._today, self._progress))
+            installer = Installer(self._today, self._progress)
+            build_into(site, copy, top, self._past.folder, self._version, installer)
 
     def _import(
         self,
