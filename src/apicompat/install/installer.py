@@ -187,7 +187,7 @@ class Installer:
     def _mirrors_pypi(self, index: Index) -> bool:
         """Then anyone can put a name there. It is asked for a public one, which gives none away."""
         try:
-            self._look_up("pip", index, "--no-build")
+            self._look_up("pip", index, "--no-build", activity="asking which index mirrors PyPI")
         except InstallError as error:
             if "No solution" in error.output:
                 return False
@@ -217,14 +217,17 @@ class Installer:
             break
         return self._is_copied[name]
 
-    def _look_up(self, requirement: str, home: Index | None, *options: str) -> tuple[str, set[str]]:
+    def _look_up(
+        self, requirement: str, home: Index | None, *options: str, activity: str = ""
+    ) -> tuple[str, set[str]]:
         """The highest version that uv picks, and the hashes of its files."""
         name = Requirement(requirement).name
         with scratch_folder() as scratch:
             project = _write_project([requirement], {name: home} if home else {}, scratch)
             words = ["pip", "compile", project, "--python", self.python, "--no-deps", *options]
             words += ["--generate-hashes", "--exclude-newer-package", f"{name}=false"]
-            text = self._run([*words, *self._refreshing(name)], f"looking for {requirement}").stdout
+            activity = activity or f"looking for {requirement} in {self.sources_of(name)}"
+            text = self._run([*words, *self._refreshing(name)], activity).stdout
         versions = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
         return max(versions, key=Version), set(re.findall(r"--hash=(\S+)", text))
 
