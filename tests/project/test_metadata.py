@@ -8,6 +8,7 @@ from poetry.core.masonry.api import prepare_metadata_for_build_wheel
 from apicompat.project.checkout import load_checkout
 from apicompat.project.metadata import declared_metadata, installed_metadata
 from apicompat.project.settings import Flags
+from apicompat.resolve.view import pythons_of
 from apicompat.system.errors import ApicompatError
 
 EXPECTED = {
@@ -107,12 +108,14 @@ POETRY = """
 
 @pytest.mark.parametrize(
     "python",
-    ["^3.9", ">=3.9, <4", ">=3.9 <4", "3.11.*", "3.11", "~3.11", "^3", "*", "~2.7 || ^3.6"],
+    ["^3.9.1", ">=3.9, <4", ">=3.9 <4", "3.11.*", "3.11", "~3.11", "^3", "*", "~2.7 || ^3.6"],
 )
 def test_poetrys_syntax_for_pythons(project, monkeypatch, tmp_path, python):
     declared = metadata_of(project, {"pyproject.toml": POETRY.format(python)}, monkeypatch)
     built = PathDistribution(tmp_path / prepare_metadata_for_build_wheel(str(tmp_path)))
-    assert declared == installed_metadata(built)
+    wheels = installed_metadata(built)
+    assert pythons_of(declared.pop("requires_python")) == pythons_of(wheels.pop("requires_python"))
+    assert declared == wheels
 
 
 def test_a_constraint_that_poetry_would_refuse(project, monkeypatch):

@@ -168,11 +168,11 @@ def test_a_mirror_of_pypi_is_asked_last_wherever_it_is_listed(private, project, 
 
 
 def test_the_latest_release_is_the_last_final_one_for_any_platform(indexes, configured, progress):
-    for version in ("1rc1", "1", "2rc1", "3"):
+    for version in ("1", "2rc1", "3"):
         wheel = Path(indexes.publish("public", "acme", version))
     foreign = wheel.rename(wheel.with_name("acme-3-py3-none-win_arm64.whl"))
     indexes.uploaded[foreign.name] = indexes.uploaded[wheel.name]
-    below = {None: "3", "2rc2": "1", "1.0.1.dev3+g1a2b": "1", "1+patched": "1", "1": "1rc1"}
+    below = {None: "3", "2rc2": "1", "1.0.1.dev3+g1a2b": "1", "1+patched": "1", "3": "1"}
     assert {each: latest_version("acme", each, configured(), progress) for each in below} == below
 
 

@@ -71,7 +71,7 @@ def read_pair(
 
 
 def latest_version(name: str, below: str | None, checkout: Checkout, progress: Progress) -> str:
-    # `<` takes no local part, and leaves out the candidates of its own version.
+    # A bound takes no local part, and 1.0 is below 1.0+local.
     bounds = f"<={below.partition('+')[0]},!={below}" if below else ""
     return Installer(checkout, progress).latest_version(_parsed(name + bounds))
 
