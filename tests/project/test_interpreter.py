@@ -58,6 +58,7 @@ def test_pixis_environment(needy):
     ("sign", "command"),
     [
         ("poetry.lock", "poetry env info --path"),
+        ("poetry.lock", "poetry env list --full-path"),
         ("Pipfile", "pipenv --venv"),
         ("hatch.toml", "hatch env find"),
     ],
@@ -68,7 +69,11 @@ def test_a_manager_is_asked_where_its_environment_is(needy, tmp_path, sign, comm
     make_environment(hooks)
     program, _, arguments = command.partition(" ")
     answer = f"${{VIRTUAL_ENV:-{tmp_path / 'managed'}}}"
-    needy.write({f"bin/{program}": f'#!/bin/sh\n[ "$*" = "{arguments}" ] && echo "{answer}"\n'})
+    script = f"""
+        #!/bin/sh
+        [ "$*" = "{arguments}" ] && ! command -v python && echo "{answer}"
+    """
+    needy.write({f"bin/{program}": script})
     (needy.root / "bin" / program).chmod(0o755)
     path = os.pathsep.join([str(hooks / "bin"), str(needy.root / "bin")])
     variables = {"PATH": path, "PRE_COMMIT": "1", "VIRTUAL_ENV": str(hooks)}
@@ -77,12 +82,24 @@ def test_a_manager_is_asked_where_its_environment_is(needy, tmp_path, sign, comm
     needy.run("update", **variables)
 
 
-@pytest.mark.parametrize("own", ["repo1/py_env-python3", "prek/hooks/python-BB8J5ILI"])
-def test_a_hook_managers_own_environment_is_passed_over(needy, tmp_path, own):
-    make_environment(tmp_path / own)
-    pythons = [python_in(tmp_path / own), provide(tmp_path / "activated")]
+def test_the_environments_of_hook_managers_and_tool_runners_are_passed_over(needy, tmp_path):
+    tools = ["repo1/py_env-python3", "prek/hooks/python-BB8J5ILI", "uv/archive-v0/UBxSbZ7K"]
+    tools += ["uv/builds-v0/.tmpNvvO0h", "uv/tools/pre-commit", "pipx/venvs/pre-commit"]
+    for folder in tools:
+        make_environment(tmp_path / folder)
+    (tmp_path / "uv/tools/pre-commit/uv-receipt.toml").touch()
+    (tmp_path / "pipx/venvs/pre-commit/pipx_metadata.json").touch()
+    pythons = [*(python_in(tmp_path / each) for each in tools), provide(tmp_path / "activated")]
     path = os.pathsep.join(map(os.path.dirname, pythons))
-    needy.run("update", PRE_COMMIT="1", VIRTUAL_ENV=str(tmp_path / own), PATH=path)
+    needy.run("update", PRE_COMMIT="1", VIRTUAL_ENV=str(tmp_path / tools[0]), PATH=path)
+
+
+@pytest.mark.parametrize("own", ["cache/cached-envs-v0/prek-1a2b", "home/envs/pre-commit"])
+def test_pixis_environment_for_a_tool_is_not_the_activated_one(needy, own):
+    needy.write({"home/manifests/pixi-global.toml": ""})
+    make_environment(needy.root / own)
+    provide(needy.root / ".pixi/envs/default")
+    needy.run("update", CONDA_PREFIX=str(needy.root / own))
 
 
 def test_python_is_a_command_even_beside_a_folder_of_that_name(needy, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -22,6 +23,15 @@ _FALLBACK_VARIABLE = "APICOMPAT_FALLBACK_PYTHON"
 _PATIENCE = 60  # seconds
 # With one of these set, a manager answers with that environment, which under a hook is the hook's.
 _ACTIVATION = ("VIRTUAL_ENV", "CONDA_PREFIX")
+# How the path of an environment ends if it was made to run a tool in.
+_TOOL_FOLDERS = (
+    r"/py_env-[^/]+$",  # pre-commit
+    r"/hooks/python-[^/]+$",  # prek
+    r"/(archive|builds)-v\d+/[^/]+$",  # uvx, and `uv run --with`
+    r"/cached-envs-v\d+/[^/]+$",  # pixi exec
+)
+# What `uv tool install`, pipx and `pixi global` leave in or beside one.
+_TOOL_RECEIPTS = ("uv-receipt.toml", "pipx_metadata.json", "../../manifests/pixi-global.toml")
 
 
 @functools.lru_cache(maxsize=256)
@@ -64,6 +74,8 @@ def _places(checkout: Checkout) -> Iterator[Path]:
     yield from _beside_the_project(checkout, repository)
     yield from _activated_virtual_environments()
     conda = os.environ.get("CONDA_PREFIX")
+    if conda and _is_a_tools(Path(conda)):
+        conda = None
     if conda and os.environ.get("CONDA_DEFAULT_ENV") != "base":
         yield Path(conda)
     yield root / "venv"
@@ -98,16 +110,20 @@ def _activated_virtual_environments() -> Iterator[Path]:
             yield Path(activated)
         return
     # A hook manager puts its own environment in VIRTUAL_ENV; the user's survives only on PATH.
-    for entry in os.get_exec_path():
-        folder = Path(entry).parent
-        if os.path.exists(folder / "pyvenv.cfg") and not _is_a_hooks(folder):
-            yield folder
+    for entry in _users_path():
+        if os.path.exists(Path(entry).parent / "pyvenv.cfg"):
+            yield Path(entry).parent
 
 
-def _is_a_hooks(environment: Path) -> bool:
-    is_pre_commits = environment.name.startswith("py_env-")
-    is_preks = environment.name.startswith("python-") and environment.parent.name == "hooks"
-    return is_pre_commits or is_preks
+def _users_path() -> list[str]:
+    """PATH, less what hook managers and tool runners have put in front of it."""
+    return [entry for entry in os.get_exec_path() if not _is_a_tools(Path(entry).parent)]
+
+
+def _is_a_tools(environment: Path) -> bool:
+    if any(re.search(ending, environment.as_posix()) for ending in _TOOL_FOLDERS):
+        return True
+    return any(os.path.exists(environment / receipt) for receipt in _TOOL_RECEIPTS)
 
 
 def _chosen_by_pdm(folder: Path) -> Path | None:
@@ -124,8 +140,11 @@ def _managed_environments(folder: Path, pyproject: Mapping[str, Any]) -> Iterato
     yield pixi / "default"
     if len(others := list(pixi.glob("*"))) == 1:
         yield others[0]
-    if (folder / "poetry.lock").exists() or lookup(pyproject, "tool", "poetry") is not None:
+    has_poetry_settings = lookup(pyproject, "tool", "poetry") is not None
+    if has_poetry_settings or (folder / "poetry.lock").exists():
         yield from _answer(folder, "poetry", "env", "info", "--path")
+        # That looks only for the version of the `python` on PATH, which `install` may pass over.
+        yield from _answer(folder, "poetry", "env", "list", "--full-path")
     if (folder / "Pipfile").exists():
         yield from _answer(folder, "pipenv", "--venv")
     has_hatch_settings = (folder / "hatch.toml").exists() or lookup(pyproject, "tool", "hatch")
@@ -142,8 +161,10 @@ def _answer(folder: Path, program: str, *arguments: str) -> list[Path]:
     if command is None:
         return []
     variables = {name: value for name, value in os.environ.items() if name not in _ACTIVATION}
+    variables["PATH"] = os.pathsep.join(_users_path())  # Poetry goes by the `python` there
+    variables["NO_COLOR"] = "1"  # Hatch obeys FORCE_COLOR even in a pipe
     lines = processes.lines_from(
         [command, *arguments], cwd=folder, variables=variables, timeout=_PATIENCE
     )
-    paths = [os.fsdecode(line).strip() for line in lines]
+    paths = [os.fsdecode(line).strip().removesuffix(" (Activated)") for line in lines]
     return [Path(each) for each in paths if os.path.isabs(each)]
