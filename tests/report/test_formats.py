@@ -7,6 +7,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from apicompat.model.findings import Finding, Severity
+from apicompat.report import render
+from apicompat.report.outcome import Outcome
 from tests.support.projects import Project
 from tests.support.releases import ACCEPT, GATE
 
@@ -95,6 +98,36 @@ def test_junit_is_never_an_empty_suite(library):
     document = library.run("check", "--format", "junit").stdout
     suite = ElementTree.fromstring(document).find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("1", "0")
+
+
+def test_findings_that_are_alike_stay_apart():
+    places = [("one.py", 2), ("one.py", 2), ("one.py", 3), ("two.py", 2)]
+    findings = [
+        Finding("parameter-removed", Severity.BREAKING, "pkg.f", "gone", file=file, line=line)
+        for file, line in places
+    ]
+    outcome = Outcome("impact", findings, findings)
+    cases = ElementTree.fromstring(render(outcome, "junit")).findall(".//testcase")
+    names = [case.get("name").partition(", in ")[2] for case in cases]
+    assert names == ["one.py", "one.py (2)", "one.py (3)", "two.py"]
+    assert cases[2].find("failure").text.endswith("at one.py:3")
+    results = json.loads(render(outcome, "sarif"))["runs"][0]["results"]
+    digests = [each["partialFingerprints"] for each in results]
+    assert len({each["apicompat/v2"] for each in digests}) == 4
+    assert digests[0]["primaryLocationLineHash"] != digests[1]["primaryLocationLineHash"]
+
+
+def test_junit_has_a_case_for_work_that_was_not_done():
+    document = render(Outcome("impact", own_errors=["app.py can't be read"]), "junit")
+    assert ElementTree.fromstring(document).find(".//error").text == "app.py can't be read"
+
+
+def test_sarif_keeps_the_worst_that_code_scanning_takes(monkeypatch):
+    monkeypatch.setattr("apicompat.report.code_scanning._MOST_RESULTS", 2)
+    findings = [Finding("parameter-removed", each, "pkg.f", "gone") for each in reversed(Severity)]
+    (run,) = json.loads(render(Outcome("diff", findings), "sarif"))["runs"]
+    assert [each["level"] for each in run["results"]] == ["error", "error"]
+    assert "left out the mildest 2 findings" in json.dumps(run["invocations"])
 
 
 def test_a_long_report_is_grouped_and_a_long_signature_abridged(project):

@@ -8,18 +8,18 @@ import itertools
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from apicompat.golden import names
 from apicompat.golden.folder import MANIFEST
-from apicompat.model.findings import Finding, Rule, Severity, fingerprints
+from apicompat.model.findings import Finding, Rule, Severity, fingerprints, worst_first
 from apicompat.model.paths import upwards_from
 from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.report import visible
-from apicompat.report.outcome import Outcome
+from apicompat.report.outcome import Outcome, counted
 from apicompat.report.text import in_full, side_lines
 
 _SARIF_LEVELS = {
@@ -34,6 +34,7 @@ _GITLAB_SEVERITIES = {
     Severity.WARNING: "minor",
     Severity.COMPATIBLE: "info",
 }
+_MOST_RESULTS = 25_000  # code scanning refuses a run that has more
 
 
 def render_sarif(outcome: Outcome) -> str:
@@ -41,8 +42,12 @@ def render_sarif(outcome: Outcome) -> str:
 
     from apicompat.project.rulebook import RULES
 
-    ids = sorted({each.rule for each in outcome.findings})
+    findings = outcome.findings
     skipped = [f"skipped {path}: {why}" for path, why in outcome.skipped.items()]
+    if len(findings) > _MOST_RESULTS:
+        skipped.append(f"left out the mildest {counted(len(findings) - _MOST_RESULTS, 'finding')}")
+        findings = worst_first(findings)[:_MOST_RESULTS]
+    ids = sorted({each.rule for each in findings})
     notes = [
         {"level": "note", "message": _message(visible(line))}
         for line in (*skipped, *side_lines(outcome))
@@ -59,7 +64,7 @@ def render_sarif(outcome: Outcome) -> str:
         "invocations": [
             {"executionSuccessful": not outcome.errors, "toolExecutionNotifications": notes}
         ],
-        "results": [_result(each, ids.index(each.rule)) for each in outcome.findings],
+        "results": list(_results(findings, ids)),
     }
     log = {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -79,6 +84,18 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
+def _results(findings: Sequence[Finding], rule_ids: list[str]) -> Iterator[dict[str, Any]]:
+    places = Counter((each.rule, each.file, each.line) for each in findings)
+    for finding, (identity, count) in zip(findings, _identities(findings), strict=True):
+        digest = _digest(identity if count == 1 else (identity, count))
+        digests = {"apicompat/v2": digest}
+        if places[finding.rule, finding.file, finding.line] > 1:
+            # Code scanning knows an alert by its rule, its file and this, which the upload would
+            # otherwise work out from the line. It warns of each that is given, so most are not.
+            digests["primaryLocationLineHash"] = digest
+        yield _result(finding, rule_ids.index(finding.rule)) | {"partialFingerprints": digests}
+
+
 def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
     location: dict[str, Any] = {"logicalLocations": [{"fullyQualifiedName": finding.path}]}
     if finding.file:
@@ -94,7 +111,6 @@ def _result(finding: Finding, rule_index: int) -> dict[str, Any]:
         "level": _SARIF_LEVELS[finding.severity],
         "message": _message(in_full(finding)),
         "locations": [location],
-        "partialFingerprints": {"apicompat/v2": _digest(_identity(finding))},
     }
 
 
@@ -105,12 +121,8 @@ def _message(text: str) -> dict[str, str]:
 
 
 def render_gitlab(outcome: Outcome) -> str:
-    issues = []
-    seen: Counter[object] = Counter()
-    for finding in outcome.findings:
-        key = _identity(finding)
-        seen[key] += 1  # GitLab shows only one of those that share a fingerprint
-        issues.append(_issue(finding, _digest((key, seen[key]))))
+    digests = map(_digest, _identities(outcome.findings))
+    issues = list(map(_issue, outcome.findings, digests))
     return json.dumps(issues, indent=2) + "\n"
 
 
@@ -127,9 +139,16 @@ def _issue(finding: Finding, fingerprint: str) -> dict[str, object]:
     }
 
 
-def _identity(finding: Finding) -> tuple[object, ...]:
-    """What a service knows the finding by on a later run, so it leaves out the message."""
-    return dataclasses.astuple(fingerprints(finding)[0])
+def _identities(findings: Iterable[Finding]) -> Iterator[tuple[object, int]]:
+    """What a service knows each finding by on a later run, so it leaves out the message.
+
+    Those that are alike are counted, since a service would show only one of them.
+    """
+    seen: Counter[object] = Counter()
+    for finding in findings:
+        identity = dataclasses.astuple(fingerprints(finding)[0])
+        seen[identity] += 1
+        yield identity, seen[identity]
 
 
 def _digest(key: object) -> str:

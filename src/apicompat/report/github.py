@@ -28,11 +28,22 @@ def job_summary(outcome: Outcome) -> str:
 
 
 def cut_to(size: int, report: str) -> str:
-    """At most about that many bytes of it, in whole lines."""
+    """At most about that many bytes of a Markdown report. The verdict after its lists is kept."""
     data = report.encode(errors="backslashreplace")
-    if len(data) > size:
-        data = data[: data.rindex(b"\n", 0, size)] + b"\n\nThe rest is in the job's log.\n"
-    return data.decode()
+    if len(data) <= size:
+        return data.decode()
+    end_of_lists = data.find(b"\n\n", data.rfind(b"\n- ") + 1) + 1
+    lists, verdict = data[:end_of_lists], data[end_of_lists:]
+    if len(verdict) > size // 2:  # a large workspace's, which is summed up at the end
+        ending = verdict[-size // 4 :].partition(b"\n")[2]
+        verdict = _first_lines(size // 4, verdict) + ending
+    return (_first_lines(size - len(verdict), lists) + verdict).decode()
+
+
+def _first_lines(size: int, data: bytes) -> bytes:
+    if len(data) <= size:
+        return data
+    return data[:size].rpartition(b"\n")[0] + b"\n\nThe rest is in the job's log.\n\n"
 
 
 def _annotation(finding: Finding) -> str:
