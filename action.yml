@@ -15,13 +15,16 @@ inputs:
     description: The folder that holds pyproject.toml.
     default: .
   args:
-    description: More arguments for `apicompat check`, separated by spaces.
+    description: More arguments for `apicompat check`, separated by spaces or line breaks. Put quotes around one that has a space.
     default: ""
+  no-import:
+    description: "`true` to compare the committed goldens with those of `against`, and run none of the checkout's code. For a fork's pull request in a job that has secrets."
+    default: "false"
   comment:
     description: "`true` to keep one comment on the pull request up to date. It needs the permission `pull-requests: write`."
     default: "false"
   token:
-    description: The token with which to comment.
+    description: The token with which to comment, and to read labels in a merge queue.
     default: ${{ github.token }}
   waive-label:
     description: A label that lets a pull request pass the release gate. Its goldens must match the code all the same.
@@ -47,16 +50,28 @@ runs:
         ARGS: ${{ inputs.args }}
         WAIVE_LABEL: ${{ inputs.waive-label }}
         COMMENT: ${{ inputs.comment }}
-        COMMENT_TOKEN: ${{ inputs.comment == 'true' && inputs.token || '' }}
-        COMMENT_KEY: ${{ inputs.working-directory }} ${{ inputs.args }}
+        NO_IMPORT: ${{ inputs.no-import }}
+        ACTION_TOKEN: ${{ (inputs.comment == 'true' || inputs.waive-label) && inputs.token || '' }}
+        FOLDER: ${{ inputs.working-directory }}
+        MATRIX: ${{ toJSON(matrix) }}
         APICOMPAT_FALLBACK_PYTHON: python
+        # Windows would otherwise start a git.exe that lies in the checkout.
+        NoDefaultCurrentDirectoryInExePath: "1"
       run: |
+        # -P keeps Python from importing a venv.py or a pip.py in the checkout. Where that is not
+        # trusted, the job's PYTHONPATH must not lead there either.
+        if [[ "$NO_IMPORT" != false || "$ARGS" == *--no-import* ]]; then
+          PYTHONPATH=$("$TOOL_PYTHON" -I -c '
+        import os, pathlib
+        checkout = pathlib.Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+        entries = [pathlib.Path(each).resolve() for each in os.getenv("PYTHONPATH", "").split(os.pathsep)]
+        kept = [each for each in entries if not each.is_relative_to(checkout)]
+        print(*kept, sep=os.pathsep, end="")')
+        fi
+
         tool="$RUNNER_TEMP/apicompat"
-        "$TOOL_PYTHON" -m venv "$tool"
+        "$TOOL_PYTHON" -P -m venv "$tool"
         bin="$tool/bin"
         [ -d "$bin" ] || bin="$tool/Scripts"
-        "$bin/python" -m pip install --quiet "$GITHUB_ACTION_PATH"
-
-        read -r -a extra <<< "$ARGS"
-        "$bin/python" -P -m apicompat.cli.action \
-          ${PROJECT_PYTHON:+"--python=$PROJECT_PYTHON"} "${extra[@]}"
+        "$bin/python" -P -m pip install --quiet "$GITHUB_ACTION_PATH"
+        "$bin/python" -P -m apicompat.cli.action

@@ -1,157 +1,155 @@
-"""What the GitHub action runs: the check, and then its one comment on the pull request."""
+"""What the GitHub action runs: the check, and then its one comment on the pull request.
+
+The action's inputs arrive as variables.
+"""
 
 from __future__ import annotations
 
-import contextlib
-import hashlib
-import http.client
-import itertools
 import json
 import os
+import re
+import shlex
 import sys
-import urllib.request
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from apicompat.cli import github
+from apicompat.cli.terminal import CANNOT_RUN, complain, write_as_other_systems_do
+from apicompat.git.merge_queue import queue_entries
 from apicompat.report import visible
-from apicompat.report.github import cut_to
 from apicompat.report.markdown import code
 from apicompat.system import processes
+from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 
-_LONGEST_COMMENT = 65_000  # GitHub refuses over 65,536 characters
-_PAGE_SIZE = 100
-_TIMEOUT = 30
+_CHECK = (sys.executable, "-P", "-m", "apicompat", "check")
+# What tells one use of the action from another on the same pull request.
+_USE = "GITHUB_WORKFLOW GITHUB_JOB MATRIX FOLDER AGAINST PROJECT_PYTHON ARGS NO_IMPORT".split()
 
 
-def main(arguments: list[str]) -> int:
-    """The action's inputs arrive as variables. The arguments are those of `apicompat check`."""
-    pull_request = _pull_request()
-    gate = _gate_options()
-    exit_code, report = _check([*arguments, *gate])
-    label = os.environ.get("WAIVE_LABEL", "")
-    if exit_code == 1 and gate and _has_label(pull_request, label):
-        exit_code, report = _waived(arguments, report, label)
-    if exit_code > 1:
+def main() -> int:
+    write_as_other_systems_do()
+    file = os.environ.get("GITHUB_EVENT_PATH")
+    event = json.loads(Path(file).read_bytes()) if file else {}
+    report = ""
+    try:
+        arguments = _arguments()
+        gate = _options({"--against": "AGAINST", "--release-version": "RELEASE_VERSION"})
+        exit_code, report = _check([*arguments, *gate])
+        if exit_code == 1 and gate and _input("WAIVE_LABEL"):
+            exit_code, note = _waive(event, arguments)
+            if note:
+                print(f"apicompat: {note}")
+                report += f"\n{note}\n"
+    except ApicompatError as error:
+        complain(str(error))
+        exit_code = CANNOT_RUN
+    if exit_code not in (0, 1):
         report += "\napicompat could not run; the job's log says why.\n"
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(summary, "a", encoding="utf-8") as stream:
             stream.write(report)
-    if os.environ.get("COMMENT", "").lower() == "true" and pull_request:
-        _comment(pull_request["number"], report, is_news=exit_code != 0 or "\n### " in report)
+    if _input("COMMENT").lower() == "true" and event.get("pull_request"):
+        is_news = exit_code != 0 or "\n### " in report
+        _comment(event["pull_request"]["number"], report, is_news=is_news)
     return exit_code
 
 
-def _pull_request() -> dict[str, Any]:
-    """Empty for any other event."""
-    file = os.environ.get("GITHUB_EVENT_PATH")
-    event = json.loads(Path(file).read_bytes()) if file else {}
-    return event.get("pull_request") or {}
+def _input(variable: str) -> str:
+    return os.environ.get(variable, "").strip()
 
 
-def _gate_options() -> list[str]:
-    options = {"--against": "AGAINST", "--release-version": "RELEASE_VERSION"}
-    given = {option: os.environ.get(variable) for option, variable in options.items()}
-    return [f"{option}={value}" for option, value in given.items() if value]
+def _options(variables: dict[str, str]) -> list[str]:
+    return [f"{option}={_input(name)}" for option, name in variables.items() if _input(name)]
 
 
-def _has_label(pull_request: dict[str, Any], label: str) -> bool:
-    """GitHub ignores the case of a label's name."""
-    names = [each["name"].casefold() for each in pull_request.get("labels", ())]
-    return label.strip().casefold() in names
+def _arguments() -> list[str]:
+    """Those of `apicompat check`, less the gate's."""
+    words = shlex.shlex(re.sub(r"\\\r?\n", " ", _input("ARGS")), posix=True)
+    words.whitespace_split = True
+    words.commenters = words.escape = ""  # a backslash is part of a path on Windows
+    try:
+        arguments = [*_options({"--python": "PROJECT_PYTHON"}), *words]
+    except ValueError:
+        raise ApicompatError("the input `args` has a quotation mark that is not closed") from None
+    no_import = _input("NO_IMPORT").lower()
+    if no_import not in ("true", "false", ""):  # a slip must not run a stranger's code
+        raise ApicompatError(f"the input `no-import` must be true or false, not {no_import!r}")
+    return ["--no-import", *arguments] if no_import == "true" else arguments
 
 
 def _check(arguments: list[str]) -> tuple[int, str]:
-    """The exit code and the report. The package's code is run, so it gets no token."""
+    """The exit code and the report."""
     with scratch_folder() as folder:
         report = folder / "report.md"
         report.touch()
-        variables = os.environ | {"GITHUB_STEP_SUMMARY": str(report)}
-        variables.pop("COMMENT_TOKEN", None)
-        command = [sys.executable, "-P", "-m", "apicompat", "check", "--format", "github"]
-        done = processes.run([*command, *arguments], variables=variables, capture=False)
+        variables = _without_token() | {"GITHUB_STEP_SUMMARY": str(report)}
+        command = [*_CHECK, "--format", "github", *arguments]
+        done = processes.run(command, variables=variables, capture=False)
         return done.returncode, report.read_text(encoding="utf-8")
 
 
-def _waived(arguments: list[str], report: str, label: str) -> tuple[int, str]:
-    """The goldens must match the code all the same."""
-    exit_code, _ = _check(arguments)
-    note = f"The label {code(label)} waives the release gate"
-    note += "." if exit_code == 0 else ", but not that the goldens differ from the code."
-    print(f"apicompat: {note}")
-    return exit_code, f"{report}\n{note}\n"
+def _without_token() -> dict[str, str]:
+    """The variables for a check, which runs the package's code."""
+    return {name: value for name, value in os.environ.items() if name != "ACTION_TOKEN"}
+
+
+def _waive(event: dict[str, Any], arguments: list[str]) -> tuple[int, str]:
+    """For a check that has failed: the exit code once the label is heeded, and a note on it."""
+    label = f"The label {code(_input('WAIVE_LABEL'))}"
+    if group := event.get("merge_group"):
+        entries = queue_entries(Path.cwd(), group["head_ref"])
+        numbers = filter(None, (entry.number for entry in entries))
+        labelled = {number for number in numbers if _has_label(github.pull_request(number))}
+        if not labelled:
+            return 1, ""
+        heads = [None, *(entry.parent for entry in entries)]
+        for (number, parent), head in zip(entries, heads, strict=False):
+            if number not in labelled and _breaks(parent, arguments) - _breaks(head, arguments):
+                other = f"pull request {number}" if number else "a pull request ahead in the queue"
+                return 1, f"{label} doesn't waive the breaks of {other}."
+    elif not _has_label(event.get("pull_request") or {}):
+        return 1, ""
+    # Without an import there is only the gate. With one, the goldens must match all the same.
+    exit_code = 0 if "--no-import" in arguments else _check(arguments)[0]
+    if exit_code == 1:
+        return 1, f"{label} waives the release gate, but not that the goldens differ from the code."
+    return exit_code, f"{label} waives the release gate."
+
+
+def _has_label(pull_request: dict[str, Any]) -> bool:
+    """GitHub ignores the case of a label's name."""
+    names = [each["name"].casefold() for each in pull_request.get("labels", ())]
+    return _input("WAIVE_LABEL").casefold() in names
+
+
+def _breaks(since: str | None, arguments: list[str]) -> set[str]:
+    """The fingerprints of those that are not accepted, from that commit on. None is HEAD."""
+    if since is None:
+        return set()
+    command = [*_CHECK, *arguments, f"--against={since}", "--format=sarif"]
+    done = processes.run(command, variables=_without_token())
+    if done.returncode not in (0, 1):
+        sys.stderr.buffer.write(done.stderr)
+        raise ApicompatError(f"the merge queue can't be compared with its commit {since}")
+    results = json.loads(done.stdout)["runs"][0]["results"]
+    errors = [each for each in results if each["level"] == "error"]
+    return {each["partialFingerprints"]["apicompat/v2"] for each in errors}
 
 
 def _comment(number: int, report: str, *, is_news: bool) -> None:
-    variables = os.environ
-    pull_request = PullRequest(
-        variables["GITHUB_API_URL"],
-        variables["GITHUB_REPOSITORY"],
-        number,
-        variables.get("COMMENT_TOKEN", ""),
-    )
+    # A commit, such as the base's, differs from one push to the next.
+    key = re.sub(r"\b[0-9a-f]{40,64}\b", "commit", repr([_input(name) for name in _USE]))
+    job = _input("GITHUB_JOB")
+    if matrix := json.loads(_input("MATRIX") or "null"):
+        job += f" {json.dumps(matrix)}"
     try:
-        _keep_comment(pull_request, variables.get("COMMENT_KEY", ""), report, is_news=is_news)
-    except CommentError as error:
-        print(f"apicompat: can't comment ({visible(str(error))}); see the job summary instead.")
-
-
-class CommentError(Exception):
-    """As with a read-only token, which is what a pull request from a fork gets."""
-
-
-class PullRequest(NamedTuple):
-    api: str
-    repository: str
-    number: int
-    token: str
-
-    @property
-    def issues(self) -> str:
-        return f"repos/{self.repository}/issues"
-
-    def call(self, method: str, path: str, body: str | None = None) -> Any:
-        data = None if body is None else json.dumps({"body": body}).encode()
-        headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.api}/{path}", data, headers, method=method)
-        request.add_unredirected_header("Authorization", f"Bearer {self.token}")
-        try:
-            with urllib.request.urlopen(request, timeout=_TIMEOUT) as response:
-                return json.load(response)
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise CommentError(error) from None
-
-
-def _keep_comment(pull_request: PullRequest, key: str, report: str, *, is_news: bool) -> None:
-    """Each `key` has a comment of its own. Without news, one is corrected but none is started."""
-    marker = f"<!-- apicompat {hashlib.sha256(key.encode()).hexdigest()[:12]} -->"
-    body = f"{marker}\n{cut_to(_LONGEST_COMMENT, report)}"
-    for comment in _own_comments(pull_request):
-        if comment["body"].startswith(marker):
-            if comment["body"].strip() != body.strip():
-                pull_request.call("PATCH", f"{pull_request.issues}/comments/{comment['id']}", body)
-            return
-    if is_news:
-        pull_request.call("POST", f"{pull_request.issues}/{pull_request.number}/comments", body)
-
-
-def _own_comments(pull_request: PullRequest) -> Iterator[dict[str, Any]]:
-    """Anyone may copy the marker, so the author counts too."""
-    login = None
-    with contextlib.suppress(CommentError):  # a workflow's token belongs to no user
-        login = pull_request.call("GET", "user")["login"]
-    path = f"{pull_request.issues}/{pull_request.number}/comments?per_page={_PAGE_SIZE}"
-    for page in itertools.count(1):
-        comments = pull_request.call("GET", f"{path}&page={page}")
-        for comment in comments:
-            author = comment["user"] or {}
-            is_own = author.get("login") == login if login else author.get("type") == "Bot"
-            if is_own:
-                yield comment
-        if len(comments) < _PAGE_SIZE:
-            return
+        github.keep_comment(number, key, f"{report}\nFrom the job {code(job)}.\n", is_news=is_news)
+    except ApicompatError as error:
+        # A fork's token is always refused, which is no news. An outage may leave a wrong comment.
+        prefix = "" if isinstance(error, github.RefusedError) else "::warning::"
+        print(f"{prefix}apicompat: can't comment ({visible(str(error))}); see the job summary.")
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())
