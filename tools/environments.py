@@ -30,6 +30,10 @@ VARYING_PINS = {
     "typer": "typer==0.29.1",
     "pydantic": PINS["pydantic"],
     "psutil": "psutil==7.2.2",
+    # Compiled with mypyc for some Pythons, with Cython, and from C.
+    "tomli": "tomli==2.5.0",
+    "cytoolz": "cytoolz==1.2.0",
+    "lazy_object_proxy": "lazy-object-proxy==1.12.0",
 }
 
 

@@ -53,6 +53,12 @@ def test_all_the_files_of_format_2_still_serve(project):
     assert "@overload\n@deprecated" in project.run("show", "pkg.retiring.parse").stdout
 
 
+def test_classes_that_format_2_described_otherwise_are_not_called_broken(project):
+    shutil.copytree(REPOSITORY / "tests/fixtures/format2_classes", project.root, dirs_exist_ok=True)
+    assert severities(project.report("check")) == {"pkg.Sensor": "warning"}
+    project.run("check", "--exclude", "pkg.Sensor")
+
+
 def test_goldens_that_can_vouch_for_the_code_pass(project):
     project.module("def f(a): ...")
     project.run("update")

@@ -75,6 +75,15 @@ def test_a_difference_that_the_source_does_not_explain(project):
     )
 
 
+def test_names_taken_from_all_of_a_standard_module_are_no_api(project):
+    project.module("""
+        import functools, operator
+        locals().update({name: functools.partial(f) for name, f in vars(operator).items() if callable(f)})
+        def own(): ...
+    """)
+    assert list(project.api().modules["pkg"].members) == ["own"]
+
+
 def test_a_value_that_only_the_host_knows_is_guarded_by_presence(project):
     project.module("""
         import os

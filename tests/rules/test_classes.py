@@ -10,3 +10,36 @@ def rules_between(old_base, new_base):
 def test_an_unseen_base_is_undecided():
     assert rules_between("dep.A", "dep.B") == ["base-undecided"]
     assert rules_between("dep.A", "object") == ["base-removed"]
+
+
+HOOKS = """
+    class Field:
+        def render(self, value{more}):
+            raise NotImplementedError
+        def clean(self, value{more}):
+            "Override this to change the value."
+            return str(value)
+        def spare(self, value{more}):
+            pass
+        def pad(self, value{more}):
+            return str(value)
+        def show(self, value):
+            self.spare(value)
+            return self.pad(str(value){passed}), self.clean((value, ")"){passed})
+    def draw(field):
+        return field.render(1{named})
+"""
+
+
+def test_a_hook_gains_an_option_that_the_package_passes(project):
+    def outdated():
+        findings = project.findings("check")
+        return [path for rule, path in findings if rule == "implementers-outdated"]
+
+    project.module(HOOKS.format(more="", passed="", named=""))
+    project.run("update")
+    project.module(HOOKS.format(more=", theme=None", passed=", 2", named=""))
+    assert outdated() == ["pkg.Field.clean"]
+    # Only a body changes, which the cache takes for an idle edit.
+    project.module(HOOKS.format(more=", theme=None", passed=", 2", named=", theme=2"))
+    assert outdated() == ["pkg.Field.clean", "pkg.Field.render"]

@@ -100,6 +100,8 @@ def paths_to_expect(path, part, changed):
     paths = {path}
     if isinstance(part, Module | Class):
         names = part.members.keys() ^ changed.members.keys() | {"__hash__"}
+        for field in ("implemented_members", "refused_methods", "served_names"):
+            names |= {*getattr(part, field, ())} ^ {*getattr(changed, field, ())}
         paths.update(f"{path}.{name}" for name in names)
     paths.update(path.removesuffix(f".{name}") for name in CONSTRUCTORS)
     return paths

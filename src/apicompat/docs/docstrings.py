@@ -15,7 +15,7 @@ from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.resolve.binding import CONSTRUCTORS
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import noun
+from apicompat.resolve.wording import exact_noun, noun
 
 _META_PRIVATE = re.compile(r"(?<!\S):meta private:")
 
@@ -93,7 +93,7 @@ def _needs_docstring(path: str, api_object: ApiObject) -> bool:
 def _missing(path: str, api_object: ApiObject, in_class: bool) -> Finding:
     kind = noun(api_object, in_class=in_class)
     name = name_of(path)
-    message = f"{kind} {name!r} has no docstring"
+    message = f"{exact_noun(api_object, in_class=in_class)} {name!r} has no docstring"
     return rules.DOCSTRING_MISSING.finding(path, message, Subject(kind, (name,)))
 
 

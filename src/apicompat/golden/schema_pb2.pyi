@@ -42,7 +42,7 @@ class Module(_message.Message):
     def __init__(self, has_all: bool = ..., deprecated: bool = ..., unverified: bool = ..., py_typed: bool = ..., public: _Optional[str] = ..., says_private: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Class(_message.Message):
-    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "generic_in_stub", "member", "member_method")
+    __slots__ = ("is_instance", "passes_for", "form", "class_option", "type_parameter", "match_arg", "deprecated", "unstable", "extra_items", "unexported", "unverified", "generic_in_stub", "implemented_member", "refused_method", "served_name", "member", "member_method")
     IS_INSTANCE_FIELD_NUMBER: _ClassVar[int]
     PASSES_FOR_FIELD_NUMBER: _ClassVar[int]
     FORM_FIELD_NUMBER: _ClassVar[int]
@@ -55,6 +55,9 @@ class Class(_message.Message):
     UNEXPORTED_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     GENERIC_IN_STUB_FIELD_NUMBER: _ClassVar[int]
+    IMPLEMENTED_MEMBER_FIELD_NUMBER: _ClassVar[int]
+    REFUSED_METHOD_FIELD_NUMBER: _ClassVar[int]
+    SERVED_NAME_FIELD_NUMBER: _ClassVar[int]
     MEMBER_FIELD_NUMBER: _ClassVar[int]
     MEMBER_METHOD_FIELD_NUMBER: _ClassVar[int]
     is_instance: _containers.RepeatedScalarFieldContainer[str]
@@ -69,9 +72,12 @@ class Class(_message.Message):
     unexported: bool
     unverified: bool
     generic_in_stub: bool
+    implemented_member: _containers.RepeatedScalarFieldContainer[str]
+    refused_method: _containers.RepeatedScalarFieldContainer[str]
+    served_name: _containers.RepeatedScalarFieldContainer[str]
     member: _containers.RepeatedCompositeFieldContainer[Member]
     member_method: _containers.RepeatedCompositeFieldContainer[Method]
-    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., extra_items: _Optional[str] = ..., unexported: bool = ..., unverified: bool = ..., generic_in_stub: bool = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+    def __init__(self, is_instance: _Optional[_Iterable[str]] = ..., passes_for: _Optional[_Iterable[str]] = ..., form: _Optional[str] = ..., class_option: _Optional[_Iterable[str]] = ..., type_parameter: _Optional[_Iterable[str]] = ..., match_arg: _Optional[_Iterable[str]] = ..., deprecated: bool = ..., unstable: bool = ..., extra_items: _Optional[str] = ..., unexported: bool = ..., unverified: bool = ..., generic_in_stub: bool = ..., implemented_member: _Optional[_Iterable[str]] = ..., refused_method: _Optional[_Iterable[str]] = ..., served_name: _Optional[_Iterable[str]] = ..., member: _Optional[_Iterable[_Union[Member, _Mapping]]] = ..., member_method: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
 
 class Proto(_message.Message):
     __slots__ = ("descriptor",)

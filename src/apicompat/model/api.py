@@ -281,6 +281,10 @@ class Class:
     generic_in_stub: Format2[bool] = False  # and not at run time
     unexported: Format2[bool] = False  # users meet it only through other API
     unverified: Format2[bool] = False  # in a skipped module, with a base or a decorator unseen
+    # Abstract members that it has from code which no golden lists, such as a private method.
+    implemented_members: Format3[tuple[str, ...]] = ()
+    refused_methods: Format3[tuple[str, ...]] = ()  # they only raise, as Python would without them
+    served_names: Format3[tuple[str, ...]] = ()  # the only ones that its `__getattr__` answers to
 
 
 Namespace = Module | Class
@@ -295,6 +299,7 @@ RECORDED_CLASSES = (
 NEWEST_FORMAT = newest_format(*RECORDED_CLASSES)
 
 Location = tuple[str, int]  # a file and a line
+Arguments = tuple[int, tuple[str, ...]]  # of a call: how many go by position, and its keywords
 
 
 @dataclass(frozen=True, slots=True)
@@ -329,6 +334,8 @@ class Hints:
     scripts: tuple[str, ...] = ()  # skipped for being ones, though they may well import
     # What format 2 described otherwise though the code was the same, or had though it is no API.
     restated: Mapping[str, None] = field(default_factory=dict)  # by path
+    # By path, for each method that is made for overriding: how the package calls it.
+    hook_calls: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -373,6 +380,8 @@ def _in_format(namespace: NamespaceT, format: int) -> NamespaceT:
     """Definitions of one name that differ only in newer facts become one."""
     recorded: NamespaceT = as_recorded(namespace, format)
     members = dict(recorded.members)
+    if format < 3 and members.get("__hash__") == Function("__hash__", is_abstract=True):
+        del members["__hash__"]  # the one abstract member that those formats leave out
     for name, member in members.items():
         if member.other_definitions:
             members[name] = merged_member([(ALWAYS, member)])

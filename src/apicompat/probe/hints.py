@@ -15,6 +15,7 @@ from ..model.paths import (
     within_any,
 )
 from ..source.scopes import AnyDefinition
+from .classes.hooks import hook_calls
 from .exports.public_names import PublicModule
 from .inputs.files import Submodule, modules_below
 from .loading.loader import Loader
@@ -44,6 +45,7 @@ def gather_hints(package: Package, walk: Walk) -> Hints:
         imported=_imported(package),
         foreign=_foreign_bases(package),
         unexplained=_unexplained(package, walk.members),
+        hook_calls=hook_calls(package, walk.members),
         restated=dict.fromkeys(sorted(package.restated)),
     )
 

@@ -32,16 +32,19 @@ from .classes.description import (
 from .exports.public_names import VERSION, Export, PublicModule
 from .expressions.constants import value_of
 from .forms import form_of, is_message, protobuf_enum_values
-from .hosts.variants import is_unverified
+from .hosts.variants import is_copied_from_stdlib, is_unverified
+from .loading.import_hooks import MYPYC_SOURCES
 from .members.attributes import describe_attribute
 from .members.calls import always_warns
 from .members.described import Described, DescribedMembers, merged, merged_class
 from .members.functions import describe_function, is_routine
-from .objects import is_class, is_module, module_name, mro
+from .objects import CONSTRUCTORS, is_class, is_module, module_name, mro
 from .package import Package
 from .unexported import Reach
 
 _CLASSES_PER_ANNOUNCEMENT = 100
+# A compiled class that defines one of these shows others too.
+_SHARING_A_SLOT = ("__eq__", "__ge__", "__gt__", "__le__", "__lt__", "__delitem__", "__setitem__")
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,9 @@ def _module(package: Package, walk: Walk, path: str, module: PublicModule) -> Mo
             members[name] = _export(package, walk, path, name, export)
     deprecated = says_private = False
     if file := module.file:
+        for name in module.unexported if file.facts.may_make_names else ():
+            if is_copied_from_stdlib(file, name, None):
+                package.restated.add(f"{path}.{name}")
         deprecated = always_warns(package, file.facts.warnings, Caller(Scope(file)))
         says_private = file.facts.says_private and path != package.loader.package
     return Module(
@@ -176,6 +182,10 @@ def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
     is_doubtful = is_unverified(package.hosts, cls, package.statements.find(cls))
     if id(cls) in package.hosts.skeletons.class_definitions:
         members = {name: _marked(package, each) for name, each in members.items()}
+    if _has_base_made_by_a_call(package, cls):
+        package.restated.add(path)
+    if _is_from_mypyc_source(package.statements.find(cls)):
+        package.restated.update([path, *(f"{path}.{name}" for name in _SHARING_A_SLOT)])
     if is_doubtful:
         members = {name: _as_unseen_bases_leave_it(each) for name, each in members.items()}
     described = describe_class(package, path, cls, _listing(package, walk, path, members))
@@ -186,6 +196,18 @@ def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
         if name not in members and alias_of(each.member) is None:
             walk.members[f"{path}.{name}"] = each
     return dataclasses.replace(described, unverified=True) if is_doubtful else described
+
+
+def _has_base_made_by_a_call(package: Package, cls: type) -> bool:
+    """For a skeleton. Format 2 lists such a base as `<untold>`."""
+    skeletons = package.hosts.skeletons.class_definitions
+    statements = [skeletons[id(base)].binding for base in mro(cls) if id(base) in skeletons]
+    return any(text.endswith(")") for each in statements for text in each.bases)
+
+
+def _is_from_mypyc_source(definition: AnyDefinition | None) -> bool:
+    """Format 2 has what the compiled module shows."""
+    return definition is not None and definition.file.path in MYPYC_SOURCES
 
 
 def _listing(
@@ -199,6 +221,10 @@ def _listing(
         member = members[name].member
         if alias_of(member) is None:
             walk.members[path] = members[name]
+        if members[name].is_restated or _is_from_mypyc_source(
+            members[name].definition
+        ):  # a constructor's findings are told at its class
+            package.restated.add(parent if name in CONSTRUCTORS else path)
         if alias_of(member) == path or member.other_definitions:
             member = one_member(_written_at(path, each) for each in definitions_of(member))
         listing[name] = member

@@ -12,6 +12,8 @@ from apicompat.resolve.view import View
 
 Answer = bool | None  # None is "can't tell"
 
+_NO_ANCESTORS = ("object", "<untold>")  # format 2 has the latter for a base that a call makes
+
 
 def every(answers: Iterable[Answer]) -> Answer:
     given = set(answers)
@@ -65,7 +67,7 @@ def _has_the_methods_of(view: View, cls: Class, base: str) -> bool:
 
 def ancestors_of(cls: Class) -> list[str]:
     """All that `issubclass` says yes to, as far as the golden lists them."""
-    return [each for each in (*cls.bases, *cls.passes_for) if each != "object"]
+    return [each for each in (*cls.bases, *cls.passes_for) if each not in _NO_ANCESTORS]
 
 
 def lost_bases(versions: Versions, old: Class, new: Class) -> dict[str, Answer]:
@@ -125,7 +127,7 @@ def fate_of(versions: Versions, old: Class, new: Class, member: Member) -> Fate:
         return fate
     if name == "__getattr__":
         return Fate("perhaps_unused")
-    if not name.startswith("_") and _gained_getattr(versions, old, new):
+    if name in new.served_names or (name[0] != "_" and _gained_getattr(versions, old, new)):
         return Fate("perhaps_served")
     return Fate("removed")
 
@@ -137,7 +139,8 @@ def _takes_keywords(hook: Member) -> bool:
 
 def _from_foreign_base(view: View, cls: Class, member: Member) -> Fate | None:
     is_data = isinstance(member, Attribute) and member.kind in ("key", "field", "enum_member")
-    if is_data or member.name in cls.members:  # the latter has switched it off
+    is_listed = member.name in cls.members and member.name not in cls.implemented_members
+    if is_data or is_listed or member.name in cls.refused_methods:  # the latter switch it off
         return None
     if base := view.foreign_owner(cls, member.name):
         return Fate("inherited", base)

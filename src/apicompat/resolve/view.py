@@ -164,6 +164,8 @@ class View:
                 if base in self.api.classes:
                     members.update(self._own(self.api.classes[base]))
             members.update(self._own(cls))
+            for name in (*cls.implemented_members, *cls.refused_methods):
+                members.pop(name, None)
             self._members[cls.path] = {
                 name: each for name, each in members.items() if not is_switched_off(each.member)
             }

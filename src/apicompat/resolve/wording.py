@@ -8,15 +8,38 @@ from apicompat.model.api import ApiObject, Attribute, Class, Function, Member
 from apicompat.model.trees import Tree
 from apicompat.model.types import LiteralType, Named, Type, TypeList, Union, alternatives, union_of
 from apicompat.model.values import Abridged, Collection, Item
+from apicompat.resolve import stdlib
 from apicompat.resolve.hierarchy import Fate
 
 _SHORT = 50
 _LONGEST_PART = 90
 _MOST_PARTS = 6
 _CONTEXT = 20
+NOUN_OF_FORM = {
+    "attrs": "attrs class",
+    "dataclass": "dataclass",
+    "enum": "enum",
+    "msgspec": "msgspec struct",
+    "namedtuple": "named tuple",
+    "protocol": "protocol",
+    "pydantic": "pydantic model",
+    "typeddict": "TypedDict",
+}
+
+
+def exact_noun(api_object: ApiObject, *, in_class: bool = False) -> str:
+    """For a message: it tells the kinds of class and of method apart."""
+    if isinstance(api_object, Class):
+        if any(stdlib.is_subclass(base, "BaseException") for base in api_object.bases):
+            return "exception"
+        return NOUN_OF_FORM.get(api_object.form or "", "class")
+    if isinstance(api_object, Function) and in_class and api_object.method_kind != "instance":
+        return f"{api_object.method_kind} method"
+    return noun(api_object, in_class=in_class)
 
 
 def noun(api_object: ApiObject, *, in_class: bool = False) -> str:
+    """For a subject, which ledgers store."""
     if isinstance(api_object, Attribute):
         return _attribute_noun(api_object)
     if isinstance(api_object, Function):
@@ -47,8 +70,9 @@ def rename_hint(name: str | None) -> str:
     return f"; renamed to {name!r}?" if name else ""
 
 
-def fate_in_words(member: Member, fate: Fate) -> str:
-    subject = f"{noun(member, in_class=True)} {member.name!r}"
+def fate_in_words(member: Member, fate: Fate, meant: ApiObject | None = None) -> str:
+    """`meant` is what the member stands for, if that is written elsewhere."""
+    subject = f"{exact_noun(meant or member, in_class=True)} {member.name!r}"
     if fate.kind == "removed" and member.name == "__eq__":
         return f"{subject} was removed; == now compares by identity"
     return {

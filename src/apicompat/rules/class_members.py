@@ -5,10 +5,17 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
-from apicompat.model.api import Class, Function, Member, Parameter
+from apicompat.model.api import Attribute, Class, Function, Member, Parameter
 from apicompat.model.findings import BREAKING, WARNING, Finding, Rule, Subject, with_note
 from apicompat.resolve import stdlib
-from apicompat.resolve.binding import CONSTRUCTORS, Parameters, as_called, positional, variadic
+from apicompat.resolve.binding import (
+    CONSTRUCTORS,
+    Parameters,
+    as_called,
+    bind,
+    positional,
+    variadic,
+)
 from apicompat.resolve.callables import Constructor, constructors_of, with_keywords_of
 from apicompat.resolve.hierarchy import gained_bases, lost_bases
 from apicompat.resolve.view import Inherited, is_switched_off
@@ -22,7 +29,8 @@ from apicompat.rules.pair import DETAIL_CHANGED, Pair, or_excuses, run_checks
 IMPLEMENTERS_OUTDATED = Rule(
     "implementers-outdated",
     WARNING,
-    "An abstract or Protocol method takes a new argument, which users' implementations don't.",
+    "An abstract method, a Protocol's method or a hook takes a new argument, which users' "
+    "implementations don't.",
     "Pass the argument only to implementations that ask for it.",
 )
 
@@ -39,6 +47,7 @@ def compare_class_members(classes: Pair[Class]) -> Iterator[Finding]:
     if departures:
         yield from _departures(classes, departures, arrivals)
     yield from _arrivals(classes, arrivals)
+    yield from _no_longer_served(classes, has)
     yield from _listed_differently(classes, had, has)
     for name, before in had.items():
         after = has.get(name)
@@ -72,6 +81,17 @@ def _departures(classes: Pair[Class], departures: Members, arrivals: Members) ->
             removal = _orderings_removed(removal, orderings)
         removal = presence.with_rename_hint(removal, member, candidates, len(departures))
         yield with_sides(removal, member, None)
+
+
+def _no_longer_served(classes: Pair[Class], has: Members) -> Iterator[Finding]:
+    """The names that a `__getattr__` looked for, unless a base tells of their loss."""
+    if not classes.old.served_names or "__getattr__" in has:
+        return
+    lost = set(classes.old.served_names).difference(has, classes.new.served_names)
+    for old, new in _shared_bases(classes, list(classes.old.bases)):
+        lost -= set(old.served_names).difference(new.served_names)
+    for name in sorted(lost):
+        yield presence.removed_member(classes, Attribute(name, "instance"))
 
 
 def _lost_with_override(classes: Pair[Class], override: Member, base: str | None) -> Finding | None:
@@ -148,19 +168,41 @@ def _changed_member(classes: Pair[Class], before: Inherited, after: Inherited) -
     else:
         targets = classes.versions.old.follow(*before), classes.versions.new.follow(*after)
         findings = compare_name(pair, *targets)
-        if new.is_abstract or classes.new.form == "protocol":
-            findings = list(map(_for_implementers, findings))
-        yield from findings
+        for finding in findings:
+            if finding.rule != PARAMETER_ADDED.id:
+                yield finding
+            elif new.is_abstract or classes.new.form == "protocol":
+                yield _for_implementers(finding, "implementations must now accept")
+            elif finding.subject.names[0] in _newly_passed(classes, old, after):
+                yield _for_implementers(finding, "the package passes and overrides must accept")
+            else:
+                yield finding
 
 
-def _for_implementers(finding: Finding) -> Finding:
-    if finding.rule != PARAMETER_ADDED.id:
-        return finding
+def _newly_passed(classes: Pair[Class], old: Member, after: Inherited) -> set[str]:
+    """The parameters fed by those of the package's calls that an old override would refuse."""
+    new = after.member
+    if not isinstance(old, Function) or not isinstance(new, Function):
+        return set()
+    if old.signature is None or new.signature is None:
+        return set()
+    passed: set[str] = set()
+    for count, keywords in classes.versions.new.api.hints.hook_calls.get(
+        f"{after.owner}.{new.name}", ()
+    ):
+        then = bind(as_called(old, old.signature, is_method=True), count, keywords)
+        now = bind(as_called(new, new.signature, is_method=True), count, keywords)
+        if then.error and not now.error:
+            passed.update(each.starred_name for each in now.fed.values())
+    return passed
+
+
+def _for_implementers(finding: Finding, consequence: str) -> Finding:
     return dataclasses.replace(
         finding,
         rule=IMPLEMENTERS_OUTDATED.id,
         severity=IMPLEMENTERS_OUTDATED.severity,
-        message=f"{finding.message}, which implementations must now accept",
+        message=f"{finding.message}, which {consequence}",
     )
 
 
@@ -176,6 +218,17 @@ def _listed_differently(classes: Pair[Class], had: Members, has: Members) -> Ite
                 classes.excuse(f"{name!r} is unchanged, but moved between the class and a base")
         elif any(each and is_switched_off(each) for each in (old, new)):
             yield from _switched_off(classes, name, old, new)
+        elif _refuses_what_a_base_gave(classes, name):
+            message, subject = f"method {name!r} now only raises", Subject("switched off", (name,))
+            yield presence.MEMBER_REMOVED.finding(f"{classes.path}.{name}", message, subject)
+        elif name not in CONSTRUCTORS:
+            message = f"{name!r} is written differently, and works in neither version"
+            yield DETAIL_CHANGED.finding(f"{classes.path}.{name}", message, Subject("spelling"))
+
+
+def _refuses_what_a_base_gave(classes: Pair[Class], name: str) -> bool:
+    is_new = name in classes.new.refused_methods and name not in classes.old.refused_methods
+    return is_new and classes.versions.old.foreign_owner(classes.old, name) is not None
 
 
 def _switched_off(
@@ -184,7 +237,9 @@ def _switched_off(
     """A method that is None in one version, and that no class of this package has in the other."""
     path = f"{classes.path}.{name}"
     subject = Subject("switched off", (name,))
-    if old and new:
+    if name in (*classes.old.refused_methods, *classes.new.refused_methods) and old and new:
+        classes.excuse(f"{name!r} is switched off in another way")
+    elif old and new:
         pair = classes.member(name, old, new)
         yield from or_excuses(pair, run_checks(pair, MARK_CHECKS))
     elif old:

@@ -96,9 +96,10 @@ _IF_LOST = {
 
 
 def _compare_options(pair: Pair[Class]) -> Iterator[Finding]:
-    old, new = set(pair.old.options), set(pair.new.options)
-    if old != new:
-        pair.claim("options")
+    old, new = _options_of(pair.old), _options_of(pair.new)
+    pair.claim("options")
+    if old == new:
+        pair.excuse_change("options", "instances are unhashable in another way")
     for option in sorted(old ^ new):
         if option == "weakref_slot" and "slots" not in old & new:
             pair.excuse("only a class with __slots__ says whether it can be weakly referenced")
@@ -106,6 +107,10 @@ def _compare_options(pair: Pair[Class]) -> Iterator[Finding]:
             yield _option_changed(pair, option, is_gained=option in new)
         else:
             yield from differences(pair.path, {option: option in old}, {option: option in new})
+
+
+def _options_of(cls: Class) -> set[str]:
+    return {*cls.options, "unhashable"} if "__hash__" in cls.refused_methods else set(cls.options)
 
 
 def _option_changed(pair: Pair[Class], option: str, *, is_gained: bool) -> Finding:
@@ -139,7 +144,8 @@ def _may_come_from_a_dependency(pair: Pair[Class], option: str) -> bool:
     if option != "unhashable" or not kept_third_party_bases(pair.versions, pair.old, pair.new):
         return False
     causes = {"__eq__", "__hash__"} & {*old.members(pair.old), *new.members(pair.new)}
-    return not causes and pair.new.form is None and "__hash__" not in pair.new.members
+    own = (*pair.new.members, *pair.new.refused_methods)
+    return not causes and pair.new.form is None and "__hash__" not in own
 
 
 def _compare_positions(pair: Pair[Class]) -> Iterator[Finding]:
@@ -233,4 +239,8 @@ OPTION_CHECKS = (
     _compare_positions,
     _compare_type_parameters,
     harmless("generic_in_stub", "only one version is generic in its stub alone"),
+    # What these mean for callers is judged with the members.
+    harmless("implemented_members", "it implements other abstract members of its bases"),
+    harmless("refused_methods", "other special methods only raise what Python would"),
+    harmless("served_names", "its __getattr__ serves other names"),
 )

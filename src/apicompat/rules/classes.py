@@ -12,7 +12,7 @@ from apicompat.model.paths import name_of
 from apicompat.resolve.binding import CONSTRUCTORS
 from apicompat.resolve.hierarchy import ancestors_of, gained_bases, lost_bases
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import quoted
+from apicompat.resolve.wording import NOUN_OF_FORM, quoted, with_article
 from apicompat.rules import calls, presence, protos
 from apicompat.rules.attributes import ENUM_MEMBER_DEMOTED
 from apicompat.rules.class_members import (
@@ -225,15 +225,21 @@ def _compare_form(pair: Pair[Class]) -> Iterator[Finding]:
         pair.excuse("the class of this object is public in one version only", "form")
     elif old in _FORMS:
         pair.claim("form")
-        message = f"it is no longer of the form {old!r}, so {_FORMS[old]} no longer work with it"
+        message = (
+            f"it is no longer {_form_in_words(pair.old)}, so {_FORMS[old]} no longer work with it"
+        )
         yield KIND_CHANGED.finding(pair.path, message, subject)
     elif new in _NOT_INSTANTIATED_AS_USUAL:
         pair.claim("form")
-        message = f"it is now of the form {new!r}, which can't be instantiated as before"
+        message = f"it is now {_form_in_words(pair.new)}, which can't be instantiated as before"
         yield KIND_CHANGED.finding(pair.path, message, subject)
     elif old is None:
         pair.claim("form")
-        yield DETAIL_CHANGED.finding(pair.path, f"it is now of the form {new!r}", subject)
+        yield DETAIL_CHANGED.finding(pair.path, f"it is now {_form_in_words(pair.new)}", subject)
+
+
+def _form_in_words(cls: Class) -> str:
+    return with_article(NOUN_OF_FORM.get(cls.form or "", "class"))
 
 
 def as_users_meet_it(finding: Finding, classes: Pair[Class]) -> Finding:

@@ -28,7 +28,7 @@ from apicompat.resolve.callables import (
     return_type,
 )
 from apicompat.resolve.view import Target
-from apicompat.resolve.wording import noun, with_article
+from apicompat.resolve.wording import exact_noun, noun, with_article
 from apicompat.rules.attributes import ATTRIBUTE_CHECKS, OBJECT_CHECKS, TARGET_UNDECIDED
 from apicompat.rules.conditions import (
     READ_FROM_SOURCE,
@@ -326,10 +326,10 @@ def _kind_changed(pair: Pair[ApiObject]) -> Finding:
 
 def _kind_finding(pair: Pair[ApiObject], rule: Rule, doubt: str = "") -> Finding:
     in_class = pair.setting.old_class is not None
-    was = noun(pair.old, in_class=in_class)
-    now = noun(pair.new, in_class=in_class)
+    was, now = (exact_noun(each, in_class=in_class) for each in (pair.old, pair.new))
+    old, new = (noun(each, in_class=in_class) for each in (pair.old, pair.new))
     message = f"the {was} is now {with_article(now)}{doubt}"
-    return rule.finding(pair.path, message, Subject("object", old=was, new=now))
+    return rule.finding(pair.path, message, Subject("object", old=old, new=new))
 
 
 def _may_be_callable(api_object: ApiObject) -> bool:

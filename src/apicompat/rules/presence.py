@@ -22,7 +22,8 @@ from apicompat.model.paths import name_of
 from apicompat.resolve.binding import are_similar
 from apicompat.resolve.hierarchy import fate_of, kept_third_party_bases
 from apicompat.resolve.versions import Versions
-from apicompat.resolve.wording import fate_in_words, noun, rename_hint
+from apicompat.resolve.view import View
+from apicompat.resolve.wording import exact_noun, fate_in_words, noun, rename_hint
 from apicompat.rules.conditions import told_where
 from apicompat.rules.pair import DETAIL_CHANGED, Pair
 
@@ -179,14 +180,15 @@ def _submodule_not_imported(path: str, parent: Module, versions: Versions) -> Fi
 
 
 def removed_object(path: str, removed: ApiObject) -> Finding:
-    name, kind = name_of(path), noun(removed)
-    return NAME_REMOVED.finding(path, f"{kind} {name!r} was removed", Subject(kind, (name,)))
+    name = name_of(path)
+    message = f"{exact_noun(removed)} {name!r} was removed"
+    return NAME_REMOVED.finding(path, message, Subject(noun(removed), (name,)))
 
 
 def added_name(path: str, added: ApiObject, *, in_class: bool = False) -> Finding:
     name = name_of(path)
-    kind = noun(added, in_class=in_class)
-    return NAME_ADDED.finding(path, f"{kind} {name!r} was added", Subject(kind, (name,)))
+    message = f"{exact_noun(added, in_class=in_class)} {name!r} was added"
+    return NAME_ADDED.finding(path, message, Subject(noun(added, in_class=in_class), (name,)))
 
 
 def removed_member(classes: Pair[Class], member: Member) -> Finding:
@@ -195,7 +197,8 @@ def removed_member(classes: Pair[Class], member: Member) -> Finding:
     if fate.kind == "no_longer_a_duty":
         subject = Subject("duty", (member.name,))
     path = f"{classes.path}.{member.name}"
-    removal = _RULE_OF_FATE[fate.kind].finding(path, fate_in_words(member, fate), subject)
+    message = fate_in_words(member, fate, _nested(classes.versions.old, path, member))
+    removal = _RULE_OF_FATE[fate.kind].finding(path, message, subject)
     return _where_it_was(removal, member, classes.versions)
 
 
@@ -216,7 +219,13 @@ def added_member(classes: Pair[Class], member: Member) -> Finding:
     is_only_read = classes.versions.new.is_only_received(classes.new.path)
     if isinstance(member, Attribute) and member.required and not is_only_read:
         return REQUIRED_KEY_ADDED.finding(path, f"required key {name!r} was added", subject)
-    return added_name(path, member, in_class=True)
+    return added_name(path, _nested(classes.versions.new, path, member), in_class=True)
+
+
+def _nested(view: View, path: str, member: Member) -> ApiObject:
+    """The class that the member holds, if it holds one."""
+    is_class = isinstance(member, Attribute) and member.kind == "class"
+    return (view.resolve_class(path) if is_class else None) or member
 
 
 def new_duty(path: str, name: str) -> Finding:
@@ -231,7 +240,7 @@ def is_duty(member: Member) -> bool:
 
 def _comes_from_a_dependency(classes: Pair[Class], duty: Member) -> bool:
     """It has the same foreign bases, and never had a member of that name."""
-    if not is_duty(duty) or duty.name in classes.old.members:
+    if not is_duty(duty) or duty.name in (*classes.old.members, *classes.old.implemented_members):
         return False
     bases = kept_third_party_bases(classes.versions, classes.old, classes.new)
     if not bases:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from apicompat.probe.result import Header, ResultLines, Skip
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
-    from apicompat.model.api import Api, Class, Dialect, Hints, Location
+    from apicompat.model.api import Api, Arguments, Class, Dialect, Hints, Location
     from apicompat.model.docstrings import Docstrings
 
 
@@ -71,6 +71,11 @@ class Result:
             return self._ask_again().hints.locations.get(path, (file, line))
         return file, line
 
+    def calls_of(self, hook: str) -> tuple[Arguments, ...]:
+        """An edit to any body may have changed them."""
+        result = self._ask_again() if self._ask_again and self._edited else self
+        return result.hints.hook_calls.get(hook, ())
+
     @functools.cached_property
     def docstrings(self) -> Docstrings:
         """Empty unless the probe was asked for them."""
@@ -110,6 +115,7 @@ def merged_api(results: Sequence[Result], dialect: Dialect, broken: Mapping[str,
         bare_distributions=_DeferredHint(results, "bare_distributions"),
         insides=_DeferredHint(results, "insides"),
         restated=_DeferredHint(results, "restated"),
+        hook_calls=_DeferredCalls(results, "hook_calls"),
         broken=broken,
         scripts=tuple(path for path, skip in skips.items() if skip.may_import),
         skipped_contents=united(each.header.skipped_contents for each in results),
@@ -169,4 +175,12 @@ class _DeferredLocations(_DeferredHint):
         for result in reversed(self._results):
             if key in result.hints.locations:
                 return result.location_of(key)
+        raise KeyError(key)
+
+
+class _DeferredCalls(_DeferredHint):
+    def __getitem__(self, key: str) -> Any:
+        for result in self._results:
+            if key in result.hints.hook_calls:
+                return result.calls_of(key)
         raise KeyError(key)

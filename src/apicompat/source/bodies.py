@@ -15,6 +15,8 @@ from .arguments import Key, PassedParameters, VariadicUse, variadic_use
 from .statements import Import, SourceText, local_imports
 from .syntax import (
     FunctionNode,
+    called_name,
+    docstring_line,
     dotted_parts,
     first_parameter,
     keywords_of,
@@ -43,6 +45,10 @@ class Body(NamedTuple):
     converts_result: bool = False  # a wrapper that returns something made from the wrapped result
     delegates: bool = False  # it hands its `*args, **kwargs` to the same method of `super()`
     always_raises: bool = False
+    is_placeholder: bool = False  # it does nothing, or raises NotImplementedError
+    # Of a special method: the error that is all it gives, but for any names that it looks for.
+    refusal: str = ""
+    served_names: tuple[str, ...] = ()
 
 
 PLAIN_BODY = Body()
@@ -50,18 +56,60 @@ PLAIN_BODY = Body()
 
 def read_body(node: FunctionNode, statements: list[ast.stmt], text: SourceText) -> Body:
     """`statements` are all those of the function's own scope, at any depth."""
+    refusal, served_names = _refusal(node, node.body) if node.name.endswith("__") else ("", ())
     body = Body(
         warnings=_warnings_of(node, statements, text),
         variadics=variadic_use(node, statements, text),
         converts_result=_converts_result(node, statements),
         delegates=_delegates(node),
         always_raises=_always_raises(node, statements),
+        is_placeholder=_is_placeholder(node),
+        refusal=refusal,
+        served_names=served_names,
     )
     return PLAIN_BODY if body == PLAIN_BODY else body  # most are, and one is stored only once
 
 
 def _always_raises(node: FunctionNode, statements: list[ast.stmt]) -> bool:
     return isinstance(node.body[-1], ast.Raise) and ast.Return not in map(type, statements)
+
+
+def _is_placeholder(node: FunctionNode) -> bool:
+    if not node.args.defaults + node.args.kwonlyargs and not (node.args.vararg or node.args.kwarg):
+        return False  # only of interest where a call may pass more than it has to
+    match node.body[1:] if docstring_line(node.body) else node.body:
+        case [] | [ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant())]:
+            return True
+        case [ast.Return(ast.Name(name))]:
+            return any(each.arg == name for each in node.args.args[1:])
+        case [ast.Raise(error)] | [ast.Assign(), ast.Raise(error)]:
+            return (called_name(error) or last_name(error)) == "NotImplementedError"
+    return False
+
+
+def _refusal(method: FunctionNode, block: list[ast.stmt]) -> tuple[str, tuple[str, ...]]:
+    """The error in which the block ends, and the names for which a `__getattr__` returns first."""
+    for index, statement in enumerate(block):
+        match statement:
+            case ast.Raise(error):
+                return called_name(error) or last_name(error), ()
+            case ast.If(test, body, others) if names := _names_tested(method, test):
+                refusal, served = _refusal(method, [*others, *block[index + 1 :]])
+                return refusal, served if _refusal(method, body)[0] else (*names, *served)
+        if not isinstance(statement, (ast.Assign, ast.Expr)):
+            break
+    return "", ()
+
+
+def _names_tested(method: FunctionNode, test: ast.expr) -> list[str]:
+    """For `name == "a"` or `name in ("a", "b")` in a `__getattr__`."""
+    match test, method.name, method.args.posonlyargs + method.args.args:
+        case ast.Compare(ast.Name(tested), [operator], [right]), "__getattr__", [_, asked]:
+            nodes = [right] if isinstance(operator, ast.Eq) else getattr(right, "elts", [])
+            names = [each.value for each in nodes if isinstance(each, ast.Constant)]
+            if tested == asked.arg and isinstance(operator, (ast.Eq, ast.In)):
+                return list(map(str, names)) if len(names) == len(nodes) else []
+    return []
 
 
 def _converts_result(node: FunctionNode, statements: list[ast.stmt]) -> bool:

@@ -38,7 +38,7 @@ _BindingsByName = dict[str, list[Binding]]
 _INERT = frozenset({ast.Return, ast.If, ast.Raise, ast.Assert, ast.Pass, ast.Try, ast.ImportFrom})
 _NAME_MAKING_WORDS = ("globals(", "exec(", "locals()", "vars()", "sys.modules[")
 _MAKES_NAMES = re.compile(
-    r"\b(globals|exec)\(|^\S.*\b(locals|vars)\(\)|sys\.modules\[__name__", re.M
+    r"\b(globals|exec)\(|^(?=\S).*\b(locals|vars)\(\)|sys\.modules\[__name__", re.M
 )
 
 # The word must end its phrase: in "private keys" it is about another thing.

@@ -64,6 +64,11 @@ class Modules:
             self._files[path] = SourceFile(module, path, facts)
         return self._files[path]
 
+    def paths_read(self) -> list[str]:
+        """Of the package's own Python files, as far as they have been asked for."""
+        own = [each.path for each in self._files.values() if self.owns(each.module)]
+        return [path for path in own if path.endswith(".py")]
+
     def is_typed(self, module: str) -> bool:
         """Whether it, or a package around it, has a `py.typed`."""
         folders = (each for path in upwards_from(module) for each in self.imported.folders(path))

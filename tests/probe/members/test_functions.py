@@ -7,6 +7,7 @@ import textwrap
 
 import pytest
 
+import pythons
 from apicompat.probe.walk import describe_api
 from tests.support.platforms import posix_only
 
@@ -126,12 +127,15 @@ def test_each_function_has_the_facts_of_its_own_body(load):
 
 
 EXTENSION = """
+#define Py_LIMITED_API 0x030A0000
 #include <Python.h>
 static PyObject *nothing(PyObject *self, PyObject *args) { Py_RETURN_NONE; }
 static PyMethodDef methods[] = {
     {"stubbed", nothing, METH_VARARGS, NULL},
     {"texted", nothing, METH_VARARGS, "texted($module, /, a, b=2)\\n--\\n\\n"},
     {"opaque", nothing, METH_VARARGS, NULL},
+    {"bare", nothing, METH_O, "Not made by mypyc."},
+    {"stated", nothing, METH_O, "stated(object, /)\\n--\\n\\n"},
     {NULL}};
 static PyModuleDef module = {PyModuleDef_HEAD_INIT, "pkg._fast", NULL, -1, methods};
 PyMODINIT_FUNC PyInit__fast(void) { return PyModule_Create(&module); }
@@ -166,4 +170,11 @@ def test_a_c_extension_is_read_through_its_stub(project):
         "stubbed": "(a: int, /, b: str = 'x') -> bytes",
         "texted": "(a, b=2)",
         "opaque": "None",
+        "bare": "None",
+        "stated": "(object, /)",
     }
+    if newer := pythons.find("3.14"):  # which makes up a signature for `bare`
+        project.run("update")
+        project.run("check", "--python", newer)
+    project.module("def from_source(a): ...", "_fast")  # the extension has mypyc's name in it
+    assert list(project.api().modules["pkg"].members) == ["from_source"]

@@ -13,7 +13,7 @@ from apicompat.model.docstrings import Docstrings
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.paths import name_of, parent_of, upwards_from, within, within_any
 from apicompat.resolve.view import Target, View
-from apicompat.resolve.wording import noun
+from apicompat.resolve.wording import exact_noun, noun
 from apicompat.system.errors import ApicompatError
 
 
@@ -141,7 +141,7 @@ def _unresolved(listed: ListedName, candidates: list[str], packages: Sequence[st
 
 def _missing(path: str, api_object: ApiObject, reason: str | None) -> Finding:
     name = name_of(path)
-    message = f"{noun(api_object)} {name!r} is not in the listing"
+    message = f"{exact_noun(api_object)} {name!r} is not in the listing"
     if reason:
         message += f": {reason}"
     return rules.LISTING_ENTRY_MISSING.finding(path, message, Subject(noun(api_object), (name,)))

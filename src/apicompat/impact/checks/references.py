@@ -14,7 +14,7 @@ from apicompat.model.values import NONE
 from apicompat.resolve.hierarchy import fate_of, is_subclass
 from apicompat.resolve.type_changes import expand
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import fate_in_words, noun, with_article
+from apicompat.resolve.wording import exact_noun, fate_in_words, noun, with_article
 
 _LONGEST_HINT = 300
 
@@ -48,7 +48,7 @@ def check_absence(library: Library, used: LibraryObject) -> Finding | None:
     ):
         message = f"{used.name!r} still imports, but is no longer exported{advice(library, used)}"
         return rules.USE_DEPRECATED.finding(used.path, message, Subject("export", (used.name,)))
-    message = f"{noun(used.old)} {used.name!r} was removed{advice(library, used)}"
+    message = f"{exact_noun(used.old)} {used.name!r} was removed{advice(library, used)}"
     return rules.USE_REMOVED.finding(used.path, message, Subject("name", (used.name,)))
 
 

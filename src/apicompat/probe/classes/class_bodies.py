@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...model.api import Attribute, Function, Parameter, Signature
 from ...model.values import NONE
+from ...source.bodies import PLAIN_BODY, Body
 from ...source.definitions import member_stub
 from ...source.scopes import (
     AnyDefinition,
@@ -27,12 +28,15 @@ from ..hosts.variants import conditional_members
 from ..members.attributes import describe_assigned, describe_attribute, describe_descriptor
 from ..members.described import Described, DescribedMembers, merged
 from ..members.functions import describe_function, is_descriptor, is_routine
-from ..members.signatures import parameters_of
+from ..members.parameters import filled
+from ..members.signatures import declared_signature, parameters_of
 from ..objects import (
     CONSTRUCTORS,
+    MISSING,
     attempt,
     by_identity,
     class_dict,
+    definer_of,
     full_name,
     home_of,
     identifiers_in,
@@ -43,7 +47,10 @@ from ..objects import (
     is_class,
     is_function,
     is_public,
+    is_stdlib,
     is_wrapper,
+    module_of,
+    mro,
     top_level,
 )
 from ..package import Package
@@ -70,6 +77,15 @@ _DUNDERS = _COMPARISONS.union(
     [f"__r{name}__" for name in _ARITHMETIC],
     [f"__i{name}__" for name in _ARITHMETIC],
 )
+
+# What Python raises for an object that lacks the method.
+_ERROR_WITHOUT = {
+    **dict.fromkeys(_DUNDERS | {"__hash__"}, "TypeError"),
+    **dict.fromkeys((*CONSTRUCTORS, "__bool__", "__eq__", "__init_subclass__"), None),
+    **dict.fromkeys(("__get__", "__set__", "__delete__"), None),
+    "__getattr__": "AttributeError",
+    "__missing__": "KeyError",
+}
 
 # Python, or a class generator, does without these much as it does with them.
 _CUSTOMISATIONS = frozenset(
@@ -109,12 +125,78 @@ def class_body(package: Package, cls: type) -> ClassBody:
             defined[name] = Described(Function(name, _SIGNATURE_OF_A_COMPARISON), value, definition)
         else:
             defined[name] = _member(package, cls, name, value)
+    _settle_constructor(package, cls, defined)
     if form in ("typeddict", "pydantic"):  # their fields are all that instances have
         return ClassBody(defined, {})
     assigned = _assigned(package, cls)
     if defines_class(stub := stub_of_class(package, cls)):
         assigned = assigned | describe_assigned(package, stub)
     return ClassBody(defined, assigned)
+
+
+def _settle_constructor(package: Package, cls: type, defined: DescribedMembers) -> None:
+    """Where the class's own `__init__` isn't the one that its author meant."""
+    form, definition = form_of(cls), package.statements.find(cls)
+    if "__init__" in defined and _has_cached_constructor(cls, definition):
+        del defined["__init__"]
+        package.restated.update(f"{path}.__init__" for path in package.aliases_of(cls)[:1])
+    if form == "protocol" and "__init__" not in defined:
+        defined.update(_protocol_constructor(package, cls, definition))
+    elif form is None:
+        defined.update(_declared_constructor(package, cls))
+
+
+def _has_cached_constructor(cls: type, definition: ClassDefinition | None) -> bool:
+    """A protocol copies another base's `__init__` into its subclass when that is first called."""
+    if definition is None or "__init__" in definition.binding.names:
+        return False
+    own = class_dict(cls).get("__init__")
+    is_copy = any(class_dict(base).get("__init__", MISSING) is own for base in mro(cls)[1:])
+    return is_copy and "protocol" in map(form_of, mro(cls))
+
+
+def _protocol_constructor(
+    package: Package, cls: type, definition: ClassDefinition | None
+) -> DescribedMembers:
+    """From the source, since Python 3.10 overwrites it."""
+    if definition is None or "__init__" not in definition.binding.names:
+        return {}
+    choices = package.source.choices_of(body_of(definition), "__init__")
+    variants = package.hosts.skeletons.variants(choices)
+    described = [(each.when, _variant(package, cls, "__init__", each)) for each in variants]
+    return {"__init__": merged(described)._replace(is_restated=True)} if described else {}
+
+
+def _declared_constructor(package: Package, cls: type) -> DescribedMembers:
+    """For a class whose own `__signature__` says what a constructor's starred parameters take."""
+    declared = declared_signature(cls)
+    owner = definer_of(cls, "__init__")
+    if declared is None or owner is None or not is_function(class_dict(owner)["__init__"]):
+        return {}
+    if not all(package.owns(base) or is_stdlib(module_of(base)) for base in mro(cls)):
+        return {}  # a dependency has declared it, with parameters of its own
+    written = _member(package, owner, "__init__", class_dict(owner)["__init__"])
+    signature = written.member.signature if isinstance(written.member, Function) else None
+    if signature is None or not any(each.is_variadic for each in signature.parameters):
+        return {}
+    declared = filled(Signature((Parameter("self"), *declared.parameters)), signature)
+    constructor = written.changed(signature=declared, forwarded=None)
+    return {"__init__": constructor._replace(body=PLAIN_BODY, is_restated=True)}
+
+
+@by_identity
+def refusing_methods(package: Package, cls: type) -> dict[str, Body]:
+    """Those of its own special methods that only raise what Python would raise without them."""
+    definition = package.statements.find(cls)
+    bodies = {}
+    for name in _ERROR_WITHOUT.keys() & definition.binding.names.keys() if definition else ():
+        method = lone_def(definition, name)
+        if method and method.binding.body.refusal == _ERROR_WITHOUT[name]:
+            if not method.binding.nesting.is_conditional and not is_abstract(
+                class_dict(cls).get(name)
+            ):
+                bodies[name] = method.binding.body
+    return bodies
 
 
 def _is_member(package: Package, cls: type, name: str, value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import ast
 import dataclasses
 from collections.abc import Mapping
@@ -10,12 +11,14 @@ from typing import Any
 from ...model.api import Class, Function, Member, is_annotated
 from ...model.paths import parent_of
 from ...model.types import NEVER, Type, TypeParameter
+from ...source.bodies import Body
 from ...source.scopes import body_of, defines_class, defines_function, has_decorator, lone_def
 from ...source.syntax import keywords_of, parse
 from ..expressions.annotations import class_parameters, type_of_node
 from ..forms import ClassForm, descriptor_of, form_of, is_message, options_of_form
 from ..members.described import Described, DescribedMembers, over
 from ..members.parameters import is_open_ended
+from ..members.signatures import declared_signature
 from ..objects import (
     CONSTRUCTORS,
     abstract_names,
@@ -24,14 +27,17 @@ from ..objects import (
     class_dict,
     definer_of,
     inherits,
+    inner_function,
+    is_a,
     is_abstract,
+    is_public,
     is_stdlib,
     module_of,
     mro,
 )
 from ..package import Package
 from .bases import creation_of, passes_for, public_ancestors, stub_of_class, typed_dict_ancestors
-from .class_bodies import class_body, included_members
+from .class_bodies import class_body, included_members, refusing_methods
 
 _NOT_FOR_INSTANCES = (*CONSTRUCTORS, "__init_subclass__", "__class_getitem__")
 _OPTIONS_OF_INSTANCES = ("frozen", "unhashable")
@@ -45,10 +51,7 @@ def members_of_class(package: Package, cls: type) -> DescribedMembers:
     """Those members that a reader of the bases' goldens would not already expect."""
     if is_message(cls):  # its descriptor tells them
         return {}
-    inherited: DescribedMembers = {}
-    for base in reversed(public_ancestors(package, cls)):
-        if package.has_golden(base):
-            inherited.update(members_of_class(package, base))
+    inherited = _inherited(package, cls)
     listed = {}
     for name, described in _complete(package, cls).items():
         expected = inherited.get(name)
@@ -61,11 +64,21 @@ def members_of_class(package: Package, cls: type) -> DescribedMembers:
     return listed
 
 
+def _inherited(package: Package, cls: type) -> DescribedMembers:
+    inherited: DescribedMembers = {}
+    for base in reversed(public_ancestors(package, cls)):
+        if package.has_golden(base):
+            inherited.update(members_of_class(package, base))
+    return inherited
+
+
 def describe_class(package: Package, path: str, cls: type, members: Mapping[str, Member]) -> Class:
     if is_message(cls):
         return Class(path, descriptor=descriptor_of(cls))
     form = form_of(cls)
     bases = _bases(package, cls)
+    refusals = _refusals(package, cls)
+    served = {name for body in refusals.values() for name in body.served_names}
     return Class(
         path,
         members,
@@ -79,6 +92,9 @@ def describe_class(package: Package, path: str, cls: type, members: Mapping[str,
         unstable=has_decorator(package.statements.find(cls), package.unstable_decorators),
         generic_in_stub=_is_generic_in_stub(package, cls),
         extra_items=_extra_items(package, cls) if form == "typeddict" else None,
+        implemented_members=_implemented_members(package, cls),
+        refused_methods=tuple(sorted(refusals)),
+        served_names=tuple(sorted(filter(is_public, served))),
     )
 
 
@@ -156,6 +172,30 @@ def _always_raises(package: Package, cls: type, name: str) -> bool:
     return method.binding.body.always_raises
 
 
+def _refusals(package: Package, cls: type) -> dict[str, Body]:
+    """The special methods that only raise what Python would raise without them."""
+    refusals = {}
+    for base in package.own_bases(cls):
+        for name, body in refusing_methods(package, base).items():
+            if definer_of(cls, name) is base:
+                refusals[name] = body
+    return refusals
+
+
+def _implemented_members(package: Package, cls: type) -> tuple[str, ...]:
+    """Those that goldens show as abstract, in the class or in a base, though it has them."""
+    if not is_a(cls, abc.ABCMeta):
+        return ()
+    shown = _inherited(package, cls) | members_of_class(package, cls)
+    abstract = {name for name, described in shown.items() if described.member.is_abstract}
+    abstract -= {*abstract_names(cls), *CONSTRUCTORS}
+    return tuple(sorted(name for name in abstract if _has(cls, name)))
+
+
+def _has(cls: type, name: str) -> bool:
+    return definer_of(cls, name) is not None and not is_abstract(class_attribute(cls, name))
+
+
 def _extra_items(package: Package, typed_dict: type) -> Type | None:
     """From the source, since only the newest Pythons keep it in the class."""
     keywords: Mapping[Any, ast.expr]
@@ -217,7 +257,7 @@ def _complete(package: Package, cls: type) -> DescribedMembers:
         members.setdefault(name, described)
     for name in abstract_names(cls):
         # Private, or left open by a foreign base: implementers must supply it all the same.
-        if name not in members and name != "__hash__":
+        if name not in members:
             members[name] = Described(Function(name, is_abstract=True))
     return members
 
@@ -250,10 +290,12 @@ def _by_delegation(package: Package, cls: type) -> tuple[DescribedMembers, Descr
     overriding = {}
     delegating = {}
     for name, described in class_body(package, cls).defined.items():
-        if _delegates(described):
-            delegating[name] = described
-        else:
+        if not _delegates(described):
             overriding[name] = described
+        elif declared_signature(inner_function(described.value)):
+            overriding[name] = described._replace(is_restated=True)
+        else:
+            delegating[name] = described
     return overriding, delegating
 
 

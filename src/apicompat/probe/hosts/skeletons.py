@@ -32,7 +32,14 @@ from ...source.scopes import (
     definition_of,
 )
 from ...source.statements import TypeStatement
-from ...source.syntax import called_name, dotted_parts, parse, unsubscripted
+from ...source.syntax import (
+    called_name,
+    dotted_parts,
+    last_name,
+    parse,
+    parse_optional,
+    unsubscripted,
+)
 from ..exports.fallbacks import without_fallbacks
 from ..inputs.files import definition_at
 from ..objects import MISSING, is_class, is_private, is_stdlib, live_object, module_of, top_level
@@ -110,7 +117,7 @@ class Skeletons:
         return self._bases_that_vary[key]
 
     def base_choices(self, definition: ClassDefinition) -> list[list[Choice]]:
-        return [self._choices_of(parse(text), definition) for text in definition.binding.bases]
+        return [self._choices_of(node, definition) for node in _written_bases(definition)[1]]
 
     def _choices_of(self, node: ast.expr, definition: AnyDefinition) -> list[Choice]:
         parts = dotted_parts(unsubscripted(node))
@@ -185,6 +192,9 @@ class Skeletons:
         bases = []
         for choice in without_fallbacks(choices, self._source.owns):
             when, origin = choice
+            if origin is UNTOLD:  # a call has made it, and users have no name for it
+                bases.append(Variant(when, self.foreign_bases.stand_in("_made"), origin))
+                continue
             if origin.definition is None and not self._source.owns(origin.dotted):
                 bases.append(Variant(when, self.foreign_bases.of(origin.dotted), origin))
                 continue
@@ -196,7 +206,7 @@ class Skeletons:
 
     def _class(self, definition: ClassDefinition, node: ast.ClassDef, bases: list[Any]) -> type:
         members = self._members(definition)
-        metaclass = self._metaclass(definition, node)
+        metaclass = self._metaclass(definition)
         try:
             cls = class_skeleton(definition, node, bases, metaclass or type, members)
         except Exception:  # such as for a base that can't do without its own metaclass
@@ -219,13 +229,13 @@ class Skeletons:
         has_hook = "__init_subclass__" in vars(base) or not is_stdlib(module_of(type(base)))
         return self._source.owns(module_of(base)) and not has_hook
 
-    def _metaclass(self, definition: ClassDefinition, node: ast.ClassDef) -> type | None:
+    def _metaclass(self, definition: ClassDefinition) -> type | None:
         """None if it is another package's."""
-        for keyword in node.keywords:
-            if keyword.arg == "metaclass":
-                metaclass = self._bases(self._choices_of(keyword.value, definition))[0].value
-                return metaclass if is_class(metaclass) and issubclass(metaclass, type) else None
-        return type
+        node = _written_bases(definition)[0]
+        if node is None:
+            return type
+        metaclass = self._bases(self._choices_of(node, definition))[0].value
+        return metaclass if is_class(metaclass) and issubclass(metaclass, type) else None
 
     def _members(self, definition: ClassDefinition) -> dict[str, Any]:
         """Where a name has several meanings the first will do, since each is described apart."""
@@ -236,6 +246,16 @@ class Skeletons:
                 if not is_private(name) or "dataclass" in definition.binding.decorators:
                     members[name] = variant.value
         return members
+
+
+def _written_bases(definition: ClassDefinition) -> tuple[ast.expr | None, list[ast.expr]]:
+    """Its metaclass, if it names one, and its bases."""
+    bases = list(map(parse, definition.binding.bases))
+    match bases:
+        case [ast.Call(helper, [metaclass, *inner]), *others]:
+            if last_name(helper).endswith("with_metaclass"):
+                return metaclass, [*inner, *others]
+    return parse_optional(definition.binding.keywords.get("metaclass")), bases
 
 
 def _lambda_of(assignment: AnyDefinition) -> FunctionStatement | None:

@@ -6,6 +6,7 @@ What the standard library contributes to a package counts too, since it differs 
 from __future__ import annotations
 
 import ast
+import re
 import sys
 import types
 from collections import ChainMap
@@ -30,7 +31,7 @@ from ...source.statements import Assignment
 from ..exports.fallbacks import is_foreign, without_fallbacks
 from ..exports.homes import ClassStatements
 from ..exports.public_names import Export
-from ..inputs.files import has_word_in_a_string
+from ..inputs.files import has_word_in_a_string, text_of
 from ..loading.loader import Loader
 from ..objects import (
     MISSING,
@@ -209,9 +210,21 @@ def is_copied_from_stdlib(file: SourceFile, name: str, value: object) -> bool:
     if bindings_run(file.facts, name) or name.startswith("__"):
         return False
     for module in _standard_imports(file):
-        if instance_dict(sys.modules.get(module)).get(name, MISSING) is value:
+        names = instance_dict(sys.modules.get(module))
+        if name in names and _runs_over(file, module):
+            return True
+        is_only_imported = is_class(value) and name not in names.get("__all__", [name])
+        if names.get(name, MISSING) is value and not is_only_imported:
             return not has_word_in_a_string(file.path, name)
     return False
+
+
+def _runs_over(file: SourceFile, module: str) -> bool:
+    name = re.escape(module)
+    return (
+        re.search(rf"\bin (vars\({name}\)|dir\({name}\)|{name}\.__dict__)", text_of(file.path))
+        is not None
+    )
 
 
 def _is_copied_method(file: SourceFile, name: str, value: object) -> bool:

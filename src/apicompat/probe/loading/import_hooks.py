@@ -20,7 +20,7 @@ from typing import Any
 from ...model.paths import parent_of, upwards_from, within
 from ..change_times import change_time
 from ..inputs.files import is_ignored
-from ..inputs.watching import RECORD, depend_on_file
+from ..inputs.watching import RECORD, depend_on_file, read_unwatched
 from ..objects import top_level
 from ..request import Redirect, Request
 
@@ -29,6 +29,8 @@ _LoadingMethod = Callable[[Any, Any], Any]
 _Answer = Callable[[str, Callable[[], ModuleSpec | None]], ModuleSpec | None]
 
 _STATUS_FLAGS = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)  # or Windows would write CRLF
+
+MYPYC_SOURCES: set[str] = set()  # the files that were imported in place of what mypyc made of them
 
 
 def prepare_imports(request: Request, status: Status) -> None:
@@ -39,6 +41,7 @@ def prepare_imports(request: Request, status: Status) -> None:
     if request.confined:
         _confine_to_search_paths(request.package)
     _import_renamed_from(_in_a_namespace(request) | dict(request.renamed))
+    _prefer_source_to_mypyc(top_level(request.package))
     _distrust_stale_bytecode()
     _write_no_bytecode_in([os.getcwd(), *request.search_paths, *request.sibling_paths])
     _watch_imports(top_level(request.package), status)
@@ -153,6 +156,23 @@ def _redirect_imports(redirect: Redirect) -> None:
 def _confine_to_search_paths(package: str) -> None:
     """For a copy that is complete in itself, such as an old commit's: no finder may add to it."""
     _wrap_added_finders(lambda name, find: None if within(name, package) else find())
+
+
+def _prefer_source_to_mypyc(package: str) -> None:
+    """What mypyc makes shows no signatures, and only some wheels have it in place of the source."""
+
+    def answer(name: str, find: Callable[[], ModuleSpec | None]) -> ModuleSpec | None:
+        spec = find() if within(name, package) else None
+        if spec is None or not isinstance(spec.loader, ExtensionFileLoader):
+            return spec
+        folder, file = os.path.split(spec.loader.path)
+        source = os.path.join(folder, file.partition(".")[0] + ".py")
+        if not os.path.isfile(source) or b"mypyc" not in read_unwatched(spec.loader.path):
+            return spec
+        MYPYC_SOURCES.add(source)
+        return spec_from_file_location(name, source)
+
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder(answer, PathFinder))
 
 
 def _wrap_added_finders(answer: _Answer) -> None:

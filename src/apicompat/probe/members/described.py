@@ -20,6 +20,7 @@ class Described(NamedTuple):
     definition: AnyDefinition | None = None
     has_written_signature: bool = False  # rather than one that only the live object gives
     body: Body = PLAIN_BODY  # of a function
+    is_restated: bool = False  # format 2 has it in another way
 
     def is_like(self, other: Described) -> bool:
         """A signature that no source shows has no types, so it may only look like a written one."""

@@ -75,7 +75,9 @@ def describe_function(
         compiled=is_cython and not shape.definition,
         names_from_stub=shape.is_from_stub,
     )
-    return Described(function, value, definition, shape.has_written_signature, body)
+    return Described(
+        function, value, definition, shape.has_written_signature, body, shape.is_restated
+    )
 
 
 def _shape(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+import sys
 import types
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -33,9 +34,9 @@ from . import parameters
 from .calls import always_warns, closure_of, met_signature, names_of, warns_of_deprecation
 from .signatures import (
     code_signature,
+    declared_signature,
     function_signature,
     given_keywords,
-    stated_signature,
     text_signature,
     written_signature,
 )
@@ -44,6 +45,11 @@ _MOST_WRAPPERS = 100
 _DEPTH_OF_A_CALLEE = 10  # so that a function which forwards to itself ends soon
 _ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _GENERATOR = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+# From 3.13 on, Python gives one of these to a C function that takes no argument, or just one.
+_TEXTS_FROM_FLAGS = (
+    *("()", "($self, /)", "($type, /)"),
+    *("(object, /)", "($self, object, /)", "($type, object, /)"),
+)
 
 
 class Shape(NamedTuple):
@@ -59,6 +65,7 @@ class Shape(NamedTuple):
     met: Signature | None = None  # with what `*args` and `**kwargs` are known to take
     deprecated_parameters: frozenset[str] = frozenset()
     is_from_stub: bool = False  # the names of its parameters are
+    is_restated: bool = False  # format 2 has it in another way
 
     @property
     def is_awaited(self) -> bool:
@@ -213,11 +220,13 @@ def _through_wrapper(package: Package, wrapper: Any, outer: Shape, depth: int) -
         shape = _wrapping(outer, shape_of(package, names["__wrapped__"], None, depth))
     if "__deprecated__" in names:
         shape = shape._replace(deprecated=True)
-    stated = _signature_attribute(wrapper)
-    if stated is not None and parameters.is_open_ended(outer.signature):
-        signature = parameters.filled(stated_signature(stated), shape.signature)
-        met = shape.met if signature == shape.signature else None
-        shape = shape._replace(signature=signature, met=met)
+    declared = declared_signature(wrapper)
+    written = outer.signature
+    if declared and (written is None or any(each.is_variadic for each in written.parameters)):
+        signature = parameters.filled(declared, shape.signature)
+        if signature != shape.signature:
+            is_restated = not parameters.is_open_ended(written)
+            shape = shape._replace(signature=signature, met=None, is_restated=is_restated)
     return shape
 
 
@@ -248,7 +257,24 @@ def _native(package: Package, routine: Any) -> Shape:
     is_slot = is_a(routine, (types.WrapperDescriptorType, types.MethodWrapperType))
     if is_slot or routine.__name__ == "__new__" or not package.source.owns(home):
         return OPAQUE  # CPython's own texts come and go between versions
-    return Shape(text_signature(attempt(routine, "__text_signature__")))
+    text = attempt(routine, "__text_signature__")
+    if sys.version_info >= (3, 13) and text in _TEXTS_FROM_FLAGS and not _states_its_text(routine):
+        return Shape(is_restated=True)  # as on the Pythons that make up no text
+    return Shape(text_signature(text))
+
+
+def _states_its_text(routine: Any) -> bool:
+    """Whether its docstring in C starts with a signature. `__doc__` has that part cut off."""
+    import ctypes
+
+    def pointer_at(address: int, index: int) -> int:
+        offset = index * ctypes.sizeof(ctypes.c_void_p)
+        return ctypes.c_void_p.from_address(address + offset).value or 0
+
+    # The `PyMethodDef` is the first field of a `PyCFunctionObject`, and the fourth of a descriptor.
+    place = 0 if is_a(routine, types.BuiltinFunctionType) else 3
+    docstring = pointer_at(pointer_at(id(routine) + object.__basicsize__, place), 3)
+    return bool(docstring) and b")\n--\n\n" in ctypes.string_at(docstring)
 
 
 def _object(package: Package, value: Any, depth: int) -> Shape:
@@ -259,13 +285,6 @@ def _object(package: Package, value: Any, depth: int) -> Shape:
     if is_function(call) and package.source.owns(module_of(type(value))):
         outer = _bound(package, call, depth)
     return _through_wrapper(package, value, outer, depth)
-
-
-def _signature_attribute(value: object) -> inspect.Signature | None:
-    stated: Any = instance_dict(value).get("__signature__")
-    if class_attribute(type(value), "__signature__") is not None:
-        stated = attempt(value, "__signature__")
-    return stated if module_of(type(stated)) == "inspect" else None
 
 
 def _wrapping(outer: Shape, inner: Shape) -> Shape:

@@ -36,6 +36,7 @@ from ..expressions.annotations import (
 )
 from ..expressions.constants import evaluate, stored_value, value_of
 from ..expressions.values import KEYWORDS, value_of_node, value_of_text
+from ..objects import attempt, class_attribute, instance_dict, module_of
 from ..package import Package
 from .parameters import (
     KINDS,
@@ -217,8 +218,13 @@ def _signature(
     return Signature(tuple(parameters))
 
 
-def stated_signature(stated: inspect.Signature) -> Signature:
+def declared_signature(value: object) -> Signature | None:
     """From an object's `__signature__`."""
+    stated: Any = instance_dict(value).get("__signature__")
+    if class_attribute(type(value), "__signature__") is not None:
+        stated = attempt(value, "__signature__")
+    if module_of(type(stated)) != "inspect":
+        return None
     parameters = []
     for each in stated.parameters.values():
         default = None if each.default is each.empty else UNKNOWN
