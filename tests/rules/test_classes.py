@@ -26,6 +26,11 @@ HOOKS = """
         def show(self, value):
             self.spare(value)
             return self.pad(str(value){passed}), self.clean((value, ")"){passed})
+        def fit(self, value{more}):
+            return self.fit(value[1:]{passed})
+    class Wide(Field):
+        def fit(self, value{more}):
+            return str(value)
     def draw(field):
         return field.render(1{named})
 """
@@ -39,7 +44,7 @@ def test_a_hook_gains_an_option_that_the_package_passes(project):
     project.module(HOOKS.format(more="", passed="", named=""))
     project.run("update")
     project.module(HOOKS.format(more=", theme=None", passed=", 2", named=""))
-    assert outdated() == ["pkg.Field.clean"]
+    assert outdated() == ["pkg.Field.clean", "pkg.Field.fit"]
     # Only a body changes, which the cache takes for an idle edit.
     project.module(HOOKS.format(more=", theme=None", passed=", 2", named=", theme=2"))
-    assert outdated() == ["pkg.Field.clean", "pkg.Field.render"]
+    assert outdated() == ["pkg.Field.clean", "pkg.Field.fit", "pkg.Field.render"]

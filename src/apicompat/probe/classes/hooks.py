@@ -4,62 +4,81 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
 
-from ...model.api import Arguments, Function
+from ...model.api import Arguments, Function, Member
 from ...model.paths import name_of, parent_of
 from ...source.syntax import parse
 from ..inputs.files import read_source
 from ..members.described import Described, DescribedMembers
-from ..objects import attempt, class_dict, inner_function, is_function
+from ..objects import class_dict, inner_function, is_function
 from ..package import Package
 
+HookCalls = dict[str, tuple[Arguments, ...]]
+
+# Not the mere word, since many a parameter overrides a setting.
 _INVITATION = re.compile(
-    r"overrid|\bsub-?class(es)? (can|may|should|must)\b|\bhook\b", re.IGNORECASE
+    r"override (this|me|in|to)\b|overridden (in|by) (\w+ )?(sub|child|derived)|to be overridden"
+    r"|subclass(es)? (can|may|should|must)|\A\W*(an? )?(\w+ )?hook\b"
 )
 _ON_A_BASE = re.compile(r"(super\([\w, ]*\)|\b[A-Z]\w*[a-z])\Z")  # such a call meets no override
 _MOST_PARENTHESES = 20  # in one call
 
 
-def hook_calls(package: Package, members: DescribedMembers) -> dict[str, tuple[Arguments, ...]]:
+def hook_calls(package: Package, members: DescribedMembers) -> HookCalls:
     """By the path of each hook that has an optional parameter. Calls are known by its name alone.
 
     The cache isn't told that bodies are read here: the tool asks again after an edit to one.
     """
-    hooks = [path for path, each in members.items() if _is_hook(package, path, each)]
-    calls: dict[str, set[Arguments]] = {name_of(path): set() for path in hooks}
-    for name, arguments in _calls_in(package.source.paths_read() if hooks else (), calls):
-        calls[name].add(arguments)
-    return {path: tuple(sorted(calls[name_of(path)])) for path in hooks}
+    invited = []
+    overridden: dict[str, list[str]] = {}  # by file
+    for path, described in members.items():
+        cls = package.classes.get(parent_of(path))
+        if cls is None or described.definition is None or not _has_an_option(described.member):
+            continue
+        if _invites_overriding(described):
+            invited.append(path)
+        elif _is_overridden(package, cls, name_of(path)):
+            overridden.setdefault(described.definition.file.path, []).append(path)
+    calls = _calls_of(invited, package.source.paths_read(), "")
+    for file, paths in overridden.items():  # many an ordinary method is, so more must show
+        calls |= _calls_of(paths, [file], "self")
+    return calls
 
 
-def _is_hook(package: Package, path: str, described: Described) -> bool:
-    """It does nothing, its docstring invites overriding, or the package itself overrides it."""
-    member, cls = described.member, package.classes.get(parent_of(path))
-    if cls is None or not isinstance(member, Function) or member.signature is None:
+def _has_an_option(member: Member) -> bool:
+    if not isinstance(member, Function) or member.signature is None:
         return False
     if member.name.startswith("__") or member.is_abstract:
         return False
-    if not any(each.default or each.is_variadic for each in member.signature.parameters):
-        return False
-    function = inner_function(described.value)
-    docstring = attempt(function, "__doc__") if is_function(function) else None
-    if described.body.is_placeholder or (type(docstring) is str and _INVITATION.search(docstring)):
+    return any(each.default or each.is_variadic for each in member.signature.parameters)
+
+
+def _invites_overriding(described: Described) -> bool:
+    if described.body.is_placeholder:
         return True
+    function = inner_function(described.value)
+    docstring = str(function.__doc__).lower() if is_function(function) else ""
+    has_word = any(word in docstring for word in ("overrid", "subclass", "hook"))  # this is faster
+    return has_word and _INVITATION.search(" ".join(docstring.split())) is not None
+
+
+def _is_overridden(package: Package, cls: type, name: str) -> bool:
     heirs: list[type] = type.__subclasses__(cls)
-    return any(member.name in class_dict(heir) and package.owns(heir) for heir in heirs)
+    return any(name in class_dict(heir) and package.owns(heir) for heir in heirs)
 
 
-def _calls_in(files: Iterable[str], names: Iterable[str]) -> Iterator[tuple[str, Arguments]]:
+def _calls_of(hooks: list[str], files: list[str], receiver: str) -> HookCalls:
     """They are found in the text, since to parse the whole package would take far longer."""
-    pattern = re.compile(rf"\.({'|'.join(names)})\(")
-    for file in files:
+    calls: dict[str, set[Arguments]] = {name_of(path): set() for path in hooks}
+    pattern = re.compile(rf"{receiver}\.({'|'.join(calls)})\(")
+    for file in files if hooks else ():
         text = read_source(file).decode(errors="replace")
         for match in pattern.finditer(text):
-            if _ON_A_BASE.search(text, max(match.start() - 60, 0), match.start()):
+            if _ON_A_BASE.search(text, max(match.start() - 40, 0), match.start()):
                 continue
             if arguments := _arguments_at(text, match.end() - 1):
-                yield match[1], arguments
+                calls[match[1]].add(arguments)
+    return {path: tuple(sorted(calls[name_of(path)])) for path in hooks}
 
 
 def _arguments_at(text: str, start: int) -> Arguments | None:
