@@ -5,6 +5,15 @@ from apicompat.model.types import Named
 from apicompat.model.values import Constant
 
 
+def test_a_class_that_names_builtins_as_its_module_keeps_its_length(describe):
+    api = describe("""
+        class Rows:
+            __module__ = "builtins"  # as that of a compiled class is, unless it names another
+            def __len__(self): ...
+    """)
+    assert list(api.classes["pkg.Rows"].members) == ["__len__"]
+
+
 def test_a_class_lists_only_what_it_adds(describe):
     api = describe("""
         class Base(dict):

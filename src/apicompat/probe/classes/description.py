@@ -57,8 +57,13 @@ def members_of_class(package: Package, cls: type) -> DescribedMembers:
         expected = inherited.get(name)
         if expected is described:  # most are, and comparing them in full is slow
             continue
-        if not expected and (_is_bookkeeping(described) or _is_standard_override(cls, described)):
+        if not expected and _is_bookkeeping(described):
             continue
+        if not expected and (base := _standard_definer(cls, described)):
+            if not package.owns(base):
+                continue
+            # A compiled class is in `builtins` unless it names its module.
+            described = described._replace(is_restated=True)
         if expected is None or not described.is_like(expected):
             listed[name] = described
     return listed
@@ -320,14 +325,15 @@ def _is_bookkeeping(described: Described) -> bool:
     return all(each.is_variadic for form in member.forms for each in form.parameters[1:])
 
 
-def _is_standard_override(cls: type, described: Described) -> bool:
-    """Such as a faster `__contains__` in a `Mapping`, which no caller can tell from the base's."""
-    name = described.member.name
-    if name not in _WITH_ONE_SIGNATURE or not isinstance(described.member, Function):
-        return False
-    inherited = [class_dict(base).get(name) for base in mro(cls) if is_stdlib(module_of(base))]
-    nearest = next(filter(None, inherited), None)
-    return nearest is not None and not is_abstract(nearest) and not described.member.deprecated
+def _standard_definer(cls: type, described: Described) -> type | None:
+    """For a member such as a faster `__contains__`, which no caller can tell from that base's."""
+    member = described.member
+    if member.name not in _WITH_ONE_SIGNATURE or not isinstance(member, Function):
+        return None
+    for base in mro(cls):
+        if is_stdlib(module_of(base)) and (method := class_dict(base).get(member.name)):
+            return None if is_abstract(method) or member.deprecated else base
+    return None
 
 
 def _delegates(described: Described) -> bool:
