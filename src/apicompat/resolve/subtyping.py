@@ -138,8 +138,10 @@ class Subtyping:
             return (longer in sides[0]) != (longer in sides[1])
         if any(shorter in side or longer in side for side in sides):
             return False
-        # Another package's class, imported from one of its modules or from the package above.
-        return within(parent_of(longer), parent_of(shorter))
+        # Another package's class, imported from one of its modules or from the package above; or
+        # through a package that passes it on, as `requests.packages.urllib3` does.
+        is_passed_on = shorter.split(".")[0] in longer.split(".")[2:-1]
+        return is_passed_on or within(parent_of(longer), parent_of(shorter))
 
     def _has_all_members(self, name: str, protocol: str) -> Answer:
         classes = self._new.api.classes
