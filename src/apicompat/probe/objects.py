@@ -264,8 +264,10 @@ def files_of_class(cls: type) -> list[str]:
 def folders_of(module: object) -> list[str]:
     if not is_module(module):
         return []
+    folders = instance_dict(module).get("__path__", ())
     try:
-        return [os.fspath(folder) for folder in instance_dict(module).get("__path__", ())]
+        # A string is a variable that only shares the name, and its "/" would be the whole disk.
+        return [] if isinstance(folders, str) else [os.fspath(folder) for folder in folders]
     except Exception:
         return []
 

@@ -69,3 +69,10 @@ def test_a_narrower_start_hides_no_break_from_the_gate(project):
     assert project.findings("check", "--against", "v1.0.0") == [
         ("name-removed", "pkg.client.retry")
     ]
+
+
+def test_a_string_named_like_a_package_path_leads_to_no_submodule(project):
+    project.write({"src/pkg/__init__.py": "", "src/pkg/grammar.py": '__path__ = "."'})
+    project.write({"stray.py": "def helper(): ..."})
+    project.run("update")
+    assert not list(project.root.rglob("*stray*.pbtxt"))
