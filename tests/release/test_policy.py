@@ -181,3 +181,29 @@ def test_plain_check_knows_what_was_never_released(released):
     assert all("never released" in each["message"] for each in report["findings"])
     released.module(FETCH)
     assert released.report("check")["bump"] == "major"
+
+
+def test_a_warning_is_told_once_unless_severity_names_its_rule(project):
+    source = """
+        import abc
+
+        def fetch(timeout={timeout}): ...
+
+        class Backend(abc.ABC):
+            def fetch(self, timeout={timeout}): ...
+            @abc.abstractmethod
+            def start(self, {options}): ...
+    """
+    project.module(source.format(timeout=1, options=""))
+    project.run("update")
+    project.module(source.format(timeout=2, options="cwd=None, env=None"))
+    start, fetch = project.report("check")["findings"]
+    assert start["message"].endswith("(likewise 'env')")
+    assert (fetch["path"], fetch["also"]) == ("pkg.fetch", ["pkg.Backend.fetch"])
+
+    project.configure('severity = { default-changed = { "pkg.fetch" = "breaking" } }')
+    findings = project.report("check")["findings"]
+    assert [(each["severity"], each["also"]) for each in findings[:2]] == [
+        ("breaking", []),
+        ("warning", []),
+    ]

@@ -38,8 +38,9 @@ HOOKS = """
 
 def test_a_hook_gains_an_option_that_the_package_passes(project):
     def outdated():
-        findings = project.findings("check")
-        return [path for rule, path in findings if rule == "implementers-outdated"]
+        findings = project.report("check")["findings"]
+        told = [each for each in findings if each["rule"] == "implementers-outdated"]
+        return [path for each in told for path in (each["path"], *each["also"])]
 
     project.module(HOOKS.format(more="", passed="", named=""))
     project.run("update")

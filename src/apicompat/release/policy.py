@@ -23,6 +23,7 @@ from apicompat.resolve.callables import constructors_of
 from apicompat.resolve.view import Target, View
 from apicompat.rules import calls, presence
 from apicompat.rules.attributes import ATTRIBUTE_MADE_READ_ONLY
+from apicompat.rules.comparison import told_once
 from apicompat.rules.overloads import OVERLOAD_CALL_REMOVED
 
 _NAME_REMOVALS = {presence.MODULE_REMOVED.id, presence.NAME_REMOVED.id, presence.NAME_LEFT_ALL.id}
@@ -48,7 +49,13 @@ class Policy:
         }
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
-        return worst_first(filter(None, map(self._judge, findings)))
+        """Warnings are told once, unless `severity` may make them breaks that a ledger lists."""
+        warnings: list[Finding] = []
+        others: list[Finding] = []
+        for each in findings:
+            is_settled = each.severity is WARNING and each.rule not in self._levels
+            (warnings if is_settled and self._view.api.modules else others).append(each)
+        return worst_first(filter(None, map(self._judge, [*others, *told_once(warnings)])))
 
     def softened(self, findings: Iterable[Finding]) -> list[Finding]:
         """The breaks that the `severity` table alone makes something less."""

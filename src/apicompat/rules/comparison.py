@@ -14,6 +14,7 @@ from apicompat.model.findings import (
     Finding,
     Rule,
     Subject,
+    with_note,
     worst_first,
 )
 from apicompat.model.paths import parent_of, upwards_from
@@ -22,6 +23,7 @@ from apicompat.resolve.subtyping import Subtyping
 from apicompat.resolve.type_changes import TypeJudge
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
+from apicompat.resolve.wording import quoted
 from apicompat.rules import presence, signatures
 from apicompat.rules.classes import BASE_REMOVED, as_users_meet_it, compare_classes
 from apicompat.rules.conditions import READ_FROM_SOURCE
@@ -193,6 +195,24 @@ class Merger:
             also = tuple(sorted(cause.paths - {cause.finding.path}))
             merged.append(replace(cause.finding, also=also) if also else cause.finding)
         return merged
+
+
+def told_once(warnings: Iterable[Finding]) -> list[Finding]:
+    """One for those that say the same of several parameters, and then of several paths."""
+    alike: dict[object, list[Finding]] = {}
+    for each in warnings:
+        words = each.message
+        if len(each.subject.names) == 1:
+            name = each.subject.names[0]
+            words = words.replace(name if name.startswith("*") else repr(name), "", 1)
+        subject = replace(each.subject, names=())
+        alike.setdefault((each.rule, each.path, each.also, words, subject), []).append(each)
+    merger = Merger()
+    for first, *others in sorted(alike.values(), key=lambda group: group[0].path.count(".")):
+        if names := [name for each in others for name in each.subject.names]:
+            first = with_note(first, f"likewise {quoted(names)}")
+        merger.add(first, first.message)
+    return merger.findings()
 
 
 def _add_from_module(merger: Merger, finding: Finding, versions: Versions) -> None:
