@@ -93,6 +93,11 @@ def doubted(finding: Finding, reason: str) -> Finding:
     return replace(with_note(finding, reason), severity=WARNING, example=None)
 
 
+def as_compatible(finding: Finding) -> Finding:
+    """It keeps its rule, where the evidence shows that no caller is hurt."""
+    return replace(finding, severity=COMPATIBLE, example=None)
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
     """Declared once, beside the code that fires it."""

@@ -64,7 +64,7 @@ def keeps_result(view: View, old: Function, new: Function) -> Answer:
     if isinstance(returns, Named) and _gives_the_same(view, returns.name, special, old):
         return True
     if plain.compiled and special == CallResult.GENERATOR:
-        return None  # older versions of Cython don't mark a generator
+        return plain is old or None  # older versions of Cython don't mark a generator
     if not plain.forms or (returns in (None, ANY) and special in _CONTEXT_MANAGERS):
         return None
     return False

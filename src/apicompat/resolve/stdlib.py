@@ -17,6 +17,12 @@ from apicompat.model.values import UNKNOWN
 
 _TABLE = Path(__file__).with_name("stdlib_classes.jsonl")
 _UNQUALIFIED_MODULES = ("builtins", "collections.abc", "typing")
+_ABSTRACT = {
+    "collections.abc.Mapping": ("__getitem__",),
+    "collections.abc.Sequence": ("__getitem__",),
+    "collections.abc.MutableMapping": ("__setitem__", "__delitem__"),
+    "collections.abc.MutableSequence": ("__setitem__", "__delitem__", "insert"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,6 +67,15 @@ def is_subclass(name: str, base: str) -> bool | None:
     if cls is None or other is None:
         return None
     return other.name in (cls.name, "builtins.object") or other.name in cls.ancestors
+
+
+def methods_promised(name: str) -> set[str]:
+    """What instances of one of its classes have, with the abstract methods that the table omits."""
+    cls = find(name)
+    names: set[str] = set()
+    for each in filter(None, map(find, (name, *(cls.ancestors if cls else ())))):
+        names.update(each.members, each.recognised_by, _ABSTRACT.get(each.name, ()))
+    return names
 
 
 def positional_parameters(name: str, method: str) -> tuple[Parameter, ...] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from apicompat.model.paths import name_of, parent_of, within
+from apicompat.model.trees import nodes_of
 from apicompat.model.types import (
     ANY,
     ANY_NUMBER,
@@ -19,16 +20,23 @@ from apicompat.model.types import (
 )
 from apicompat.model.values import FALSE, TRUE, Constant, Reference
 from apicompat.resolve import stdlib
+from apicompat.resolve.binding import CONSTRUCTORS
 from apicompat.resolve.hierarchy import Answer, every, is_subclass, some
 from apicompat.resolve.versions import Versions
 
 _DEEPEST = 40
 _WIDEST = (ANY, Named("object"))
+_UNSEEN = PrivateClass()  # such as another package's private alias, which may stand for anything
 _BOOL = Named("bool")
 _BOTH_BOOLS = {LiteralType(TRUE), LiteralType(FALSE)}
 _PROMOTIONS = {"float": ("bool", "int"), "complex": ("bool", "int", "float")}
 _SPECIAL_FORMS = {"LiteralString": Named("str"), "TypeGuard": _BOOL, "TypeIs": _BOOL}
 _ITEMS_OF = {"str": "str", "bytes": "int", "bytearray": "int", "range": "int"}
+_ITEMS_OF |= {"TextIO": "str", "BinaryIO": "bytes"}
+# The bases that only type checkers see.
+_STREAMS = dict.fromkeys(("io.StringIO", "io.TextIOWrapper"), "TextIO") | dict.fromkeys(
+    ("io.BytesIO", "io.FileIO", "io.BufferedReader", "io.BufferedWriter"), "BinaryIO"
+)
 # How each type argument varies: + with the type, - against it, = not at all.
 _VARIANCE = {
     name: signs
@@ -54,7 +62,7 @@ class Subtyping:
         self._depth = 0
 
     def fits(self, given: Type, expected: Type) -> Answer:
-        if given in (expected, NEVER) or expected in _WIDEST:
+        if given in (expected, NEVER, _UNSEEN) or expected in (*_WIDEST, _UNSEEN):
             return True
         if self._depth > _DEEPEST:
             return None
@@ -106,6 +114,8 @@ class Subtyping:
     def _fits_class(self, given: Named, expected: Named) -> Answer:
         if given.name in _PROMOTIONS.get(expected.name, ()):
             return True
+        if given.name in _STREAMS and expected.name in ("IO", "TextIO", "BinaryIO"):
+            return self.fits(Named(_STREAMS[given.name]), expected)
         if expected.name == "Callable":
             return self._fits_callable(given, expected)
         is_related = self._is_subclass(given.name, expected.name)
@@ -119,8 +129,12 @@ class Subtyping:
         if name == base or self._is_respelled(name, base) or self._is_respelled(base, name):
             return True
         classes = self._new.api.classes
-        if base in classes and classes[base].form == "protocol":
+        if (base in classes and classes[base].form == "protocol") or self._is_gone(base):
             return self._has_all_members(name, base)
+        if self._is_gone(name):
+            gone = self._old.api.classes[name]
+            if gone.form != "protocol" and not gone.unexported:
+                return True  # nobody has one to pass, and its removal is the finding
         answer = is_subclass(self._new, name, base)
         if answer:
             return True
@@ -143,14 +157,21 @@ class Subtyping:
         is_passed_on = shorter.split(".")[0] in longer.split(".")[2:-1]
         return is_passed_on or within(parent_of(longer), parent_of(shorter))
 
-    def _has_all_members(self, name: str, protocol: str) -> Answer:
-        classes = self._new.api.classes
-        needed = self._new.members(classes[protocol]).keys()
-        if name in classes:
-            return needed <= self._new.members(classes[name]).keys()
-        if foreign := self._new.foreign(name):
-            return needed <= foreign.members
-        return None
+    def _is_gone(self, name: str) -> bool:
+        return name in self._old.api.classes and self._new.resolve_class(name) is None
+
+    def _has_all_members(self, name: str, model: str) -> Answer:
+        own, needed = self._members_of(name), self._members_of(model)
+        return None if own is None or needed is None else needed - set(CONSTRUCTORS) <= own
+
+    def _members_of(self, name: str) -> set[str] | None:
+        for view in (self._new, self._old):
+            if name in view.api.classes:
+                return set(view.members(view.api.classes[name]))
+        if stdlib.find(name):
+            return stdlib.methods_promised(name)
+        foreign = self._new.foreign(name)
+        return set(foreign.members) if foreign else None
 
     def _tuple_fits(self, items: tuple[Type, ...], expected: Named) -> Answer:
         wanted = expected.arguments
@@ -185,7 +206,7 @@ class Subtyping:
     def _argument_fits(self, given: Type, wanted: Type, sign: str) -> Answer:
         if wanted == ANY:
             return True
-        if sign == "+":
+        if sign == "+" or (sign == "=" and ANY in nodes_of(wanted)):  # that stands for any type
             return self.fits(given, wanted)
         if sign == "-":
             return self.fits(wanted, given)

@@ -21,6 +21,7 @@ from apicompat.model.types import (
     TypeTuple,
     Union,
     Variable,
+    alternatives,
     union_of,
 )
 from apicompat.resolve.hierarchy import Answer
@@ -61,6 +62,20 @@ class TypeJudge:
             new_bounds={**self.new_bounds, **_bounds_of(new)},
         )
 
+    def with_arguments(self, arguments: Iterable[tuple[Type | None, Type | None]]) -> TypeJudge:
+        """For the result of an old call: each argument's old type fills the variable that takes it.
+
+        So `(f: Callable) -> Callable` may become `(f: T) -> T`.
+        """
+        given: dict[Type, list[Type]] = {}
+        for old, new in arguments:
+            for each in alternatives(new) if new else ():
+                if isinstance(each, Variable) and not each.of_class:
+                    given.setdefault(each, []).append(old or ANY)
+        known = {variable: types for variable, types in given.items() if ANY not in types}
+        bounds = {variable: self._old(union_of(types)) for variable, types in known.items()}
+        return dataclasses.replace(self, new_bounds={**self.new_bounds, **bounds})
+
     def accepts(self, old: Type | None, new: Type | None) -> Answer:
         """Whether the new type takes every value of the old."""
         if old is None or new is None:
@@ -68,11 +83,11 @@ class TypeJudge:
         if _swaps_variables(old, new):
             return None
         old = self._with_aliases_as_now(old, new)
-        fits = self.subtyping.fits(self._old(old), self._new(new))
+        fits = self._fits(self._old(old), self._new(new))
         # The instance decides what its class's variables are, so an argument can't count on them.
         gained = _class_variables(new) - _class_variables(old)
         if fits and gained and self.was_generic:
-            return self.subtyping.fits(self._old(old), self._new(_without(gained, new))) or None
+            return self.subtyping.fits(self._old(old), self._new(_without(gained, new)))
         return fits
 
     def promises(self, old: Type | None, new: Type | None) -> Answer:
@@ -82,10 +97,21 @@ class TypeJudge:
         if _swaps_variables(old, new):
             return None
         old = self._with_aliases_as_now(old, new)
-        fits = self.subtyping.fits(self._new(new), self._old(old))
+        fits = self._fits(self._new(new), self._old(old))
+        if not fits and not self.was_generic and (held := _class_variables(new)):
+            # A class that has become generic gives back what it was given, as it always did.
+            if self.subtyping.fits(self._old(old), self._new(new)):
+                return self._fits(self._new(_without(held, new)), self._old(old))
         # A variable promised more than its bound: the very type that the caller had chosen.
         if fits and (lost := self._lost_variables(old, new)):
-            return self.subtyping.fits(self._new(new), self._old(_without(lost, old))) or None
+            return self.subtyping.fits(self._new(new), self._old(_without(lost, old)))
+        return fits
+
+    def _fits(self, given: Type, expected: Type) -> Answer:
+        """A class that can't be seen is only added to a union because it is something else."""
+        fits = self.subtyping.fits(given, expected)
+        if fits is None and set(alternatives(expected)) < set(alternatives(given)):
+            return False
         return fits
 
     def _with_aliases_as_now(self, old: Type, new: Type) -> Type:

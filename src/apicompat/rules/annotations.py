@@ -9,9 +9,11 @@ from apicompat.model.api import Function, Parameter, Signature
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.parsing import parse_type
 from apicompat.model.trees import Tree
-from apicompat.model.types import ANY, NONE_TYPE, Variable
+from apicompat.model.types import ANY, NONE_TYPE
+from apicompat.resolve.binding import kept_parameters, renamed_parameters
 from apicompat.resolve.callables import delivered_type
 from apicompat.resolve.hierarchy import Answer
+from apicompat.resolve.type_changes import TypeJudge
 from apicompat.resolve.wording import change_in_words, shortened
 from apicompat.rules.pair import Pair
 
@@ -90,20 +92,17 @@ def compare_return_type(pair: Pair[Signature]) -> Iterator[Finding]:
         pair.claim("returns")
         subject = change_of("return type", None, old, new)
         # Nobody used a None, and a type checker lets callers do anything with an Any.
-        is_harmless = old == NONE_TYPE or new == ANY or _hands_back_its_argument(pair)
-        fits = is_harmless or pair.setting.types.promises(old, new)
+        is_harmless = old == NONE_TYPE or new == ANY
+        fits = is_harmless or _with_old_arguments(pair).promises(old, new)
         yield verdict(pair, fits, RETURN_TYPE_WIDENED, subject)
 
 
-def _hands_back_its_argument(pair: Pair[Signature]) -> bool:
-    """`(f: Callable) -> Callable` became `(f: T) -> T`, which is only more exact."""
-    if not isinstance(pair.new.returns, Variable) or pair.new.returns.of_class:
-        return False
-    before, after = (
-        {place for place, each in enumerate(side.parameters) if each.annotation == side.returns}
-        for side in (pair.old, pair.new)
-    )
-    return bool(after) and after <= before
+def _with_old_arguments(pair: Pair[Signature]) -> TypeJudge:
+    old, new = pair.old.parameters, pair.new.parameters
+    kept = kept_parameters(old, new) | renamed_parameters(old, new)
+    staying = [each for each in old if each.name in kept]
+    arguments = [(each.annotation, kept[each.name].annotation) for each in staying]
+    return pair.setting.types.with_arguments(arguments)
 
 
 def change_of(kind: str, name: str | None, old: Tree | None, new: Tree | None) -> Subject:

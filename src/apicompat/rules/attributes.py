@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
 from apicompat.model.api import Attribute, Class, Function, Member, is_annotated
+from apicompat.model.conditions import ALWAYS
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
 from apicompat.model.types import Named
 from apicompat.model.values import (
@@ -179,7 +181,9 @@ def _new_kind(pair: Pair[Attribute]) -> Finding | None:
     if (old.kind, new.kind) == ("value", "property") and old.value is None and old.mtype:
         message = f"{old.name!r} was an instance of {old.mtype} and is now a property"
         return VALUE_CHANGED.finding(pair.path, message, subject)
-    if {old.kind, new.kind} <= _READ_ALIKE:
+    kinds = {old.kind, new.kind}
+    may_be_one_type = kinds == {"value", "type_alias"} and not old.mtype and not new.mtype
+    if kinds <= _READ_ALIKE or may_be_one_type:
         return ATTRIBUTE_RELAXED.finding(pair.path, now, subject)
     message = f"{now}; can't tell whether that breaks callers"
     return TARGET_UNDECIDED.finding(pair.path, message, subject)
@@ -295,13 +299,12 @@ def _whole_value(attribute: Attribute) -> Value | None:
 
 
 def _has_only_grown(old: Value | None, new: Value | None) -> bool:
-    """Whether a table has all its entries still, in their order."""
+    """Whether a table has all its entries still, and more."""
     if not isinstance(old, Collection) or not isinstance(new, Collection) or old.kind != new.kind:
         return False
     if old.kind == "tuple" and not all(map(_is_entry, new.items)):
         return False  # it is a record, such as a version or a size
-    remaining = iter(new.items)
-    return len(new.items) > len(old.items) and all(each in remaining for each in old.items)
+    return Counter(old.items) < Counter(new.items)
 
 
 def _is_entry(item: Value) -> bool:
@@ -364,24 +367,19 @@ def _compare_object_classes(pair: Pair[Member]) -> Iterator[Finding]:
         pair.excuse(f"{name!r} is now a callable instance of {new}")
     elif new and not is_annotated(pair.old):
         pair.excuse(f"the source now shows that {name!r} is an instance of {new}")
-    elif _annotation_vouches(pair):
-        pair.excuse(f"only one version shows the class of {name!r}, but its type is as good")
+    elif isinstance(pair.old, Attribute) and isinstance(pair.new, Attribute):
+        before = Named(old) if old else pair.old.annotation  # which stands in for the class
+        after = Named(new) if new else pair.new.annotation
+        if pair.setting.types.promises(before, after) is False:
+            subject = change_of("type", name, before, after)
+            yield verdict(pair, False, ATTRIBUTE_TYPE_CHANGED, subject)
+        else:
+            pair.excuse(f"only one version shows the class of {name!r}")
+    elif old == "object" or pair.setting.when != ALWAYS:
+        pair.excuse(f"only one version shows the class of {name!r}")
     else:
-        side = f"was an instance of {old}" if old else f"is now an instance of {new}"
-        message = f"{name!r} {side}, and the other version doesn't show its class"
+        message = f"{name!r} was an instance of {old}, and the other version doesn't show its class"
         yield TYPE_UNDECIDED.finding(pair.path, message, subject)
-
-
-def _annotation_vouches(pair: Pair[Member]) -> bool:
-    """Whether callers get all that they did, with an annotation standing in for the lost class."""
-    old, new = pair.old, pair.new
-    if old.mtype == "object":
-        return True
-    if not isinstance(old, Attribute) or not isinstance(new, Attribute):
-        return False
-    before = Named(old.mtype) if old.mtype else old.annotation
-    after = Named(new.mtype) if new.mtype else new.annotation
-    return bool(before and after and pair.setting.types.promises(before, after))
 
 
 def _compare_object_attributes(pair: Pair[Member]) -> Iterator[Finding]:

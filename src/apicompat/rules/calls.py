@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from apicompat.model.api import Parameter
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.paths import name_of
+from apicompat.resolve import stdlib
 from apicompat.resolve.binding import (
     Call,
     Parameters,
     SmallestCalls,
+    bind,
+    call_shapes,
     is_bare,
     kept_parameters,
     positional,
@@ -96,9 +99,9 @@ PARAMETER_RELAXED = Rule(
 
 def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
     """It judges the parameters' names, kinds and order, and which of them are required."""
-    if is_bare(pair.old) and not is_bare(pair.new):
-        if _is_called_by_python(pair):
-            pair.excuse("it now spells out the arguments that Python passes")
+    if is_bare(pair.old) and not is_bare([each for each in pair.new if not _is_option(each)]):
+        if _is_called_by_python(pair) or _takes_the_standard_calls(pair):
+            pair.excuse("it now spells out the arguments that such a method is given")
             return
         message = "(*args, **kwargs) became a real signature; calls outside it now fail"
         yield SIGNATURE_SPECIFIED.finding(pair.path, message, Subject("signature"))
@@ -109,6 +112,21 @@ def compare_calls(pair: Pair[Parameters]) -> Iterator[Finding]:
     yield from calls.restrictions()
     yield from calls.arrivals()
     yield from calls.relaxations()
+
+
+def _is_option(parameter: Parameter) -> bool:
+    return parameter.kind == "keyword_only" and parameter.default is not None
+
+
+def _takes_the_standard_calls(pair: Pair[Parameters]) -> bool:
+    """It overrides a method of the standard library, which shows what `*args` stood for."""
+    cls = pair.setting.old_class
+    for base in cls.bases if cls else ():
+        standard = stdlib.positional_parameters(base, name_of(pair.path))
+        if standard is not None:
+            calls = call_shapes(standard)
+            return all(bind(pair.new, len(call.positional), ()).error is None for call in calls)
+    return False
 
 
 def _is_called_by_python(pair: Pair[Parameters]) -> bool:

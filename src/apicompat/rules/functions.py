@@ -6,8 +6,10 @@ import dataclasses
 from collections.abc import Iterator
 
 from apicompat.model.api import Function
+from apicompat.model.conditions import ALWAYS
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
-from apicompat.resolve.binding import as_called, is_operator, smallest_call
+from apicompat.model.types import NEVER
+from apicompat.resolve.binding import as_called, is_bare, is_operator, smallest_call
 from apicompat.resolve.callables import keeps_result, result_of
 from apicompat.rules.annotations import (
     PARAMETER_TYPE_NARROWED,
@@ -98,22 +100,48 @@ def _compare_forms(pair: Pair[Function]) -> Iterator[Finding]:
     old, new = pair.old, pair.new
     if bool(old.forms) != bool(new.forms):
         pair.claim("signature", "overloads")
-        if pair.setting.old_class and is_operator(old.name):
-            pair.excuse("only one version shows the signature of this operator")
-            return
-        message = "can't tell whether calls still work: one of the signatures is unknown"
-        yield SIGNATURE_UNDECIDED.finding(pair.path, message, Subject("signature"))
+        if _suggests_other_calls(pair):
+            message = "can't tell whether calls still work: its new signature is unknown"
+            if new.forms:
+                message = "its new constructor may take fewer calls than the one that it had"
+            yield SIGNATURE_UNDECIDED.finding(pair.path, message, Subject("signature"))
+        else:
+            pair.excuse("only one version shows its signature, and nothing suggests a change")
         return
     pair = with_receiver(pair)
     findings = list(_compare_implementations(pair))
-    yield from findings
     if any(each.severity is BREAKING for each in findings):
         pair.claim("overloads")  # they would only tell of the same break
     elif old.overloads or new.overloads:
         plain = dataclasses.replace(pair, old=_undeprecated(old), new=_undeprecated(new))
         if plain.old.overloads == plain.new.overloads:
             pair.claim("overloads")
-        yield from (each for each in compare_overloads(plain) if not _is_told(each, findings))
+        of_overloads = list(compare_overloads(plain))
+        rules = {each.rule for each in (*findings, *of_overloads)}
+        if OVERLOAD_NARROWED.id not in rules and rules.intersection(_ABOUT_TYPES):
+            pair.excuse("its overloads say which types callers meet, and keep them")
+            findings = [each for each in findings if each.rule not in _ABOUT_TYPES]
+        findings += [each for each in of_overloads if not _is_told(each, findings)]
+    yield from findings
+
+
+def _suggests_other_calls(pair: Pair[Function]) -> bool:
+    """For a function whose signature only one version shows."""
+    old, new = pair.old, pair.new
+    if pair.setting.old_class and is_operator(old.name):
+        return False
+    if pair.setting.when != ALWAYS:
+        return False  # it is the compiled twin of a definition that is compared
+    if old.forms:
+        return not old.names_from_stub and not _takes_anything(old)
+    # A constructor may have taken the place of another package's. Any other has only come to light.
+    return pair.setting.is_constructor and not new.names_from_stub and not _takes_anything(new)
+
+
+def _takes_anything(function: Function) -> bool:
+    signature = function.met_signature
+    parameters = as_called(function, signature, is_method=True) if signature else ()
+    return is_bare([each for each in parameters if each.default is None])
 
 
 def _undeprecated(function: Function) -> Function:
@@ -148,6 +176,8 @@ def _compare_implementations(pair: Pair[Function]) -> Iterator[Finding]:
     for finding in compare_signatures(pair, *signatures):
         if pair.old.overloads and finding.rule in _ABOUT_VARIADICS:
             pair.excuse("its implementation changed, but the overloads say what callers may pass")
+        elif finding.rule == SIGNATURE_SPECIFIED.id and signatures[0].returns == NEVER:
+            pair.excuse("it spells out its arguments, and no call of it ever returned")
         else:
             yield finding
     if pair.old.signature != pair.new.signature and signatures[0] == signatures[1]:

@@ -17,9 +17,19 @@ from apicompat.model.api import (
     alias_of,
     when_defined,
 )
-from apicompat.model.findings import BREAKING, WARNING, Finding, Fingerprint, Rule, Subject
+from apicompat.model.conditions import ALWAYS
+from apicompat.model.findings import (
+    BREAKING,
+    COMPATIBLE,
+    WARNING,
+    Finding,
+    Fingerprint,
+    Rule,
+    Subject,
+)
 from apicompat.model.paths import name_of, parent_of
 from apicompat.model.types import Named, alternatives
+from apicompat.resolve.binding import is_operator
 from apicompat.resolve.callables import (
     METHOD_FOR_RESULT,
     CallResult,
@@ -63,6 +73,7 @@ KIND_CHANGED = Rule(
 )
 
 _MOST_CAUSES = 5
+_HOMES_OF_TYPES = {"typing", "typing_extensions", "collections", "re", "contextlib"}
 _MARKS = ("deprecated", "unstable", "unlisted", "implicit_export", "is_abstract")
 
 
@@ -77,10 +88,35 @@ def compare_name(pair: Pair[Member], before: Target, after: Target) -> list[Find
         return _compare_plain_name(each, old, new)
 
     findings = compare_definitions(pair, compare)
-    if when_defined(pair.old) != when_defined(pair.new):
-        findings += compare_availability(pair)
+    findings += _lost_availability(pair)
     pair.excuse(f"{pair.old.name!r} is defined under other conditions, and alike on each host")
     return or_excuses(pair, findings)
+
+
+def _lost_availability(pair: Pair[Member]) -> list[Finding]:
+    if when_defined(pair.old) == when_defined(pair.new):
+        return []
+    findings = list(compare_availability(pair))
+    if findings and findings[0].severity is not COMPATIBLE and _is_there_anyway(pair):
+        pair.excuse(
+            f"{pair.old.name!r} is defined under other conditions, and is there in any case"
+        )
+        return []
+    return findings
+
+
+def _is_there_anyway(pair: Pair[Member]) -> bool:
+    """Where a class doesn't define it, a base does, or the compiled twin that no source shows."""
+    cls, view = pair.setting.new_class, pair.versions.new
+    if cls is None:
+        return False
+    name, when = pair.new.name, when_defined(pair.new)
+    for base in filter(None, map(view.api.classes.get, cls.bases)):
+        inherited = base.members.get(name)
+        if inherited and not inherited.is_abstract and when_defined(inherited) == ALWAYS:
+            return True
+    is_about_twins = f"importable('{cls.path.partition('.')[0]}." in str(when)
+    return is_about_twins and name.startswith("__")
 
 
 def _holder(pair: Pair[Member], member: Member, target: Target) -> str:
@@ -239,8 +275,8 @@ def compare_members(pair: Pair[Any]) -> list[Finding]:
 def _compare_conditional(pair: Pair[Any]) -> list[Finding]:
     """A constructor, or what an alias stands for. Any other name was taken apart before."""
     findings = compare_definitions(pair, compare_members)
-    if pair.setting.is_constructor and when_defined(pair.old) != when_defined(pair.new):
-        findings += compare_availability(pair)
+    if pair.setting.is_constructor:
+        findings += _lost_availability(pair)
     return findings
 
 
@@ -273,7 +309,9 @@ def _compare_undescribed(pair: Pair[ApiObject]) -> Iterator[Finding]:
 def _is_respelled(old: str, new: str, pair: Pair[ApiObject]) -> bool:
     package = old.partition(".")[0]
     is_foreign = package not in pair.versions.new.api.modules
-    return is_foreign and package == new.partition(".")[0] and name_of(old) == name_of(new)
+    homes = {package, new.partition(".")[0]}
+    is_same_home = len(homes) == 1 or homes <= _HOMES_OF_TYPES
+    return is_foreign and is_same_home and name_of(old) == name_of(new)
 
 
 def golden_missing(path: str, kind: str) -> Finding:
@@ -318,10 +356,23 @@ def _kind_changed(pair: Pair[ApiObject]) -> Finding:
     old, new = pair.old, pair.new
     if isinstance(old, Module) or isinstance(new, Module):
         return _kind_finding(pair, KIND_CHANGED)
+    if _is_called_alike(pair):
+        return _kind_finding(pair, DETAIL_CHANGED)
     was_alias = isinstance(old, Attribute) and old.kind == "type_alias"
     if (was_alias and isinstance(new, Class)) or _may_be_callable(old) or _may_be_callable(new):
         return _kind_finding(pair, TARGET_UNDECIDED, "; can't tell whether that breaks callers")
     return _kind_finding(pair, KIND_CHANGED)
+
+
+def _is_called_alike(pair: Pair[ApiObject]) -> bool:
+    """A function in one version, and in the other a value that can only be meant as one."""
+    for function, value in (pair.old, pair.new), (pair.new, pair.old):
+        if isinstance(function, Function) and isinstance(value, Attribute):
+            was_declared = value is pair.old and value.annotation is not None
+            is_unrun = pair.setting.when != ALWAYS  # no import has shown what it holds
+            is_meant = was_declared or is_unrun or is_operator(function.name)
+            return is_meant and _may_be_callable(value)
+    return False
 
 
 def _kind_finding(pair: Pair[ApiObject], rule: Rule, doubt: str = "") -> Finding:

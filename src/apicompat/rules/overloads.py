@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Function, Signature
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject, doubted
+from apicompat.model.findings import (
+    BREAKING,
+    COMPATIBLE,
+    WARNING,
+    Finding,
+    Rule,
+    Subject,
+    as_compatible,
+    doubted,
+    worst_first,
+)
 from apicompat.model.types import ANY, NONE_TYPE, LiteralType, Type, alternatives, union_of
 from apicompat.model.values import UNKNOWN
 from apicompat.resolve.binding import BoundCall, Call, Parameters, bind, call_shapes, is_required
@@ -21,6 +30,7 @@ from apicompat.rules.signatures import (
     called_parameters,
     compare_default,
     has_names_from_stub,
+    is_nameless,
     is_private,
     outline,
 )
@@ -137,14 +147,21 @@ def _compare_promises(pair: Pair[Function]) -> Iterator[Finding]:
     narrowed = None
     removals = []
     for place, form in _forms_in_doubt(old, new):
-        calls = list(filter(old.runs, call_shapes(form.parameters)))
-        if refused := _first_refused(calls, new, was_overloaded=bool(pair.old.overloads)):
-            removals.append(_call_removed(pair, form, refused, new))
-        elif not narrowed and not _keeps_types(pair.setting, old.promised[: place + 1], calls, new):
+        taken = []
+        refusals: list[Finding] = []
+        for call in filter(old.runs, call_shapes(form.parameters)):
+            if _is_taken(call, new, pair):
+                taken.append(call)
+                continue
+            refusals.append(_call_removed(pair, form, call, new))
+            if refusals[-1].severity is BREAKING:
+                break
+        removals += worst_first(refusals)[:1]
+        if not narrowed and not _keeps_types(pair.setting, old.promised[: place + 1], taken, new):
             narrowed = form.signature
-    breaks = [each for each in removals if each.severity is BREAKING]
-    yield from breaks or removals[:1]
-    if narrowed and not removals:
+    removals = worst_first(removals)
+    yield from [each for each in removals if each.severity is BREAKING] or removals[:1]
+    if narrowed and all(each.severity is COMPATIBLE for each in removals):
         message = f"no overload keeps the types of {shortened(narrowed, _LONGEST_SHOWN)}"
         yield OVERLOAD_NARROWED.finding(pair.path, message, Subject("overload", old=str(narrowed)))
 
@@ -165,29 +182,33 @@ def _call_removed(pair: Pair[Function], form: _Form, call: Call, new: _Forms) ->
     subject = Subject("overload", old=str(form.signature))
     example = call.spelled(pair.path, pair.setting.receiver)
     removal = OVERLOAD_CALL_REMOVED.finding(pair.path, message, subject, example)
-    if any(map(is_private, (*call.positional[-1:], *call.keywords))):
-        return dataclasses.replace(doubted(removal, PRIVATE_BY_NAME), severity=COMPATIBLE)
+    parameters = (*form.parameters, *(pair.old.signature or form.signature).parameters)
+    optional = {each.name for each in parameters if each.default is not None}
+    if any(map(is_private, optional.intersection([*call.positional[-1:], *call.keywords]))):
+        return as_compatible(doubted(removal, PRIVATE_BY_NAME))
     if new.body and new.body.takes_by_name(call):
         return doubted(removal, "it still runs, and only a type checker refuses it")
     by_position = Call((*call.positional, *call.keywords[:1]), call.keywords[1:])
     if has_names_from_stub(pair) and any(each.takes(by_position) for each in new.promised):
-        return doubted(removal, ONLY_THE_STUB)
+        removal = doubted(removal, ONLY_THE_STUB)
+        places = [len(call.positional)]
+        is_corrected = all(is_nameless(each.parameters, places) for each in new.promised)
+        return as_compatible(removal) if is_corrected and pair.old.names_from_stub else removal
     return removal
 
 
-def _first_refused(calls: list[Call], new: _Forms, *, was_overloaded: bool) -> Call | None:
+def _is_taken(call: Call, new: _Forms, pair: Pair[Function]) -> bool:
     """A call of a function that had no overloads is only refused if it no longer runs."""
-    must_be_promised = was_overloaded or new.body is None
-    for call in calls:
-        is_promised = any(form.takes(call) for form in new.promised)
-        if not new.runs(call) or (must_be_promised and not is_promised):
-            return call
-    return None
+    if pair.old.overloads or new.body is None:
+        return new.runs(call) and any(form.takes(call) for form in new.promised)
+    return new.runs(call)
 
 
 def _keeps_types(setting: Setting, tried: list[_Form], calls: list[Call], new: _Forms) -> bool:
     """For the last of the forms that a type checker has tried."""
     form = tried[-1]
+    if not any([form.signature.returns, *(each.annotation for each in form.parameters)]):
+        return True  # it promised none
     rivals = new.rivals_of(form)
     for call in calls:
         takers = [each for each in rivals if each.takes(call)]
@@ -210,7 +231,7 @@ def _is_shadowed(setting: Setting, call: Call, tried: list[_Form], takers: list[
         takes_some = all(types.promises(meant[each], taken[each]) for each in meant)
         if not takes_all and not takes_some:
             continue
-        if not any(_gives_result(setting, each, taker) for each in reversed(tried)):
+        if not any(_gives_result(setting, each, taker, call) for each in reversed(tried)):
             return True
         if takes_all:
             break
@@ -222,11 +243,14 @@ def _types_between(setting: Setting, form: _Form, taker: _Form) -> TypeJudge:
     return setting.types.with_variables(old, new)
 
 
-def _gives_result(setting: Setting, form: _Form, taker: _Form) -> bool:
-    if form.signature.returns == NONE_TYPE:
+def _gives_result(setting: Setting, form: _Form, taker: _Form, call: Call) -> bool:
+    old, new = form.signature.returns, taker.signature.returns
+    if old == NONE_TYPE or new == ANY:
         return True
+    meant, taken = form.types_of(call), taker.types_of(call)
     types = _types_between(setting, form, taker)
-    return bool(types.promises(form.signature.returns, taker.signature.returns))
+    types = types.with_arguments((meant.get(each), taken[each]) for each in taken)
+    return bool(types.promises(old, new))
 
 
 def _is_typed_alike(setting: Setting, form: _Form, call: Call, takers: list[_Form]) -> bool:
@@ -234,7 +258,7 @@ def _is_typed_alike(setting: Setting, form: _Form, call: Call, takers: list[_For
     meant = form.types_of(call)
     partly_taken: dict[int | str, list[Type]] = {}  # a union may be split over several overloads
     for taker in takers:
-        if not _gives_result(setting, form, taker) and not setting.is_constructor:
+        if not _gives_result(setting, form, taker, call) and not setting.is_constructor:
             continue
         types = _types_between(setting, form, taker)
         taken = taker.types_of(call)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from apicompat.model.api import Function, Parameter, Signature, in_order
-from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, doubted, with_note
+from apicompat.model.findings import WARNING, Finding, Rule, as_compatible, doubted, with_note
 from apicompat.model.values import NONE, UNKNOWN, Value
 from apicompat.resolve.binding import (
     Parameters,
     as_called,
+    is_operator,
     kept_parameters,
     positional,
     receiver_of,
@@ -67,7 +68,7 @@ def compare_signatures(
     retirements, after = retire_parameters(functions, before, after)
     yield from retirements
     for finding in pair.comparison.compare_parameters(pair.part(before, after)):
-        yield _weighed(finding, functions, before)
+        yield _weighed(finding, functions, before, after)
     yield from _compare_receivers(pair, functions)
     if outline(old) != outline(new):
         pair.excuse("its parameters are declared differently, and take the same calls")
@@ -227,28 +228,51 @@ def _with_shared_defaults(
     return completed(before, after), completed(after, before)
 
 
-def _weighed(finding: Finding, functions: Pair[Function], old: Parameters) -> Finding:
-    """Doubts a break that the goldens suggest and don't show. `old` is what callers filled."""
+def _weighed(
+    finding: Finding, functions: Pair[Function], old: Parameters, new: Parameters
+) -> Finding:
+    """Doubts what the goldens suggest and don't show. `old` and `new` are what callers fill."""
     function = functions.old
     names = [name.lstrip("*") for name in finding.subject.names]
     if finding.rule in _ABOUT_REMOVAL and set(names) <= set(function.deprecated_args):
         finding = with_note(finding, "it was deprecated")
     if has_names_from_stub(functions) and finding.rule in _ABOUT_NAMES:
-        return doubted(finding, ONLY_THE_STUB)
+        finding = doubted(finding, ONLY_THE_STUB)
+        places = [place for place, each in enumerate(old) if each.name in names]
+        is_corrected = function.names_from_stub and is_nameless(new, places)
+        return as_compatible(finding) if is_corrected else finding
     if finding.rule == calls.VARIADIC_REMOVED.id and _is_handed_on(function, names[0]):
         return doubted(finding, "it was only handed on, and can't tell what that accepted")
     if finding.rule == calls.PARAMETER_RENAMED.id and finding.example is None:
         if variadic(functions.new.forwarded or (), "var_keyword"):
             return doubted(finding, "**kwargs hands the old name on")
-    if finding.subject.kind in ("default", "type") and names and is_private(names[0]):
-        return dataclasses.replace(finding, severity=COMPATIBLE)
+    if finding.subject.kind == "default" and _is_only_unstated(finding, functions):
+        return as_compatible(finding)
+    optional = {each.name for each in old if each.default is not None}
+    if finding.subject.kind in ("default", "type") and is_private(names[0]):
+        return as_compatible(finding) if names[0] in optional else finding
     if _concerns_only_private_ones(finding, old):
         finding = doubted(finding, PRIVATE_BY_NAME)
         # Some libraries do offer such keywords, to keep them apart from those for `**kwargs`.
-        optional = {each.name for each in old if each.default is not None}
-        if finding.rule not in _ABOUT_REMOVAL or names[0] not in optional:
-            return dataclasses.replace(finding, severity=COMPATIBLE)
+        is_offered = names[0] in optional and not is_operator(function.name)
+        if finding.rule not in _ABOUT_REMOVAL or not is_offered:
+            return as_compatible(finding)
     return finding
+
+
+def is_nameless(parameters: Parameters, places: Iterable[int]) -> bool:
+    """A stub that comes to say so only admits that compiled code never took keywords."""
+    nameless = [each for each in parameters if each.kind == "positional_only"]
+    return all(place < len(nameless) for place in places)
+
+
+def _is_only_unstated(finding: Finding, functions: Pair[Function]) -> bool:
+    """A default of `...` where that is no value: in a stub, or in a method with no body."""
+    sides = (functions.old, finding.subject.old), (functions.new, finding.subject.new)
+    return any(
+        default == str(UNKNOWN) and (side.names_from_stub or side.compiled or side.is_abstract)
+        for side, default in sides
+    )
 
 
 def has_names_from_stub(functions: Pair[Function]) -> bool:
@@ -278,8 +302,9 @@ def _concerns_only_private_ones(finding: Finding, old: Parameters) -> bool:
     if shifts_others and names[0] in slots:
         names = slots[slots.index(names[0]) :]
     optional = {each.name for each in old if each.default is not None}
-    may_be_required = finding.rule in (*_ABOUT_NAMES, calls.PARAMETER_ABSORBED.id)
-    return all(is_private(name) and (may_be_required or name in optional) for name in names)
+    if finding.rule in (*_ABOUT_NAMES, calls.PARAMETER_ABSORBED.id):
+        optional.update(slots)  # no call has to spell those either
+    return all(is_private(name) and name in optional for name in names)
 
 
 def is_private(name: str) -> bool:
