@@ -97,7 +97,7 @@ def _lost_availability(pair: Pair[Member]) -> list[Finding]:
     if when_defined(pair.old) == when_defined(pair.new):
         return []
     findings = list(compare_availability(pair))
-    if findings and findings[0].severity is not COMPATIBLE and _is_there_anyway(pair):
+    if findings and findings[0].severity is not COMPATIBLE and _is_there_anyway(pair, findings[0]):
         pair.excuse(
             f"{pair.old.name!r} is defined under other conditions, and is there in any case"
         )
@@ -105,7 +105,7 @@ def _lost_availability(pair: Pair[Member]) -> list[Finding]:
     return findings
 
 
-def _is_there_anyway(pair: Pair[Member]) -> bool:
+def _is_there_anyway(pair: Pair[Member], loss: Finding) -> bool:
     """Where a class doesn't define it, a base does, or the compiled twin that no source shows."""
     cls, view = pair.setting.new_class, pair.versions.new
     if cls is None:
@@ -116,7 +116,7 @@ def _is_there_anyway(pair: Pair[Member]) -> bool:
         if inherited and not inherited.is_abstract and when_defined(inherited) == ALWAYS:
             return True
     is_about_twins = f"importable('{cls.path.partition('.')[0]}." in str(when)
-    return is_about_twins and name.startswith("__")
+    return is_about_twins and name.startswith("__") and loss.severity is not BREAKING
 
 
 def _holder(pair: Pair[Member], member: Member, target: Target) -> str:
