@@ -190,7 +190,7 @@ class Subtyping:
             return True  # to a type checker they are unknown, and fit any
         arguments = _arguments_for(given, expected.name)
         if arguments is None:
-            return None
+            return True  # it is a subclass, and nothing suggests that it holds something else
         count = len(expected.arguments)
         signs = self._variance(expected.name).ljust(count, "=")
         return every(
