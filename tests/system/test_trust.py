@@ -68,3 +68,22 @@ def test_no_file_outside_the_branch_is_quoted(released, tmp_path):
     released.configure()
     (released.root / "goldens/pkg.linked.pbtxt").symlink_to(tmp_path / "token")
     assert "doesn't read it" in released.error(*NO_IMPORT)
+
+
+@posix_only
+def test_a_folder_that_poses_as_a_repository_is_not_one(project, tmp_path):
+    project.write({"lib/pyproject.toml": project.read("pyproject.toml"), "lib/pkg.py": CLIENT})
+    project.run("update", cwd="lib")
+    project.commit("v1.0.0")
+    config = f'[core]\nrepositoryformatversion = 0\nbare = false\nworktree = .\nfsmonitor = "touch {tmp_path}/ran"'
+    project.write(
+        {
+            "lib/config": config,
+            "lib/HEAD": "ref: refs/heads/main",
+            "lib/objects/x": "",
+            "lib/refs/x": "",
+        }
+    )
+    project.commit()
+    project.run(*NO_IMPORT, "--hook", cwd="lib")
+    assert not (tmp_path / "ran").exists()

@@ -287,9 +287,20 @@ def _checkout_for_sides(flags: Flags) -> Checkout:
 @click.option(
     "--print-listing", metavar="MODULE", help="Print a Sphinx page that lists this module."
 )
+@click.option(
+    "--print-unpromised",
+    is_flag=True,
+    help="List what is public, but neither exported nor documented.",
+)
 @format_option
 @project_options
-def docs(update_baseline: bool, print_listing: str | None, format_name: str, flags: Flags) -> int:
+def docs(
+    update_baseline: bool,
+    print_listing: str | None,
+    print_unpromised: bool,
+    format_name: str,
+    flags: Flags,
+) -> int:
     """Check docstrings and the API reference against the API; fail on an error.
 
     \b
@@ -297,12 +308,15 @@ def docs(update_baseline: bool, print_listing: str | None, format_name: str, fla
       apicompat docs --listing docs/
       apicompat docs --print-listing mylib.io > docs/io.rst
     """
-    from apicompat.commands.docs import check_docs, listing_page
+    from apicompat.commands.docs import check_docs, listing_page, unpromised_names
 
     checkout = load_checkout(flags)
     progress = TerminalProgress()
     if print_listing is not None:
         emit(listing_page(checkout, print_listing, progress), is_document=True)
+        return 0
+    if print_unpromised:
+        emit(unpromised_names(checkout, progress), is_document=True)
         return 0
     outcome = check_docs(checkout, progress, update_baseline=update_baseline)
     return print_report(outcome, format_name)

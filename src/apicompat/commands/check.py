@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
 from apicompat.model.severity import Severity
 from apicompat.project.checkout import Checkout
-from apicompat.report.outcome import Outcome, counted, tally, with_short_files
+from apicompat.report.outcome import Outcome, counted, excused_lines, tally, with_short_files
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
@@ -40,7 +40,7 @@ def check(
         summary = [drift_advice(drifted, tree, options)]
     elif drifted:
         drifted, bump, verdict = _verdict(drifted, tree, progress)
-        summary = [verdict, drift_advice(drifted, tree, options)]
+        summary = [verdict, *excused_lines(drifted), drift_advice(drifted, tree, options)]
     else:
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"

@@ -19,7 +19,14 @@ from apicompat.release.verdict import (
     read_accepted_breaks,
     spent_entries,
 )
-from apicompat.report.outcome import ComparedSide, Outcome, counted, tally, with_short_files
+from apicompat.report.outcome import (
+    ComparedSide,
+    Outcome,
+    counted,
+    excused_lines,
+    tally,
+    with_short_files,
+)
 from apicompat.sides.drift import drift_to_check
 from apicompat.sides.loading import NOT_IMPORTED
 from apicompat.sides.working_tree import read_working_tree
@@ -68,6 +75,7 @@ def _outcome(
     accept = f"`{options.accept_command} --against {baseline.asked} --reason TEXT`"
     summary = [
         _headline(verdict, baseline),
+        *excused_lines(verdict.findings),
         *baseline.notices,
         *_scope_lines(since),
         *_advice(verdict, since.changes.unusable, baseline, accept),

@@ -10,9 +10,17 @@ from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.policy import Policy
+from apicompat.release.promises import promises_of
 from apicompat.release.semver import needed_bump
 from apicompat.release.shipping import failed_imports, unimportable, with_failures
-from apicompat.report.outcome import ComparedSide, Outcome, named_from, tally, with_files_renamed
+from apicompat.report.outcome import (
+    ComparedSide,
+    Outcome,
+    excused_lines,
+    named_from,
+    tally,
+    with_files_renamed,
+)
 from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
 from apicompat.sides.loading import NOT_IMPORTED, load_pair
 from apicompat.sides.verdicts import compare
@@ -40,7 +48,8 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     findings = with_hidden_breaks(findings, before.api, after.api, checkout, load)
     if isinstance(new_side, Wheel):
         findings = with_failures(findings, list(failed_imports(before.api, after, checkout)))
-    findings = Policy(checkout.settings, before.api).apply(findings)
+    promises = promises_of(old_side, before.api, after.api, checkout, progress)
+    findings = Policy(checkout.settings, before.api, promises).apply(findings)
     for home in filter(None, homes):
         findings = with_files_renamed(findings, functools.partial(named_from, home))
     failing = [each for each in findings if each.severity is Severity.BREAKING]
@@ -48,7 +57,7 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     skipped = {**before.api.skipped, **after.api.skipped}
     summary = ["The two APIs are the same."]
     if findings:
-        summary = [f"{tally(findings)}: needs a {bump} release."]
+        summary = [f"{tally(findings)}: needs a {bump} release.", *excused_lines(findings)]
     if not trust.may_import():
         summary.append(NOT_IMPORTED)
     sides = [

@@ -16,9 +16,10 @@ from apicompat.project.packages import choose_packages
 from apicompat.project.settings import Settings
 from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.policy import Policy
+from apicompat.release.promises import todays_promises
 from apicompat.report.outcome import Outcome, counted, tally, with_short_files
 from apicompat.resolve.view import View
-from apicompat.sides.snapshots import Snapshot, take_snapshot
+from apicompat.sides.snapshots import Snapshot, load_live_code, take_snapshot
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -55,6 +56,16 @@ def listing_page(checkout: Checkout, module: str, progress: Progress) -> str:
         packages = []
     snapshot = _inspect(checkout, packages or [module.partition(".")[0]], [], progress)
     return sphinx_page(View(snapshot.api), snapshot.docstrings, module)
+
+
+def unpromised_names(checkout: Checkout, progress: Progress) -> str:
+    """One to a line. If there are none, a note says why."""
+    api = load_live_code(choose_packages(checkout), checkout, progress).api
+    promises = todays_promises(api, checkout)
+    names = sorted(path for path, is_promised in promises.names() if not is_promised)
+    if not names:
+        progress.note(promises.share())
+    return "".join(f"{name}\n" for name in names)
 
 
 def _inspect(

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from apicompat.commands.update import update
+from apicompat.commands.update import describe_update
 from apicompat.docs.listing.reading import read_listing
 from apicompat.git import history
 from apicompat.golden.folder import read_folder
@@ -33,9 +33,11 @@ from apicompat.project.packages import choose_packages, find_packages, search_pa
 from apicompat.project.settings import PUBLIC_CHOICES, Flags, Settings
 from apicompat.project.settings_file import settings_to_save, with_settings
 from apicompat.project.tables import lookup
+from apicompat.release.promises import todays_promises
 from apicompat.report import visible
 from apicompat.report.outcome import Outcome, counted
 from apicompat.resolve.view import View
+from apicompat.sides.drift import update_goldens
 from apicompat.sides.snapshots import take_snapshot
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import read_bytes, replace_files, shown
@@ -99,7 +101,8 @@ def init(flags: Flags, progress: Progress) -> Outcome:
             f"{folder.label}/ already has goldens; `apicompat check` compares them with the code."
         ]
     else:
-        lines = list(update(checkout, progress).summary)
+        done = update_goldens(checkout, progress)
+        lines = list(describe_update(done).summary)
         to_commit.append(f"{folder.label}/")
     if edited is not None:
         new = "" if file.exists() else ", which is new"
@@ -109,6 +112,7 @@ def init(flags: Flags, progress: Progress) -> Outcome:
     lines += _caveats(checkout.settings, gaps)
     if not has_goldens and checkout.settings.dialect == "apicompat":
         lines += _describe_choices(checkout, packages, progress)
+        lines.append(todays_promises(done.tree.code.api, checkout).share())
     if to_commit:
         lines.append(f"Commit {' and '.join(to_commit)}.")
     return Outcome("init", summary=lines)

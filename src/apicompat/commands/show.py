@@ -11,6 +11,7 @@ from apicompat.model.api import Api, Attribute, Function, Golden
 from apicompat.model.paths import within
 from apicompat.project.checkout import load_checkout
 from apicompat.project.settings import Flags
+from apicompat.release.promises import todays_promises
 from apicompat.report.stubs import stub_of, stub_of_member
 from apicompat.resolve.view import View
 from apicompat.system.errors import ApicompatError, suggestion
@@ -23,9 +24,18 @@ def show(path: str | None, flags: Flags) -> str:
         return stub_of(_parse_file(Path(path)))
     if path and (folder := read_folder(Path(path))).files:
         return _stubs_below("", store.load(folder))
-    api = store.load(read_folder(load_checkout(flags).goldens))
+    checkout = load_checkout(flags)
+    api = store.load(read_folder(checkout.goldens))
+    promises = todays_promises(api, checkout)
     if path is None:
-        return _stubs_below("", api)
+        return f"{_stubs_below('', api)}\n# {promises.share()}\n"
+    stubs = _stubs_at(path, api)
+    if promises.has([path]):
+        return stubs
+    return f"{stubs}\n# It is not exported or documented, so a break of it is a warning.\n"
+
+
+def _stubs_at(path: str, api: Api) -> str:
     target = View(api).resolve(path)
     if target and isinstance(target.object, Attribute | Function):
         return stub_of_member(target.object)

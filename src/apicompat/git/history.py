@@ -277,19 +277,27 @@ def _request(ids: Iterable[str]) -> bytes:
 
 
 def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[str, bytes]:
-    """The bytes of each of a folder's files, by its name, from one run of git."""
-    request = _request(blob.id for blob in blobs)
-    output = io.BytesIO(git_output(revision.top, "cat-file", "--batch", stdin=request))
+    """The bytes of each of a folder's files, by its name."""
     files = {}
-    for blob in blobs:
-        if output.readline() != f"{blob.id} blob {blob.size}\n".encode():
-            label = label_of(revision, folder / blob.name)
-            raise GitError(f"git can't read {label}; run `git fetch`")
-        files[blob.name] = output.read(blob.size)
-        output.readline()  # git ends each object with a line break of its own
-        if files[blob.name].startswith(_LFS_POINTER):
-            files[blob.name] = _read_from_lfs(revision, folder / blob.name)
+    contents = read_objects(revision.top, [blob.id for blob in blobs])
+    for blob, data in zip(blobs, contents, strict=True):
+        is_pointer = data.startswith(_LFS_POINTER)
+        files[blob.name] = _read_from_lfs(revision, folder / blob.name) if is_pointer else data
     return files
+
+
+def read_objects(top: Path, ids: Sequence[str]) -> list[bytes]:
+    """From one run of git."""
+    fetch_at_once(top, ids)
+    output = io.BytesIO(git_output(top, "cat-file", "--batch", stdin=_request(ids)))
+    contents = []
+    for each in ids:
+        size = output.readline().split()[-1]
+        if not size.isdigit():
+            raise GitError(f"git can't read the object {each[:12]} in {top}; run `git fetch`")
+        contents.append(output.read(int(size)))
+        output.readline()  # git ends each object with a line break of its own
+    return contents
 
 
 def _read_from_lfs(revision: Revision, file: Path) -> bytes:

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apicompat.system import processes
+from apicompat.system import processes, trust
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import scratch_folder, shown
 
@@ -106,6 +106,9 @@ def _environment(folder: Path) -> dict[str, str]:
         value = environment.pop(name, None)
         if value and not is_found_without_help:
             environment[name] = os.path.abspath(value)
+    if is_found_without_help and not trust.may_import():
+        # A stranger's folder can be laid out as a bare repository, whose settings name programs.
+        environment |= {"GIT_DIR": str(top / ".git"), "GIT_WORK_TREE": str(top)}
     index = environment.pop("GIT_INDEX_FILE", None)
     if not index:
         return environment

@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import tomllib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -108,6 +109,41 @@ class Installer:
         options = "--universal", "--prerelease", "if-necessary"
         return self._look_up(str(requirement), self._home_of(requirement.name), *options)[0]
 
+    def sdist_of(self, name: str, version: str) -> str | None:
+        """Its URL. None if the release has only wheels."""
+        self._is_a_copy(normalized(name))
+        options = "--format", "pylock.toml"
+        text = self._compile(f"{name}=={version}", self._home_of(name), *options)
+        sdist = tomllib.loads(text)["packages"][0].get("sdist", {})
+        return Path(sdist["path"]).absolute().as_uri() if "path" in sdist else sdist.get("url")
+
+    def unpack(self, name: str, url: str, folder: Path) -> Path | None:
+        """An sdist's top folder, somewhere in this one. None if it can't be had offline.
+
+        uv has no command for that, but it unpacks into its cache before it refuses to build.
+        """
+        failure = None
+        try:
+            with scratch_folder() as scratch:
+                words = ["pip", "compile", _write_project([f"{name} @ {url}"], {}, scratch)]
+                words += [
+                    "--python",
+                    self.python,
+                    "--no-deps",
+                    "--no-build",
+                    "--cache-dir",
+                    str(folder),
+                ]
+                self._run(words, f"fetching the sdist of {name}", {"UV_NO_CACHE": "0"})
+        except InstallError as error:
+            failure = error
+        tops = sorted(
+            (file.parent for file in folder.rglob("PKG-INFO")), key=lambda top: len(top.parts)
+        )
+        if failure and not tops and not self._is_offline:
+            raise failure
+        return tops[0] if tops else None
+
     def build(
         self, source: Path, output: Path, version: str = "", sdist_first: bool = False
     ) -> Path:
@@ -158,8 +194,11 @@ class Installer:
 
     def _refreshing(self, name: str) -> list[str]:
         """A release may have been added, or replaced under its name, since uv last looked."""
-        is_offline = self._table.get("offline") or is_true(os.environ.get("UV_OFFLINE"))
-        return [] if is_offline else ["--refresh-package", name]
+        return [] if self._is_offline else ["--refresh-package", name]
+
+    @property
+    def _is_offline(self) -> bool:
+        return bool(self._table.get("offline")) or is_true(os.environ.get("UV_OFFLINE"))
 
     @property
     def _copied(self) -> list[str]:
@@ -221,15 +260,21 @@ class Installer:
         self, requirement: str, home: Index | None, *options: str, activity: str = ""
     ) -> tuple[str, set[str]]:
         """The highest version that uv picks, and the hashes of its files."""
+        text = self._compile(requirement, home, "--generate-hashes", *options, activity=activity)
+        versions = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
+        return max(versions, key=Version), set(re.findall(r"--hash=(\S+)", text))
+
+    def _compile(
+        self, requirement: str, home: Index | None, *options: str, activity: str = ""
+    ) -> str:
+        """What uv would install for it, without its dependencies."""
         name = Requirement(requirement).name
         with scratch_folder() as scratch:
             project = _write_project([requirement], {name: home} if home else {}, scratch)
             words = ["pip", "compile", project, "--python", self.python, "--no-deps", *options]
-            words += ["--generate-hashes", "--exclude-newer-package", f"{name}=false"]
+            words += ["--exclude-newer-package", f"{name}=false"]
             activity = activity or f"looking for {requirement} in {self.sources_of(name)}"
-            text = self._run([*words, *self._refreshing(name)], activity).stdout
-        versions = re.findall(r"^[\w.-]+==(\S+)", text, re.MULTILINE)
-        return max(versions, key=Version), set(re.findall(r"--hash=(\S+)", text))
+            return self._run([*words, *self._refreshing(name)], activity).stdout
 
     def _run(
         self, words: Sequence[str], activity: str, variables: Mapping[str, str] | None = None

@@ -65,6 +65,9 @@ class Finding:
     old_signature: Signature | None = field(default=None, compare=False, repr=False)
     new_signature: Signature | None = field(default=None, compare=False, repr=False)
     module: str = field(default="", compare=False, repr=False)  # in which `path` lies
+    is_excused: bool = field(
+        default=False, compare=False, repr=False
+    )  # a break of nothing promised
 
 
 def fingerprints(finding: Finding) -> list[Fingerprint]:

@@ -321,3 +321,9 @@ def _lines(value: object, files: MetadataFiles) -> list[str]:
 
 def _text_of(names: Iterable[str], files: MetadataFiles) -> str:
     return "\n".join(files.text(name.strip()) for name in names)
+
+
+def entry_point_targets(files: MetadataFiles) -> list[str]:
+    """Such as `pkg.cli:main`, for its scripts too."""
+    groups = _entry_points_in(_project_table(files))
+    return [target for group in groups.values() for target in group.values()]

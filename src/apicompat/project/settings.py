@@ -62,6 +62,7 @@ class Settings:
     require_deprecation: bool = False
     remove_deprecated: str = "major"  # the smallest release in which that may happen
     require_bump: bool = False
+    promised: str = "documented"  # what a break must touch to be breaking
     tag_pattern: str | None = None
     accepted: Path = Path("apicompat-accepted.toml")
     listing: tuple[Path, ...] = ()
@@ -327,6 +328,7 @@ _KEYS: dict[str, KeyReader] = {
     "require-deprecation": _boolean,
     "remove-deprecated": _one_of("major", "minor"),
     "require-bump": _boolean,
+    "promised": _one_of("documented", "everything"),
     "tag-pattern": _tag_pattern,
     "accepted": _path,
     "listing": _paths,

@@ -9,10 +9,12 @@ from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
 from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout
 from apicompat.release.policy import Policy
+from apicompat.release.promises import Promises
 from apicompat.resolve.view import View
 from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import Drift
+from apicompat.sides.side_files import at_head
 from apicompat.sides.verdicts import compare
 from apicompat.system import trust
 
@@ -34,7 +36,8 @@ def judge_drift(
     if load:
         findings = with_hidden_breaks(findings, drift.old, drift.new, checkout, load)
     if findings:
-        return Policy(checkout.settings, drift.old).apply(findings)
+        promises = Promises(drift.old, lambda: at_head(checkout), checkout.settings, drift.new)
+        return Policy(checkout.settings, drift.old, promises).apply(findings)
     if drift.malformed or drift.old.format != drift.new.format:
         return []
     return [_misnamed_finding(top_module, file_names)]

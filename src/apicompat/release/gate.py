@@ -19,6 +19,7 @@ from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.policy import Policy
+from apicompat.release.promises import promises_of
 from apicompat.release.shipping import check_shipping, with_failures
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.distribution import PY_TYPED_REMOVED
@@ -84,7 +85,11 @@ def compare_with_release(
     differences = with_failures(differences, [_no_longer_importing(path, code) for path in broken])
     guarded = dataclasses.replace(live, checkout=now)
     shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
-    policy = Policy(now.settings, old)
+    policy = Policy(
+        now.settings,
+        old,
+        promises_of(baseline.side, old, code, scope.for_promises(then, checkout), progress),
+    )
     differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
     changes = _changes(packages, differences, departed, policy, now.settings)
     unguarded = list(scope.what_left(then.settings, today.settings, old, tree.code.api, code))
@@ -117,7 +122,9 @@ def compare_goldens_with_release(
     now = dataclasses.replace(today, unstable=then.settings.unstable)
     differences = compare(old, leave_out(old, new, then.settings.exclude))
     differences = _of_those_that_stayed(differences, departed)
-    policy = Policy(now, old)
+    policy = Policy(
+        now, old, promises_of(baseline.side, old, new, scope.for_promises(then, checkout), progress)
+    )
     packages = outermost([*old.modules, *new.modules])
     return SinceRelease(
         released=released,

@@ -26,6 +26,7 @@ from apicompat.project.workspace import has_member, workspace_at
 from apicompat.release import scope
 from apicompat.release.baseline import LATEST_RELEASE, LATEST_TAG, Baseline, choose_baseline
 from apicompat.release.policy import Policy
+from apicompat.release.promises import promises_of
 from apicompat.release.tags import Tag, TagKind, naming_of, read_tags
 from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.exclusions import leave_out
@@ -129,7 +130,7 @@ def compare_departed(baseline: Baseline, checkout: Checkout, progress: Progress)
             if _answerable_for(folder, heir, releases) in (None, checkout.root):
                 progress.note(f"{name} is no longer a member, so {package} is compared here")
                 packages.append(package)
-                findings += _compare(_part_of(old, package), package, then, heir, progress)
+                findings += _compare(side, _part_of(old, package), package, then, heir, progress)
     return Departures(packages, findings)
 
 
@@ -202,7 +203,7 @@ def _comes_after(revision: Revision, commit: str) -> bool:
 
 
 def _compare(
-    old: Api, package: str, then: Checkout, heir: Checkout | None, progress: Progress
+    side: GitRef, old: Api, package: str, then: Checkout, heir: Checkout | None, progress: Progress
 ) -> list[Finding]:
     code = Api(dialect=old.dialect)
     if heir and not trust.may_import():
@@ -212,7 +213,9 @@ def _compare(
         now = scope.for_comparing(then.settings, dataclasses.replace(heir, cache=then.cache), old)
         code = _part_of(load_live_code([package], now, progress).api, package)
     differences = compare(old, leave_out(old, code, then.settings.exclude))
-    return Policy(then.settings, old).apply(differences)
+    return Policy(then.settings, old, promises_of(side, old, code, then, progress)).apply(
+        differences
+    )
 
 
 def _part_of(api: Api, package: str) -> Api:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
 from apicompat.model.findings import (
     BREAKING,
+    COMPATIBLE,
     WARNING,
     Finding,
     Severity,
@@ -19,6 +20,7 @@ from apicompat.model.findings import (
 )
 from apicompat.model.paths import matcher, parent_of
 from apicompat.project.settings import Settings
+from apicompat.release.promises import Promises
 from apicompat.resolve.callables import constructors_of
 from apicompat.resolve.view import Target, View
 from apicompat.rules import calls, presence
@@ -39,7 +41,10 @@ _REMOVALS_OF_A_USE = {ATTRIBUTE_MADE_READ_ONLY.id, OVERLOAD_CALL_REMOVED.id}
 class Policy:
     """Marks are read from the old API, so that marking an object can't excuse breaking it."""
 
-    def __init__(self, settings: Settings, old: Api | None = None) -> None:
+    def __init__(
+        self, settings: Settings, old: Api | None = None, promises: Promises | None = None
+    ) -> None:
+        self._promises = promises
         self._view = View(old or Api())
         self._allows_minor_removals = settings.remove_deprecated == "minor"
         self._is_under_glob = matcher(settings.unstable)
@@ -78,7 +83,23 @@ class Policy:
         if finding.severity is BREAKING and self.is_minor_removal(finding):
             allowed = with_note(finding, "remove-deprecated allows that in a minor release")
             return dataclasses.replace(allowed, severity=WARNING)
-        return finding
+        if (
+            finding.severity is COMPATIBLE
+            or self._has_own_level(finding)
+            or self._is_promised(finding)
+        ):
+            return finding
+        noted = with_note(finding, "not exported or documented")
+        if finding.severity is BREAKING:
+            return dataclasses.replace(noted, severity=WARNING, is_excused=True)
+        return dataclasses.replace(noted, severity=COMPATIBLE)
+
+    def _is_promised(self, finding: Finding) -> bool:
+        return self._promises is None or self._promises.covers(finding)
+
+    def _has_own_level(self, finding: Finding) -> bool:
+        paths = (finding.path, *finding.also)
+        return any(any(map(matches, paths)) for matches, _ in self._levels.get(finding.rule, ()))
 
     def is_minor_removal(self, finding: Finding) -> bool:
         return self._allows_minor_removals and self._removes_deprecated(finding)
@@ -135,7 +156,7 @@ class Policy:
             return False
         if finding.rule not in _REMOVALS or self.is_unstable(finding):
             return False
-        return not self._removes_deprecated(finding)
+        return not self._removes_deprecated(finding) and self._is_promised(finding)
 
     def _removes_deprecated(self, finding: Finding) -> bool:
         paths = (finding.path, *finding.also)

@@ -21,7 +21,7 @@ from apicompat.rules.presence import NAME_ADDED
 from apicompat.sides.kinds import GitRef
 from apicompat.system.errors import ApicompatError
 
-_SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators", "public")
+_SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators", "public", "promised")
 
 
 def settings_at(
@@ -107,6 +107,11 @@ def for_comparing(then: Settings, checkout: Checkout, old: Api) -> Checkout:
     if start_of(old) == "listing":
         return dataclasses.replace(widened, listed=_listed_since(checkout, old))
     return widened
+
+
+def for_promises(then: Checkout, checkout: Checkout) -> Checkout:
+    """Everything counts if it did at the baseline, or does today."""
+    return checkout if checkout.settings.promised == "everything" else then
 
 
 def _listed_since(today: Checkout, old: Api) -> tuple[str, ...]:

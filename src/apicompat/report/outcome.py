@@ -73,6 +73,16 @@ def tally(findings: Iterable[Finding]) -> str:
     return ", ".join(parts)
 
 
+def excused_lines(findings: Iterable[Finding]) -> list[str]:
+    """A sentence on the breaks that are only warnings for want of a promise, if there are any."""
+    count = sum(each.is_excused for each in findings)
+    if not count:
+        return []
+    breaks = "1 warning is a break" if count == 1 else f"{count:,} warnings are breaks"
+    advice = '`promised = "everything"` makes that count'
+    return [f"{breaks} of what is not exported or documented; {advice}."]
+
+
 def counted(count: int, noun: str) -> str:
     if count == 1:
         return f"1 {noun}"

@@ -1,0 +1,126 @@
+"""The files of a side that no golden holds: its docs, its metadata and its source."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from apicompat.docs import mentions
+from apicompat.git import history
+from apicompat.git.history import Revision
+from apicompat.git.repository import ignored_paths, repository_top, work_tree_top
+from apicompat.project.checkout import Checkout, checkout_at
+from apicompat.project.past import PastProject
+from apicompat.sides.kinds import (
+    GitRef,
+    GoldensFolder,
+    ProjectFolder,
+    PublishedRelease,
+    Sdist,
+    SideDescription,
+    Wheel,
+)
+from apicompat.system.files import is_environment, read_bytes, scratch_folder
+from apicompat.system.progress import Progress
+
+Files = dict[str, bytes]  # by their paths from the project's folder
+
+_UNWANTED_FOLDER = re.compile(r"\.[^.].*|_build|node_modules|site-packages|_?tests?|_?vendor(ed)?")
+
+
+def files_of(side: SideDescription, checkout: Checkout, progress: Progress) -> Files:
+    """Empty for a side whose files are not to be had."""
+    match side:
+        case GitRef():
+            return _at_commit(PastProject(side.revision, checkout, side.folder))
+        case ProjectFolder():
+            return in_working_tree(checkout_at(side.path.resolve()))
+        case GoldensFolder():
+            is_the_projects = side.path.resolve() == checkout.goldens.resolve()
+            return at_head(checkout) if is_the_projects else {}
+        case Sdist() | PublishedRelease():
+            return _in_sdist(side, checkout, progress)
+        case Wheel():
+            with zipfile.ZipFile(side.file) as wheel:
+                return {name: wheel.read(name) for name in filter(_is_wanted, wheel.namelist())}
+
+
+def at_head(checkout: Checkout) -> Files:
+    """The working tree stands in until the project has been committed."""
+    real = checkout
+    if checkout.redirect:
+        real = checkout_at(checkout.real_root)
+    top = work_tree_top(real.root)
+    head = history.commit_of(top, "HEAD") if top else None
+    files = _at_commit(PastProject(Revision(top, "HEAD", head), real)) if top and head else {}
+    return files if any(name.endswith(".py") for name in files) else in_working_tree(checkout)
+
+
+def in_working_tree(checkout: Checkout) -> Files:
+    project = checkout.project
+    top = repository_top(project)
+    files = _files_below(top, project, ignored_paths(top))
+    return {name: read_bytes(project / name) for name in files}
+
+
+def _files_below(top: Path, project: Path, ignored: set[Path]) -> Iterator[str]:
+    def name_of(path: Path) -> str:
+        return Path(os.path.relpath(path, project)).as_posix()
+
+    for folder, folders, names in os.walk(top):
+        paths = [Path(folder, name) for name in folders]
+        paths = [each for each in paths if each not in ignored and not is_environment(each)]
+        folders[:] = [
+            each.name
+            for each in paths
+            if project.is_relative_to(each) or _is_entered(name_of(each))
+        ]
+        for file in (Path(folder, name) for name in names):
+            if _is_wanted(name_of(file)) and file not in ignored and file.is_file():
+                yield name_of(file)
+
+
+def _at_commit(past: PastProject) -> Files:
+    top = past.revision.top
+    folder = "/" + history.path_in_repository(top, past.folder)
+    ids = {}
+    for path, entry in history.entries_below(past.revision, "").items():
+        name = posixpath.relpath(f"/{path}", folder)
+        if entry.kind == "blob" and _is_wanted(name):
+            ids[name] = entry.id
+    return dict(zip(ids, history.read_objects(top, list(ids.values())), strict=True))
+
+
+def _in_sdist(side: Sdist | PublishedRelease, checkout: Checkout, progress: Progress) -> Files:
+    from apicompat.install.installer import Installer
+
+    installer = Installer(checkout, progress)
+    if isinstance(side, Sdist):
+        url: str | None = side.file.absolute().as_uri()
+    else:
+        url = installer.sdist_of(side.distribution, side.version)
+    with scratch_folder() as scratch:
+        top = installer.unpack(side.distribution, url, scratch) if url else None
+        if top is None:
+            return {}
+        return {name: read_bytes(top / name) for name in _files_below(top, top, set())}
+
+
+def _is_wanted(name: str) -> bool:
+    if not _is_entered(posixpath.dirname(name)):
+        return False
+    if name.startswith("../"):
+        return mentions.is_wanted(name)
+    return name.endswith((".py", "/entry_points.txt")) or mentions.is_wanted(name)
+
+
+def _is_entered(folder: str) -> bool:
+    """Above the project, as at the top of a repository with several, only the docs count."""
+    parts = [part for part in folder.split("/") if part not in ("", ".", "..")]
+    if folder.startswith("..") and parts and not mentions.DOCS_FOLDER.fullmatch(parts[0].lower()):
+        return False
+    return not any(map(_UNWANTED_FOLDER.fullmatch, parts))
