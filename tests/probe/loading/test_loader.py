@@ -61,7 +61,7 @@ def test_a_narrower_start_hides_no_break_from_the_gate(project):
     project.write(FILES)
     project.run("update")
     project.commit("v1.0.0")
-    project.configure('public = "top-level"')
+    project.configure('promised = "everything"\npublic = "top-level"')
     assert project.findings("check") == [("start-changed", "pkg")]
     project.run("update")
     project.run("check", "--against", "v1.0.0")
