@@ -23,7 +23,7 @@ from apicompat.source import test_files
     ],
 )
 def test_names_and_places(package, files, tests):
-    assert test_files.tests_among(package, files.split(), []) == set(tests.split())
+    assert test_files.tests_among(package, files.split(), [], lambda name: "") == set(tests.split())
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,24 @@ def test_a_module_named_tests_may_be_for_users(project, file, source, is_test):
 def test_a_folder_of_tests_may_have_helpers(project):
     project.write({"pkg/tests/__init__.py": "def fixture(): ...", "pkg/tests/test_a.py": ""})
     assert submodules("pkg", [str(project.root / "pkg")])[0].is_test
+
+
+TEST_CASE = "class T(TestCase):\n    def test_a(self):\n        self.assertTrue(1)\n"
+RUN = "def nested(): ...\nif __name__ == '__main__':\n    nested()"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_left_out"),
+    [
+        ({"test_util.py": TEST_CASE}, True),
+        ({"test_util.py": TEST_CASE.replace("test_a", "assert_ok")}, False),
+        ({"test_util.py": TEST_CASE + "    def make(self): raise NotImplementedError"}, False),
+        ({"benchmarks/__init__.py": "", "benchmarks/nested.py": RUN}, True),
+        ({"bench/io.py": "class Read:\n    def time_csv(self): ..."}, True),
+        ({"benchmarks/__init__.py": "", "benchmarks/curves.py": "def sphere(x): ..."}, False),
+        ({"benchmark/__init__.py": "from .timer import nested", "benchmark/timer.py": RUN}, False),
+    ],
+)
+def test_the_source_settles_a_doubtful_name(project, files, is_left_out):
+    project.write({f"pkg/{name}": source for name, source in {"util.py": "", **files}.items()})
+    assert submodules("pkg", [str(project.root / "pkg")])[0].is_test == is_left_out

@@ -281,7 +281,7 @@ def _recorded_tests(checkout: Checkout) -> list[str]:
         files = os.listdir(checkout.goldens)
     except OSError:
         return []
-    paths = [name.removesuffix(SUFFIX) for name in files if "test" in name]
+    paths = [name.removesuffix(SUFFIX) for name in files]
     return sorted(path for path in paths if may_be_test(name_of(path)))
 
 

@@ -1,9 +1,9 @@
-"""Which modules are a package's own tests. Names and places decide, bar one doubtful name."""
+"""Which modules are a package's own tests or benchmarks. The source settles a doubtful name."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 
 _ALWAYS = ("conftest", "tests")
 _FOLDERS_OF_TESTS = frozenset({"test", "testing", "testsuite", "unit_tests", "unittests"})
@@ -12,6 +12,7 @@ _HELPERS = frozenset(
     "app base case cases client common fixtures helper helpers lib runner server support tools "
     "util utilities utils".split()
 )
+BENCHMARKS = frozenset("bench benches benchmark benchmarks perf".split())
 _MANY = 3
 _EXPORTS = r"^__all__\b[^=\n]*= *[\[(]\s*[\"'#]"
 _DEFINITION = r"^(?:async def|def|class) ([A-Za-z]\w*)"
@@ -19,14 +20,23 @@ _USES_A_FRAMEWORK = (
     r"^\s*(from|import) .*\b(unittest|pytest|nose2?|hypothesis|doctest|\w*TestCase)\b"
 )
 _ASSERTS = r"^\s+(self\.)?assert"
+_FUNCTION = r"^(?:    )?(?:async )?def ([A-Za-z]\w*)"
+_IS_TO_BE_SUBCLASSED = r"NotImplementedError|abstractmethod|^class \w+Mixin"
+_IS_RUN = (
+    r"^if __name__ *==|^(from|import) (pyperf|pytest|asv_runner)\b"
+    r"|^\s*def (time|peakmem|bench)_\w+\((self|\))|^def test_\w+\(benchmark\b"
+)
 
 
-def tests_among(package: str, files: Collection[str], folders: Collection[str]) -> set[str]:
+def tests_among(
+    package: str, files: Collection[str], folders: Collection[str], source_of: Callable[[str], str]
+) -> set[str]:
     """Of the modules and the subpackages directly in a package."""
     everything = {*files, *folders}
     tests = everything.intersection(_ALWAYS)
     named_as_tests = {name for name in files if _subject_of(name)}
-    suspects = {name for name in named_as_tests if _subject_of(name) not in _HELPERS}
+    helpers = {name for name in named_as_tests if _subject_of(name) in _HELPERS}
+    suspects = named_as_tests - {name for name in helpers if not _holds_tests(source_of(name))}
     if suspects and _is_folder_of_tests(package, len(named_as_tests), len(files)):
         return tests | named_as_tests
     return tests | _kept_beside_code(suspects, {*everything, package.rpartition(".")[2]})
@@ -40,22 +50,37 @@ def _kept_beside_code(suspects: set[str], modules: set[str]) -> set[str]:
     return beside_subject
 
 
+def _has(pattern: str, source: str) -> bool:
+    return re.search(pattern, source, re.MULTILINE) is not None
+
+
+def _holds_tests(source: str) -> bool:
+    """Rather than helpers, or a suite for users to run on their own classes."""
+    if _has(_EXPORTS, source) or _has(_IS_TO_BE_SUBCLASSED, source) or not _has(_ASSERTS, source):
+        return False
+    names = re.findall(_FUNCTION, source, re.MULTILINE)
+    return 2 * sum(name.startswith("test") for name in names) > len(names)
+
+
 def is_for_users(source: str) -> bool:
     """Whether a module named `tests` offers something, as one of statistical tests does."""
-
-    def has(pattern: str) -> bool:
-        return re.search(pattern, source, re.MULTILINE) is not None
-
-    if has(_USES_A_FRAMEWORK):
+    if _has(_USES_A_FRAMEWORK, source):
         return False
     names = re.findall(_DEFINITION, source, re.MULTILINE)
-    tests = [name for name in names if name.lower().startswith("test") and has(_ASSERTS)]
-    return has(_EXPORTS) or (bool(names) and 2 * len(tests) <= len(names))
+    tests = [name for name in names if name.lower().startswith("test") and _has(_ASSERTS, source)]
+    return _has(_EXPORTS, source) or (bool(names) and 2 * len(tests) <= len(names))
+
+
+def are_benchmarks(init: str, sources: Sequence[str]) -> bool:
+    """Whether a folder named for them offers nothing, and most of its modules are to be run."""
+    if any(_has(each, init) for each in (_EXPORTS, _DEFINITION, r"^from \S+ import")):
+        return False
+    return 2 * sum(_has(_IS_RUN, each) for each in sources) > len(sources)
 
 
 def may_be_test(name: str) -> bool:
-    """Whether a module of this name is a test in some places."""
-    return name in _ALWAYS or bool(_subject_of(name))
+    """Whether a module of this name is a test or a benchmark in some places."""
+    return name in _ALWAYS or name in BENCHMARKS or bool(_subject_of(name))
 
 
 def _subject_of(name: str) -> str:

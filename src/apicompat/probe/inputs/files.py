@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from ...source.statements import decoded
 from ...source.syntax import DEFINITIONS, FunctionNode, first_line, statements_in
-from ...source.test_files import is_for_users, may_be_test, tests_among
+from ...source.test_files import BENCHMARKS, are_benchmarks, is_for_users, may_be_test, tests_among
 from .watching import depend_on_file, depend_on_lines, read_unwatched
 
 _OF_SETTINGS = (".env", ".ini", ".cfg")
@@ -166,7 +166,10 @@ def submodules(package: str, folders: Sequence[str]) -> list[Submodule]:
             elif _is_package(entry):
                 packages.setdefault(entry.name, []).append(entry.path)
     files -= {"", "__init__", "__main__"}
-    tests = tests_among(package, files, packages)
+    tests = tests_among(package, files, packages, functools.partial(_text_in, folders))
+    tests.update(
+        name for name in BENCHMARKS.intersection(packages) if _holds_benchmarks(packages[name])
+    )
     if "tests" in tests and any(map(_has_tests_for_users, folders)):
         tests.remove("tests")
     for name in packages.keys() - files - tests:
@@ -244,6 +247,17 @@ def _has_tests_for_users(folder: str) -> bool:
     if any(each.is_dir() or may_be_test(each.name.partition(".")[0]) for each in entries):
         return False
     return is_for_users("\n".join(text_of(each.path) for each in entries))
+
+
+def _text_in(folders: Sequence[str], module: str) -> str:
+    files = (os.path.join(folder, f"{module}.py") for folder in folders)
+    return "".join(map(text_of, filter(os.path.isfile, files)))
+
+
+def _holds_benchmarks(folders: Sequence[str]) -> bool:
+    files = [each for folder in folders for each in source_files("", folder)]
+    sources = [text_of(each) for each in files if not os.path.basename(each).startswith("_")]
+    return are_benchmarks(_text_in(folders, "__init__"), sources)
 
 
 def _has_init(folder: str) -> bool:
