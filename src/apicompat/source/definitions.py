@@ -36,6 +36,7 @@ class Caller(NamedTuple):
     scope: Scope  # around the function
     cls: ClassDefinition | None = None  # of which the function is a method
     parameters: tuple[str, ...] = ()
+    is_module: bool = False  # the call stands in no function
 
     @property
     def receiver(self) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...model.paths import name_of
 from ...model.values import UNKNOWN
 from ...source.arguments import Forward, Key, VariadicUse
 from ...source.bodies import WarningCall
-from ...source.definitions import Caller, callee_of, caller_in, origin_of
+from ...source.definitions import Callee, Caller, callee_of, caller_in, origin_of
 from ...source.lineage import lineage
 from ...source.scopes import FunctionDefinition, Origin, defines_class, definition_of
 from ...source.syntax import parse
@@ -31,6 +32,10 @@ _TRANSPARENT = frozenset(
 )
 
 _MOST_HELPERS = 3
+# What decides whether warnings are shown gives none, whichever category it names.
+_HANDLES_WARNINGS = re.compile(
+    r"filter|^_*(assert|capture|catch|disable|enable|hide|ignore|mute|quiet|reset|silence|suppress)"
+)
 
 
 def closure_of(function: Any) -> Closure:
@@ -184,17 +189,29 @@ def always_warns(
 def warns_of_deprecation(
     package: Package, call: WarningCall, caller: Caller, depth: int = 0
 ) -> bool:
+    node = parse(call.callee)
+    callee = origin_of(package.source, node, caller, call.local_imports)
+    name = (callee.name if callee else name_of(call.callee)).lower()
+    if depth > _MOST_HELPERS or _HANDLES_WARNINGS.search(name):
+        return False
+    helper = callee_of(package.source, node, caller, call.local_imports)
+    if not call.categories:
+        if "warn" in name and "deprecat" in name:
+            return True
+        return helper is not None and _helper_warns(package, helper.definition, depth + 1)
     for text in call.categories:
         category = origin_of(package.source, parse(text), caller, call.local_imports)
         if category and _is_category(package, category):
-            return True
-    name = name_of(call.callee).lower()
-    if call.categories or depth > _MOST_HELPERS:
+            return "warn" in name or not _only_keeps_the_category(helper, caller)
+    return False
+
+
+def _only_keeps_the_category(helper: Callee | None, caller: Caller) -> bool:
+    """At a module's top, `deprecated(name, DeprecationWarning)` retires that one name."""
+    if not caller.is_module:
         return False
-    if "warn" in name and "deprecat" in name:
-        return True
-    helper = callee_of(package.source, parse(call.callee), caller, call.local_imports)
-    return helper is not None and _helper_warns(package, helper.definition, depth + 1)
+    calls = helper.definition.binding.body.warnings if helper else ()
+    return not any(name_of(call.callee) == "warn" for call in calls)
 
 
 def _helper_warns(package: Package, helper: FunctionDefinition, depth: int) -> bool:
