@@ -59,6 +59,18 @@ def test_classes_that_format_2_described_otherwise_are_not_called_broken(project
     project.run("check", "--exclude", "pkg.Sensor")
 
 
+def test_what_format_2_recorded_otherwise_is_no_break(project):
+    fixture = REPOSITORY / "tests/fixtures/format2_restated"
+    shutil.copytree(fixture, project.root, dirs_exist_ok=True)
+    project.write({"extras/missing_extra.py": ""})
+    for path in ("", "extras"):  # the fallback that can't run is all that needs an update
+        assert severities(project.report("check", PYTHONPATH=path)) == {"pkg.is_async": "warning"}
+    project.module(project.read("src/pkg/ciphers.py").replace("encrypt", "_encrypt"), "ciphers")
+    found = severities(project.report("update", code=0))
+    assert found == {"pkg.ciphers.encrypt": "breaking", "pkg.is_async": "warning"}
+    assert b"TYPE_CHECKING" not in project.goldens()["pkg.pbtxt"]
+
+
 def test_goldens_that_can_vouch_for_the_code_pass(project):
     project.module("def f(a): ...")
     project.run("update")

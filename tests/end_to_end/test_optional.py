@@ -144,3 +144,45 @@ def test_a_name_for_another_platform_is_no_fault_of_the_package(project):
     project.run("update")
     assert "BOUND" in project.read("goldens/pkg.pbtxt")
     project.run("check")
+
+
+CLOUD = """
+    import abc, sdk
+    class Uploader(abc.ABC):
+        @abc.abstractmethod
+        def _send(self): ...
+    class Disk(Uploader):
+        _send = print
+    class Bucket(sdk.Session):
+        def __init__(self, name): ...
+        @sdk.same
+        def close(self): ...
+    @sdk.same
+    def upload(name): ...
+    @sdk.same
+    def copy(name): ...
+    @sdk.injecting
+    def download(session, name): ...
+"""
+SDK = """
+    class Session: ...
+    def same(function): return function
+    def injecting(function): return lambda name: function(None, name)
+"""
+
+
+def test_a_break_is_found_though_only_one_side_was_imported(project):
+    project.configure('optional = ["pkg.cloud"]')
+    project.write({"extras/sdk.py": SDK, "src/pkg/__init__.py": "", "src/pkg/cloud.py": CLOUD})
+    imported, read = ["--goldens", "imported"], ["--goldens", "read"]
+    project.run("update", *imported, PYTHONPATH="extras")
+    project.run("update", *read)
+    project.run("check", *imported)
+    project.run("check", *read, PYTHONPATH="extras")
+    edited = CLOUD.replace("(self, name)", "(self, name, region)").replace("close", "_close")
+    edited = edited.replace("upload(name)", "upload(name, size)").replace("copy", "_copy")
+    project.module(edited, "cloud")
+    broken = {"pkg.cloud.Bucket", "pkg.cloud.Bucket.close", "pkg.cloud.copy"}
+    assert broken_paths(project, "check", *imported) == broken
+    found = project.findings("check", *read, PYTHONPATH="extras")
+    assert {path for _, path in found} == {*broken, "pkg.cloud.upload"}

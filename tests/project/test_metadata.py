@@ -12,6 +12,7 @@ from apicompat.resolve.view import pythons_of
 from apicompat.system.errors import ApicompatError
 
 EXPECTED = {
+    "version": "",
     "name": "pkg",
     "requires_python": ">=3.10,<4.0",
     "dependencies": ["attrs", "typing-extensions"],

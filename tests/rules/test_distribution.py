@@ -102,7 +102,9 @@ def released(tmp_path_factory):
         ("click>=8", "Click >= 8.1", []),
         ('["ruff"]', '["ruff", "mypy"]', []),
         ("fast =", "quick =", [("breaking", "extra-removed"), ("compatible", "metadata-changed")]),
-        (', dev = ["ruff"]', "", [("warning", "extra-removed")]),
+        (', dev = ["ruff"]', "", []),
+        ("dev =", 'testing = ["pytest"], type_check = ["mypy"], tests-no-zope =', []),
+        ("dev =", "test-client =", [("compatible", "metadata-changed")]),
         ('tool = "pkg._cli:main"', "", [("breaking", "entry-point-removed")]),
         ('pkg = "pkg"', "", [("breaking", "entry-point-removed")]),
         ('dependencies = ["click>=8", "attrs"]', 'dynamic = ["dependencies"]', [("warning", "metadata-undecided")]),
@@ -116,6 +118,15 @@ def released(tmp_path_factory):
 def test_a_change_to_the_metadata(released, project, old, new, expected):
     findings = compare(released, api_of(project, PYPROJECT.replace(old, new)))
     assert [(each.severity.value, each.rule) for each in findings] == expected
+
+
+def test_metadata_that_means_the_same_needs_no_update(project):
+    write(project)
+    project.run("update")
+    write(project, PYPROJECT.replace(">=3.10", "~= 3.10, >=3.10.0").replace("dev =", "testing ="))
+    project.run("check")
+    project.module("", "testing")
+    assert ("metadata-changed", "pkg") in project.findings("check")
 
 
 @pytest.fixture(scope="module")

@@ -336,6 +336,9 @@ class Hints:
     restated: Mapping[str, None] = field(default_factory=dict)  # by path
     # By path, for each method that is made for overriding: how the package calls it.
     hook_calls: Mapping[str, tuple[Arguments, ...]] = field(default_factory=dict)
+    # By module or class, if others may skip it: the names of which its import may make anything.
+    changeable: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    import_paths: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by package
 
 
 @dataclass(frozen=True, slots=True)

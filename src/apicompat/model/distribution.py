@@ -1,14 +1,23 @@
 """What users rely on besides the names that they import: the metadata, and the command lines."""
 
+import dataclasses
+import re
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
 from .formats import Format2
 
-# These are for working on the project, so what they hold is not recorded.
-DEVELOPMENT_EXTRAS = frozenset(
-    "benchmark benchmarks coverage dev develop development doc docs documentation lint release "
-    "test tests".split()
+_CHORES = (
+    r"bench(marks?|marking)?|ci|cov(er|erage)?|dev(el|elop|elopment|elopers?|tools)?|docs?"
+    r"|documentation|lint(ers?|ing)?|maint(ainers?|enance)?|pep8|pre-?commit|qa|quality|release|rtd"
+    r"|readthedocs|(code-?)?style|(doc|docs|pep8|unit)?test(s|ing)?|type-?check(s|ing)?"
+)
+_QUALIFIERS = r"all|base|build|code|core|deps|extras?|full|min(imal)?|requirements|tools"
+_FOR_DEVELOPMENT = re.compile(
+    rf"(({_QUALIFIERS})-)?({_CHORES})(-({_CHORES}|{_QUALIFIERS}))*"
+    r"|(dev|lint|tests?|testing)-(?!(client|fixtures|helpers|plugin|server|support|utils)$).+"
+    r"|checks?|enabler|type"
 )
 
 Part = Literal["requires_python", "dependencies", "extras", "entry_points"]
@@ -59,3 +68,19 @@ class Distribution:
     unread: Format2[
         tuple[Part, ...]
     ] = ()  # what only a build can tell; scripts count as entry points
+
+
+def is_for_development(extra: str, package: str, modules: Container[str]) -> bool:
+    """Whether an extra is for working on the project. Users' tests may need `pkg.testing`'s."""
+    if extra == "testing" and f"{package}.testing" in modules:
+        return False
+    return _FOR_DEVELOPMENT.fullmatch(extra) is not None
+
+
+def for_users(distribution: Distribution, modules: Container[str]) -> Distribution:
+    """Less the extras for working on the project, which format 2 recorded."""
+    path = distribution.path
+    extras = [
+        each for each in distribution.extras if not is_for_development(each.name, path, modules)
+    ]
+    return dataclasses.replace(distribution, extras=tuple(extras))

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from ..model.conditions import ALWAYS, Condition
 from ..model.paths import name_of, parent_of, within
 from ..source.names import Source
-from ..source.scopes import definition_of
+from ..source.scopes import SourceFile, definition_of
 from ..source.statements import Import
 from .exports.homes import ClassStatements
 from .exports.optional_names import skip_taken_names
-from .exports.public_names import Export, ExportReader, PublicModule
+from .exports.public_names import Export, ExportReader, Publicity, PublicModule
 from .forms import is_message
 from .hosts.conditional_exports import skipped_modules, with_conditional_exports
 from .hosts.skeletons import Skeletons
@@ -71,7 +71,34 @@ def take_inventory(loader: Loader) -> Package:
         loader, source, hosts, modules, paths, statements, renamed, taken_names, unstable
     )
     _choose_paths(package)
+    package.restated.update(_restated_names(package))
     return package
+
+
+def _restated_names(package: Package) -> Iterator[str]:
+    """Format 2 took these for API, or knew less of their conditions."""
+    source = package.source
+    for path, module in package.modules.items():
+        if module.file is None:
+            continue
+        publicity = Publicity(module.file.module, module.file, source)
+        for name in filter(is_public, module.unexported):
+            if module.is_proxy or (not module.has_all and publicity.is_for_its_own_use(name)):
+                yield f"{path}.{name}"
+        for export in module.exports.values() if module.is_proxy else ():
+            if is_class(export.value) and (cls := package.path_of(export.value)):
+                yield cls  # whose statement it didn't find
+        for name in source.stars.bound_names(module.file) if source.guards.restated else ():
+            if _has_restated_guard(source, module.file, name):
+                yield f"{path}.{name}"
+
+
+def _has_restated_guard(source: Source, file: SourceFile, name: str) -> bool:
+    definition = definition_of(source.lookup(file, name))
+    bindings = [*file.facts.names.get(name, ()), *source.stars.imports_of(file, name)]
+    bindings += definition.siblings if definition else ()
+    guards = [guard._replace(holds=True) for each in bindings for guard in each.nesting.guards]
+    return not source.guards.restated.isdisjoint(guards)
 
 
 def _public_modules(hosts: Hosts) -> tuple[dict[str, PublicModule], dict[int, str]]:

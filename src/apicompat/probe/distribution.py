@@ -12,13 +12,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..model.distribution import (
-    DEVELOPMENT_EXTRAS,
     Command,
     CommandParameter,
     Distribution,
     Extra,
     Part,
     Script,
+    is_for_development,
 )
 from ..source.statements import Import, local_imports
 from ..source.syntax import dotted_parts
@@ -41,8 +41,9 @@ _CLICKS = ("click", "asyncclick", "typer")
 def describe_distribution(metadata: Metadata, loader: Loader) -> Distribution:
     """It imports the scripts' modules, so it comes after all else has been described."""
     extras = [
-        Extra(name, () if name in DEVELOPMENT_EXTRAS else tuple(dependencies))
+        Extra(name, tuple(dependencies))
         for name, dependencies in (metadata["extras"] or {}).items()
+        if not is_for_development(name, loader.package, [*loader.modules, *loader.skipped])
     ]
     is_optional = any(_COMMAND_LINE_LIBRARIES.intersection(each.dependencies) for each in extras)
     scripts = {}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..model.api import Api, ForeignClass, Hints, Location
+from ..model.api import Api, ForeignClass, Function, Hints, Location, call_pattern
 from ..model.paths import (
     fixed_start,
     matcher,
@@ -14,19 +15,19 @@ from ..model.paths import (
     within,
     within_any,
 )
-from ..source.scopes import AnyDefinition
+from ..source.scopes import AnyDefinition, defines_function
 from .classes.hooks import hook_calls
 from .exports.public_names import PublicModule
 from .inputs.files import Submodule, modules_below
 from .loading.loader import Loader
-from .members.described import DescribedMembers
+from .members.described import Described, DescribedMembers
 from .objects import (
     folders_of,
     full_name,
     identifiers_in,
-    instance_dict,
     is_module,
     is_public,
+    module_dict,
     mro,
     offered,
 )
@@ -40,12 +41,16 @@ def gather_hints(package: Package, walk: Walk) -> Hints:
     return Hints(
         locations=_locations(definitions) | _locations(walk.class_definitions),
         module_files=_module_files(modules),
-        unexported=dict.fromkeys(package.loader.internal_modules, ())
+        unexported=dict.fromkeys([*package.loader.internal_modules, *package.loader.tests], ())
         | {path: module.unexported for path, module in modules.items()},
         imported=_imported(package),
         foreign=_foreign_bases(package),
         unexplained=_unexplained(package, walk.members),
         hook_calls=hook_calls(package, walk.members),
+        changeable=_changeable(package, walk),
+        import_paths={
+            package.loader.package: tuple(each for each in sys.path if type(each) is str)
+        },
         restated=dict.fromkeys(sorted(package.restated)),
     )
 
@@ -53,7 +58,7 @@ def gather_hints(package: Package, walk: Walk) -> Hints:
 def _imported(package: Package) -> dict[str, str]:
     imported = {}
     for parent, module in package.modules.items():
-        values = instance_dict(module.module)
+        values = module_dict(module.module)
         for name in filter(is_public, module.unexported):
             value = values.get(name)
             path = package.path_of(value)
@@ -74,6 +79,37 @@ def _unexplained(package: Package, members: DescribedMembers) -> dict[str, tuple
         if is_made or (definition and not package.source.owns(definition.file.module)):
             names.setdefault(parent_of(path), []).append(name_of(path))
     return {path: tuple(sorted(set(each))) for path, each in names.items()}
+
+
+def _changeable(package: Package, walk: Walk) -> dict[str, tuple[str, ...]]:
+    """What it has and what its source binds, less the functions that are as they are written."""
+    request = package.loader.request
+    if not request.optional and not request.skip_any:
+        return {}
+    names: dict[str, set[str]] = {}
+    for path, cls in package.classes.items():
+        if package.statements.find(cls):
+            written = map(package.statements.written_names, package.own_bases(cls))
+            names[path] = set(walk.classes[path].members).union(*written)
+    for path, module in package.modules.items():
+        if module.file and module.file.path.endswith(".py"):
+            names[path] = package.source.stars.bound_names(module.file).union(module.exports)
+            names[path].update(module.absent)
+    for path, described in walk.members.items():
+        if parent_of(path) in names and _is_as_written(package, described):
+            names[parent_of(path)].discard(name_of(path))
+    return {path: package.loader.secrets.kept(sorted(each)) for path, each in names.items()}
+
+
+def _is_as_written(package: Package, described: Described) -> bool:
+    definition = described.definition
+    if not defines_function(definition) or package.hosts.skeletons.is_doubtful(described.value):
+        return False
+    member, statement = described.member, definition.binding
+    if not isinstance(member, Function) or not member.signature or member.name != statement.name:
+        return False
+    written = [(each.name, each.kind, each.default is None) for each in statement.parameters]
+    return call_pattern(member.signature.parameters) == written
 
 
 def _locations(definitions: Mapping[str, AnyDefinition | None]) -> dict[str, Location]:
@@ -148,7 +184,7 @@ def _namespaces(
         if may_match_below(glob, path):
             # The source also has the names of other platforms and other Pythons.
             written = public.file.facts.names if public.file else ()
-            yield path, [*identifiers_in(instance_dict(public.module)), *written, "__main__"]
+            yield path, [*identifiers_in(module_dict(public.module)), *written, "__main__"]
     for cls in package.classes.values():
         homes = [full_name(base) for base in mro(cls)[:-1]]
         for path in (*package.aliases_of(cls), *homes):

@@ -12,6 +12,7 @@ import re
 import sys
 import types
 import typing
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar
 
@@ -184,6 +185,17 @@ def instance_dict(value: Any) -> Mapping[str, Any]:
     return names if is_a(names, dict) else {}
 
 
+def module_dict(module: Any) -> Mapping[str, Any]:
+    """Like `instance_dict`. A proxy in `sys.modules` has the names of the module that it holds."""
+    names = instance_dict(module)
+    if type(module) is types.ModuleType or class_attribute(type(module), "__getattr__") is None:
+        return names
+    for held in list(names.values()):
+        if type(held) is types.ModuleType and sys.modules.get(module_name(held)) is module:
+            return ChainMap(vars(held), dict(names))
+    return names
+
+
 def inner_function(value: Any) -> Any:
     """What a static or class method holds; any other value itself."""
     if type(value) is staticmethod or type(value) is classmethod:
@@ -238,7 +250,7 @@ def loaded(dotted: str) -> Any:
         value = sys.modules.get(".".join(parts[:count]))
         if value is not None:
             for part in parts[count:]:
-                value = instance_dict(value).get(part, MISSING)
+                value = module_dict(value).get(part, MISSING)
             return value
     return MISSING
 
@@ -251,7 +263,7 @@ def live_object(origin: Origin | None) -> Any:
 
 
 def file_of(module: object) -> str | None:
-    file = instance_dict(module).get("__file__")
+    file = module_dict(module).get("__file__")
     return file if type(file) is str else None
 
 
@@ -264,7 +276,7 @@ def files_of_class(cls: type) -> list[str]:
 def folders_of(module: object) -> list[str]:
     if not is_module(module):
         return []
-    folders = instance_dict(module).get("__path__", ())
+    folders = module_dict(module).get("__path__", ())
     try:
         # A string is a variable that only shares the name, and its "/" would be the whole disk.
         return [] if isinstance(folders, str) else [os.fspath(folder) for folder in folders]

@@ -127,6 +127,12 @@ class Package:
         """The name by which the source imports it from another package, if that is public."""
         origin = export.origin
         if origin and not origin.definition and not self.source.owns(origin.dotted):
+            if (
+                is_class(export.value)
+                and self.source.owns(module_of(export.value))
+                and origin.dotted.startswith("builtins.")
+            ):
+                return None  # the module has put its own class in the built-in one's place
             if name := as_foreign_name(origin.dotted):
                 return name
         return self.foreign_name(export.value)

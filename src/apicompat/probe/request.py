@@ -31,6 +31,7 @@ class Metadata(TypedDict):
     """What a project or a wheel declares. A part that only a build can tell is None."""
 
     name: str
+    version: str  # empty unless it is written there
     requires_python: str | None
     dependencies: Sequence[str] | None  # their names, normalised
     extras: Mapping[str, Sequence[str]] | None

@@ -30,7 +30,7 @@ from .classes.description import (
     members_of_instance,
 )
 from .exports.public_names import VERSION, Export, PublicModule
-from .expressions.constants import value_of
+from .expressions.constants import is_version, value_of
 from .forms import form_of, is_message, protobuf_enum_values
 from .hosts.variants import is_copied_from_stdlib, is_unverified
 from .loading.import_hooks import MYPYC_SOURCES
@@ -38,7 +38,7 @@ from .members.attributes import describe_attribute
 from .members.calls import always_warns
 from .members.described import Described, DescribedMembers, merged, merged_class
 from .members.functions import describe_function, is_routine
-from .objects import CONSTRUCTORS, is_class, is_module, module_name, mro
+from .objects import CONSTRUCTORS, abstract_names, is_class, is_module, is_private, module_name, mro
 from .package import Package
 from .unexported import Reach
 
@@ -98,7 +98,7 @@ def _module(package: Package, walk: Walk, path: str, module: PublicModule) -> Mo
         for name in module.unexported if file.facts.may_make_names else ():
             if is_copied_from_stdlib(file, name, None):
                 package.restated.add(f"{path}.{name}")
-        deprecated = always_warns(package, file.facts.warnings, Caller(Scope(file)))
+        deprecated = always_warns(package, file.facts.warnings, Caller(Scope(file), is_module=True))
         says_private = file.facts.says_private and path != package.loader.package
     return Module(
         path,
@@ -182,6 +182,9 @@ def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
     is_doubtful = is_unverified(package.hosts, cls, package.statements.find(cls))
     if id(cls) in package.hosts.skeletons.class_definitions:
         members = {name: _marked(package, each) for name, each in members.items()}
+        package.restated.update(
+            f"{path}.{name}" for name in abstract_names(cls) if is_private(name)
+        )
     if _has_base_made_by_a_call(package, cls):
         package.restated.add(path)
     if _is_from_mypyc_source(package.statements.find(cls)):
@@ -250,7 +253,10 @@ def _as_unseen_bases_leave_it(described: Described) -> Described:
 
 def _describe_export(package: Package, path: str, name: str, export: Export) -> Described:
     if name == VERSION:
-        return Described(Attribute(name), export.value, definition_of(export.origin))
+        if export.deprecated:
+            package.restated.add(path)
+        version = Attribute(name, deprecated=export.deprecated)
+        return Described(version, export.value, definition_of(export.origin))
     if export.origin is UNTOLD:  # each host has another value, so only its presence counts
         described = Described(Attribute(name))
     elif attribute := _written_elsewhere(package, path, name, export):
@@ -301,4 +307,6 @@ def _written_here(package: Package, path: str, name: str, export: Export) -> Des
     stub = module_stub(package.source, names)
     if is_routine(package, export.value, definition):
         return describe_function(package, name, export.value, definition, stub)
+    if definition and name[:2] != "__" and is_version(package, definition):
+        package.restated.add(path)
     return describe_attribute(package, name, export.value, export.origin, stub)

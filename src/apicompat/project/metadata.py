@@ -65,6 +65,7 @@ def installed_metadata(distribution: Distribution) -> Metadata:
         entry_points.setdefault(each.group, {})[each.name] = each.value
     table = {
         "name": distribution.name,
+        "version": distribution.version,
         "requires-python": ",".join(distribution.metadata.get_all("Requires-Python") or ()),
         "dependencies": dependencies,
         "optional-dependencies": extras,
@@ -137,6 +138,7 @@ def _metadata_in(table: Mapping[str, Any]) -> Metadata:
     dependencies = sorted(_names_in(strings(table.get("dependencies"))) - {name})
     return Metadata(
         name=name,
+        version=string(table.get("version")),
         requires_python=None if "requires-python" in unread else requires_python,
         dependencies=None if "dependencies" in unread else dependencies,
         extras=None if "optional-dependencies" in unread else _extras_in(table, name),
@@ -218,6 +220,7 @@ def _table_of_poetry(poetry: object) -> dict[str, Any]:
             scripts[name] = lookup(target, "reference") or lookup(target, "callable") or target
     return {
         "name": lookup(poetry, "name"),
+        "version": lookup(poetry, "version"),
         "requires-python": _requires_python(python),
         "dependencies": sorted(required),
         "optional-dependencies": extras,

@@ -13,7 +13,6 @@ from pathlib import Path
 from apicompat.git import history
 from apicompat.install.uv import InstallError
 from apicompat.model.api import Api
-from apicompat.model.distribution import DEVELOPMENT_EXTRAS
 from apicompat.model.findings import WARNING, Finding, Subject
 from apicompat.model.paths import matcher, outermost, within_any
 from apicompat.probe.result import Skip
@@ -180,11 +179,10 @@ def failed_imports(old: Api, wheel: Side, checkout: Checkout) -> Iterator[Findin
 def _needs_an_extra(skip: Skip, api: Api, checkout: Checkout) -> Answer:
     """Whether one of the distribution's extras has what the module lacks."""
     extras = [extra for each in api.distributions.values() for extra in each.extras]
-    for_users = [extra for extra in extras if extra.name not in DEVELOPMENT_EXTRAS]
-    offered = {name for extra in for_users for name in extra.dependencies}
+    offered = {name for extra in extras for name in extra.dependencies}
     missing = skip.missing_module.partition(".")[0]
-    if normalized(missing) in offered or not for_users:
-        return bool(for_users)
+    if normalized(missing) in offered or not extras:
+        return bool(extras)
     environment = Environment(find_python(checkout))
     owners = {
         name for name, each in environment.records().items() if missing in each.import_names()

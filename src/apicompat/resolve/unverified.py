@@ -5,11 +5,22 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Mapping
 
-from apicompat.model.api import Api, Function, Member, Module, Namespace, NamespaceT, definitions_of
-from apicompat.model.distribution import Distribution
+from apicompat.model.api import (
+    Api,
+    Class,
+    Function,
+    Member,
+    Module,
+    Namespace,
+    NamespaceT,
+    call_pattern,
+    definitions_of,
+)
+from apicompat.model.distribution import Distribution, for_users
 from apicompat.model.findings import Finding
 from apicompat.model.mentions import mentions_by
 from apicompat.model.paths import name_of, parent_of, upwards_from
+from apicompat.resolve.view import pythons_of
 
 
 def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False) -> Api:
@@ -18,11 +29,7 @@ def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False)
     There one side was imported and the other only read, and a difference shows nothing but that.
     With `keep_verified`, what the new side has imported stays as it is.
     """
-    distributions = {
-        path: _with_known_commands(old.distributions.get(path), each, keep_verified)
-        for path, each in new.distributions.items()
-    }
-    new = dataclasses.replace(new, distributions=distributions)
+    new = dataclasses.replace(new, distributions=_distributions(old, new, keep_verified))
     merger = _Merger(old, new, keep_verified)
     modules = {
         path: merger.merged(old.modules.get(path), each) for path, each in new.modules.items()
@@ -37,10 +44,28 @@ def without_doubtful_changes(old: Api, new: Api, *, keep_verified: bool = False)
     return _with_unexported_of(old, dataclasses.replace(new, modules=modules, classes=classes))
 
 
-def _with_known_commands(
-    old: Distribution | None, new: Distribution, keep_verified: bool
-) -> Distribution:
-    recorded = {each.name: each for each in old.scripts} if old else {}
+def _distributions(old: Api, new: Api, keep_verified: bool) -> dict[str, Distribution]:
+    """The old API's own, where the new one's means the same."""
+    distributions = dict(new.distributions)
+    for path, before in old.distributions.items():
+        if path in distributions:
+            distributions[path] = _with_known_commands(before, distributions[path], keep_verified)
+        after = distributions.get(path)
+        if after is None and path in new.hints.bare_distributions:
+            after = Distribution(path, new.hints.bare_distributions[path])
+        if after and _mean_the_same(for_users(before, old.modules), after):
+            distributions[path] = before
+    return distributions
+
+
+def _mean_the_same(old: Distribution, new: Distribution) -> bool:
+    if dataclasses.replace(old, requires_python=new.requires_python) != new:
+        return False
+    return old == new or pythons_of(old.requires_python) == pythons_of(new.requires_python)
+
+
+def _with_known_commands(old: Distribution, new: Distribution, keep_verified: bool) -> Distribution:
+    recorded = {each.name: each for each in old.scripts}
     scripts = []
     for script in new.scripts:
         before = recorded.get(script.name, script)
@@ -92,16 +117,31 @@ class _Merger:
     ) -> bool:
         before, after = old.members.get(name), new.members.get(name)
         if before and after:
-            return self._is_doubtful(_is_unverified(before), _is_unverified(after))
+            if not self._is_doubtful(_is_unverified(before), _is_unverified(after)):
+                return False
+            return not self._has_other_def(old, new, name)
         member = before or after
         if member is None or not is_doubtful:
             return False
         is_only_in_source = old.unverified == (member is before)
         if is_only_in_source:
-            return _is_unverified(member)
+            is_deleted = member is before and _is_settled(self._apis[1], new, name)
+            return _is_unverified(member) and (not is_deleted or name.startswith("__"))
         if isinstance(old, Module):
             return self._may_be_made(old.path, name, is_old_imported=member is before)
         return not _is_plain_method(member)
+
+    def _has_other_def(self, old: Namespace, new: Namespace, name: str) -> bool:
+        """Whether it takes other calls, and live code shows that no import has made it so."""
+        before, after = old.members[name], new.members[name]
+        if _calls_of(before) == _calls_of(after) or None in (_calls_of(before), _calls_of(after)):
+            return False
+        sides = list(zip(self._apis, (old, new), strict=True))
+        imported, read = reversed(sides) if _is_unverified(before) else sides
+        if imported[0].hints.module_files:
+            return _is_settled(*imported, name)
+        is_generated = isinstance(imported[1], Class) and imported[1].form is not None
+        return _is_settled(*read, name) and not is_generated
 
     def _may_be_made(self, module: str, name: str, *, is_old_imported: bool) -> bool:
         """Whether only running the module gives it the name. Live code tells, on either side."""
@@ -117,6 +157,20 @@ class _Merger:
 
 def _is_unverified(member: Member) -> bool:
     return any(each.unverified for each in definitions_of(member))
+
+
+def _is_settled(api: Api, namespace: Namespace, name: str) -> bool:
+    """Whether live code has it just as its source does: as a plain `def`, or not at all."""
+    return name not in api.hints.changeable.get(namespace.path, [name])
+
+
+def _calls_of(member: Member) -> object:
+    """None unless it is a function that is more than a wrapper's `*args, **kwargs`."""
+    if not isinstance(member, Function) or member.signature is None:
+        return None
+    parameters = member.signature.parameters
+    is_bare = len(parameters) <= 3 and sum(each.is_variadic for each in parameters) == 2
+    return None if is_bare else call_pattern(parameters)
 
 
 def _is_plain_method(member: Member) -> bool:

@@ -65,7 +65,7 @@ class Versions:
                 return self.successors[holder].path + below
             if target := self.new.resolve(holder):
                 return self._in_sibling_package(target).path + below
-        return path
+        return self.new.api.hints.imported.get(path, path)
 
     def _in_sibling_package(self, target: Target) -> Target:
         """Each package is read alone, so it knows another's class by any of that one's names."""

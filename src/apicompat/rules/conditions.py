@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import re
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -15,6 +17,7 @@ from apicompat.model.findings import (
     Finding,
     Rule,
     Subject,
+    doubted,
     with_note,
 )
 from apicompat.model.hosts import hosts_of
@@ -38,6 +41,7 @@ CONDITION_WIDENED = Rule(
 )
 
 
+_CALL = re.compile(r"(not )?(\w+)[\w.]*\(\)")
 READ_FROM_SOURCE = "one version could not be imported, and was read from its source"
 
 
@@ -64,9 +68,26 @@ def compare_definitions(
             continue
         for finding in compare(pair.part(before.member, after.member, setting)):
             key = (finding.rule, finding.path, finding.subject)
+            if _may_be_respelled(before, after, old, new):
+                finding = doubted(finding, "the condition may only have been respelled")
             findings.setdefault(key, finding)
             conditions[key] = conditions.get(key, NEVER) | shared
     return [told_where(finding, conditions[key]) for key, finding in findings.items()]
+
+
+def _may_be_respelled(
+    before: _Definition, after: _Definition, old: list[_Definition], new: list[_Definition]
+) -> bool:
+    """Whether one side still has the other's form, under a call that the other doesn't make."""
+    is_kept = any(each.member == before.member for each in new)
+    was_there = any(each.member == after.member for each in old)
+    changed = _tests_of(before.when) ^ _tests_of(after.when)
+    calls = filter(None, map(_CALL.fullmatch, changed))
+    return (is_kept or was_there) and any(each[2] not in sys.stdlib_module_names for each in calls)
+
+
+def _tests_of(when: Condition) -> set[str]:
+    return {min(test.text, test.opposite_text) for test in when.tests}
 
 
 def compare_availability(pair: Pair[Member]) -> Iterator[Finding]:
@@ -90,9 +111,7 @@ def compare_availability(pair: Pair[Member]) -> Iterator[Finding]:
 
 def _is_only_reworded(before: Condition, after: Condition) -> bool:
     """One test that isn't understood has gone, and none about a host or an import came or went."""
-    old, new = (
-        {min(test.text, test.opposite_text) for test in each.tests} for each in (before, after)
-    )
+    old, new = _tests_of(before), _tests_of(after)
     is_telling = any(hosts_of(text) or "importable(" in text for text in old ^ new)
     return bool(old - new) and not is_telling
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from apicompat.model.api import Api, Module
 from apicompat.model.distribution import (
-    DEVELOPMENT_EXTRAS,
     Command,
     CommandParameter,
     Distribution,
     Part,
     Script,
+    for_users,
 )
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.paths import upwards_from
@@ -102,11 +101,11 @@ def compare_distributions(old: Api, new: Api) -> Iterator[Finding]:
         if after is None:
             message = f"only the old version has the metadata of {before.name}"
             yield METADATA_UNDECIDED.finding(path, message, Subject("metadata", (before.name,)))
-        elif before != after:
-            yield from _compare(before, after)
+        else:
+            yield from _compare(for_users(before, old.modules), for_users(after, new.modules))
     for path, after in unmatched.items():
         if bare := _left_out(old, after):
-            yield from _compare(bare, after)
+            yield from _compare(bare, for_users(after, new.modules))
         else:
             message = f"only the new version has the metadata of {after.name}"
             yield METADATA_CHANGED.finding(path, message, Subject("metadata", (after.name,)))
@@ -120,6 +119,8 @@ def _left_out(api: Api, other: Distribution) -> Distribution | None:
 
 
 def _compare(old: Distribution, new: Distribution) -> list[Finding]:
+    if old == new:
+        return []
     findings: list[Finding] = []
     for part, compare in _PARTS.items():
         if part not in (*old.unread, *new.unread):
@@ -165,18 +166,10 @@ def _compare_extras(old: Distribution, new: Distribution) -> Iterator[Finding]:
         if name not in before:
             yield METADATA_CHANGED.finding(new.path, f"extra {name!r} was added", subject)
         elif name not in after:
-            yield _extra_removed(new.path, name)
+            yield EXTRA_REMOVED.finding(new.path, f"extra {name!r} was removed", subject)
         elif before[name] != after[name]:
             message = f"extra {name!r} now installs {', '.join(after[name]) or 'nothing'}"
             yield METADATA_CHANGED.finding(new.path, message, subject)
-
-
-def _extra_removed(path: str, name: str) -> Finding:
-    removal = EXTRA_REMOVED.finding(path, f"extra {name!r} was removed", Subject("extra", (name,)))
-    if name not in DEVELOPMENT_EXTRAS:
-        return removal
-    message = f"{removal.message}; by its name, it was for working on the project"
-    return dataclasses.replace(removal, severity=WARNING, message=message)
 
 
 def _compare_entry_points(old: Distribution, new: Distribution) -> Iterator[Finding]:

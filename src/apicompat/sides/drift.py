@@ -26,7 +26,7 @@ from apicompat.model.formats import are_alike
 from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout, is_a_new_default, safe_place
 from apicompat.project.packages import choose_packages, still_there
-from apicompat.sides.exclusions import leave_out, left_out_paths, no_longer_recorded
+from apicompat.sides.exclusions import leave_out, left_out_paths, recorded_otherwise
 from apicompat.sides.notices import note_broken_modules, note_idle_settings, note_ignored_modules
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.working_tree import WorkingTree
@@ -89,7 +89,7 @@ def _find_drift(
     _require_something_to_check(tree, stored.api, code)
     exclude = [*tree.checkout.settings.exclude]
     if code.format == 2:  # as it is only for `check`, which asks for no update on their account
-        exclude += no_longer_recorded(code)
+        exclude += recorded_otherwise(stored.api, code)
     new = leave_out(stored.api, code, exclude, keep_verified=keep_verified)
     changes = plan_changes(stored, new, tree.folder.label)
     for name in stored.other_files:

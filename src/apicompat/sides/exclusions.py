@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT, in_format
 from apicompat.model.formats import are_alike
-from apicompat.model.paths import matcher, name_of, parent_of, within
+from apicompat.model.paths import matcher, name_of, parent_of, within, within_any
 from apicompat.probe.result import NOT_COVERED
 from apicompat.resolve.unverified import without_doubtful_changes
 from apicompat.source.unbuilt import has_generated_name
@@ -26,15 +26,41 @@ def left_out_paths(exclude: Sequence[str], *apis: Api) -> list[str]:
     return paths
 
 
-def no_longer_recorded(api: Api) -> list[str]:
-    """What goldens of format 2 have of this code, though it is no API."""
-    paths = [path for path in api.hints.restated if path not in api.classes]
-    return [path for path in paths if not _records(api, path) and not _is_a_member(api, path)]
+def recorded_otherwise(goldens: Api, code: Api) -> list[str]:
+    """Where goldens of format 2 differ from this code in nothing that it could break.
+
+    They have names that are no API and the values of versions, and lack the private abstract
+    methods of a class that was read from its source.
+    """
+    paths = []
+    for path in code.hints.restated:
+        before, after = _member_at(path, goldens), _member_at(path, code)
+        if after is None:
+            is_harmless = path not in code.modules and path not in code.classes
+        elif isinstance(after, Attribute):
+            is_bare = after == Attribute(after.name, deprecated=after.deprecated)
+            is_harmless = is_bare and isinstance(before, Attribute)
+        else:
+            is_harmless = before is None and _is_private_duty(after)
+        if is_harmless:
+            paths.append(path)
+    unverified = [path for path, module in goldens.modules.items() if module.unverified]
+    for path, cls in code.classes.items() if unverified else ():
+        if path in goldens.classes and within_any(path, unverified):
+            added = cls.members.keys() - goldens.classes[path].members.keys()
+            paths += [f"{path}.{name}" for name in added if _is_private_duty(cls.members[name])]
+    return paths
 
 
-def _is_a_member(api: Api, path: str) -> bool:
-    cls = api.classes.get(parent_of(path))
-    return cls is not None and name_of(path) in cls.members
+def _member_at(path: str, api: Api) -> Member | None:
+    for holder in api.modules.get(parent_of(path)), api.classes.get(parent_of(path)):
+        if holder and name_of(path) in holder.members:
+            return holder.members[name_of(path)]
+    return None
+
+
+def _is_private_duty(member: Member) -> bool:
+    return member.is_abstract and member.name.startswith("_") and not member.name.endswith("__")
 
 
 def leave_out(

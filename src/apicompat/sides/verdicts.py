@@ -11,7 +11,8 @@ from apicompat.model.mentions import mentions_in
 from apicompat.model.paths import name_of, parent_of, within_any
 from apicompat.resolve.view import View
 from apicompat.rules.comparison import across_starts, compare_apis, start_of
-from apicompat.sides.exclusions import no_longer_recorded
+from apicompat.sides.dependencies import with_other_paths
+from apicompat.sides.exclusions import recorded_otherwise
 from apicompat.system.errors import ApicompatError
 from apicompat.tensorflow.comparison import compare_tensorflow_apis
 from apicompat.tensorflow.restating import restate
@@ -25,12 +26,12 @@ def compare(old: Api, new: Api) -> list[Finding]:
     before, after = _in_one_format(old, new)
     if old.dialect == "tensorflow":
         return compare_tensorflow_apis(before, after)
-    findings = compare_apis(before, after)
+    findings = compare_apis(before, with_other_paths(before, after))
     if not are_alike(old.format, new.format):
         findings = worst_first(_across_format_1(findings, View(old), View(new)))
     for goldens, code in (old, new), (new, old):
-        if goldens.format == 2 and not goldens.hints.module_files and code.hints.restated:
-            findings = worst_first(_across_format_2(findings, code))
+        if goldens.format == 2 and not goldens.hints.module_files and code.hints.module_files:
+            findings = worst_first(_across_format_2(findings, goldens, code))
     if new.modules and old.modules and start_of(old) != start_of(new):
         return list(across_starts(old, new, findings))
     return findings
@@ -52,9 +53,9 @@ def _in_one_format(old: Api, new: Api) -> tuple[Api, Api]:
     return in_format(old, format), in_format(new, format)
 
 
-def _across_format_2(findings: list[Finding], code: Api) -> Iterator[Finding]:
+def _across_format_2(findings: list[Finding], goldens: Api, code: Api) -> Iterator[Finding]:
     """Only live code tells which of its parts that format recorded in another way."""
-    dropped = no_longer_recorded(code)
+    dropped = recorded_otherwise(goldens, code)
     for finding in findings:
         if finding.path in code.hints.restated and finding.path not in dropped:
             yield doubted(finding, _DOUBT.format(2))

@@ -81,8 +81,19 @@ def extract(source: str, with_outline: bool = True) -> Facts:
         says_private=_says_private(module),
         may_make_names=_may_make_names(source),
         is_script=_is_script(module, source),
+        may_refuse=any(map(_may_refuse, statements_in(module.body))),
         outline=outline_of(module, text.lines) if with_outline else facts.outline,
     )
+
+
+def _may_refuse(statement: ast.stmt) -> bool:
+    """`import a.b` binds only `a`, and a bare call may check for anything."""
+    match statement:
+        case ast.Raise() | ast.Assert() | ast.Expr(ast.Call()):
+            return True
+        case ast.Import(names):
+            return any("." in each.name and not each.asname for each in names)
+    return False
 
 
 def _may_make_names(source: str) -> bool:

@@ -79,6 +79,7 @@ class Facts(NamedTuple):
     says_private: bool = False  # in its docstring
     may_make_names: bool = False  # as through `globals()`
     is_script: bool = False  # it plainly acts as it is imported
+    may_refuse: bool = False  # its import may well raise on some hosts
     outline: Outline = Outline()
 
 

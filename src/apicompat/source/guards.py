@@ -7,12 +7,22 @@ import copy
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from ..model.conditions import ALWAYS, NEVER, Condition, any_of, condition_of, condition_of_test
+from ..model.conditions import (
+    ALWAYS,
+    NEVER,
+    Condition,
+    all_of,
+    any_of,
+    condition_of,
+    condition_of_test,
+)
 from .facts import expression_of
-from .imports import ModuleName
+from .imports import ModuleName, bound_name
+from .modules import Modules
+from .requirements import never_fail
 from .scopes import Origin, Scope, SourceFile, defines_function, definition_of
-from .statements import Assignment, Guard
-from .syntax import dotted_parts, is_type_checking, parse
+from .statements import Assignment, Guard, Nesting, nested_statements
+from .syntax import decorator_name, dotted_parts, is_type_checking, parse, statements_in
 
 # Built in on some platforms or Pythons only.
 VARYING_BUILTINS = frozenset(
@@ -26,6 +36,14 @@ LASTING_MODULES = frozenset(
 )
 # The value of something that depends on the host in a way that the source doesn't show.
 UNTOLD = Origin("<untold>", is_certain=False)
+# No Python 3 has these.
+_OF_PYTHON_2 = frozenset(
+    "BaseHTTPServer ConfigParser Cookie HTMLParser Queue SocketServer StringIO UserDict "
+    "__builtin__ cPickle cStringIO cookielib copy_reg htmlentitydefs httplib thread "
+    "urllib2 urlparse xmlrpclib itertools.ifilter itertools.imap itertools.izip "
+    "itertools.izip_longest".split()
+)
+END = 1 << 30  # a line after all others
 _DEEPEST_FLAG = 8
 _LONGEST_INLINED = 120
 
@@ -46,9 +64,17 @@ def varies(choices: Sequence[Choice]) -> bool:
 
 
 class Guards:
-    def __init__(self, owns: Callable[[str], bool], choices_of: ChoicesOfName) -> None:
-        self.owns = owns
+    def __init__(
+        self,
+        modules: Modules,
+        choices_of: ChoicesOfName,
+        definition_at: Callable[[str, int], ast.stmt | None],
+    ) -> None:
+        self.owns = modules.owns
         self.choices_of = choices_of
+        self.definition_at = definition_at
+        self.restated: set[Guard] = set()  # those whose condition format 2 didn't see through
+        self._modules = modules
         self._known: dict[tuple[Scope, Guard], Condition | None] = {}
 
     def condition(self, guards: Iterable[Guard], scope: Scope) -> Condition | None:
@@ -64,21 +90,24 @@ class Guards:
         return together
 
     def of_test(self, test: ast.expr, scope: Scope, line: int) -> Condition | None:
-        reader = _TestReader(self)
-        condition = reader.truth(test, _Place(scope, line))
-        if reader.depends_on_host or condition in (ALWAYS, NEVER):
-            return condition
-        return None
+        return _TestReader(self).condition(test, _Place(scope, line))
 
     def _of_guard(self, guard: Guard, scope: Scope) -> Condition | None:
         if guard.test is not None:
-            return self.of_test(parse(guard.test), scope, guard.line)
+            reader = _TestReader(self)
+            condition = reader.condition(parse(guard.test), _Place(scope, guard.line))
+            if reader.has_read_a_helper:
+                self.restated.add(guard._replace(holds=True))
+            return condition
         if guard.attempt is not None:
             attempt = ast.Call(ast.Name("succeeds"), [parse(guard.attempt)], [])
             return self.of_test(attempt, scope, guard.line)
         names = {self._requirement(scope.file, *each) for each in guard.imports}
         if not names:
             return None
+        if names & _OF_PYTHON_2 or never_fail(self._modules, scope.file, guard):
+            self.restated.add(guard._replace(holds=True))
+            return NEVER if names & _OF_PYTHON_2 else ALWAYS
         arguments: list[ast.expr] = [ast.Constant(name) for name in sorted(names)]
         return condition_of_test(ast.Call(ast.Name("importable"), arguments, []))
 
@@ -104,7 +133,12 @@ class _TestReader:
 
     def __init__(self, guards: Guards) -> None:
         self.depends_on_host = False
+        self.has_read_a_helper = False
         self._guards = guards
+
+    def condition(self, test: ast.expr, place: _Place) -> Condition | None:
+        condition = self.truth(test, place)
+        return condition if self.depends_on_host or condition in (ALWAYS, NEVER) else None
 
     def truth(self, test: ast.expr, place: _Place) -> Condition:
         return condition_of(test, lambda part: self._truth_of_part(part, place))
@@ -117,6 +151,8 @@ class _TestReader:
                 return NEVER
             case ast.Call(ast.Name("bool"), [inner]):
                 return self.truth(inner, place)
+            case ast.Call(function, [], []) if returned := self._truth_of_helper(function, place):
+                return returned
             case ast.Compare(name, [ast.Is() | ast.IsNot() as test], [ast.Constant(None)]):
                 if (is_none := self._is_none(name, place)) is not None:
                     return is_none if isinstance(test, ast.Is) else ~is_none
@@ -143,6 +179,33 @@ class _TestReader:
             else:
                 return None
         return any_of(conditions) if conditions else None
+
+    def _truth_of_helper(self, function: ast.expr, place: _Place) -> Condition | None:
+        """For a function of the package's that does nothing but test and return."""
+        choices = self._choices(function, place)
+        helper = definition_of(choices[0].origin) if len(choices) == 1 else None
+        if not defines_function(helper) or helper.binding.parameters:
+            return None
+        node = self._guards.definition_at(helper.file.path, helper.binding.line)
+        if not isinstance(node, ast.FunctionDef) or not _only_tests(node):
+            return None
+        inside = _Place(Scope(helper.file), END, place.depth + 1)
+        truth, remaining = NEVER, ALWAYS
+        for statement, nesting in nested_statements(node.body, Nesting(), ast.unparse):
+            if isinstance(statement, ast.Return) and not nesting.is_typing_only:
+                reached = all_of(self._truth_of_guard(each, inside) for each in nesting.guards)
+                value = statement.value or ast.Constant(None)
+                truth |= remaining & reached & self.truth(value, inside)
+                remaining &= ~reached
+        self.has_read_a_helper = True
+        return truth
+
+    def _truth_of_guard(self, guard: Guard, place: _Place) -> Condition:
+        if guard.test is None:  # a `try` around imports
+            self.depends_on_host = True
+            return self._guards.condition([guard], place.scope) or ALWAYS
+        truth = self.truth(parse(guard.test), place)
+        return truth if guard.holds else ~truth
 
     def _is_none(self, node: ast.expr, place: _Place) -> Condition | None:
         choices = self._choices(node, place)
@@ -194,6 +257,27 @@ class _TestReader:
             return node
         self.depends_on_host = True
         return parse(dotted)
+
+
+def _only_tests(function: ast.FunctionDef) -> bool:
+    """Whether it has no variables and no effects, and imports only to see whether it can."""
+    if not {"cache", "lru_cache"}.issuperset(map(decorator_name, function.decorator_list)):
+        return False
+    used = {each.id for each in ast.walk(function) if isinstance(each, ast.Name)}
+    for statement in statements_in(function.body):
+        match statement:
+            case ast.Import() | ast.ImportFrom():
+                if statement in function.body or not used.isdisjoint(
+                    map(bound_name, statement.names)
+                ):
+                    return False
+            case ast.Try(body=[ast.Import() | ast.ImportFrom(), *_]) | ast.If() | ast.Return():
+                pass
+            case ast.Pass() | ast.Expr(ast.Constant()):
+                pass
+            case _:
+                return False
+    return True
 
 
 def _is_assigned(origin: Origin) -> bool:

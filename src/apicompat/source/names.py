@@ -21,7 +21,7 @@ from .facts import (
     effective,
     is_def_or_class,
 )
-from .guards import UNTOLD, VARYING_BUILTINS, Choice, Guards, varies
+from .guards import END, UNTOLD, VARYING_BUILTINS, Choice, Guards, varies
 from .imports import ImportNode
 from .modules import ImportedModules, Modules
 from .scopes import (
@@ -46,7 +46,6 @@ from .statements import (
 )
 from .syntax import dotted_parts, local_names, parse, statements_in, unsubscripted
 
-_END = 1 << 30  # a line after all others
 _MAY_CHOOSE = re.compile(r"[\w.]+(\(|$)|.*\bif\b", re.DOTALL)  # the rest needn't be parsed
 
 # What a `return` gives: the function's own import, a dotted name in its module, or anything else.
@@ -66,7 +65,7 @@ class Source(Modules):
     ) -> None:
         """`definition_at` gives the tree of the `def` on a line of a file."""
         super().__init__(package, load, imported, neighbours)
-        self.guards = Guards(self.owns, self.choices_of_dotted)
+        self.guards = Guards(self, self.choices_of_dotted, definition_at)
         self.stars = Stars(self, self.guards)
         self._definition_at = definition_at
         self._origins: dict[tuple[SourceFile, str, bool], Origin | None] = {}
@@ -146,11 +145,18 @@ class Source(Modules):
 
     def _follow(self, scope: Scope, bindings: list[Binding], typing: bool) -> Origin:
         binding, is_only_one = _choose(bindings, typing)
+        if isinstance(binding, Import) and len(bindings) > 1 and self._is_dead(binding, scope):
+            imports = [each for each in bindings if isinstance(each, Import)]
+            binding = next((each for each in imports if not self._is_dead(each, scope)), binding)
         origin = _origin(scope, binding)
         is_certain = is_only_one and origin.is_certain
         if isinstance(binding, Import):
             origin = self._follow_import(scope.file, binding, typing)
         return origin if is_certain else origin._replace(is_certain=False)
+
+    def _is_dead(self, binding: Binding, scope: Scope) -> bool:
+        """As an import for Python 2 is."""
+        return self.guards.condition(binding.nesting.guards, scope) == NEVER
 
     def _follow_import(self, file: SourceFile, binding: Import, typing: bool) -> Origin:
         module = Origin(file.absolute(binding.module))
@@ -170,11 +176,13 @@ class Source(Modules):
         if origin.definition:
             return origin._replace(attributes=(*origin.attributes, name))
         inner = self.lookup(self.module(origin.dotted, reader.is_stub), name, typing)
+        if inner and inner.dotted.startswith("builtins."):  # it may be replaced as the module runs
+            inner = self.lookup(self.module(origin.dotted, prefer_stub=True), name, typing) or inner
         if inner is None:
             return Origin(f"{origin.dotted}.{name}", is_certain=origin.is_certain)
         return inner if origin.is_certain else inner._replace(is_certain=False)
 
-    def choices_of(self, scope: Scope, name: str, before: int = _END) -> list[Choice]:
+    def choices_of(self, scope: Scope, name: str, before: int = END) -> list[Choice]:
         """What it stands for on each host. Empty unless this very scope binds the name.
 
         A name on which the host has no say has one choice, which holds always.
@@ -336,7 +344,7 @@ class Source(Modules):
             return self._of_import(scope.file, returned)
         if returned is None:
             return [Choice(ALWAYS, UNTOLD)]
-        return self.choices_of_dotted(scope, returned, _END)
+        return self.choices_of_dotted(scope, returned, END)
 
 
 def _unbound(name: str) -> Origin:

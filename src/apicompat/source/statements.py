@@ -38,6 +38,7 @@ class Guard(NamedTuple):
     imports: tuple[tuple[ModuleName, str | None], ...] = ()  # of a `try`: each module and name
     attempt: str | None = None  # of a `try` without imports: what it works out first
     holds: bool = True  # False under `else` and `except`
+    only_imports: bool = False  # nothing else in the `try` can fail
 
 
 class Nesting(NamedTuple):
@@ -335,6 +336,8 @@ def _attempt(node: ast.stmt, body: list[ast.stmt], text_of: Callable[[ast.expr],
         elif isinstance(statement, ast.ImportFrom):
             imports += [bound_object(statement, alias) for alias in statement.names]
     if imports:
-        return Guard(node.lineno, None, tuple(imports))
+        others = [getattr(each, "value", each) for each in body if not isinstance(each, ImportNode)]
+        only_imports = all(isinstance(each, (ast.Constant, ast.Name)) for each in others)
+        return Guard(node.lineno, None, tuple(imports), only_imports=only_imports)
     first = getattr(body[0], "value", None) or getattr(body[0], "test", None)
     return Guard(node.lineno, None, attempt=text_of(first) if first else None)

@@ -213,3 +213,64 @@ def test_looking_runs_nothing(project):
             def boom(self): os._exit(9)
     """)
     assert names(project.api()) == {"request", "App"}
+
+
+def test_what_an_init_only_uses_is_not_public(project, describe):
+    project.module("""
+        from ._about import read_version
+        from ._compat import Base, to_text
+        from ._core import configure
+        from ._utils import patch
+        from ._helpers import escape, unescape
+        from ._misc import slugify
+        TYPE_CHECKING = False
+        __version__ = read_version()
+        configure(), patch(), escape()
+        def title(text: Base): return to_text(slugify(text))
+    """)
+    source = "class Base: ...\n" + "".join(
+        f"def {name}(*args): ...\n"
+        for name in "read_version to_text configure patch escape unescape slugify".split()
+    )
+    for module in "_about _compat _core _utils _helpers _misc".split():
+        project.module(source, module)
+    assert names(describe()) == set(
+        "Base __version__ configure escape slugify title unescape".split()
+    )
+
+
+PROXY = """
+    import sys, types, warnings
+    from decimal import Decimal
+    class Box:
+        def __init__(self): self.size = 1
+    def spare(): ...
+    def old(): ...
+    def _install(module):
+        class Proxy(types.ModuleType):
+            def __getattr__(self, name):
+                if name == "old":
+                    warnings.warn("use Box", DeprecationWarning)
+                return getattr(module, name)
+            def __dir__(self): return dir(module)
+        sys.modules[__name__] = Proxy(__name__)
+        return sys.modules[__name__]
+"""
+
+
+def test_a_proxy_offers_what_its_module_does(project):
+    holding = "    _module = sys.modules[__name__]\n    _install(_module)._held = _module"
+    project.module(PROXY + "    __all__ = ['Box']\n" + holding)
+    project.module(PROXY + "    _install(sys.modules[__name__])", "hidden")
+    api = project.api()
+    assert (names(api), names(api, "pkg.hidden")) == ({"Box", "old"}, {"Box", "old", "spare"})
+    assert "size" in api.classes["pkg.Box"].members
+
+
+def test_a_stub_settles_a_name_that_a_built_in_has_too(project, describe):
+    project.module(
+        "from builtins import bool\nglobals()['bool'] = type('bool', (), {})\n__all__ = ['bool']"
+    )
+    project.write({"src/pkg/__init__.pyi": "class bool: ..."})
+    project.module("import pkg\ndef f(a: pkg.bool, b: bool): ...", "use")
+    assert str(describe().modules["pkg.use"].members["f"].signature) == "(a: pkg.bool, b: bool)"

@@ -76,3 +76,19 @@ def test_data_becomes_a_tree():
     assert value_of(...) is UNKNOWN
     assert isinstance(value_of("..."), Constant)
     assert isinstance(stored_value(1 << 5000), Abridged)
+
+
+def test_the_numbers_of_a_release_are_stored_by_name_alone(describe):
+    source = """
+        MAJOR, VERSION_BUILD = 1, 2
+        __version__ = f"{MAJOR}.0"
+        PKG_VERSION = "1.5"
+        ACME_SDK_VERSION = "1.6"
+        TOOLKIT_VERSION = "1.0.0"
+        PKG_API_VERSION = "1.0.0"
+        MIN_CLIENT_VERSION = "0.9"
+        UNICODE_VERSION = "15.1.0"
+    """
+    members = describe(source, metadata={"version": "1.0.0"}).modules["pkg"].members
+    stored = [name for name, each in members.items() if each.value]
+    assert stored == ["MIN_CLIENT_VERSION", "PKG_API_VERSION", "UNICODE_VERSION"]

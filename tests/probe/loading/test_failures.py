@@ -82,3 +82,9 @@ def test_only_a_missing_module_suggests_another_interpreter(library):
     assert hint not in library.error("check", "--python", sys.executable)
     library.module("raise ValueError('No module named in the settings')")
     assert hint not in library.error("check")
+
+
+def test_a_package_that_reads_its_own_metadata_is_to_be_installed(project):
+    project.module("from importlib.metadata import version\n__version__ = version('pkg')")
+    message = project.error("update")
+    assert "pip install -e ." in message and "was not found" not in message

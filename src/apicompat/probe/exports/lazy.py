@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...model.paths import name_of
+from ...source.bodies import SOUNDS_LIKE_A_WARNING
 from ..inputs.watching import depend_on_body, module_of_frame
 from ..loading.failures import causes
 from ..objects import attempt, identifiers_in, instance_dict, is_a
@@ -31,6 +32,11 @@ Answers = dict[str, Answer]
 def mentioned_names(getter: object) -> list[str]:
     """The strings that a function holds, or finds in the tables and helpers that it refers to."""
     return identifiers_in(_names_near(getter, set(), _FARTHEST_HELPER))
+
+
+def may_warn(getter: object) -> bool:
+    used = attempt(attempt(getter, "__code__"), "co_names", ("warn",))
+    return any(map(SOUNDS_LIKE_A_WARNING.search, used))
 
 
 def forwarded_to(getter: object, modules: Mapping[str, Any]) -> list[str]:

@@ -16,7 +16,7 @@ from ..inputs.files import top_statements_of
 from ..loading.failures import ProbeError
 from ..loading.loader import Loader
 from ..loading.skips import NO_SKIP
-from ..objects import MISSING, instance_dict, live_object, top_level
+from ..objects import MISSING, live_object, module_dict, top_level
 from ..result import Skip
 from .fallbacks import is_stand_in
 from .public_names import Export, Publicity, PublicModule
@@ -78,7 +78,7 @@ def _would_be_exported(
         return False
     if not public.has_all:
         return Publicity(file.module, file, source).is_public(name, None)
-    if name in instance_dict(public.module).get("__all__", ()):
+    if name in module_dict(public.module).get("__all__", ()):
         return True
     return "__all__" in file.facts.mutated or len(file.facts.names.get("__all__", ())) > 1
 
@@ -99,7 +99,7 @@ class _Finder:
         return self._names[file.module]
 
     def _by_name(self, file: SourceFile) -> dict[str, _TakenName]:
-        present = instance_dict(sys.modules[file.module])
+        present = module_dict(sys.modules[file.module])
         names = {}
         lines = {}
         for binding in _imports_in_doubt(file, present):
@@ -127,7 +127,7 @@ class _Finder:
         return _TakenName(*failed, dotted)
 
     def _by_star(self, file: SourceFile) -> Iterator[tuple[str, _TakenName]]:
-        present = instance_dict(sys.modules[file.module])
+        present = module_dict(sys.modules[file.module])
         for module in filter(self._source.owns, file.starred):
             names = self.names_of(self._source.module(module))
             if failed := self._failed_module(module):

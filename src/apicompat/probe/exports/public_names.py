@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import functools
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
@@ -15,13 +17,17 @@ from ...source.facts import (
     Binding,
     bindings_run,
     effective,
+    expression_of,
     has_def_or_class,
+    imports_in,
     is_def_or_class,
     is_temporary,
 )
+from ...source.imports import ModuleName
 from ...source.names import Source
-from ...source.scopes import Origin, SourceFile
+from ...source.scopes import Origin, SourceFile, defines_function, definition_of
 from ...source.statements import Assignment, Declaration, Import
+from ..inputs.files import top_statements_of, tree_of
 from ..loading.failures import ProbeError
 from ..loading.loader import Loader
 from ..objects import (
@@ -36,15 +42,20 @@ from ..objects import (
     is_lazy_import,
     is_module,
     is_public,
+    module_dict,
     mro,
     top_level,
 )
-from .lazy import NOBODYS_NAME, failed_imports, forwarded_to, mentioned_names
+from .lazy import NOBODYS_NAME, failed_imports, forwarded_to, may_warn, mentioned_names
 
 MAX_NAMES = 1_000_000
 _LISTS_OF_NAMES: tuple[type, ...] = (list, tuple, set, frozenset, dict, type({}.keys()))
 
 VERSION = "__version__"
+_FLAGS_FOR_CHECKERS = ("TYPE_CHECKING", "MYPY", "MYPY_CHECK_RUNNING")
+_MODULE_OF_HELPERS = re.compile(
+    r"\._+(\w+_)?(bootstrap|common|compat|deprecat\w+|helpers?|internals?|misc|setup|util(itie)?s?)\b"
+)
 
 
 class Export(NamedTuple):
@@ -63,6 +74,7 @@ class PublicModule(NamedTuple):
     exports: dict[str, Export]  # in order of name
     unexported: tuple[str, ...]  # the other names that can be imported from it
     absent: tuple[str, ...] = ()  # those in its `__all__` that are not exported
+    is_proxy: bool = False  # it has taken the module's place in `sys.modules`
 
 
 class ExportReader:
@@ -80,6 +92,7 @@ class ExportReader:
         self._file = source.module(self._real_name) or source.module(path)
         self._getter = self._vars.get("__getattr__") or class_attribute(type(module), "__getattr__")
         self._publicity = Publicity(self._real_name, self._file, source)
+        self._proxied = self._proxied_names()
 
     def read(self) -> PublicModule:
         listed = self._listed_names()
@@ -95,11 +108,14 @@ class ExportReader:
                 exports[name] = export
         if start.is_whole(self._path):
             exports = dict(sorted((self._further_exports(exports, listed) | exports).items()))
-        present = identifiers_in(self._first_seen or self._vars)
+        present = identifiers_in(self._first_seen or self._proxied or self._vars)
         unexported = tuple([name for name in present if name not in exports])
         absent = tuple(sorted(names.intersection(listed or ()) - exports.keys()))
         has_all = listed is not None and start.is_whole(self._path)
-        return PublicModule(self._module, self._file, has_all, exports, unexported, absent)
+        is_proxy = bool(self._proxied)
+        return PublicModule(
+            self._module, self._file, has_all, exports, unexported, absent, is_proxy
+        )
 
     def read_included(self) -> PublicModule:
         """For a private module, of which only what `include` names is API."""
@@ -109,6 +125,16 @@ class ExportReader:
                 exports[name] = export
         unexported = tuple([name for name in identifiers_in(self._vars) if name not in exports])
         return PublicModule(self._module, self._file, False, exports, unexported)
+
+    def _proxied_names(self) -> dict[str, Any]:
+        """What the module binds, if a proxy that serves those names has taken its place."""
+        if self._file is None or "__builtins__" in self._vars or self._getter is None:
+            return {}
+        names = dict(module_dict(self._module))
+        if "__builtins__" not in names:  # the proxy keeps the module out of sight
+            bound = self._source.stars.bound_names(self._file)
+            names = {name: attempt(self._module, name, MISSING) for name in sorted(bound)}
+        return {name: each for name, each in names.items() if each is not MISSING}
 
     def _further_exports(
         self, exports: Mapping[str, Export], listed: set[str] | None
@@ -125,7 +151,7 @@ class ExportReader:
         return further
 
     def _has_version(self) -> bool:
-        if VERSION in self._vars:
+        if VERSION in self._vars or VERSION in self._proxied:
             return self._publicity.offers_version()
         return self._getter is not None and VERSION in mentioned_names(self._getter)
 
@@ -192,7 +218,18 @@ class ExportReader:
             names.update(self._forwarded_names())
             if self._file:
                 names.update(self._file.facts.names)  # some are imported for type checkers only
-        return set(filter(self._is_served, filter(is_public, names)))
+        served = filter(self._is_served, filter(is_public, names.union(self._proxied)))
+        return set(filter(self._is_offered, served))
+
+    def _is_offered(self, name: str) -> bool:
+        """A proxy serves the module's imports too, and all that its `__all__` leaves out."""
+        if name not in self._proxied:
+            return True
+        if "__all__" not in self._proxied:
+            value = self._proxied[name]
+            if self._publicity.is_public(name, value) or self._publicity.is_implicit_export(name):
+                return True
+        return self._ask_for_warnings(name)[1]
 
     def _forwarded_names(self) -> Iterator[str]:
         modules = self._loader.own_modules()
@@ -221,11 +258,20 @@ class ExportReader:
         if stored is not MISSING and (self._getter is None or not self._is_served(name)):
             return stored, False
         if name == VERSION and self._getter is not None:
-            return "", False  # looked up on demand, which fails unless the project is installed
+            return "", self._is_version_deprecated()
         served, deprecated = self._ask_for_warnings(name)
         if served is not MISSING:
             return served, deprecated
         return self._unserved_value(name, stored), False
+
+    def _is_version_deprecated(self) -> bool:
+        """Looking it up is slow, and fails unless the project is installed."""
+        if not may_warn(self._getter):
+            return False
+        with warnings.catch_warnings(record=True) as caught, contextlib.suppress(Exception):
+            warnings.simplefilter("always")
+            getattr(self._module, VERSION)
+        return any(is_deprecation_category(each.category) for each in caught)
 
     def _stored_value(self, name: str) -> Any:
         value = self._vars.get(name, MISSING)
@@ -291,7 +337,7 @@ class Publicity:
         self.reexports = file is not None and (file.is_package or _is_shim(file))
 
     def is_public(self, name: str, value: object) -> bool:
-        if name.startswith("_"):
+        if name.startswith("_") or self.is_for_its_own_use(name):
             return False
         if self._file is None:
             return not is_module(value)
@@ -302,6 +348,15 @@ class Publicity:
         if Import in map(type, bindings):
             return self._is_reexported(self._file, bindings, value)
         return not all(map(is_temporary, bindings))
+
+    def is_for_its_own_use(self, name: str) -> bool:
+        """A flag for type checkers, or a helper that is imported only to be called."""
+        if self._file is None or not self.reexports or name in _FLAGS_FOR_CHECKERS:
+            return name in _FLAGS_FOR_CHECKERS
+        match self._file.facts.names.get(name):
+            case [Import(is_explicit=False) as binding]:
+                return name in _helpers_from(self._file, binding.module, self._source)
+        return False
 
     def offers_version(self) -> bool:
         """For a module that has a `__version__`. A submodule imports that only to use it."""
@@ -317,7 +372,7 @@ class Publicity:
 
     def is_implicit_export(self, name: str) -> bool:
         """For a name that isn't public otherwise: whether type checkers take it as re-exported."""
-        if self._file is None or name.startswith("_"):
+        if self._file is None or name.startswith("_") or name in _FLAGS_FOR_CHECKERS:
             return False
         stub = self._source.module(self._module, prefer_stub=True)
         if stub and stub.is_stub:
@@ -358,7 +413,7 @@ class Publicity:
 
 def _is_meant_for_star(source: Source, module: str, name: str) -> bool:
     """`import *` from a module without `__all__` also drags along that module's imports."""
-    names = instance_dict(sys.modules.get(module))
+    names = module_dict(sys.modules.get(module))
     if "__all__" in names:
         return True
     file = source.module(module)
@@ -370,6 +425,40 @@ def _is_meant_for_star(source: Source, module: str, name: str) -> bool:
     if any(map(_is_explicit_import, file.facts.names.get(name, ()))):
         return True
     return source.owns(origin.dotted) and not is_module(names.get(name))
+
+
+@functools.cache
+def _helpers_from(file: SourceFile, imported: ModuleName, source: Source) -> list[str]:
+    """The functions that the file takes from a private module only to use them.
+
+    It may both use and offer a function, so it must use all that it takes from there.
+    """
+    home = source.module(file.absolute(imported))
+    if home is None or is_public_path(home.module) or "__all__" in home.facts.names:
+        return []
+    taken = [each.name for each in imports_in(file.facts) if each.module == imported]
+    uses = _telling_uses(file, home.module)
+    if not {each.id for each in uses if isinstance(each, ast.Name)}.issuperset(taken):
+        return []
+    return [name for name in taken if defines_function(definition_of(source.lookup(file, name)))]
+
+
+def _telling_uses(file: SourceFile, home: str) -> Iterator[ast.AST]:
+    """The more plainly a module is one of helpers, the more uses of its functions count."""
+    if home.endswith("compat"):
+        return ast.walk(tree_of(file.path))
+    parts: list[ast.AST | None] = []
+    if _MODULE_OF_HELPERS.search(home):  # those made on import
+        for statement in top_statements_of(file.path):
+            parts += [
+                each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.expr)
+            ]
+    for name, bindings in file.facts.names.items():
+        if name in (VERSION, "__version_info__", "__getattr__", "__dir__"):
+            parts += [
+                each for each in map(expression_of, bindings) if not isinstance(each, ast.Name)
+            ]
+    return (node for part in filter(None, parts) for node in ast.walk(part))
 
 
 @functools.cache

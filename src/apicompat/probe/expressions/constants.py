@@ -43,14 +43,21 @@ from ...source.statements import Assignment
 from ..objects import MISSING, class_dict, is_a, is_class, is_function, loaded, top_level
 from ..package import Package
 
+_PARTS = "major|minor|micro|patch|release|build|bugfix|dev|pre|prerelease|serial|suffix|tag"
+_FORMS = "info|tuple|string|str|short|full|number|parts"
 _VERSION_NAME = re.compile(
-    r"((package|lib|library|full|short|git|release)_)?(version|revision)"
-    r"(_(info|tuple|string|str|short|major|minor|micro|patch))?|commit_id",
+    rf"((package|lib|library|git|{_PARTS}|{_FORMS})_)?(version|revision)(_({_PARTS}|{_FORMS}))?"
+    r"|commit_id",
     re.IGNORECASE,
 )
 _DOTTED_NUMBER = re.compile(r"""^["']v?\d+\.\d""")
 _VERSION_MODULES = ("version", "about")
-_VERSION_PARTS = ("major", "minor", "micro", "patch", "release")
+_WORDS_FOR_THE_PROJECT = frozenset("app cli client lib library module package pkg sdk".split())
+# With these, a name is about something that has its own numbers.
+_OTHER_VERSIONS = frozenset(
+    "abi api cache compatible config data db default file format last latest max maximum min "
+    "minimum oldest protocol required schema server spec supported wire".split()
+)
 
 _MOST_ITEMS = 300
 _MOST_DECIMAL_BITS = 4096  # Python refuses to print a much longer number in decimal
@@ -88,7 +95,7 @@ def constant_of(package: Package, origin: Origin) -> Any:
         if origin.attributes:
             return _constant_in_class(package, origin)
         return _symbol(package, origin)
-    if origin.attributes or is_version(definition):
+    if origin.attributes or is_version(package, definition):
         raise NotConstantError
     return _assigned_value(package, definition)
 
@@ -139,32 +146,46 @@ def _enum_member(package: Package, cls: type, origin: Origin) -> Symbol:
     raise NotConstantError
 
 
-def is_version(definition: AnyDefinition) -> bool:
+def is_version(package: Package, definition: AnyDefinition) -> bool:
     """Whether it changes with every release, and so is stored by presence only."""
-    return _has_version_name(definition) or _repeats_a_version(definition)
-
-
-def _has_version_name(definition: AnyDefinition) -> bool:
-    name = definition.binding.name
-    if definition.binding.nesting.class_line:
-        return False
-    module = name_of(definition.file.module).strip("_")
-    if module in _VERSION_MODULES and name.lower() in _VERSION_PARTS:
-        return True
-    if name.startswith("__") and name.endswith("__"):
-        return True
-    return _VERSION_NAME.fullmatch(name.strip("_")) is not None
-
-
-def _repeats_a_version(definition: AnyDefinition) -> bool:
-    """As `tag` does in `tag = version = "3.1"`, and in `tag = "3.1"` on another line."""
     binding = definition.binding
-    if not isinstance(binding, Assignment) or binding.nesting.class_line:
+    if binding.nesting.class_line:
         return False
-    for other in _versions_in(definition.file):
-        if other.expression == binding.expression:
-            return other.line == binding.line or bool(_DOTTED_NUMBER.search(other.expression or ""))
+    if binding.name.startswith("__") and binding.name.endswith("__"):
+        return True
+    name, module = binding.name.strip("_"), name_of(definition.file.module).strip("_")
+    if _VERSION_NAME.fullmatch(name):
+        return True
+    if module in _VERSION_MODULES and name.lower() in _PARTS.split("|"):
+        return True
+    if not isinstance(binding, Assignment) or not binding.expression:
+        return False
+    return _repeats_a_version(binding, definition.file) or _names_the_release(package, binding)
+
+
+def _repeats_a_version(binding: Assignment, file: SourceFile) -> bool:
+    """As in `tag = version = "3.1"`, in `tag = "3.1"` on another line, or as one of its parts."""
+    is_a_part = binding.name.strip("_").lower() in _PARTS.split("|")
+    for other in _versions_in(file):
+        text = other.expression or ""
+        if text == binding.expression:
+            return other.line == binding.line or bool(_DOTTED_NUMBER.search(text))
+        if is_a_part and binding.name in re.findall(r"\w+", text):
+            return True
     return False
+
+
+def _names_the_release(package: Package, binding: Assignment) -> bool:
+    """`ACME_SDK_VERSION = "1.2.0"`, or any such name for the number that the metadata has."""
+    words, text = binding.name.strip("_").lower().split("_"), binding.expression or ""
+    if "version" not in words or _OTHER_VERSIONS.intersection(words):
+        return False
+    request = package.loader.request
+    if request.metadata and text[1:-1] == request.metadata["version"]:
+        return True
+    owner = words[words.index("version") - 1]
+    own_words = _WORDS_FOR_THE_PROJECT.union(re.split(r"[._]", request.package.lower()))
+    return owner in own_words and bool(_DOTTED_NUMBER.search(text) or text.startswith("("))
 
 
 @functools.cache

@@ -206,7 +206,7 @@ def _referent(package: Package, origin: Origin, position: _Position) -> ast.expr
         if package.source.owns(origin.dotted):
             return _unexported(origin.name)
         return _Operand(Reference(public_spelling(origin.dotted)))
-    if is_version(origin.definition):
+    if is_version(package, origin.definition):
         return _Operand(Reference("__version__"))
     expanded = _expanded(package, origin.definition, position)
     return expanded or _unexported(origin.definition.binding.name)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ...model.conditions import ALWAYS, NEVER, Condition
 from ...model.hosts import hosts_of
-from ...model.paths import name_of, parent_of, upwards_from
+from ...model.paths import is_public_path, name_of, parent_of, upwards_from
 from ...source.facts import bindings_run, has_def_or_class
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
@@ -20,7 +20,7 @@ from ..inputs.files import submodules
 from ..inputs.watching import RECORD
 from ..loading.loader import Loader
 from ..loading.skips import Blame
-from ..objects import instance_dict, is_public
+from ..objects import is_public, module_dict
 from .skeletons import Variant
 from .variants import Hosts, is_copied_from_stdlib, standard_variant
 
@@ -88,7 +88,7 @@ def _of_skipped(hosts: Hosts, path: str, file: SourceFile) -> PublicModule:
 
 def _perhaps_elsewhere(hosts: Hosts, file: SourceFile, public: PublicModule) -> set[str]:
     """The names that another host may export, though this one doesn't."""
-    present = instance_dict(public.module)
+    present = module_dict(public.module)
     absent = hosts.source.stars.bound_names(file).difference(present)
     return absent | _listed(hosts, file).keys()
 
@@ -196,13 +196,19 @@ def _unbound(hosts: Hosts, file: SourceFile, name: str, when: Condition) -> list
 
 
 def _is_mere_import(hosts: Hosts, file: SourceFile, name: str, choices: list[Choice]) -> bool:
-    """Another package's name, which only its fallback made look like the module's own."""
+    """Another package's name or a public module's, which a fallback made look like its own."""
     imports = [each for each in bindings_run(file.facts, name) if isinstance(each, Import)]
     if name in _listed(hosts, file) or not imports or any(each.is_explicit for each in imports):
         return False
-    if name in instance_dict(sys.modules.get(file.module)).get("__all__", ()):
+    if name in module_dict(sys.modules.get(file.module)).get("__all__", ()):
         return False
-    return all(is_foreign(each, hosts.source.owns) for each in choices)
+    if all(is_foreign(each, hosts.source.owns) for each in choices):
+        return True
+    if varies(choices) or file.is_package or not has_def_or_class(file.facts, name):
+        return False
+    definition = choices[0].origin.definition
+    is_borrowed = definition is not None and definition.file is not file
+    return is_borrowed and is_public_path(file.imported_by(imports[0]))
 
 
 def _may_exist(hosts: Hosts, choice: Choice) -> bool:

@@ -42,7 +42,17 @@ from ...source.syntax import (
 )
 from ..exports.fallbacks import without_fallbacks
 from ..inputs.files import definition_at
-from ..objects import MISSING, is_class, is_private, is_stdlib, live_object, module_of, top_level
+from ..objects import (
+    MISSING,
+    abstract_names,
+    is_abstract,
+    is_class,
+    is_private,
+    is_stdlib,
+    live_object,
+    module_of,
+    top_level,
+)
 from .skeleton_parts import (
     KNOWN_CLASS_DECORATORS,
     UNSEEN,
@@ -205,8 +215,8 @@ class Skeletons:
         return bases
 
     def _class(self, definition: ClassDefinition, node: ast.ClassDef, bases: list[Any]) -> type:
-        members = self._members(definition)
         metaclass = self._metaclass(definition)
+        members = self._members(definition, bases)
         try:
             cls = class_skeleton(definition, node, bases, metaclass or type, members)
         except Exception:  # such as for a base that can't do without its own metaclass
@@ -237,13 +247,15 @@ class Skeletons:
         metaclass = self._bases(self._choices_of(node, definition))[0].value
         return metaclass if is_class(metaclass) and issubclass(metaclass, type) else None
 
-    def _members(self, definition: ClassDefinition) -> dict[str, Any]:
+    def _members(self, definition: ClassDefinition, bases: list[Any]) -> dict[str, Any]:
         """Where a name has several meanings the first will do, since each is described apart."""
         members = {}
         body: Scope = body_of(definition)
+        duties = {name for base in filter(is_class, bases) for name in abstract_names(base)}
         for name in definition.binding.names:
             for variant in self.variants(self._source.choices_of(body, name))[:1]:
-                if not is_private(name) or "dataclass" in definition.binding.decorators:
+                is_wanted = not is_private(name) or "dataclass" in definition.binding.decorators
+                if is_wanted or name in duties or is_abstract(variant.value):
                     members[name] = variant.value
         return members
 

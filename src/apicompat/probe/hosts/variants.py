@@ -51,13 +51,14 @@ from ..objects import (
 from .skeleton_parts import UNSEEN
 from .skeletons import Skeletons, Variant
 
-# Standard classes that some Python has merged or moved, each with the name that goldens use.
+# Classes that some version of their home has merged or moved, each with the name that goldens use.
 _RENAMED = {
     "asyncio.TimeoutError": "builtins.TimeoutError",
     "concurrent.futures.TimeoutError": "builtins.TimeoutError",
     "importlib.abc.ResourceReader": "importlib.resources.abc.ResourceReader",
     "importlib.abc.Traversable": "importlib.resources.abc.Traversable",
     "importlib.abc.TraversableResources": "importlib.resources.abc.TraversableResources",
+    "numpy.bool_": "numpy.bool_",
     "re.PatternError": "re.error",
     "typing_extensions.Buffer": "collections.abc.Buffer",
 }
@@ -185,7 +186,11 @@ def renamed_classes(hosts: Hosts, statements: ClassStatements) -> Mapping[int, s
     if not hosts.are_all:
         return {}
     fallbacks = _fallback_bases(statements.definitions(), hosts.skeletons, hosts.source)
-    standard = {id(cls): name for old, name in _RENAMED.items() if is_class(cls := loaded(old))}
+    standard = {
+        id(cls): name
+        for old, name in _RENAMED.items()
+        if is_class(cls := loaded(old)) and not hosts.source.owns(old)
+    }
     return ChainMap(hosts.skeletons.foreign_bases.names, standard, fallbacks)
 
 

@@ -30,6 +30,7 @@ _MACHINERY = (
     __name__.split(".")[0],
 )
 
+_LACKS_METADATA = ("PackageNotFoundError", "DistributionNotFound")
 _LONGEST_MESSAGE = 300
 
 
@@ -198,6 +199,11 @@ def _unloadable_extension(error: BaseException) -> str | None:
 
 
 def _what_is_missing(error: BaseException, is_spelled: Callable[[object], bool]) -> str | None:
+    if type(error).__name__ in _LACKS_METADATA:
+        return (
+            "it reads the metadata of a distribution that is not installed; install that, or "
+            "the project itself, as with `pip install -e .`"
+        )
     if isinstance(error, ModuleNotFoundError):
         return f"No module named {error.name!r}" if is_spelled(error.name) else None
     if isinstance(error, KeyError):

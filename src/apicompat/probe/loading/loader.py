@@ -24,7 +24,7 @@ from ...source.statements import Import
 from ..inputs.fact_cache import FactCache
 from ..inputs.files import Submodule, definition_at, has_string, modules_below, submodules
 from ..inputs.watching import RECORD
-from ..objects import file_of, folders_of, instance_dict, loaded_modules, top_level
+from ..objects import file_of, folders_of, instance_dict, loaded_modules, module_dict, top_level
 from ..request import Request
 from ..result import HOW_TO_BUILD, Skip
 from ..secrets import Secrets
@@ -211,7 +211,7 @@ class Loader:
     def _keep(self, path: str, module: Any) -> None:
         self.modules[path] = module
         if folders_of(module):
-            self.first_seen[path] = dict(instance_dict(module))
+            self.first_seen[path] = dict(module_dict(module))
 
     def _leads_to_included(self, module: Submodule) -> bool:
         """For a wildcard the source decides, so that not every private module is imported."""
@@ -247,7 +247,7 @@ class Loader:
             raise ProbeError(f"setup {setup} failed: {reason}", error, statement="") from None
 
     def _root_failure(self, error: BaseException) -> ProbeError:
-        if not isinstance(error, ModuleNotFoundError) or not within(self.package, error.name or ""):
+        if type(error) is not ModuleNotFoundError or not within(self.package, error.name or ""):
             message = f"importing {self.package} failed: {self._explain(error)}"
             if needs_a_build(error, self.package, self._folder):
                 return ProbeError(f"{message}; the package has to be built first: {HOW_TO_BUILD}")
@@ -319,7 +319,7 @@ class Start:
             return False
         if "__all__" in file.facts.names:
             is_quoted = has_string(file.path, name)
-            listed = instance_dict(sys.modules.get(package)).get("__all__", ())
+            listed = module_dict(sys.modules.get(package)).get("__all__", ())
             is_named = name in listed or (is_quoted and "__all__" in file.facts.mutated)
             if not is_named or name not in file.facts.names:
                 return is_named and self._source.stars.giver(file, name) is None
@@ -337,10 +337,10 @@ class _SysModules:
         return folders_of(sys.modules.get(module))
 
     def names(self, module: str) -> Collection[str]:
-        return instance_dict(sys.modules.get(module))
+        return module_dict(sys.modules.get(module))
 
     def listed_names(self, module: str) -> Collection[str] | None:
-        listed = instance_dict(sys.modules.get(module)).get("__all__")
+        listed = module_dict(sys.modules.get(module)).get("__all__")
         return listed if type(listed) in (list, tuple) else None
 
 

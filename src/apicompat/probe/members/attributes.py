@@ -60,7 +60,7 @@ def describe_attribute(
     definition = definition_of(origin)
     if _is_type_alias(package, value, definition):
         attribute = _type_alias(package, name, definition)
-    elif name.startswith("__") or (definition and is_version(definition)):
+    elif name.startswith("__") or (definition and is_version(package, definition)):
         attribute = Attribute(name)
     else:
         attribute = _variable(package, name, value, origin, stub)
