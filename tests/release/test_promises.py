@@ -43,6 +43,9 @@ SOURCE = {
             def close(self): ...
         class Pool:
             def size(self): return 1
+        class Cheap(Base):
+            def close(self, now): ...
+            def drain(self): ...
         class Stats: ...
         class Event: ...
         class Stream: ...
@@ -57,7 +60,7 @@ SOURCE = {
 }
 README = {"README.md": "Call `pkg.connect()` to trim a legacy table. Wrapper comes later."}
 TOOLS = {"pkg.tools.slug", "pkg.tools.trim", "pkg.tools.Wrapper"}
-UNPROMISED = {*TOOLS, "pkg.parts.Pool"}
+UNPROMISED = {*TOOLS, "pkg.parts.Pool", "pkg.parts.Cheap"}
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +95,7 @@ def test_what_is_offered_and_what_users_reach(promises_with):
     assert unpromised(promises) == UNPROMISED
     assert promises.has(["pkg.client.patch"]) and promises.has(["pkg.parts.Base.close"])
     assert not promises.has(["pkg.client.patch"], as_names=True)
+    assert promises.has(["pkg.parts.Cheap.close"]) and not promises.has(["pkg.parts.Cheap.drain"])
     assert not promises.has(["pkg.tools"]) and promises.has(["pkg.parts"])
     assert "pkg.tools.slug" not in unpromised(promises_with(README, include=("pkg.tools.slug",)))
 
@@ -102,6 +106,9 @@ NAMINGS = [
     ("docs/a.md", "Use `slug`, or the Wrapper.", {*SLUG, "pkg.tools.Wrapper"}),
     ("docs/a.md", "Use tools.slug.".encode("utf-16"), SLUG),
     ("docs/a.md", "::: pkg.tools", TOOLS),
+    ("docs/a.md", "import pkg as p; p.tools.slug('A b')", SLUG),
+    ("docs/a.md", "`pkg.slug`, which `__all__` leaves out", SLUG),
+    ("docs/a.rst", ".. currentmodule:: pkg\n.. autosummary::\n\n   tools\n", TOOLS),
     ("docs/a.md", "See the `tools` module.", TOOLS),
     ("doc/a.rst", ".. currentmodule:: pkg.tools\r\n.. autosummary::\r\n\r\n   slug\r\n", SLUG),
     ("doc/a.txt", ".. automodule:: pkg.tools", TOOLS),
@@ -150,9 +157,10 @@ def severities(report):
 
 def test_the_baselines_docs_decide(recorded, project):
     project.copy_from(recorded)
-    project.write({"docs/api.md": "`pkg.tools.slug`"})
+    project.write({"reference.txt": "`pkg.tools.slug`"})
+    project.configure('listing = "reference.txt"')
     project.commit("v1.0.0")
-    project.write({"docs/api.md": "`pkg.tools.trim`", "src/pkg/tools.py": "class Wrapper: ..."})
+    project.write({"reference.txt": "`pkg.tools.trim`", "src/pkg/tools.py": "class Wrapper: ..."})
     expected = {"pkg.tools.slug": "breaking", "pkg.tools.trim": "warning"}
     report = project.report("check")
     assert severities(report) == expected
@@ -207,7 +215,7 @@ def test_a_releases_docs_come_from_its_sdist(project, tmp_path, home):
 
 def test_init_show_and_docs_say_what_is_promised(project):
     project.write(SOURCE | README)
-    share = "13 of 17 names are promised"
+    share = "13 of 18 names are promised"
     assert share in project.run("init").stdout and share in project.run("show").stdout
     assert "not exported or documented" in project.run("show", "pkg.tools.slug").stdout
     assert set(project.run("docs", "--print-unpromised").stdout.split()) == UNPROMISED

@@ -110,7 +110,7 @@ class TerminalProgress(Progress):
 
 def print_report(outcome: Outcome, format_name: str) -> int:
     """Returns the exit code."""
-    if format_name in ("gitlab", "sarif"):
+    if format_name in ("gitlab", "sarif") or (format_name == "github" and not trust.may_import()):
         from apicompat.report.code_scanning import with_files
 
         outcome = with_files(outcome)

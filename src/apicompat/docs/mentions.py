@@ -15,7 +15,9 @@ from pathlib import PurePosixPath
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import decode
 
-DOCS_FOLDER = re.compile(r"(api|user|dev)?[-_]?docs?([-_]\w+)?|documentation|examples?|man(ual)?")
+DOCS_FOLDER = re.compile(
+    r"(api|user|dev)?[-_]?docs?([-_]\w+)?|documentation|examples?|man(ual)?|website"
+)
 _PAGES = (".md", ".mdx", ".markdown", ".qmd", ".rst", ".rest", ".adoc", ".org", ".ipynb")
 _ONLY_AMONG_DOCS = (".txt", ".inc", ".html", ".tex", ".py")
 _FOR_CONTRIBUTORS = re.compile(r"agents|claude|code.of.conduct|contribut.*|hacking|licen[cs]e.*")
@@ -35,6 +37,7 @@ _NAME = r"[^\W\d]\w*"
 _IMPORT = re.compile(rf"\bfrom +({_NAME}(?:\.{_NAME})*) +import +(\([^()]*\)|[\w, *]+)")
 _CURRENT_MODULE = re.compile(r"currentmodule(::|\}).*")
 _MODULE = re.compile(rf":mod:`[~.]*({_NAME})`|`({_NAME})`+ +(?:sub)?module|[Mm]odule +`+({_NAME})`")
+_ROW = re.compile(rf"^ +~?({_NAME}) *$", re.MULTILINE)
 _CHAIN = re.compile(rf"(?<![\w/-])({_NAME})((?:[.:]{_NAME})*)")
 # What stands before or after a word that is code, and what stands around one that is a whole entry.
 _BEFORE_CODE = re.compile(r"([`@~.>\[]|:: +|\} +|\| *)$")
@@ -141,6 +144,8 @@ def mentions_in(text: str) -> Mentions:
         for name in re.findall(rf"{_NAME}|\*", names):
             mentions.dotted.add(module if name == "*" else f"{module}.{name}")
     mentions.modules.update(filter(None, (name for each in _MODULE.findall(text) for name in each)))
+    if "autosummary" in text:  # whose rows may be modules below the current one
+        mentions.modules.update(_ROW.findall(text))
     # Neither of these lists its module.
     for line in _CURRENT_MODULE.sub("", _IMPORT.sub("", text)).splitlines():
         for match in _CHAIN.finditer(line):

@@ -6,6 +6,7 @@ Nothing is taken for unpromised without evidence.
 from __future__ import annotations
 
 import functools
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -30,7 +31,15 @@ from apicompat.model.api import (
 from apicompat.model.findings import Finding
 from apicompat.model.mentions import mentions_by
 from apicompat.model.mentions import mentions_in as types_named_by
-from apicompat.model.paths import matcher, name_of, outermost, parent_of, upwards_from, within
+from apicompat.model.paths import (
+    matcher,
+    name_of,
+    outermost,
+    parent_of,
+    upwards_from,
+    within,
+    within_any,
+)
 from apicompat.model.trees import nodes_of
 from apicompat.model.values import Reference
 from apicompat.project.checkout import Checkout
@@ -237,15 +246,19 @@ class Promises:
         for dotted in mentions.dotted:
             if path := self._longest_known(dotted):
                 yield path
-            else:
-                short.add(".".join(dotted.split(".")[:2]))
+                continue
+            parts = dotted.split(".")  # it may start with an alias, or in the middle of a path
+            short.update(map(".".join, itertools.pairwise(parts)))
+            if within_any(dotted, self._packages):  # a path that imports, and is no API
+                short.update(parts[1:])
         in_passing = filter(None, map(self._longest_known, mentions.in_passing))
         yield from (path for path in in_passing if path not in self._api.modules)
         for name in short:
             paths = self._by_short_name.get(name, [])
             yield from [each for each in paths if each in self._offered.names] or paths
         for path in self._api.modules:
-            if name_of(path) in mentions.modules:
+            last_two = ".".join(path.split(".")[-2:])
+            if name_of(path) in mentions.modules or last_two in mentions.dotted:
                 yield path
 
     def _longest_known(self, dotted: str) -> str | None:
@@ -291,6 +304,8 @@ class _Promised:
             return True
         if as_name and parent_of(path) in modules:
             return False
+        if self._is_an_override(path):
+            return True
         for each in upwards_from(path):
             if target := self._view.resolve(each):
                 if target.path in self._homes or each in self._homes:
@@ -298,6 +313,12 @@ class _Promised:
                 if isinstance(target.object, Module):  # for a new name, its module decides
                     return each != path and not self._view.resolve(path) and each in self.names
         return True
+
+    def _is_an_override(self, path: str) -> bool:
+        """Users may be given any subclass where its base is promised, and use it as one."""
+        cls = self._view.api.classes.get(parent_of(path))
+        bases = [base for base in cls.bases if base in self._homes] if cls else []
+        return any(self._view.resolve(f"{base}.{name_of(path)}") for base in bases)
 
     def add(self, path: str) -> None:
         pending = [path]

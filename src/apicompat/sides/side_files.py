@@ -63,8 +63,19 @@ def at_head(checkout: Checkout) -> Files:
 def in_working_tree(checkout: Checkout) -> Files:
     project = checkout.project
     top = repository_top(project)
-    files = _files_below(top, project, ignored_paths(top))
-    return {name: read_bytes(project / name) for name in files}
+    files = {}
+    for name in _files_below(top, project, ignored_paths(top)):
+        files[name] = read_bytes(project / name)
+    for path in checkout.settings.listing:
+        for file in filter(Path.is_file, (path, *path.rglob("*"))):
+            if _is_wanted(name := _as_a_page(file.as_posix())):
+                files[name] = read_bytes(file)
+    return files
+
+
+def _as_a_page(path: str) -> str:
+    """What `listing` names is among the docs, wherever it lies."""
+    return "docs/listed_" + path.replace("/", "_")
 
 
 def _files_below(top: Path, project: Path, ignored: set[Path]) -> Iterator[str]:
@@ -90,6 +101,8 @@ def _at_commit(past: PastProject) -> Files:
     ids = {}
     for path, entry in history.entries_below(past.revision, "").items():
         name = posixpath.relpath(f"/{path}", folder)
+        if any(map((top / path).is_relative_to, past.settings.listing)):
+            name = _as_a_page(path)
         if entry.kind == "blob" and _is_wanted(name):
             ids[name] = entry.id
     return dict(zip(ids, history.read_objects(top, list(ids.values())), strict=True))
