@@ -12,6 +12,7 @@ import click
 
 from apicompat.report import render, visible
 from apicompat.report.outcome import Outcome, from_repository_top
+from apicompat.system import trust
 from apicompat.system.progress import Progress
 
 CANNOT_RUN = 2  # the exit code
