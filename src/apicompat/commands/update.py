@@ -5,7 +5,7 @@ from __future__ import annotations
 from apicompat.model.findings import Finding
 from apicompat.project.checkout import Checkout
 from apicompat.release.semver import needed_bump
-from apicompat.report.outcome import Outcome, counted, with_short_files
+from apicompat.report.outcome import Outcome, counted, excused_lines, with_short_files
 from apicompat.sides.drift import GoldensUpdate, update_goldens
 from apicompat.system.progress import Progress
 
@@ -18,7 +18,9 @@ def describe_update(done: GoldensUpdate) -> Outcome:
     findings = _findings(done)
     code = done.tree.code
     bump = needed_bump(findings, code.version)
-    return Outcome("update", findings, [], bump, code.skipped, _summary(done))
+    return Outcome(
+        "update", findings, [], bump, code.skipped, [*excused_lines(findings), *_summary(done)]
+    )
 
 
 def _findings(done: GoldensUpdate) -> list[Finding]:

@@ -180,7 +180,7 @@ def _too_much_for_a_patch(
     chosen = set()
     for finding in findings:
         if finding.severity is WARNING and policy.is_minor_removal(finding):
-            if not policy.is_unstable(finding):
+            if not policy.is_unstable(finding) and not finding.is_excused:
                 chosen.add(finding)
         elif settings.require_bump and is_addition(finding):
             chosen.add(finding)

@@ -80,19 +80,16 @@ class Policy:
             finding = dataclasses.replace(finding, severity=min(severities, key=rank))
         if finding.severity is BREAKING and self.is_unstable(finding):
             return dataclasses.replace(with_note(finding, "unstable API"), severity=WARNING)
+        is_settled = finding.severity is COMPATIBLE or self._has_own_level(finding)
+        if not is_settled and not self._is_promised(finding):
+            noted = with_note(finding, "not exported or documented")
+            if finding.severity is BREAKING:
+                return dataclasses.replace(noted, severity=WARNING, is_excused=True)
+            return dataclasses.replace(noted, severity=COMPATIBLE)
         if finding.severity is BREAKING and self.is_minor_removal(finding):
             allowed = with_note(finding, "remove-deprecated allows that in a minor release")
             return dataclasses.replace(allowed, severity=WARNING)
-        if (
-            finding.severity is COMPATIBLE
-            or self._has_own_level(finding)
-            or self._is_promised(finding)
-        ):
-            return finding
-        noted = with_note(finding, "not exported or documented")
-        if finding.severity is BREAKING:
-            return dataclasses.replace(noted, severity=WARNING, is_excused=True)
-        return dataclasses.replace(noted, severity=COMPATIBLE)
+        return finding
 
     def _is_promised(self, finding: Finding) -> bool:
         return self._promises is None or self._promises.covers(finding)
