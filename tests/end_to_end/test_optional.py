@@ -179,6 +179,8 @@ def test_a_break_is_found_though_only_one_side_was_imported(project):
     project.run("update", *read)
     project.run("check", *imported)
     project.run("check", *read, PYTHONPATH="extras")
+    filled = project.findings("check", "--no-skip", *read, PYTHONPATH="extras")
+    assert filled == [("detail-changed", "pkg.cloud")]
     edited = CLOUD.replace("(self, name)", "(self, name, region)").replace("close", "_close")
     edited = edited.replace("upload(name)", "upload(name, size)").replace("copy", "_copy")
     project.module(edited, "cloud")

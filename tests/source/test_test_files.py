@@ -64,6 +64,8 @@ RUN = "def nested(): ...\nif __name__ == '__main__':\n    nested()"
         ({"test_util.py": TEST_CASE.replace("test_a", "assert_ok")}, False),
         ({"test_util.py": TEST_CASE + "    def make(self): raise NotImplementedError"}, False),
         ({"benchmarks/__init__.py": "", "benchmarks/nested.py": RUN}, True),
+        ({"benchmarks.py": RUN}, True),
+        ({"benchmark.py": RUN}, False),
         ({"bench/io.py": "class Read:\n    def time_csv(self): ..."}, True),
         ({"benchmarks/__init__.py": "", "benchmarks/curves.py": "def sphere(x): ..."}, False),
         ({"benchmark/__init__.py": "from .timer import nested", "benchmark/timer.py": RUN}, False),

@@ -17,7 +17,7 @@ _QUALIFIERS = r"all|base|build|code|core|deps|extras?|full|min(imal)?|requiremen
 _FOR_DEVELOPMENT = re.compile(
     rf"(({_QUALIFIERS})-)?({_CHORES})(-({_CHORES}|{_QUALIFIERS}))*"
     r"|(dev|lint|tests?|testing)-(?!(client|fixtures|helpers|plugin|server|support|utils)$).+"
-    r"|checks?|enabler|type"
+    r"|checks?|enabler|type|typing"
 )
 
 Part = Literal["requires_python", "dependencies", "extras", "entry_points"]

@@ -10,7 +10,9 @@ from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout
 from apicompat.release.policy import Policy
 from apicompat.release.promises import Promises
+from apicompat.resolve.unverified import without_doubtful_changes
 from apicompat.resolve.view import View
+from apicompat.rules.pair import DETAIL_CHANGED
 from apicompat.rules.presence import NAME_UNEXPORTED
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.sides.drift import Drift
@@ -32,7 +34,7 @@ def judge_drift(
     top_module = next(iter(drift.new.modules), "")
     if drift.may_be_the_formats:
         return [_outdated_finding(top_module, drift.old.format)]
-    findings = compare(drift.old, drift.new)
+    findings = _less_what_was_filled_in(drift.old, drift.new)
     if load:
         findings = with_hidden_breaks(findings, drift.old, drift.new, checkout, load)
     if findings:
@@ -41,6 +43,21 @@ def judge_drift(
     if drift.malformed or drift.old.format != drift.new.format:
         return []
     return [_misnamed_finding(top_module, file_names)]
+
+
+def _less_what_was_filled_in(old: Api, new: Api) -> list[Finding]:
+    """What an import adds to a module that the goldens have only from its source is no change."""
+    sure = without_doubtful_changes(old, new)
+    findings = compare(old, sure)
+    filled = [path for path, each in new.modules.items() if sure.modules.get(path) != each]
+    for path in filled or [
+        path for path, each in new.classes.items() if sure.classes.get(path) != each
+    ]:
+        message = "it is now recorded from its import, and no longer from its source alone"
+        findings.append(DETAIL_CHANGED.finding(path, message, Subject("verified", (path,))))
+    if findings or sure.distributions == new.distributions:
+        return findings
+    return compare(old, new)
 
 
 def with_hidden_breaks(

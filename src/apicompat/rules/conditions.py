@@ -83,7 +83,9 @@ def _may_be_respelled(
     was_there = any(each.member == after.member for each in old)
     changed = _tests_of(before.when) ^ _tests_of(after.when)
     calls = filter(None, map(_CALL.fullmatch, changed))
-    return (is_kept or was_there) and any(each[2] not in sys.stdlib_module_names for each in calls)
+    is_obscure = any(each[2] not in sys.stdlib_module_names for each in calls)
+    is_of_debug = any("sys.flags.optimize" in each for each in changed)  # no golden has `__debug__`
+    return (is_kept or was_there) and (is_obscure or is_of_debug)
 
 
 def _tests_of(when: Condition) -> set[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import collections.abc
 import copy
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -20,7 +21,16 @@ from .facts import expression_of
 from .imports import ModuleName, bound_name
 from .modules import Modules
 from .requirements import never_fail
-from .scopes import Origin, Scope, SourceFile, defines_function, definition_of
+from .scopes import (
+    FunctionDefinition,
+    Origin,
+    Scope,
+    SourceFile,
+    defines_class,
+    defines_function,
+    definition_of,
+    lone_def,
+)
 from .statements import Assignment, Guard, Nesting, nested_statements
 from .syntax import decorator_name, dotted_parts, is_type_checking, parse, statements_in
 
@@ -105,9 +115,10 @@ class Guards:
         names = {self._requirement(scope.file, *each) for each in guard.imports}
         if not names:
             return None
-        if names & _OF_PYTHON_2 or never_fail(self._modules, scope.file, guard):
+        always_fails = any(_is_of_python_2(*each) for each in guard.imports)
+        if always_fails or never_fail(self._modules, scope.file, guard):
             self.restated.add(guard._replace(holds=True))
-            return NEVER if names & _OF_PYTHON_2 else ALWAYS
+            return NEVER if always_fails else ALWAYS
         arguments: list[ast.expr] = [ast.Constant(name) for name in sorted(names)]
         return condition_of_test(ast.Call(ast.Name("importable"), arguments, []))
 
@@ -183,8 +194,8 @@ class _TestReader:
     def _truth_of_helper(self, function: ast.expr, place: _Place) -> Condition | None:
         """For a function of the package's that does nothing but test and return."""
         choices = self._choices(function, place)
-        helper = definition_of(choices[0].origin) if len(choices) == 1 else None
-        if not defines_function(helper) or helper.binding.parameters:
+        helper = _function_at(choices[0].origin) if len(choices) == 1 else None
+        if not helper or helper.binding.parameters:
             return None
         node = self._guards.definition_at(helper.file.path, helper.binding.line)
         if not isinstance(node, ast.FunctionDef) or not _only_tests(node):
@@ -243,7 +254,7 @@ class _TestReader:
         origin = choices[0].origin
         if origin.definition is None:
             return self._spelled_foreign(node, origin.dotted)
-        self.depends_on_host |= defines_function(origin.definition)  # it may test anything
+        self.depends_on_host |= _function_at(origin) is not None  # it may test anything
         assigned = _assigned(origin._replace(attributes=()), place)
         if assigned is None:
             return node
@@ -259,9 +270,28 @@ class _TestReader:
         return parse(dotted)
 
 
+def _function_at(origin: Origin) -> FunctionDefinition | None:
+    """A function, or a method that is read from its class."""
+    if defines_class(origin.definition) and len(origin.attributes) == 1:
+        return lone_def(origin.definition, origin.name)
+    return origin.definition if defines_function(origin.definition) else None
+
+
+def _is_of_python_2(imported: ModuleName, name: str | None) -> bool:
+    if imported.level:
+        return False
+    if imported.name == "collections":
+        return name in collections.abc.__all__
+    if imported.name == "urllib" and name:
+        return name not in ("error", "parse", "request", "response", "robotparser")
+    return not _OF_PYTHON_2.isdisjoint((imported.name, f"{imported.name}.{name}"))
+
+
 def _only_tests(function: ast.FunctionDef) -> bool:
     """Whether it has no variables and no effects, and imports only to see whether it can."""
-    if not {"cache", "lru_cache"}.issuperset(map(decorator_name, function.decorator_list)):
+    if not {"cache", "lru_cache", "staticmethod"}.issuperset(
+        map(decorator_name, function.decorator_list)
+    ):
         return False
     used = {each.id for each in ast.walk(function) if isinstance(each, ast.Name)}
     for statement in statements_in(function.body):

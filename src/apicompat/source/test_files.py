@@ -23,7 +23,7 @@ _ASSERTS = r"^\s+(self\.)?assert"
 _FUNCTION = r"^(?:    )?(?:async )?def ([A-Za-z]\w*)"
 _IS_TO_BE_SUBCLASSED = r"NotImplementedError|abstractmethod|^class \w+Mixin"
 _IS_RUN = (
-    r"^if __name__ *==|^(from|import) (pyperf|pytest|asv_runner)\b"
+    r"^if __name__ *==|^(from|import) (asv_runner|pyperf|pytest|timeit)\b"
     r"|^\s*def (time|peakmem|bench)_\w+\((self|\))|^def test_\w+\(benchmark\b"
 )
 
@@ -34,6 +34,9 @@ def tests_among(
     """Of the modules and the subpackages directly in a package."""
     everything = {*files, *folders}
     tests = everything.intersection(_ALWAYS)
+    tests.update(
+        name for name in BENCHMARKS.intersection(files) if _is_a_program(name, source_of(name))
+    )
     named_as_tests = {name for name in files if _subject_of(name)}
     helpers = {name for name in named_as_tests if _subject_of(name) in _HELPERS}
     suspects = named_as_tests - {name for name in helpers if not _holds_tests(source_of(name))}
@@ -62,6 +65,11 @@ def _holds_tests(source: str) -> bool:
     return 2 * sum(name.startswith("test") for name in names) > len(names)
 
 
+def _is_a_program(name: str, source: str) -> bool:
+    """Of a lone module. In the singular, it is more often a tool for users."""
+    return name.endswith("s") and _has(_IS_RUN, source) and not _has(_EXPORTS, source)
+
+
 def is_for_users(source: str) -> bool:
     """Whether a module named `tests` offers something, as one of statistical tests does."""
     if _has(_USES_A_FRAMEWORK, source):
@@ -75,7 +83,7 @@ def are_benchmarks(init: str, sources: Sequence[str]) -> bool:
     """Whether a folder named for them offers nothing, and most of its modules are to be run."""
     if any(_has(each, init) for each in (_EXPORTS, _DEFINITION, r"^from \S+ import")):
         return False
-    return 2 * sum(_has(_IS_RUN, each) for each in sources) > len(sources)
+    return 2 * sum(_has(_IS_RUN, each) for each in sources) >= len(sources) > 0
 
 
 def may_be_test(name: str) -> bool:

@@ -82,7 +82,7 @@ def test_the_numbers_of_a_release_are_stored_by_name_alone(describe):
     source = """
         MAJOR, VERSION_BUILD = 1, 2
         __version__ = f"{MAJOR}.0"
-        PKG_VERSION = "1.5"
+        PKG_VERSION_MINOR = 5
         ACME_SDK_VERSION = "1.6"
         TOOLKIT_VERSION = "1.0.0"
         PKG_API_VERSION = "1.0.0"

@@ -35,7 +35,13 @@ def mentioned_names(getter: object) -> list[str]:
 
 
 def may_warn(getter: object) -> bool:
-    used = attempt(attempt(getter, "__code__"), "co_names", ("warn",))
+    """Going by the names that it and its helpers use."""
+    if type(getter) is not types.FunctionType:
+        return True
+    helpers = [each for each in _used_by(getter) if type(each) is types.FunctionType]
+    for helper in helpers:
+        depend_on_body(helper)
+    used = [name for each in (getter, *helpers) for name in each.__code__.co_names]
     return any(map(SOUNDS_LIKE_A_WARNING.search, used))
 
 

@@ -154,7 +154,8 @@ def is_version(package: Package, definition: AnyDefinition) -> bool:
     if binding.name.startswith("__") and binding.name.endswith("__"):
         return True
     name, module = binding.name.strip("_"), name_of(definition.file.module).strip("_")
-    if _VERSION_NAME.fullmatch(name):
+    own_prefix = f"{name_of(package.loader.package).lower()}_"
+    if _VERSION_NAME.fullmatch(name.lower().removeprefix(own_prefix)):
         return True
     if module in _VERSION_MODULES and name.lower() in _PARTS.split("|"):
         return True
