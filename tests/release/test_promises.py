@@ -203,6 +203,7 @@ def test_a_releases_docs_come_from_its_sdist(project, tmp_path, home):
         files = {
             "PKG-INFO": b"Name: acme\n",
             "setup.py": b"raise SystemExit",
+            "acme/tools.py": b"def slug(): ...\ndef trim(): ...",
             "docs/a.md": b"`acme.tools.slug`",
         }
         for name, data in files.items():
@@ -219,3 +220,17 @@ def test_init_show_and_docs_say_what_is_promised(project):
     assert share in project.run("init").stdout and share in project.run("show").stdout
     assert "not exported or documented" in project.run("show", "pkg.tools.slug").stdout
     assert set(project.run("docs", "--print-unpromised").stdout.split()) == UNPROMISED
+
+
+def test_an_init_that_is_a_module_like_any_other(project):
+    names = "abcdef"
+    project.module("\n".join(f"def {name}(): ..." for name in (*names, "moved")), "steps")
+    project.module("from .steps import moved as moved", "front")
+    listed = ", ".join(names)
+    project.write({"README.md": "`pkg.main`, `pkg.a`"})
+    project.module(f"from .steps import {listed}\ndef main():\n    print({listed})")
+    assert project.run("docs", "--print-unpromised").stdout.split() == [
+        f"pkg.{each}" for each in names[1:]
+    ]
+    project.module(f"from .steps import {listed}\ndef main():\n    print(a, b)")
+    assert not project.run("docs", "--print-unpromised").stdout

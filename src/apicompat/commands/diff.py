@@ -48,7 +48,7 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     findings = with_hidden_breaks(findings, before.api, after.api, checkout, load)
     if isinstance(new_side, Wheel):
         findings = with_failures(findings, list(failed_imports(before.api, after, checkout)))
-    promises = promises_of(old_side, before.api, after.api, checkout, progress)
+    promises = promises_of(old_side, before.api, checkout, progress)
     findings = Policy(checkout.settings, before.api, promises).apply(findings)
     for home in filter(None, homes):
         findings = with_files_renamed(findings, functools.partial(named_from, home))

@@ -38,7 +38,7 @@ def judge_drift(
     if load:
         findings = with_hidden_breaks(findings, drift.old, drift.new, checkout, load)
     if findings:
-        promises = Promises(drift.old, lambda: at_head(checkout), checkout.settings, drift.new)
+        promises = Promises(drift.old, lambda: at_head(checkout), checkout.settings)
         return Policy(checkout.settings, drift.old, promises).apply(findings)
     if drift.malformed or drift.old.format != drift.new.format:
         return []

@@ -19,7 +19,7 @@ from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.policy import Policy
-from apicompat.release.promises import promises_of
+from apicompat.release.promises import Promises
 from apicompat.release.shipping import check_shipping, with_failures
 from apicompat.release.verdict import ReleaseChanges
 from apicompat.rules.distribution import PY_TYPED_REMOVED
@@ -29,6 +29,7 @@ from apicompat.sides.exclusions import leave_out, leave_out_at_the_gate, with_de
 from apicompat.sides.kinds import GitRef, GoldensFolder, Wanted
 from apicompat.sides.loading import Side, load_side
 from apicompat.sides.notices import note_broken_modules
+from apicompat.sides.side_files import Files, files_of
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
 from apicompat.sides.working_tree import WorkingTree
@@ -88,7 +89,7 @@ def compare_with_release(
     policy = Policy(
         now.settings,
         old,
-        promises_of(baseline.side, old, code, scope.for_promises(then, checkout), progress),
+        _promises_at(baseline, old, then, checkout, progress),
     )
     differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
     changes = _changes(packages, differences, departed, policy, now.settings)
@@ -122,9 +123,7 @@ def compare_goldens_with_release(
     now = dataclasses.replace(today, unstable=then.settings.unstable)
     differences = compare(old, leave_out(old, new, then.settings.exclude))
     differences = _of_those_that_stayed(differences, departed)
-    policy = Policy(
-        now, old, promises_of(baseline.side, old, new, scope.for_promises(then, checkout), progress)
-    )
+    policy = Policy(now, old, _promises_at(baseline, old, then, checkout, progress))
     packages = outermost([*old.modules, *new.modules])
     return SinceRelease(
         released=released,
@@ -135,6 +134,21 @@ def compare_goldens_with_release(
         never_guarded=(),
         softened=policy.softened(differences),
     )
+
+
+def _promises_at(
+    baseline: Baseline, old: Api, then: Checkout, checkout: Checkout, progress: Progress
+) -> Promises:
+    """Everything counts if it did at the baseline, or does today."""
+
+    def read_files() -> Files:
+        files = files_of(baseline.side, then, progress)
+        if baseline.revision and not isinstance(baseline.side, GitRef):  # an sdist may lack docs
+            return files_of(GitRef(baseline.revision), then, progress) | files
+        return files
+
+    strictest = checkout if checkout.settings.promised == "everything" else then
+    return Promises(old, read_files, strictest.settings)
 
 
 def _of_those_that_stayed(differences: Sequence[Finding], departed: Departures) -> list[Finding]:

@@ -213,9 +213,7 @@ def _compare(
         now = scope.for_comparing(then.settings, dataclasses.replace(heir, cache=then.cache), old)
         code = _part_of(load_live_code([package], now, progress).api, package)
     differences = compare(old, leave_out(old, code, then.settings.exclude))
-    return Policy(then.settings, old, promises_of(side, old, code, then, progress)).apply(
-        differences
-    )
+    return Policy(then.settings, old, promises_of(side, old, then, progress)).apply(differences)
 
 
 def _part_of(api: Api, package: str) -> Api:

@@ -22,15 +22,9 @@ from apicompat.model.api import (
     Api,
     Attribute,
     Class,
-    Function,
-    Hints,
-    Member,
-    Module,
-    definitions_of,
+    alias_of,
 )
 from apicompat.model.findings import Finding
-from apicompat.model.mentions import mentions_by
-from apicompat.model.mentions import mentions_in as types_named_by
 from apicompat.model.paths import (
     matcher,
     name_of,
@@ -40,18 +34,17 @@ from apicompat.model.paths import (
     within,
     within_any,
 )
-from apicompat.model.trees import nodes_of
-from apicompat.model.values import Reference
 from apicompat.project.checkout import Checkout
 from apicompat.project.metadata import entry_point_targets
 from apicompat.project.metadata_files import MetadataFiles
 from apicompat.project.settings import Settings
+from apicompat.resolve.reach import Reach
 from apicompat.resolve.view import View
 from apicompat.rules import presence
 from apicompat.rules.comparison import start_of
 from apicompat.sides.kinds import SideDescription
 from apicompat.sides.side_files import Files, files_of, in_working_tree
-from apicompat.source.escapes import Escapes
+from apicompat.source.escapes import Escapes, imported_for_own_use, imported_in
 from apicompat.system.progress import Progress
 
 _ABOUT_A_NAME = {
@@ -61,14 +54,13 @@ _ABOUT_A_NAME = {
 }
 # Promised code may import such a module when it is called.
 _NEVER_EXCUSED = {presence.MODULE_UNIMPORTABLE.id, presence.WHEEL_UNIMPORTABLE.id}
-_EXCEPTION = re.compile(r"(Error|Exception|Warning)$")
 _ABOUT_THE_RELEASE = re.compile(r"__\w+__|.*(version|release).*", re.IGNORECASE)
 
 
 def promises_of(
-    side: SideDescription, api: Api, later: Api, checkout: Checkout, progress: Progress
+    side: SideDescription, api: Api, checkout: Checkout, progress: Progress
 ) -> Promises:
-    return Promises(api, lambda: files_of(side, checkout, progress), checkout.settings, later)
+    return Promises(api, lambda: files_of(side, checkout, progress), checkout.settings)
 
 
 def todays_promises(api: Api, checkout: Checkout) -> Promises:
@@ -77,20 +69,12 @@ def todays_promises(api: Api, checkout: Checkout) -> Promises:
 
 
 class Promises:
-    """Of one side. Its files are read only for what its API alone doesn't settle."""
+    """Of one side. Each kind of evidence is read only for what the cheaper ones don't settle."""
 
-    def __init__(
-        self,
-        api: Api,
-        read_files: Callable[[], Files],
-        settings: Settings,
-        later: Api | None = None,
-    ) -> None:
-        """`later` is the other side, whose live code may tell what goldens don't."""
+    def __init__(self, api: Api, read_files: Callable[[], Files], settings: Settings) -> None:
         self._api = api
         self._view = View(api)
         self._read_files = read_files
-        self._hints = [each.hints for each in (api, later) if each]
         self._is_included = matcher(settings.include)
         self._why_off = ""
         if settings.promised == "everything":
@@ -108,10 +92,12 @@ class Promises:
 
     def has(self, paths: list[str], *, as_names: bool = False) -> bool:
         """Whether any is promised: as a name, or as the object that some promised name gives."""
-        if self._why_off or any(map(self._is_included, paths)):
+        if self._why_off or any(
+            each in self._packages or self._is_included(each) for each in paths
+        ):
             return True
 
-        def is_in(promised: _Promised) -> bool:
+        def is_in(promised: Reach) -> bool:
             return any(promised.has(path, as_names) for path in paths)
 
         if is_in(self._offered) or any(map(self.why_everything, self._packages_of(paths))):
@@ -122,9 +108,8 @@ class Promises:
         """Each class, function and value of a module, once, and whether it is promised."""
         for module in self._api.modules.values():
             for name, member in module.members.items():
-                if not (
-                    isinstance(member, Attribute) and (member.alias_of or member.kind == "module")
-                ):
+                is_a_module = isinstance(member, Attribute) and member.kind == "module"
+                if not is_a_module and not alias_of(member):
                     yield f"{module.path}.{name}", self.has([f"{module.path}.{name}"])
 
     def share(self) -> str:
@@ -176,69 +161,69 @@ class Promises:
         return read_documentation(self._files)
 
     @functools.cached_property
-    def _offered(self) -> _Promised:
-        """What the API alone shows to be meant for users."""
-        promised = _Promised(self._view)
-        parents = set(map(parent_of, self._api.modules))
-        for path, module in self._api.modules.items():
-            is_a_front = path in parents or path in self._packages
-            if is_a_front or any(_is_a_front(module, hints) for hints in self._hints):
-                promised.add(path)
-            for name, member in module.members.items():
-                is_listed = module.has_all and not member.unlisted
-                if is_listed or member.implicit_export:
-                    promised.add(f"{path}.{name}")
-        for path, cls in self._api.classes.items():  # users catch them, wherever they are raised
-            if any(map(_EXCEPTION.search, cls.bases)):
-                promised.add(path)
-        return promised
+    def _sources(self) -> dict[str, str]:
+        """The file of each of the packages' modules, private ones too."""
+        tops = {package.partition(".")[0] for package in self._packages}
+        sources = {}
+        for file in sorted(self._files, key=len, reverse=True):  # the nearest to the top wins
+            parts = file.removesuffix(".py").removesuffix("/__init__").split("/")
+            for index, part in enumerate(parts):
+                if part in tops and file.endswith(".py"):
+                    sources[".".join(parts[index:])] = file
+        return sources
 
     @functools.cached_property
-    def _named(self) -> _Promised:
-        promised = self._offered.copy()
-        files = self._files
-        targets = entry_point_targets(MetadataFiles(files.get))
-        targets += [
-            data.decode(errors="replace")
-            for name, data in files.items()
-            if name.endswith("entry_points.txt")
-        ]
+    def _offered(self) -> Reach:
+        parents = set(map(parent_of, self._api.modules))
+        offered = []
+        withheld: set[str] = set()
+        for path, module in self._api.modules.items():
+            file = self._sources.get(path, "")
+            source = self._files.get(file, b"")
+            names = [name for name, member in module.members.items() if not member.unlisted]
+            if path in parents or path in self._packages or file.endswith("__init__.py"):
+                offered.append(path)
+                own = set() if module.has_all else imported_for_own_use(source).intersection(names)
+                withheld.update(f"{path}.{name}" for name in own)
+            else:
+                imported = set(names) if module.has_all else imported_in(source)
+                for name in names:
+                    if name in imported or module.members[name].implicit_export:
+                        offered.append(f"{path}.{name}")
+        # Users catch an exception wherever it is raised.
+        offered += [cls.path for cls in self._api.classes.values() if _is_an_exception(cls)]
+        reach = Reach(self._view, withheld)
+        for path in offered:
+            reach.add(path)
+        return reach
+
+    @functools.cached_property
+    def _named(self) -> Reach:
+        targets = entry_point_targets(MetadataFiles(self._files.get))
+        for name, data in self._files.items():
+            if name.endswith("entry_points.txt"):
+                targets.append(data.decode(errors="replace"))
+        reach = self._offered.copy()
         for mentions in (self._documentation.everywhere, mentions_in("\n".join(targets))):
             for path in self._paths_in(mentions):
-                promised.add(path)
-        for path in self._api.modules:  # goldens don't tell a package from a module
-            if any(
-                f"/{name}".endswith(f"/{path.replace('.', '/')}/__init__.py")
-                for name in self._inits
-            ):
-                promised.add(path)
-        return promised
+                reach.add(path)
+        return reach
 
     @functools.cached_property
-    def _inits(self) -> list[str]:
-        return [name for name in self._files if name.endswith("__init__.py")]
-
-    @functools.cached_property
-    def _reached(self) -> _Promised:
+    def _reached(self) -> Reach:
         """With the classes that code without annotations gives out."""
-        promised = self._named.copy()
-        escapes = Escapes(data for name, data in self._files.items() if self._is_source(name))
+        reach = self._named.copy()
+        escapes = Escapes(self._files[file] for file in set(self._sources.values()))
         classes = defaultdict(list)
         for path in self._api.classes:
             classes[name_of(path)].append(path)
-        for path in promised.objects:  # which grows
+        for path in reach.objects:  # which grows
             cls = self._api.classes.get(path)
             owner, members = (name_of(path), list(cls.members)) if cls else ("", [name_of(path)])
-            for name in {
-                each for member in members for each in escapes.reached_from(owner, member)
-            }:
+            for name in escapes.reached_from(owner, members):
                 for reached in classes.pop(name, ()):
-                    promised.add(reached)
-        return promised
-
-    def _is_source(self, file: str) -> bool:
-        parts = file.removesuffix(".py").split("/")
-        return file.endswith(".py") and any(each.split(".")[0] in parts for each in self._packages)
+                    reach.add(reached)
+        return reach
 
     def _paths_in(self, mentions: Mentions) -> Iterator[str]:
         """A short name means what is offered under it, or else all that have it."""
@@ -282,97 +267,5 @@ class Promises:
         return paths
 
 
-class _Promised:
-    """Names, and the objects that they give or that the types of those mention."""
-
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self.names: set[str] = set()
-        self._holders: set[str] = set()  # the modules that have any of those
-        self.objects: list[str] = []  # each by the path at which it is written
-        self._homes: set[str] = set()
-
-    def copy(self) -> _Promised:
-        other = _Promised(self._view)
-        other.names, other._holders = set(self.names), set(self._holders)
-        other.objects, other._homes = list(self.objects), set(self._homes)
-        return other
-
-    def has(self, path: str, as_name: bool) -> bool:
-        modules = self._view.api.modules
-        if path in self.names or path in self._holders:
-            return True
-        if as_name and parent_of(path) in modules:
-            return False
-        if self._is_an_override(path):
-            return True
-        for each in upwards_from(path):
-            if target := self._view.resolve(each):
-                if target.path in self._homes or each in self._homes:
-                    return True
-                if isinstance(target.object, Module):  # for a new name, its module decides
-                    return each != path and not self._view.resolve(path) and each in self.names
-        return True
-
-    def _is_an_override(self, path: str) -> bool:
-        """Users may be given any subclass where its base is promised, and use it as one."""
-        cls = self._view.api.classes.get(parent_of(path))
-        bases = [base for base in cls.bases if base in self._homes] if cls else []
-        return any(self._view.resolve(f"{base}.{name_of(path)}") for base in bases)
-
-    def add(self, path: str) -> None:
-        pending = [path]
-        while pending:
-            path = pending.pop()
-            if path not in self.names:
-                self.names.add(path)
-                self._holders.update(upwards_from(parent_of(path)))
-                pending += self._enter(path)
-
-    def _enter(self, path: str) -> Iterator[str]:
-        """The names that come with this one."""
-        if module := self._view.api.modules.get(path):
-            yield from (f"{path}.{name}" for name in module.members)
-        if parent_of(path) in self._view.api.classes:
-            yield parent_of(path)
-        target = self._view.resolve(path)
-        if target is None or target.path in self._homes:
-            return
-        if isinstance(target.object, Module):
-            yield target.path
-            return
-        self._homes.add(target.path)
-        self.objects.append(target.path)
-        if isinstance(target.object, Class):
-            for base in target.object.bases:  # whose members users meet, and not its name
-                yield from self._enter(base)
-            yield from (each.name for _, each in mentions_by(target.object))
-            for name, member in target.object.members.items():
-                yield from _values_named_by(member)
-                if f"{target.path}.{name}" in self._view.api.classes:
-                    yield f"{target.path}.{name}"
-        else:
-            yield from (each.name for each in types_named_by(target.object))
-            yield from _values_named_by(target.object)
-
-
-def _values_named_by(member: Member) -> Iterator[str]:
-    """Its class, what it is another name of, and what its value or its defaults refer to."""
-    for definition in definitions_of(member):
-        if isinstance(definition, Function):
-            values = [each.default for form in definition.forms for each in form.parameters]
-        else:
-            values = [definition.value, *definition.items]
-            yield definition.alias_of or ""
-        yield definition.mtype or ""
-        for value in filter(None, values):
-            yield from (node.path for node in nodes_of(value) if isinstance(node, Reference))
-
-
-def _is_a_front(module: Module, hints: Hints) -> bool:
-    """Whether it is a package, or is there to give out what a private module defines."""
-    file = hints.module_files.get(module.path)
-    if file is None:
-        return False
-    places = (hints.locations.get(f"{module.path}.{name}") for name in module.members)
-    return file.endswith("__init__.py") or any(place[0] != file for place in filter(None, places))
+def _is_an_exception(cls: Class) -> bool:
+    return any(base.endswith(("Error", "Exception", "Warning")) for base in cls.bases)

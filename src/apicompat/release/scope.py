@@ -109,11 +109,6 @@ def for_comparing(then: Settings, checkout: Checkout, old: Api) -> Checkout:
     return widened
 
 
-def for_promises(then: Checkout, checkout: Checkout) -> Checkout:
-    """Everything counts if it did at the baseline, or does today."""
-    return checkout if checkout.settings.promised == "everything" else then
-
-
 def _listed_since(today: Checkout, old: Api) -> tuple[str, ...]:
     """Taking a name out of the docs doesn't excuse breaking it."""
     from apicompat.sides.listings import listed_names

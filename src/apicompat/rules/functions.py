@@ -153,6 +153,8 @@ def _is_told(finding: Finding, of_implementation: list[Finding]) -> bool:
     """Whether a finding about the overloads only repeats one about the implementation."""
     if finding.rule == OVERLOAD_ADDED.id:
         return any(each.severity is COMPATIBLE for each in of_implementation)
+    if any(each.rule == SIGNATURE_SPECIFIED.id for each in of_implementation):
+        return True  # a bare `*args, **kwargs` promised no call
     if finding.rule == OVERLOAD_NARROWED.id:
         return any(each.rule in _ABOUT_TYPES for each in of_implementation)
     return any(each.subject == finding.subject for each in of_implementation)

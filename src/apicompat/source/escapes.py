@@ -1,4 +1,4 @@
-"""What code without annotations may hand to its callers, by simple names alone.
+"""What source may hand to its callers, by simple names alone.
 
 It is an upper bound, from source that need not import: two methods of one name count as one.
 """
@@ -7,31 +7,69 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from .imports import bound_name
 from .syntax import FunctionNode, last_name
 
 _WRAPPERS = frozenset((*vars(builtins), "cast", "partial", "closing"))
+_IMPORTED = re.compile(rb"^[ \t]*from +\S+ +import +(\([^)]*|(?:.*\\\r?\n)*.*)", re.MULTILINE)
+_FEWEST_USED = 6
+_MOST = 0.8
 _UNTELLING = frozenset(("Any", "object"))
 
 
+def imported_in(source: bytes) -> set[str]:
+    """The words of its import statements, without the cost of parsing it."""
+    return set(re.findall(r"\w+", b" ".join(_IMPORTED.findall(source)).decode(errors="replace")))
+
+
+def imported_for_own_use(source: bytes) -> set[str]:
+    """Of an `__init__.py` that is a module like any other, and uses most of what it imports.
+
+    One that is there to offer names may use a few of them too, and withholds none.
+    """
+    nodes = list(ast.walk(_parsed(source)))
+    aliases = [alias for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names]
+    imported = set(map(bound_name, aliases))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} & imported
+    used -= {alias.name for alias in aliases if alias.asname == alias.name}
+    has_code = any(isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)) for node in nodes)
+    return (
+        used
+        if has_code and len(used) >= _FEWEST_USED and len(used) > _MOST * len(imported)
+        else set()
+    )
+
+
+def _parsed(source: bytes) -> ast.Module:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
+
+
 class Escapes:
+    """The names behind the results and the attributes that no annotation describes."""
+
     def __init__(self, sources: Iterable[bytes]) -> None:
         # By function, attribute or variable: the names whose values it may give.
         self._gives: dict[str, set[str]] = defaultdict(set)
         for source in sources:
-            try:
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")
-                    self._read(ast.parse(source), "", None)
-            except (SyntaxError, ValueError, RecursionError):
-                continue
+            with contextlib.suppress(RecursionError):
+                self._read(_parsed(source), "", None)
 
-    def reached_from(self, owner: str, name: str) -> set[str]:
-        """The names behind a member of the class with this name, or else behind any namesake."""
-        names = set(self._gives.get(f"{owner}.{name}", self._gives.get(name, ())))
+    def reached_from(self, owner: str, members: Iterable[str]) -> set[str]:
+        """The names behind these members of the class with this name, or else behind namesakes."""
+        names: set[str] = set()
+        for member in members:
+            names.update(self._gives.get(f"{owner}.{member}", self._gives.get(member, ())))
         pending = list(names)
         for each in pending:  # which grows
             more = self._gives.get(each, set()) - names

@@ -239,6 +239,15 @@ def test_what_an_init_only_uses_is_not_public(project, describe):
     )
 
 
+def test_a_subpackage_does_not_offer_a_public_function_that_it_borrows(project):
+    project.module("")
+    project.module("def localize(): ...\ndef spare(): ...\nclass Base: ...", "util")
+    project.module("def parse(): ...", "cron/fields")
+    source = "from ..util import Base, localize, spare\nfrom .fields import parse\n"
+    project.module(source + "def next(): return localize(parse(Base))", "cron/__init__")
+    assert set(project.api().modules["pkg.cron"].members) == {"Base", "next", "parse", "spare"}
+
+
 PROXY = """
     import sys, types, warnings
     from decimal import Decimal

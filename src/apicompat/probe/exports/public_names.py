@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, Condition
-from ...model.paths import is_public_path, parent_of
+from ...model.paths import is_public_path, parent_of, within
 from ...source.facts import (
     Binding,
     bindings_run,
@@ -355,7 +355,8 @@ class Publicity:
             return name in _FLAGS_FOR_CHECKERS
         match self._file.facts.names.get(name):
             case [Import(is_explicit=False) as binding]:
-                return name in _helpers_from(self._file, binding.module, self._source)
+                helpers = _helpers_from(self._file, binding.module, self._source)
+                return name in helpers or _is_borrowed(self._file, binding, self._source)
         return False
 
     def offers_version(self) -> bool:
@@ -441,6 +442,22 @@ def _helpers_from(file: SourceFile, imported: ModuleName, source: Source) -> lis
     if not {each.id for each in uses if isinstance(each, ast.Name)}.issuperset(taken):
         return []
     return [name for name in taken if defines_function(definition_of(source.lookup(file, name)))]
+
+
+def _is_borrowed(file: SourceFile, binding: Import, source: Source) -> bool:
+    """A subpackage offers what lies below it. A public function from elsewhere it only uses."""
+    home = source.module(file.absolute(binding.module)) if file.is_package else None
+    if home is None or within(home.module, file.module) or not is_public_path(home.module):
+        return False
+    if not defines_function(definition_of(source.lookup(file, binding.name))):
+        return False
+    is_public_there = binding.attribute in source.stars.offered(home.module)
+    return is_public_there and binding.name in _names_used_in(file)
+
+
+@functools.cache
+def _names_used_in(file: SourceFile) -> set[str]:
+    return {node.id for node in ast.walk(tree_of(file.path)) if isinstance(node, ast.Name)}
 
 
 def _telling_uses(file: SourceFile, home: str) -> Iterator[ast.AST]:
