@@ -53,6 +53,7 @@ SOURCE = {
         class Mode(enum.Enum):
             FAST = 1
     """,
+    "src/pkg/retired.py": "import warnings\ndef old(): warnings.warn('', DeprecationWarning)",
     "src/pkg/listed.py": "__all__ = ['known']\ndef known(): ...",
     "src/pkg/sub/__init__.py": "from ._impl import inner",
     "src/pkg/sub/_impl.py": "def inner(): ...",
@@ -216,7 +217,7 @@ def test_a_releases_docs_come_from_its_sdist(project, tmp_path, home):
 
 def test_init_show_and_docs_say_what_is_promised(project):
     project.write(SOURCE | README)
-    share = "13 of 18 names are promised"
+    share = "14 of 19 names are promised"
     assert share in project.run("init").stdout and share in project.run("show").stdout
     assert "not exported or documented" in project.run("show", "pkg.tools.slug").stdout
     assert set(project.run("docs", "--print-unpromised").stdout.split()) == UNPROMISED

@@ -33,7 +33,8 @@ def diff(options, pair):
     folder = WORK / "field" / "releases"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "pyproject.toml").touch()
-    return apicompat("diff", pair["old"], pair["new"], "--format", "json", *options, folder=folder)
+    options = ["--format", "json", *options, *pair.get("options", ())]
+    return apicompat("diff", pair["old"], pair["new"], *options, folder=folder)
 
 
 def contradictions(pair, findings):

@@ -190,6 +190,10 @@ class Promises:
                 for name in names:
                     if name in imported or module.members[name].implicit_export:
                         offered.append(f"{path}.{name}")
+            # A project warns only of what it knows to be used.
+            offered += [
+                f"{path}.{name}" for name in names if self._view.is_deprecated(f"{path}.{name}")
+            ]
         # Users catch an exception wherever it is raised.
         offered += [cls.path for cls in self._api.classes.values() if _is_an_exception(cls)]
         reach = Reach(self._view, withheld)

@@ -270,6 +270,8 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
         pair.excuse(f"the value of {old.name!r} is spelled differently")
     elif before == NONE and is_empty(after) and old.kind != "enum_member":
         pair.excuse(f"{old.name!r} is now empty, where it was None")
+    elif before == NONE and _is_inherited(pair):
+        pair.excuse(f"the class now fills in {old.name!r}, which its base leaves as None")
     elif old.value is None and old.mtype and new.value == NONE:
         message = f"{old.name!r} was an instance of {old.mtype} and is now None"
         subject = Subject("class", (old.name,), old.mtype, "None")
@@ -278,6 +280,12 @@ def _compare_values(pair: Pair[Attribute]) -> Iterator[Finding]:
         message = f"the value of {old.name!r} {_change_in_words(before, after)}"
         subject = change_of("value", old.name, old.value, new.value)
         yield _rule_for(pair, before, after).finding(pair.path, message, subject)
+
+
+def _is_inherited(pair: Pair[Attribute]) -> bool:
+    """In the old version."""
+    cls = pair.setting.old_class
+    return cls is not None and pair.old.name not in cls.members
 
 
 def _rule_for(pair: Pair[Attribute], old: Value | None, new: Value | None) -> Rule:
