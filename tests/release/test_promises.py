@@ -138,6 +138,10 @@ SITE = '[project]\nname = "pkg"\nurls.Documentation = "https://%s"'
         (README | {"pyproject.toml": SITE % "pkg.example.com"}, "pkg.example.com are not among"),
         (README | {"pyproject.toml": SITE % "github.com/a/pkg/wiki"}, "are not among its files"),
         ({"README.md": "`pkg.connect`: https://pkg.readthedocs.io/"}, "are not among its files"),
+        (
+            {"docs/readme.html": "pkg.connect", "pyproject.toml": SITE % "pkg.example.com"},
+            "not among",
+        ),
         (README | {"docs/conf.py": "extensions = ['autoapi.extension']"}, "generated"),
     ],
 )

@@ -98,7 +98,7 @@ def _kind_of(file: PurePosixPath) -> str:
     if _FOR_CONTRIBUTORS.fullmatch(file.stem):
         return ""
     is_example = any(each.startswith("example") for each in folders)
-    is_page = is_among_docs or (folders and file.stem != "readme")
+    is_page = folders and file.stem != "readme"  # an sdist may keep only that one of its docs
     return "page" if is_page and not is_example else "readme"
 
 

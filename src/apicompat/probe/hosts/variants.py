@@ -6,11 +6,12 @@ What the standard library contributes to a package counts too, since it differs 
 from __future__ import annotations
 
 import ast
+import functools
 import re
 import sys
 import types
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -224,12 +225,11 @@ def is_copied_from_stdlib(file: SourceFile, name: str, value: object) -> bool:
     return False
 
 
+@functools.cache
 def _runs_over(file: SourceFile, module: str) -> bool:
     name = re.escape(module)
-    return (
-        re.search(rf"\bin (vars\({name}\)|dir\({name}\)|{name}\.__dict__)", text_of(file.path))
-        is not None
-    )
+    loop = rf"\bin (vars\({name}\)|dir\({name}\)|{name}\.__dict__)"
+    return re.search(loop, text_of(file.path)) is not None
 
 
 def _is_copied_method(file: SourceFile, name: str, value: object) -> bool:
@@ -274,6 +274,9 @@ def _is_class_of_something(node: ast.expr | None) -> bool:
     return False
 
 
-def _standard_imports(file: SourceFile) -> Iterator[str]:
+@functools.cache
+def _standard_imports(file: SourceFile) -> list[str]:
     imported = [each.module for each in (*file.facts.star_imports, *imports_in(file.facts))]
-    return (each.name for each in imported if not each.level and is_stdlib(each.name))
+    return [
+        each.name for each in dict.fromkeys(imported) if not each.level and is_stdlib(each.name)
+    ]
