@@ -142,6 +142,7 @@ SITE = '[project]\nname = "pkg"\nurls.Documentation = "https://%s"'
             {"docs/readme.html": "pkg.connect", "pyproject.toml": SITE % "pkg.example.com"},
             "not among",
         ),
+        ({"README.md": "`pkg.connect`. [Full docs](https://example.com/a)"}, "are not among"),
         (README | {"docs/conf.py": "extensions = ['autoapi.extension']"}, "generated"),
     ],
 )
@@ -169,7 +170,7 @@ def test_the_baselines_docs_decide(recorded, project):
     expected = {"pkg.tools.slug": "breaking", "pkg.tools.trim": "warning"}
     report = project.report("check")
     assert severities(report) == expected
-    assert "1 warning is a break of what is not exported or documented" in report["summary"]
+    assert "1 break is only a warning" in report["summary"]
     assert report["findings"][1]["message"].endswith("(not exported or documented)")
     project.run("update")
     project.commit()
@@ -221,7 +222,7 @@ def test_a_releases_docs_come_from_its_sdist(project, tmp_path, home):
 
 def test_init_show_and_docs_say_what_is_promised(project):
     project.write(SOURCE | README)
-    share = "14 of 19 names are promised"
+    share = "14 of 19 classes, functions and values are promised"
     assert share in project.run("init").stdout and share in project.run("show").stdout
     assert "not exported or documented" in project.run("show", "pkg.tools.slug").stdout
     assert set(project.run("docs", "--print-unpromised").stdout.split()) == UNPROMISED
@@ -239,3 +240,34 @@ def test_an_init_that_is_a_module_like_any_other(project):
     ]
     project.module(f"from .steps import {listed}\ndef main():\n    print(a, b)")
     assert not project.run("docs", "--print-unpromised").stdout
+
+
+def test_the_ways_in_which_code_gives_out_a_class(project):
+    names = "Aliased InAList Stored Payload Elsewhere Plugin Kept".split()
+    parts = "".join(f"class {name}: ...\n" for name in names)
+    parts += "TABLE = {}\ndef _register(cls):\n    TABLE[cls.__name__] = cls\n    return cls\n"
+    parts += "@_register\nclass Registered: ...\nclass Found(Plugin): ...\ndef explained(): ..."
+    project.module(parts, "parts")
+    project.module("""
+        from . import _impl
+        def aliased():
+            "See :func:`pkg.parts.explained`."
+            from .parts import Aliased as _A
+            return _A()
+        def listed() -> list: return [_impl.parts.InAList()]
+        def named(name): return _impl.parts.TABLE[name]()
+        def plugins(): return _impl.parts.Plugin.__subclasses__()
+        def size() -> int: return len(_impl.parts.Kept())
+        class Job:
+            def __init__(self, callback):
+                self._callback, self.extra = callback, None
+            def run(self):
+                self._callback(_impl.parts.Stored())
+                raise ValueError(_impl.parts.Payload())
+    """)
+    project.module(
+        "import pkg.parts as parts\ndef fill(job): job.extra = parts.Elsewhere()", "_impl"
+    )
+    project.write({"README.md": "`pkg.Job`"})
+    unpromised = project.run("docs", "--print-unpromised").stdout.split()
+    assert unpromised == ["pkg.parts.Kept", "pkg.parts.TABLE"]

@@ -41,6 +41,10 @@ def check(
     elif drifted:
         drifted, bump, verdict = _verdict(drifted, tree, progress)
         summary = [verdict, *excused_lines(drifted), drift_advice(drifted, tree, options)]
+        if has_older_format:
+            summary.append(
+                f"{tree.folder.label}/ is in an older format, which recorded some things otherwise."
+            )
     else:
         count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
         goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"

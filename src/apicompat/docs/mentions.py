@@ -50,6 +50,9 @@ _LABELLED_URL = re.compile(
     rf"\b(documentation|docs|reference|manual|home.?page|home|url)[\"']?\s*[=:,]\s*[\"']?({_URL})",
     re.IGNORECASE,
 )
+_LINK_TO_DOCS = re.compile(
+    rf"(?i)\b(?:documentation|docs|reference|manual|wiki)\b[^.\n]{{0,40}}?\s?(?!https?://docs\.python)({_URL})"
+)
 _FORGE = re.compile(
     r"(www\.)?(github\.com|gitlab\.\w+|bitbucket\.org|codeberg\.org|pypi\.org|.*sr\.ht)"
 )
@@ -86,7 +89,7 @@ def _kind_of(file: PurePosixPath) -> str:
     folders = [part for part in file.parent.parts if part != ".."]
     if _SETTINGS.fullmatch(file.name):
         return "settings"
-    if file.name in ("pkg-info", "metadata") or (file.stem == "readme" and not folders):
+    if file.name == "pkg-info" or (file.stem == "readme" and not folders):
         return "readme"
     is_among_docs = any(map(DOCS_FOLDER.fullmatch, folders))
     if file.suffix not in _PAGES and not (is_among_docs and file.suffix in _ONLY_AMONG_DOCS):
@@ -177,12 +180,15 @@ def site_of_docs(files: Mapping[str, bytes], package: str) -> str | None:
     """The host of a site with the project's docs, if its metadata or its README points to one."""
     for name, data in files.items():
         is_declared = name in ("pyproject.toml", "setup.cfg", "setup.py")
-        is_built = name.endswith(("PKG-INFO", "METADATA"))
+        is_built = name.endswith("PKG-INFO")
         if not (is_declared or is_built or name.lower().startswith("readme")):
             continue
         text = _text_of(name, data)
         fields = text.partition("\n\n")[0] if is_built else text  # a README follows the headers
-        for _, url in _LABELLED_URL.findall(fields) if is_declared or is_built else ():
+        urls = [] if is_declared else _LINK_TO_DOCS.findall(text)
+        if is_declared or is_built:
+            urls += [url for _, url in _LABELLED_URL.findall(fields)]
+        for url in urls:
             if not _FORGE.fullmatch(_host(url)) or re.search(r"/(wikis?|docs?)\b", url):
                 return _host(url)
         for url in re.findall(_URL, text):

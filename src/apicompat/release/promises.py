@@ -44,7 +44,13 @@ from apicompat.rules import presence
 from apicompat.rules.comparison import start_of
 from apicompat.sides.kinds import SideDescription
 from apicompat.sides.side_files import Files, files_of, in_working_tree
-from apicompat.source.escapes import Escapes, imported_for_own_use, imported_in
+from apicompat.source.escapes import (
+    SUBCLASSES,
+    Escapes,
+    docstring_in,
+    imported_for_own_use,
+    imported_in,
+)
 from apicompat.system.progress import Progress
 
 _ABOUT_A_NAME = {
@@ -121,9 +127,9 @@ class Promises:
         if all(promised):
             return "All of the API is promised: it is exported or documented."
         return (
-            f"{sum(promised):,} of {len(promised):,} names are promised, by being exported or "
-            "documented. A break of the others is a warning; `apicompat docs --print-unpromised` "
-            "lists them."
+            f"{sum(promised):,} of {len(promised):,} classes, functions and values are promised, "
+            "by being exported or documented. A break of the others is a warning; "
+            "`apicompat docs --print-unpromised` lists them."
         )
 
     def why_everything(self, package: str) -> str:
@@ -215,19 +221,36 @@ class Promises:
 
     @functools.cached_property
     def _reached(self) -> Reach:
-        """With the classes that code without annotations gives out."""
+        """With the classes that the code gives out, and what the docstrings of all this name."""
         reach = self._named.copy()
         escapes = Escapes(self._files[file] for file in set(self._sources.values()))
         classes = defaultdict(list)
         for path in self._api.classes:
             classes[name_of(path)].append(path)
+        for module in sorted(reach.names & self._sources.keys()):
+            self._add_named_in([docstring_in(self._files[self._sources[module]])], reach)
         for path in reach.objects:  # which grows
             cls = self._api.classes.get(path)
             owner, members = (name_of(path), list(cls.members)) if cls else ("", [name_of(path)])
-            for name in escapes.reached_from(owner, members):
+            self._add_named_in(escapes.docstrings_of(owner, members), reach)
+            names = escapes.reached_from(owner, members)
+            if SUBCLASSES in names:
+                names |= self._subclasses_of({owner, *names})
+            for name in names:
                 for reached in classes.pop(name, ()):
                     reach.add(reached)
         return reach
+
+    def _add_named_in(self, docstrings: list[str], reach: Reach) -> None:
+        dotted = mentions_in("\n".join(docstrings)).dotted
+        for path in self._paths_in(Mentions(in_passing=dotted)):
+            reach.add(path)
+
+    def _subclasses_of(self, names: set[str]) -> set[str]:
+        classes = self._api.classes.values()
+        return {
+            name_of(cls.path) for cls in classes if names.intersection(map(name_of, cls.bases[:-1]))
+        }
 
     def _paths_in(self, mentions: Mentions) -> Iterator[str]:
         """A short name means what is offered under it, or else all that have it."""

@@ -78,9 +78,9 @@ def excused_lines(findings: Iterable[Finding]) -> list[str]:
     count = sum(each.is_excused for each in findings)
     if not count:
         return []
-    breaks = "1 warning is a break" if count == 1 else f"{count:,} warnings are breaks"
-    advice = '`promised = "everything"` makes that count'
-    return [f"{breaks} of what is not exported or documented; {advice}."]
+    breaks = "1 break is only a warning" if count == 1 else f"{count:,} breaks are only warnings"
+    advice = 'To count all breaks, set `promised = "everything"`.'
+    return [f"{breaks}: the API concerned is not exported or documented. {advice}"]
 
 
 def counted(count: int, noun: str) -> str:

@@ -239,6 +239,8 @@ def _arguments_for(given: Named, base: str) -> tuple[Type, ...] | None:
     """The type arguments that a class gives its base; None where goldens don't hold them."""
     if given.name in _ITEMS_OF:
         return (Named(_ITEMS_OF[given.name]),)
+    if within(given.name, "pathlib"):  # as an `os.PathLike`
+        return (Named("str"),)
     if given.name == "Coroutine" and base == "Awaitable":
         return given.arguments[-1:]
     if given.name == "ItemsView" and base != "ItemsView":

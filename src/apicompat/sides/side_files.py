@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,9 +43,8 @@ def files_of(side: SideDescription, checkout: Checkout, progress: Progress) -> F
             return at_head(checkout) if is_the_projects else {}
         case Sdist() | PublishedRelease():
             return _in_sdist(side, checkout, progress)
-        case Wheel():
-            with zipfile.ZipFile(side.file) as wheel:
-                return {name: wheel.read(name) for name in filter(_is_wanted, wheel.namelist())}
+        case Wheel():  # which has no docs, whether or not the project does
+            return {}
 
 
 def at_head(checkout: Checkout) -> Files:

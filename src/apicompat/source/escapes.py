@@ -14,13 +14,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from .imports import bound_name
-from .syntax import FunctionNode, last_name
+from .syntax import FunctionNode, decorator_name, last_name
 
 _WRAPPERS = frozenset((*vars(builtins), "cast", "partial", "closing"))
 _IMPORTED = re.compile(rb"^[ \t]*from +\S+ +import +(\([^)]*|(?:.*\\\r?\n)*.*)", re.MULTILINE)
 _FEWEST_USED = 6
 _MOST = 0.8
-_UNTELLING = frozenset(("Any", "object"))
+SUBCLASSES = "__subclasses__"  # among the names behind something, it stands for those of the others
+_CONTAINERS = "dict frozenset generator iterable iterator list mapping sequence set tuple".split()
+# No name is spelled like these.
+_RAISED = "<raised>"
+_ITSELF = "<itself>"
+_ANY_OWNER = "<any>"
 
 
 def imported_in(source: bytes) -> set[str]:
@@ -46,6 +51,10 @@ def imported_for_own_use(source: bytes) -> set[str]:
     )
 
 
+def docstring_in(source: bytes) -> str:
+    return ast.get_docstring(_parsed(source), clean=False) or ""
+
+
 def _parsed(source: bytes) -> ast.Module:
     try:
         with warnings.catch_warnings():
@@ -56,20 +65,27 @@ def _parsed(source: bytes) -> ast.Module:
 
 
 class Escapes:
-    """The names behind the results and the attributes that no annotation describes."""
+    """The names behind results and attributes, and behind what is passed to callers' own code."""
 
     def __init__(self, sources: Iterable[bytes]) -> None:
         # By function, attribute or variable: the names whose values it may give.
         self._gives: dict[str, set[str]] = defaultdict(set)
+        self._docstrings: dict[str, list[str]] = defaultdict(list)
+        self._methods: set[str] = set()
+        self._passed: list[tuple[str, str, set[str]]] = []  # a class, a callee and its arguments
         for source in sources:
             with contextlib.suppress(RecursionError):
                 self._read(_parsed(source), "", None)
+        for owner, callee, arguments in self._passed:
+            if callee not in self._methods or not callee.startswith("_"):  # a callback, or a hook
+                self._gives[f"{owner}.{_ITSELF}"] |= arguments
 
     def reached_from(self, owner: str, members: Iterable[str]) -> set[str]:
         """The names behind these members of the class with this name, or else behind namesakes."""
-        names: set[str] = set()
+        names = self._gives[_RAISED] | self._gives[f"{owner}.{_ITSELF}"]
         for member in members:
-            names.update(self._gives.get(f"{owner}.{member}", self._gives.get(member, ())))
+            names |= self._gives.get(f"{owner}.{member}", self._gives[member])
+            names |= self._gives[f"{_ANY_OWNER}.{member}"]
         pending = list(names)
         for each in pending:  # which grows
             more = self._gives.get(each, set()) - names
@@ -77,33 +93,63 @@ class Escapes:
             names |= more
         return names
 
+    def docstrings_of(self, owner: str, members: Iterable[str]) -> list[str]:
+        keys = [f".{owner}", *(f"{owner}.{member}" for member in members)]
+        return [text for key in keys for text in self._docstrings.get(key, ())]
+
     def _read(self, node: ast.AST, owner: str, function: FunctionNode | None) -> None:
         match node:
-            case ast.ClassDef():
-                owner, function = node.name, None
-            case ast.FunctionDef() | ast.AsyncFunctionDef():
-                function = node
-                self._note(owner, node.name, ())
+            case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
+                self._note_definition(node, owner, function)
+                owner, function = (
+                    (node.name, None) if isinstance(node, ast.ClassDef) else (owner, node)
+                )
             case ast.Return(value) | ast.Yield(value) | ast.YieldFrom(value) if function and value:
                 if _has_untold_result(function):
                     self._note(owner, function.name, _names_behind(value, function))
-            case ast.Call() if function:
+            case ast.Raise(ast.Call() as call):
+                self._gives[_RAISED].update(_names_behind(_arguments_of(call), function))
+            case ast.alias(name, str() as alias):
+                self._gives[alias].add(name.rpartition(".")[2])
+            case ast.Call():
                 self._note_call(node, owner, function)
         for target, source in _bindings_in(node):
             self._note_target(target, source, owner, function)
         for child in ast.iter_child_nodes(node):
             self._read(child, owner, function)
 
-    def _note_call(self, call: ast.Call, owner: str, function: FunctionNode) -> None:
-        """Its arguments may go to a caller's callback or override, or into a collection."""
-        arguments = ast.List([*call.args, *(each.value for each in call.keywords)])
+    def _note_definition(
+        self, node: ast.ClassDef | FunctionNode, owner: str, outer: FunctionNode | None
+    ) -> None:
+        """A decorator is given what it decorates, as a registry is."""
+        self._docstrings[f"{owner}.{node.name}"].append(ast.get_docstring(node, clean=False) or "")
+        for decorator in node.decorator_list:
+            self._gives[_given_to(decorator_name(decorator))].add(node.name)
+        if isinstance(node, ast.ClassDef):
+            return
+        self._methods.add(node.name)
+        self._note(owner, node.name, ())
+        given = {_given_to(each.name) for each in (node, outer) if each}
+        if node.name == "__init_subclass__":
+            given = {SUBCLASSES, owner}
+        for parameter in _parameters(node):
+            if parameter.arg != "self":
+                self._gives[_local(parameter.arg, node)] |= given
+
+    def _note_call(self, call: ast.Call, owner: str, function: FunctionNode | None) -> None:
+        """Its arguments may go into a collection or a registry, or to a callback or an override."""
+        arguments = _arguments_of(call)
         match call.func:
-            case ast.Name(name) if any(each.arg == name for each in _parameters(function)):
-                self._note(owner, function.name, _names_behind(arguments, function))
             case ast.Attribute(target, "append" | "add" | "extend" | "insert" | "setdefault"):
-                self._note_target(target, arguments, owner, function)
-            case ast.Attribute(ast.Name("self"), name) if not name.startswith("_"):
-                self._note(owner, name, _names_behind(arguments, function))
+                self._note_item(target, arguments, owner, function)
+            case _ if function is None:
+                self._gives[_given_to(last_name(call.func))].update(_names_behind(arguments, None))
+            case ast.Name(name) if function and _local(name, function) in self._gives:
+                self._note(
+                    owner, _ITSELF if owner else function.name, _names_behind(arguments, function)
+                )
+            case ast.Attribute(ast.Name("self"), name):
+                self._passed.append((owner, name, set(_names_behind(arguments, function))))
 
     def _note_target(
         self, target: ast.expr, value: ast.expr, owner: str, function: FunctionNode | None
@@ -111,18 +157,41 @@ class Escapes:
         match target:
             case ast.Name(name) if function:
                 self._gives[_local(name, function)].update(_names_behind(value, function))
-            case ast.Name(name) | ast.Attribute(_, name):
+            case ast.Name(name) | ast.Attribute(ast.Name("self" | "cls"), name):
                 self._note(owner, name, _names_behind(value, function))
-            case ast.Subscript(inner) | ast.Starred(inner):
-                self._note_target(inner, value, owner, function)
+            case ast.Attribute(_, name):
+                self._note(_ANY_OWNER, name, _names_behind(value, function))
+            case ast.Subscript(inner):
+                self._note_item(inner, value, owner, function)
             case ast.Tuple(parts) | ast.List(parts):
                 for part in parts:
                     self._note_target(part, value, owner, function)
+
+    def _note_item(
+        self, holder: ast.expr, value: ast.expr, owner: str, function: FunctionNode | None
+    ) -> None:
+        """A collection that the function has not bound itself is the module's."""
+        if (
+            isinstance(holder, ast.Name)
+            and function
+            and _local(holder.id, function) not in self._gives
+        ):
+            self._note("", holder.id, _names_behind(value, function))
+        else:
+            self._note_target(holder, value, owner, function)
 
     def _note(self, owner: str, name: str, values: Iterable[str]) -> None:
         names = set(values)
         self._gives[name] |= names
         self._gives[f"{owner}.{name}"] |= names
+
+
+def _arguments_of(call: ast.Call) -> ast.expr:
+    return ast.List([*call.args, *(each.value for each in call.keywords)])
+
+
+def _given_to(function: str) -> str:
+    return f"{function}()"
 
 
 def _bindings_in(node: ast.AST) -> list[tuple[ast.expr, ast.expr]]:
@@ -169,7 +238,7 @@ def _parameters(function: FunctionNode) -> list[ast.arg]:
 
 
 def _has_untold_result(function: FunctionNode) -> bool:
-    if function.returns is None:
+    """Where the annotation names a class, that is all that callers may count on."""
+    if function.returns is None or last_name(function.returns).lower() in _CONTAINERS:
         return True
-    nodes = (each for each in ast.walk(function.returns) if isinstance(each, ast.expr))
-    return not _UNTELLING.isdisjoint(map(last_name, nodes))
+    return not {"Any", "object"}.isdisjoint(map(last_name, ast.walk(function.returns)))

@@ -223,16 +223,19 @@ def test_what_an_init_only_uses_is_not_public(project, describe):
         from ._utils import patch
         from ._helpers import escape, unescape
         from ._misc import slugify
+        from ._trace import get_logger
         TYPE_CHECKING = False
         __version__ = read_version()
-        configure(), patch(), escape()
+        configure()
+        patch(), escape()
+        _log = get_logger()
         def title(text: Base): return to_text(slugify(text))
     """)
     source = "class Base: ...\n" + "".join(
         f"def {name}(*args): ...\n"
-        for name in "read_version to_text configure patch escape unescape slugify".split()
+        for name in "read_version to_text configure patch escape unescape slugify get_logger".split()
     )
-    for module in "_about _compat _core _utils _helpers _misc".split():
+    for module in "_about _compat _core _utils _helpers _misc _trace".split():
         project.module(source, module)
     assert names(describe()) == set(
         "Base __version__ configure escape slugify title unescape".split()

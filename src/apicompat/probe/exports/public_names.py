@@ -54,7 +54,8 @@ _LISTS_OF_NAMES: tuple[type, ...] = (list, tuple, set, frozenset, dict, type({}.
 VERSION = "__version__"
 _FLAGS_FOR_CHECKERS = ("TYPE_CHECKING", "MYPY", "MYPY_CHECK_RUNNING")
 _MODULE_OF_HELPERS = re.compile(
-    r"\._+(\w+_)?(bootstrap|common|compat|deprecat\w+|helpers?|internals?|misc|setup|util(itie)?s?)\b"
+    r"\._+(\w+_)?(bootstrap|common|compat|deprecat\w+|helpers?|internals?|misc|setup"
+    r"|util(itie)?s?|version)\b"
 )
 
 
@@ -465,8 +466,8 @@ def _telling_uses(file: SourceFile, home: str) -> Iterator[ast.AST]:
     if home.endswith("compat"):
         return ast.walk(tree_of(file.path))
     parts: list[ast.AST | None] = []
-    if _MODULE_OF_HELPERS.search(home):  # those made on import
-        for statement in top_statements_of(file.path):
+    for statement in top_statements_of(file.path):  # those made on import
+        if _MODULE_OF_HELPERS.search(home) or _is_kept_private(statement):
             parts += [
                 each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.expr)
             ]
@@ -476,6 +477,13 @@ def _telling_uses(file: SourceFile, home: str) -> Iterator[ast.AST]:
                 each for each in map(expression_of, bindings) if not isinstance(each, ast.Name)
             ]
     return (node for part in filter(None, parts) for node in ast.walk(part))
+
+
+def _is_kept_private(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign([ast.Name(name)], ast.Call()):
+            return name.startswith("_")
+    return False
 
 
 @functools.cache
