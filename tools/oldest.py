@@ -30,7 +30,7 @@ TESTS = {
         "tests/impact/test_fixes.py",
     ],
     "packaging": ["tests/release/test_tags.py"],
-    "pathspec": ["tests/docs/listing/test_pages.py"],
+    "pathspec": ["tests/docs/listing/test_pages.py::test_only_what_is_built_is_listed"],
     "poetry-core": ["tests/project/test_metadata.py::test_poetrys_syntax_for_pythons"],
     "protobuf": [
         "tests/golden/test_store.py",
