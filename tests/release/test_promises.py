@@ -271,3 +271,11 @@ def test_the_ways_in_which_code_gives_out_a_class(project):
     project.write({"README.md": "`pkg.Job`"})
     unpromised = project.run("docs", "--print-unpromised").stdout.split()
     assert unpromised == ["pkg.parts.Kept", "pkg.parts.TABLE"]
+
+
+def test_check_needs_no_git(recorded, project, tmp_path):
+    project.copy_from(recorded)
+    project.module("def slug(): ...\nclass Wrapper: ...", "tools")
+    assert severities(project.report("check", PATH=str(tmp_path))) == {"pkg.tools.trim": "warning"}
+    project.commit()
+    assert severities(project.report("check", PATH=str(tmp_path))) == {"pkg.tools.trim": "breaking"}

@@ -11,7 +11,7 @@ from pathlib import Path
 from apicompat.docs import mentions
 from apicompat.git import history
 from apicompat.git.history import Revision
-from apicompat.git.repository import ignored_paths, repository_top, work_tree_top
+from apicompat.git.repository import GitError, ignored_paths, repository_top
 from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.past import PastProject
 from apicompat.sides.kinds import (
@@ -49,12 +49,14 @@ def files_of(side: SideDescription, checkout: Checkout, progress: Progress) -> F
 
 def at_head(checkout: Checkout) -> Files:
     """The working tree stands in until the project has been committed."""
-    real = checkout
-    if checkout.redirect:
-        real = checkout_at(checkout.real_root)
-    top = work_tree_top(real.root)
-    head = history.commit_of(top, "HEAD") if top else None
-    files = _at_commit(PastProject(Revision(top, "HEAD", head), real)) if top and head else {}
+    real = checkout_at(checkout.real_root) if checkout.redirect else checkout
+    top = repository_top(real.root)
+    files: Files = {}
+    try:
+        if (top / ".git").exists() and (head := history.commit_of(top, "HEAD")):
+            files = _at_commit(PastProject(Revision(top, "HEAD", head), real))
+    except GitError:  # `check` needs no git, and without the docs every break counts
+        return {}
     return files if any(name.endswith(".py") for name in files) else in_working_tree(checkout)
 
 
