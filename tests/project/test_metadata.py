@@ -6,7 +6,7 @@ import pytest
 from poetry.core.masonry.api import prepare_metadata_for_build_wheel
 
 from apicompat.project.checkout import load_checkout
-from apicompat.project.metadata import declared_metadata, installed_metadata
+from apicompat.project.metadata import declared_metadata, installed_table, metadata_in
 from apicompat.project.settings import Flags
 from apicompat.resolve.view import pythons_of
 from apicompat.system.errors import ApicompatError
@@ -114,7 +114,7 @@ POETRY = """
 def test_poetrys_syntax_for_pythons(project, monkeypatch, tmp_path, python):
     declared = metadata_of(project, {"pyproject.toml": POETRY.format(python)}, monkeypatch)
     built = PathDistribution(tmp_path / prepare_metadata_for_build_wheel(str(tmp_path)))
-    wheels = installed_metadata(built)
+    wheels = metadata_in(installed_table(built))
     assert pythons_of(declared.pop("requires_python")) == pythons_of(wheels.pop("requires_python"))
     assert declared == wheels
 

@@ -53,6 +53,7 @@ def test_every_breaking_rules_advice_is_followed():
         *DISTRIBUTION,
         *SCHEMA,
         "build-failed",
+        "extra-narrowed",
         "module-unimportable",
         "wheel-unimportable",
     }

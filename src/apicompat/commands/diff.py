@@ -9,6 +9,7 @@ from apicompat.model.findings import Severity
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.changes import with_hidden_breaks
+from apicompat.release.packaging import compare_packaging
 from apicompat.release.policy import Policy
 from apicompat.release.promises import promises_of
 from apicompat.release.semver import needed_bump
@@ -48,6 +49,7 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     findings = with_hidden_breaks(findings, before.api, after.api, checkout, load)
     if isinstance(new_side, Wheel):
         findings = with_failures(findings, list(failed_imports(before.api, after, checkout)))
+    findings += compare_packaging(before, after)
     promises = promises_of(old_side, before.api, checkout, progress)
     findings = Policy(checkout.settings, before.api, promises).apply(findings)
     for home in filter(None, homes):

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -77,10 +77,28 @@ def is_for_development(extra: str, package: str, modules: Container[str]) -> boo
     return _FOR_DEVELOPMENT.fullmatch(extra) is not None
 
 
+def is_umbrella(extra: str) -> bool:
+    """Whether its name says that it gathers the other extras."""
+    return extra in ("all", "all-extras", "complete", "everything", "full")
+
+
 def for_users(distribution: Distribution, modules: Container[str]) -> Distribution:
     """Less the extras for working on the project, which format 2 recorded."""
-    path = distribution.path
-    extras = [
-        each for each in distribution.extras if not is_for_development(each.name, path, modules)
-    ]
-    return dataclasses.replace(distribution, extras=tuple(extras))
+    extras = extras_for_users(distribution.extras, distribution.path, modules)
+    return dataclasses.replace(distribution, extras=extras)
+
+
+def extras_for_users(
+    extras: Sequence[Extra], package: str, modules: Container[str]
+) -> tuple[Extra, ...]:
+    """One such as `all` also loses the packages that it has only for working on the project."""
+    offered = [each for each in extras if not is_for_development(each.name, package, modules)]
+    used = {name for each in offered if not is_umbrella(each.name) for name in each.dependencies}
+    kept = []
+    for extra in offered:
+        names = set(extra.dependencies)
+        for other in extras if is_umbrella(extra.name) else ():
+            if other not in offered and set(other.dependencies) <= set(extra.dependencies):
+                names -= set(other.dependencies) - used
+        kept.append(Extra(extra.name, tuple(sorted(names))))
+    return tuple(kept)

@@ -9,7 +9,7 @@ from ..model.distribution import (
     Extra,
     Part,
     Script,
-    is_for_development,
+    extras_for_users,
 )
 from .command_lines import commands_behind
 from .loading.failures import explain
@@ -25,11 +25,8 @@ _COMMAND_LINE_LIBRARIES = frozenset({"asyncclick", "click", "cloup", "rich-click
 
 def describe_distribution(metadata: Metadata, loader: Loader) -> Distribution:
     """It imports the scripts' modules, so it comes after all else has been described."""
-    extras = [
-        Extra(name, tuple(dependencies))
-        for name, dependencies in (metadata["extras"] or {}).items()
-        if not is_for_development(name, loader.package, [*loader.modules, *loader.skipped])
-    ]
+    declared = [Extra(name, tuple(each)) for name, each in (metadata["extras"] or {}).items()]
+    extras = extras_for_users(declared, loader.package, [*loader.modules, *loader.skipped])
     is_optional = any(_COMMAND_LINE_LIBRARIES.intersection(each.dependencies) for each in extras)
     scripts = {}
     entry_points = []
@@ -44,7 +41,7 @@ def describe_distribution(metadata: Metadata, loader: Loader) -> Distribution:
         metadata["name"],
         metadata["requires_python"] or "",
         tuple(metadata["dependencies"] or ()),
-        tuple(extras),
+        extras,
         tuple(scripts[name] for name in sorted(scripts)),
         tuple(sorted(entry_points)),
         tuple(part for part in _PARTS if metadata[part] is None),

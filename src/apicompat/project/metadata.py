@@ -34,22 +34,24 @@ _SETUPTOOLS_KEYS = {
     "install_requires": "dependencies",
     "extras_require": "optional-dependencies",
     "entry_points": "entry-points",
+    "classifiers": "classifiers",
 }
 _USUAL_PYTHONS = re.compile(r"(?P<sign>\^|>=)(?P<lowest>3\.[\d.]+)(?P<limit>, ?<[\d.]+)?")
 
 
 def declared_metadata(checkout: Checkout) -> dict[str, Metadata]:
     """Under the name of the project's main package. Empty if it describes no distribution."""
-    table = _project_table(checkout.files)
+    table = project_table(checkout.files)
     packages = checkout.settings.packages
     if "packages" in checkout.settings.from_flags:  # such a run may be of a part of the project
         packages = tuple(strings(lookup(checkout.pyproject, "tool", "apicompat", "packages")))
     if not string(table.get("name")):
         return {}
-    return under_main_package(_metadata_in(table), packages or find_packages(checkout))
+    return under_main_package(metadata_in(table), packages or find_packages(checkout))
 
 
-def installed_metadata(distribution: Distribution) -> Metadata:
+def installed_table(distribution: Distribution) -> dict[str, Any]:
+    """As `[project]` would hold it."""
     extras: dict[str, list[str]] = {}
     for name in distribution.metadata.get_all("Provides-Extra") or ():
         extras[normalized(name)] = []
@@ -63,15 +65,16 @@ def installed_metadata(distribution: Distribution) -> Metadata:
     entry_points: dict[str, dict[str, str]] = {}
     for each in distribution.entry_points:
         entry_points.setdefault(each.group, {})[each.name] = each.value
-    table = {
+    return {
         "name": distribution.name,
         "version": distribution.version,
         "requires-python": ",".join(distribution.metadata.get_all("Requires-Python") or ()),
         "dependencies": dependencies,
         "optional-dependencies": extras,
         "entry-points": entry_points,
+        "classifiers": distribution.metadata.get_all("Classifier") or [],
+        "dynamic": [],
     }
-    return _metadata_in(table)
 
 
 def under_main_package(metadata: Metadata, packages: Sequence[str]) -> dict[str, Metadata]:
@@ -102,7 +105,7 @@ def _declared_dependencies(files: MetadataFiles) -> list[Dependency] | None:
     of_poetry = lookup(pyproject, "tool", "poetry", "dependencies")
     if isinstance(of_poetry, Mapping) and lookup(pyproject, "project", "dependencies") is None:
         return _required_by_poetry(of_poetry)
-    table = _project_table(files)
+    table = project_table(files)
     if "dependencies" in table["dynamic"]:
         return None
     of_old_flit = strings(lookup(pyproject, "tool", "flit", "metadata", "requires"))
@@ -130,7 +133,7 @@ def _required_by_poetry(table: Mapping[str, Any]) -> list[Dependency]:
     return dependencies
 
 
-def _metadata_in(table: Mapping[str, Any]) -> Metadata:
+def metadata_in(table: Mapping[str, Any]) -> Metadata:
     name = normalized(table["name"])
     unread = table.get("dynamic", ())
     clauses = re.sub(r"\s", "", string(table.get("requires-python"))).split(",")
@@ -144,6 +147,28 @@ def _metadata_in(table: Mapping[str, Any]) -> Metadata:
         extras=None if "optional-dependencies" in unread else _extras_in(table, name),
         entry_points=None if "entry-points" in unread else _entry_points_in(table),
     )
+
+
+def requirements_in(table: Mapping[str, Any]) -> dict[str, list[str]]:
+    """With their ranges and markers, by extra. What is always required is under the empty name."""
+    written = {"": table.get("dependencies"), **table_at(table, "optional-dependencies")}
+    terms = {normalized(name): each for name, each in table_at(table, "poetry-terms").items()}
+    requirements: dict[str, list[str]] = {}
+    for extra, lines in written.items():
+        spelled = requirements.setdefault(normalized(extra), [])
+        for line in strings(lines):
+            of_poetry = terms.get(normalized(line))
+            spelled += _poetrys_requirements(line, of_poetry) if of_poetry else [line]
+    return requirements
+
+
+def _poetrys_requirements(name: str, terms: object) -> list[str]:
+    from poetry.core.factory import Factory
+
+    try:
+        return [Factory.create_dependency(name, each).to_pep_508() for each in as_list(terms)]
+    except (ValueError, LookupError):
+        return [name]
 
 
 def _names_in(requirements: Iterable[str]) -> set[str]:
@@ -183,7 +208,7 @@ def _entry_points_in(table: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     return groups
 
 
-def _project_table(files: MetadataFiles) -> dict[str, Any]:
+def project_table(files: MetadataFiles) -> dict[str, Any]:
     """As `[project]` would hold it, whatever the back end. What can't be read is `dynamic`."""
     pyproject = files.pyproject
     poetry_name = lookup(pyproject, "tool", "poetry", "name")
@@ -225,6 +250,7 @@ def _table_of_poetry(poetry: object) -> dict[str, Any]:
         "dependencies": sorted(required),
         "optional-dependencies": extras,
         "entry-points": {"console_scripts": scripts} | table_at(poetry, "plugins"),
+        "poetry-terms": dependencies,
         "dynamic": [],
     }
 
@@ -263,6 +289,8 @@ def _table_of_setuptools(files: MetadataFiles) -> dict[str, Any]:
             table[key] = value
     if "dependencies" in table:
         table["dependencies"] = _lines(table["dependencies"], files)
+    if "classifiers" in table:
+        table["classifiers"] = _lines(table["classifiers"], files)
     if isinstance(extras := table.get("optional-dependencies"), Mapping):
         _add_extras(table, extras, files)
     if "entry-points" in table:
@@ -274,7 +302,8 @@ def _in_setup_cfg(files: MetadataFiles) -> dict[str, Any]:
     sections = files.setup_cfg
     arguments: dict[str, Any] = {}
     for name in _SETUPTOOLS_KEYS:
-        if value := sections.get(f"options.{name}") or lookup(sections, "options", name):
+        section = "metadata" if name == "classifiers" else "options"
+        if value := sections.get(f"options.{name}") or lookup(sections, section, name):
             arguments[name] = value
     return arguments
 
@@ -297,11 +326,10 @@ def _add_extras(table: dict[str, Any], extras: Mapping[Any, Any], files: Metadat
     table["optional-dependencies"] = named = dict[str, list[str]]()
     for key, value in extras.items():
         name, _, marker = string(key).partition(":")
-        if name:
-            named.setdefault(name, []).extend(_lines(value, files))
-        else:
-            lines = [f"{line.partition(';')[0]}; {marker}" for line in _lines(value, files)]
-            table.setdefault("dependencies", []).extend(lines)
+        lines = _lines(value, files)
+        if marker:
+            lines = [f"{line.partition(';')[0]}; {marker}" for line in lines]
+        (named if name else table).setdefault(name or "dependencies", []).extend(lines)
 
 
 def _entry_points(value: object, files: MetadataFiles) -> Mapping[str, Mapping[str, str]]:
@@ -326,7 +354,7 @@ def _text_of(names: Iterable[str], files: MetadataFiles) -> str:
     return "\n".join(files.text(name.strip()) for name in names)
 
 
-def entry_point_targets(files: MetadataFiles) -> list[str]:
+def entry_point_targets(table: Mapping[str, Any]) -> list[str]:
     """Such as `pkg.cli:main`, for its scripts too."""
-    groups = _entry_points_in(_project_table(files))
+    groups = _entry_points_in(table)
     return [target for group in groups.values() for target in group.values()]

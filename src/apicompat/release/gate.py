@@ -18,6 +18,7 @@ from apicompat.release import scope
 from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.membership import Departures, compare_departed
+from apicompat.release.packaging import compare_packaging
 from apicompat.release.policy import Policy
 from apicompat.release.promises import Promises
 from apicompat.release.shipping import check_shipping, with_failures
@@ -27,7 +28,7 @@ from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.commits import AbsentProjectError
 from apicompat.sides.exclusions import leave_out, leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.kinds import GitRef, GoldensFolder, Wanted
-from apicompat.sides.loading import Side, load_side
+from apicompat.sides.loading import Side, load_side, side_of
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.side_files import Files, files_of
 from apicompat.sides.snapshots import load_live_code
@@ -91,6 +92,7 @@ def compare_with_release(
         old,
         _promises_at(baseline, old, then, checkout, progress),
     )
+    differences += compare_packaging(released, side_of(live))
     differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
     changes = _changes(packages, differences, departed, policy, now.settings)
     unguarded = list(scope.what_left(then.settings, today.settings, old, tree.code.api, code))

@@ -35,7 +35,7 @@ from apicompat.model.paths import (
     within_any,
 )
 from apicompat.project.checkout import Checkout
-from apicompat.project.metadata import entry_point_targets
+from apicompat.project.metadata import entry_point_targets, project_table
 from apicompat.project.metadata_files import MetadataFiles
 from apicompat.project.settings import Settings
 from apicompat.resolve.reach import Reach
@@ -209,7 +209,7 @@ class Promises:
 
     @functools.cached_property
     def _named(self) -> Reach:
-        targets = entry_point_targets(MetadataFiles(self._files.get))
+        targets = entry_point_targets(project_table(MetadataFiles(self._files.get)))
         for name, data in self._files.items():
             if name.endswith("entry_points.txt"):
                 targets.append(data.decode(errors="replace"))

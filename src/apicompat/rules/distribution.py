@@ -29,6 +29,12 @@ EXTRA_REMOVED = Rule(
     "An installer only warns of an extra that it doesn't know, and leaves out what that held.",
     "Keep the extra, even if it is empty or only requires its successor.",
 )
+EXTRA_NARROWED = Rule(
+    "extra-narrowed",
+    BREAKING,
+    "Those who ask for the extra no longer get the packages of one that it included.",
+    "Keep including the other extra, and give the smaller set a new name.",
+)
 PY_TYPED_REMOVED = Rule(
     "py-typed-removed",
     BREAKING,
@@ -40,6 +46,18 @@ REQUIRES_PYTHON_RAISED = Rule(
     WARNING,
     "On a Python that was dropped, installers silently stay with an older release.",
     "Drop a Python in a minor release, and say so in the changelog.",
+)
+PYTHON_CLASSIFIER_REMOVED = Rule(
+    "python-classifier-removed",
+    WARNING,
+    "Installers don't read classifiers, so a Python that is no longer supported still gets this.",
+    "Raise `requires-python` along with it.",
+)
+DEPENDENCY_NARROWED = Rule(
+    "dependency-narrowed",
+    WARNING,
+    "Users who need a version that is now ruled out get a conflict, or stay with an older release.",
+    "Rule out only the versions that don't work, and say so in the changelog.",
 )
 DEPENDENCY_MADE_OPTIONAL = Rule(
     "dependency-made-optional",

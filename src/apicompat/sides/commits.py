@@ -32,6 +32,7 @@ from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
 from apicompat.project.tables import lookup, table_at
 from apicompat.sides.builds import build_into
+from apicompat.sides.contents import Contents, contents_of_checkout
 from apicompat.sides.kinds import GitRef, Wanted
 from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system.errors import ApicompatError
@@ -51,6 +52,7 @@ class OldCode(NamedTuple):
     snapshot: Snapshot
     home: Path  # the folder that its files' paths start from, which has gone by now
     generated: Sequence[str]  # today's modules that git ignores, and that a build may not make
+    contents: Contents
 
 
 class Additions(NamedTuple):
@@ -102,7 +104,8 @@ class _Commit:
                 problems.append(str(error))
             else:
                 home = self._source if way == self._import_source else snapshot.checkout.root
-                return OldCode(snapshot, home, lacking)
+                contents = contents_of_checkout(self._checkout, snapshot)
+                return OldCode(snapshot, home, lacking, contents)
         raise UnimportableCommitError("; and ".join(dict.fromkeys(problems)))
 
     def _as_whole_as_can_be(

@@ -20,6 +20,7 @@ from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.project.packages import choose_packages
 from apicompat.project.past import committed_goldens
 from apicompat.project.versions import StatedVersion, declared_version
+from apicompat.sides.contents import Contents, contents_of_checkout
 from apicompat.sides.exclusions import filled_in, leave_out, with_deleted_modules
 from apicompat.sides.kinds import (
     GitRef,
@@ -31,7 +32,7 @@ from apicompat.sides.kinds import (
     Wanted,
     Wheel,
 )
-from apicompat.sides.snapshots import take_snapshot
+from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system import trust
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
@@ -49,6 +50,7 @@ class Side:
     version: StatedVersion | None = None
     home: Path | None = None  # where its files lie, if that is not in the project
     skips: Mapping[str, Skip] = field(default_factory=dict)  # of a release or a commit
+    contents: Contents | None = None  # goldens have none
 
 
 def load_pair(
@@ -181,7 +183,13 @@ def _load_project(
         skip_any=not checkout.settings.no_skip,
         insides=wanted.insides,
     )
-    return Side(f"the code of {snapshot.label}", snapshot.api, snapshot.version, Path.cwd())
+    return side_of(snapshot)
+
+
+def side_of(code: Snapshot) -> Side:
+    """For a project as it is now."""
+    contents = contents_of_checkout(code.checkout, code)
+    return Side(f"the code of {code.label}", code.api, code.version, Path.cwd(), contents=contents)
 
 
 def _load_ref(
@@ -213,7 +221,7 @@ def _load_ref(
     if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
         api, paths = filled_in(api, _load_goldens(folder, Wanted(), parsed), old.generated)
         label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
-    return Side(label, api, side.version, old.home, old.snapshot.skips)
+    return Side(label, api, side.version, old.home, old.snapshot.skips, old.contents)
 
 
 def _load_release(
@@ -230,7 +238,7 @@ def _release_side(release: ReadRelease) -> Side:
     label = _with_reason(release.side.name, release.side.reason)
     api = release.snapshot.api
     api = dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
-    return Side(label, api, version, release.site, release.snapshot.skips)
+    return Side(label, api, version, release.site, release.snapshot.skips, release.contents)
 
 
 def _with_reason(name: str, reason: str | None) -> str:

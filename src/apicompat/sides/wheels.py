@@ -22,8 +22,9 @@ from apicompat.project.layout import (
     module_name,
     path_of,
 )
-from apicompat.project.metadata import installed_metadata, under_main_package
+from apicompat.project.metadata import installed_table, metadata_in, under_main_package
 from apicompat.project.metadata_files import normalized
+from apicompat.sides.contents import Contents, contents_of_wheel
 from apicompat.sides.kinds import Release, Wanted
 from apicompat.sides.probe_process import MissingModuleError
 from apicompat.sides.results import Result
@@ -44,6 +45,7 @@ class ReadRelease:
     dependencies: Mapping[str, str]
     snapshot: Snapshot
     unimported: Mapping[str, MissingModuleError]  # for each minor package that lacks a dependency
+    contents: Contents
 
     @property
     def skips(self) -> list[Skip]:
@@ -81,7 +83,8 @@ def import_release(
     content = environment.content(name) if checkout.cache else None
     copy = Copy(scratch, content, f"where {side.name} is installed")
     skip_any = not settings.no_skip
-    metadata = under_main_package(installed_metadata(distribution), packages)
+    table = installed_table(distribution)
+    metadata = under_main_package(metadata_in(table), packages)
     results: list[Result] = []
     unimported = {}
     for package in packages:
@@ -110,6 +113,7 @@ def import_release(
         dependencies={each: text for each, text in environment.versions().items() if each != name},
         snapshot=Snapshot(isolated, results, skip_any),
         unimported=unimported,
+        contents=contents_of_wheel(table, map(Path, files), environment.site),
     )
 
 
