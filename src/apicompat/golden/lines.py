@@ -15,7 +15,7 @@ from typing import Any, get_args, get_origin
 
 from apicompat.model.api import Attribute, Class, Function, Module, Signature
 from apicompat.model.conditions import Condition
-from apicompat.model.distribution import Distribution, Extra, Part
+from apicompat.model.distribution import Command, Distribution, Extra, Part
 from apicompat.model.formats import value_type
 from apicompat.model.parsing import (
     parse_condition,
@@ -54,6 +54,7 @@ _NOT_PLAIN: dict[type, set[str]] = {
     Distribution: {"path"},
 }
 _IRREGULAR_NAMES = {
+    (Command, "aliases"): "alias",
     (Class, "options"): "class_option",
     (Distribution, "dependencies"): "dependency",
     (Extra, "dependencies"): "dependency",

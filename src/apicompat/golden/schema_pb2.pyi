@@ -264,39 +264,71 @@ class Extra(_message.Message):
     def __init__(self, name: _Optional[str] = ..., dependency: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Script(_message.Message):
-    __slots__ = ("name", "unverified", "command")
+    __slots__ = ("name", "unverified", "command", "argparse_command")
     NAME_FIELD_NUMBER: _ClassVar[int]
     UNVERIFIED_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
+    ARGPARSE_COMMAND_FIELD_NUMBER: _ClassVar[int]
     name: str
     unverified: bool
     command: _containers.RepeatedCompositeFieldContainer[Command]
-    def __init__(self, name: _Optional[str] = ..., unverified: bool = ..., command: _Optional[_Iterable[_Union[Command, _Mapping]]] = ...) -> None: ...
+    argparse_command: _containers.RepeatedCompositeFieldContainer[Command]
+    def __init__(self, name: _Optional[str] = ..., unverified: bool = ..., command: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., argparse_command: _Optional[_Iterable[_Union[Command, _Mapping]]] = ...) -> None: ...
 
 class Command(_message.Message):
-    __slots__ = ("name", "hidden", "argument", "option")
+    __slots__ = ("name", "hidden", "argument", "option", "alias", "exclusion", "needs_subcommand", "exact_names", "ignores_unknown", "conditional", "partial")
     NAME_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     ARGUMENT_FIELD_NUMBER: _ClassVar[int]
     OPTION_FIELD_NUMBER: _ClassVar[int]
+    ALIAS_FIELD_NUMBER: _ClassVar[int]
+    EXCLUSION_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_SUBCOMMAND_FIELD_NUMBER: _ClassVar[int]
+    EXACT_NAMES_FIELD_NUMBER: _ClassVar[int]
+    IGNORES_UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    CONDITIONAL_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_FIELD_NUMBER: _ClassVar[int]
     name: str
     hidden: bool
     argument: _containers.RepeatedCompositeFieldContainer[CommandParameter]
     option: _containers.RepeatedCompositeFieldContainer[CommandParameter]
-    def __init__(self, name: _Optional[str] = ..., hidden: bool = ..., argument: _Optional[_Iterable[_Union[CommandParameter, _Mapping]]] = ..., option: _Optional[_Iterable[_Union[CommandParameter, _Mapping]]] = ...) -> None: ...
+    alias: _containers.RepeatedScalarFieldContainer[str]
+    exclusion: _containers.RepeatedCompositeFieldContainer[Exclusion]
+    needs_subcommand: bool
+    exact_names: bool
+    ignores_unknown: bool
+    conditional: bool
+    partial: bool
+    def __init__(self, name: _Optional[str] = ..., hidden: bool = ..., argument: _Optional[_Iterable[_Union[CommandParameter, _Mapping]]] = ..., option: _Optional[_Iterable[_Union[CommandParameter, _Mapping]]] = ..., alias: _Optional[_Iterable[str]] = ..., exclusion: _Optional[_Iterable[_Union[Exclusion, _Mapping]]] = ..., needs_subcommand: bool = ..., exact_names: bool = ..., ignores_unknown: bool = ..., conditional: bool = ..., partial: bool = ...) -> None: ...
+
+class Exclusion(_message.Message):
+    __slots__ = ("member", "required")
+    MEMBER_FIELD_NUMBER: _ClassVar[int]
+    REQUIRED_FIELD_NUMBER: _ClassVar[int]
+    member: _containers.RepeatedScalarFieldContainer[str]
+    required: bool
+    def __init__(self, member: _Optional[_Iterable[str]] = ..., required: bool = ...) -> None: ...
 
 class CommandParameter(_message.Message):
-    __slots__ = ("name", "takes", "required", "repeats", "hidden", "choice")
+    __slots__ = ("name", "takes", "required", "repeats", "hidden", "choice", "optional_value", "takes_options", "unlisted_choices", "conditional")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TAKES_FIELD_NUMBER: _ClassVar[int]
     REQUIRED_FIELD_NUMBER: _ClassVar[int]
     REPEATS_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     CHOICE_FIELD_NUMBER: _ClassVar[int]
+    OPTIONAL_VALUE_FIELD_NUMBER: _ClassVar[int]
+    TAKES_OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    UNLISTED_CHOICES_FIELD_NUMBER: _ClassVar[int]
+    CONDITIONAL_FIELD_NUMBER: _ClassVar[int]
     name: _containers.RepeatedScalarFieldContainer[str]
     takes: int
     required: bool
     repeats: bool
     hidden: bool
     choice: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[_Iterable[str]] = ..., takes: _Optional[int] = ..., required: bool = ..., repeats: bool = ..., hidden: bool = ..., choice: _Optional[_Iterable[str]] = ...) -> None: ...
+    optional_value: bool
+    takes_options: bool
+    unlisted_choices: bool
+    conditional: bool
+    def __init__(self, name: _Optional[_Iterable[str]] = ..., takes: _Optional[int] = ..., required: bool = ..., repeats: bool = ..., hidden: bool = ..., choice: _Optional[_Iterable[str]] = ..., optional_value: bool = ..., takes_options: bool = ..., unlisted_choices: bool = ..., conditional: bool = ...) -> None: ...

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from .formats import Format2
+from .formats import Format2, Format3
 
 _CHORES = (
     r"bench(marks?|marking)?|ci|cov(er|erage)?|dev(el|elop|elopment|elopers?|tools)?|docs?"
@@ -33,6 +33,18 @@ class CommandParameter:
     repeats: Format2[bool] = False
     hidden: Format2[bool] = False
     choices: Format2[tuple[str, ...]] = ()
+    optional_value: Format3[bool] = False  # the option may be given with none
+    takes_options: Format3[bool] = False  # its values are the rest of the line, whatever that has
+    unlisted_choices: Format3[bool] = False  # it has some, which may differ between hosts
+    conditional: Format3[bool] = False  # only some hosts or runs have it
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    """Parameters of which no two may be given together."""
+
+    members: Format3[tuple[str, ...]] = ()  # an option's first name, or an argument's number
+    required: Format3[bool] = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +53,13 @@ class Command:
     options: Format2[tuple[CommandParameter, ...]] = ()
     arguments: Format2[tuple[CommandParameter, ...]] = ()
     hidden: Format2[bool] = False
+    aliases: Format3[tuple[str, ...]] = ()  # of its last word
+    exclusions: Format3[tuple[Exclusion, ...]] = ()
+    needs_subcommand: Format3[bool] = False
+    exact_names: Format3[bool] = False  # no option may be abbreviated
+    ignores_unknown: Format3[bool] = False  # it refuses no option
+    conditional: Format3[bool] = False
+    partial: Format3[bool] = False  # it may take more than is recorded
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +67,7 @@ class Script:
     name: Format2[str]
     commands: Format2[tuple[Command, ...]] = ()  # if click or typer makes its command line
     unverified: Format2[bool] = False  # it could not be imported, and may have a command line
+    argparse_commands: Format3[tuple[Command, ...]] = ()
 
 
 @dataclass(frozen=True, slots=True)

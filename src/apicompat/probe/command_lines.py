@@ -14,23 +14,41 @@ from typing import Any
 from ..model.distribution import (
     Command,
     CommandParameter,
+    Script,
 )
 from ..source.statements import Import, local_imports
 from ..source.syntax import dotted_parts
-from .inputs.files import statement_at
+from .inputs.files import modules_below, statement_at
 from .loading.failures import require_shallow
 from .loading.loader import Loader
-from .objects import MISSING, attempt, home_of, inherits, instance_dict, is_module
+from .objects import MISSING, attempt, home_of, inherits, instance_dict, is_module, top_level
 
 _FARTHEST_HELPER = 3
 # Newer versions of typer have their own copy of click.
 _CLICKS = ("click", "asyncclick", "typer")
 
 
-def commands_behind(value: object, loader: Loader) -> tuple[Command, ...]:
-    """The script's own and those below it. Raises whatever loading them does."""
-    command = _command_behind(value, loader)
-    return tuple(_at_and_below(command, (), loader)) if command else ()
+def script_of(name: str, value: object, loader: Loader) -> Script:
+    """With its own command and those below it. Raises whatever loading them does."""
+    if command := _command_behind(value, loader):
+        return Script(name, tuple(_at_and_below(command, (), loader)))
+    if not _may_use_argparse(value, loader):
+        return Script(name)
+    from .argument_parsers import parsed_commands
+
+    return Script(name, argparse_commands=parsed_commands(name, value, loader))
+
+
+def _may_use_argparse(script: object, loader: Loader) -> bool:
+    """Other projects are spared the dry run, and the imports that it makes."""
+    home = str(attempt(script, "__module__"))
+    modules = [home, *loader.own_modules()]
+    for top in {loader.package, top_level(home)}:
+        if loader.files.owns(top):
+            below = modules_below(top, loader.files.folders_of(top))
+            modules += [f"{top}.__main__", *(each.path for each in below if not each.is_test)]
+    files = filter(None, map(loader.files.file, modules))
+    return any(each.facts.mentions_argparse for each in files)
 
 
 def _is_command(value: object) -> bool:

@@ -11,7 +11,7 @@ from ..model.distribution import (
     Script,
     extras_for_users,
 )
-from .command_lines import commands_behind
+from .command_lines import script_of
 from .loading.failures import explain
 from .loading.loader import Loader
 from .loading.skips import note_cause
@@ -67,7 +67,7 @@ def _script(name: str, target: str, loader: Loader, is_optional: bool) -> Script
         value = loader.import_module(module)
         for attribute in filter(None, attributes.split(".")):
             value = attempt(value, attribute, MISSING)
-        commands = commands_behind(value, loader)
+        script = script_of(name, value, loader)
     except BaseException as error:
         loader.failed_scripts[name] = explain(error, loader.package, "").text
         note_cause(loader.request, loader.files, error)
@@ -75,7 +75,7 @@ def _script(name: str, target: str, loader: Loader, is_optional: bool) -> Script
     if value is MISSING and not is_optional:
         loader.notices.append(_names_nothing(name, target))
         return None
-    return Script(name, commands, unverified=is_optional and not commands)
+    return Script(name, unverified=True) if is_optional and script == Script(name) else script
 
 
 def _names_nothing(name: str, target: str) -> str:

@@ -83,6 +83,7 @@ def extract(source: str, with_outline: bool = True) -> Facts:
         is_script=_is_script(module, source),
         may_refuse=any(map(_may_refuse, statements_in(module.body))),
         outline=outline_of(module, text.lines) if with_outline else facts.outline,
+        mentions_argparse="argparse" in source,
     )
 
 

@@ -81,6 +81,7 @@ class Facts(NamedTuple):
     is_script: bool = False  # it plainly acts as it is imported
     may_refuse: bool = False  # its import may well raise on some hosts
     outline: Outline = Outline()
+    mentions_argparse: bool = False  # anywhere, even in a body
 
 
 def no_facts() -> Facts:
