@@ -45,12 +45,14 @@ def parsed_commands(name: str, script: Any, loader: Loader) -> tuple[Command, ..
         run.call(script)
     run.undo()
     commands = _merged(list(run.parses.values()))
-    if run.failure and (not commands or any(each.partial for each in commands)):
+    is_whole = commands and not any(each.partial for each in commands)
+    if run.failure and not is_whole:
         raise run.failure
-    if run.has_met_argparse and not commands:
+    if run.has_met_argparse and not is_whole:
+        part = "a part of its command line" if commands else "its command line"
         loader.notices.append(
-            f"the script {name!r} uses argparse, but its command line can't be told without "
-            "running it, so that is not recorded"
+            f"the script {name!r} uses argparse, but {part} can't be told without running it, "
+            "and is not checked"
         )
     return commands
 
@@ -135,6 +137,12 @@ class _Run(DryRun):
                     return fresh
         return live
 
+    def are_alike(self, one: object, other: object) -> bool:
+        if not is_a(one, argparse.ArgumentParser) or not is_a(other, argparse.ArgumentParser):
+            return super().are_alike(one, other)
+        first, second = ([*self._commands(each, Command(""), set())] for each in (one, other))
+        return first == second
+
     def call_outside(self, callee: Any, arguments: Arguments, name: str) -> Any:
         if type(callee) is types.FunctionType and self.is_followed(callee):
             self.has_met_argparse = True
@@ -181,6 +189,8 @@ class _Run(DryRun):
             for key, value in given.items()
             if key is not UNKNOWN and key not in _COSMETIC
         }
+        if given.get("choices") is not None and is_vague(self.call(list, given["choices"])):
+            keywords["choices"] = [None]
         if is_class(keywords.get("action")) and function.__name__ == "add_argument":
             keywords["action"] = functools.partial(self.call, keywords["action"])
         positional = ["" if each is UNKNOWN else each for each in positional]
@@ -246,6 +256,7 @@ class _Run(DryRun):
                 if self._is_everywhere([name]) and len(name.split()) == 1:
                     names.setdefault(subparser, []).append(name)
             for subparser, (name, *aliases) in sorted(names.items(), key=lambda each: each[1]):
+                self.parses.pop(id(subparser), None)  # a shortcut to it is no other parser
                 below = Command(
                     f"{command.name} {name}".strip(),
                     hidden=name in hidden,
@@ -305,8 +316,6 @@ def _stand_in(key: str, value: Any) -> Any:
         return value if value is None or value is argparse.SUPPRESS else "text"
     if key == "type":
         return value if value is None or is_class(value) else str
-    if key == "choices" and value is UNKNOWN:
-        return [UNKNOWN]
     return "unknown" if value is UNKNOWN and key != "required" else value is not UNKNOWN and value
 
 

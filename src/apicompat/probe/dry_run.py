@@ -60,8 +60,7 @@ _COLLECTIONS = (*_CONTAINERS, *_VIEWS, tuple, frozenset, range)
 _DATA = (*_COLLECTIONS, str, int, float, bool, slice, type(None))
 # Their arguments must be data, since they would run the methods of anything else.
 _OF_DATA = (*_DATA, all, any, enumerate, len, max, min, reversed, sorted, zip)
-_OF_ANYTHING = (callable, dir, isinstance, issubclass, vars, functools.partial, inspect.isclass,
-                inspect.isfunction, inspect.ismodule, inspect.getfullargspec)  # fmt: skip
+_OF_ANYTHING = (callable, dir, isinstance, issubclass, vars, inspect.isclass, inspect.isfunction)
 _EXITS = (sys.exit, os._exit, os.abort)
 _CHANGING = "add append clear discard extend insert pop remove setdefault sort update".split()
 _STORING = "add append get insert setdefault".split()  # they only hold what they are given
@@ -112,6 +111,13 @@ class _Frame:
 class _Function:
     node: Any
     frame: _Frame  # in which it was defined
+    run: DryRun
+
+    def __call__(self, /, *positional: Any, **keywords: Any) -> Any:
+        return self.run.call(self, *positional, **keywords)
+
+    def __get__(self, instance: object, cls: type) -> Any:
+        return self if instance is None else types.MethodType(self, instance)
 
 
 class Arguments(NamedTuple):
@@ -138,6 +144,7 @@ class DryRun:
             hasattr: self._has,
             setattr: self._set_attribute,
             type: lambda value: self.admitted(type(value)) if value is not UNKNOWN else value,
+            functools.partial: functools.partial,
             typing.cast: lambda kind, value: value,
             importlib.import_module: self._import,
             inspect.getmembers: self._members,
@@ -152,6 +159,10 @@ class DryRun:
     def call_outside(self, callee: Any, arguments: Arguments, name: str) -> Any:
         """For a call that is not followed. `name` is the last word of its spelling."""
         raise NotImplementedError
+
+    def are_alike(self, one: object, other: object) -> bool:
+        """Whether it makes no difference which of the two a test has picked."""
+        return type(one) is type(other) is str and one == other
 
     # Values
 
@@ -187,7 +198,7 @@ class DryRun:
                     attempt(each, "cell_contents", UNKNOWN) for each in value.__closure__ or ()
                 ]
                 names = ChainMap(dict(zip(code.co_freevars, cells, strict=True)))
-                return _Function(node, _Frame(sys.modules.get(home_of(value)), names))
+                return _Function(node, _Frame(sys.modules.get(home_of(value)), names), self)
             if (value := instance_dict(value).get("__wrapped__")) is None:
                 break
         return None
@@ -256,7 +267,7 @@ class DryRun:
             return self._set_attribute(owner, name, self.call(found.func, owner))
         if type(found) is property and home_of(found.fget) != "enum":
             return self.call(found.fget, owner)
-        is_plain = module_of(type(found)) in ("builtins", "collections", "enum", "types")
+        is_plain = module_of(type(found)) in ("builtins", "collections", "enum", "types", __name__)
         if class_attribute(type(found), "__get__") and not is_plain:
             return types.MethodType(found, owner) if self._own_function(found) else UNKNOWN
         return self.admitted(attempt(holder, name, UNKNOWN))
@@ -375,8 +386,6 @@ class DryRun:
         positional, keywords = arguments
         if callee in self._special:
             return _tried(lambda: self._special[callee](*positional, **keywords))
-        if callee is functools.partial:
-            return _tried(lambda: functools.partial(self.call, *positional, **keywords))
         if callee in (list, tuple, sorted) and positional:
             positional = [self._items(positional[0])]
         if callee in _OF_DATA and not all(map(_is_data, positional)):
@@ -471,10 +480,16 @@ class DryRun:
 
     def _one_of(self, values: Sequence[Any]) -> Any:
         first = values[0] if values else UNKNOWN
-        if all(
-            each is first or (type(each) is type(first) is str and each == first) for each in values
-        ):
+        if all(each is first or self.are_alike(each, first) for each in values[1:]):
             return first
+        if any(type(each) is functools.partial for each in values) and all(map(callable, values)):
+            partials = [functools.partial(each) for each in values]
+            keywords = {
+                key: self._one_of([each.keywords.get(key, UNKNOWN) for each in partials])
+                for key in {key for each in partials for key in each.keywords}
+            }
+            if all(each.func is partials[0].func and not each.args for each in partials):
+                return functools.partial(partials[0].func, **keywords)
         for lost in filter(self.is_followed, values):
             self.call_outside(UNKNOWN, Arguments([lost], {}), "")
         return UNKNOWN
@@ -596,17 +611,23 @@ class DryRun:
             self._assign(node.target, new, frame)
 
     def _run_functiondef(self, node: ast.FunctionDef, frame: _Frame) -> None:
-        function = _Function(node, frame)
+        function = _Function(node, frame, self)
         for decorator in reversed(node.decorator_list):
             if last_name(getattr(decorator, "func", decorator)) not in ("wraps", "contextmanager"):
                 function = self.call(self._value(decorator, frame), function)
         frame.names[node.name] = function
 
     def _run_classdef(self, node: ast.ClassDef, frame: _Frame) -> None:
-        """One with no methods to speak of: it stands in for its base."""
-        adds = any(last_name(each).startswith("add_") for each in ast.walk(node))
-        frame.names[node.name] = (
-            UNKNOWN if adds or not node.bases else self._value(node.bases[0], frame)
+        """Only with the library's classes as bases, since others may act on being subclassed."""
+        bases = tuple(self._spread(node.bases, frame))
+        frame.names[node.name] = UNKNOWN
+        if node.decorator_list or any(self._is_own(each) or not is_class(each) for each in bases):
+            return
+        inner = _Frame(frame.module, frame.names.new_child())
+        self._run(node.body, inner)
+        names = {**inner.names.maps[0], "__module__": module_name(frame.module)}
+        frame.names[node.name] = inner.names["__class__"] = _tried(
+            lambda: type(node.name, bases, names)
         )
 
     def _run_import(self, node: ast.Import, frame: _Frame) -> None:
@@ -680,7 +701,7 @@ class DryRun:
             case ast.Attribute(holder, name):
                 return self.attribute(self._value(holder, frame), name)
             case ast.Lambda():
-                return _Function(node, frame)
+                return _Function(node, frame, self)
             case ast.Await(value):
                 return self._value(value, frame)
         kind = type(node).__name__.lower()
