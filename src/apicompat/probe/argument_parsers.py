@@ -41,10 +41,14 @@ class _Parse(NamedTuple):
 def parsed_commands(name: str, script: Any, loader: Loader) -> tuple[Command, ...]:
     """Empty unless it gets to a parse. Raises the error of an import that may matter."""
     run = _Run(loader)
-    with _refusing_effects(), contextlib.suppress(Jump, TooLongError, ScriptError, RecursionError):
-        run.call(script)
+    is_cut_short = False
+    try:
+        with _refusing_effects(), contextlib.suppress(Jump):
+            run.call(script)
+    except (Exception, TooLongError, ScriptError):
+        is_cut_short = True
     run.undo()
-    commands = _merged(list(run.parses.values()))
+    commands = _merged(list(run.parses.values()), is_cut_short)
     is_whole = commands and not any(each.partial for each in commands)
     if run.failure and not is_whole:
         raise run.failure
@@ -76,7 +80,7 @@ def _refusing_effects() -> Iterator[None]:
         RECORD.before_acting, os._exit = outer
 
 
-def _merged(parses: list[_Parse]) -> tuple[Command, ...]:
+def _merged(parses: list[_Parse], is_cut_short: bool) -> tuple[Command, ...]:
     """The last parser's, with the options that earlier ones have taken out of its way."""
     whole = [each for each in parses if not each.commands[0].ignores_unknown]
     if not parses:
@@ -87,7 +91,7 @@ def _merged(parses: list[_Parse]) -> tuple[Command, ...]:
         return ()  # the script picks one by its own means
     root, *below = last.commands
     options = list(root.options)
-    is_partial = root.partial or has_rivals
+    is_partial = root.partial or has_rivals or is_cut_short
     for other, *others_below in (each.commands for each in parses if each is not last):
         if other.ignores_unknown:
             if other.arguments and other.arguments != root.arguments:
@@ -206,10 +210,7 @@ class _Run(DryRun):
     def _parse(self, parser: Any, method: str, words: Any) -> Any:
         if type(words) in (list, tuple) and not is_vague(words):
             return UNKNOWN  # those are not what users type
-        try:
-            root, *below = self._commands(parser, Command(""), {*self.doubts})
-        except AttributeError:  # a base from another package was to set it up
-            raise Jump("exit") from None
+        root, *below = self._commands(parser, Command(""), {*self.doubts})
         root = dataclasses.replace(root, ignores_unknown="known" in method)
         self.parses.pop(id(parser), None)
         self.parses[id(parser)] = _Parse((root, *below), self.branches > 0)
@@ -289,15 +290,13 @@ class _Run(DryRun):
             choices=choices,
             optional_value=bool(names) and may_be_empty,
             takes_options=nargs in (argparse.REMAINDER, argparse.PARSER),
-            unlisted_choices=action.choices is not None and not choices,
+            unlisted_choices=self.attribute(action, "choices") is not None and not choices,
             conditional=is_conditional,
         )
 
     def _choices(self, action: Any) -> tuple[str, ...]:
         """None unless the source spells them all, since any other may differ between hosts."""
-        choices = self.call(list, action.choices)
-        if action.choices is None or choices is UNKNOWN:
-            return ()
+        choices = self.call(list, self.attribute(action, "choices"))
         values = [
             each.value
             if is_a(each, enum.Enum) and (action.type is type(each) or is_a(each, str))
@@ -320,7 +319,8 @@ def _stand_in(key: str, value: Any) -> Any:
 
 
 def _is_hidden(action: Any) -> bool:
-    return type(action.help) is str and action.help == argparse.SUPPRESS
+    text = instance_dict(action).get("help")  # a property would run
+    return type(text) is str and text == argparse.SUPPRESS
 
 
 def _key(holder: object) -> int:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import copy
 import dataclasses
 import enum
@@ -63,7 +64,7 @@ _OF_DATA = (*_DATA, all, any, enumerate, len, max, min, reversed, sorted, zip)
 _OF_ANYTHING = (callable, dir, isinstance, issubclass, vars, inspect.isclass, inspect.isfunction)
 _EXITS = (sys.exit, os._exit, os.abort)
 _CHANGING = "add append clear discard extend insert pop remove setdefault sort update".split()
-_STORING = "add append get insert setdefault".split()  # they only hold what they are given
+_STORING = "add append get insert pop setdefault".split()  # they only hold what they are given
 _JUMPS = ("continue", "break", "return", "raise", "exit")  # the nearest first
 
 
@@ -129,6 +130,7 @@ class DryRun:
     """A subclass says what the calls of one library do."""
 
     def __init__(self, loader: Loader) -> None:
+        _KEPT.append(self)
         self.loader = loader
         self.doubts: tuple[Doubt, ...] = ()
         self.branches = 0  # how many unknown tests are around the statement
@@ -145,6 +147,7 @@ class DryRun:
             setattr: self._set_attribute,
             type: lambda value: self.admitted(type(value)) if value is not UNKNOWN else value,
             functools.partial: functools.partial,
+            next: self._next,
             typing.cast: lambda kind, value: value,
             importlib.import_module: self._import,
             inspect.getmembers: self._members,
@@ -217,13 +220,36 @@ class DryRun:
         if type(container) in _CONTAINERS and id(container) not in self._originals:
             self._originals[id(container)] = container, container.copy()
 
-    def undo(self) -> None:
-        """Leave the package's objects as they were."""
-        for container, original in self._originals.values():
-            changed = self.note_birth(container.copy())
-            container.clear()
-            (container.extend if type(changed) is list else container.update)(original)
-        _KEPT.append(self)
+    def undo(self) -> list[tuple[Any, Any, Any]]:
+        """Leave the package's objects as they were. Gives each, with its contents then and now."""
+        changes = [
+            (each, old, self.note_birth(each.copy())) for each, old in self._originals.values()
+        ]
+        for container, original, _ in changes:
+            _fill(container, original)
+        self._originals.clear()
+        return changes
+
+    @contextlib.contextmanager
+    def _set_aside(self) -> Iterator[None]:
+        """An import really runs, so it must not see what the run has done. It may add to that."""
+        changes = self.undo()
+        try:
+            yield
+        finally:
+            for container, original, changed in changes:
+                self.will_change(container)
+                if type(container) is list:
+                    _fill(container, changed + container[len(original) :])
+                elif type(container) is set:
+                    _fill(container, changed | (container - original))
+                else:
+                    news = {
+                        key: each
+                        for key, each in container.items()
+                        if original.get(key, MISSING) is not each
+                    }
+                    _fill(container, changed | news)
 
     def _spoil(self, container: Any) -> None:
         """It may now hold more."""
@@ -241,6 +267,12 @@ class DryRun:
             lambda: list(value) if _is_data(value) and len(value) < _LONGEST else UNKNOWN
         )
         return [UNKNOWN] if items is UNKNOWN else items
+
+    def _next(self, items: Any, default: Any = UNKNOWN) -> Any:
+        """A generator has been made a list."""
+        if type(items) is not list:
+            return UNKNOWN
+        return self.call(items.pop, 0) if items else default
 
     def _truth(self, value: Any) -> bool | None:
         if _is_data(value):
@@ -348,8 +380,11 @@ class DryRun:
         if not self.loader.files.owns(name):
             # Others are known only if the probe itself has imported them, as on every host.
             return _MODULES.get(name, UNKNOWN)
+        if name in sys.modules:
+            return sys.modules[name]
         try:
-            return sys.modules.get(name) or self.loader.import_module(name)
+            with self._set_aside():
+                return self.loader.import_module(name)
         except BaseException as error:
             if not isinstance(error, ScriptError):
                 self.failure = self.failure or error
@@ -839,6 +874,11 @@ def _tried(function: Callable[[], Any]) -> Any:
         return function()
     except Exception:
         return UNKNOWN
+
+
+def _fill(container: Any, contents: Any) -> None:
+    container.clear()
+    (container.extend if type(container) is list else container.update)(contents)
 
 
 def _modules_in(path: list[str], prefix: str = "") -> list[pkgutil.ModuleInfo]:
