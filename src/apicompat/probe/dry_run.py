@@ -26,8 +26,9 @@ from collections import ChainMap, OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from ..source.facts import expression_of, is_def_or_class
-from ..source.syntax import first_line, last_name, parameters_in
+from ..source.facts import bindings_run, expression_of, is_def_or_class
+from ..source.scopes import SourceFile
+from ..source.syntax import first_line, last_name, mutated_names, parameters_in, statements_in
 from .inputs.files import top_statements_of
 from .inputs.watching import depend_on_lines
 from .loading.failures import ScriptError
@@ -356,7 +357,8 @@ class DryRun:
 
         if self.is_followed(live):
             return self.global_of_library(live, definition.file.path, origin.name, evaluate)
-        if not origin.is_certain and not is_module(live):
+        is_registry = type(live) in _CONTAINERS and _is_filled_alike(definition.file, origin.name)
+        if not origin.is_certain and not is_registry and not is_module(live):
             return UNKNOWN
         fresh = live if callable(live) or is_module(live) else evaluate()
         if fresh is UNKNOWN or is_vague(fresh):
@@ -874,6 +876,14 @@ def _tried(function: Callable[[], Any]) -> Any:
         return function()
     except Exception:
         return UNKNOWN
+
+
+def _is_filled_alike(file: SourceFile, name: str) -> bool:
+    """Whether a module binds the name once, and changes its value under no `if` or `try`."""
+    tests = [each for each in top_statements_of(file.path) if isinstance(each, (ast.If, ast.Try))]
+    changed = {name for each in statements_in([*tests]) for name in mutated_names(each)}
+    bindings = bindings_run(file.facts, name)
+    return len(bindings) == 1 and not bindings[0].nesting.is_conditional and name not in changed
 
 
 def _fill(container: Any, contents: Any) -> None:
