@@ -20,8 +20,9 @@ from .inputs.files import top_statements_of
 from .inputs.watching import RECORD, module_of_frame
 from .loading.failures import ScriptError, require_shallow
 from .loading.loader import Loader
-from .objects import home_of, instance_dict, is_a, is_class, is_module
+from .objects import home_of, instance_dict, is_a, is_class, is_module, top_level
 
+_LONGEST_RANGE = 20  # of choices, each of which takes a line
 _HOLDERS = (argparse._ActionsContainer, argparse._SubParsersAction)
 _ADDERS = ("add_argument", "add_parser", "add_subparsers")
 _BUILDERS = (*_ADDERS, "__init__", "add_argument_group", "add_mutually_exclusive_group", "register")
@@ -69,7 +70,8 @@ def _refusing_effects() -> Iterator[None]:
         raise ScriptError(may_import=False)
 
     def before_acting(caller: types.FrameType, destroys: bool) -> None:
-        if "importlib" not in module_of_frame(caller):  # which writes bytecode
+        actor = module_of_frame(caller)
+        if "importlib" not in actor and top_level(actor) != top_level(__name__):  # for their caches
             refuse()
 
     outer = RECORD.before_acting, os._exit
@@ -151,6 +153,7 @@ class _Run(DryRun):
         if type(callee) is types.FunctionType and self.is_followed(callee):
             self.has_met_argparse = True
             return self._call_argparse(callee, arguments)
+        self.has_met_argparse |= name in ("parse_args", "parse_known_args")
         self._is_all_partial |= name in _ADDERS  # to a parser of which the run has lost track
         if name not in ("autocomplete", "print"):  # the first is argcomplete's
             given = [*arguments.positional, *arguments.keywords.values()]
@@ -248,7 +251,7 @@ class _Run(DryRun):
             exclusions=tuple(sorted(exclusions, key=lambda each: (each.members, each.required))),
             needs_subcommand=any(each.required is True for each in groups),
             exact_names=parser.allow_abbrev is False,
-            partial=is_partial or self._is_all_partial,
+            partial=is_partial or self._is_all_partial or bool(self._of_some_hosts),
         )
         for group in groups:
             hidden = [each.dest for each in group._choices_actions if _is_hidden(each)]
@@ -306,6 +309,8 @@ class _Run(DryRun):
         if not all(type(each) in (str, int) for each in values):
             return ()
         texts = sorted(set(map(str, values)))
+        if type(action.choices) is range and self.has_made(action):
+            return tuple(texts) if len(texts) <= _LONGEST_RANGE else ()
         return tuple(texts) if all(map(self.loader.secrets.is_written, texts)) else ()
 
 

@@ -103,7 +103,7 @@ class Doubt:
 class _Frame:
     module: Any
     names: ChainMap[str, Any]
-    first: Any = UNKNOWN  # its first argument, for `super()`
+    first: Any = None  # its first argument, for `super()`
     results: list[Any] = dataclasses.field(default_factory=list)
     yielded: list[Any] = dataclasses.field(default_factory=list)
     outer: dict[str, Any] = dataclasses.field(default_factory=dict)  # where each such name is kept
@@ -138,7 +138,7 @@ class DryRun:
         self.failure: BaseException | None = None  # of an import
         self._source = loader.read_source()
         self._steps = 0
-        self._stack: list[ast.AST] = []
+        self._stack: list[tuple[ast.AST, int]] = []  # each function, with `branches` at its start
         self._births: dict[int, tuple[object, tuple[Doubt, ...]]] = {}  # so no `__del__` runs
         self._originals: dict[int, tuple[Any, Any]] = {}
         self._globals: dict[str, dict[str, Any]] = {}
@@ -210,6 +210,9 @@ class DryRun:
     def note_birth(self, value: Any) -> Any:
         self._births.setdefault(id(value), (value, self.doubts))
         return value
+
+    def has_made(self, value: object) -> bool:
+        return id(value) in self._births
 
     def doubts_at_birth(self, value: object) -> tuple[Doubt, ...]:
         return self._births.get(id(value), (value, ()))[1]
@@ -288,6 +291,7 @@ class DryRun:
             return UNKNOWN
         if is_module(holder):
             return self._global(holder, name, default)
+        name = _mangled(holder, name)
         found = inspect.getattr_static(holder, name, MISSING)
         owner = holder
         if type(holder) is super:
@@ -306,8 +310,8 @@ class DryRun:
         return self.admitted(attempt(holder, name, UNKNOWN))
 
     def _has(self, holder: Any, name: str) -> Any:
-        value = self.attribute(holder, name, None)
-        return UNKNOWN if value is UNKNOWN else value is not None
+        value = self.attribute(holder, name, MISSING)
+        return UNKNOWN if value is UNKNOWN else value is not MISSING
 
     def _members(self, holder: Any, test: Any = None) -> list[Any]:
         members = [(name, self.attribute(holder, name)) for name in dir(holder)]
@@ -338,7 +342,8 @@ class DryRun:
     def _as_on_any_host(self, module: str, name: str, live: Any) -> Any:
         """The live value, less what its statement shows to depend on the host."""
         origin = self._source.lookup(self.loader.files.file(module), name)
-        if origin is None or live is UNKNOWN or name.startswith("__"):
+        is_own_module = is_module(live) and self._is_own(live)
+        if origin is None or live is UNKNOWN or is_own_module or name.startswith("__"):
             return live
         definition = origin.definition
         if callable(live) and (definition is None or is_def_or_class(definition.binding)):
@@ -478,14 +483,16 @@ class DryRun:
 
     def _enter(self, function: _Function, arguments: Arguments) -> Any:
         node = function.node
-        is_endless = node in self._stack and not any(map(self.is_followed, arguments.positional))
+        is_endless = any(
+            each is node and branches < self.branches for each, branches in self._stack
+        )
         if is_endless or len(self._stack) > _DEEPEST:
             return self.call_outside(UNKNOWN, arguments, "")
         names = function.frame.names.new_child(self._bound(function, arguments))
         frame = _Frame(function.frame.module, names, *arguments.positional[:1])
         outer = self.doubts
         self.note_birth(frame.yielded)
-        self._stack.append(node)
+        self._stack.append((node, self.branches))
         try:
             is_lambda = isinstance(node, ast.Lambda)
             self._run([ast.Return(node.body)] if is_lambda else [*node.body, ast.Return()], frame)
@@ -621,11 +628,14 @@ class DryRun:
             if tries_an_import and fallbacks:
                 self._either([node.body + node.orelse, *fallbacks], frame)
             else:
-                self._run(node.body + node.orelse, frame)
+                self._run(node.body, frame)
         except Jump as jump:
             if jump.kind != "raise" or not handlers:
                 raise
             self._either(handlers, frame)
+        else:
+            if node.orelse and not (tries_an_import and fallbacks):
+                self._either([node.orelse, *handlers], frame)
         self._run(node.finalbody, frame)
 
     def _run_with(self, node: ast.With, frame: _Frame) -> None:
@@ -884,6 +894,15 @@ def _is_filled_alike(file: SourceFile, name: str) -> bool:
     changed = {name for each in statements_in([*tests]) for name in mutated_names(each)}
     bindings = bindings_run(file.facts, name)
     return len(bindings) == 1 and not bindings[0].nesting.is_conditional and name not in changed
+
+
+def _mangled(holder: object, name: str) -> str:
+    """`_Class__name` for `__name`, if one of its classes has that."""
+    cls: Any = holder if is_class(holder) else type(holder)
+    for base in mro(cls) if name.startswith("__") else ():
+        if (mangled := f"_{base.__name__.lstrip('_')}{name}") in class_dict(base):
+            return mangled
+    return name
 
 
 def _fill(container: Any, contents: Any) -> None:

@@ -268,7 +268,7 @@ class _Line(NamedTuple):
         elif _argument_count(old) != _argument_count(new):
             yield self._extended("argument", "arguments", change)
         elif any(each.takes_options for each in old) > any(each.takes_options for each in new):
-            lines = self._lines(values=[*full, "--other"])
+            lines = self._lines(values=[*(word for each in old for word in typed(each)), "--other"])
             yield self._narrowed(
                 "values", "arguments", "its arguments no longer take options", lines
             )
