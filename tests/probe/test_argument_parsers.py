@@ -122,10 +122,23 @@ SCRIPTS = {
         def main():
             parser.parse_args()
         """, "...; serve ..."),
+    "shortcut": ("""
+        from . import _helpers
+        def main():
+            _helpers.main(["get"] + sys.argv[1:])
+        """, None),
+    "copied": ("""
+        def main():
+            words = list(sys.argv)
+            parser = argparse.ArgumentParser()
+            parser.add_argument("--port")
+            parser.parse_args(words[1:])
+        """, "--port"),
     "built": ("""
+        from sys import hexversion
         def build():
             parser = argparse.ArgumentParser()
-            if sys.version_info >= (3, 12):
+            if hexversion >= 0x030C0000:
                 parser.add_argument("--new")
             return parser
         PARSER = build()
@@ -318,7 +331,7 @@ def test_no_work_is_done(recorded):
 
 def test_a_notice_names_each_script_that_is_not_fully_checked(recorded):
     named = {name for name in SCRIPTS if f"the script {name!r} uses argparse" in recorded.said}
-    assert named == {"global", "sharing", "plugins", "dispatch", "hashing"}
+    assert named == {"global", "sharing", "shortcut", "plugins", "dispatch", "hashing"}
 
 
 @pytest.mark.parametrize("version", [each for each in pythons.VERSIONS if pythons.find(each)])

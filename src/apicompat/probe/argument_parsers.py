@@ -9,6 +9,7 @@ import dataclasses
 import enum
 import functools
 import os
+import sys
 import types
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, NoReturn
@@ -214,6 +215,10 @@ class _Run(DryRun):
         if type(words) in (list, tuple) and not is_vague(words):
             return UNKNOWN  # those are not what users type
         root, *below = self._commands(parser, Command(""), {*self.doubts})
+        given = [each for each in (words, self.attribute(sys, "argv")) if type(each) is list]
+        verbs = {each.name for each in below}
+        if any(type(word) is str and word in verbs for each in given for word in each):
+            raise Jump("exit")  # the script stands for one subcommand of another
         root = dataclasses.replace(root, ignores_unknown="known" in method)
         self.parses.pop(id(parser), None)
         self.parses[id(parser)] = _Parse((root, *below), self.branches > 0)

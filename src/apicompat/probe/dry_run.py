@@ -46,6 +46,7 @@ from .objects import (
     module_name,
     module_of,
     mro,
+    top_level,
 )
 
 _MOST_STEPS = 100_000
@@ -329,6 +330,8 @@ class DryRun:
 
     def _global(self, module: Any, name: str, default: Any = UNKNOWN) -> Any:
         live = instance_dict(module).get(name, MISSING)
+        if module is sys and name == "argv":  # which a script may have set
+            return self._globals.get("sys", {}).get(name, UNKNOWN)
         if not self._is_own(module):
             is_known = id(live) in self._known or is_module(live) or self.is_followed(live)
             is_constant = self.is_followed(module) and type(live) is str
@@ -349,7 +352,9 @@ class DryRun:
         if callable(live) and (definition is None or is_def_or_class(definition.binding)):
             return live
         if definition is None:
-            return live if origin.is_certain or self.is_followed(live) else UNKNOWN
+            home = sys.modules.get(top_level(origin.dotted))
+            is_of_library = self.is_followed(live) or self.is_followed(home)
+            return live if is_of_library or is_module(live) else UNKNOWN
         home = sys.modules.get(definition.file.module)
         node = None if origin.attributes else expression_of(definition.binding)
 
@@ -456,7 +461,11 @@ class DryRun:
             self.will_change(holder)
             is_safe = is_safe and not self._may_not_happen_to(holder)
         result = self._call_natively(method, *arguments) if is_safe else UNKNOWN
-        if is_change and result is UNKNOWN and not (is_safe and name in ("pop", "setdefault")):
+        if (
+            is_change
+            and result is UNKNOWN
+            and (type(holder) is list or not is_safe or name == "update")
+        ):
             self._spoil(holder)
         return UNKNOWN if name == "get" and is_vague(holder) else result
 
@@ -726,7 +735,7 @@ class DryRun:
         for index, each in enumerate(targets):
             if isinstance(each, ast.Starred):
                 end = len(items) - len(targets) + index + 1
-                items[index:end] = [items[index:end] if end >= index else UNKNOWN]
+                items[index:end] = [UNKNOWN if is_vague(items) else items[index:end]]
         if len(items) != len(targets):
             items = [UNKNOWN] * len(targets)
         for each, item in zip(targets, items, strict=True):
@@ -758,12 +767,17 @@ class DryRun:
         """An operator, a subscript or an f-string: Python itself applies it, to data alone."""
         code, operands = _compiled(node)
         values = [self._value(each, frame) for each in operands]
+        if isinstance(getattr(node, "op", None), ast.Add) and list in map(type, values):
+            values = [[each] if each is UNKNOWN else each for each in values]
         operators = getattr(node, "ops", [None])
         if isinstance(operators[0], (ast.Is, ast.IsNot)):
             is_known = all(_is_data(each) or self._truth(each) for each in values)
         else:
             is_known = all(map(_is_data, values))
-        is_test = isinstance(node, (ast.Compare, ast.UnaryOp))
+        # An unknown item may stand for several, so no test or slice of its list can be trusted.
+        is_test = isinstance(node, ast.Compare) or isinstance(
+            getattr(node, "slice", None), ast.Slice
+        )
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             truth = self._truth(values[0])
             return UNKNOWN if truth is None else not truth

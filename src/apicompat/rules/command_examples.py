@@ -18,7 +18,7 @@ class Usage:
     def __init__(self, commands: Sequence[Command]) -> None:
         self.root = commands[0]
         self._below: dict[str, list[Command]] = {}
-        for command in commands[1:]:
+        for command in filter(lambda each: each.name, commands):
             self._below.setdefault(command.name.rpartition(" ")[0], []).append(command)
         self._parser: argparse.ArgumentParser | None = None
 
@@ -36,7 +36,7 @@ class Usage:
         return True
 
     def _filled(self, parser: argparse.ArgumentParser, command: Command) -> argparse.ArgumentParser:
-        starts = {name[0] for each in command.options for name in each.names}
+        starts = {name[:1] for each in command.options for name in each.names}
         parser.prefix_chars = "".join({"-", *starts})
         parser.allow_abbrev = not command.exact_names
         groups: dict[str, Any] = {}

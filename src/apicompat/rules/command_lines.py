@@ -137,7 +137,7 @@ class _Line(NamedTuple):
         """The first that worked and now fails, if any does."""
         worked = filter(self.old_usage.takes, lines)
         if not self.is_argparse:
-            return [next(worked, lines[0])]
+            return list(itertools.islice(worked, 1)) or lines[:1]
         return list(itertools.islice(itertools.filterfalse(self.new_usage.takes, worked), 1))
 
     def _doubt_of_loss(self, lost: Command | CommandParameter) -> str:
