@@ -95,10 +95,15 @@ def _merged(parses: list[_Parse], is_cut_short: bool) -> tuple[Command, ...]:
     root, *below = last.commands
     options = list(root.options)
     is_partial = root.partial or has_rivals or is_cut_short
-    for other, *others_below in (each.commands for each in parses if each is not last):
-        if other.ignores_unknown:
-            if other.arguments and other.arguments != root.arguments:
+    for parse in parses:
+        other, *others_below = parse.commands
+        if parse is last or not other.ignores_unknown:
+            continue
+        if other.arguments and other.arguments != root.arguments:
+            if last.is_in_a_branch or not parse.is_in_a_branch:
                 return ()  # the last parser gets only what follows those
+            is_partial = True  # the script has a second mode
+        else:
             taken = {name for each in options for name in each.names}
             options += [each for each in other.options if taken.isdisjoint(each.names)]
             is_partial = is_partial or other.partial or bool(others_below and not below)
