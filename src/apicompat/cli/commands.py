@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
+from apicompat.cli import releases
 from apicompat.cli.options import (
+    BASELINES,
     accept_command_in_hook,
     command_line,
-    config_option,
     forbid_imports,
     format_option,
-    goldens_option,
+    formats_option,
     hook_option,
     no_import_option,
     package_option,
@@ -30,8 +31,6 @@ from apicompat.project.settings import Flags
 from apicompat.report.outcome import Outcome
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
-
-_BASELINES = "a git ref, `latest-tag`, a wheel, an sdist, name==version or `latest-release`"
 
 
 @click.command()
@@ -88,7 +87,7 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
 
 @click.command()
 @packages_argument
-@click.option("--against", metavar="BASELINE", help=f"Also fail on a break since {_BASELINES}.")
+@click.option("--against", metavar="BASELINE", help=f"Also fail on a break since {BASELINES}.")
 @click.option(
     "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
 )
@@ -152,7 +151,7 @@ def check(
 
 @click.command()
 @packages_argument
-@click.option("--against", metavar="BASELINE", required=True, help=f"Since when: {_BASELINES}.")
+@click.option("--against", metavar="BASELINE", required=True, help=f"Since when: {BASELINES}.")
 @click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
 @format_option
 @release_options
@@ -324,21 +323,29 @@ def docs(
 
 @click.command()
 @click.argument("path", required=False)
-@goldens_option
-@config_option
-def show(path: str | None, goldens: str | None, config: Path | None) -> int:
-    """Print goldens as Python-like stubs. Nothing is imported.
+@click.option("--at", metavar="SIDE", help="Of anything that `diff` takes, such as a tag.")
+@package_option
+@formats_option("text", "json")
+@release_options
+@project_options
+def show(path: str | None, at: str | None, format_name: str, flags: Flags) -> int:
+    """Print goldens as Python-like stubs. Without --at, nothing is imported.
 
     PATH is a dotted name, a golden file or a folder of goldens; by default, all of the project's.
 
     \b
     Examples:
       apicompat show mylib.Client
+      apicompat show mylib.Client --at v1.2.0
       git config diff.apicompat.textconv 'apicompat show'
     """
     from apicompat.commands.show import show
 
-    emit(show(path, Flags(goldens=goldens, config=config)), is_document=True)
+    shown = show(path, at, flags, TerminalProgress())
+    if format_name == "json":
+        stubs = [{"path": path, "stub": stub} for path, stub in shown.stubs]
+        return print_report(Outcome("show", summary=[shown.remark], answer={"api": stubs}), "json")
+    emit(str(shown), is_document=True)
     return 0
 
 
@@ -359,7 +366,7 @@ def rules(rule: str | None, page: bool) -> int:
 
 
 @click.group(
-    commands=[init, update, check, accept, diff, impact, docs, show, rules],
+    commands=[init, update, check, accept, diff, impact, docs, show, rules, *releases.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="apicompat", message="%(prog)s %(version)s")

@@ -19,19 +19,20 @@ from apicompat.report import FORMATS
 from apicompat.system import quoting, trust
 from apicompat.system.files import shown
 
+BASELINES = "a git ref, `latest-tag`, a wheel, an sdist, name==version or `latest-release`"
 _FLAG_NAMES = {field.name for field in dataclasses.fields(Flags)}
 _OPTION_OF_KEY = {"search-paths": "--search-path"}  # the others have the same name
-goldens_option = click.option(
+_goldens_option = click.option(
     "--goldens", metavar="DIR", help="The goldens folder.  [default: goldens]"
 )
-config_option = click.option(
+_config_option = click.option(
     "--config",
     metavar="FILE",
     type=click.Path(path_type=Path),
     help="Read [tool.apicompat] from this file.",
 )
 _PROJECT_OPTIONS = [
-    goldens_option,
+    _goldens_option,
     click.option(
         "--python",
         metavar="EXE",
@@ -82,20 +83,13 @@ _PROJECT_OPTIONS = [
     click.option(
         "--dialect", type=click.Choice(["apicompat", "tensorflow"]), help="The goldens' dialect."
     ),
-    config_option,
+    _config_option,
     click.option("--no-cache", is_flag=True, help="Neither read nor write a cache."),
 ]
 
 packages_argument = click.argument("packages", metavar="[PACKAGE]...", nargs=-1)
 package_option = click.option(
     "--package", "packages", metavar="NAME", multiple=True, help="Only this import name. Repeats."
-)
-format_option = click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(FORMATS),
-    default="text",
-    help="The report's format.",
 )
 hook_option = click.option(
     "--hook", is_flag=True, help="For git hooks: judge what is being committed, and nothing else."
@@ -117,6 +111,20 @@ _exclude_newer_option = click.option(
     metavar="DATE",
     help="Give a wheel or a release no dependency that was published after this date.",
 )
+
+
+def formats_option(*names: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    """The first is the default."""
+    return click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(names),
+        default=names[0],
+        help="The report's format.",
+    )
+
+
+format_option = formats_option(*FORMATS)
 
 
 def release_options(command: Callable[..., int]) -> Callable[..., int]:

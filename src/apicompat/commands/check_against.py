@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 
 from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.project.checkout import Checkout
+from apicompat.project.settings import Period
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.changes import judge_drift
 from apicompat.release.gate import SinceRelease, compare_goldens_with_release, compare_with_release
@@ -67,18 +68,17 @@ def _outcome(
     checkout: Checkout,
     options: CheckOptions,
 ) -> Outcome:
-    verdict = decide(since.changes, accepted.ledger, since.released.version, baseline.upcoming)
+    verdict = decide(since.changes, accepted.ledger, since.released.version, baseline)
     spent = spent_entries(accepted, since.changes, baseline)
-
-    findings = _noting_unannounced(verdict.findings, verdict, baseline)
-    failing = _noting_unannounced(verdict.blocking, verdict, baseline)
     accept = f"`{options.accept_command} --against {baseline.asked} --reason TEXT`"
     summary = [
         _headline(verdict, baseline),
         *excused_lines(verdict.findings),
         *baseline.notices,
         *_scope_lines(since),
-        *_advice(verdict, since.changes.unusable, baseline, accept),
+        *_advice(
+            verdict, since.changes.unusable, baseline, checkout.settings.deprecation_period, accept
+        ),
         *_spent_lines(spent, accepted.ledger),
     ]
     if options.hook_steps and verdict.blocking:
@@ -86,8 +86,8 @@ def _outcome(
     intended = with_short_files(verdict.accepted)
     return Outcome(
         "check",
-        findings=with_short_files(worst_first(findings)),
-        failing=with_short_files(failing),
+        findings=with_short_files(worst_first(verdict.findings)),
+        failing=with_short_files(verdict.blocking),
         bump=verdict.bump,
         skipped=since.skipped,
         summary=summary,
@@ -101,19 +101,8 @@ def _outcome(
 def compared_sides(since: SinceRelease, baseline: Baseline) -> list[ComparedSide]:
     return [
         ComparedSide("Baseline", since.released.label, since.released.version),
-        ComparedSide("Checked", since.checked, baseline.upcoming),
+        ComparedSide("Checked", since.checked.label, baseline.upcoming),
     ]
-
-
-def _noting_unannounced(
-    findings: Iterable[Finding], verdict: GateVerdict, baseline: Baseline
-) -> list[Finding]:
-    noted = []
-    for finding in findings:
-        if finding in verdict.unannounced:
-            finding = with_note(finding, f"it was not deprecated at {baseline.name}")
-        noted.append(finding)
-    return noted
 
 
 def _with_drift(
@@ -168,14 +157,19 @@ def _scope_lines(since: SinceRelease) -> list[str]:
 
 
 def _advice(
-    verdict: GateVerdict, unusable: Set[Finding], baseline: Baseline, accept: str
+    verdict: GateVerdict,
+    unusable: Set[Finding],
+    baseline: Baseline,
+    period: Period | None,
+    accept: str,
 ) -> list[str]:
     lines = []
     has_breaks = any(each.severity is Severity.BREAKING for each in verdict.findings)
     if verdict.unannounced:
-        lines.append(
-            f"require-deprecation is set: deprecate for a release before removing, or run {accept}."
+        key, wait = (
+            ("deprecation-period", period) if period else ("require-deprecation", "a release")
         )
+        lines.append(f"{key} is set: deprecate for {wait} before removing, or run {accept}.")
     elif has_breaks and verdict.is_bumped and not unusable:
         lines.append(
             f"Going from {verdict.released} to {verdict.upcoming} allows breaking changes."
@@ -202,7 +196,7 @@ def _minor_advice(verdict: GateVerdict, baseline: Baseline, severities: set[Seve
     if Severity.WARNING not in severities:
         what = "require-bump lets new API come"
     rule = f"{what} only in a {verdict.bump} release."
-    if verdict.released is None or baseline.upcoming is None or baseline.upcoming.is_last_tag:
+    if verdict.released is None:
         return f"{rule} {_version_advice(verdict, baseline)}"
     return f"{rule} Going from {verdict.released} to {verdict.upcoming} is none: bump the version."
 

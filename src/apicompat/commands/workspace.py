@@ -73,7 +73,17 @@ def _merged(command: str, members: Sequence[MemberOutcome]) -> Outcome:
         accepted=[finding for each in outcomes for finding in each.accepted],
         reasons={finding: why for each in outcomes for finding, why in each.reasons.items()},
         members=members,
+        answer=_merged_lists(outcomes),
     )
+
+
+def _merged_lists(outcomes: Sequence[Outcome]) -> dict[str, list[object]]:
+    lists: dict[str, list[object]] = {}
+    for outcome in outcomes:
+        for key, value in outcome.answer.items():
+            if isinstance(value, list):
+                lists.setdefault(key, []).extend(value)
+    return lists
 
 
 def _verdict(members: Sequence[MemberOutcome]) -> str:

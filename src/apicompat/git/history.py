@@ -6,6 +6,7 @@ No ref moves during a run, so the answers that many steps need are remembered.
 from __future__ import annotations
 
 import contextlib
+import datetime
 import functools
 import io
 import os
@@ -157,6 +158,14 @@ def tags(
         if commit := target if kind == "commit" else commit_of(top, target):
             commits[name] = commit
     return commits
+
+
+def tag_dates(top: Path) -> dict[str, datetime.date]:
+    """The day on which each tag was made, or for a lightweight one its commit."""
+    form = "--format=%(refname:strip=2) %(creatordate:short)"
+    lines = git_lines(top, "for-each-ref", form, "refs/tags")
+    days = (line.rpartition(" ") for line in lines)
+    return {name: datetime.date.fromisoformat(day) for name, _, day in days if day}
 
 
 def first_commit_with(revision: Revision, folder: Path, name: str) -> Revision | None:

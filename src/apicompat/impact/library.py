@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
-from apicompat.model.insides import Insides, ModuleContents
+from apicompat.model.insides import Insides, ModuleContents, Notice
 from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.model.types import Type
 from apicompat.resolve.versions import Versions
@@ -62,7 +62,7 @@ class LibraryVersion:
         return names
 
     def message(self, path: str) -> str | None:
-        return self.insides(path).messages.get(path)
+        return self.insides(path).notices.get(path, Notice()).message or None
 
     def defined_at(self, path: str) -> Target | None:
         """The API's object that a private module defines."""

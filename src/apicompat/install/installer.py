@@ -74,6 +74,7 @@ class Installer:
             self._table.setdefault("system-certs", True)
         self._indexes = self.settings.in_order()
         self._progress = progress
+        self._refreshed: set[str] = set()
         self._is_copied: dict[str, bool] = {}  # by name, as `_is_a_copy` has found
 
         unknown = [index for index in self._indexes if not (index.is_flat or index.is_pypi)]
@@ -108,6 +109,25 @@ class Installer:
         self._is_a_copy(normalized(requirement.name))
         options = "--universal", "--prerelease", "if-necessary"
         return self._look_up(str(requirement), self._home_of(requirement.name), *options)[0]
+
+    def versions_of(self, requirement: Requirement) -> list[str]:
+        """All that it allows, oldest first, less yanked ones and pre-releases.
+
+        uv has no command that lists them, so it is asked for the latest until none is left.
+        """
+        versions = [self.latest_version(requirement)]
+        self._refreshed.add(requirement.name)
+        home = self._home_of(requirement.name)
+        while True:
+            lower = Requirement(requirement.name)
+            lower.specifier = requirement.specifier & f"<{Version(versions[-1]).public}"
+            try:
+                options = "--universal", "--prerelease", "disallow"
+                versions.append(self._look_up(str(lower), home, *options)[0])
+            except InstallError as error:
+                if "No solution" not in error.output:
+                    raise
+                return versions[::-1]
 
     def sdist_of(self, name: str, version: str) -> str | None:
         """Its URL. None if the release has only wheels."""
@@ -194,7 +214,8 @@ class Installer:
 
     def _refreshing(self, name: str) -> list[str]:
         """A release may have been added, or replaced under its name, since uv last looked."""
-        return [] if self._is_offline else ["--refresh-package", name]
+        is_fresh = self._is_offline or name in self._refreshed
+        return [] if is_fresh else ["--refresh-package", name]
 
     @property
     def _is_offline(self) -> bool:

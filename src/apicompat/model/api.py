@@ -17,7 +17,7 @@ from .trees import Tree, listed
 from .types import Type, TypeParameter
 from .values import Value
 
-if TYPE_CHECKING:  # only `impact` has a use for it
+if TYPE_CHECKING:  # few commands have a use for it
     from .insides import Insides
 
 Dialect = Literal["apicompat", "tensorflow"]

@@ -16,6 +16,11 @@ ERROR = Severity.ERROR
 WARNING = Severity.WARNING
 COMPATIBLE = Severity.COMPATIBLE
 _RANKS = {severity: index for index, severity in enumerate(Severity)}
+_NEW_THINGS = ("subcommand", "option", "argument", "choices", "script", "entry point", "new extra")
+_ABOUT_TYPES = (
+    "attribute-type-changed overload-added overload-narrowed parameter-type-narrowed "
+    "return-type-widened type-alias-changed type-parameter-narrowed type-relaxed type-undecided"
+).split()
 
 
 def rank(severity: Severity) -> int:
@@ -82,7 +87,14 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 def is_addition(finding: Finding) -> bool:
     """Whether it tells of new API that harms nobody. To semantic versioning, a deprecation is."""
+    if finding.rule in ("command-line-extended", "metadata-changed"):
+        return finding.severity is COMPATIBLE and finding.subject.kind in _NEW_THINGS
     return finding.severity is COMPATIBLE and finding.rule.endswith("-added")
+
+
+def is_about_types(finding: Finding) -> bool:
+    """Whether only annotations have changed, so that no program runs differently."""
+    return finding.rule in _ABOUT_TYPES and finding.subject.kind != "class"
 
 
 def with_note(finding: Finding, note: str) -> Finding:

@@ -1,4 +1,4 @@
-"""What a package's code shows beyond its API. Only `impact` asks for it, and no golden holds it."""
+"""What a package's code shows beyond its API. Few commands ask for it, and no golden holds it."""
 
 from __future__ import annotations
 
@@ -25,6 +25,15 @@ class MethodCall:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """What the package tells those who use something that is deprecated or withdrawn."""
+
+    message: str = ""
+    successor: str = ""  # what a decorator or a helper is told to recommend
+    delegate: str = ""  # the name that now does its work, as its code spells it
+
+
+@dataclass(frozen=True)
 class Insides:
     modules: Mapping[str, ModuleContents] = field(default_factory=dict)  # private ones too
     # By class: the names with an underscore that it has, or that its methods give to instances.
@@ -35,5 +44,4 @@ class Insides:
     results: Mapping[str, Type] = field(default_factory=dict)
     # By name in a module: where the source first gives its object a name. Aliases share that.
     roots: Mapping[str, str] = field(default_factory=dict)
-    # By deprecated or withdrawn name: what the package tells those who use it.
-    messages: Mapping[str, str] = field(default_factory=dict)
+    notices: Mapping[str, Notice] = field(default_factory=dict)

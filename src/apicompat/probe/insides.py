@@ -1,4 +1,4 @@
-"""For `impact`: what the package's code shows beyond its API. It parses the package again."""
+"""What the package's code shows beyond its API. It parses the package again."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import ast
 import pkgutil
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..model.api import Attribute, Member
-from ..model.insides import Insides, MethodCall, ModuleContents
+from ..model.insides import Insides, MethodCall, ModuleContents, Notice
 from ..model.paths import name_of, parent_of
 from ..model.types import Named, Type
-from ..source.bodies import SOUNDS_LIKE_A_WARNING
 from ..source.definitions import Caller, callee_of, caller_in, origin_of
 from ..source.facts import expression_of, names_bound
 from ..source.names import Source
@@ -27,19 +27,18 @@ from ..source.scopes import (
     is_variable,
 )
 from ..source.statements import Assignment, assigned_pairs, local_imports
-from ..source.syntax import FunctionNode, called_name, dotted_parts, statements_in, template_of
+from ..source.syntax import FunctionNode, called_name, dotted_parts, statements_in
 from ..source.test_files import may_be_test
+from .deprecations import gather_notices
 from .exports.lazy import Answers, ask_for_names, may_serve_unmentioned_names
 from .exports.public_names import Export
 from .inputs.files import definition_at, statement_at, tree_of
 from .members.described import DescribedMembers
-from .objects import attempt, folders_of, identifiers_in, inner_function, instance_dict, mro
+from .objects import attempt, folders_of, identifiers_in, instance_dict, mro
 from .package import Package
 from .secrets import Secrets
 
 ModuleFiles = Mapping[str, SourceFile | None]  # None for a module that has no source to read
-
-_FEWEST_WORDS = 3  # anything shorter is a version, or a name for a helper to put into words
 
 _LONGEST_CHAIN = 20
 
@@ -68,19 +67,22 @@ def gather_insides(package: Package, members: DescribedMembers) -> Insides:
     answers = {path: ask_for_names(module) for path, module in imported.items()}
     files = _module_files(package.source, imported)
     method_calls, assigned_attributes = _read_statements(files.values())
-    messages = _written_messages(package, members)
+    notices = gather_notices(package, members)
     for module, answered in answers.items():
         for name, answer in answered.items():
             if answer.message:
-                messages[f"{module}.{name}"] = answer.message
+                notices[f"{module}.{name}"] = Notice(answer.message)
     return Insides(
         modules=_module_contents(files, imported, answers, secrets),
         private_members=_private_members(package),
         assigned_attributes=assigned_attributes,
         method_calls=method_calls,
         results=_Results(package, members).of_members(),
-        roots=_roots_of(package, messages),
-        messages={path: secrets.as_written(text) for path, text in messages.items()},
+        roots=_roots_of(package, notices),
+        notices={
+            path: replace(each, message=secrets.as_written(each.message))
+            for path, each in notices.items()
+        },
     )
 
 
@@ -166,42 +168,7 @@ def _arguments_of(call: ast.Call) -> MethodCall | None:
     return MethodCall(len(call.args), tuple(keywords))
 
 
-def _written_messages(package: Package, members: DescribedMembers) -> dict[str, str]:
-    """Those with which the deprecated functions and classes warn."""
-    messages = {}
-    for path, described in members.items():
-        if described.member.deprecated:
-            marked = _marked_message(inner_function(described.value))
-            messages[path] = marked or _message_in(described.definition)
-    for path, cls in package.classes.items():
-        messages[path] = _marked_message(cls)
-    return {path: message for path, message in messages.items() if message}
-
-
-def _marked_message(value: object) -> str:
-    """What `warnings.deprecated` was given."""
-    message = instance_dict(value).get("__deprecated__")
-    if type(message) is str:
-        return message
-    return ""
-
-
-def _message_in(definition: AnyDefinition | None) -> str:
-    node = definition and definition_at(definition.file.path, definition.binding.line)
-    if not node:
-        return ""
-    expressions = [each.value for each in statements_in(node.body) if isinstance(each, ast.Expr)]
-    for call in (*node.decorator_list, *expressions):
-        if not isinstance(call, ast.Call) or not SOUNDS_LIKE_A_WARNING.search(called_name(call)):
-            continue
-        for argument in (*call.args, *(each.value for each in call.keywords)):
-            text = template_of(argument)
-            if len(text.split()) >= _FEWEST_WORDS:
-                return text
-    return ""
-
-
-def _roots_of(package: Package, messages: Mapping[str, str]) -> dict[str, str]:
+def _roots_of(package: Package, notices: Mapping[str, Notice]) -> dict[str, str]:
     """Which names are aliases because the source says so, and not just on this machine."""
     roots = {}
     served = {}
@@ -215,7 +182,8 @@ def _roots_of(package: Package, messages: Mapping[str, str]) -> dict[str, str]:
             elif getter:
                 served[path] = export, getter
     for path, (export, getter) in served.items():
-        other = _served_in_place_of(package, path, export, messages.get(path, ""), getter)
+        message = notices.get(path, Notice()).message
+        other = _served_in_place_of(package, path, export, message, getter)
         if other:
             roots[path] = roots.setdefault(other, other)
     return roots

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from keyword import iskeyword
@@ -42,6 +43,16 @@ class TensorFlowSettings:
 
 
 @dataclass(frozen=True)
+class Period:
+    count: int
+    unit: str  # "minor", "major", "day", "week", "month" or "year"
+
+    def __str__(self) -> str:
+        noun = f"{self.unit} release" if self.unit in ("minor", "major") else self.unit
+        return f"{self.count} {noun}{'s' * (self.count > 1)}"
+
+
+@dataclass(frozen=True)
 class Settings:
     """A field for each key, and for each flag that has none."""
 
@@ -61,6 +72,7 @@ class Settings:
     severity: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # rule, glob, level
     require_deprecation: bool = False
     remove_deprecated: str = "major"  # the smallest release in which that may happen
+    deprecation_period: Period | None = None
     require_bump: bool = False
     promised: str = "documented"  # what a break must touch to be breaking
     tag_pattern: str | None = None
@@ -244,6 +256,14 @@ def _dotted_name(value: Any, root: Path) -> str:
     return value
 
 
+def _period(value: Any, root: Path) -> Period:
+    pattern = r"([1-9]\d{0,2}) *(minor|major|day|week|month|year)s?([ -]+(release|version)s?)?"
+    found = re.fullmatch(pattern, value.strip().lower()) if isinstance(value, str) else None
+    if found is None:
+        raise _WrongValueError('a number of releases or a time, such as "2 minor" or "6 months"')
+    return Period(int(found[1]), found[2])
+
+
 def _tag_pattern(value: Any, root: Path) -> str:
     if not isinstance(value, str) or value.count("{version}") != 1:
         raise _WrongValueError('a tag with {version} in it, such as "core-v{version}"')
@@ -327,6 +347,7 @@ _KEYS: dict[str, KeyReader] = {
     "severity": _severity,
     "require-deprecation": _boolean,
     "remove-deprecated": _one_of("major", "minor"),
+    "deprecation-period": _period,
     "require-bump": _boolean,
     "promised": _one_of("documented", "everything"),
     "tag-pattern": _tag_pattern,

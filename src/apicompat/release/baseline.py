@@ -11,7 +11,7 @@ from apicompat.git.repository import work_tree_top
 from apicompat.project.checkout import Checkout
 from apicompat.project.versions import StatedVersion, declared_version
 from apicompat.release.latest import is_on_the_main_branch, latest_release
-from apicompat.release.tags import highest_release
+from apicompat.release.tags import Tag, highest_release
 from apicompat.release.timeline import Timeline, version_of
 from apicompat.sides.kinds import (
     GitRef,
@@ -41,6 +41,7 @@ class Baseline:
     is_latest: bool  # of the releases
     upcoming: StatedVersion | None  # the version of the code that is compared with it
     notices: Sequence[str] = ()
+    tags: Sequence[Tag] = ()  # the project's, in HEAD's history
 
 
 def choose_baseline(
@@ -70,9 +71,10 @@ def choose_baseline(
         )
     is_release = tag is not None and not history.is_branch(side.revision)
     is_latest = ref == LATEST_TAG or tag == highest_release(timeline.in_history)
-    upcoming = timeline.upcoming
-    name = side.revision.name
-    return Baseline(text, name, side, side.revision, is_release, is_latest, upcoming, notices)
+    revision, upcoming, tags = side.revision, timeline.upcoming, timeline.in_history
+    return Baseline(
+        text, revision.name, side, revision, is_release, is_latest, upcoming, notices, tags
+    )
 
 
 def _released_baseline(
@@ -103,13 +105,13 @@ def choose_sides(
     old: str, new: str, checkout: Checkout, progress: Progress
 ) -> tuple[SideDescription, SideDescription]:
     """What OLD and NEW mean. A branch as OLD is where NEW, or else HEAD, forked from it."""
-    after = _choose_side(new, checkout, progress, None)
+    after = choose_side(new, checkout, progress, None)
     fork = after.revision.commit if isinstance(after, GitRef) else "HEAD"
-    return _choose_side(old, checkout, progress, fork), after
+    return choose_side(old, checkout, progress, fork), after
 
 
-def _choose_side(
-    text: str, checkout: Checkout, progress: Progress, fork: str | None
+def choose_side(
+    text: str, checkout: Checkout, progress: Progress, fork: str | None = None
 ) -> SideDescription:
     if text == LATEST_RELEASE:
         return _latest_on_the_index(checkout, progress, None)

@@ -13,19 +13,21 @@ from apicompat.model.findings import BREAKING, WARNING, Finding, Subject, is_add
 from apicompat.model.paths import outermost, within_any
 from apicompat.project.checkout import Checkout
 from apicompat.project.packages import has_source, source_paths
-from apicompat.project.settings import Settings
 from apicompat.release import scope
 from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
+from apicompat.release.ledger import Ledger
 from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.packaging import compare_packaging
 from apicompat.release.policy import Policy
-from apicompat.release.promises import Promises
+from apicompat.release.promises import Promises, todays_promises
 from apicompat.release.shipping import check_shipping, with_failures
-from apicompat.release.verdict import ReleaseChanges
+from apicompat.release.tags import number_of
+from apicompat.release.verdict import GateVerdict, ReleaseChanges, decide, read_accepted_breaks
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.commits import AbsentProjectError
+from apicompat.sides.drift import drift_to_check
 from apicompat.sides.exclusions import leave_out, leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.kinds import GitRef, GoldensFolder, Wanted
 from apicompat.sides.loading import Side, load_side, side_of
@@ -33,14 +35,14 @@ from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.side_files import Files, files_of
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
-from apicompat.sides.working_tree import WorkingTree
+from apicompat.sides.working_tree import WorkingTree, read_working_tree
 from apicompat.system.progress import Progress
 
 
 @dataclass(frozen=True)
 class SinceRelease:
     released: Side
-    checked: str  # what was compared with it, as a report says it
+    checked: Side
     changes: ReleaseChanges
     skipped: dict[str, str]
     unguarded: Sequence[tuple[str, str]]  # what today's settings let go of, and by which key
@@ -94,13 +96,14 @@ def compare_with_release(
     )
     differences += compare_packaging(released, side_of(live))
     differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
-    changes = _changes(packages, differences, departed, policy, now.settings)
+    changes = _changes(packages, differences, departed, policy, todays_promises(code, today))
+    changes = _with_waiting(changes, policy, baseline, released, checkout, progress)
     unguarded = list(scope.what_left(then.settings, today.settings, old, tree.code.api, code))
     unguarded += [(package, "packages") for package in dropped]
     skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
     return SinceRelease(
         released=released,
-        checked=tree.code.label,
+        checked=Side(tree.code.label, code),
         changes=dataclasses.replace(changes, unusable=_making_unusable(shortfalls, tree)),
         skipped={**skipped, **code.skipped, **tree.code.skipped},
         unguarded=unguarded,
@@ -108,6 +111,17 @@ def compare_with_release(
         softened=policy.softened(differences),
         shipping=shipping,
     )
+
+
+def judge_code(
+    baseline: Baseline, checkout: Checkout, progress: Progress
+) -> tuple[SinceRelease, GateVerdict, Ledger]:
+    """As the gate does, though the goldens need not be up to date, or be there at all."""
+    ledger = read_accepted_breaks(baseline, checkout, checkout).ledger
+    tree = read_working_tree(checkout, progress, None)
+    goldens = drift_to_check(tree, progress).old if tree.folder.files else Api()
+    since = compare_with_release(baseline, checkout, tree, goldens, progress)
+    return since, decide(since.changes, ledger, since.released.version, baseline), ledger
 
 
 def compare_goldens_with_release(
@@ -127,10 +141,11 @@ def compare_goldens_with_release(
     differences = _of_those_that_stayed(differences, departed)
     policy = Policy(now, old, _promises_at(baseline, old, then, checkout, progress))
     packages = outermost([*old.modules, *new.modules])
+    changes = _changes(packages, differences, departed, policy, todays_promises(new, checked))
     return SinceRelease(
         released=released,
-        checked=current.label,
-        changes=_changes(packages, differences, departed, policy, now),
+        checked=current,
+        changes=_with_waiting(changes, policy, baseline, released, checkout, progress),
         skipped={},
         unguarded=list(scope.what_left(then.settings, today, old, new, new)),
         never_guarded=(),
@@ -162,14 +177,40 @@ def _changes(
     differences: Sequence[Finding],
     departed: Departures,
     policy: Policy,
-    settings: Settings,
+    today: Promises,
 ) -> ReleaseChanges:
     findings = worst_first([*policy.apply(differences), *departed.findings])
-    unannounced = set()
-    if settings.require_deprecation:
-        unannounced = set(filter(policy.lacks_deprecation, findings))
-    needing_minor = _too_much_for_a_patch(findings, policy, settings)
-    return ReleaseChanges([*packages, *departed.packages], findings, unannounced, needing_minor)
+    needing_minor = set()
+    for finding in findings:
+        if finding.severity is WARNING and policy.is_minor_removal(finding):
+            if not policy.is_unstable(finding) and not finding.is_excused:
+                needing_minor.add(finding)
+        elif policy.settings.require_bump and is_addition(finding) and today.covers(finding):
+            needing_minor.add(finding)
+    packages = [*packages, *departed.packages]
+    return ReleaseChanges(packages, findings, needing_minor=needing_minor, is_promised=today.covers)
+
+
+def _with_waiting(
+    changes: ReleaseChanges,
+    policy: Policy,
+    baseline: Baseline,
+    released: Side,
+    checkout: Checkout,
+    progress: Progress,
+) -> ReleaseChanges:
+    """With the removals that come before the deprecation that the settings ask for has run out."""
+    period = policy.settings.deprecation_period
+    if not period and not policy.settings.require_deprecation:
+        return changes
+    unannounced = filter(policy.lacks_deprecation, changes.findings)
+    reasons = dict.fromkeys(unannounced, f"it was not deprecated at {baseline.name}")
+    if period and (retired := list(filter(policy.ends_a_deprecation, changes.findings))):
+        from apicompat.release.periods import premature_removals
+
+        versions = number_of(released.version), number_of(baseline.upcoming)
+        reasons |= premature_removals(retired, period, *versions, checkout, progress)
+    return dataclasses.replace(changes, unannounced=reasons)
 
 
 def _load_baseline(
@@ -188,19 +229,6 @@ def _load_baseline(
 def _making_unusable(shortfalls: Sequence[Finding], tree: WorkingTree) -> set[Finding]:
     of_packages = [each for each in shortfalls if each.path in tree.packages]
     return {each for each in of_packages if each.rule != PY_TYPED_REMOVED.id}
-
-
-def _too_much_for_a_patch(
-    findings: list[Finding], policy: Policy, settings: Settings
-) -> set[Finding]:
-    chosen = set()
-    for finding in findings:
-        if finding.severity is WARNING and policy.is_minor_removal(finding):
-            if not policy.is_unstable(finding) and not finding.is_excused:
-                chosen.add(finding)
-        elif settings.require_bump and is_addition(finding):
-            chosen.add(finding)
-    return chosen
 
 
 def _no_longer_listed(packages: Sequence[str], tree: WorkingTree) -> list[str]:

@@ -6,28 +6,28 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
 
-from apicompat.model.api import Api, ApiObject, Attribute, Class, Function, Module
+from apicompat.model.api import Api, ApiObject, Class, Module
 from apicompat.model.findings import (
     BREAKING,
     COMPATIBLE,
     WARNING,
     Finding,
     Severity,
-    Subject,
     rank,
     with_note,
     worst_first,
 )
 from apicompat.model.paths import matcher, parent_of
 from apicompat.project.settings import Settings
+from apicompat.release.deprecations import Use, is_deprecated, uses_in
 from apicompat.release.promises import Promises
-from apicompat.resolve.callables import constructors_of
-from apicompat.resolve.view import Target, View
+from apicompat.resolve.view import View
 from apicompat.rules import calls, presence
 from apicompat.rules.attributes import ATTRIBUTE_MADE_READ_ONLY
 from apicompat.rules.comparison import told_once
 from apicompat.rules.overloads import OVERLOAD_CALL_REMOVED
 
+MINOR_REMOVAL = "remove-deprecated allows that in a minor release"
 _NAME_REMOVALS = {presence.MODULE_REMOVED.id, presence.NAME_REMOVED.id, presence.NAME_LEFT_ALL.id}
 _PARAMETER_REMOVALS = {
     calls.PARAMETER_REMOVED.id,
@@ -44,9 +44,9 @@ class Policy:
     def __init__(
         self, settings: Settings, old: Api | None = None, promises: Promises | None = None
     ) -> None:
+        self.settings = settings
         self._promises = promises
         self._view = View(old or Api())
-        self._allows_minor_removals = settings.remove_deprecated == "minor"
         self._is_under_glob = matcher(settings.unstable)
         self._levels = {
             rule: [(matcher([glob]), level) for glob, level in globs.items()]
@@ -87,7 +87,7 @@ class Policy:
                 return dataclasses.replace(noted, severity=WARNING, is_excused=True)
             return dataclasses.replace(noted, severity=COMPATIBLE)
         if finding.severity is BREAKING and self.is_minor_removal(finding):
-            allowed = with_note(finding, "remove-deprecated allows that in a minor release")
+            allowed = with_note(finding, MINOR_REMOVAL)
             return dataclasses.replace(allowed, severity=WARNING)
         return finding
 
@@ -99,7 +99,7 @@ class Policy:
         return any(any(map(matches, paths)) for matches, _ in self._levels.get(finding.rule, ()))
 
     def is_minor_removal(self, finding: Finding) -> bool:
-        return self._allows_minor_removals and self._removes_deprecated(finding)
+        return self.settings.remove_deprecated == "minor" and self._removes_deprecated(finding)
 
     def _level(self, finding: Finding, path: str) -> str:
         """The last glob that matches wins."""
@@ -155,36 +155,21 @@ class Policy:
             return False
         return not self._removes_deprecated(finding) and self._is_promised(finding)
 
+    def ends_a_deprecation(self, finding: Finding) -> bool:
+        """Whether it removes something stable of which users had a warning."""
+        is_felt = finding.severity is not COMPATIBLE and not finding.is_excused
+        return is_felt and self._removes_deprecated(finding) and not self.is_unstable(finding)
+
     def _removes_deprecated(self, finding: Finding) -> bool:
-        paths = (finding.path, *finding.also)
-        is_removal = finding.rule in _REMOVALS or finding.rule in _REMOVALS_OF_A_USE
-        return is_removal and all(self._announced(finding, each) for each in paths)
+        uses = removed_uses(finding)
+        return bool(uses) and all(is_deprecated(use, self._view) for use in uses)
 
-    def _announced(self, finding: Finding, path: str) -> bool:
-        if self._view.is_deprecated(path):
-            return True
-        match self._view.resolve(path), finding.subject:
-            case Target(_, Attribute() as attribute), Subject("assignment"):
-                return attribute.deprecated_setter
-            case Target(_, Attribute() as attribute), Subject("deletion"):
-                return attribute.deprecated_deleter
-            case _, Subject("overload", old=text):
-                overloads = [
-                    each for function in self._functions(path) for each in function.overloads
-                ]
-                return any(each.deprecated and str(each) == text for each in overloads)
-        names = {name.lstrip("*") for name in finding.subject.names}
-        deprecated = {name for each in self._functions(path) for name in each.deprecated_args}
-        return finding.rule in _PARAMETER_REMOVALS and names <= deprecated
 
-    def _functions(self, path: str) -> list[Function]:
-        """The one at this path, or a class's constructors."""
-        match self._view.resolve(path):
-            case Target(_, Function() as function):
-                return [function]
-            case Target(_, Class() as cls):
-                return [each.function for each in constructors_of(self._view, cls)]
+def removed_uses(finding: Finding) -> list[Use]:
+    """None unless it is a removal."""
+    if finding.rule not in _REMOVALS and finding.rule not in _REMOVALS_OF_A_USE:
         return []
+    return [use for path in (finding.path, *finding.also) for use in uses_in(finding, path)]
 
 
 def _has_mark(api_object: ApiObject) -> bool:

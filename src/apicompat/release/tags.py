@@ -21,6 +21,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.metadata_files import METADATA_FILES, files_in
 from apicompat.project.past import PastProject
 from apicompat.project.versions import StatedVersion, declared_version
+from apicompat.release.semver import FIRST_YEAR
 
 _PARTS = re.compile(r"(?P<prefix>.*?)(?<![\d.])(?P<version>\d+(?:[._]\d+)+[\w.+-]*|\d{1,3})")
 _NUMBER = re.compile(r"\d+(?:[._]\d+)+|(?<=^v)\d+$")
@@ -30,7 +31,6 @@ _NO_RELEASE = re.compile(
 _SEPARATORS = re.compile(r"[-_./@=\s]+")
 _FILLERS = {"v", "r", "rel", "release", "releases", "ver", "version", "tag", "tags"}
 _LANGUAGE = {"py", "python", "pypi"}
-_FIRST_YEAR = 1990
 _MOVING_RELEASE_TAGS = {"release", "released", "stable"}  # for a project that tags no versions
 _MOST_CHALLENGERS = 50  # each costs a few runs of git
 
@@ -117,7 +117,7 @@ def pattern_of(name: str) -> str:
 
 def _kind(prefix: str, version: Version, naming: TagNaming) -> TagKind:
     if not _words(prefix):
-        return TagKind.DATED if version.major >= _FIRST_YEAR else TagKind.PLAIN
+        return TagKind.DATED if version.major >= FIRST_YEAR else TagKind.PLAIN
     unscoped = re.sub(r"^@[\w.-]+/", "", prefix)  # as in @acme/core@1.2.0
     own = [_words(name) for name in (*naming.names, naming.folder)]
     for words in _words(prefix), _words(unscoped):
@@ -139,14 +139,15 @@ def highest(tags: Collection[Tag]) -> Tag | None:
     return max(tags, key=lambda tag: (tag.version, -tag.kind, tag.name), default=None)
 
 
-def _is_a_build(tag: Tag) -> bool:
-    """`v1.2.0+g1a2b3c` is one, unless `tag-pattern` or the project's name vouches for it."""
-    return tag.version.local is not None and tag.kind is not TagKind.OWN
+def is_a_release(tag: Tag) -> bool:
+    """A nightly build is none. Nor is `v1.2.0+g1a2b3c`, unless it is surely the project's."""
+    is_a_build = tag.version.local is not None and tag.kind is not TagKind.OWN
+    return not tag.version.is_devrelease and not is_a_build
 
 
 def highest_release(tags: Collection[Tag]) -> Tag | None:
-    """The highest final version, or else the highest pre-release. A nightly build is neither."""
-    releases = [tag for tag in tags if not tag.version.is_devrelease and not _is_a_build(tag)]
+    """The highest final version, or else the highest pre-release."""
+    releases = list(filter(is_a_release, tags))
     return highest([tag for tag in releases if not tag.version.is_prerelease] or releases)
 
 

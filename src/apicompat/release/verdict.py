@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 
 from apicompat.git import history
-from apicompat.model.findings import Finding, Severity, worst_first
+from apicompat.model.findings import Finding, Severity, with_note, worst_first
 from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout
 from apicompat.project.past import PastProject
 from apicompat.project.versions import StatedVersion
 from apicompat.release.baseline import Baseline
 from apicompat.release.ledger import Ledger, LedgerEntry, read_entries
+from apicompat.release.policy import MINOR_REMOVAL
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
+from apicompat.release.tags import highest_release
 from apicompat.system.files import parse_toml
 
 _TABLE = "break"
@@ -26,9 +28,11 @@ class ReleaseChanges:
 
     packages: Sequence[str]  # those that were compared
     findings: Sequence[Finding]
-    unannounced: Set[Finding] = frozenset()  # removals that `require-deprecation` forbids
+    # Removals of which users had no warning, or too short a one, each with a note that says so.
+    unannounced: Mapping[Finding, str] = field(default_factory=dict)
     needing_minor: Set[Finding] = frozenset()  # no breaks, but too much for a patch release
     unusable: Set[Finding] = frozenset()  # nothing can be had of a package, which no bump allows
+    is_promised: Callable[[Finding], bool] = lambda addition: True  # by today's code and docs
 
     def breaks(self) -> list[Finding]:
         """The findings that need a big enough bump, or to be accepted."""
@@ -52,15 +56,12 @@ class GateVerdict:
 
 
 def decide(
-    changes: ReleaseChanges,
-    ledger: Ledger,
-    released: StatedVersion | None,
-    upcoming: StatedVersion | None,
+    changes: ReleaseChanges, ledger: Ledger, released: StatedVersion | None, baseline: Baseline
 ) -> GateVerdict:
     old_version = released.text if released else None
-    new_version = upcoming.text if upcoming else None
+    new_version = baseline.upcoming.text if baseline.upcoming else None
     is_bumped = allows_breaks(old_version, new_version)
-    is_minor = allows_additions(old_version, new_version)
+    is_minor = _may_be_minor(old_version, baseline)
     breaks = changes.breaks()
     accepted = dict.fromkeys(filter(ledger.lists, breaks))
     findings, blocking = [], []
@@ -72,14 +73,13 @@ def decide(
         lacks_breaking_bump = finding.severity is Severity.BREAKING and not is_excused
         lacks_minor_bump = finding in changes.needing_minor and not is_minor
         if finding in changes.unannounced:
-            finding = dataclasses.replace(finding, severity=Severity.BREAKING)
+            finding = _as_forbidden(finding, changes.unannounced[finding])
             unannounced.add(finding)
             blocking.append(finding)
         elif lacks_breaking_bump or lacks_minor_bump:
             blocking.append(finding)
         findings.append(finding)
-    # An accepted break is still a change, but no longer one that needs the biggest bump.
-    softened = [dataclasses.replace(each, severity=Severity.WARNING) for each in accepted]
+    bump = needed_bump(findings, released, changes.is_promised)
     return GateVerdict(
         released=old_version,
         upcoming=new_version,
@@ -88,8 +88,26 @@ def decide(
         accepted=worst_first(accepted),
         unannounced=unannounced,
         blocking=blocking,
-        bump=needed_bump([*findings, *softened], released),
+        bump="minor" if accepted and bump != "major" else bump,
     )
+
+
+def _may_be_minor(released: str | None, baseline: Baseline) -> bool:
+    """A version that only a tag will give is judged when that is made.
+
+    A branch may have had its bump already, so there the step from the last release counts too.
+    """
+    if baseline.upcoming is None or baseline.upcoming.is_last_tag:
+        return True
+    last = None if baseline.is_release else highest_release(baseline.tags)
+    earlier = [released, *([str(last.version)] if last else [])]
+    return any(allows_additions(each, baseline.upcoming.text) for each in earlier)
+
+
+def _as_forbidden(removal: Finding, reason: str) -> Finding:
+    message = removal.message.removesuffix(f" ({MINOR_REMOVAL})")
+    forbidden = dataclasses.replace(removal, severity=Severity.BREAKING, message=message)
+    return with_note(forbidden, reason)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _FIELDS = "rule severity path message old new example file line also".split()
 
 
 def render(outcome: Outcome) -> str:
-    return json.dumps(_report(outcome), indent=2) + "\n"
+    return json.dumps(_report(outcome), indent=2, default=lambda part: part.as_json()) + "\n"
 
 
 def _report(outcome: Outcome) -> dict[str, object]:
@@ -24,6 +24,7 @@ def _report(outcome: Outcome) -> dict[str, object]:
         "findings": [_fields(each) for each in outcome.findings],
         "accepted": [_fields(each) for each in outcome.accepted],
         "summary": " ".join(outcome.summary),
+        **outcome.answer,
     }
     for key, side in zip(("old", "new"), outcome.sides, strict=False):
         report[key] = {

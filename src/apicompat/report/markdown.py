@@ -30,9 +30,7 @@ def render(outcome: Outcome) -> str:
         finding = entry.finding
         title = _changelog_section(finding) if is_about_api(outcome) else _TITLES[finding.severity]
         sections[title].append(_item(entry, outcome))
-    sections["Skipped"] = [
-        f"- {code(path)}: {_prose(why)}" for path, why in outcome.skipped.items()
-    ]
+    sections["Skipped"] = [f"- {code(path)}: {prose(why)}" for path, why in outcome.skipped.items()]
     blocks = []
     for title, items in sections.items():
         if items:
@@ -52,7 +50,7 @@ def _changelog_section(finding: Finding) -> str:
 def _item(entry: Entry, outcome: Outcome) -> str:
     finding = entry.finding
     mark = _MARKS.get(finding.severity, "") if is_about_api(outcome) else ""
-    text = f"- {mark}{code(finding.path)}: {_prose(finding.message)}"
+    text = f"- {mark}{code(finding.path)}: {prose(finding.message)}"
     if finding.file and outcome.command != "diff":  # a changelog has no use for line numbers
         text += f" ({code(place(finding))})"
     if entry.also:
@@ -60,16 +58,16 @@ def _item(entry: Entry, outcome: Outcome) -> str:
     if finding.example:
         text += f"\n  - no longer works: {code(finding.example)}"
     if finding in outcome.reasons:
-        text += f"\n  - accepted: {_prose(outcome.reasons[finding] or 'no reason given')}"
+        text += f"\n  - accepted: {prose(outcome.reasons[finding] or 'no reason given')}"
     return text
 
 
 def _sentence(text: str) -> str:
     parts = text.split("`")
-    return "".join(code(part) if index % 2 else _prose(part) for index, part in enumerate(parts))
+    return "".join(code(part) if index % 2 else prose(part) for index, part in enumerate(parts))
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     return _ACTIVE.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), visible(text))
 
 

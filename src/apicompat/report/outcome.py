@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from apicompat.git.repository import repository_top
 from apicompat.model.severity import Severity
@@ -51,6 +51,7 @@ class Outcome:
     sides: Sequence[ComparedSide] = ()
     members: Sequence[MemberOutcome] = ()  # whose findings are among those above
     own_errors: Sequence[str] = ()  # what kept a part of the work from being done
+    answer: Mapping[str, Any] = field(default_factory=dict)  # the command's own fields in JSON
 
     @property
     def errors(self) -> list[str]:

@@ -76,6 +76,10 @@ def latest_version(name: str, below: str | None, checkout: Checkout, progress: P
     return Installer(checkout, progress).latest_version(_parsed(name + bounds))
 
 
+def versions_of(name: str, checkout: Checkout, progress: Progress) -> list[str]:
+    return Installer(checkout, progress).versions_of(_parsed(name))
+
+
 def _parsed(text: str) -> Requirement:
     try:
         return Requirement(text)

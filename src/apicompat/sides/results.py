@@ -53,7 +53,7 @@ class Result:
     @functools.cached_property
     def api(self) -> Api:
         """Without its hints."""
-        api: Api = _decode(self.lines.api)
+        api: Api = decode_api(self.lines.api)
         classes = {path: _with_canonical_descriptor(cls) for path, cls in api.classes.items()}
         return dataclasses.replace(api, classes=classes)
 
@@ -61,7 +61,7 @@ class Result:
     def hints(self) -> Hints:
         from apicompat.model import insides
 
-        hints: Hints = _decode(self.lines.hints, insides)
+        hints: Hints = decode_api(self.lines.hints, insides)
         return hints
 
     def location_of(self, path: str) -> Location:
@@ -84,7 +84,7 @@ class Result:
         return wire.decode(self.lines.docstrings, docstrings) or docstrings.Docstrings()
 
 
-def _decode(line: bytes, *other_modules: ModuleType) -> Any:
+def decode_api(line: bytes, *other_modules: ModuleType) -> Any:
     from apicompat.model import api, conditions, distribution, types, values, wire
 
     return wire.decode(line, api, conditions, distribution, types, values, *other_modules)

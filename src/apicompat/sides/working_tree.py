@@ -47,8 +47,10 @@ class WorkingTree:
         return [repr((self.code.digest(), inputs, list(files))).encode(), *files.values()]
 
 
-def read_working_tree(checkout: Checkout, progress: Progress, update_command: str) -> WorkingTree:
-    """For checking: goldens that are missing are refused before anything is imported."""
+def read_working_tree(
+    checkout: Checkout, progress: Progress, update_command: str | None
+) -> WorkingTree:
+    """Given the command that writes them, missing goldens are refused before any import."""
     folder = read_folder(checkout.goldens)
     dialect = checkout.settings.dialect
     if folder.manifest is None or dialect != "apicompat":
@@ -58,7 +60,7 @@ def read_working_tree(checkout: Checkout, progress: Progress, update_command: st
     import_names = choose_packages(checkout, folder)
     packages = checkout.settings.published(import_names)
     for package in packages:
-        if not _has_joined_a_namespace(package, folder, checkout.settings):
+        if update_command and not _has_joined_a_namespace(package, folder, checkout.settings):
             _require_goldens_of(package, folder, update_command)
     code = load_live_code(still_there(import_names, checkout), checkout, progress)
     note_idle_settings(code, packages, folder, progress)

@@ -1,0 +1,221 @@
+"""Findings as the sentences of release notes."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from apicompat.model.findings import (
+    BREAKING,
+    COMPATIBLE,
+    Finding,
+    is_about_types,
+    is_addition,
+)
+from apicompat.model.paths import parent_of
+from apicompat.release.deprecations import Advice, Use, uses_in
+from apicompat.release.policy import MINOR_REMOVAL, removed_uses
+from apicompat.resolve.view import View
+from apicompat.resolve.wording import exact_noun
+
+Section = Literal["breaking", "changed", "deprecated", "added"]
+SECTIONS: tuple[Section, ...] = ("breaking", "changed", "deprecated", "added")
+
+_VERBS = {
+    **dict.fromkeys(("module-removed", "name-removed", "member-removed"), "Removed"),
+    "parameter-removed": "Removed",
+    "deprecation-added": "Deprecated",
+    "name-added": "Added",
+    "parameter-added": "Added",
+}
+_PREPOSITIONS = {"Removed": " from ", "Deprecated": " of ", "Added": " to "}
+# The compatible changes, other than additions, of which users want to hear.
+_WORTH_A_LINE = (
+    "attribute-relaxed condition-widened metadata-changed name-moved parameter-relaxed table-grown"
+).split()
+_MOST_NAMES = 12
+_MOST_TYPED = 5
+_GUESS = re.compile(r"; renamed to '(\w+)'\?")
+_QUOTED = r"`+([^`]+)`+|(?<!\w)'([^'\s]+)'(?!\w)"
+
+
+class Code(str):
+    """A part of a sentence that is set as code."""
+
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Note:
+    """One item: "VERB the NOUN NAMES of PATHS", or with no verb, "PATHS: CHANGE"."""
+
+    section: Section
+    paths: tuple[str, ...] = ()
+    verb: str = ""
+    noun: str = ""
+    names: tuple[str, ...] = ()
+    change: Words = ()
+    advice: Words = ()
+    replacement: str | None = None
+    reason: str | None = None
+
+    def words(self) -> Words:
+        reason = (" ", *_with_code(_as_sentence(self.reason))) if self.reason else ()
+        return (*self._statement(), ".", *self.advice, *reason)
+
+    def _statement(self) -> Words:
+        paths = _listed(self.paths, _MOST_NAMES)
+        if not self.verb:
+            return (*paths, ": ", *self.change) if paths else self.change
+        noun = self.noun if len(self.names) == 1 else _plural(self.noun)
+        owners = (_PREPOSITIONS[self.verb], *paths) if paths else ()
+        return (f"{self.verb} the {noun} ", *_listed(self.names), *owners)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "section": self.section,
+            "paths": self.paths or self.names,
+            "text": "".join(f"`{each}`" if type(each) is Code else each for each in self.words()),
+            "replacement": self.replacement,
+            "reason": self.reason,
+        }
+
+
+def is_for_users(finding: Finding, is_promised: Callable[[Finding], bool]) -> bool:
+    if finding.severity is not COMPATIBLE:
+        return not finding.is_excused
+    is_news = is_addition(finding) or is_about_types(finding) or finding.rule in _WORTH_A_LINE
+    return is_news and finding.subject.kind != "metadata" and is_promised(finding)
+
+
+def notes_of(
+    findings: Iterable[Finding],
+    reasons: Mapping[Finding, str],
+    old: View,
+    new: View,
+    advise: Callable[[Use, bool], Advice],
+) -> list[Note]:
+    """`advise` is told whether the use is still there."""
+    notes = []
+    typed = []
+    for finding in findings:
+        if finding.severity is not BREAKING and is_about_types(finding):
+            typed.append(finding.path)
+        elif finding.rule != "name-added" or not new.is_deprecated(finding.path):
+            note = _with_advice(_note_of(finding, old, new), finding, advise)
+            notes.append(dataclasses.replace(note, reason=reasons.get(finding) or None))
+    notes = _merged(_merged(notes, "names"), "paths")
+    notes.sort(key=lambda note: (not note.verb, note.verb, note.paths or note.names))
+    if typed:
+        paths = sorted(set(typed), key=lambda path: (path.count("."), path))
+        change = ("The type annotations of ", *_listed(paths, _MOST_TYPED), " have changed")
+        notes.append(Note("changed", change=change))
+    return sorted(notes, key=lambda note: SECTIONS.index(note.section))
+
+
+def _note_of(finding: Finding, old: View, new: View) -> Note:
+    section, verb, kind = _section_of(finding), _VERBS.get(finding.rule, ""), finding.subject.kind
+    if verb and kind in ("parameter", "parameter deprecation"):
+        return Note(section, (finding.path,), verb, "parameter", finding.subject.names)
+    view = old if verb == "Removed" else new
+    target = view.resolve(finding.path)
+    has_gone = verb != "Removed" or new.resolve(finding.path) is None
+    if verb and target and has_gone and not kind.startswith(("deprecated ", "variadic")):
+        noun = exact_noun(target.object, in_class=parent_of(target.path) in view.api.classes)
+        return Note(section, (), verb, noun, (finding.path,))
+    message = _GUESS.sub("", finding.message).removesuffix(f" ({MINOR_REMOVAL})")
+    change = _with_code(message, finding.subject.old, finding.subject.new)
+    return Note(section, () if message.startswith("`") else (finding.path,), change=change)
+
+
+def _section_of(finding: Finding) -> Section:
+    if finding.severity is BREAKING or (removed_uses(finding) and finding.severity != COMPATIBLE):
+        return "breaking"
+    if finding.rule == "deprecation-added":
+        return "deprecated"
+    return "added" if is_addition(finding) else "changed"
+
+
+def _with_advice(note: Note, finding: Finding, advise: Callable[[Use, bool], Advice]) -> Note:
+    is_there = note.section == "deprecated"
+    uses = uses_in(finding, finding.path) if is_there else removed_uses(finding)
+    if not uses or finding.rule == "parameter-renamed":
+        return note
+    advice = advise(uses[0], is_there)
+    words: Words = ()
+    if advice.replacement:
+        words = (" Use ", Code(advice.replacement), " instead.")
+    elif guess := _GUESS.search(finding.message):
+        is_a_parameter = uses[0].kind == "parameter"
+        path = guess[1] if is_a_parameter else f"{parent_of(finding.path)}.{guess[1]}"
+        words = (" See ", Code(path), ".")
+    elif told := _what_to_do(advice.message or ""):
+        words = (" ", *_with_code(told))
+    if is_there and advice.announced_removal:
+        words += (f" It will be removed in {advice.announced_removal}.",)
+    return dataclasses.replace(note, advice=words, replacement=advice.replacement)
+
+
+def _what_to_do(message: str) -> str:
+    """The sentences of a warning that are whole, and say more than that it is deprecated."""
+    sentences = re.split(r"(?<=[^.][.!;]) ", message)
+    useful = [each for each in sentences if not re.search(r"(?i)deprecat|remov|\.\.\.", each)]
+    return " ".join(_as_sentence(each.rstrip(";")) for each in useful if each)
+
+
+def _merged(notes: Iterable[Note], field: str) -> list[Note]:
+    """One for those that differ in that field alone. Names are joined only within one holder."""
+    groups: dict[tuple[Note, object], list[str]] = {}
+    for note in notes:
+        values = getattr(note, field)
+        holder = parent_of(values[0]) if field == "names" and values else bool(values)
+        groups.setdefault((_with(note, field, ()), holder), []).extend(values)
+    return [
+        _with(note, field, tuple(dict.fromkeys(values))) for (note, _), values in groups.items()
+    ]
+
+
+def _with(note: Note, field: str, values: tuple[str, ...]) -> Note:
+    if field == "names":
+        return dataclasses.replace(note, names=values)
+    return dataclasses.replace(note, paths=values)
+
+
+def _listed(names: Sequence[str], most: int | None = None) -> Words:
+    items: list[str] = list(map(Code, names[:most]))
+    if len(items) < len(names):
+        items.append(f"{len(names) - len(items):,} more")
+    words = [word for item in items for word in (", ", item)][1:]
+    if len(items) > 1:
+        words[-2] = " and "
+    return tuple(words)
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("ty"):
+        return noun[:-1] + "ies"
+    return noun + ("es" if noun.endswith("s") else "s")
+
+
+def _as_sentence(text: str) -> str:
+    """Its first word is left alone unless it is plainly no name."""
+    text = " ".join(text.split())
+    if re.match(r"[a-z]+ ", text):
+        text = text[0].upper() + text[1:]
+    return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def _with_code(text: str, *values: str | None) -> Words:
+    """What is quoted is code, and so are these values."""
+    spelled = sorted(map(re.escape, filter(None, values)), key=len, reverse=True)
+    pattern = rf"(?<= )({'|'.join(spelled) or '(?!)'})(?=$|[ ,;])|{_QUOTED}"
+    words: list[str] = []
+    start = 0
+    for found in re.finditer(pattern, text):
+        words += [text[start : found.start()], Code(found[found.lastindex or 0])]
+        start = found.end()
+    return tuple(filter(None, [*words, text[start:]]))
