@@ -297,3 +297,17 @@ def test_goldens_alone_with_a_member_added_and_one_deleted(members):
     assert members.findings("check", "--against", "base", "--no-import") == [
         ("module-removed", "web")
     ]
+
+
+def test_the_release_commands_answer_for_each_member(workspace):
+    warns = "import warnings\ndef f(a):\n    warnings.warn('use g instead', DeprecationWarning)\n"
+    workspace.write({CORE: warns + "def g(): ...", WEB: "def serve(): ..."})
+    assert workspace.run("next-version").stdout == "core 1.1.0\nweb 0.4.0\n"
+    assert workspace.run("next-version", cwd="packages/web").stdout == "0.4.0\n"
+    assert [line for line in workspace.run("notes").stdout.splitlines() if line[:1] == "#"] == [
+        *("## core", "### Deprecated", "## web", "### Breaking changes")
+    ]
+    (listed,) = workspace.report("deprecations", code=0)["deprecations"]
+    assert (listed["path"], listed["replacement"]) == ("core.f", "core.g")
+    (event,) = workspace.report("history", "web.serve", code=0)["events"]
+    assert event["version"] == "0.3.0"

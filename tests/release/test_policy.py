@@ -177,7 +177,7 @@ def test_plain_check_knows_what_was_never_released(released):
     released.commit()
     released.module(FETCH + CLIENT)
     report = released.report("check")
-    assert report["bump"] == "minor"
+    assert report["bump"] == "patch"
     assert all("never released" in each["message"] for each in report["findings"])
     released.module(FETCH)
     assert released.report("check")["bump"] == "major"

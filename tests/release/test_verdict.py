@@ -2,10 +2,12 @@
 
 import pytest
 
-from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Subject
+from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Subject, with_note
 from apicompat.project.versions import StatedVersion
+from apicompat.release.baseline import Baseline
 from apicompat.release.ledger import Ledger
 from apicompat.release.verdict import ReleaseChanges, decide
+from apicompat.sides.kinds import PublishedRelease
 
 
 def finding(severity, path):
@@ -18,7 +20,10 @@ MILD_REMOVAL = finding(WARNING, "pkg.removed")
 
 
 def verdict_on(changes, ledger, *versions):
-    return decide(changes, ledger, *(each and StatedVersion(each, "a test") for each in versions))
+    released, upcoming = (each and StatedVersion(each, "a test") for each in versions)
+    side = PublishedRelease("pkg", versions[0])
+    baseline = Baseline(side.name, side.name, side, None, True, True, upcoming)
+    return decide(changes, ledger, released, baseline)
 
 
 @pytest.fixture
@@ -58,13 +63,13 @@ def test_an_accepted_break_needs_only_a_minor_release(accepting):
 
 
 def test_an_unannounced_removal_is_breaking_and_blocks_even_a_major_release(accepting):
-    changes = ReleaseChanges(["pkg"], [BREAK, MILD_REMOVAL], unannounced={MILD_REMOVAL})
+    changes = ReleaseChanges(["pkg"], [BREAK, MILD_REMOVAL], unannounced={MILD_REMOVAL: "too soon"})
     verdict = verdict_on(changes, accepting(), "1.0.0", "2.0.0")
-    assert verdict.blocking == [finding(BREAKING, "pkg.removed")]
+    assert verdict.blocking == [with_note(finding(BREAKING, "pkg.removed"), "too soon")]
     assert verdict.unannounced == set(verdict.blocking)
 
 
 def test_an_unannounced_removal_can_be_accepted(accepting):
-    changes = ReleaseChanges(["pkg"], [MILD_REMOVAL], unannounced={MILD_REMOVAL})
+    changes = ReleaseChanges(["pkg"], [MILD_REMOVAL], unannounced={MILD_REMOVAL: "too soon"})
     verdict = verdict_on(changes, accepting(MILD_REMOVAL), "1.0.0", "1.1.0")
     assert (verdict.accepted, verdict.blocking) == ([MILD_REMOVAL], [])

@@ -127,7 +127,11 @@ def deprecations(format_name: str, flags: Flags) -> int:
 
 @click.command()
 @click.argument("path")
-@click.option("--of", metavar="NAME", help="Read this distribution's releases from the index.")
+@click.option(
+    "--of",
+    metavar="NAME",
+    help="Read this distribution's releases from the index; it may have bounds.",
+)
 @package_option
 @formats_option("text", "json")
 @release_options

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from apicompat.git.history import require_repository
-from apicompat.model.api import Class, Module, Parameter
+from apicompat.model.api import Class, Module
 from apicompat.model.findings import Finding, is_about_types
 from apicompat.model.paths import name_of, parent_of, within, within_any
 from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.members import choose_members
 from apicompat.project.packages import choose_packages
 from apicompat.project.settings import Flags
-from apicompat.release.deprecations import Use, functions_at, is_deprecated
+from apicompat.release.deprecations import Use, is_deprecated, parameters_at
 from apicompat.release.latest import latest_release
 from apicompat.release.past_releases import (
     PastRelease,
@@ -109,19 +109,13 @@ def _names_near(use: Use, view: View) -> Iterator[str]:
     for namespace in view.api.namespaces():
         yield namespace.path
         yield from (f"{namespace.path}.{name}" for name in namespace.members)
-    yield from (f"{use.path}({each.name})" for each in _parameters_at(use.path, view))
-
-
-def _parameters_at(path: str, view: View) -> list[Parameter]:
-    functions = functions_at(path, view)
-    forms = [form for each in functions for form in (each.met_signature, *each.overloads) if form]
-    return [each for form in forms for each in form.parameters]
+    yield from (f"{use.path}({each.name})" for each in parameters_at(use.path, view))
 
 
 def _noun_of(use: Use, view: View) -> str | None:
     """None if the API doesn't have it."""
     if use.kind:
-        names = [each.name for each in _parameters_at(use.path, view)]
+        names = [each.name for each in parameters_at(use.path, view)]
         return "parameter" if use.name in names else None
     target = view.resolve(use.path)
     if target is None:
@@ -158,7 +152,7 @@ def _steps(use: Use, old: View | None, new: View) -> Iterator[tuple[str, str]]:
         still_imports = not use.kind and module and name in new.unexported(module)
         yield "removed", f"{was} {name!r} was {'unexported' if still_imports else 'removed'}"
     elif now and not was:
-        yield "added", f"{now} {name!r} was added"
+        yield "added", f"{now} {name!r} {'was added' if old else 'is in the first release read'}"
     elif old and was:
         yield from _changes(use, old, new)
     if now and is_deprecated(use, new) and not (old and was and is_deprecated(use, old)):

@@ -5,12 +5,11 @@ from __future__ import annotations
 import functools
 
 from apicompat.commands.check_against import compared_sides
-from apicompat.model.findings import BREAKING
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_baseline
 from apicompat.release.deprecations import Advice, Use, advice_on, is_deprecated
 from apicompat.release.gate import judge_code
-from apicompat.release.notes import is_for_users, notes_of
+from apicompat.release.notes import is_doubtful, is_for_users, notes_of
 from apicompat.report.outcome import Outcome
 from apicompat.resolve.view import View
 from apicompat.sides.kinds import ProjectFolder, Wanted
@@ -38,16 +37,12 @@ def notes(checkout: Checkout, progress: Progress, against: str) -> Outcome:
 
     changes = since.changes
     findings = [each for each in changes.findings if is_for_users(each, changes.is_promised)]
-    doubtful = [
-        each
-        for each in findings
-        if each.rule.endswith("-undecided") and each.severity is not BREAKING
-    ]
+    doubtful = set(filter(is_doubtful, findings))
     told = [each for each in findings if each not in doubtful and each not in changes.unusable]
     reasons = {each: ledger.reason_for(each) for each in verdict.accepted}
     written = notes_of(told, reasons, old, new, advise)
     summary = [] if written else [f"Nothing that users rely on has changed since {baseline.name}."]
-    if paths := sorted({each.path for each in doubtful if each.rule != "type-undecided"}):
+    if paths := sorted({each.path for each in doubtful}):
         summary.append(
             f"Left out, since it can't be told whether users are affected: {some_of(paths)}."
         )

@@ -81,10 +81,16 @@ def _of_object(
     if definition is None or node is None:
         return Notice(message)
     place = _place_in(definition, node)
-    decorators = [each for each in _warning_decorators(node) if not _is_for_a_parameter(each)]
-    if not (is_marked or decorators or message):
+    decorators = [
+        each if isinstance(each, ast.Call) else ast.Call(each, [], [])
+        for each in node.decorator_list
+    ]
+    calls = [each for each in decorators if not re.search("arg|param", called_name(each))]
+    calls += _calls_in(node.body)
+    sure = [each for each in calls if SOUNDS_LIKE_A_WARNING.search(called_name(each))]
+    if not (is_marked or sure or message):
         return Notice()
-    written = _of_calls(package, [*decorators, *_calls_in(node.body)], place)
+    written = _of_calls(package, sure or calls, place)
     message = message or written.message or _in_docstring(value)
     return Notice(message, written.successor, _delegate_of(node))
 
@@ -114,17 +120,8 @@ def _place_in(definition: AnyDefinition, node: FunctionNode | ast.ClassDef) -> _
     return _Place(caller, statements_in(node.body), name, {})
 
 
-def _warning_decorators(node: FunctionNode | ast.ClassDef) -> list[ast.Call]:
-    calls = [each for each in node.decorator_list if isinstance(each, ast.Call)]
-    return [each for each in calls if SOUNDS_LIKE_A_WARNING.search(called_name(each))]
-
-
-def _is_for_a_parameter(decorator: ast.Call) -> bool:
-    return re.search("arg|param", called_name(decorator)) is not None
-
-
 def _calls_in(block: list[ast.stmt]) -> list[ast.Call]:
-    """Those that stand alone, with any that sound like a warning first."""
+    """Those that stand alone and sound like a warning, or else the first: it may be a helper."""
     values = [each.value for each in block if isinstance(each, ast.Expr)]
     calls = [each for each in values if isinstance(each, ast.Call)]
     return [each for each in calls if SOUNDS_LIKE_A_WARNING.search(called_name(each))] or calls[:1]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from apicompat.model.api import Attribute, Class, Function, Member, alias_of
+from apicompat.model.api import Attribute, Class, Function, Member, Parameter, alias_of
 from apicompat.model.findings import Finding, Subject
 from apicompat.model.insides import Notice
 from apicompat.model.paths import name_of, parent_of, upwards_from, within
@@ -16,12 +16,13 @@ from apicompat.resolve.view import Target, View
 
 _NAME = (
     r"(?:the |an? |new |method |function |class |property |attribute )*"
-    r"(?::[\w:]+:)?(?P<quote>[`'\"]*)~?\.?(?P<name>[^\W\d](?:[\w.]*\w)?)"
+    r"(?::[\w:]+:)?[`'\"]*(?:raise |await )?~?\.?(?P<name>[^\W\d](?:[\w.]*\w)?)"
+    r"(?P<mark>[`'\"(])?"
 )
 _ADVICE = (
     rf"\b(?:use|using|favou?r of|prefer|call|(?:replaced|superseded) (?:by|with)) {_NAME}",
     rf"\b(?:renamed(?: to| as)?|(?:moved|switch|migrate) to|import (?:it )?from) {_NAME}",
-    rf"{_NAME}(?:\(\))?[`'\"]* (?:should be used )?instead(?! of)",
+    rf"{_NAME}\)?[`'\"]* (?:should be used )?instead(?! of)",
 )
 _REMOVAL = re.compile(
     r"\b(?:remov|dropp|delet)\w+ (?:in|with|from|for) (?:(?!Python)[^\W\d][\w-]* ){0,2}"
@@ -76,13 +77,19 @@ def is_deprecated(use: Use, view: View) -> bool:
     if view.is_deprecated(use.path):
         return True
     target = view.resolve(use.path)
-    members: list[Member] = list(functions_at(use.path, view))
+    members: list[Member] = list(_functions_at(use.path, view))
     if target and isinstance(target.object, Attribute):
         members.append(target.object)
     return any(use in _deprecated_parts(use.path, each) for each in members)
 
 
-def functions_at(path: str, view: View) -> list[Function]:
+def parameters_at(path: str, view: View) -> list[Parameter]:
+    functions = _functions_at(path, view)
+    forms = [form for each in functions for form in (each.met_signature, *each.overloads) if form]
+    return [each for form in forms for each in form.parameters]
+
+
+def _functions_at(path: str, view: View) -> list[Function]:
     """The one at this path, or a class's constructors."""
     match view.resolve(path):
         case Target(_, Function() as function):
@@ -153,7 +160,7 @@ def _candidates(notice: Notice, use: Use, view: View) -> Iterator[tuple[str, boo
         yield found[1], True
     for pattern in _ADVICE:
         for found in re.finditer(pattern, f"{notice.message} {notice.successor}", re.IGNORECASE):
-            yield found["name"], bool(found["quote"]) or "." in found["name"]
+            yield found["name"], bool(found["mark"]) or "." in found["name"]
     if not use.kind:
         if home := alias_of(view.member_at(use.path)):
             yield home, False
@@ -165,8 +172,7 @@ def _meaning_of(name: str, is_marked: bool, use: Use, today: View) -> str | None
     """A name that the API doesn't have counts only if it is plainly one."""
     name = re.sub(r"^(self|cls)\.", "", name)
     if use.kind == "parameter" and name != use.name:
-        signatures = [each.met_signature for each in functions_at(use.path, today)]
-        if any(each.name == name for form in filter(None, signatures) for each in form.parameters):
+        if any(each.name == name for each in parameters_at(use.path, today)):
             return name
     scopes = [*upwards_from(parent_of(use.path)), ""]
     paths = [f"{scope}.{name}".lstrip(".") for scope in scopes]

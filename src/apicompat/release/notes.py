@@ -6,7 +6,7 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from apicompat.model.findings import (
     BREAKING,
@@ -15,8 +15,8 @@ from apicompat.model.findings import (
     is_about_types,
     is_addition,
 )
-from apicompat.model.paths import parent_of
-from apicompat.release.deprecations import Advice, Use, uses_in
+from apicompat.model.paths import name_of, parent_of
+from apicompat.release.deprecations import Advice, Use, parameters_at, uses_in
 from apicompat.release.policy import MINOR_REMOVAL, removed_uses
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import exact_noun
@@ -26,20 +26,23 @@ SECTIONS: tuple[Section, ...] = ("breaking", "changed", "deprecated", "added")
 
 _VERBS = {
     **dict.fromkeys(("module-removed", "name-removed", "member-removed"), "Removed"),
-    "parameter-removed": "Removed",
+    **dict.fromkeys(("parameter-removed", "parameter-absorbed"), "Removed"),
     "deprecation-added": "Deprecated",
     "name-added": "Added",
     "parameter-added": "Added",
 }
 _PREPOSITIONS = {"Removed": " from ", "Deprecated": " of ", "Added": " to "}
 # The compatible changes, other than additions, of which users want to hear.
-_WORTH_A_LINE = (
-    "attribute-relaxed condition-widened metadata-changed name-moved parameter-relaxed table-grown"
-).split()
+_WORTH_A_LINE = ("attribute-relaxed", "metadata-changed", "parameter-relaxed", "table-grown")
+_NO_NEWS = ("base", "metadata", "name", "variadic")  # kinds of their subjects
 _MOST_NAMES = 12
 _MOST_TYPED = 5
 _GUESS = re.compile(r"; renamed to '(\w+)'\?")
-_QUOTED = r"`+([^`]+)`+|(?<!\w)'([^'\s]+)'(?!\w)"
+_CODE = (
+    r"`+([^`]+)`+|(?<!\w)'([^'\s]+)'(?!\w)"
+    r"|(?<!\S)(__\w+__|\*\*?\w+|[\w.-]*[<>~!=]=?\d[\w.*<>~!=,]*[\w*]|[\w.-]+[<>]=?\d)(?![\w'*])"
+)
+_FEWEST_TO_SHORTEN = 3  # names in one holder, which is then named once
 
 
 class Code(str):
@@ -68,12 +71,15 @@ class Note:
         return (*self._statement(), ".", *self.advice, *reason)
 
     def _statement(self) -> Words:
-        paths = _listed(self.paths, _MOST_NAMES)
+        names, paths = self.names, self.paths
+        if not paths and len(names) >= _FEWEST_TO_SHORTEN and parent_of(names[0]):
+            names, paths = tuple(map(name_of, names)), (parent_of(names[0]),)
+        holders = _listed(paths, _MOST_NAMES)
         if not self.verb:
-            return (*paths, ": ", *self.change) if paths else self.change
-        noun = self.noun if len(self.names) == 1 else _plural(self.noun)
-        owners = (_PREPOSITIONS[self.verb], *paths) if paths else ()
-        return (f"{self.verb} the {noun} ", *_listed(self.names), *owners)
+            return (*holders, ": ", *self.change) if paths else self.change
+        noun = self.noun if len(names) == 1 else _plural(self.noun)
+        owners = (_PREPOSITIONS[self.verb], *holders) if paths else ()
+        return (f"{self.verb} the {noun} ", *_listed(names), *owners)
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -89,7 +95,17 @@ def is_for_users(finding: Finding, is_promised: Callable[[Finding], bool]) -> bo
     if finding.severity is not COMPATIBLE:
         return not finding.is_excused
     is_news = is_addition(finding) or is_about_types(finding) or finding.rule in _WORTH_A_LINE
-    return is_news and finding.subject.kind != "metadata" and is_promised(finding)
+    if not is_news or finding.subject.kind in _NO_NEWS or "._Private" in finding.path:
+        return False
+    return is_promised(finding)
+
+
+def is_doubtful(finding: Finding) -> bool:
+    """Whether it only asks the maintainer to look."""
+    if finding.rule == "value-changed" and None in (finding.subject.old, finding.subject.new):
+        return True
+    is_undecided = finding.rule.endswith(("-undecided", "-intercepted", "unclassified-change"))
+    return is_undecided and finding.severity is not BREAKING and not is_about_types(finding)
 
 
 def notes_of(
@@ -104,7 +120,7 @@ def notes_of(
     typed = []
     for finding in findings:
         if finding.severity is not BREAKING and is_about_types(finding):
-            typed.append(finding.path)
+            typed.append(_as_users_know_it(finding.path))
         elif finding.rule != "name-added" or not new.is_deprecated(finding.path):
             note = _with_advice(_note_of(finding, old, new), finding, advise)
             notes.append(dataclasses.replace(note, reason=reasons.get(finding) or None))
@@ -119,17 +135,29 @@ def notes_of(
 
 def _note_of(finding: Finding, old: View, new: View) -> Note:
     section, verb, kind = _section_of(finding), _VERBS.get(finding.rule, ""), finding.subject.kind
-    if verb and kind in ("parameter", "parameter deprecation"):
-        return Note(section, (finding.path,), verb, "parameter", finding.subject.names)
+    path, name = _as_users_know_it(finding.path), name_of(finding.path)
     view = old if verb == "Removed" else new
+    if verb and kind in ("parameter", "parameter deprecation"):
+        starred = {each.name: each.starred_name for each in parameters_at(finding.path, view)}
+        names = tuple(starred.get(each, each) for each in finding.subject.names)
+        return Note(section, (path,), verb, "parameter", names)
     target = view.resolve(finding.path)
-    has_gone = verb != "Removed" or new.resolve(finding.path) is None
-    if verb and target and has_gone and not kind.startswith(("deprecated ", "variadic")):
+    is_whole = not kind.startswith(("deprecated ", "variadic", "second name"))
+    if verb and target and is_whole and (verb != "Removed" or not new.resolve(finding.path)):
         noun = exact_noun(target.object, in_class=parent_of(target.path) in view.api.classes)
-        return Note(section, (), verb, noun, (finding.path,))
+        noun = "constant" if noun == "attribute" and name.isupper() else noun
+        return Note(section, (), verb, noun, (path,))
     message = _GUESS.sub("", finding.message).removesuffix(f" ({MINOR_REMOVAL})")
+    if repr(name) in message and not finding.old_signature and "." in path:
+        message = _capitalised(message.replace(repr(name), f"`{path}`", 1))
+        path = ""
     change = _with_code(message, finding.subject.old, finding.subject.new)
-    return Note(section, () if message.startswith("`") else (finding.path,), change=change)
+    return Note(section, (path,) if path and message[0] != "`" else (), change=change)
+
+
+def _as_users_know_it(path: str) -> str:
+    """A class that is not exported has a made-up path."""
+    return path.rpartition("._.")[2].replace("._Private", "()")
 
 
 def _section_of(finding: Finding) -> Section:
@@ -143,7 +171,7 @@ def _section_of(finding: Finding) -> Section:
 def _with_advice(note: Note, finding: Finding, advise: Callable[[Use, bool], Advice]) -> Note:
     is_there = note.section == "deprecated"
     uses = uses_in(finding, finding.path) if is_there else removed_uses(finding)
-    if not uses or finding.rule == "parameter-renamed":
+    if not uses:
         return note
     advice = advise(uses[0], is_there)
     words: Words = ()
@@ -156,7 +184,7 @@ def _with_advice(note: Note, finding: Finding, advise: Callable[[Use, bool], Adv
     elif told := _what_to_do(advice.message or ""):
         words = (" ", *_with_code(told))
     if is_there and advice.announced_removal:
-        words += (f" It will be removed in {advice.announced_removal}.",)
+        words += (f" Removal is planned for {advice.announced_removal}.",)
     return dataclasses.replace(note, advice=words, replacement=advice.replacement)
 
 
@@ -169,20 +197,17 @@ def _what_to_do(message: str) -> str:
 
 def _merged(notes: Iterable[Note], field: str) -> list[Note]:
     """One for those that differ in that field alone. Names are joined only within one holder."""
+
+    def having(note: Note, values: Iterable[str]) -> Note:
+        changes: dict[str, Any] = {field: tuple(dict.fromkeys(values))}
+        return dataclasses.replace(note, **changes)
+
     groups: dict[tuple[Note, object], list[str]] = {}
     for note in notes:
         values = getattr(note, field)
         holder = parent_of(values[0]) if field == "names" and values else bool(values)
-        groups.setdefault((_with(note, field, ()), holder), []).extend(values)
-    return [
-        _with(note, field, tuple(dict.fromkeys(values))) for (note, _), values in groups.items()
-    ]
-
-
-def _with(note: Note, field: str, values: tuple[str, ...]) -> Note:
-    if field == "names":
-        return dataclasses.replace(note, names=values)
-    return dataclasses.replace(note, paths=values)
+        groups.setdefault((having(note, ()), holder), []).extend(values)
+    return [having(note, values) for (note, _), values in groups.items()]
 
 
 def _listed(names: Sequence[str], most: int | None = None) -> Words:
@@ -202,17 +227,19 @@ def _plural(noun: str) -> str:
 
 
 def _as_sentence(text: str) -> str:
-    """Its first word is left alone unless it is plainly no name."""
-    text = " ".join(text.split())
-    if re.match(r"[a-z]+ ", text):
-        text = text[0].upper() + text[1:]
+    text = _capitalised(" ".join(text.split()))
     return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def _capitalised(text: str) -> str:
+    """Unless its first word may be a name."""
+    return text[0].upper() + text[1:] if re.match("[a-z]+ ", text) else text
 
 
 def _with_code(text: str, *values: str | None) -> Words:
     """What is quoted is code, and so are these values."""
     spelled = sorted(map(re.escape, filter(None, values)), key=len, reverse=True)
-    pattern = rf"(?<= )({'|'.join(spelled) or '(?!)'})(?=$|[ ,;])|{_QUOTED}"
+    pattern = rf"(?<= )({'|'.join(spelled) or '(?!)'})(?=$|[ ,;])|{_CODE}"
     words: list[str] = []
     start = 0
     for found in re.finditer(pattern, text):

@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import datetime
 import os
+import re
 from collections.abc import Iterator, Sequence
 from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from apicompat.git.repository import GitError
 from apicompat.model import wire
 from apicompat.model.api import Api, Hints
 from apicompat.project.checkout import Checkout
+from apicompat.project.environment import Environment
 from apicompat.project.interpreter import find_python
 from apicompat.release.tags import Tag, is_a_release
 from apicompat.release.timeline import Timeline, version_of
@@ -28,6 +30,8 @@ from apicompat.sides.results import decode_api
 from apicompat.system import trust
 from apicompat.system.errors import ApicompatError
 from apicompat.system.progress import Progress
+
+_PASSING = re.compile("Failed to (fetch|download)|Request failed|network|registry|timed out")
 
 
 class PastRelease(NamedTuple):
@@ -57,10 +61,12 @@ def tagged_releases(timeline: Timeline, last: Version | None = None) -> list[Pas
     ]
 
 
-def published_releases(name: str, checkout: Checkout, progress: Progress) -> list[PastRelease]:
+def published_releases(
+    requirement: str, checkout: Checkout, progress: Progress
+) -> list[PastRelease]:
     from apicompat.sides.releases import versions_of
 
-    versions = versions_of(name, checkout, progress)
+    name, versions = versions_of(requirement, checkout, progress)
     return [PastRelease(Version(each), PublishedRelease(name, each)) for each in versions]
 
 
@@ -68,22 +74,29 @@ def read_releases(
     releases: Sequence[PastRelease], checkout: Checkout, progress: Progress
 ) -> Iterator[Reading]:
     """In the order given, a few at a time, and no further ahead than that."""
+    installed = ""
+    if releases and checkout.cache and trust.may_import():
+        installed = key_of("installed", Environment(find_python(checkout)).versions())
     width = os.cpu_count() or 1
     with ThreadPool(width) as pool, contextlib.ExitStack() as stack:
         stack.callback(progress.done)
         for start in range(0, len(releases), width):
             batch = releases[start : start + width]
             progress.working(f"reading {batch[0].version} ({start + 1} of {len(releases)})")
-            yield from pool.map(lambda release: _read(release, checkout), batch)
+            yield from pool.map(lambda release: _read(release, checkout, installed), batch)
 
 
-def _read(release: PastRelease, checkout: Checkout) -> Reading:
-    cache = checkout.cache if trust.may_import() else None
+def _read(release: PastRelease, checkout: Checkout, installed: str) -> Reading:
+    """A failure is kept too, for as long as the same is `installed`, unless an index caused it."""
+    cache = checkout.cache if installed else None
     side = release.side
     source = side.revision.commit if isinstance(side, GitRef) else side.name
     key = key_of("release", source, checkout.settings, find_python(checkout)) if cache else ""
     if cache and (lines := cache.read(key)):
-        return Reading(release, decode_api(lines[0]))
+        api, problem, then = decode_api(lines[0])
+        if api or then == installed:
+            return Reading(release, api, problem)
+    api, problem = None, ""
     wanted = Wanted(lambda packages: checkout.settings.packages or packages)
     try:
         api = _with_plain_hints(load_side(side, wanted, checkout, Progress()).api)
@@ -92,10 +105,10 @@ def _read(release: PastRelease, checkout: Checkout) -> Reading:
     except GitError:
         raise
     except ApicompatError as error:
-        return Reading(release, None, str(error))
-    if cache and cache.start() is not None:
-        cache.write(key, [wire.encode(api)])
-    return Reading(release, api)
+        problem = str(error)
+    if cache and not _PASSING.search(problem) and cache.start() is not None:
+        cache.write(key, [wire.encode((api, problem, installed))])
+    return Reading(release, api, problem)
 
 
 def _with_plain_hints(api: Api) -> Api:

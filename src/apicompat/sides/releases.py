@@ -76,8 +76,10 @@ def latest_version(name: str, below: str | None, checkout: Checkout, progress: P
     return Installer(checkout, progress).latest_version(_parsed(name + bounds))
 
 
-def versions_of(name: str, checkout: Checkout, progress: Progress) -> list[str]:
-    return Installer(checkout, progress).versions_of(_parsed(name))
+def versions_of(text: str, checkout: Checkout, progress: Progress) -> tuple[str, list[str]]:
+    """The name in a requirement, and the versions on the index that it allows."""
+    requirement = _parsed(text)
+    return requirement.name, Installer(checkout, progress).versions_of(requirement)
 
 
 def _parsed(text: str) -> Requirement:
