@@ -35,8 +35,9 @@ field: $(READY)  ## Verdicts on real releases and commits; ARGS may name some, o
 rules-page: $(READY)
 	$(BIN)/apicompat rules --page > docs/rules.md
 
-stdlib:  ## The table of the standard library's classes
+stdlib:  ## The tables of the standard library
 	$(PYTHON) tools/stdlib_classes.py
+	$(PYTHON) tools/stdlib_versions.py
 
 test-compiled: $(READY)  ## With maturin's wheels too; it needs Rust
 	$(BIN)/pip install -q --upgrade --target .work/maturin maturin cffi

@@ -39,6 +39,7 @@ TESTS = {
         "tests/rules/test_protos.py::test_a_change_to_a_message[OPTIONAL-REPEATED-expected3]",
     ],
     "pyyaml": ["tests/docs/listing/test_reading.py"],
+    "ruff": ["tests/release/test_pythons.py"],
     "tomlkit": [
         "tests/project/test_settings_file.py",
         "tests/release/test_ledger.py::test_every_comment_stays",

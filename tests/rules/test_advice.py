@@ -55,6 +55,7 @@ def test_every_breaking_rules_advice_is_followed():
         "build-failed",
         "extra-narrowed",
         "module-unimportable",
+        "python-lost",
         "wheel-unimportable",
     }
     assert {rule: API_RULES[rule].safely for rule in ADVICE} == {

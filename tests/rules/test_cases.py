@@ -25,6 +25,7 @@ TESTED_ELSEWHERE = {
     "extra-narrowed",
     "extra-removed",
     "python-classifier-removed",
+    "python-lost",
     "requires-python-raised",
     *(rule for rule in API_RULES if rule.startswith(("command-line-", "metadata-"))),
     *(rule for rule in API_RULES if rule.startswith("proto-")),

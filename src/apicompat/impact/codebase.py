@@ -58,7 +58,7 @@ def parse_caller(text: str) -> ast.Module:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return _parse_any_version(text)
+            return parse_any_version(text)
     except SyntaxError as error:
         raise UnreadableError(f"SyntaxError: {error.msg} (line {error.lineno or 1})") from None
     except ValueError as error:
@@ -67,7 +67,7 @@ def parse_caller(text: str) -> ast.Module:
         raise UnreadableError(TOO_DEEP) from None
 
 
-def _parse_any_version(text: str) -> ast.Module:
+def parse_any_version(text: str) -> ast.Module:
     try:
         return ast.parse(text)
     except SyntaxError as error:

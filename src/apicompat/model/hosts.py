@@ -60,6 +60,14 @@ def hosts_of(test: str) -> Hosts | None:
         return None
 
 
+def holds_on(test: ast.expr, minor: int) -> bool | None:
+    """On the latest patch release of a Python 3. None for a test of anything else."""
+    try:
+        return bool(_value(test, _python(minor, 99)))
+    except _FAULTS:
+        return None
+
+
 def usual_test(hosts: Hosts) -> str | None:
     """One spelling for the commonest tests, so that rewording one changes no golden."""
     if hosts.dimension == "python":

@@ -21,6 +21,8 @@ from apicompat.model.paths import outermost
 from apicompat.project.metadata import metadata_in, requirements_in, under_main_package
 from apicompat.project.metadata_files import normalized
 from apicompat.project.tables import string, strings
+from apicompat.release.pythons.guards import ALL, Minors
+from apicompat.release.pythons.losses import lost_pythons
 from apicompat.resolve.view import pythons_of
 from apicompat.resolve.wording import quoted
 from apicompat.rules.distribution import (
@@ -33,7 +35,7 @@ from apicompat.sides.loading import Side
 _Table = Mapping[str, Any]
 _Host = Mapping[str, str]  # the variables of a marker
 
-_NEWEST_MINOR = 15
+_NEWEST_MINOR = max(ALL)
 _CLASSIFIER = "Programming Language :: Python :: "
 _REQUIRING_KEYS = ("dependencies", "optional-dependencies", "poetry-terms")
 _PLATFORMS = [
@@ -64,6 +66,8 @@ def compare_packaging(old: Side, new: Side) -> list[Finding]:
     findings: list[Finding] = []
     if "requires-python" not in unread:
         findings += _dropped_classifiers(path, before, after, pythons)
+        code = (old.contents, old.api), (new.contents, new.api)
+        findings += lost_pythons(path, *code, _supported(before, pythons))
     if any(before.get(key) != after.get(key) for key in _REQUIRING_KEYS):
         sides = _requirements_of(old, before, path), _requirements_of(new, after, path)
         hosts = _hosts(pythons)
@@ -85,6 +89,14 @@ def _pythons_classified(table: _Table) -> set[tuple[int, int]]:
     classifiers = strings(table.get("classifiers"))
     pythons = [(2, 7), *((3, minor) for minor in range(_NEWEST_MINOR + 1))]
     return {each for each in pythons if f"{_CLASSIFIER}{each[0]}.{each[1]}" in classifiers}
+
+
+def _supported(old: _Table, allowed: set[tuple[int, int]]) -> Minors:
+    """Without `requires-python`, the classifiers say where support began."""
+    oldest = min(_pythons_classified(old), default=(3, 0))
+    if old.get("requires-python"):
+        oldest = (3, 0)
+    return frozenset(minor for minor in ALL if (3, minor) in allowed and (3, minor) >= oldest)
 
 
 def _dropped_classifiers(
@@ -185,15 +197,14 @@ def _narrowed_ranges(
     for extra, host in itertools.product(["", *extras], hosts):
         before, after = _installs(old, extra, host)[0], _installs(new, extra, host)[0]
         for name in before.keys() & after.keys() & old.offered.get(extra, before.keys()):
-            is_sibling = old.version in _starts_of(before[name]) and (
-                new.version is None or new.version in _starts_of(after[name])
-            )
+            is_sibling = _is_in_step(name, before[name], after[name], old, new)
             if not is_sibling and _rules_out_more(before[name], after[name]):
                 changes.setdefault(name, (before[name], after[name]))
                 places[name][extra] = None
     for name, (was, now) in sorted(changes.items()):
         subject = Subject("dependency", (name,), _spelled(was), _spelled(now))
-        where = "" if "" in places[name] else f" with the extra {quoted(list(places[name]))}"
+        noun = "extras" if len(places[name]) > 1 else "extra"
+        where = "" if "" in places[name] else f" with the {noun} {quoted(list(places[name]))}"
         earlier = f"{name}{subject.old}" if was else "any version"
         message = f"it now requires {name}{subject.new}{where}, instead of {earlier}"
         yield DEPENDENCY_NARROWED.finding(path, message, subject)
@@ -201,6 +212,17 @@ def _narrowed_ranges(
 
 def _spelled(bounds: SpecifierSet) -> str:
     return ",".join(sorted(map(str, bounds), reverse=True))
+
+
+def _is_in_step(
+    name: str, was: SpecifierSet, now: SpecifierSet, old: _Requirements, new: _Requirements
+) -> bool:
+    """Whether its range follows the project's own version, of which tags may not yet tell."""
+    if old.version not in _starts_of(was):
+        return False
+    if new.version in (None, old.version):
+        return name.partition("-")[0] == new.name.partition("-")[0]
+    return new.version in _starts_of(now)
 
 
 def _starts_of(bounds: SpecifierSet) -> list[Version]:

@@ -47,6 +47,12 @@ REQUIRES_PYTHON_RAISED = Rule(
     "On a Python that was dropped, installers silently stay with an older release.",
     "Drop a Python in a minor release, and say so in the changelog.",
 )
+PYTHON_LOST = Rule(
+    "python-lost",
+    BREAKING,
+    "Installers still give this release to users of that Python, and there it fails.",
+    "Guard what needs another Python, or drop that Python from `requires-python`.",
+)
 PYTHON_CLASSIFIER_REMOVED = Rule(
     "python-classifier-removed",
     WARNING,

@@ -1,0 +1,1 @@
+"""On which Pythons a release no longer works, as far as its source shows."""
