@@ -103,3 +103,22 @@ def test_require_bump_against_a_branch_that_has_had_its_bump(released):
     released.git("checkout", "-q", "-b", "feature")
     change(released, FETCH + CLIENT + POST)
     released.run("check", "--against", "main")
+
+
+def test_a_new_extra_is_an_addition(released):
+    released.write(
+        {"pyproject.toml": DYNAMIC + '[project.optional-dependencies]\nfast = ["orjson"]\n'}
+    )
+    assert next_version(released) == "1.1.0\n"
+
+
+def test_a_new_overload_is_only_an_annotation(library):
+    def overloaded(*types):
+        forms = "".join(f"@overload\ndef f(x: {each}) -> {each}: ...\n" for each in types)
+        return f"from typing import overload\n{forms}def f(x): ...\n"
+
+    library.module(overloaded("int", "str"))
+    library.commit("v1.0.0")
+    library.module(overloaded("int", "str", "bytes"))
+    assert "overload-added" in library.run("diff", "v1.0.0", ".").stdout
+    assert next_version(library) == "1.0.1\n"

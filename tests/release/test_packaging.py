@@ -103,6 +103,8 @@ def test_a_dropped_classifier():
     ]
     assert findings(old, HEAD.replace("3.9", "3.10")) == []
     assert findings(old, POETRY) == []
+    listing_several = old.replace('"]', '", "Programming Language :: Python :: 3.10"]')
+    assert findings(listing_several, HEAD) == []
 
 
 def test_none_of_it_is_drift(project):

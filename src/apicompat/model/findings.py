@@ -89,7 +89,8 @@ def is_addition(finding: Finding) -> bool:
     """Whether it tells of new API that harms nobody. To semantic versioning, a deprecation is."""
     if finding.rule in ("command-line-extended", "metadata-changed"):
         return finding.severity is COMPATIBLE and finding.subject.kind in _NEW_THINGS
-    return finding.severity is COMPATIBLE and finding.rule.endswith("-added")
+    is_new = finding.rule.endswith("-added") and not is_about_types(finding)
+    return finding.severity is COMPATIBLE and is_new
 
 
 def is_about_types(finding: Finding) -> bool:

@@ -104,7 +104,10 @@ def _dropped_classifiers(
 ) -> Iterator[Finding]:
     if "classifiers" in new["dynamic"] or ("poetry-terms" in new and "classifiers" not in new):
         return  # the build adds them
-    dropped = (_pythons_classified(old) - _pythons_classified(new)) & allowed
+    before, after = _pythons_classified(old), _pythons_classified(new)
+    if len(before) > 1 and not after:
+        return  # it has stopped listing versions
+    dropped = (before - after) & allowed
     if names := tuple(f"{major}.{minor}" for major, minor in sorted(dropped)):
         message = (
             f"the classifiers no longer list Python {', '.join(names)}, where it still installs"

@@ -173,7 +173,7 @@ class _Line(NamedTuple):
         for option in self.old.options:
             if lost := [name for name in option.names if name not in after]:
                 lines = [line for name in lost for line in self._lines(typed(option, name))]
-                change = f"option {quoted(lost)} was removed"
+                change = f"{_named(lost)} was removed"
                 yield self._narrowed("option", lost[0], change, lines, self._doubt_of_loss(option))
             if kept := [name for name in option.names if name in after]:
                 yield from self._option(kept[0], option, after[kept[0]])
@@ -185,7 +185,7 @@ class _Line(NamedTuple):
                     "required", gained[0], change, self._lines(), self._doubt_of_gain()
                 )
             elif gained:
-                yield self._extended("option", gained[0], f"option {quoted(gained)} was added")
+                yield self._extended("option", gained[0], f"{_named(gained)} was added")
 
     def _option(self, name: str, old: CommandParameter, new: CommandParameter) -> Iterator[Finding]:
         noun = f"option {name!r}"
@@ -330,6 +330,10 @@ class _Line(NamedTuple):
 def _nouns(labels: Iterable[str], conjunction: str) -> str:
     nouns = [f"argument {each}" if each.isdigit() else repr(each) for each in labels]
     return f" {conjunction} ".join(nouns)
+
+
+def _named(names: list[str]) -> str:
+    return f"option {'/'.join(map(repr, names))}"
 
 
 def _value_count(parameter: CommandParameter) -> str:

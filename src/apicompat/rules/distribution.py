@@ -168,6 +168,7 @@ def _compare_extras(old: Distribution, new: Distribution) -> Iterator[Finding]:
     for name in sorted(before.keys() | after.keys()):
         subject = Subject("extra", (name,))
         if name not in before:
+            subject = Subject("new extra", (name,))
             yield METADATA_CHANGED.finding(new.path, f"extra {name!r} was added", subject)
         elif name not in after:
             yield EXTRA_REMOVED.finding(new.path, f"extra {name!r} was removed", subject)
