@@ -212,7 +212,7 @@ def test_the_metadata_says_which_pythons_count(lost):
     assert lost("import imp", before={"requires-python": ">=3.8,<3.12"}) == []
     assert lost(MATCH, before={"requires-python": ""}) == ["syntax: 3.7 to 3.9"]
     classified = {"requires-python": "", "classifiers": ["Programming Language :: Python :: 3.9"]}
-    assert lost(MATCH, before=classified) == ["syntax: 3.9"]
+    assert lost(MATCH, before=classified) == ["syntax: 3.7 to 3.9"]  # installers ignore them
 
 
 def test_a_backport_counts_while_it_is_required(lost):

@@ -21,7 +21,7 @@ from apicompat.model.paths import outermost
 from apicompat.project.metadata import metadata_in, requirements_in, under_main_package
 from apicompat.project.metadata_files import normalized
 from apicompat.project.tables import string, strings
-from apicompat.release.pythons.guards import ALL, Minors
+from apicompat.release.pythons.guards import ALL
 from apicompat.release.pythons.losses import lost_pythons
 from apicompat.resolve.view import pythons_of
 from apicompat.resolve.wording import quoted
@@ -67,7 +67,8 @@ def compare_packaging(old: Side, new: Side) -> list[Finding]:
     if "requires-python" not in unread:
         findings += _dropped_classifiers(path, before, after, pythons)
         code = (old.contents, old.api), (new.contents, new.api)
-        findings += lost_pythons(path, *code, _supported(before, pythons))
+        minors = frozenset(minor for minor in ALL if (3, minor) in pythons)
+        findings += lost_pythons(path, *code, minors)
     if any(before.get(key) != after.get(key) for key in _REQUIRING_KEYS):
         sides = _requirements_of(old, before, path), _requirements_of(new, after, path)
         hosts = _hosts(pythons)
@@ -89,14 +90,6 @@ def _pythons_classified(table: _Table) -> set[tuple[int, int]]:
     classifiers = strings(table.get("classifiers"))
     pythons = [(2, 7), *((3, minor) for minor in range(_NEWEST_MINOR + 1))]
     return {each for each in pythons if f"{_CLASSIFIER}{each[0]}.{each[1]}" in classifiers}
-
-
-def _supported(old: _Table, allowed: set[tuple[int, int]]) -> Minors:
-    """Without `requires-python`, the classifiers say where support began."""
-    oldest = min(_pythons_classified(old), default=(3, 0))
-    if old.get("requires-python"):
-        oldest = (3, 0)
-    return frozenset(minor for minor in ALL if (3, minor) in allowed and (3, minor) >= oldest)
 
 
 def _dropped_classifiers(
