@@ -196,7 +196,7 @@ def _newer_syntax(sources: Mapping[str, bytes], oldest: int) -> dict[str, list[N
         )
     for error in json.loads(result.stdout):
         if match := _NEWER_SYNTAX.fullmatch(error["message"]):
-            what = re.sub(r"(?i)^cannot (use )?", "", match[1])
+            what = re.sub(r"(?i)^(SyntaxError: )?(cannot (use )?)?", "", match[1])
             lacking = frozenset(minor for minor in ALL if minor < int(match[2]))
             need = Need(what, error["location"]["row"], lacking, _SYNTAX)
             needs[names[int(Path(error["filename"]).stem)]].append(need)
