@@ -20,6 +20,12 @@ inputs:
   no-import:
     description: "`true` to compare the committed goldens with those of `against`, and run none of the checkout's code. For a fork's pull request in a job that has secrets."
     default: "false"
+  replay:
+    description: "`true` to run the tests of `against` on the code too, and fail on a call that now raises."
+    default: "false"
+  pytest-args:
+    description: With `replay`, more arguments for pytest, written as `args` are.
+    default: ""
   comment:
     description: "`true` to keep one comment on the pull request up to date. It needs the permission `pull-requests: write`."
     default: "false"
@@ -50,6 +56,8 @@ runs:
         ARGS: ${{ inputs.args }}
         WAIVE_LABEL: ${{ inputs.waive-label }}
         COMMENT: ${{ inputs.comment }}
+        REPLAY: ${{ inputs.replay }}
+        PYTEST_ARGS: ${{ inputs.pytest-args }}
         NO_IMPORT: ${{ inputs.no-import }}
         ACTION_TOKEN: ${{ (inputs.comment == 'true' || inputs.waive-label) && inputs.token || '' }}
         FOLDER: ${{ inputs.working-directory }}

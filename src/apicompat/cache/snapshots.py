@@ -87,7 +87,7 @@ def _are_harmless(edited: Mapping[str, Editable], cache: Cache, python: str) -> 
             size += len(source)
     if not questions or size > _MOST_BYTES_TO_JUDGE:
         return not questions
-    command = [python, "-I", "-S", ENTRY, "edits", str(cache.facts)]
+    command = [python, "-I", "-S", ENTRY, "probe.edits", str(cache.facts)]
     answers = processes.lines_from(command, stdin=b"\n".join(questions.values()), timeout=_TIMEOUT)
     for key in list(questions)[: len(answers)]:  # they end at the first edit that is in doubt
         cache.remember(key, [questions[key]])

@@ -35,7 +35,7 @@ def main() -> int:
     try:
         arguments = _arguments()
         gate = _options({"--against": "AGAINST", "--release-version": "RELEASE_VERSION"})
-        exit_code, report = _check([*arguments, *gate])
+        exit_code, report = _check([*arguments, *gate, *_replay()])
         if exit_code == 1 and gate and _input("WAIVE_LABEL"):
             exit_code, note = _waive(event, arguments)
             if note:
@@ -65,17 +65,36 @@ def _options(variables: dict[str, str]) -> list[str]:
 
 def _arguments() -> list[str]:
     """Those of `apicompat check`, less the gate's."""
-    words = shlex.shlex(re.sub(r"\\\r?\n", " ", _input("ARGS")), posix=True)
+    arguments = [*_options({"--python": "PROJECT_PYTHON"}), *_words("ARGS")]
+    return ["--no-import", *arguments] if _is_on("NO_IMPORT") else arguments
+
+
+def _replay() -> list[str]:
+    return ["--replay", "--", *_words("PYTEST_ARGS")] if _is_on("REPLAY") else []
+
+
+def _words(variable: str) -> list[str]:
+    words = shlex.shlex(re.sub(r"\\\r?\n", " ", _input(variable)), posix=True)
     words.whitespace_split = True
     words.commenters = words.escape = ""  # a backslash is part of a path on Windows
     try:
-        arguments = [*_options({"--python": "PROJECT_PYTHON"}), *words]
+        return list(words)
     except ValueError:
-        raise ApicompatError("the input `args` has a quotation mark that is not closed") from None
-    no_import = _input("NO_IMPORT").lower()
-    if no_import not in ("true", "false", ""):  # a slip must not run a stranger's code
-        raise ApicompatError(f"the input `no-import` must be true or false, not {no_import!r}")
-    return ["--no-import", *arguments] if no_import == "true" else arguments
+        raise ApicompatError(
+            f"{_named(variable)} has a quotation mark that is not closed"
+        ) from None
+
+
+def _named(variable: str) -> str:
+    return f"the input `{variable.lower().replace('_', '-')}`"
+
+
+def _is_on(variable: str) -> bool:
+    """A slip must neither run a stranger's code nor pass without checking."""
+    value = _input(variable).lower()
+    if value not in ("true", "false", ""):
+        raise ApicompatError(f"{_named(variable)} must be true or false, not {value!r}")
+    return value == "true"
 
 
 def _check(arguments: list[str]) -> tuple[int, str]:
@@ -127,7 +146,7 @@ def _breaks(since: str | None, arguments: list[str]) -> set[str]:
     """The fingerprints of those that are not accepted, from that commit on. None is HEAD."""
     if since is None:
         return set()
-    command = [*_CHECK, *arguments, f"--against={since}", "--format=sarif"]
+    command = [*_CHECK, *arguments, f"--against={since}", "--format=sarif", *_replay()]
     done = processes.run(command, variables=_without_token())
     if done.returncode not in (0, 1):
         sys.stderr.buffer.write(done.stderr)

@@ -11,6 +11,7 @@ import click
 from apicompat.cli import releases
 from apicompat.cli.options import (
     BASELINES,
+    Replaying,
     accept_command_in_hook,
     command_line,
     forbid_imports,
@@ -22,6 +23,7 @@ from apicompat.cli.options import (
     packages_argument,
     project_options,
     release_options,
+    replay_option,
     update_command_in_hook,
 )
 from apicompat.cli.terminal import TerminalProgress, complain, emit, exit_code, print_report
@@ -85,8 +87,9 @@ def update(format_name: str, staged: bool, hook: bool, flags: Flags) -> int:
     return print_report(outcome, format_name)
 
 
-@click.command()
+@click.command(cls=Replaying)
 @packages_argument
+@replay_option
 @click.option("--against", metavar="BASELINE", help=f"Also fail on a break since {BASELINES}.")
 @click.option(
     "--release-version", metavar="VERSION", help="The version being released, if it is dynamic."
@@ -118,6 +121,10 @@ def check(
     """
     if against is None and release_version is not None:
         raise ApicompatError("--release-version has a meaning only with --against")
+    if flags.replay and (against is None or no_import):
+        raise ApicompatError(
+            "--replay runs a baseline's tests: it needs --against, and no --no-import"
+        )
     if no_import and against is None:
         raise ApicompatError(
             "--no-import compares goldens with earlier ones, so it needs --against"
@@ -149,8 +156,9 @@ def check(
     return print_report(outcome, format_name)
 
 
-@click.command()
+@click.command(cls=Replaying)
 @packages_argument
+@replay_option
 @click.option("--against", metavar="BASELINE", required=True, help=f"Since when: {BASELINES}.")
 @click.option("--reason", metavar="TEXT", required=True, help="Why these breaks are intended.")
 @format_option
@@ -262,6 +270,31 @@ def impact(
     return exit_code(outcome)
 
 
+@click.command(cls=Replaying)
+@click.argument("old")
+@click.argument("new", required=False)
+@package_option
+@format_option
+@release_options
+@project_options
+def replay(old: str, new: str | None, format_name: str, flags: Flags) -> int:
+    """Run the old version's tests on the new one; fail on a call that now raises.
+
+    OLD and NEW are what `diff` takes, other than goldens; NEW is the working tree by default. Both
+    are installed into separate environments. A release's tests come from its sdist. Arguments
+    after `--` go to pytest.
+
+    \b
+    Examples:
+      apicompat replay latest-tag
+      apicompat replay sqlparse==0.5.0 sqlparse==0.5.1 -- -k format
+    """
+    from apicompat.commands.replay import replay
+
+    outcome = replay(old, new, _checkout_for_sides(flags), TerminalProgress())
+    return print_report(outcome, format_name)
+
+
 def _checkout_for_sides(flags: Flags) -> Checkout:
     """OLD and NEW may be any library, so the current project's packages don't narrow them."""
     return load_checkout(flags).with_settings(packages=flags.packages)
@@ -366,7 +399,19 @@ def rules(rule: str | None, page: bool) -> int:
 
 
 @click.group(
-    commands=[init, update, check, accept, diff, impact, docs, show, rules, *releases.COMMANDS],
+    commands=[
+        init,
+        update,
+        check,
+        accept,
+        diff,
+        replay,
+        impact,
+        docs,
+        show,
+        rules,
+        *releases.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="apicompat", message="%(prog)s %(version)s")

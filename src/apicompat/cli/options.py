@@ -78,7 +78,7 @@ _PROJECT_OPTIONS = [
         "--timeout",
         metavar="SECONDS",
         type=float,
-        help="The time limit for one import.  [default: 120]",
+        help="The time limit for one import, or one replayed test.  [default: 120]",
     ),
     click.option(
         "--dialect", type=click.Choice(["apicompat", "tensorflow"]), help="The goldens' dialect."
@@ -111,6 +111,23 @@ _exclude_newer_option = click.option(
     metavar="DATE",
     help="Give a wheel or a release no dependency that was published after this date.",
 )
+replay_option = click.option(
+    "--replay",
+    is_flag=True,
+    help="Also run the baseline's tests on the code. Arguments after `--` go to pytest.",
+)
+
+
+class Replaying(click.Command):
+    """When it runs tests, the words after `--` are pytest's."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" not in args or not (self.name == "replay" or "--replay" in args):
+            return super().parse_args(ctx, args)
+        end = args.index("--")
+        rest = super().parse_args(ctx, args[:end])
+        ctx.params["pytest_arguments"] = tuple(args[end + 1 :])
+        return rest
 
 
 def formats_option(*names: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
@@ -168,6 +185,7 @@ def command_line(verb: str, flags: Flags) -> str:
             words += ["--with", requirement]
         if flags.exclude_newer:
             words += ["--exclude-newer", flags.exclude_newer]
+        words += ["--replay"] * flags.replay
     return quoting.join(words)
 
 

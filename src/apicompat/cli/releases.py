@@ -10,11 +10,13 @@ import click
 
 from apicompat.cli.options import (
     BASELINES,
+    Replaying,
     formats_option,
     package_option,
     packages_argument,
     project_options,
     release_options,
+    replay_option,
 )
 from apicompat.cli.terminal import TerminalProgress, complain, emit, exit_code, print_report
 from apicompat.commands.workspace import on_checkout, run_everywhere
@@ -32,9 +34,10 @@ _against_option = click.option(
 )
 
 
-@click.command("next-version")
+@click.command("next-version", cls=Replaying)
 @packages_argument
 @_against_option
+@replay_option
 @formats_option("text", "json")
 @release_options
 @project_options
@@ -60,9 +63,10 @@ def next_version(against: str, format_name: str, flags: Flags) -> int:
     return _print_answer(outcome, format_name, text, reason_lines)
 
 
-@click.command()
+@click.command(cls=Replaying)
 @packages_argument
 @_against_option
+@replay_option
 @click.option(
     "--format",
     "format_name",

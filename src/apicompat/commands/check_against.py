@@ -28,10 +28,11 @@ from apicompat.report.outcome import (
     tally,
     with_short_files,
 )
+from apicompat.report.replay import replay_fields, replay_lines
 from apicompat.sides.drift import drift_to_check
 from apicompat.sides.loading import NOT_IMPORTED
 from apicompat.sides.working_tree import read_working_tree
-from apicompat.system import trust
+from apicompat.system import quoting, trust
 from apicompat.system.errors import some_of
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -70,15 +71,17 @@ def _outcome(
 ) -> Outcome:
     verdict = decide(since.changes, accepted.ledger, since.released.version, baseline)
     spent = spent_entries(accepted, since.changes, baseline)
-    accept = f"`{options.accept_command} --against {baseline.asked} --reason TEXT`"
+    accept = f"{options.accept_command} --against {baseline.asked} --reason TEXT"
+    if for_pytest := checkout.settings.pytest_arguments:
+        accept += f" -- {quoting.join(for_pytest)}"
+    period = checkout.settings.deprecation_period
     summary = [
         _headline(verdict, baseline),
         *excused_lines(verdict.findings),
         *baseline.notices,
         *_scope_lines(since),
-        *_advice(
-            verdict, since.changes.unusable, baseline, checkout.settings.deprecation_period, accept
-        ),
+        *replay_lines(since.replayed),
+        *_advice(verdict, since.changes.unusable, baseline, period, f"`{accept}`"),
         *_spent_lines(spent, accepted.ledger),
     ]
     if options.hook_steps and verdict.blocking:
@@ -95,6 +98,7 @@ def _outcome(
         reasons={each: accepted.ledger.reason_for(each) for each in intended},
         sides=compared_sides(since, baseline),
         goldens=checkout.goldens,
+        answer=replay_fields(since.replayed),
     )
 
 

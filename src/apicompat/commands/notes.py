@@ -11,6 +11,7 @@ from apicompat.release.deprecations import Advice, Use, advice_on, is_deprecated
 from apicompat.release.gate import judge_code
 from apicompat.release.notes import is_doubtful, is_for_users, notes_of
 from apicompat.report.outcome import Outcome
+from apicompat.report.replay import replay_lines
 from apicompat.resolve.view import View
 from apicompat.sides.kinds import ProjectFolder, Wanted
 from apicompat.sides.loading import load_side
@@ -48,6 +49,7 @@ def notes(checkout: Checkout, progress: Progress, against: str) -> Outcome:
         )
     if since.skipped:
         summary.append(f"Not imported, so perhaps not complete: {some_of(list(since.skipped))}.")
+    summary += replay_lines(since.replayed)
     sides = compared_sides(since, baseline)
     return Outcome(
         "notes",

@@ -38,7 +38,7 @@ _VERSION_VARIABLES = (
 _OLDEST_MINOR = 10  # of the Pythons whose wheels are looked at
 # How uv names a distribution of which the first index has too little.
 _SHORT_OF_VERSIONS = re.compile(
-    r"^ *(?:hint: [^`\n]*|warning: )`([\w.-]+?)(?:-\d[^`]*)?`", re.MULTILINE
+    r"^ *(?:hint: [^`\n]*|warning: )`(?!cp3\d)([\w.-]+?)(?:-\d[^`]*)?`", re.MULTILINE
 )
 
 

@@ -73,6 +73,8 @@ class Finding:
     is_excused: bool = field(
         default=False, compare=False, repr=False
     )  # a break of nothing promised
+    tests: tuple[str, ...] = ()  # the old ones that show a change of behaviour
+    code: tuple[str, ...] = field(default=(), compare=False, repr=False)  # parts of the message
 
 
 def fingerprints(finding: Finding) -> list[Fingerprint]:

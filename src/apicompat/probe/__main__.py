@@ -1,4 +1,4 @@
-"""Run as `python __main__.py JOB REQUEST`, where JOB is `snapshot`, `read` or `edits`."""
+"""Run as `python __main__.py JOB REQUEST`, where JOB is a module such as `probe.snapshot`."""
 
 import gc
 import importlib
@@ -24,7 +24,7 @@ def start() -> None:
     sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
     job, request = sys.argv[1:]
     del sys.argv[1:]
-    importlib.import_module(PACKAGE + ".probe." + job).main(request)
+    importlib.import_module(PACKAGE + "." + job).main(request)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from apicompat.project.interpreter import find_python, is_own_python
 from apicompat.project.metadata import required_dependencies
 from apicompat.project.metadata_files import declared_name, normalized
 from apicompat.project.packages import search_paths
+from apicompat.project.tables import lookup, table_at
 from apicompat.project.workspace import member_folders
 from apicompat.system.errors import ApicompatError
 
@@ -41,6 +42,16 @@ def needs_of(checkout: Checkout) -> Needs:
             needs.sibling_paths.extend(search_paths(sibling))
             pending += required_dependencies(sibling)
     return needs
+
+
+def local_names(checkout: Checkout) -> set[str]:
+    """Those that come from the repository or from a URL. An index can have only a namesake."""
+    workspace = checkout.workspace
+    names = set(_by_name((workspace.root, *member_folders(workspace)))) if workspace else set()
+    for pyproject in (checkout.pyproject, workspace.pyproject if workspace else {}):
+        sources = table_at(pyproject, "tool", "uv", "sources")
+        names.update(name for name, source in sources.items() if not lookup(source, "index"))
+    return set(map(normalized, filter(None, names)))
 
 
 @functools.lru_cache(maxsize=1)  # each member asks, for each of its packages

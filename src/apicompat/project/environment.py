@@ -88,12 +88,12 @@ class InstallRecord(NamedTuple):
         """The top-level ones. An editable install has them only if setuptools made it."""
         if listed := _text(self.folder / "top_level.txt").split():
             return listed
-        modules = (file for file in self._files() if file.suffix in IMPORTABLE)
+        modules = (file for file in self.files() if file.suffix in IMPORTABLE)
         return sorted({file.parts[0].partition(".")[0] for file in modules})
 
     def has_extension_in(self, name: str) -> bool:
         """Whether this top-level module, or a module in this package, is compiled."""
-        extensions = (file for file in self._files() if file.suffix in EXTENSIONS)
+        extensions = (file for file in self.files() if file.suffix in EXTENSIONS)
         return any(file.parts[0].partition(".")[0] == name for file in extensions)
 
     def source_folders(self) -> list[Path]:
@@ -130,11 +130,11 @@ class InstallRecord(NamedTuple):
     def _rows(self) -> Iterator[list[str]]:
         return filter(None, csv.reader(_text(self.folder / "RECORD").splitlines()))
 
-    def _files(self) -> list[PurePosixPath]:
+    def files(self) -> list[PurePosixPath]:
         return [PurePosixPath(row[0]) for row in self._rows()]
 
     def _texts(self, glob: str) -> Iterator[str]:
-        for file in self._files():
+        for file in self.files():
             if len(file.parts) == 1 and file.match(glob):
                 yield _text(self.folder.parent / file)
 

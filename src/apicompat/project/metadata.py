@@ -158,11 +158,11 @@ def requirements_in(table: Mapping[str, Any]) -> dict[str, list[str]]:
         spelled = requirements.setdefault(normalized(extra), [])
         for line in strings(lines):
             of_poetry = terms.get(normalized(line))
-            spelled += _poetrys_requirements(line, of_poetry) if of_poetry else [line]
+            spelled += poetrys_requirements(line, of_poetry) if of_poetry else [line]
     return requirements
 
 
-def _poetrys_requirements(name: str, terms: object) -> list[str]:
+def poetrys_requirements(name: str, terms: object) -> list[str]:
     from poetry.core.factory import Factory
 
     try:

@@ -43,7 +43,7 @@ class MetadataFiles:
     @functools.cached_property
     def setup_cfg(self) -> Sections:
         text = self.text("setup.cfg")
-        return _sections_in(text) if text else {}
+        return sections_in(text) if text else {}
 
     @functools.cached_property
     def setup_arguments(self) -> Mapping[str, Any]:
@@ -114,7 +114,7 @@ def back_end_of(pyproject: Mapping[str, Any]) -> str:
 
 
 @functools.cache
-def _sections_in(text: str) -> Sections:
+def sections_in(text: str) -> Sections:
     import configparser  # most projects have no such file
 
     parser = configparser.ConfigParser(interpolation=None, strict=False)

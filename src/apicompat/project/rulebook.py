@@ -10,6 +10,7 @@ from apicompat import rules
 from apicompat.docs import rules as docs_rules
 from apicompat.impact import rules as impact_rules
 from apicompat.model.findings import Rule
+from apicompat.replay.rules import REPLAY_RULES
 from apicompat.tensorflow import argspecs
 
 
@@ -26,9 +27,10 @@ def _modules_of(package: ModuleType) -> list[ModuleType]:
 API_RULES = _declared_in(*_modules_of(rules), argspecs)
 DOCS_RULES = _declared_in(docs_rules)
 IMPACT_RULES = _declared_in(impact_rules)
-RULES = API_RULES | DOCS_RULES | IMPACT_RULES
+RULES = API_RULES | REPLAY_RULES | DOCS_RULES | IMPACT_RULES
 SECTIONS = {
     "API changes": list(API_RULES.values()),
+    "`apicompat replay`": list(REPLAY_RULES.values()),
     "`apicompat docs`": list(DOCS_RULES.values()),
     "`apicompat impact`": list(IMPACT_RULES.values()),
 }
@@ -36,7 +38,7 @@ SECTIONS = {
 
 def levels_for(rule: str) -> tuple[str, ...]:
     """What a project may set a rule to. A change of the API can't be ignored, only excluded."""
-    if rule in API_RULES:
+    if rule in API_RULES or rule in REPLAY_RULES:
         return ("breaking", "warning", "compatible")
     if rule in DOCS_RULES:
         return ("error", "warning", "ignore")

@@ -27,6 +27,8 @@ _FLAGS_WITHOUT_A_KEY = (
     "no_cache",
     "with_requirements",
     "exclude_newer",
+    "replay",
+    "pytest_arguments",
 )
 
 
@@ -86,6 +88,8 @@ class Settings:
     no_skip: bool = False
     with_requirements: tuple[str, ...] = ()  # these two are for installing a release
     exclude_newer: str | None = None
+    replay: bool = False  # whether the gate runs the baseline's tests too
+    pytest_arguments: tuple[str, ...] = ()
     from_flags: frozenset[str] = frozenset()  # the keys that the command line has overridden
 
     def published(self, packages: Sequence[str]) -> list[str]:
@@ -121,6 +125,8 @@ class Flags:
     no_cache: bool = False
     with_requirements: tuple[str, ...] = ()
     exclude_newer: str | None = None
+    replay: bool = False
+    pytest_arguments: tuple[str, ...] = ()
 
     def as_keys(self) -> dict[str, Any]:
         """The flags that were given, as `[tool.apicompat]` would hold them."""
@@ -146,6 +152,8 @@ def with_flags(values: Mapping[str, Any], flags: Flags) -> Settings:
         no_skip=flags.no_skip,
         with_requirements=flags.with_requirements,
         exclude_newer=flags.exclude_newer,
+        replay=flags.replay,
+        pytest_arguments=flags.pytest_arguments,
         from_flags=frozenset(overrides),
     )
 

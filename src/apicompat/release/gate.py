@@ -6,6 +6,7 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from apicompat.git import history
 from apicompat.model.api import Api
@@ -38,6 +39,9 @@ from apicompat.sides.verdicts import compare
 from apicompat.sides.working_tree import WorkingTree, read_working_tree
 from apicompat.system.progress import Progress
 
+if TYPE_CHECKING:  # most runs replay nothing, and the gate should start quickly
+    from apicompat.release.behaviour import Replayed
+
 
 @dataclass(frozen=True)
 class SinceRelease:
@@ -49,6 +53,7 @@ class SinceRelease:
     never_guarded: Sequence[str]  # today's excludes, where the baseline has no settings
     softened: Sequence[Finding]  # breaks that `severity` has made something less
     shipping: str = ""  # a sentence on whether the build was checked, if there is anything to say
+    replayed: Replayed | None = None
 
 
 def compare_with_release(
@@ -89,12 +94,19 @@ def compare_with_release(
     differences = with_failures(differences, [_no_longer_importing(path, code) for path in broken])
     guarded = dataclasses.replace(live, checkout=now)
     shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
-    policy = Policy(
-        now.settings,
-        old,
-        _promises_at(baseline, old, then, checkout, progress),
-    )
-    differences += compare_packaging(released, side_of(live))
+    promises = _promises_at(baseline, old, then, checkout, progress)
+    policy = Policy(now.settings, old, promises)
+    checked = side_of(live)
+    differences += compare_packaging(released, checked)
+    replayed = None
+    if checkout.settings.replay:
+        from apicompat.release.behaviour import replay
+        from apicompat.sides.suite_environments import Version
+
+        before = Version(baseline.side, released, baseline.revision)
+        after = Version(today, dataclasses.replace(checked, version=baseline.upcoming))
+        replayed = replay(before, after, differences, promises, checkout, progress)
+        differences += replayed.findings
     differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
     changes = _changes(packages, differences, departed, policy, todays_promises(code, today))
     changes = _with_waiting(changes, policy, baseline, released, checkout, progress)
@@ -104,12 +116,15 @@ def compare_with_release(
     return SinceRelease(
         released=released,
         checked=Side(tree.code.label, code),
-        changes=dataclasses.replace(changes, unusable=_making_unusable(shortfalls, tree)),
+        changes=dataclasses.replace(
+            changes, unusable=_making_unusable(shortfalls, tree), is_replayed=bool(replayed)
+        ),
         skipped={**skipped, **code.skipped, **tree.code.skipped},
         unguarded=unguarded,
         never_guarded=() if earlier else checkout.settings.exclude,
         softened=policy.softened(differences),
         shipping=shipping,
+        replayed=replayed,
     )
 
 

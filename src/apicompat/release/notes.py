@@ -136,6 +136,8 @@ def notes_of(
 def _note_of(finding: Finding, old: View, new: View) -> Note:
     section, verb, kind = _section_of(finding), _VERBS.get(finding.rule, ""), finding.subject.kind
     path, name = _as_users_know_it(finding.path), name_of(finding.path)
+    if finding.code:
+        return Note(section, change=_with_code(finding.message, *finding.code))
     view = old if verb == "Removed" else new
     if verb and kind in ("parameter", "parameter deprecation"):
         starred = {each.name: each.starred_name for each in parameters_at(finding.path, view)}
@@ -239,7 +241,7 @@ def _capitalised(text: str) -> str:
 def _with_code(text: str, *values: str | None) -> Words:
     """What is quoted is code, and so are these values."""
     spelled = sorted(map(re.escape, filter(None, values)), key=len, reverse=True)
-    pattern = rf"(?<= )({'|'.join(spelled) or '(?!)'})(?=$|[ ,;])|{_CODE}"
+    pattern = rf"(?<![^ ])({'|'.join(spelled) or '(?!)'})(?=$|[ ,;])|{_CODE}"
     words: list[str] = []
     start = 0
     for found in re.finditer(pattern, text):

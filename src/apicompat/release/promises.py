@@ -26,6 +26,7 @@ from apicompat.model.api import (
 )
 from apicompat.model.findings import Finding
 from apicompat.model.paths import (
+    is_public_path,
     matcher,
     name_of,
     outermost,
@@ -108,7 +109,17 @@ class Promises:
 
         if is_in(self._offered) or any(map(self.why_everything, self._packages_of(paths))):
             return True
-        return is_in(self._named) or is_in(self._reached)
+        if is_in(self._named) or is_in(self._reached):
+            return True
+        return any(within_any(path, self.documented_outside_all) for path in paths)
+
+    @functools.cached_property
+    def documented_outside_all(self) -> list[str]:
+        """The names that no golden has for want of an export, and that the docs give in full."""
+        unexported = () if start_of(self._api) != "modules" else self._api.hints.unexported.items()
+        paths = [f"{module}.{name}" for module, names in unexported for name in names]
+        paths = [each for each in paths if is_public_path(each) and not self._view.resolve(each)]
+        return [each for each in paths if each in self._documentation.everywhere.dotted]
 
     def names(self) -> Iterator[tuple[str, bool]]:
         """Each class, function and value of a module, once, and whether it is promised."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Bump = Literal["none", "patch", "minor", "major"]
 FIRST_YEAR = 1990  # a first number from here on is a date
-_FIT_FOR_A_PATCH = {"dependency-narrowed"}
+_FIT_FOR_A_PATCH = {"dependency-narrowed", "result-changed"}  # a fix changes a result
 _BEFORE_1_0 = re.compile(r"v?0+(\.|$)")
 
 

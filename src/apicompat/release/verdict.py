@@ -17,6 +17,7 @@ from apicompat.release.ledger import Ledger, LedgerEntry, read_entries
 from apicompat.release.policy import MINOR_REMOVAL
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
 from apicompat.release.tags import highest_release
+from apicompat.replay.rules import REPLAY_RULES
 from apicompat.system.files import parse_toml
 
 _TABLE = "break"
@@ -33,6 +34,7 @@ class ReleaseChanges:
     needing_minor: Set[Finding] = frozenset()  # no breaks, but too much for a patch release
     unusable: Set[Finding] = frozenset()  # nothing can be had of a package, which no bump allows
     is_promised: Callable[[Finding], bool] = lambda addition: True  # by today's code and docs
+    is_replayed: bool = False  # whether the baseline's tests were run
 
     def breaks(self) -> list[Finding]:
         """The findings that need a big enough bump, or to be accepted."""
@@ -144,6 +146,7 @@ def spent_entries(
     own = (baseline.name, "") if baseline.is_latest else (baseline.name,)
     was_compared = matcher(changes.packages)
     unmatched = accepted.ledger.stale(changes.breaks())
+    unmatched = [each for each in unmatched if changes.is_replayed or each.rule not in REPLAY_RULES]
     reverted = [entry for entry in unmatched if entry.against in own and was_compared(entry.path)]
     return [*accepted.released, *reverted]
 

@@ -21,6 +21,7 @@ from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.report import visible
 from apicompat.report.outcome import Outcome, counted
 from apicompat.report.text import in_full, side_lines
+from apicompat.system.errors import some_of
 
 _SARIF_LEVELS = {
     Severity.BREAKING: "error",
@@ -130,6 +131,8 @@ def _issue(finding: Finding, fingerprint: str) -> dict[str, object]:
     description = f"{finding.path}: {finding.message}"
     if finding.example:
         description += f"; this call no longer works: {finding.example}"
+    if finding.tests:
+        description += f"; shown by {some_of(finding.tests, 1)}"
     return {
         "description": visible(description),
         "check_name": finding.rule,

@@ -13,6 +13,7 @@ from apicompat.model.findings import Finding, Severity, rank
 from apicompat.report import visible
 from apicompat.report.outcome import Outcome
 from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
+from apicompat.system.errors import some_of
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -119,6 +120,8 @@ def _article(entry: Entry, outcome: Outcome) -> str:
     ]
     if finding.example:
         parts.append(f"<p>This call no longer works: <code>{_escaped(finding.example)}</code></p>")
+    if finding.tests:
+        parts.append(f"<p>Shown by <code>{_escaped(some_of(finding.tests, 1))}</code></p>")
     if finding in outcome.reasons:
         parts.append(f"<p>Accepted: {_escaped(outcome.reasons[finding])}</p>")
     parts.append(_places(entry.also))

@@ -8,6 +8,7 @@ from apicompat.model.findings import Finding, Severity, is_addition
 from apicompat.report import visible
 from apicompat.report.outcome import Outcome
 from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
+from apicompat.system.errors import some_of
 
 _TITLES = {
     Severity.BREAKING: "Breaking changes",
@@ -57,6 +58,8 @@ def _item(entry: Entry, outcome: Outcome) -> str:
         text += f"\n  - also in {code(entry.others(_MOST_PATHS))}"
     if finding.example:
         text += f"\n  - no longer works: {code(finding.example)}"
+    if finding.tests:
+        text += f"\n  - shown by {code(some_of(finding.tests, 1))}"
     if finding in outcome.reasons:
         text += f"\n  - accepted: {prose(outcome.reasons[finding] or 'no reason given')}"
     return text

@@ -160,6 +160,8 @@ def details(
                 yield f"{label}: {visible(text)}"
     if finding.example:
         yield f"this call no longer works:  {visible(finding.example)}"
+    if finding.tests:
+        yield f"shown by {visible(some_of(finding.tests, 1))}"
     if paths := also or finding.also:
         most = _MOST_PATHS if brief or finding.severity is Severity.COMPATIBLE else _MOST_HARMED
         yield f"also in {visible(some_of(paths, most))}"

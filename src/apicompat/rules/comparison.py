@@ -75,7 +75,7 @@ def compare_apis(
         for finding in compare_classes(classes):
             _add_from_class(merger, as_users_meet_it(finding, classes), cls, versions)
     findings = merger.findings() or list(_unexported_on_one_side(old, new))
-    located = [_with_module(_with_location(each, versions.new), versions) for each in findings]
+    located = [_with_module(with_location(each, versions.new), versions) for each in findings]
     return worst_first([*located, *compare_distributions(old, new)])
 
 
@@ -251,7 +251,7 @@ def _with_module(finding: Finding, versions: Versions) -> Finding:
     return finding
 
 
-def _with_location(finding: Finding, view: View) -> Finding:
+def with_location(finding: Finding, view: View) -> Finding:
     """The nearest place in the new source. Only live code has any."""
     is_call = finding.old_signature is not None
     for path in upwards_from(finding.path):

@@ -93,8 +93,7 @@ def _build(
         staged = guarded.checkout.redirect
         copy_working_tree(Path(staged["target"]) if staged else top, copy)
         folder = project.project
-    files = find_ignored(guarded.checkout, guarded.packages).generated
-    generated = {copy / history.path_in_repository(top, file): file for file in files}
+    generated = find_ignored(guarded.checkout, guarded.packages).generated
     build_into(site, copy, top, folder, version, installer, generated=generated, sdist_first=True)
 
 
@@ -168,21 +167,24 @@ def build_into(
     version: str,
     installer: Installer,
     *,
-    generated: Mapping[Path, Path] | None = None,
+    generated: Sequence[Path] = (),
     sdist_first: bool = False,
 ) -> None:
-    """`copy` stands for the whole repository at `top`, which has the project in `folder`.
-
-    `generated` has files that a release would be made with, though git lacks them, by their place.
-    """
+    """`copy` stands for the whole repository at `top`, which has the project in `folder`."""
     make_repository(copy, version, top)
-    for place, file in (generated or {}).items():
-        if not place.exists():
-            place.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(file, place)
+    lend_generated(generated, top, copy)
     with scratch_folder() as output:
         source = copy / history.path_in_repository(top, folder)
         wheel = installer.build(source, output, version, sdist_first)
         shutil.unpack_archive(wheel, site, "zip")
     for part in site.glob("*.data/p*lib"):
         shutil.copytree(part, site, dirs_exist_ok=True)
+
+
+def lend_generated(files: Sequence[Path], top: Path, copy: Path) -> None:
+    """A release would be made with these, though git lacks them."""
+    for file in files:
+        place = copy / history.path_in_repository(top, file)
+        if not place.exists():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, place)

@@ -20,7 +20,7 @@ from apicompat.model.paths import outermost
 from apicompat.probe.request import Metadata
 from apicompat.project.build_settings import has_a_build
 from apicompat.project.checkout import Checkout
-from apicompat.project.dependencies import Needs, missing_dependencies, needs_of
+from apicompat.project.dependencies import Needs, local_names, missing_dependencies, needs_of
 from apicompat.project.environment import Dependency, Environment, InstallRecord
 from apicompat.project.ignored import find_ignored
 from apicompat.project.interpreter import find_python
@@ -30,7 +30,6 @@ from apicompat.project.metadata_files import METADATA_FILES, normalized, read_py
 from apicompat.project.packages import find_packages, has_source, search_paths, source_paths
 from apicompat.project.past import PastProject
 from apicompat.project.shipped import find_shipped
-from apicompat.project.tables import lookup, table_at
 from apicompat.sides.builds import build_into
 from apicompat.sides.contents import Contents, contents_of_checkout
 from apicompat.sides.kinds import GitRef, Wanted
@@ -163,11 +162,8 @@ class _Commit:
         """Those that came from the repository or a URL. An index can have only a namesake."""
         files = history.find_files(self._revision, METADATA_FILES)
         names = {self._past.files_in(file.parent).name for file in files}
-        workspace = self._past.workspace
-        for pyproject in (self._checkout.pyproject, workspace.pyproject if workspace else {}):
-            sources = table_at(pyproject, "tool", "uv", "sources")
-            names.update(name for name, source in sources.items() if not lookup(source, "index"))
-        return set(map(normalized, filter(None, names)))
+        then = dataclasses.replace(self._checkout, workspace=self._past.workspace)
+        return set(map(normalized, filter(None, names))) | local_names(then)
 
     def _installed(self, requirements: Sequence[str], folder: str) -> Additions:
         """With what `--with` names. What they require gets the project's own versions."""

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from apicompat.probe import ending
@@ -24,7 +24,7 @@ from apicompat.system.files import replace_files, scratch_folder
 from apicompat.system.progress import Progress
 
 # Each would change what an import does, or keep the interpreter from ending.
-_DROPPED = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
+DROPPED_VARIABLES = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 _TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")
 _TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison")
@@ -168,22 +168,38 @@ def _started(
     request: Request, python: str, cwd: Path, scratch: Path
 ) -> contextlib.AbstractContextManager[Process]:
     """The process that takes the snapshot. The request must be in the scratch folder."""
-    start = functools.partial(processes.start, cwd=cwd, variables=_environment(request, scratch))
-    snapshot = [python, ENTRY, "snapshot", str(scratch / "request")]
+    snapshot = [python, ENTRY, "probe.snapshot", str(scratch / "request")]
     reader = None
     if request.read_ahead:
-        reader = [python, ENTRY, "read", str(scratch / "request")]
+        reader = [python, ENTRY, "probe.read", str(scratch / "request")]
+    return contained(snapshot, cwd, _environment(request), scratch.name, reader)
+
+
+def contained(
+    command: list[str],
+    cwd: Path,
+    variables: Mapping[str, str],
+    mark: str,
+    reader: list[str] | None = None,
+) -> contextlib.AbstractContextManager[Process]:
+    """A Python process that is ended afterwards, with all that it has started.
+
+    `mark` is a name that no other run has.
+    """
+    variables = {**variables, ending.RUN_MARK: mark}
+    start = functools.partial(processes.start, cwd=cwd, variables=variables)
     if sys.platform == "win32":
-        return _in_a_job(start, snapshot, reader)
-    companion = reader or [python, "-I", "-S", ending.__file__]
-    return _in_a_group(start, snapshot, companion, scratch.name)
+        return _in_a_job(start, command, reader)
+    return _in_a_group(start, command, reader or [command[0], "-I", "-S", ending.__file__], mark)
 
 
-def _environment(request: Request, scratch: Path) -> dict[str, str]:
-    environment = {name: value for name, value in os.environ.items() if name not in _DROPPED}
+def _environment(request: Request) -> dict[str, str]:
+    environment = {
+        name: value for name, value in os.environ.items() if name not in DROPPED_VARIABLES
+    }
     if request.isolated:
         environment.pop("PYTHONPATH", None)
-    return environment | {"PYTHONHASHSEED": "0", ending.RUN_MARK: scratch.name}
+    return environment | {"PYTHONHASHSEED": "0"}
 
 
 @contextlib.contextmanager

@@ -82,6 +82,16 @@ def versions_of(text: str, checkout: Checkout, progress: Progress) -> tuple[str,
     return requirement.name, Installer(checkout, progress).versions_of(requirement)
 
 
+def requirement_for(side: Release, installer: Installer, folder: Path) -> str:
+    """An sdist's wheel is built in the folder."""
+    if isinstance(side, PublishedRelease):
+        return str(_parsed(side.name))
+    file = side.file.absolute()
+    if isinstance(side, Sdist):
+        file = installer.build(file, folder)
+    return str(_parsed(f"{side.distribution} @ {file.as_uri()}"))
+
+
 def _parsed(text: str) -> Requirement:
     try:
         return Requirement(text)
@@ -185,13 +195,7 @@ class _Reader:
     def _install(
         self, side: Release, options: ReleaseOptions, others: Mapping[str, str], scratch: Path
     ) -> Environment:
-        if isinstance(side, PublishedRelease):
-            requirement = str(_parsed(side.name))
-        else:
-            file = side.file.absolute()
-            if isinstance(side, Sdist):
-                file = self._installer.build(file, scratch / "built")
-            requirement = str(_parsed(f"{side.distribution} @ {file.as_uri()}"))
+        requirement = requirement_for(side, self._installer, scratch / "built")
         order = Order(
             [requirement, *options.additions], side.distribution, options.exclude_newer, others
         )

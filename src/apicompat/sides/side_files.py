@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from apicompat.docs import mentions
 from apicompat.git import history
@@ -25,6 +26,9 @@ from apicompat.sides.kinds import (
 )
 from apicompat.system.files import is_environment, read_bytes, scratch_folder
 from apicompat.system.progress import Progress
+
+if TYPE_CHECKING:
+    from apicompat.install.installer import Installer
 
 Files = dict[str, bytes]  # by their paths from the project's folder
 
@@ -111,16 +115,20 @@ def _at_commit(past: PastProject) -> Files:
 def _in_sdist(side: Sdist | PublishedRelease, checkout: Checkout, progress: Progress) -> Files:
     from apicompat.install.installer import Installer
 
-    installer = Installer(checkout, progress)
+    with scratch_folder() as scratch:
+        top = unpack_sdist(side, Installer(checkout, progress), scratch)
+        if top is None:
+            return {}
+        return {name: read_bytes(top / name) for name in _files_below(top, top, set())}
+
+
+def unpack_sdist(side: Sdist | PublishedRelease, installer: Installer, folder: Path) -> Path | None:
+    """Its top folder, somewhere in this one. None if the release has no sdist."""
     if isinstance(side, Sdist):
         url: str | None = side.file.absolute().as_uri()
     else:
         url = installer.sdist_of(side.distribution, side.version)
-    with scratch_folder() as scratch:
-        top = installer.unpack(side.distribution, url, scratch) if url else None
-        if top is None:
-            return {}
-        return {name: read_bytes(top / name) for name in _files_below(top, top, set())}
+    return installer.unpack(side.distribution, url, folder) if url else None
 
 
 def _is_wanted(name: str) -> bool:

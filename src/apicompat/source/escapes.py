@@ -38,7 +38,7 @@ def imported_for_own_use(source: bytes) -> set[str]:
 
     One that is there to offer names may use a few of them too, and withholds none.
     """
-    nodes = list(ast.walk(_parsed(source)))
+    nodes = list(ast.walk(parse_module(source)))
     aliases = [alias for node in nodes if isinstance(node, ast.ImportFrom) for alias in node.names]
     imported = set(map(bound_name, aliases))
     used = {node.id for node in nodes if isinstance(node, ast.Name)} & imported
@@ -52,10 +52,10 @@ def imported_for_own_use(source: bytes) -> set[str]:
 
 
 def docstring_in(source: bytes) -> str:
-    return ast.get_docstring(_parsed(source), clean=False) or ""
+    return ast.get_docstring(parse_module(source), clean=False) or ""
 
 
-def _parsed(source: bytes) -> ast.Module:
+def parse_module(source: bytes) -> ast.Module:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -75,7 +75,7 @@ class Escapes:
         self._passed: list[tuple[str, str, set[str]]] = []  # a class, a callee and its arguments
         for source in sources:
             with contextlib.suppress(RecursionError):
-                self._read(_parsed(source), "", None)
+                self._read(parse_module(source), "", None)
         for owner, callee, arguments in self._passed:
             if callee not in self._methods or not callee.startswith("_"):  # a callback, or a hook
                 self._gives[f"{owner}.{_ITSELF}"] |= arguments

@@ -1,0 +1,178 @@
+"""What to make of each test that passes on the old code and fails on the new."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from apicompat.model.findings import BREAKING, Finding, Subject, is_about_types
+from apicompat.model.paths import name_of, parent_of
+from apicompat.replay.comparison import Change, Excuse, compare_traces, first_internal
+from apicompat.replay.naming import is_private
+from apicompat.replay.records import Failure, Result, file_of, is_a_doctest
+from apicompat.replay.rules import RESULT_CHANGED
+from apicompat.replay.wording import IsSpelled, class_name, sentence
+from apicompat.resolve.view import View
+
+_OF_THE_VERSION = re.compile(r"_*(version|VERSION)(_info|_tuple|_INFO)?_*")
+
+
+class Suspect(NamedTuple):
+    """The runs of one test. Each but the first has a trace."""
+
+    first: Result  # on the new code, in the whole suite
+    old: Result
+    new: Result | None  # with its file
+    alone: Result | None  # on the old code
+    has_passed_later: bool
+    follows_a_failure: bool  # on the new code, in its file
+
+
+@dataclass(frozen=True)
+class Context:
+    old: View
+    versions: tuple[str, str]
+    reported: Sequence[Finding]  # what the rules say that is not compatible
+    internal_names: Callable[[str], set[str]]  # for a file of tests
+    is_spelled: IsSpelled
+
+
+Verdict = Change | Excuse | None  # None for a failure that is unexplained
+
+
+def judge_all(suspects: Sequence[Suspect], context: Context) -> dict[str, Verdict]:
+    """A fixture that many tests share fails once, and pytest fails the others with that error."""
+    verdicts = {}
+    by_failure: dict[tuple[str, str], Verdict] = {}
+    for suspect in suspects:
+        verdict = _judge(suspect, context)
+        if (failure := suspect.first.failure) and failure.is_in_setup:
+            key = failure.exception, failure.place
+            verdict = by_failure[key] = by_failure.get(key) or verdict
+        verdicts[suspect.first.id] = verdict
+    return verdicts
+
+
+def _judge(suspect: Suspect, context: Context) -> Verdict:
+    first, old, new, alone = suspect[:4]
+    if suspect.has_passed_later or (new and new.outcome == "passed"):
+        return "flaky"
+    needs_others = alone is not None and alone.outcome != "passed"
+    if not (new and new.failure and new.trace and old.trace and first.failure):
+        return None
+    if new.failure[:2] != first.failure[:2]:  # it fails in another way without the other files
+        return _excuse_for(first.failure, context)
+    internal = context.internal_names(file_of(first.id))
+    limit = first_internal(old.trace, internal)
+    again = alone.trace if alone else None
+    change, excuse = compare_traces(old.trace, again, new.trace, limit, context.versions)
+    if needs_others and suspect.follows_a_failure and not _excuse_for(new.failure, context):
+        return "order"
+    if change:
+        return "reported" if _is_reported(change, new.failure, context) else change
+    is_internal = first_internal(new.trace, internal) is not None
+    return _excuse_for(new.failure, context) or ("internal" if is_internal else excuse)
+
+
+def _excuse_for(failure: Failure, context: Context) -> Excuse | None:
+    """By the exception and the line alone, as where a call is refused before it starts."""
+    about = _names_in(failure)
+    if failure.exception == "Warning" or {"warns", "assertWarns", "deprecated_call"} & {
+        *failure.words
+    }:
+        return "warnings"
+    if any(map(_OF_THE_VERSION.fullmatch, failure.words)) and not about:
+        return "version"
+    for finding in context.reported:
+        names = {name_of(each) for each in (finding.path, *finding.also)}
+        if not is_about_types(finding) and names & (about or {*failure.words}):
+            if finding.severity is BREAKING or about or finding.subject.kind == "value":
+                return "reported"
+    is_of_a_module = any(name.partition(".")[0] in context.old.packages for name in failure.names)
+    if any(map(is_private, about)) or (is_of_a_module and failure.exception != "TypeError"):
+        return "internal"
+    return None
+
+
+def _names_in(failure: Failure) -> set[str]:
+    """The one that is missing, or the function and the parameters of a call that is refused."""
+    if failure.exception == "TypeError":
+        return {part for name in failure.names for part in name.split(".")}
+    missing = failure.names[-1:] if failure.exception == "AttributeError" else failure.names[:1]
+    return set(map(name_of, missing))
+
+
+def _is_reported(change: Change, failure: Failure, context: Context) -> bool:
+    """Only where the rules tell of this very change: a function may have two."""
+    paths = {change.path, _home_of(change.path, context.old)}
+    if name_of(change.path) in ("__init__", "__new__"):
+        paths |= set(map(parent_of, paths))
+    now = {each.name: each.before for each in change.new.arguments}
+    defaults = [each for each in change.old.arguments if each.passed == "default"]
+    changed = {each.name for each in defaults if now.get(each.name) != each.before}
+    about = _names_in(failure)
+    for finding in context.reported:
+        if paths.isdisjoint((finding.path, *finding.also)):
+            continue
+        kind, names = finding.subject.kind, set(finding.subject.names)
+        if change.rule is RESULT_CHANGED:
+            if kind == "result" or (kind == "default" and names & changed):
+                return True
+        elif finding.severity is BREAKING and failure.exception == "TypeError":
+            if about & {*names, *map(name_of, paths)}:
+                return True
+    return False
+
+
+def _home_of(path: str, old: View) -> str:
+    """The path at which the goldens have it, and so the rules."""
+    target = old.resolve(path)
+    if target:
+        return target.path
+    owner = old.resolve(parent_of(path))
+    return f"{owner.path}.{name_of(path)}" if owner else path
+
+
+def findings_of(changes: Mapping[str, Change], context: Context) -> list[Finding]:
+    """One for each function and kind of change, told by the test that gives the plainest words.
+
+    The subject lists the tests, so that accepting one break accepts no later one of the function.
+    """
+    groups: dict[tuple[str, str, str | None, str | None], list[str]] = {}
+    for test, change in changes.items():
+        is_raising = change.rule is not RESULT_CHANGED
+        old, new = (
+            class_name(each.result) if is_raising and each.ending == "raised" else None
+            for each in (change.old, change.new)
+        )
+        key = _home_of(change.path, context.old), change.rule.id, old, new
+        groups.setdefault(key, []).append(test)
+    findings = []
+    for (path, _, old, new), tests in groups.items():
+        sentences = {each: sentence(changes[each], context.is_spelled) for each in tests[:20]}
+        best = min(sentences, key=lambda each: _vagueness(sentences[each].text))
+        text, code = sentences[best]
+        names = tuple(sorted({shown_id(each.partition("[")[0], context) for each in tests}))
+        finding = changes[best].rule.finding(path, text, Subject("call", names, old, new))
+        shown = [shown_id(each, context) for each in dict.fromkeys([best, *tests])]
+        findings.append(dataclasses.replace(finding, tests=tuple(shown), code=code))
+    return findings
+
+
+def _vagueness(text: str) -> tuple[int, int]:
+    return len(re.findall(r"<[\w.]+>| of length |\.\.\.", text)), len(text) // 80
+
+
+def shown_id(test: str, context: Context) -> str:
+    """A parameter's id may be a secret too."""
+    if is_a_doctest(test):
+        return (
+            f"the examples in {test.rpartition('::')[2].removeprefix('test-').removesuffix('.txt')}"
+        )
+    name, _, parameters = test.partition("[")
+    pieces = parameters.removesuffix("]").split("-")
+    is_harmless = all(re.fullmatch(r"\d{0,3}|True|False|None", each) for each in pieces)
+    return test if is_harmless or context.is_spelled("-".join(pieces)) else name

@@ -1,0 +1,57 @@
+"""What a replay has compared, and what has given no finding."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from apicompat.report.outcome import counted
+from apicompat.system.errors import some_of
+
+if TYPE_CHECKING:  # most runs of the gate replay nothing
+    from apicompat.release.behaviour import Replayed
+
+_MOST_UNEXPLAINED = 10
+# Why tests give no finding. Each follows "that", in the plural.
+_EXCUSES = {
+    "old": "fail on the old code too",
+    "unmatched": "ran on one side only",
+    "internal": "use private names or patch internals",
+    "version": "assert the version",
+    "flaky": "are flaky",
+    "order": "need an earlier test which now fails",
+    "warnings": "depend on warnings",
+    "exceptions": "check an exception's wording or exact class",
+    "reported": "show a change which `diff` reports",
+}
+
+
+def replay_lines(replayed: Replayed | None) -> list[str]:
+    if replayed is None:
+        return []
+    failures = replayed.unexplained.items()
+    lines = [f"Unexplained: {how}, in {some_of(tests, 1)}." for how, tests in failures]
+    if len(lines) > _MOST_UNEXPLAINED:
+        more = counted(len(lines) - _MOST_UNEXPLAINED, "more failure")
+        lines[_MOST_UNEXPLAINED:] = [f"Unexplained: {more}, which `--format json` lists."]
+    lines.append(f"Compared {counted(replayed.compared, 'test')}.")
+    counts = {words: replayed.excused[key] for key, words in _EXCUSES.items()}
+    if excuses := [f"{words} ({count:,})" for words, count in counts.items() if count]:
+        lines[-1] += f" No finding comes from those that {', or '.join(excuses)}."
+    if replayed.lacking:
+        lines.append(
+            f"Some tests import {some_of(replayed.lacking)}; add what they need with --with."
+        )
+    return lines
+
+
+def replay_fields(replayed: Replayed | None) -> dict[str, Any]:
+    """For the JSON report."""
+    if replayed is None:
+        return {}
+    counts = {key: replayed.excused[key] for key in _EXCUSES}
+    unexplained = [
+        {"test": test, "failure": how}
+        for how, tests in replayed.unexplained.items()
+        for test in tests
+    ]
+    return {"tests": {"compared": replayed.compared, **counts}, "unexplained": unexplained}
