@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
 
 from apicompat.project.metadata import poetrys_requirements, requirements_in
 from apicompat.project.metadata_files import MetadataFiles, files_in, normalized, sections_in
@@ -51,10 +52,11 @@ def requirements_of_tests(
         for each in _expanded(lines, own_name, extras):
             if _IDLE.fullmatch(name := normalized(each.name)):
                 continue
-            if is_for_tests:
+            if not group:  # the tests may import one that the new version no longer requires
+                each.specifier = SpecifierSet()
+            if is_for_tests or not group:
                 chosen.append(each)
             elif name.startswith("pytest") or _stem(name) in wanted:
-                each.specifier = each.specifier if group else type(each.specifier)()
                 others.setdefault(name, each)
     names = {normalized(each.name) for each in chosen}
     return [*chosen, *(each for name, each in others.items() if name not in names)]

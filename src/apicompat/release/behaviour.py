@@ -16,7 +16,7 @@ from apicompat.model.findings import COMPATIBLE, Finding
 from apicompat.project.checkout import Checkout
 from apicompat.release.promises import Promises
 from apicompat.replay.comparison import Change
-from apicompat.replay.records import Failure, Plan, Result, file_of
+from apicompat.replay.records import Failure, Plan, Result, file_of, is_a_doctest
 from apicompat.replay.sources import internal_names, spelling_test
 from apicompat.replay.verdicts import Context, Suspect, Verdict, findings_of, judge_all, shown_id
 from apicompat.resolve.view import View
@@ -41,6 +41,7 @@ class Replayed:
     excused: Counter[str]  # how many tests give no finding, for each reason
     unexplained: Mapping[str, Sequence[str]]  # the tests, by how they fail
     lacking: Sequence[str]  # the modules for want of which tests fail on the old code
+    has_tests: bool  # other than doctests
 
 
 def replay(
@@ -63,7 +64,8 @@ def replay(
     with laid_out(old, new, checkout, progress) as (on_old, on_new, sources):
         first = run(on_new, Plan())
         source = digest([*sources.code.values(), *sources.tests.values()])
-        key = key_of("replay", on_old.content, source, checkout.settings.pytest_arguments)
+        python = on_old.environment.interpreter.version
+        key = key_of("replay", python, on_old.content, source, checkout.settings.pytest_arguments)
         before = _run_old(on_old, first, run, checkout.cache, key)
         suspects = _suspects(on_old, on_new, first, before, run)
     view = View(old.side.api)
@@ -81,6 +83,8 @@ def replay(
         *_counts(verdicts, first, before),
         _unexplained(verdicts, first, context),
         _lacking(before, context),
+        has_tests=bool(before.failure)
+        or not all(map(is_a_doctest, before.having("passed", "failed", "skipped", "stopped"))),
     )
     if not (replayed.compared or replayed.findings or replayed.excused["reported"]):
         cause = _why_none(replayed, {on_old.label: before, on_new.label: first})
@@ -108,7 +112,7 @@ def _run_old(suite: Suite, first: Run, run: Runner, cache: Cache | None, key: st
     kept = {line[1:]: line[:1] for line in (cache and cache.read(key)) or ()}
     if kept and first.results:
         before = run(suite, Plan(_files_of(failed), failed)) if failed else Run()
-        for test in first.having("passed"):
+        for test in first.having("passed", "skipped"):
             if mark := kept.get(_hashed(test)):
                 result = Result(test, "passed" if mark == _PASSED else "failed")
                 before.results.setdefault(test, result)
@@ -136,24 +140,34 @@ def _suspects(on_old: Suite, on_new: Suite, first: Run, before: Run, run: Runner
         was, now = before.result_of(test), first.result_of(test)
         if was and now and was.outcome == "passed":
             pairs.append((now, was))
-    again = alone = Run()
+    retried = again = Run()
     if traced := [now.id for now, _ in pairs if now.outcome == "failed"]:
-        plan = Plan(_files_of(traced), traced)
         seconds = max(first.seconds * _SHARE_FOR_REPEATS, _LEAST_FOR_REPEATS)
-        again = run(on_new, plan._replace(seconds_to_repeat=seconds))
-        alone = run(on_old, plan._replace(backwards=True))
-    first_failures = {file_of(test): test for test in reversed(failed)}
+        retried = run(on_new, Plan(_files_of(traced), traced, seconds_to_repeat=seconds))
+        again = _run_apart(on_old, traced, run)
     return [
         Suspect(
             first=now,
             old=was,
-            new=again.result_of(now.id),
-            alone=alone.result_of(now.id),
-            has_passed_later=now.id in again.passed_later,
-            follows_a_failure=first_failures[file_of(now.id)] != now.id,
+            new=retried.result_of(now.id),
+            again=again.result_of(now.id),
+            has_passed_later=now.id in retried.passed_later,
+            follows_a_failure=index > 0,
         )
-        for now, was in pairs
+        for index, (now, was) in enumerate(pairs)
     ]
+
+
+def _run_apart(suite: Suite, tests: Sequence[str], run: Runner) -> Run:
+    """Each test without the earlier ones among these, which may have failed it on the new side.
+
+    They run alone and last first. Those that need other tests then get the rest of their files.
+    """
+    alone = run(suite, Plan(_files_of(tests), tests, backwards=True))
+    if needy := [each.id for each in alone.results.values() if each.outcome == "failed"]:
+        others = [each for each in tests if each not in needy]
+        alone.results |= run(suite, Plan(_files_of(needy), needy, passed_over=others)).results
+    return alone
 
 
 def _counts(verdicts: Mapping[str, Verdict], first: Run, before: Run) -> tuple[int, Counter[str]]:
@@ -206,12 +220,12 @@ def _why_none(replayed: Replayed, runs: Mapping[str, Run]) -> str:
     """The runs go by the labels of their sides, and the old one is first."""
     if replayed.lacking:
         return f"they import {', '.join(replayed.lacking)}; add what they need with --with"
+    if not replayed.has_tests:
+        return (
+            f"{next(iter(runs))} has none; a wheel has no tests and an sdist may have none, so "
+            "name a git ref, or give pytest their files after `--`"
+        )
     for label, run in runs.items():
         if (failures := _failures(run)) and not run.having("passed"):
             return f"none passes on {label}, and the first fails with {_how(failures[0])}"
-    if any(run.having("passed", "skipped", "stopped") for run in runs.values()):
-        return "each is skipped on one of the sides, or doesn't end"
-    return (
-        f"none was found in {next(iter(runs))}; a wheel has no tests and an sdist may have none, "
-        "so name a git ref, or give pytest their folder after `--`"
-    )
+    return "each is skipped on one of the sides, or doesn't end"

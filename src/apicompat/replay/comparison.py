@@ -122,7 +122,8 @@ def _by_key(trace: Trace) -> dict[CallKey, tuple[int, Call]]:
 def _maker(change: Change) -> str:
     """The function whose result it is about. What a constructor stores is seldom the cause."""
     is_a_result = change.difference and change.difference.steps[0] == RESULT
-    return change.path if is_a_result and name_of(change.path) not in _CONSTRUCTORS else ""
+    is_a_maker = name_of(change.path) not in _CONSTRUCTORS and not _only_looks(change.old)
+    return change.path if is_a_result and is_a_maker else ""
 
 
 def _only_looks(call: Call) -> bool:
@@ -159,9 +160,6 @@ def _passes_for(now: Value, was: Value, old: Trace, new: Trace) -> bool:
 
 
 def _noise(was: Call, again: Call) -> list[Difference]:
-    """A test that depends on an earlier one may raise when it runs alone, which tells nothing."""
-    if again.ending != was.ending:
-        return []
     in_arguments = _between(_inputs(was), _inputs(again), None)
     return in_arguments + _between(_outcome(was), _outcome(again), None)
 
@@ -191,6 +189,9 @@ def _real_differences(
     if was.ending != now.ending:
         is_one_generator = "returned" not in (was.ending, now.ending)
         return [Difference((RESULT,), was.result, now.result)] if is_one_generator else [], None
+    receiver = old.ancestors.get(was.arguments[0].before.type, ()) if was.arguments else ()
+    if name_of(was.of_result or was.path) in ("__str__", "__repr__") and "Exception" in receiver:
+        return [], "exceptions" if was.result != now.result else None
     already = _between(_inputs(was), _inputs(now), (old, new))
     differences = []
     excuse: Excuse | None = None

@@ -58,7 +58,8 @@ class Names:
     def _add(self, path: str, thing: Any) -> None:
         if not issubclass(type(thing), type):
             for function in _functions_in(thing):
-                self._list(Named(path, function))
+                is_bound = type(thing) is types.MethodType
+                self._list(Named(path, function, "class method" if is_bound else "function"))
         elif self._is_own(thing) and id(thing) not in self._classes:
             self._classes[id(thing)] = path
             for name, member in _public_members(thing).items():

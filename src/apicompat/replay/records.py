@@ -23,7 +23,7 @@ class Plan(NamedTuple):
     public: Sequence[str] = ()  # the old modules' names. An object goes by the first that it has
     backwards: bool = False  # the traced ones alone, last first
     seconds_to_repeat: float = 0  # the traced ones that fail, to see whether they ever pass
-    passed_over: Sequence[str] = ()  # an earlier process has had its turn at these
+    passed_over: Sequence[str] = ()
 
 
 class Request(NamedTuple):

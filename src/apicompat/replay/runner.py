@@ -17,6 +17,7 @@ import pytest
 
 from .records import Failure, Plan, Request, Result, Trace, file_of
 from .tracing import Tracer, words_at
+from .values import HOME
 
 _ALL_NODES = 1_000_000  # in the values of all traced tests
 _MOST_REPEATS = 8
@@ -97,21 +98,21 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True, specname="pytest_make_collect_report")
     def pytest_pass_over_file(self, collector: pytest.Collector) -> pytest.CollectReport | None:
-        if isinstance(collector, pytest.File) and collector.nodeid in self._passed_over:
+        if isinstance(collector, pytest.File) and self._id(collector) in self._passed_over:
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
         return None
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
-        if collector.nodeid in self._passed_over or isinstance(collector, pytest.Session):
+        if self._id(collector) in self._passed_over or isinstance(collector, pytest.Session):
             yield
             return
-        self._begin(collector.nodeid)
+        self._begin(self._id(collector))
         report = (yield).get_result()
         if report.failed and getattr(report, "call", None):
             self._failure = self._failure_of(report.call.excinfo.value)
-        trace = self._trace(collector.nodeid)
-        self.write("collected", Result(collector.nodeid, report.outcome, self._failure, trace))
+        trace = self._trace(self._id(collector))
+        self.write("collected", Result(self._id(collector), report.outcome, self._failure, trace))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -120,30 +121,34 @@ class _Plugin:
         self.write("total", len(items))
         failed = [item for item, result in self._run(items) if result.outcome == "failed"]
         self._tell_imports()
-        self._repeat([each for each in failed if each.nodeid in self._traced])
+        self._repeat([each for each in failed if self._id(each) in self._traced])
         return True
 
     def _chosen(self, items: Sequence[pytest.Item]) -> list[pytest.Item]:
-        items = [each for each in items if each.nodeid not in self._passed_over]
+        items = [each for each in items if self._id(each) not in self._passed_over]
         if self._plan.backwards:
-            return [each for each in reversed(items) if each.nodeid in self._traced]
+            return [each for each in reversed(items) if self._id(each) in self._traced]
         if self._plan.files is None:
             return items
         last = {
-            file_of(each.nodeid): at for at, each in enumerate(items) if each.nodeid in self._traced
+            file_of(self._id(each)): at
+            for at, each in enumerate(items)
+            if self._id(each) in self._traced
         }
-        return [each for at, each in enumerate(items) if at <= last.get(file_of(each.nodeid), -1)]
+        return [
+            each for at, each in enumerate(items) if at <= last.get(file_of(self._id(each)), -1)
+        ]
 
     def _run(
         self, items: list[pytest.Item], event: str = "result"
     ) -> list[tuple[pytest.Item, Result]]:
         results = []
         for item, following in zip(items, [*items[1:], None], strict=False):
-            self._begin(item.nodeid)
+            self._begin(self._id(item))
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             outcomes = (each for each in ("failed", "skipped") if each in self._outcomes)
-            result = Result(item.nodeid, next(outcomes, "passed"), self._failure)
-            self.write(event, result._replace(trace=self._trace(item.nodeid)))
+            result = Result(self._id(item), next(outcomes, "passed"), self._failure)
+            self.write(event, result._replace(trace=self._trace(self._id(item))))
             results.append((item, result))
         return results
 
@@ -156,6 +161,11 @@ class _Plugin:
                     return
                 if self._run([item], "repeated")[0][1].outcome == "passed":
                     items.remove(item)
+
+    def _id(self, node: pytest.Item | pytest.Collector) -> str:
+        """A parameter may be a file's path, which pytest escapes."""
+        home = self._request.home
+        return node.nodeid.replace(home, HOME).replace(ascii(home)[1:-1], HOME)
 
     def _begin(self, test: str) -> None:
         self.write("start", test)

@@ -207,10 +207,9 @@ class Tracer:
         output = _output()
         if output.startswith(entry.output):
             entry.printed = self._value(output[len(entry.output) :])
-        entry.made = id(result)
-        if entry.callee.code.co_name == "__init__":
-            entry.made = next(iter(entry.ids.values()), 0)
         if ending != "raised":
+            is_a_constructor = entry.callee.code.co_name == "__init__"
+            entry.made = next(iter(entry.ids.values()), 0) if is_a_constructor else id(result)
             entry.made_of = _made_of(result)
         entry.live, entry.exception = {}, None  # a test may expect them to be collected
         self._ended.append(entry)
@@ -248,7 +247,9 @@ class Tracer:
         if origin and "self" in entry.ids and not is_private(code.co_name):
             return call._replace(path=origin.path, of_result=f".{code.co_name}")
         is_incidental = code.co_flags & inspect.CO_NESTED or code.co_name.startswith(("<", "__"))
-        is_by_name = code.co_name == "__init__" or not (is_incidental or "self" in entry.ids)
+        # A metaclass is called by a `class` statement, which doesn't name it.
+        is_made = code.co_name == "__init__" and receiver != id(entry.callee.first)
+        is_by_name = is_made or not (is_incidental or {"self", "cls"} & entry.ids.keys())
         return call._replace(is_private=entry.is_direct and is_by_name)
 
 

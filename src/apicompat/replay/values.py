@@ -17,6 +17,7 @@ from typing import Any, Literal, NamedTuple
 
 Kind = Literal["plain", "text", "name", "sequence", "set", "mapping", "object", "unknown"]
 
+HOME = "<home>"  # stands for the folder of a side, since each has its own
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{6,}")
 _LONGEST_TEXT = 100_000
 _LIKE_NUMBERS = ("datetime", "_datetime", "decimal", "fractions")
@@ -88,7 +89,7 @@ def _opened(
     cls = type(thing)
     if leaf := _leaf(thing, cls):
         if leaf.kind == "text":
-            text = _ADDRESS.sub("0x", leaf.text[:_LONGEST_TEXT].replace(home, "<home>"))
+            text = _ADDRESS.sub("0x", leaf.text[:_LONGEST_TEXT].replace(home, HOME))
             leaf = leaf._replace(text=text)
         return leaf, [], {}
     for base in cls.__mro__:

@@ -26,9 +26,9 @@ class Suspect(NamedTuple):
     first: Result  # on the new code, in the whole suite
     old: Result
     new: Result | None  # with its file
-    alone: Result | None  # on the old code
+    again: Result | None  # on the old code, without the tests before it that fail on the new
     has_passed_later: bool
-    follows_a_failure: bool  # on the new code, in its file
+    follows_a_failure: bool
 
 
 @dataclass(frozen=True)
@@ -57,24 +57,25 @@ def judge_all(suspects: Sequence[Suspect], context: Context) -> dict[str, Verdic
 
 
 def _judge(suspect: Suspect, context: Context) -> Verdict:
-    first, old, new, alone = suspect[:4]
+    first, old, new, again = suspect[:4]
     if suspect.has_passed_later or (new and new.outcome == "passed"):
         return "flaky"
-    needs_others = alone is not None and alone.outcome != "passed"
-    if not (new and new.failure and new.trace and old.trace and first.failure):
+    if not (new and new.failure and new.trace and old.trace and first.failure and again):
         return None
+    excuse = _excuse_for(first.failure, context)
     if new.failure[:2] != first.failure[:2]:  # it fails in another way without the other files
-        return _excuse_for(first.failure, context)
+        return excuse
+    if again.outcome != "passed":
+        return excuse or ("order" if suspect.follows_a_failure else "flaky")
     internal = context.internal_names(file_of(first.id))
     limit = first_internal(old.trace, internal)
-    again = alone.trace if alone else None
-    change, excuse = compare_traces(old.trace, again, new.trace, limit, context.versions)
-    if needs_others and suspect.follows_a_failure and not _excuse_for(new.failure, context):
-        return "order"
+    change, harmless = compare_traces(old.trace, again.trace, new.trace, limit, context.versions)
     if change:
         return "reported" if _is_reported(change, new.failure, context) else change
-    is_internal = first_internal(new.trace, internal) is not None
-    return _excuse_for(new.failure, context) or ("internal" if is_internal else excuse)
+    is_cut_short = limit is not None and limit < len(new.trace.calls)
+    if is_cut_short or first_internal(new.trace, internal) is not None:
+        return excuse or "internal"
+    return excuse or harmless
 
 
 def _excuse_for(failure: Failure, context: Context) -> Excuse | None:
@@ -173,6 +174,8 @@ def shown_id(test: str, context: Context) -> str:
             f"the examples in {test.rpartition('::')[2].removeprefix('test-').removesuffix('.txt')}"
         )
     name, _, parameters = test.partition("[")
+    if "::" in name and not context.is_spelled(name.rpartition("::")[2]):  # it is generated
+        return name.rpartition("::")[0]
     pieces = parameters.removesuffix("]").split("-")
     is_harmless = all(re.fullmatch(r"\d{0,3}|True|False|None", each) for each in pieces)
     return test if is_harmless or context.is_spelled("-".join(pieces)) else name

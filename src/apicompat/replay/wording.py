@@ -18,6 +18,16 @@ _LONGEST_ARGUMENT = 120
 _MOST_ITEMS = 12
 _CONTEXT = 20  # characters before the first that differs
 _NOW = {"returned": "returns", "yielded": "yields", "ended": "ends", "raised": "raises"}
+_OPERATORS = {
+    **{
+        f"__{name}__": name + "({0})"
+        for name in ("str", "repr", "len", "bool", "hash", "iter", "next")
+    },
+    "__call__": "{0}({1})",
+    "__contains__": "{1} in {0}",
+    "__eq__": "{0} == {1}",
+    "__getitem__": "{0}[{1}]",
+}
 _BRACKETS = {"list": "[]", "tuple": "()", "dict": "{}", "set": "{}"}
 
 
@@ -156,7 +166,8 @@ def _brief(value: Value, is_spelled: IsSpelled) -> str:
         return _value(value, is_spelled)
     if value.type == "function" and value.text.isidentifier():
         return _word(value.text, is_spelled)
-    return f"<{name_of(class_name(value)) or 'value'}>"
+    length = f" of length {len(value.text)}" if value.kind == "text" else ""
+    return f"<{name_of(class_name(value)) or 'value'}{length}>"
 
 
 def _word(name: str, is_spelled: IsSpelled) -> str:
@@ -184,7 +195,7 @@ def _call(call: Call, earlier: Sequence[Call], is_spelled: IsSpelled) -> str:
     listed = _listed(arguments[1:], is_spelled)
     if call.form == "property":
         return f"{receiver}.{name} = {listed}" if listed else f"{receiver}.{name}"
-    return f"{receiver}({listed})" if name == "__call__" else f"{receiver}.{name}({listed})"
+    return _OPERATORS.get(name, "{0}.{2}({1})").format(receiver, listed, name)
 
 
 def _receiver(call: Call, earlier: Sequence[Call], is_spelled: IsSpelled) -> str:

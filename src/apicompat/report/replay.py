@@ -33,7 +33,10 @@ def replay_lines(replayed: Replayed | None) -> list[str]:
     if len(lines) > _MOST_UNEXPLAINED:
         more = counted(len(lines) - _MOST_UNEXPLAINED, "more failure")
         lines[_MOST_UNEXPLAINED:] = [f"Unexplained: {more}, which `--format json` lists."]
-    lines.append(f"Compared {counted(replayed.compared, 'test')}.")
+    compared = counted(replayed.compared, "test" if replayed.has_tests else "doctest")
+    lines.append(
+        f"Compared {compared}{'' if replayed.has_tests else ', and found no other tests'}."
+    )
     counts = {words: replayed.excused[key] for key, words in _EXCUSES.items()}
     if excuses := [f"{words} ({count:,})" for words, count in counts.items() if count]:
         lines[-1] += f" No finding comes from those that {', or '.join(excuses)}."

@@ -30,12 +30,12 @@ from apicompat.resolve.view import View
 from apicompat.sides.kinds import GitRef, Release, Wheel
 from apicompat.sides.loading import Side
 from apicompat.sides.releases import requirement_for
-from apicompat.source.escapes import imported_in
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
 _PYTEST = "pytest>=7"
+_IMPORTED = re.compile(rb"""(?:^[ \t]*(?:from|import) +|importorskip\(["'])(\w+)""", re.MULTILINE)
 
 
 class Version(NamedTuple):
@@ -87,7 +87,8 @@ def install_both(
 
 def _wanted_by(tests: Iterable[bytes], old: Copy, own: Environment) -> list[Requirement]:
     """What the project declares for them, and what they import that its environment has."""
-    imported = set(filter(layout.could_be_library, set().union(*map(imported_in, tests))))
+    names = {name.decode() for source in tests for name in _IMPORTED.findall(source)}
+    imported = set(filter(layout.could_be_library, names))
     wanted = requirements_of_tests(old.project, old.table, imported)
     if isinstance(old.version.origin, Release):  # it need not be this project's
         return wanted

@@ -51,7 +51,9 @@ def run_suite(suite: Suite, plan: Plan, settings: Settings, progress: Progress) 
     run, started = Run(), time.monotonic()
     try:
         for _ in range(_MOST_STOPS):
-            rest = plan._replace(passed_over=[*run.results, *run.having("stopped")])
+            rest = plan._replace(
+                passed_over=[*plan.passed_over, *run.results, *run.having("stopped")]
+            )
             if _run_once(suite, _request(suite, rest, settings), run, settings.timeout, progress):
                 run.seconds = time.monotonic() - started
                 return run
@@ -156,7 +158,7 @@ def _take_in(event: str, content: Any, suite: Suite, run: Run) -> None:
         raise ApicompatError(f"pytest refuses to run: {from_the_top(content)}")
     if event == "imported":
         name, file = content
-        if not Path(file).resolve().is_relative_to(suite.places[name]):
+        if not any(map(Path(file).resolve().is_relative_to, suite.places.values())):
             raise ApicompatError(
                 f"the tests import {name} from {from_the_top(file)}, and not from {suite.label}"
             )
