@@ -133,7 +133,7 @@ def test_a_second_process_parses_only_when_much_has_changed(cached, padding, is_
     cached.write({"jobs.log": ""})
     cached.module("def run(bbb): ...\n" + "#" * padding, "_impl")
     cached.run("check", PYTHONPATH=hooks, code=1)
-    assert ("__main__.py read" in cached.read("jobs.log")) == is_read_ahead
+    assert ("__main__.py probe.read" in cached.read("jobs.log")) == is_read_ahead
 
 
 def test_a_match_without_no_skip_does_not_count_with_it(project, site):

@@ -158,6 +158,15 @@ def test_each_use_has_its_own_comment(action, released, github):
     assert 'From the job `gate {"os": "macos"}`.' in github.comments[1]["body"]
 
 
+def test_the_old_tests_are_replayed_on_request(action, released):
+    released.write({"tests/test_fetch.py": "import pkg\ndef test_it(): pkg.fetch(None)"})
+    released.commit("v1.0.1")
+    released.module(released.read("src/pkg/__init__.py").replace("...", "len(url)", 1))
+    released.commit()
+    summary = action(1, REPLAY="true", PYTEST_ARGS="-k 'it or other'")[1]
+    assert "shown by `tests/test_fetch.py::test_it`" in summary
+
+
 def test_args_take_line_breaks_and_quotes(action, released):
     (released.root / "goldens").rename(released.root / "the #1 goldens")
     args = "--no-cache \\\n  --goldens\r\n'the #1 goldens'\n"

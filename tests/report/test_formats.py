@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from apicompat.model.findings import Finding, Severity
-from apicompat.report import render
+from apicompat.report import FORMATS, render
 from apicompat.report.outcome import Outcome
 from tests.support.projects import Project
 from tests.support.releases import ACCEPT, GATE
@@ -219,3 +219,10 @@ def test_markdown_is_a_changelog(released):
 def test_success_is_one_line(released):
     released.commit()
     assert released.run(*GATE).stdout == "No change since v1.0.0.\n"
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_names_the_test_that_shows_a_change_of_behaviour(name):
+    tests = ("tests/test_a.py::test_empty", "tests/test_a.py::test_none")
+    finding = Finding("now-raises", Severity.BREAKING, "pkg.f", "pkg.f() raises", tests=tests)
+    assert "test_empty" in render(Outcome("replay", [finding], [finding]), name)
