@@ -149,7 +149,7 @@ def test_with_no_test_to_compare_it_says_why(project, tmp_path):
     project.write({"tests/conftest.py": "import clockwork", "tests/test_parse.py": TESTS})
     project.commit("v1.0.1")
     project.module(NEW)
-    assert "they import clockwork; add what they need" in project.error("replay", "v1.0.1")
+    assert "tests import clockwork, which is not there" in project.error("replay", "v1.0.1")
     wheel = make_wheel(tmp_path / "wheels", "clockwork", "1", {"clockwork.py": ""})
     assert project.findings("replay", "v1.0.1", "--with", wheel) == FOUND
 

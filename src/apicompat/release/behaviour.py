@@ -24,7 +24,7 @@ from apicompat.rules.comparison import with_location
 from apicompat.sides.suite_environments import Version
 from apicompat.sides.suite_process import Run, run_suite
 from apicompat.sides.suites import Suite, laid_out
-from apicompat.system.errors import ApicompatError
+from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
 
 _SHARE_FOR_REPEATS = 0.1  # of the time that the suite takes
@@ -86,7 +86,7 @@ def replay(
         has_tests=bool(before.failure)
         or not all(map(is_a_doctest, before.having("passed", "failed", "skipped", "stopped"))),
     )
-    if not (replayed.compared or replayed.findings or replayed.excused["reported"]):
+    if not (replayed.compared or replayed.findings):
         cause = _why_none(replayed, {on_old.label: before, on_new.label: first})
         raise ApicompatError(f"no test could be compared: {cause}")
     return replayed
@@ -218,8 +218,8 @@ def _lacking(before: Run, context: Context) -> list[str]:
 
 def _why_none(replayed: Replayed, runs: Mapping[str, Run]) -> str:
     """The runs go by the labels of their sides, and the old one is first."""
-    if replayed.lacking:
-        return f"they import {', '.join(replayed.lacking)}; add what they need with --with"
+    if replayed.lacking and not next(iter(runs.values())).having("passed"):
+        return lacking_advice(replayed.lacking)
     if not replayed.has_tests:
         return (
             f"{next(iter(runs))} has none; a wheel has no tests and an sdist may have none, so "
@@ -229,3 +229,7 @@ def _why_none(replayed: Replayed, runs: Mapping[str, Run]) -> str:
         if (failures := _failures(run)) and not run.having("passed"):
             return f"none passes on {label}, and the first fails with {_how(failures[0])}"
     return "each is skipped on one of the sides, or doesn't end"
+
+
+def lacking_advice(modules: Sequence[str]) -> str:
+    return f"tests import {some_of(modules)}, which is not there; --with adds a dependency"

@@ -15,7 +15,7 @@ from apicompat.replay.rules import NOW_RAISES, RAISES_DIFFERENTLY, RESULT_CHANGE
 from apicompat.replay.values import Value
 
 RESULT, PRINTED = "<result>", "<printed>"  # the parts of a call other than its arguments
-_CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
+CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 _MOST_DIFFERENCES = 200  # in one call
 
 # An index, an attribute's name or a key. The first step is a part of the call.
@@ -47,6 +47,7 @@ class Change(NamedTuple):
 class Comparison(NamedTuple):
     change: Change | None = None
     excuse: Excuse | None = None  # for the first difference that is no change of behaviour
+    unnamed: Change | None = None  # in an attribute that the test never names
 
 
 def first_internal(trace: Trace, internal: Set[str]) -> int | None:
@@ -72,7 +73,9 @@ def compare_traces(
         if not isinstance(change, Change):
             excuse = excuse or change
         elif change.difference is None:
-            return Comparison(change)
+            # The package may offer helpers for tests, which check an exception's wording.
+            is_a_check = excuse == "exceptions" and change.new.result.type == "AssertionError"
+            return Comparison(None, excuse) if is_a_check else Comparison(change)
         elif any(map(is_private, change.difference.attributes)):
             maker = maker or _maker(change)
         elif not all(each in old.words for each in change.difference.attributes):
@@ -83,7 +86,7 @@ def compare_traces(
             return Comparison(unnamed)
         else:
             return Comparison(change._replace(path=maker or change.path))
-    return Comparison(None if excuse else unnamed, excuse)
+    return Comparison(None, excuse, None if excuse else unnamed)
 
 
 def _changes(
@@ -122,7 +125,7 @@ def _by_key(trace: Trace) -> dict[CallKey, tuple[int, Call]]:
 def _maker(change: Change) -> str:
     """The function whose result it is about. What a constructor stores is seldom the cause."""
     is_a_result = change.difference and change.difference.steps[0] == RESULT
-    is_a_maker = name_of(change.path) not in _CONSTRUCTORS and not _only_looks(change.old)
+    is_a_maker = name_of(change.path) not in CONSTRUCTORS and not _only_looks(change.old)
     return change.path if is_a_result and is_a_maker else ""
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -55,6 +55,28 @@ def _docstrings(node: ast.AST, name: str) -> Iterator[tuple[str, str]]:
             yield name, docstring
     for child in () if isinstance(node, (ast.expr, *_FUNCTIONS)) else ast.iter_child_nodes(node):
         yield from _docstrings(child, name)
+
+
+def with_lenient_imports(source: bytes, packages: Collection[str]) -> bytes:
+    """A test file in which a name that can't be imported from the packages is left unbound.
+
+    Then only the tests that use a name which has gone fail, and not all of the file's. Every other
+    line stays where it is.
+    """
+    lines = source.splitlines(keepends=True)
+    for node in parse_module(source).body:
+        if not isinstance(node, ast.ImportFrom) or node.names[0].name == "*" or node.col_offset:
+            continue
+        if not node.level and (node.module or "").partition(".")[0] not in packages:
+            continue
+        each_name = (ast.ImportFrom(node.module, [each], node.level) for each in node.names)
+        code = "".join(
+            f"try: {ast.unparse(each)}\nexcept ImportError: pass\n" for each in each_name
+        )
+        first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
+        if lines[last][node.end_col_offset :].strip()[:1] in (b"", b"#"):
+            lines[first : last + 1] = [f"exec({code!a})\n".encode(), *[b"\n"] * (last - first)]
+    return b"".join(lines)
 
 
 def _texts(sources: Iterable[bytes]) -> list[str]:

@@ -215,8 +215,8 @@ class Tracer:
         self._ended.append(entry)
 
     def _is_the_tests(self, error: BaseException | None) -> bool:
-        """Whether it is the verdict of a callback, which only passes through the package."""
-        if not isinstance(error, AssertionError):
+        """Whether it is a callback's own, which only passes through the package."""
+        if not isinstance(error, AssertionError | NameError):
             return error is None or type(error).__name__ in ("Failed", "Skipped", "XFailed")
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
         return not frames or self.region(frames[-1]) != "package"

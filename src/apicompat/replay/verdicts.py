@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from apicompat.model.findings import BREAKING, Finding, Subject, is_about_types
 from apicompat.model.paths import name_of, parent_of
-from apicompat.replay.comparison import Change, Excuse, compare_traces, first_internal
+from apicompat.replay.comparison import CONSTRUCTORS, Change, Excuse, compare_traces, first_internal
 from apicompat.replay.naming import is_private
 from apicompat.replay.records import Failure, Result, file_of, is_a_doctest
 from apicompat.replay.rules import RESULT_CHANGED
@@ -69,13 +69,16 @@ def _judge(suspect: Suspect, context: Context) -> Verdict:
         return excuse or ("order" if suspect.follows_a_failure else "flaky")
     internal = context.internal_names(file_of(first.id))
     limit = first_internal(old.trace, internal)
-    change, harmless = compare_traces(old.trace, again.trace, new.trace, limit, context.versions)
-    if change:
+    found = compare_traces(old.trace, again.trace, new.trace, limit, context.versions)
+    is_plain_failure = not excuse and new.failure.exception in ("AssertionError", "Failed")
+    if change := found.change or (found.unnamed if is_plain_failure else None):
         return "reported" if _is_reported(change, new.failure, context) else change
     is_cut_short = limit is not None and limit < len(new.trace.calls)
     if is_cut_short or first_internal(new.trace, internal) is not None:
         return excuse or "internal"
-    return excuse or harmless
+    if new.failure.exception == "NameError":  # its import was left out
+        return "reported"
+    return excuse or found.excuse or ("version" if "__version__" in new.trace.words else None)
 
 
 def _excuse_for(failure: Failure, context: Context) -> Excuse | None:
@@ -109,8 +112,6 @@ def _names_in(failure: Failure) -> set[str]:
 def _is_reported(change: Change, failure: Failure, context: Context) -> bool:
     """Only where the rules tell of this very change: a function may have two."""
     paths = {change.path, _home_of(change.path, context.old)}
-    if name_of(change.path) in ("__init__", "__new__"):
-        paths |= set(map(parent_of, paths))
     now = {each.name: each.before for each in change.new.arguments}
     defaults = [each for each in change.old.arguments if each.passed == "default"]
     changed = {each.name for each in defaults if now.get(each.name) != each.before}
@@ -130,6 +131,8 @@ def _is_reported(change: Change, failure: Failure, context: Context) -> bool:
 
 def _home_of(path: str, old: View) -> str:
     """The path at which the goldens have it, and so the rules."""
+    if name_of(path) in CONSTRUCTORS:
+        path = parent_of(path)
     target = old.resolve(path)
     if target:
         return target.path

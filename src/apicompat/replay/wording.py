@@ -66,7 +66,8 @@ def sentence(change: Change, is_spelled: IsSpelled) -> Sentence:
 def _ending(call: Call, is_spelled: IsSpelled) -> str:
     if call.ending == "raised":
         return class_name(call.result)
-    return "" if call.ending == "ended" else _value(call.result, is_spelled)
+    has_none = call.ending == "ended" or name_of(call.path) == "__init__"
+    return "" if has_none else _value(call.result, is_spelled)
 
 
 def class_name(value: Value) -> str:

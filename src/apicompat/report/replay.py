@@ -41,9 +41,9 @@ def replay_lines(replayed: Replayed | None) -> list[str]:
     if excuses := [f"{words} ({count:,})" for words, count in counts.items() if count]:
         lines[-1] += f" No finding comes from those that {', or '.join(excuses)}."
     if replayed.lacking:
-        lines.append(
-            f"Some tests import {some_of(replayed.lacking)}; add what they need with --with."
-        )
+        from apicompat.release.behaviour import lacking_advice
+
+        lines.append(f"Some {lacking_advice(replayed.lacking)}.")
     return lines
 
 

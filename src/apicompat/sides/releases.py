@@ -34,7 +34,7 @@ from apicompat.system.progress import Progress
 
 _UNDATED = re.compile(r"missing an upload date|no publish time")
 # Every environment used to have these, so old releases import them without requiring anything.
-_ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
+ONCE_EVERYWHERE = {"pkg_resources": "setuptools<81", "distutils": "setuptools<81"}
 
 
 def read_beside_project(
@@ -232,7 +232,7 @@ def _install_advice(
 def _import_advice(cause: Skip, options: ReleaseOptions) -> str:
     older = _older_dependencies(options)
     module = cause.missing_module
-    if requirement := _ONCE_EVERYWHERE.get(module.partition(".")[0]):
+    if requirement := ONCE_EVERYWHERE.get(module.partition(".")[0]):
         return f"add --with {quoting.quote(requirement)}, which has {module}"
     if module and "." not in module:
         return (
@@ -248,7 +248,7 @@ def _import_advice(cause: Skip, options: ReleaseOptions) -> str:
 def _skips_advice(skips: Iterable[Skip], options: ReleaseOptions) -> str | None:
     """For modules that were skipped for their age. Those that need an extra are as expected."""
     for skip in skips:
-        if skip.has_outgrown_dependency or skip.missing_module in _ONCE_EVERYWHERE:
+        if skip.has_outgrown_dependency or skip.missing_module in ONCE_EVERYWHERE:
             return _import_advice(skip, options)
     return None
 

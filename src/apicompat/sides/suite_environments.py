@@ -29,7 +29,7 @@ from apicompat.project.tables import string
 from apicompat.resolve.view import View
 from apicompat.sides.kinds import GitRef, Release, Wheel
 from apicompat.sides.loading import Side
-from apicompat.sides.releases import requirement_for
+from apicompat.sides.releases import ONCE_EVERYWHERE, requirement_for
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
@@ -90,6 +90,7 @@ def _wanted_by(tests: Iterable[bytes], old: Copy, own: Environment) -> list[Requ
     names = {name.decode() for source in tests for name in _IMPORTED.findall(source)}
     imported = set(filter(layout.could_be_library, names))
     wanted = requirements_of_tests(old.project, old.table, imported)
+    wanted += {Requirement(ONCE_EVERYWHERE[each]) for each in imported & ONCE_EVERYWHERE.keys()}
     if isinstance(old.version.origin, Release):  # it need not be this project's
         return wanted
     known = {normalized(each.name) for each in wanted} | {normalized(string(old.table.get("name")))}

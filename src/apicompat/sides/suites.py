@@ -26,7 +26,7 @@ from apicompat.project.environment import Environment
 from apicompat.project.ignored import find_ignored
 from apicompat.project.past import PastProject
 from apicompat.replay.records import DOCTESTS
-from apicompat.replay.sources import Sources, doctests_of
+from apicompat.replay.sources import Sources, doctests_of, with_lenient_imports
 from apicompat.sides.builds import lend_generated
 from apicompat.sides.kinds import GitRef, PublishedRelease, Sdist
 from apicompat.sides.side_files import unpack_sdist
@@ -82,6 +82,15 @@ def laid_out(
             _lay_out(version.side.label, installed, source, tops, sources, bool(checkout.cache))
             for version, installed in ((old, before), (new, after))
         )
+        for name, text in tests.items():
+            file = second.project / name
+            is_code = any(map(file.is_relative_to, second.places.values()))
+            if (
+                (file in second.tests_inside or not is_code)
+                and file.is_file()
+                and not file.is_symlink()
+            ):
+                file.write_bytes(with_lenient_imports(text, old.tops))
         yield first, second, sources
 
 
