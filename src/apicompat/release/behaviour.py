@@ -225,9 +225,12 @@ def _why_none(replayed: Replayed, runs: Mapping[str, Run]) -> str:
             f"{next(iter(runs))} has none; a wheel has no tests and an sdist may have none, so "
             "name a git ref, or give pytest their files after `--`"
         )
+    earlier: list[Failure] = []
     for label, run in runs.items():
-        if (failures := _failures(run)) and not run.having("passed"):
+        failures = [each for each in _failures(run) if each not in earlier]
+        if failures and not run.having("passed"):
             return f"none passes on {label}, and the first fails with {_how(failures[0])}"
+        earlier = failures
     return "each is skipped on one of the sides, or doesn't end"
 
 

@@ -46,7 +46,7 @@ class Change(NamedTuple):
 
 class Comparison(NamedTuple):
     change: Change | None = None
-    excuse: Excuse | None = None  # for the first difference that is no change of behaviour
+    excuse: Excuse | None = None  # for the last difference that is no change of behaviour
     unnamed: Change | None = None  # in an attribute that the test never names
 
 
@@ -71,7 +71,7 @@ def compare_traces(
     maker = ""
     for change in _changes(old, again, new, limit, versions):
         if not isinstance(change, Change):
-            excuse = excuse or change
+            excuse = change or excuse
         elif change.difference is None:
             # The package may offer helpers for tests, which check an exception's wording.
             is_a_check = excuse == "exceptions" and change.new.result.type == "AssertionError"
@@ -199,13 +199,12 @@ def _real_differences(
     differences = []
     excuse: Excuse | None = None
     for each in _between(_outcome(was), _outcome(now), (old, new)):
-        is_plain = each.steps[0] in (RESULT, PRINTED) and not each.attributes
-        if _is_among(each, noise):
-            excuse = "flaky" if is_plain else excuse
-        elif _is_the_version(each, was.path, versions):
-            excuse = "version" if is_plain else excuse
-        elif not _is_among(each, already):
+        if _is_among(each, noise) or _is_among(each, already):
+            continue
+        if not _is_the_version(each, was.path, versions):
             differences.append(each)
+        elif each.steps[0] in (RESULT, PRINTED):
+            excuse = "version"
     return differences, excuse
 
 
