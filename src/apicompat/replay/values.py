@@ -96,7 +96,8 @@ def _opened(
         if kind := _CONTAINERS.get(base):
             parts = base.items(thing) if kind == "mapping" else zip(base.__iter__(thing))  # type: ignore[attr-defined]
             items = list(itertools.chain.from_iterable(itertools.islice(parts, most + 1)))
-            return Value(kind, base), items, _attributes(thing, cls, False)
+            shown = cls if base is tuple and hasattr(cls, "_fields") else base
+            return Value(kind, shown), items, _attributes(thing, cls, False)
     if _top_module(cls) == "numpy" and thing.size <= most:
         return Value("object", cls), [], {"tolist()": thing.tolist()}
     if issubclass(cls, io.StringIO | io.BytesIO):

@@ -150,6 +150,8 @@ def _container(value: Value, items: list[str]) -> str:
     inside = ", ".join(sorted(items) if value.kind == "set" else items)
     if value.type == "tuple" and len(items) == 1:
         inside += ","
+    if value.kind == "sequence" and value.type not in (*_BRACKETS, "collections.deque"):
+        return f"{name_of(value.type)}({inside})"
     if value.type not in _BRACKETS or (value.kind == "set" and not items):
         listed = f"{{{inside}}}" if value.kind == "mapping" else f"[{inside}]"
         return f"{name_of(value.type)}({listed})"
