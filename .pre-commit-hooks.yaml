@@ -19,3 +19,13 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: apicompat-minimums
+  name: apicompat minimums
+  description: Fail if the code uses something that a dependency's lowest allowed release lacks.
+  entry: apicompat minimums
+  language: python
+  files: (\.py|pyproject\.toml|setup\.cfg|requirements.*\.(txt|in))$
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

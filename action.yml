@@ -26,6 +26,9 @@ inputs:
   pytest-args:
     description: With `replay`, more arguments for pytest, written as `args` are.
     default: ""
+  minimums:
+    description: "`true` to also fail if the code needs more than a dependency's lowest allowed release has. `only` does just that, with `args`, and needs no goldens."
+    default: "false"
   comment:
     description: "`true` to keep one comment on the pull request up to date. It needs the permission `pull-requests: write`."
     default: "false"
@@ -58,6 +61,7 @@ runs:
         COMMENT: ${{ inputs.comment }}
         REPLAY: ${{ inputs.replay }}
         PYTEST_ARGS: ${{ inputs.pytest-args }}
+        MINIMUMS: ${{ inputs.minimums }}
         NO_IMPORT: ${{ inputs.no-import }}
         ACTION_TOKEN: ${{ (inputs.comment == 'true' || inputs.waive-label) && inputs.token || '' }}
         FOLDER: ${{ inputs.working-directory }}

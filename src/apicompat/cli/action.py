@@ -22,7 +22,7 @@ from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 
-_CHECK = (sys.executable, "-P", "-m", "apicompat", "check")
+_TOOL = (sys.executable, "-P", "-m", "apicompat")
 # What tells one use of the action from another on the same pull request.
 _USE = "GITHUB_WORKFLOW GITHUB_JOB MATRIX FOLDER AGAINST PROJECT_PYTHON ARGS NO_IMPORT".split()
 
@@ -33,14 +33,7 @@ def main() -> int:
     event = json.loads(Path(file).read_bytes()) if file else {}
     report = ""
     try:
-        arguments = _arguments()
-        gate = _options({"--against": "AGAINST", "--release-version": "RELEASE_VERSION"})
-        exit_code, report = _check([*arguments, *gate, *_replay()])
-        if exit_code == 1 and gate and _input("WAIVE_LABEL"):
-            exit_code, note = _waive(event, arguments)
-            if note:
-                print(f"apicompat: {note}")
-                report += f"\n{note}\n"
+        exit_code, report = _run_all(event)
     except ApicompatError as error:
         complain(str(error))
         exit_code = CANNOT_RUN
@@ -53,6 +46,39 @@ def main() -> int:
         is_news = exit_code != 0 or "\n### " in report
         _comment(event["pull_request"]["number"], report, is_news=is_news)
     return exit_code
+
+
+def _run_all(event: dict[str, Any]) -> tuple[int, str]:
+    """The exit code and the report."""
+    arguments = _arguments()
+    if _input("MINIMUMS").lower() == "only":
+        return _minimums(arguments)
+    gate = _options({"--against": "AGAINST", "--release-version": "RELEASE_VERSION"})
+    has_minimums = _is_on("MINIMUMS")
+    exit_code, report = _check([*arguments, *gate, *_replay()])
+    if exit_code == 1 and gate and _input("WAIVE_LABEL"):
+        exit_code, note = _waive(event, arguments)
+        if note:
+            print(f"apicompat: {note}")
+            report += f"\n{note}\n"
+    if has_minimums:  # `args` are for `check`, and may name its packages
+        no_import = [each for each in arguments if each == "--no-import"]
+        other_code, other_report = _minimums(
+            [*_options({"--python": "PROJECT_PYTHON"}), *no_import]
+        )
+        return other_code if exit_code in (
+            0,
+            1,
+        ) and other_code else exit_code, f"{report}\n{other_report}"
+    return exit_code, report
+
+
+def _minimums(arguments: list[str]) -> tuple[int, str]:
+    if "--no-import" in arguments:
+        raise ApicompatError(
+            "`minimums` installs what the checkout names, which `no-import` forbids"
+        )
+    return _check(arguments, "minimums")
 
 
 def _input(variable: str) -> str:
@@ -97,13 +123,13 @@ def _is_on(variable: str) -> bool:
     return value == "true"
 
 
-def _check(arguments: list[str]) -> tuple[int, str]:
+def _check(arguments: list[str], verb: str = "check") -> tuple[int, str]:
     """The exit code and the report."""
     with scratch_folder() as folder:
         report = folder / "report.md"
         report.touch()
         variables = _without_token() | {"GITHUB_STEP_SUMMARY": str(report)}
-        command = [*_CHECK, "--format", "github", *arguments]
+        command = [*_TOOL, verb, "--format", "github", *arguments]
         done = processes.run(command, variables=variables, capture=False)
         return done.returncode, report.read_text(encoding="utf-8")
 
@@ -146,7 +172,7 @@ def _breaks(since: str | None, arguments: list[str]) -> set[str]:
     """The fingerprints of those that are not accepted, from that commit on. None is HEAD."""
     if since is None:
         return set()
-    command = [*_CHECK, *arguments, f"--against={since}", "--format=sarif", *_replay()]
+    command = [*_TOOL, "check", *arguments, f"--against={since}", "--format=sarif", *_replay()]
     done = processes.run(command, variables=_without_token())
     if done.returncode not in (0, 1):
         sys.stderr.buffer.write(done.stderr)

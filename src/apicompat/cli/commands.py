@@ -219,8 +219,13 @@ def diff(old: str, new: str, no_import: bool, format_name: str, flags: Flags) ->
 @click.command()
 @click.argument("old")
 @click.argument("new")
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option(
+    "--dependent",
+    "dependents",
+    metavar="NAME[==VERSION]",
+    multiple=True,
+    help="Fetch this distribution from the index, and read it as a caller. Repeats.",
 )
 @click.option("--fix", is_flag=True, help="Rewrite the uses whose fix is certain.")
 @click.option(
@@ -241,13 +246,14 @@ def impact(
 ) -> int:
     """Show which lines of a codebase an API change breaks; fail on a broken use.
 
-    OLD and NEW are what `diff` takes, which may run the old code. The code in PATH is read, never
-    imported or run.
+    OLD and NEW are what `diff` takes, which may run the old code. The code in PATH, and that of
+    each dependent, is read, and never built, imported or run.
 
     \b
     Examples:
       apicompat impact httpx==0.27.2 httpx==0.28.0 src/
       apicompat impact git:v1.2.0 goldens examples/ --fix --diff
+      apicompat impact click==8.1.7 click==8.2.0 --dependent typer==0.15.1
     """
     from apicompat.commands.impact import impact
     from apicompat.impact.survey import Mode
@@ -292,6 +298,30 @@ def replay(old: str, new: str | None, format_name: str, flags: Flags) -> int:
     from apicompat.commands.replay import replay
 
     outcome = replay(old, new, _checkout_for_sides(flags), TerminalProgress())
+    return print_report(outcome, format_name)
+
+
+@click.command()
+@click.argument("names", metavar="[DEPENDENCY]...", nargs=-1)
+@format_option
+@release_options
+@project_options
+def minimums(names: tuple[str, ...], format_name: str, flags: Flags) -> int:
+    """Fail if the code uses something that a dependency's lowest allowed release lacks.
+
+    That release is installed into a separate environment and imported, and so are those that it
+    takes to find one that would do. The project's own code is only read.
+
+    \b
+    Examples:
+      apicompat minimums
+      apicompat minimums click
+    """
+    from apicompat.commands.minimums import minimums, require_declared
+
+    run = functools.partial(on_checkout(minimums), names=names)
+    outcome = run_everywhere("minimums", run, flags, TerminalProgress())
+    require_declared(names, outcome)
     return print_report(outcome, format_name)
 
 
@@ -400,16 +430,7 @@ def rules(rule: str | None, page: bool) -> int:
 
 @click.group(
     commands=[
-        init,
-        update,
-        check,
-        accept,
-        diff,
-        replay,
-        impact,
-        docs,
-        show,
-        rules,
+        *(init, update, check, accept, diff, replay, impact, minimums, docs, show, rules),
         *releases.COMMANDS,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

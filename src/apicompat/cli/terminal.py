@@ -11,7 +11,7 @@ import time
 import click
 
 from apicompat.report import render, visible
-from apicompat.report.outcome import Outcome, from_repository_top
+from apicompat.report.outcome import Outcome, from_repository_top, without_cells
 from apicompat.system import trust
 from apicompat.system.progress import Progress
 
@@ -117,6 +117,8 @@ def print_report(outcome: Outcome, format_name: str) -> int:
         outcome = with_files(outcome)
     if format_name in ("github", "gitlab", "sarif"):
         outcome = from_repository_top(outcome)
+    if format_name in ("github", "gitlab", "junit", "sarif"):
+        outcome = without_cells(outcome)
     emit(render(outcome, format_name), is_document=format_name != "text")
     if format_name == "github":
         _add_to_job_summary(outcome)

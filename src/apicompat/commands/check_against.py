@@ -11,6 +11,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.settings import Period
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.changes import judge_drift
+from apicompat.release.dependents import Dependents
 from apicompat.release.gate import SinceRelease, compare_goldens_with_release, compare_with_release
 from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.verdict import (
@@ -26,6 +27,7 @@ from apicompat.report.outcome import (
     counted,
     excused_lines,
     tally,
+    with_findings,
     with_short_files,
 )
 from apicompat.report.replay import replay_fields, replay_lines
@@ -49,17 +51,31 @@ def check_against(
     if not trust.may_import():
         since = compare_goldens_with_release(baseline, checkout, checked, progress)
         outcome = _outcome(baseline, accepted, since, checkout, options)
-        return dataclasses.replace(outcome, summary=[*outcome.summary, NOT_IMPORTED])
+        unread = ["The dependents were not read."] if checkout.settings.dependents else []
+        return dataclasses.replace(outcome, summary=[*outcome.summary, NOT_IMPORTED, *unread])
     tree = read_working_tree(checked, progress, options.update_command)
     drift = drift_to_check(tree, progress)
     since = compare_with_release(baseline, checkout, tree, drift.old, progress)
     outcome = _outcome(baseline, accepted, since, checkout, options)
     if drifted := judge_drift(drift, checkout):
-        return _with_drift(outcome, drifted, since, drift_advice(drifted, tree, options))
-    if drift.has_older_format:
+        outcome = _with_drift(outcome, drifted, since, drift_advice(drifted, tree, options))
+    elif drift.has_older_format:
         notice = older_format_notice(tree, options)
-        return dataclasses.replace(outcome, summary=[*outcome.summary, notice])
+        outcome = dataclasses.replace(outcome, summary=[*outcome.summary, notice])
+    if since.dependents and since.dependents.are_read:
+        outcome = _with_users(outcome, since.dependents)
     return outcome
+
+
+def _with_users(outcome: Outcome, dependents: Dependents) -> Outcome:
+    def noted(finding: Finding) -> Finding:
+        if finding.severity is not Severity.BREAKING:
+            return finding
+        users = dependents.using([finding.path, *finding.also])
+        return with_note(finding, f"used by {some_of(users) or 'none of the dependents'}")
+
+    outcome = with_findings(outcome, noted)
+    return dataclasses.replace(outcome, skipped={**outcome.skipped, **dependents.skipped})
 
 
 def _outcome(

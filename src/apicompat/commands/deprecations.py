@@ -10,6 +10,7 @@ from packaging.version import Version
 from apicompat.git.repository import work_tree_top
 from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages
+from apicompat.release.dependents import Dependents
 from apicompat.release.deprecations import advice_on, deprecated_uses
 from apicompat.release.latest import latest_release
 from apicompat.release.past_releases import PastRelease, tagged_releases
@@ -34,6 +35,7 @@ def deprecations(checkout: Checkout, progress: Progress) -> Outcome:
     code = take_snapshot(checkout, choose_packages(checkout), progress, insides=True)
     view = View(code.api)
     period = checkout.settings.deprecation_period
+    dependents = Dependents(code.api, checkout, progress)
     entries = []
     for use, age in ages_of(deprecated_uses(view), releases, checkout, progress).items():
         advice = advice_on(use, view, view, checkout.settings.renames)
@@ -43,6 +45,8 @@ def deprecations(checkout: Checkout, progress: Progress) -> Outcome:
         if age.since and not when and (announced := advice.announced_removal):
             when = None if _has_come(announced, releases, upcoming) else f"in {announced}"
         has_a_term = period is not None or advice.announced_removal is not None
+        is_due = age.since is not None and has_a_term and when is None
+        used = str(use) if use.kind == "parameter" else use.path
         entries.append(
             {
                 "path": use.path,
@@ -52,8 +56,9 @@ def deprecations(checkout: Checkout, progress: Progress) -> Outcome:
                 "replacement": advice.replacement,
                 "since": str(age.since.version) if age.since else None,
                 "unread": list(map(str, age.unread)),
-                "due": age.since is not None and has_a_term and when is None,
+                "due": is_due,
                 "when": when,
+                "used_by": dependents.using([used]) if dependents.are_read else None,
             }
         )
     summary = ["Nothing is deprecated."]
@@ -64,6 +69,7 @@ def deprecations(checkout: Checkout, progress: Progress) -> Outcome:
             summary.append("The project has no tags of releases, so their ages are unknown.")
         elif period is None:
             summary.append("With no `deprecation-period`, only a message can say when one is due.")
+    summary += [f"{name} is left out, since {why}." for name, why in dependents.skipped.items()]
     answer = {"deprecations": entries}
     return Outcome("deprecations", skipped=code.skipped, summary=summary, answer=answer)
 
@@ -86,4 +92,6 @@ def as_text(entry: Mapping[str, Any]) -> str:
         lines.append(f"    {entry['message']}")
     if entry["replacement"]:
         lines.append(f"    replacement: {entry['replacement']}")
+    if entry["used_by"] is not None:
+        lines.append(f"    used by {', '.join(entry['used_by']) or 'none of the dependents'}")
     return "".join(f"{visible(line)}\n" for line in lines)

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from apicompat.impact.index import Code, packages_imported_by
+from apicompat.impact.notebooks import Notebook, read_notebook, with_text
 from apicompat.source.imports import ImportNode, ModuleName
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -32,13 +33,15 @@ class CallerFile:
     data: bytes
     encoding: str
     text: str  # with its own line ends
+    notebook: Notebook | None = None
 
     def encode(self, text: str) -> bytes | None:
         """None where the encoding would change other bytes, or lacks a character of a new name."""
+        before = self.notebook.document if self.notebook else self.text
         try:
-            if self.text.encode(self.encoding) != self.data:
+            if before.encode(self.encoding) != self.data:
                 return None
-            return text.encode(self.encoding)
+            return (with_text(self.notebook, text) if self.notebook else text).encode(self.encoding)
         except UnicodeError:
             return None
 
@@ -47,11 +50,18 @@ def _read_caller(path: Path) -> CallerFile:
     try:
         data = path.read_bytes()
         encoding, _ = tokenize.detect_encoding(iter(data.splitlines(True)).__next__)
-        return CallerFile(path, data, encoding, data.decode(encoding))
+        text = data.decode(encoding)
     except OSError as error:
         raise UnreadableError(error.strerror) from None
     except (SyntaxError, ValueError, LookupError) as error:
         raise UnreadableError(f"wrong encoding: {error}") from None
+    if path.suffix != ".ipynb":
+        return CallerFile(path, data, encoding, text)
+    try:
+        notebook = read_notebook(text)
+    except ValueError as error:
+        raise UnreadableError(str(error)) from None
+    return CallerFile(path, data, encoding, notebook.text, notebook)
 
 
 def parse_caller(text: str) -> ast.Module:

@@ -143,9 +143,19 @@ class LibraryObject:
 
 class Library:
     def __init__(
-        self, old: Api, new: Api, renames: Mapping[str, str], release: Release = ()
+        self,
+        old: Api,
+        new: Api,
+        renames: Mapping[str, str],
+        release: Release = (),
+        *,
+        is_downgrade: bool = False,
     ) -> None:
-        """`renames` maps old paths to new. `release` has the new version's numbers, if known."""
+        """`renames` maps old paths to new. `release` has the new version's numbers, if known.
+
+        In a downgrade, code that refuses the "new" version in its own words has allowed for it.
+        """
+        self.is_downgrade = is_downgrade
         self.versions = Versions(old, new)
         self.old = LibraryVersion(self.versions.old)
         self.new = LibraryVersion(self.versions.new)

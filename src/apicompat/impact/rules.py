@@ -77,3 +77,10 @@ USE_GUARDED = Rule(
     "`try`, `hasattr` or a test of the version, and another branch still works.",
     "Check that the fallback still does what you want.",
 )
+MINIMUM_TOO_LOW = Rule(
+    "minimum-too-low",
+    BREAKING,
+    "From `apicompat minimums`: the line needs something that the lowest release of a dependency "
+    "which the project allows doesn't have.",
+    "Raise the lower bound to the version that is named, or test for what the line needs.",
+)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import difflib
 import gc
 import os
@@ -14,7 +15,8 @@ from typing import Any, Literal
 
 from apicompat.impact import rules
 from apicompat.impact.callers import Callers
-from apicompat.impact.checks.calls import check_call, check_decorators
+from apicompat.impact.checks.arguments import Arguments
+from apicompat.impact.checks.calls import arguments_of, check_call, check_decorators, parameters_fed
 from apicompat.impact.checks.guards import with_guards
 from apicompat.impact.checks.guesses import guess_at_attribute
 from apicompat.impact.checks.lookups import (
@@ -31,13 +33,17 @@ from apicompat.impact.codebase import (
     CallerFile,
     OwnModules,
     UnreadableError,
+    Users,
     find_users,
     parse_caller,
 )
 from apicompat.impact.fixes import Edit, RewriteError
 from apicompat.impact.index import Code, end_of, start_of
-from apicompat.impact.inference import meaning_of
+from apicompat.impact.inference import lineage_of, meaning_of, member_of
 from apicompat.impact.library import Library, LibraryObject
+from apicompat.impact.meanings import OwnClass
+from apicompat.impact.notebooks import place_in
+from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, Finding
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -94,26 +100,83 @@ def survey_callers(
         progress.done()
 
 
+def _load(
+    paths: Sequence[Path], library: Library, progress: Progress
+) -> tuple[Callers, Users, dict[Path, ast.Module]]:
+    """The trees are those of the files that can reach the library. Some checks ask of them all."""
+    code = Code()
+    modules = OwnModules(code, paths, library.packages)
+    users = find_users(paths, modules, library.packages, progress)
+    reaching = [path for path in paths if path in users.reaching and path in users.files]
+    return Callers(code, modules, library), users, {path: modules.load(path) for path in reaching}
+
+
+def names_used(files: Sequence[Path], api: Api) -> set[str]:
+    """The library's paths that the files use, and as `path(name)` the parameters that they pass.
+
+    Each is there as the files spell it, and as the API does.
+    """
+    library = Library(api, api, {})
+    callers, _, trees = _load(files, library, Progress())
+    names: set[str] = set()
+    for tree in trees.values():
+        for node in callers.code.nodes_of(tree):
+            with contextlib.suppress(RecursionError):
+                for used, parameters in _used_at(callers, node):
+                    homes = {used.path, library.home_of(used, library.old) or used.path}
+                    names.update(
+                        homes, (f"{path}({each})" for path in homes for each in parameters)
+                    )
+    return names
+
+
+def _used_at(callers: Callers, node: ast.AST) -> Iterator[tuple[LibraryObject, Iterable[str]]]:
+    if isinstance(node, ast.ClassDef):  # an override relies on the method's being called
+        bases = (
+            each for each in lineage_of(callers, OwnClass(node)) if isinstance(each, LibraryObject)
+        )
+        members = (
+            callers.library.member(base, name)
+            for base in bases
+            for name in callers.code.bindings[node]
+        )
+        yield from ((each, ()) for each in members if each)
+    elif isinstance(node, ast.alias | ast.Attribute | ast.Name):
+        meaning = meaning_of(callers, node)
+        if isinstance(node, ast.Attribute) and not isinstance(meaning, LibraryObject):
+            meaning = member_of(callers, meaning_of(callers, node.value), node.attr)
+        if isinstance(meaning, LibraryObject):
+            call = callers.code.parents[node]
+            is_called = isinstance(call, ast.Call) and call.func is node
+            arguments = arguments_of(call) if is_called else Arguments(0)  # type: ignore[arg-type]
+            yield (
+                meaning,
+                [
+                    each.name
+                    for each in parameters_fed(callers.library, meaning, arguments).values()
+                ],
+            )
+
+
 def _survey(
     paths: list[Path], library: Library, apply_policy: ApplyPolicy, mode: Mode, progress: Progress
 ) -> CallerSurvey:
-    code = Code()
-    modules = OwnModules(code, paths, library.packages)
-    callers = Callers(code, modules, library)
-    users = find_users(paths, modules, library.packages, progress)
-    reaching = [path for path in paths if path in users.reaching and path in users.files]
-    trees = {path: modules.load(path) for path in reaching}  # some checks ask of them all
+    callers, users, trees = _load(paths, library, progress)
     survey = CallerSurvey()
     for path, tree in trees.items():
         progress.working(f"checking {shown(path)}")
+        file = users.files[path]
         try:
             report = FileReport(path, _find_uses(callers, tree, apply_policy))
         except RecursionError:
             users.unreadable[path] = TOO_DEEP
             continue
         if mode != "report" and any(use.fix for use in report.uses):
-            report = _with_fixes(callers, users.files[path], report.uses, apply_policy)
+            report = _with_fixes(callers, file, report.uses, apply_policy)
+        report.uses = _in_cells(report.uses, file, file.text)
         survey.reports.append(report)
+        for number in file.notebook.unparsed if file.notebook else ():
+            survey.skipped[f"{shown(path)}, cell {number}"] = "it is not valid Python"
     for path in paths:
         if path not in users.unreadable:
             survey.files_read += 1
@@ -144,7 +207,17 @@ def _with_fixes(
         return FileReport(file.path, uses, why_unfixed=TOO_DEEP)
     if _breaks(remaining) - _breaks(use for use in uses if not use.fix):
         return FileReport(file.path, uses, why_unfixed="a use would still be broken after its fix")
-    return FileReport(file.path, uses, FixedFile(file.path, file.data, data), remaining)
+    fixed = FixedFile(file.path, file.data, data)
+    return FileReport(file.path, uses, fixed, _in_cells(remaining, file, text))
+
+
+def _in_cells(uses: list[Use], file: CallerFile, text: str) -> list[Use]:
+    """For a notebook, with each line counted from the start of its cell."""
+    placed = []
+    for use in uses if file.notebook else ():
+        cell, line = place_in(text, use.finding.line or 1)
+        placed.append(replace(use, finding=replace(use.finding, cell=cell, line=line)))
+    return placed or uses
 
 
 def _breaks(uses: Iterable[Use]) -> Counter[str]:

@@ -110,6 +110,22 @@ class Installer:
         options = "--universal", "--prerelease", "if-necessary"
         return self._look_up(str(requirement), self._home_of(requirement.name), *options)[0]
 
+    def lowest_version(self, requirement: Requirement, *, needs_a_wheel: bool) -> str:
+        """That is meant for this Python, and is not yanked."""
+        self._is_a_copy(normalized(requirement.name))
+        options = ["--resolution", "lowest", *(["--no-build"] if needs_a_wheel else [])]
+        return self._look_up(str(requirement), self._home_of(requirement.name), *options)[0]
+
+    def unpack_wheel(self, name: str, version: str, folder: Path) -> None:
+        """With no dependency and no build, so that none of its code runs."""
+        home = self._home_of(name)
+        with scratch_folder() as scratch:
+            project = _write_project([f"{name}=={version}"], {name: home} if home else {}, scratch)
+            words = ["pip", "install", "-r", project, "--python", self.python]
+            words += ["--target", str(folder), "--no-deps", "--no-build"]
+            words += ["--exclude-newer-package", f"{name}=false", "--no-compile-bytecode"]
+            self._run(words, f"fetching {name} {version}")
+
     def versions_of(self, requirement: Requirement) -> list[str]:
         """All that it allows, oldest first, less yanked ones and pre-releases.
 
@@ -132,7 +148,7 @@ class Installer:
     def sdist_of(self, name: str, version: str) -> str | None:
         """Its URL. None if the release has only wheels."""
         self._is_a_copy(normalized(name))
-        options = "--format", "pylock.toml"
+        options = "--format", "pylock.toml", "--universal"
         text = self._compile(f"{name}=={version}", self._home_of(name), *options)
         sdist = tomllib.loads(text)["packages"][0].get("sdist", {})
         return Path(sdist["path"]).absolute().as_uri() if "path" in sdist else sdist.get("url")

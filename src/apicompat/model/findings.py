@@ -74,6 +74,7 @@ class Finding:
         default=False, compare=False, repr=False
     )  # a break of nothing promised
     tests: tuple[str, ...] = ()  # the old ones that show a change of behaviour
+    cell: int | None = None  # of a notebook, from 1; `line` is then counted in that
     code: tuple[str, ...] = field(default=(), compare=False, repr=False)  # parts of the message
 
 

@@ -82,6 +82,7 @@ class Settings:
     listing: tuple[Path, ...] = ()
     docstring_style: str = "auto"
     docs_baseline: Path = Path("apicompat-docs-baseline.toml")
+    dependents: tuple[str, ...] = ()
     renames: Mapping[str, str] = field(default_factory=dict)
     tensorflow: TensorFlowSettings = field(default_factory=TensorFlowSettings)
 
@@ -119,6 +120,7 @@ class Flags:
     dialect: str | None = None
     listing: tuple[str, ...] = ()
     docstring_style: str | None = None
+    dependents: tuple[str, ...] = ()
     config: Path | None = None
     folder: Path | None = None  # the project's root, if not found from the current folder
     no_skip: bool = False
@@ -219,6 +221,17 @@ def _globs(value: Any, root: Path) -> tuple[str, ...]:
         if "/" in glob or "\\" in glob:
             raise _WrongValueError('dotted paths, such as "mylib.internal"')
     return globs
+
+
+def _dependents(value: Any, root: Path) -> tuple[str, ...]:
+    texts = _texts(value, root)
+    clause = r" *(==|!=|<=?|>=?|~=) *\d[\w.!+*]*"
+    if not all(
+        re.fullmatch(rf"[^\W_]([\w.-]*[^\W_])?({clause}( *,{clause})*)?", each, re.ASCII)
+        for each in texts
+    ):
+        raise _WrongValueError('names on an index, such as "typer" or "typer==0.15.1"')
+    return texts
 
 
 def _path(value: Any, root: Path) -> Path:
@@ -363,6 +376,7 @@ _KEYS: dict[str, KeyReader] = {
     "listing": _paths,
     "docstring-style": _one_of("auto", "google", "numpy", "sphinx", "huggingface"),
     "docs-baseline": _path,
+    "dependents": _dependents,
     "renames": _renames,
     "tensorflow": _tensorflow,
 }

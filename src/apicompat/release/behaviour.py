@@ -28,7 +28,7 @@ from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
 
 _SHARE_FOR_REPEATS = 0.1  # of the time that the suite takes
-_LEAST_FOR_REPEATS = 1.0  # seconds
+_LEAST_FOR_REPEATS = 0.5  # seconds
 _PASSED, _OTHER = b"+", b"-"
 
 Runner = Callable[[Suite, Plan], Run]

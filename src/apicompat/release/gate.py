@@ -17,6 +17,7 @@ from apicompat.project.packages import has_source, source_paths
 from apicompat.release import scope
 from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
+from apicompat.release.dependents import Dependents
 from apicompat.release.ledger import Ledger
 from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.packaging import compare_packaging
@@ -54,6 +55,7 @@ class SinceRelease:
     softened: Sequence[Finding]  # breaks that `severity` has made something less
     shipping: str = ""  # a sentence on whether the build was checked, if there is anything to say
     replayed: Replayed | None = None
+    dependents: Dependents | None = None
 
 
 def compare_with_release(
@@ -125,6 +127,7 @@ def compare_with_release(
         softened=policy.softened(differences),
         shipping=shipping,
         replayed=replayed,
+        dependents=promises.dependents,
     )
 
 
@@ -171,7 +174,7 @@ def compare_goldens_with_release(
 def _promises_at(
     baseline: Baseline, old: Api, then: Checkout, checkout: Checkout, progress: Progress
 ) -> Promises:
-    """Everything counts if it did at the baseline, or does today."""
+    """Everything counts if it did at the baseline, or does today, and so does a dependent."""
 
     def read_files() -> Files:
         files = files_of(baseline.side, then, progress)
@@ -180,7 +183,9 @@ def _promises_at(
         return files
 
     strictest = checkout if checkout.settings.promised == "everything" else then
-    return Promises(old, read_files, strictest.settings)
+    named = (*checkout.settings.dependents, *then.settings.dependents)
+    dependents = Dependents(old, checkout.with_settings(dependents=named), progress)
+    return Promises(old, read_files, strictest.settings, dependents)
 
 
 def _of_those_that_stayed(differences: Sequence[Finding], departed: Departures) -> list[Finding]:

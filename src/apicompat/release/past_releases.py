@@ -16,6 +16,7 @@ from packaging.version import Version
 from apicompat.cache.store import key_of
 from apicompat.git import history
 from apicompat.git.repository import GitError
+from apicompat.model import insides as model_insides
 from apicompat.model import wire
 from apicompat.model.api import Api, Hints
 from apicompat.project.checkout import Checkout
@@ -45,6 +46,11 @@ class Reading(NamedTuple):
     api: Api | None
     problem: str = ""  # why there is none
 
+    @property
+    def may_pass(self) -> bool:
+        """Whether the problem is the index's, and not the release's."""
+        return _PASSING.search(self.problem) is not None
+
 
 def tagged_releases(timeline: Timeline, last: Version | None = None) -> list[PastRelease]:
     """Oldest first. Pre-releases count only where there is no other kind."""
@@ -71,7 +77,7 @@ def published_releases(
 
 
 def read_releases(
-    releases: Sequence[PastRelease], checkout: Checkout, progress: Progress
+    releases: Sequence[PastRelease], checkout: Checkout, progress: Progress, insides: bool = False
 ) -> Iterator[Reading]:
     """In the order given, a few at a time, and no further ahead than that."""
     installed = ""
@@ -83,21 +89,25 @@ def read_releases(
         for start in range(0, len(releases), width):
             batch = releases[start : start + width]
             progress.working(f"reading {batch[0].version} ({start + 1} of {len(releases)})")
-            yield from pool.map(lambda release: _read(release, checkout, installed), batch)
+            yield from pool.map(lambda release: _read(release, checkout, installed, insides), batch)
 
 
-def _read(release: PastRelease, checkout: Checkout, installed: str) -> Reading:
+def _read(release: PastRelease, checkout: Checkout, installed: str, insides: bool) -> Reading:
     """A failure is kept too, for as long as the same is `installed`, unless an index caused it."""
     cache = checkout.cache if installed else None
     side = release.side
     source = side.revision.commit if isinstance(side, GitRef) else side.name
-    key = key_of("release", source, checkout.settings, find_python(checkout)) if cache else ""
+    key = (
+        key_of("release", source, insides, checkout.settings, find_python(checkout))
+        if cache
+        else ""
+    )
     if cache and (lines := cache.read(key)):
-        api, problem, then = decode_api(lines[0])
+        api, problem, then = decode_api(lines[0], model_insides)
         if api or then == installed:
             return Reading(release, api, problem)
     api, problem = None, ""
-    wanted = Wanted(lambda packages: checkout.settings.packages or packages)
+    wanted = Wanted(lambda packages: checkout.settings.packages or packages, insides)
     try:
         api = _with_plain_hints(load_side(side, wanted, checkout, Progress()).api)
     except AbsentProjectError:
@@ -106,9 +116,10 @@ def _read(release: PastRelease, checkout: Checkout, installed: str) -> Reading:
         raise
     except ApicompatError as error:
         problem = str(error)
-    if cache and not _PASSING.search(problem) and cache.start() is not None:
+    reading = Reading(release, api, problem)
+    if cache and not reading.may_pass and cache.start() is not None:
         cache.write(key, [wire.encode((api, problem, installed))])
-    return Reading(release, api, problem)
+    return reading
 
 
 def _with_plain_hints(api: Api) -> Api:
@@ -118,5 +129,6 @@ def _with_plain_hints(api: Api) -> Api:
         unexported=dict(api.hints.unexported),
         imported=dict(api.hints.imported),
         foreign=dict(api.hints.foreign),
+        insides=dict(api.hints.insides),
     )
     return dataclasses.replace(api, hints=hints)

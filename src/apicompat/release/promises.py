@@ -37,13 +37,14 @@ from apicompat.model.paths import (
 )
 from apicompat.project.checkout import Checkout
 from apicompat.project.metadata import entry_point_targets, project_table
-from apicompat.project.metadata_files import MetadataFiles
+from apicompat.project.metadata_files import MetadataFiles, normalized
 from apicompat.project.settings import Settings
+from apicompat.release.dependents import Dependents
 from apicompat.resolve.reach import Reach
 from apicompat.resolve.view import View
 from apicompat.rules import presence
 from apicompat.rules.comparison import start_of
-from apicompat.sides.kinds import SideDescription
+from apicompat.sides.kinds import Release, SideDescription
 from apicompat.sides.side_files import Files, files_of, in_working_tree
 from apicompat.source.escapes import (
     SUBCLASSES,
@@ -67,7 +68,11 @@ _ABOUT_THE_RELEASE = re.compile(r"__\w+__|.*(version|release).*", re.IGNORECASE)
 def promises_of(
     side: SideDescription, api: Api, checkout: Checkout, progress: Progress
 ) -> Promises:
-    return Promises(api, lambda: files_of(side, checkout, progress), checkout.settings)
+    """The project's dependents say nothing of another library's release."""
+    own = normalized(checkout.project_files.name)
+    is_another = isinstance(side, Release) and normalized(side.distribution) != own
+    dependents = None if is_another else Dependents(api, checkout, progress)
+    return Promises(api, lambda: files_of(side, checkout, progress), checkout.settings, dependents)
 
 
 def todays_promises(api: Api, checkout: Checkout) -> Promises:
@@ -78,7 +83,14 @@ def todays_promises(api: Api, checkout: Checkout) -> Promises:
 class Promises:
     """Of one side. Each kind of evidence is read only for what the cheaper ones don't settle."""
 
-    def __init__(self, api: Api, read_files: Callable[[], Files], settings: Settings) -> None:
+    def __init__(
+        self,
+        api: Api,
+        read_files: Callable[[], Files],
+        settings: Settings,
+        dependents: Dependents | None = None,
+    ) -> None:
+        self.dependents = dependents
         self._api = api
         self._view = View(api)
         self._read_files = read_files
@@ -111,7 +123,9 @@ class Promises:
             return True
         if is_in(self._named) or is_in(self._reached):
             return True
-        return any(within_any(path, self.documented_outside_all) for path in paths)
+        if any(within_any(path, self.documented_outside_all) for path in paths):
+            return True
+        return bool(self.dependents and self.dependents.using(paths))
 
     @functools.cached_property
     def documented_outside_all(self) -> list[str]:

@@ -109,8 +109,8 @@ def _first_difference(old: Sequence[object], new: Sequence[object]) -> int:
 def _value(value: Value, is_spelled: IsSpelled, start: int = 0) -> str:
     """Of a long text, the stretch from `start` on."""
     text = _exactly(value, is_spelled)
-    if text and len(text) <= _LONGEST_VALUE:
-        return text
+    if text and (len(text) <= _LONGEST_VALUE or value.kind == "plain"):
+        return text[: 2 * _LONGEST_VALUE]
     if text and value.kind == "text":
         stretch = value._replace(text=value.text[start : start + _LONGEST_VALUE])
         is_cut = start + _LONGEST_VALUE < len(value.text)

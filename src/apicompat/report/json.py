@@ -8,7 +8,7 @@ from apicompat.model.findings import Finding
 from apicompat.report.outcome import Outcome
 
 SCHEMA = 1
-_FIELDS = "rule severity path message old new example file line also tests".split()
+_FIELDS = "rule severity path message old new example file line also tests cell".split()
 
 
 def render(outcome: Outcome) -> str:

@@ -116,3 +116,25 @@ def from_repository_top(outcome: Outcome) -> Outcome:
         return named_from(top, file) if os.path.exists(file) else file
 
     return dataclasses.replace(outcome, findings=with_files_renamed(outcome.findings, rename))
+
+
+def without_cells(outcome: Outcome) -> Outcome:
+    """Review tools know only the lines of a notebook's JSON, so the place goes into the message."""
+    from apicompat.model.findings import with_note
+
+    def moved(finding: Finding) -> Finding:
+        noted = with_note(finding, f"cell {finding.cell}, line {finding.line}")
+        return dataclasses.replace(noted, cell=None, line=1) if finding.cell else finding
+
+    return with_findings(outcome, moved)
+
+
+def with_findings(outcome: Outcome, change: Callable[[Finding], Finding]) -> Outcome:
+    """With each changed alike, wherever it stands."""
+    return dataclasses.replace(
+        outcome,
+        findings=list(map(change, outcome.findings)),
+        failing=list(map(change, outcome.failing)),
+        accepted=list(map(change, outcome.accepted)),
+        reasons={change(each): reason for each, reason in outcome.reasons.items()},
+    )

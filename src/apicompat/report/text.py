@@ -28,7 +28,7 @@ _MOST_HARMED = 12
 _WIDEST = 100
 _NEIGHBOURS = 2
 _ABOUT_ORDER = ("parameter-inserted", "parameter-moved", "parameter-made-keyword-only")
-_ABOUT_LINES = ("docs", "impact")
+_ABOUT_LINES = ("docs", "impact", "minimums")
 # What tells an asynchronous twin from its synchronous one.
 _TWIN = re.compile(r"A?[Ss]ync(?=[A-Z])|(?<![^\W_])a?sync(?:io)?[_.]|_a?sync\b")
 
@@ -126,7 +126,8 @@ def side_lines(outcome: Outcome) -> list[str]:
 
 
 def place(finding: Finding) -> str:
-    return ":".join(str(part) for part in (finding.file, finding.line) if part)
+    cell = finding.cell and f"cell {finding.cell}"
+    return ":".join(str(part) for part in (finding.file, cell, finding.line) if part)
 
 
 def _heading(finding: Finding) -> str:

@@ -30,12 +30,13 @@ from apicompat.resolve.view import View
 from apicompat.sides.kinds import GitRef, Release, Wheel
 from apicompat.sides.loading import Side
 from apicompat.sides.releases import ONCE_EVERYWHERE, requirement_for
+from apicompat.source.imports import top_level_imports
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import scratch_folder
 from apicompat.system.progress import Progress
 
 _PYTEST = "pytest>=7"
-_IMPORTED = re.compile(rb"""(?:^[ \t]*(?:from|import) +|importorskip\(["'])(\w+)""", re.MULTILINE)
+_SKIPPED_WITHOUT = re.compile(rb"""importorskip\(["'](\w+)""")
 
 
 class Version(NamedTuple):
@@ -87,7 +88,11 @@ def install_both(
 
 def _wanted_by(tests: Iterable[bytes], old: Copy, own: Environment) -> list[Requirement]:
     """What the project declares for them, and what they import that its environment has."""
-    names = {name.decode() for source in tests for name in _IMPORTED.findall(source)}
+    names = set()
+    for source in tests:
+        names |= top_level_imports(source) | set(
+            map(bytes.decode, _SKIPPED_WITHOUT.findall(source))
+        )
     imported = set(filter(layout.could_be_library, names))
     wanted = requirements_of_tests(old.project, old.table, imported)
     wanted += {Requirement(ONCE_EVERYWHERE[each]) for each in imported & ONCE_EVERYWHERE.keys()}

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 ImportNode = ast.Import | ast.ImportFrom
+_IMPORT_LINE = re.compile(rb"\bfrom +(\w[\w.]*) +import\b|(?:^|[:;])[ \t]*import +([\w., ]+)", re.M)
 
 
 class ModuleName(NamedTuple):
@@ -41,3 +43,9 @@ def taken_by_star(listed: Iterable[object] | None, names: Iterable[object]) -> l
     if listed is not None:
         return [name for name in listed if isinstance(name, str)]
     return [name for name in list(names) if isinstance(name, str) and not name.startswith("_")]
+
+
+def top_level_imports(source: bytes) -> set[str]:
+    """The packages that it seems to import anywhere, without the cost of parsing it."""
+    listed = b",".join(a or b for a, b in _IMPORT_LINE.findall(source)).decode(errors="replace")
+    return set(re.findall(r"(?:^|,) *(\w+)", listed))

@@ -272,18 +272,25 @@ def _check_deprecated_arguments(
     newly = _deprecated_parameters(library.new.view, callee.new) - before
     if not newly:
         return None
-    passed: dict[ArgumentKey, Parameter] = {}
-    for forms in _functions(library.new.view, callee.new, callee.access).values():
-        for parameters in forms:
-            passed |= arguments.bound_to(parameters).fed
     names = []
-    for key, parameter in passed.items():
+    for key, parameter in parameters_fed(library, callee, arguments).items():
         if parameter.name in newly:
             names.append(key if isinstance(key, str) else parameter.name)
     if not names:
         return None
     message = f"passing {quoted(names)} is now deprecated"
     return rules.USE_DEPRECATED.finding(callee.path, message, Subject("parameter", tuple(names)))
+
+
+def parameters_fed(
+    library: Library, callee: LibraryObject, arguments: Arguments
+) -> dict[ArgumentKey, Parameter]:
+    """Where each argument goes in the new version."""
+    fed: dict[ArgumentKey, Parameter] = {}
+    for forms in _functions(library.new.view, callee.new, callee.access).values():
+        for parameters in forms:
+            fed |= arguments.bound_to(parameters).fed
+    return fed
 
 
 def _deprecated_parameters(view: View, callee: ApiObject | None) -> set[str]:

@@ -308,7 +308,7 @@ def _fails(file: _File, statement: ast.AST, field: str) -> bool:
 
 def _plainly_fails(callers: Callers, block: list[ast.stmt]) -> bool:
     """It raises, or imports something that the new version lacks."""
-    if gives_up(block):
+    if gives_up(block) and not callers.library.is_downgrade:
         return True
     for statement in block:
         if isinstance(statement, ImportNode) and _is_about_library(callers, statement):

@@ -1,0 +1,183 @@
+"""`minimums`: the lines of a project that need more than its requirements ask for."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Mapping, Sequence
+from importlib.metadata import PathDistribution
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from apicompat.install.installer import Installer
+from apicompat.model.distribution import is_for_development
+from apicompat.model.findings import BREAKING, Finding
+from apicompat.project.checkout import Checkout
+from apicompat.project.dependencies import local_names
+from apicompat.project.environment import Environment
+from apicompat.project.metadata import installed_table, project_table, requirements_in
+from apicompat.project.metadata_files import normalized
+from apicompat.project.packages import choose_packages, source_paths
+from apicompat.project.settings import Settings
+from apicompat.project.shipped import install_record
+from apicompat.release.minimums import Minimum, check_minimum
+from apicompat.release.policy import Policy
+from apicompat.report.outcome import Outcome, tally
+from apicompat.sides.callers import find_sources, parsed_requirements
+from apicompat.source.imports import top_level_imports
+from apicompat.system.errors import ApicompatError, some_of
+from apicompat.system.files import read_bytes
+from apicompat.system.progress import Progress
+
+_LOWER_BOUNDS = (">=", ">", "==", "===", "~=")
+_OF_TESTS = re.compile(r"tests|conftest\.py|test_.*\.py")
+# Why a dependency is not compared, by its `state` in JSON.
+_PASSED_OVER = {
+    "unbounded": "No lower bound",
+    "optional": "Optional, and not installed",
+    "unused": "Not imported by the project",
+    "local": "Not from an index",
+}
+
+
+def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Outcome:
+    packages = choose_packages(checkout)
+    files = _own_files(checkout, packages)
+    imported = {name for file in files for name in top_level_imports(read_bytes(file))}
+    installer = Installer(checkout, progress)
+    records = Environment(installer.python).records()
+    declared, optional = _declared(checkout, packages, installer.interpreter.markers)
+    plain = dataclasses.replace(
+        checkout, settings=_for_dependencies(checkout.settings, installer.python)
+    )
+    findings: list[Finding] = []
+    entries, lines, errors = [], [], []
+    for name, requirement in declared.items():
+        if names and name not in map(normalized, names):
+            continue
+        entry = {"name": name, "requirement": f"{name}{requirement.specifier}", "state": "compared"}
+        record = records.get(name)
+        if requirement.url or name in local_names(checkout):
+            entry["state"] = "local"
+        elif not any(each.operator in _LOWER_BOUNDS for each in requirement.specifier):
+            entry["state"] = "unbounded"
+        elif record is None and name in optional and not names:
+            entry["state"] = "optional"
+        elif record and record.import_names() and imported.isdisjoint(record.import_names()):
+            entry["state"] = "unused"
+        else:
+            try:
+                if record is None:
+                    raise ApicompatError(
+                        f"{installer.python} lacks it; install it, or use --python"
+                    )
+                found = check_minimum(requirement, record, files, installer, plain, progress)
+            except ApicompatError as error:
+                entry["state"] = "failed"
+                errors.append(f"{name} can't be checked: {error}")
+            else:
+                entry |= {"compared": found.compared, "needed": found.needed}
+                findings += found.findings
+                lines.append(_line_on(entry["requirement"], name, record.version, found))
+        entries.append(entry)
+    findings = sorted(
+        Policy(checkout.settings).apply(findings), key=lambda each: (each.file, each.line)
+    )
+    return Outcome(
+        "minimums",
+        findings,
+        [each for each in findings if each.severity is BREAKING],
+        summary=[*lines, *_passed_over(entries), *_verdict(findings, bool(lines), errors)],
+        own_errors=errors,
+        answer={"dependencies": entries},
+    )
+
+
+def require_declared(names: Sequence[str], outcome: Outcome) -> None:
+    """In a workspace, one member is enough."""
+    known = [each["name"] for each in outcome.answer.get("dependencies", ())]
+    for name in names:
+        if normalized(name) not in known and not outcome.errors:
+            raise ApicompatError(f"the project declares no dependency {name!r} for this Python")
+
+
+def _own_files(checkout: Checkout, packages: Sequence[str]) -> list[Path]:
+    """Those that users run, and so not the tests."""
+    twins = [f"_{each}" for each in packages]  # `_pytest` is part of `pytest`
+    files = []
+    for place in filter(Path.exists, source_paths(checkout, [*packages, *twins])):
+        for file in find_sources([place])[0]:
+            parts = file.relative_to(place).parts
+            if file.suffix == ".py" and not any(map(_OF_TESTS.fullmatch, parts)):
+                files.append(file)
+    if not files:
+        raise ApicompatError(f"found no source of {some_of(packages)}")
+    return files
+
+
+def _declared(
+    checkout: Checkout, packages: Sequence[str], markers: Mapping[str, str]
+) -> tuple[dict[str, Requirement], set[str]]:
+    """By name, for this Python, and the names that only extras have.
+
+    A use may lie anywhere, so a name that several extras have goes by the first of them.
+    """
+    table = project_table(checkout.project_files)
+    if "dependencies" in table["dynamic"]:
+        if (record := install_record(checkout)) is None:
+            raise ApicompatError("only a build tells the project's dependencies; install it first")
+        table = installed_table(PathDistribution(record.folder))
+    declared: dict[str, Requirement] = {}
+    extras: dict[str, str] = {}
+    for extra, lines in requirements_in(table).items():
+        if is_for_development(extra, packages[0], ()):
+            continue
+        for each in parsed_requirements(lines):
+            name = normalized(each.name)
+            applies = not each.marker or each.marker.evaluate({**markers, "extra": extra})
+            if applies and name != normalized(table.get("name") or ""):
+                if extras.setdefault(name, extra) == extra:
+                    declared.setdefault(name, each).specifier &= each.specifier
+    return declared, {name for name, extra in extras.items() if extra}
+
+
+def _for_dependencies(settings: Settings, python: str) -> Settings:
+    return Settings(
+        python=python,
+        timeout=settings.timeout,
+        with_requirements=settings.with_requirements,
+        exclude_newer=settings.exclude_newer,
+    )
+
+
+def _line_on(requirement: str, name: str, installed: str, found: Minimum) -> str:
+    if found.findings:
+        verdict = f"too low; the code needs {name}>={found.needed}"
+    elif found.compared == installed:
+        verdict = f"nothing below {installed}, which is installed, can be compared"
+        if found.lowest == installed:
+            verdict = f"{installed} is installed, and is the lowest for this Python"
+    else:
+        verdict = f"{found.compared} has all that the code uses of {installed}"
+    if found.compared != found.lowest and found.lowest != installed:
+        verdict += f" ({found.lowest} doesn't install or import here)"
+    return f"{requirement}: {verdict}."
+
+
+def _passed_over(entries: Sequence[Mapping[str, str]]) -> list[str]:
+    lines = []
+    for state, words in _PASSED_OVER.items():
+        if names := [each["name"] for each in entries if each["state"] == state]:
+            lines.append(f"{words}, so not compared: {', '.join(names)}.")
+    return lines
+
+
+def _verdict(findings: Sequence[Finding], has_compared: bool, errors: Sequence[str]) -> list[str]:
+    if findings:
+        return [f"{tally(findings)}: raise the lower bounds, or guard those lines."]
+    if errors:
+        return []
+    return [
+        "No line needs more than is declared." if has_compared else "There is nothing to compare."
+    ]
