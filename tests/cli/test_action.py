@@ -167,6 +167,14 @@ def test_the_old_tests_are_replayed_on_request(action, released):
     assert "shown by `tests/test_fetch.py::test_it`" in summary
 
 
+def test_minimums_are_checked_on_request(action, released):
+    released.write({"pyproject.toml": released.read("pyproject.toml") + 'dependencies = ["click"]'})
+    released.run("update")
+    assert "No lower bound" in action(0, MINIMUMS="true")[1]
+    assert "goldens" not in action(0, MINIMUMS="only")[1]
+    assert "`no-import` forbids" in action(2, MINIMUMS="only", NO_IMPORT="true")[0]
+
+
 def test_args_take_line_breaks_and_quotes(action, released):
     (released.root / "goldens").rename(released.root / "the #1 goldens")
     args = "--no-cache \\\n  --goldens\r\n'the #1 goldens'\n"

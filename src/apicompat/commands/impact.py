@@ -98,8 +98,7 @@ def _with_dependents(
     findings: dict[str, list[Finding]] = {}
     lines, entries = [], []
     with scratch_folder() as scratch:
-        dependents, failures = fetch_dependents(scratch, checkout, progress)
-        skipped = {name: f"it can't be read: {why}" for name, why in failures.items()}
+        dependents, skipped = fetch_dependents(scratch, checkout, progress)
         for each in dependents:
             progress.working(f"reading {each.label}")
             survey = survey_callers(each.files, library, policy.apply, "report", Progress())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from apicompat.model.api import Api
 from apicompat.model.paths import upwards_from
@@ -16,9 +16,15 @@ from apicompat.system.progress import Progress
 class Dependents:
     """They are fetched and read when they are first asked about. `--no-import` fetches nothing."""
 
-    def __init__(self, api: Api, checkout: Checkout, progress: Progress) -> None:
+    def __init__(
+        self, api: Api, checkout: Checkout, progress: Progress, earlier: Sequence[str] = ()
+    ) -> None:
+        """`earlier` are the baseline's, which count too, though all of them may be gone."""
         self._api = api
-        self._checkout = checkout
+        self._are_required = bool(checkout.settings.dependents)
+        self._checkout = checkout.with_settings(
+            dependents=(*checkout.settings.dependents, *earlier)
+        )
         self._progress = progress
         self.skipped: dict[str, str] = {}  # the reason for each that can't be read
 
@@ -40,12 +46,13 @@ class Dependents:
 
         names: dict[str, set[str]] = {}
         with scratch_folder() as scratch:
-            dependents, failures = fetch_dependents(scratch, self._checkout, self._progress)
+            dependents, self.skipped = fetch_dependents(
+                scratch, self._checkout, self._progress, self._are_required
+            )
             for each in dependents:
                 self._progress.working(f"reading {each.label}")
                 used = names_used(each.files, self._api)
                 holders = {holder for path in used for holder in upwards_from(path)}
                 names.setdefault(each.name, set()).update(holders)
         self._progress.done()
-        self.skipped = {name: f"it can't be read: {why}" for name, why in failures.items()}
         return names

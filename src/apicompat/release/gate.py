@@ -183,8 +183,7 @@ def _promises_at(
         return files
 
     strictest = checkout if checkout.settings.promised == "everything" else then
-    named = (*checkout.settings.dependents, *then.settings.dependents)
-    dependents = Dependents(old, checkout.with_settings(dependents=named), progress)
+    dependents = Dependents(old, checkout, progress, then.settings.dependents)
     return Promises(old, read_files, strictest.settings, dependents)
 
 

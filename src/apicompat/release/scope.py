@@ -21,7 +21,7 @@ from apicompat.rules.presence import NAME_ADDED
 from apicompat.sides.kinds import GitRef
 from apicompat.system.errors import ApicompatError
 
-_SCOPE = ("exclude", "include", "optional", "unstable", "unstable_decorators", "public", "promised")
+_SCOPE = "exclude include optional unstable unstable_decorators public promised dependents".split()
 
 
 def settings_at(

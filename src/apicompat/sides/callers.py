@@ -48,9 +48,9 @@ class Dependent(NamedTuple):
 
 
 def fetch_dependents(
-    folder: Path, checkout: Checkout, progress: Progress
+    folder: Path, checkout: Checkout, progress: Progress, are_required: bool = True
 ) -> tuple[list[Dependent], dict[str, str]]:
-    """Into this folder. Also the reason for each that can't be had, of which not all may be."""
+    """Into this folder. Also the reason for each that can't be had. One at least is required."""
     from apicompat.install.installer import Installer
 
     installer = Installer(checkout, progress)
@@ -60,10 +60,10 @@ def fetch_dependents(
             dependents.append(_fetch(Requirement(text), folder / str(number), installer))
         except (ApicompatError, InvalidRequirement) as error:
             failures[text] = str(error).splitlines()[0]
-    if not dependents:
+    if are_required and not dependents:
         name, reason = next(iter(failures.items()))
         raise ApicompatError(f"no dependent could be read; {name}: {reason}")
-    return dependents, failures
+    return dependents, {name: f"it can't be read: {why}" for name, why in failures.items()}
 
 
 def _fetch(wanted: Requirement, folder: Path, installer: Installer) -> Dependent:
