@@ -9,6 +9,7 @@ from importlib.metadata import PathDistribution
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from apicompat.install.installer import Installer
 from apicompat.model.distribution import is_for_development
@@ -79,7 +80,7 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
             else:
                 entry |= {"compared": found.compared, "needed": found.needed}
                 findings += found.findings
-                lines.append(_line_on(entry["requirement"], name, record.version, found))
+                lines.append(_line_on(name, requirement, record.version, found))
         entries.append(entry)
     findings = sorted(
         Policy(checkout.settings).apply(findings), key=lambda each: (each.file, each.line)
@@ -151,18 +152,21 @@ def _for_dependencies(settings: Settings, python: str) -> Settings:
     )
 
 
-def _line_on(requirement: str, name: str, installed: str, found: Minimum) -> str:
+def _line_on(name: str, requirement: Requirement, installed: str, found: Minimum) -> str:
     if found.findings:
         verdict = f"too low; the code needs {name}>={found.needed}"
+    elif Version(found.lowest) >= Version(installed):
+        verdict = f"{installed} is installed, and no lower one is allowed for this Python"
     elif found.compared == installed:
         verdict = f"nothing below {installed}, which is installed, can be compared"
-        if found.lowest == installed:
-            verdict = f"{installed} is installed, and is the lowest for this Python"
     else:
         verdict = f"{found.compared} has all that the code uses of {installed}"
-    if found.compared != found.lowest and found.lowest != installed:
+    bounds = [each.version for each in requirement.specifier if each.operator in (">=", "~=")]
+    if Version(found.compared) > Version(found.lowest):
         verdict += f" ({found.lowest} doesn't install or import here)"
-    return f"{requirement}: {verdict}."
+    elif found.is_compiled and bounds and Version(found.lowest) > max(map(Version, bounds)):
+        verdict += f" (none below {found.lowest} has a wheel for this Python)"
+    return f"{name}{requirement.specifier}: {verdict}."
 
 
 def _passed_over(entries: Sequence[Mapping[str, str]]) -> list[str]:

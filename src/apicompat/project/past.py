@@ -23,7 +23,8 @@ from apicompat.system.files import parse_toml
 # What says which API there was. Other keys may be ones that this version doesn't know.
 _KEYS = {
     *("packages", "goldens", "search-paths", "setup", "public", "listing"),
-    *("exclude", "include", "optional", "unstable", "unstable-decorators", "promised"),
+    *("exclude", "include", "optional", "unstable", "unstable-decorators"),
+    *("promised", "dependents"),
 }
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from apicompat.model.api import Api
 from apicompat.model.findings import Finding, Subject
 from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment, InstallRecord
+from apicompat.project.metadata_files import normalized
 from apicompat.release.past_releases import PastRelease, read_releases
 from apicompat.sides.kinds import PublishedRelease, Wanted
 from apicompat.sides.verdicts import comparable
@@ -39,11 +41,12 @@ _REFUSALS = {
 
 
 class Minimum(NamedTuple):
-    """What was found of one dependency. Each is a version."""
+    """What was found of one dependency. The first three are versions."""
 
     lowest: str  # that the requirement allows on this Python
     compared: str  # the first from that on which installs and imports
     needed: str  # the first from that on which has all that the code uses
+    is_compiled: bool
     findings: Sequence[Finding] = ()
 
 
@@ -61,7 +64,12 @@ def check_minimum(
         Requirement(f"{record.name}{requirement.specifier}"), needs_a_wheel=is_compiled
     )
     if Version(lowest) >= Version(record.version):
-        return Minimum(lowest, record.version, record.version)
+        return Minimum(lowest, record.version, record.version, is_compiled)
+    additions = checkout.settings.with_requirements  # one may be meant for another dependency
+    others = [
+        each for each in additions if normalized(re.split(r"[^\w.-]", each)[0]) != record.name
+    ]
+    checkout = checkout.with_settings(with_requirements=tuple(others))
     releases = _Releases(requirement, record, lowest, files, installer, checkout, progress)
     compared = version = releases.first(lowest, lambda uses: True)
     findings = []
@@ -70,7 +78,7 @@ def check_minimum(
         firsts = {use: releases.first(version, functools.partial(_serves, use)) for use in uses}
         findings += [_finding(use, record.name, version, first) for use, first in firsts.items()]
         version = max(firsts.values(), key=Version)
-    return Minimum(lowest, compared, version, findings)
+    return Minimum(lowest, compared, version, is_compiled, findings)
 
 
 def _serves(use: Finding, lacking: Sequence[Finding]) -> bool:
