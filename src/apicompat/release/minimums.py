@@ -21,6 +21,7 @@ from apicompat.impact.survey import survey_callers
 from apicompat.install.installer import Installer
 from apicompat.model.api import Api
 from apicompat.model.findings import Finding, Subject
+from apicompat.model.paths import within
 from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment, InstallRecord
 from apicompat.project.metadata_files import normalized
@@ -82,7 +83,11 @@ def check_minimum(
 
 
 def _serves(use: Finding, lacking: Sequence[Finding]) -> bool:
-    return not any((each.file, each.line) == (use.file, use.line) for each in lacking)
+    """A release may have the module that was missing, and still not the name in it."""
+    on_the_line = (each for each in lacking if (each.file, each.line) == (use.file, use.line))
+    return not any(
+        within(each.path, use.path) or within(use.path, each.path) for each in on_the_line
+    )
 
 
 def _finding(use: Finding, name: str, version: str, first: str) -> Finding:
