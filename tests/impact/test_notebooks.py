@@ -83,7 +83,10 @@ def test_another_language_is_not_read():
     assert not read_notebook(json.dumps({"cells": cells, "metadata": metadata})).text
 
 
-@pytest.mark.parametrize("text", ['{"cells": ["import pkg"', '{"worksheets": ["import pkg"]}'])
+@pytest.mark.parametrize(
+    "text",
+    ['{"cells": ["import pkg"', '{"cells": [{"cell_type": "Code", "source": "import pkg"}]}'],
+)
 def test_a_damaged_one_that_uses_the_library_is_an_error(upgrade, text):
     upgrade.write({"study/a.ipynb": text, "study/b.py": ""})
     assert "can't analyse study/a.ipynb" in upgrade.run(*IMPACT, code=2).stderr

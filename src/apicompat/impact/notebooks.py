@@ -21,6 +21,7 @@ _MAGIC = "# apicompat: magic "
 _CELL_MARK = re.compile(rf"^{_CELL}(\d+)\n", re.MULTILINE)
 _MASK = re.compile(rf"^.*{_MAGIC}(\d+)$", re.MULTILINE)
 _LINES = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_IS_CODE = {"code": True, "markdown": False, "raw": False}
 _RUNNING_PYTHON = ("%%capture", "%%debug", "%%prun", "%%python", "%%time")  # `%%timeit` too
 # An escape, a request for help, or a command such as `pip install x` with its `%` left out.
 _IS_MAGIC = re.compile(
@@ -43,7 +44,7 @@ def read_notebook(document: str) -> Notebook:
     """Raises ValueError, with the cause."""
     try:
         top = json.loads(document)
-        cells = [each if each["cell_type"] == "code" else {"source": ""} for each in top["cells"]]
+        cells = [each if _IS_CODE[each["cell_type"]] else {"source": ""} for each in top["cells"]]
         sources = ["".join(each["source"]) for each in cells]
         metadata = top.get("metadata", {})
         language = metadata.get("language_info", {}).get("name")
