@@ -119,6 +119,27 @@ def test_a_flat_project_is_built_and_its_tests_inside_the_package_are_the_old_on
     assert project.findings("replay", "v1.0.0") == FOUND
 
 
+def test_a_doctest_follows_its_function_and_the_version_is_no_change(project):
+    size = 'def size():\n    """\n    >>> size()\n    1\n    """\n    return 1\n'
+    top = "from ._a import size\n__version__ = '7.1'\ndef agent(): return f'pkg/{__version__}'\n"
+    test = "import pkg\ndef test_agent(): assert pkg.agent() == 'pkg/7.1'"
+    project.write({"src/pkg/__init__.py": top, "src/pkg/_a.py": size, "test.py": test})
+    project.commit("v1.0.0")
+    (project.root / "src/pkg/_a.py").unlink()
+    project.module(size.replace("1", "2"), "_b")
+    project.module(top.replace("_a", "_b").replace("7.1", "7.2"))
+    report = project.report("replay", "v1.0.0", code=0)
+    assert [each["path"] for each in report["findings"]] == ["pkg.size"]
+    assert report["tests"]["version"] == 1
+
+
+def test_tests_whose_fixture_fails_are_not_compared(project):
+    fixture = "import pkg, pytest\n@pytest.fixture(autouse=True)\ndef fresh(): pkg._reset()"
+    old = {"src/pkg/__init__.py": OLD + "def _reset(): ...", "tests/conftest.py": fixture}
+    release(project, old | {"tests/test_parse.py": TESTS}, {"src/pkg/__init__.py": OLD})
+    assert "AttributeError at tests/conftest.py:3" in project.error("replay", "v1.0.0")
+
+
 def test_another_copy_of_the_package_is_refused(project):
     old = {
         "src/pkg/__init__.py": OLD,

@@ -71,7 +71,7 @@ def replay(
     view = View(old.side.api)
     context = Context(
         old=view,
-        versions=(old.number, new.number),
+        versions=[(old.number, new.number), (before.version, first.version)],
         reported=[each for each in reported if each.severity is not COMPATIBLE],
         internal_names=internal_names(sources, view, public),
         is_spelled=spelling_test(sources),
@@ -171,7 +171,10 @@ def _run_apart(suite: Suite, tests: Sequence[str], run: Runner) -> Run:
 
 
 def _counts(verdicts: Mapping[str, Verdict], first: Run, before: Run) -> tuple[int, Counter[str]]:
-    """A file that no longer imports stands for all of its tests."""
+    """A file that no longer imports stands for all of its tests.
+
+    A test is not compared if its fixture fails for a reason that gives no finding.
+    """
     run = set(first.having("passed", "failed", "stopped"))
     uncollected = [each for each in verdicts if each in first.collected]
     excused = Counter(old=len(before.having("failed", "stopped")))
@@ -179,7 +182,10 @@ def _counts(verdicts: Mapping[str, Verdict], first: Run, before: Run) -> tuple[i
     for test in before.having("passed"):
         holders = [each for each in uncollected if test.startswith((f"{each}::", f"{each}/"))]
         verdict = verdicts.get(holders[0] if holders else test)
-        compared += test in run
+        failure = first.results[test].failure if test in run else None
+        compared += test in run and not (
+            failure and failure.is_in_setup and isinstance(verdict, str)
+        )
         if isinstance(verdict, str):
             excused[verdict] += 1
         elif test not in run and not holders:

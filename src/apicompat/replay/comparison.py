@@ -15,11 +15,13 @@ from apicompat.replay.rules import NOW_RAISES, RAISES_DIFFERENTLY, RESULT_CHANGE
 from apicompat.replay.values import Value
 
 RESULT, PRINTED = "<result>", "<printed>"  # the parts of a call other than its arguments
+ORDER = "__order__"  # of a mapping's keys. It is weighed as an attribute that no test names
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 _MOST_DIFFERENCES = 200  # in one call
 
 # An index, an attribute's name or a key. The first step is a part of the call.
 Step = int | str | Value
+Versions = Sequence[tuple[str, str]]  # the old and the new number, from each place that has one
 CallKey = tuple[str, str, int]
 # Why a test that now fails gives no finding.
 Excuse = Literal["internal", "version", "flaky", "order", "warnings", "exceptions", "reported"]
@@ -59,7 +61,7 @@ def first_internal(trace: Trace, internal: Set[str]) -> int | None:
 
 
 def compare_traces(
-    old: Trace, again: Trace | None, new: Trace, limit: int | None, versions: tuple[str, str]
+    old: Trace, again: Trace | None, new: Trace, limit: int | None, versions: Versions
 ) -> Comparison:
     """The first call whose arguments are equal and whose outcome differs, among `limit` calls.
 
@@ -90,7 +92,7 @@ def compare_traces(
 
 
 def _changes(
-    old: Trace, again: Trace | None, new: Trace, limit: int | None, versions: tuple[str, str]
+    old: Trace, again: Trace | None, new: Trace, limit: int | None, versions: Versions
 ) -> Iterator[Change | Excuse | None]:
     """Or an excuse. What differs between `old` and `again`, a second run of it, is left out."""
     before, repeated = _by_key(old), _by_key(again) if again else {}
@@ -186,7 +188,7 @@ def _real_differences(
     noise: Sequence[Difference],
     old: Trace,
     new: Trace,
-    versions: tuple[str, str],
+    versions: Versions,
 ) -> tuple[list[Difference], Excuse | None]:
     """And an excuse, if one has been left out that may have failed the test."""
     if was.ending != now.ending:
@@ -208,13 +210,15 @@ def _real_differences(
     return differences, excuse
 
 
-def _is_the_version(difference: Difference, path: str, versions: tuple[str, str]) -> bool:
-    before, after = versions
-    if before != after and before and before in difference.old.text:
-        return difference.old.text.replace(before, after) == difference.new.text
-    names = [name_of(path), *difference.attributes]
-    is_a_part = difference.old.text in before.split(".") and difference.new.text in after.split(".")
-    return is_a_part and any("version" in each.lower() for each in names)
+def _is_the_version(difference: Difference, path: str, versions: Versions) -> bool:
+    old, new = difference.old.text, difference.new.text
+    is_named = any("version" in each.lower() for each in (name_of(path), *difference.attributes))
+    for before, after in versions:
+        if before and before != after and old.replace(before, after) == new != old:
+            return True
+        if is_named and old in before.split(".") and new in after.split("."):
+            return True
+    return False
 
 
 def _inputs(call: Call) -> dict[str, Value]:
@@ -257,6 +261,9 @@ def _differences(pair: Difference, traces: tuple[Trace, Trace] | None) -> Iterat
     if len(old.items) != len(new.items) or before.keys() != after.keys():
         yield pair
         return
+    if old.kind == "mapping" and list(before) != list(after):
+        keys = (Value("sequence", "list", items=each.items[::2]) for each in (old, new))
+        yield Difference((*steps, ORDER), *keys)
     for label, (step, value) in before.items():
         yield from _differences(Difference((*steps, step), value, after[label][1]), traces)
     attributes = dict(new.attributes)

@@ -60,6 +60,8 @@ class Names:
             for function in _functions_in(thing):
                 is_bound = type(thing) is types.MethodType
                 self._list(Named(path, function, "class method" if is_bound else "function"))
+            for function in _functions_in(_public_members(type(thing)).get("__call__")):
+                self._list(Named(path, function, "class method"))
         elif self._is_own(thing) and id(thing) not in self._classes:
             self._classes[id(thing)] = path
             for name, member in _public_members(thing).items():
@@ -130,6 +132,8 @@ def _functions_in(thing: Any, depth: int = 0) -> Iterator[types.FunctionType]:
     inner = [attributes.get(name) for name in ("__wrapped__", "func", "fget")]
     if cls is types.FunctionType:
         yield thing
+        if type(attributes.get("registry")) is types.MappingProxyType:  # of `singledispatch`
+            inner += attributes["registry"].values()
     elif issubclass(cls, classmethod | staticmethod | types.MethodType):
         inner.append(thing.__func__)
     elif issubclass(cls, property):

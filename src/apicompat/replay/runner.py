@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
+import importlib
 import json
 import os
 import re
@@ -15,9 +17,10 @@ from typing import Any
 
 import pytest
 
+from ..model.paths import upwards_from
 from .records import Failure, Plan, Request, Result, Trace, file_of
 from .tracing import Tracer, words_at
-from .values import HOME
+from .values import HOME, own_attributes
 
 _ALL_NODES = 1_000_000  # in the values of all traced tests
 _MOST_REPEATS = 8
@@ -119,6 +122,8 @@ class _Plugin:
         items = self._chosen(session.items)
         self._tell_imports()
         self.write("total", len(items))
+        if self._traced:
+            self._tracer.remember_bindings()
         failed = [item for item, result in self._run(items) if result.outcome == "failed"]
         self._tell_imports()
         self._repeat([each for each in failed if self._id(each) in self._traced])
@@ -177,10 +182,11 @@ class _Plugin:
         return self._tracer.stop() if test in self._traced else None
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        """An old docstring's examples get the names of this side's module."""
-        if module := self._request.doctests.get(str(item.path)):
-            __import__(module)
-            item.dtest.globs.update(vars(sys.modules[module]))  # type: ignore[attr-defined]
+        """An old docstring's examples get the names of this side's module, and of those above."""
+        for module in reversed(list(upwards_from(self._request.doctests.get(str(item.path), "")))):
+            with contextlib.suppress(ImportError):  # what it describes may have moved
+                names = vars(importlib.import_module(module))
+                item.dtest.globs.update(names)  # type: ignore[attr-defined]
 
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
         if call.excinfo and self._failure is None:
@@ -222,5 +228,7 @@ class _Plugin:
 
     def _tell_imports(self) -> None:
         for package in self._request.places:
-            if file := getattr(sys.modules.get(package), "__file__", None):
-                self.write("imported", [package, file])
+            names = own_attributes(sys.modules.get(package))
+            if file := names.get("__file__"):
+                version = names.get("__version__")
+                self.write("imported", [package, file, version if type(version) is str else ""])

@@ -22,14 +22,16 @@ from typing import Any, Literal
 
 from .naming import Callee, Named, Names, is_private
 from .records import Argument, Call, Ending, Passed, Request, Trace
-from .values import UNKNOWN, Value, describe
+from .values import UNKNOWN, Value, describe, own_attributes
 
 Region = Literal["package", "test", "other"]
 
 _MOST_CALLS = 2000  # of one test
+_MOST_CHECKS = 50  # of the bindings, in one test
 _MOST_NODES = 1500  # of one value
 _FEWEST_NODES = 40  # of one value, once the test has had its share
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_BOUND_BY_NAME = (types.FunctionType, types.BuiltinFunctionType, types.ModuleType, type)
 _WORD = re.compile(r"[^\W\d]\w*")
 # Any version meets what these are replaced with, so that doesn't depend on how it is written.
 _SURROUNDINGS = {"sys", "os.environ", "socket", "builtins"}
@@ -61,9 +63,8 @@ class Tracer:
         self._request = request
         self.region_of = functools.cache(self._region_of)
         self.names = Names(request.plan.public, self._is_own)
-        self._is_active = False
-        self.start(0)
-        self.stop()
+        self._bindings: list[tuple[dict[str, Any], str, object]] = []
+        self._begin(0)
 
     def _region_of(self, file: str) -> Region:
         def is_in(place: str) -> bool:
@@ -85,20 +86,30 @@ class Tracer:
         module = sys.modules.get(str(cls.__module__))
         return self.region_of(str(getattr(module, "__file__", ""))) == "package"
 
+    def remember_bindings(self) -> None:
+        """The package's definitions and imports, to tell if a test or a fixture replaces one."""
+        for module in list(sys.modules.values()):
+            if self.region_of(str(own_attributes(module).get("__file__") or "")) != "package":
+                continue
+            for name, each in vars(module).items():
+                if type(each) in _BOUND_BY_NAME and each.__name__ == name:
+                    self._bindings.append((vars(module), name, each))
+
     def start(self, nodes: int) -> None:
         """`nodes` is this test's share of all that is recorded."""
+        self._begin(nodes)
+        sys.settrace(self._on_call)
+
+    def _begin(self, nodes: int) -> None:
         self._nodes = nodes
         self._open: dict[types.FrameType, _Entry] = {}
         self._ended: list[_Entry] = []
-        self._lines: dict[tuple[str, int], None] = {}
+        self._lines: set[tuple[str, int]] = set()
         self._words: dict[str, int] = {}
         self._patched_at: int | None = None
-        self._is_active = True
-        sys.settrace(self._on_call)
 
     def stop(self) -> Trace:
         sys.settrace(None)
-        self._is_active = False
         self._open.clear()
         self.names.refresh()
         origins: dict[int, Call] = {}
@@ -133,6 +144,7 @@ class Tracer:
             return None
         if frame.f_code.co_name == "__del__":  # it comes whenever memory is collected
             return None
+        self._note_replacement()
         self._open[frame] = self._entry(frame, is_direct=caller is frame.f_back)
         frame.f_trace_lines = False
         return self._on_event
@@ -140,10 +152,15 @@ class Tracer:
     def _on_line(self, frame: types.FrameType, event: str, argument: Any) -> Any:
         place = frame.f_code.co_filename, frame.f_lineno
         if event == "line" and place not in self._lines:
-            self._lines[place] = None
+            self._lines.add(place)
             for word in words_at(*place):
                 self._words.setdefault(word, len(self._ended))
         return self._on_line
+
+    def _note_replacement(self) -> None:
+        if self._patched_at is None and len(self._ended) < _MOST_CHECKS:
+            if any(names.get(name) is not each for names, name, each in self._bindings):
+                self._patched_at = len(self._ended)
 
     def _note_override(self, frame: types.FrameType) -> None:
         """A subclass's own version of a private method is a patch too."""

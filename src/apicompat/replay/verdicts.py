@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 from apicompat.model.findings import BREAKING, Finding, Subject, is_about_types
 from apicompat.model.paths import name_of, parent_of
-from apicompat.replay.comparison import CONSTRUCTORS, Change, Excuse, compare_traces, first_internal
+from apicompat.replay.comparison import (
+    CONSTRUCTORS,
+    Change,
+    Excuse,
+    Versions,
+    compare_traces,
+    first_internal,
+)
 from apicompat.replay.naming import is_private
 from apicompat.replay.records import Failure, Result, file_of, is_a_doctest
 from apicompat.replay.rules import RESULT_CHANGED
@@ -34,7 +41,7 @@ class Suspect(NamedTuple):
 @dataclass(frozen=True)
 class Context:
     old: View
-    versions: tuple[str, str]
+    versions: Versions
     reported: Sequence[Finding]  # what the rules say that is not compatible
     internal_names: Callable[[str], set[str]]  # for a file of tests
     is_spelled: IsSpelled

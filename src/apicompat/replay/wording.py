@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from apicompat.model.paths import name_of, parent_of
-from apicompat.replay.comparison import PRINTED, RESULT, Change, Difference, Step
+from apicompat.replay.comparison import ORDER, PRINTED, RESULT, Change, Difference, Step
 from apicompat.replay.records import UNNAMED, Argument, Call
 from apicompat.replay.values import Value
 
@@ -180,6 +180,8 @@ def _word(name: str, is_spelled: IsSpelled) -> str:
 def _step(step: Step, is_spelled: IsSpelled) -> str:
     if isinstance(step, Value):
         return f"[{_brief(step, is_spelled)}]"
+    if step == ORDER:
+        return ".keys()"
     if isinstance(step, int):
         return f"[{step}]"
     return f".{step}" if step.endswith(("()", "__self__")) else f".{_word(step, is_spelled)}"

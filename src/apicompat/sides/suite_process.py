@@ -36,6 +36,7 @@ class Run:
     passed_later: set[str] = field(default_factory=set)  # when they were repeated
     failure: Failure | None = None  # what kept pytest from starting, such as a conftest.py
     seconds: float = 0
+    version: str = ""  # the package's `__version__`
 
     def result_of(self, test: str) -> Result | None:
         return self.results.get(test) or self.collected.get(test)
@@ -157,7 +158,8 @@ def _take_in(event: str, content: Any, suite: Suite, run: Run) -> None:
     if event == "refusal":
         raise ApicompatError(f"pytest refuses to run: {from_the_top(content)}")
     if event == "imported":
-        name, file = content
+        name, file, version = content
+        run.version = run.version or version
         if not any(map(Path(file).resolve().is_relative_to, suite.places.values())):
             raise ApicompatError(
                 f"the tests import {name} from {from_the_top(file)}, and not from {suite.label}"
