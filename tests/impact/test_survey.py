@@ -101,7 +101,8 @@ def test_exactly_the_lines_reported_as_breaking_break(reported, outputs, name):
 
 
 def test_every_rule_has_a_case():
-    assert all(f"# {rule}\n" in "".join(PROGRAMS.values()) for rule in IMPACT_RULES)
+    of_impact = IMPACT_RULES.keys() - {"minimum-too-low"}  # which `minimums` makes from the others
+    assert all(f"# {rule}\n" in "".join(PROGRAMS.values()) for rule in of_impact)
 
 
 def test_after_fix_the_program_does_what_it_did(project, sides, versions):

@@ -26,7 +26,7 @@ _ALL_NODES = 1_000_000  # in the values of all traced tests
 _MOST_REPEATS = 8
 # In the message of an exception about a name.
 _NAME = re.compile(r"'([\w.]+)'|([\w.]+)\(\)")
-_ABOUT_A_NAME = (AttributeError, ImportError, NameError, TypeError)
+_ABOUT_A_NAME = (AttributeError, ImportError, ModuleNotFoundError, NameError, TypeError)
 
 
 def main(file: str) -> None:
@@ -48,6 +48,7 @@ class _Plugin:
         self._passed_over = set(self._plan.passed_over)
         self._log = open(request.log, "wb", buffering=0)  # noqa: SIM115 - tests may patch `open`
         self._process = os.getpid()
+        self._is_narrowed = False  # to the files that the user has named
         self._tracer = Tracer(request)
         self._share = _ALL_NODES // max(len(self._traced), 10)
         self._outcomes: set[str] = set()  # of the phases of the test that is running
@@ -135,14 +136,9 @@ class _Plugin:
             return [each for each in reversed(items) if self._id(each) in self._traced]
         if self._plan.files is None:
             return items
-        last = {
-            file_of(self._id(each)): at
-            for at, each in enumerate(items)
-            if self._id(each) in self._traced
-        }
-        return [
-            each for at, each in enumerate(items) if at <= last.get(file_of(self._id(each)), -1)
-        ]
+        tests = list(map(self._id, items))
+        last = {file_of(test): at for at, test in enumerate(tests) if test in self._traced}
+        return [items[at] for at, test in enumerate(tests) if at <= last.get(file_of(test), -1)]
 
     def _run(
         self, items: list[pytest.Item], event: str = "result"
@@ -214,11 +210,7 @@ class _Plugin:
                 file = frame.f_code.co_filename
                 place = f"{Path(os.path.relpath(file, self._request.tree)).as_posix()}:{line}"
                 words = words_at(file, line)
-        names = (
-            _NAME.findall(str(error))
-            if type(error) in (*_ABOUT_A_NAME, ModuleNotFoundError)
-            else []
-        )
+        names = _NAME.findall(str(error)) if type(error) in _ABOUT_A_NAME else []
         return Failure(
             "Warning" if isinstance(error, Warning) else type(error).__name__,
             place,

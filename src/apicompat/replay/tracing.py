@@ -134,15 +134,10 @@ class Tracer:
         caller = frame.f_back
         while caller and self.region(caller) == "other":
             caller = caller.f_back
-        is_a_function = frame.f_code.co_flags & inspect.CO_OPTIMIZED
-        if (
-            not caller
-            or self.region(caller) != "test"
-            or not is_a_function
-            or len(self._ended) >= _MOST_CALLS
-        ):
+        if caller is None or self.region(caller) != "test" or len(self._ended) >= _MOST_CALLS:
             return None
-        if frame.f_code.co_name == "__del__":  # it comes whenever memory is collected
+        # The body of a module is no call, and `__del__` comes whenever memory is collected.
+        if not frame.f_code.co_flags & inspect.CO_OPTIMIZED or frame.f_code.co_name == "__del__":
             return None
         self._note_replacement()
         self._open[frame] = self._entry(frame, is_direct=caller is frame.f_back)
@@ -208,10 +203,9 @@ class Tracer:
                 entry.raised_at = -1
             else:
                 del self._open[frame]
+            result = entry.exception if ending == "raised" else argument
             if ending and len(self._ended) < _MOST_CALLS:
-                self._end(
-                    replace(entry), ending, entry.exception if ending == "raised" else argument
-                )
+                self._end(replace(entry), ending, result)  # a copy, since a generator goes on
         return self._on_event
 
     def _end(self, entry: _Entry, ending: Ending, result: Any) -> None:

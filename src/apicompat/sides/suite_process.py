@@ -115,9 +115,11 @@ def _run_once(suite: Suite, request: Request, run: Run, timeout: float, progress
     current, total = "", 0
     with contained(command, suite.project, variables, mark) as process:
         for event, content in _events(process, Path(request.log), timeout):
-            current = content if event == "start" else ""
-            if event == "end":
+            if event == "end" and not current:  # or else a test has made pytest give up
                 return True
+            if event == "end":
+                break
+            current = content if event == "start" else ""
             if event == "total":
                 total = len(run.results) + content
             elif event == "start":
