@@ -16,7 +16,8 @@ from apicompat.model.distribution import is_for_development
 from apicompat.model.findings import BREAKING, Finding
 from apicompat.project.checkout import Checkout
 from apicompat.project.dependencies import local_names
-from apicompat.project.environment import Environment
+from apicompat.project.environment import Environment, InstallRecord
+from apicompat.project.layout import has_code
 from apicompat.project.metadata import installed_table, project_table, requirements_in
 from apicompat.project.metadata_files import normalized
 from apicompat.project.packages import choose_packages, source_paths
@@ -49,42 +50,33 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
     installer = Installer(checkout, progress)
     records = Environment(installer.python).records()
     declared, optional = _declared(checkout, packages, installer.interpreter.markers)
-    plain = dataclasses.replace(
-        checkout, settings=_for_dependencies(checkout.settings, installer.python)
-    )
+    plain = _for_dependencies(checkout, installer.python)
     findings: list[Finding] = []
     entries, lines, errors = [], [], []
     for name, requirement in declared.items():
         if names and name not in map(normalized, names):
             continue
-        entry = {"name": name, "requirement": f"{name}{requirement.specifier}", "state": "compared"}
         record = records.get(name)
-        if requirement.url or name in local_names(checkout):
-            entry["state"] = "local"
-        elif not any(each.operator in _LOWER_BOUNDS for each in requirement.specifier):
-            entry["state"] = "unbounded"
-        elif record is None and name in optional and not names:
-            entry["state"] = "optional"
-        elif record and record.import_names() and imported.isdisjoint(record.import_names()):
-            entry["state"] = "unused"
+        is_optional = name in optional and not names
+        state = _state_of(requirement, record, is_optional, imported, checkout)
+        entries.append(
+            {"name": name, "requirement": f"{name}{requirement.specifier}", "state": state}
+        )
+        if state != "compared":
+            continue
+        try:
+            if record is None:
+                raise ApicompatError(f"{installer.python} lacks it; install it, or use --python")
+            found = check_minimum(requirement, record, files, installer, plain, progress)
+        except ApicompatError as error:
+            entries[-1]["state"] = "failed"
+            errors.append(f"{name} can't be checked: {error}")
         else:
-            try:
-                if record is None:
-                    raise ApicompatError(
-                        f"{installer.python} lacks it; install it, or use --python"
-                    )
-                found = check_minimum(requirement, record, files, installer, plain, progress)
-            except ApicompatError as error:
-                entry["state"] = "failed"
-                errors.append(f"{name} can't be checked: {error}")
-            else:
-                entry |= {"compared": found.compared, "needed": found.needed}
-                findings += found.findings
-                lines.append(_line_on(name, requirement, record.version, found))
-        entries.append(entry)
-    findings = sorted(
-        Policy(checkout.settings).apply(findings), key=lambda each: (each.file, each.line)
-    )
+            entries[-1] |= {"compared": found.compared, "needed": found.needed}
+            findings += found.findings
+            lines.append(_line_on(name, requirement, record.version, found))
+    findings = Policy(checkout.settings).apply(findings)
+    findings.sort(key=lambda each: (each.file, each.line))
     return Outcome(
         "minimums",
         findings,
@@ -93,6 +85,24 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
         own_errors=errors,
         answer={"dependencies": entries},
     )
+
+
+def _state_of(
+    requirement: Requirement,
+    record: InstallRecord | None,
+    is_optional: bool,
+    imported: set[str],
+    checkout: Checkout,
+) -> str:
+    """Whether it is to be compared, or else a key of `_PASSED_OVER`."""
+    if requirement.url or normalized(requirement.name) in local_names(checkout):
+        return "local"
+    if not any(each.operator in _LOWER_BOUNDS for each in requirement.specifier):
+        return "unbounded"
+    if record is None:
+        return "optional" if is_optional else "compared"
+    provided = record.import_names()
+    return "unused" if provided and imported.isdisjoint(provided) else "compared"
 
 
 def require_declared(names: Sequence[str], outcome: Outcome) -> None:
@@ -108,7 +118,7 @@ def _own_files(checkout: Checkout, packages: Sequence[str]) -> list[Path]:
     twins = [f"_{each}" for each in packages]  # `_pytest` is part of `pytest`
     files = []
     for place in filter(Path.exists, source_paths(checkout, [*packages, *twins])):
-        for file in find_sources([place])[0]:
+        for file in find_sources([place])[0] if place.is_file() or has_code(place) else ():
             parts = file.relative_to(place).parts
             if file.suffix == ".py" and not any(map(_OF_TESTS.fullmatch, parts)):
                 files.append(file)
@@ -143,13 +153,15 @@ def _declared(
     return declared, {name for name, extra in extras.items() if extra}
 
 
-def _for_dependencies(settings: Settings, python: str) -> Settings:
-    return Settings(
+def _for_dependencies(checkout: Checkout, python: str) -> Checkout:
+    """Without the settings that say what the project's own API is."""
+    settings = Settings(
         python=python,
-        timeout=settings.timeout,
-        with_requirements=settings.with_requirements,
-        exclude_newer=settings.exclude_newer,
+        timeout=checkout.settings.timeout,
+        with_requirements=checkout.settings.with_requirements,
+        exclude_newer=checkout.settings.exclude_newer,
     )
+    return dataclasses.replace(checkout, settings=settings)
 
 
 def _line_on(name: str, requirement: Requirement, installed: str, found: Minimum) -> str:

@@ -53,13 +53,11 @@ def replay(
     progress: Progress,
 ) -> Replayed:
     """`reported` is what the rules have found between the two."""
-
     public = [*_names_in(old.side.api), *promises.documented_outside_all]
 
     def run(suite: Suite, plan: Plan) -> Run:
-        return run_suite(
-            suite, plan._replace(public=public if plan.traced else ()), checkout.settings, progress
-        )
+        named = plan._replace(public=public) if plan.traced else plan
+        return run_suite(suite, named, checkout.settings, progress)
 
     with laid_out(old, new, checkout, progress) as (on_old, on_new, sources):
         first = run(on_new, Plan())
@@ -78,13 +76,16 @@ def replay(
     )
     verdicts = judge_all(suspects, context)
     changes = {test: each for test, each in verdicts.items() if isinstance(each, Change)}
+    findings = [with_location(each, View(new.side.api)) for each in findings_of(changes, context)]
+    compared, excused = _counts(verdicts, first, before)
+    found = before.having("passed", "failed", "skipped", "stopped")
     replayed = Replayed(
-        [with_location(each, View(new.side.api)) for each in findings_of(changes, context)],
-        *_counts(verdicts, first, before),
-        _unexplained(verdicts, first, context),
-        _lacking(before, context),
-        has_tests=bool(before.failure)
-        or not all(map(is_a_doctest, before.having("passed", "failed", "skipped", "stopped"))),
+        findings=findings,
+        compared=compared,
+        excused=excused,
+        unexplained=_unexplained(verdicts, first, context),
+        lacking=_lacking(before, context),
+        has_tests=bool(before.failure) or not all(map(is_a_doctest, found)),
     )
     if not (replayed.compared or replayed.findings):
         cause = _why_none(replayed, {on_old.label: before, on_new.label: first})
@@ -116,7 +117,9 @@ def _run_old(suite: Suite, first: Run, run: Runner, cache: Cache | None, key: st
             if mark := kept.get(_hashed(test)):
                 result = Result(test, "passed" if mark == _PASSED else "failed")
                 before.results.setdefault(test, result)
-        return before
+        # One that passed in the whole suite may need another file.
+        if not any(kept.get(_hashed(test)) == _PASSED for test in before.having("failed")):
+            return before
     before = run(suite, Plan(traced=failed))
     if cache and before.having("passed") and cache.start() is not None:
         lines = [_PASSED + _hashed(test) for test in before.having("passed")]
@@ -183,9 +186,8 @@ def _counts(verdicts: Mapping[str, Verdict], first: Run, before: Run) -> tuple[i
         holders = [each for each in uncollected if test.startswith((f"{each}::", f"{each}/"))]
         verdict = verdicts.get(holders[0] if holders else test)
         failure = first.results[test].failure if test in run else None
-        compared += test in run and not (
-            failure and failure.is_in_setup and isinstance(verdict, str)
-        )
+        has_begun = not (failure and failure.is_in_setup and isinstance(verdict, str))
+        compared += test in run and has_begun
         if isinstance(verdict, str):
             excused[verdict] += 1
         elif test not in run and not holders:
