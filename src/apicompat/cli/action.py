@@ -61,16 +61,15 @@ def _run_all(event: dict[str, Any]) -> tuple[int, str]:
         if note:
             print(f"apicompat: {note}")
             report += f"\n{note}\n"
-    if has_minimums:  # `args` are for `check`, and may name its packages
-        no_import = [each for each in arguments if each == "--no-import"]
-        other_code, other_report = _minimums(
-            [*_options({"--python": "PROJECT_PYTHON"}), *no_import]
-        )
-        return other_code if exit_code in (
-            0,
-            1,
-        ) and other_code else exit_code, f"{report}\n{other_report}"
-    return exit_code, report
+    if not has_minimums:
+        return exit_code, report
+    # `args` are for `check`, and may name its packages.
+    own = _options({"--python": "PROJECT_PYTHON"})
+    own += [each for each in arguments if each == "--no-import"]
+    other_code, other_report = _minimums(own)
+    if other_code and exit_code in (0, 1):
+        exit_code = other_code
+    return exit_code, f"{report}\n{other_report}"
 
 
 def _minimums(arguments: list[str]) -> tuple[int, str]:

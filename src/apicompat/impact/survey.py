@@ -15,7 +15,6 @@ from typing import Any, Literal
 
 from apicompat.impact import rules
 from apicompat.impact.callers import Callers
-from apicompat.impact.checks.arguments import Arguments
 from apicompat.impact.checks.calls import arguments_of, check_call, check_decorators, parameters_fed
 from apicompat.impact.checks.guards import with_guards
 from apicompat.impact.checks.guesses import guess_at_attribute
@@ -41,7 +40,7 @@ from apicompat.impact.fixes import Edit, RewriteError
 from apicompat.impact.index import Code, end_of, start_of
 from apicompat.impact.inference import lineage_of, meaning_of, member_of
 from apicompat.impact.library import Library, LibraryObject
-from apicompat.impact.meanings import OwnClass
+from apicompat.impact.meanings import Meaning, OwnClass
 from apicompat.impact.notebooks import place_in
 from apicompat.model.api import Api
 from apicompat.model.findings import BREAKING, Finding
@@ -122,40 +121,34 @@ def names_used(files: Sequence[Path], api: Api) -> set[str]:
     for tree in trees.values():
         for node in callers.code.nodes_of(tree):
             with contextlib.suppress(RecursionError):
-                for used, parameters in _used_at(callers, node):
-                    homes = {used.path, library.home_of(used, library.old) or used.path}
-                    names.update(
-                        homes, (f"{path}({each})" for path in homes for each in parameters)
-                    )
+                for used in _used_at(callers, node):
+                    parameters = _parameters_passed(callers, node, used)
+                    for path in {used.path, library.home_of(used, library.old) or used.path}:
+                        names.update([path, *(f"{path}({each})" for each in parameters)])
     return names
 
 
-def _used_at(callers: Callers, node: ast.AST) -> Iterator[tuple[LibraryObject, Iterable[str]]]:
+def _used_at(callers: Callers, node: ast.AST) -> list[LibraryObject]:
+    meanings: list[Meaning] = []
     if isinstance(node, ast.ClassDef):  # an override relies on the method's being called
-        bases = (
-            each for each in lineage_of(callers, OwnClass(node)) if isinstance(each, LibraryObject)
-        )
-        members = (
-            callers.library.member(base, name)
-            for base in bases
-            for name in callers.code.bindings[node]
-        )
-        yield from ((each, ()) for each in members if each)
+        for base in lineage_of(callers, OwnClass(node)):
+            if isinstance(base, LibraryObject):
+                names = callers.code.bindings[node]
+                meanings += [callers.library.member(base, name) for name in names]
     elif isinstance(node, ast.alias | ast.Attribute | ast.Name):
         meaning = meaning_of(callers, node)
         if isinstance(node, ast.Attribute) and not isinstance(meaning, LibraryObject):
             meaning = member_of(callers, meaning_of(callers, node.value), node.attr)
-        if isinstance(meaning, LibraryObject):
-            call = callers.code.parents[node]
-            is_called = isinstance(call, ast.Call) and call.func is node
-            arguments = arguments_of(call) if is_called else Arguments(0)  # type: ignore[arg-type]
-            yield (
-                meaning,
-                [
-                    each.name
-                    for each in parameters_fed(callers.library, meaning, arguments).values()
-                ],
-            )
+        meanings.append(meaning)
+    return [each for each in meanings if isinstance(each, LibraryObject)]
+
+
+def _parameters_passed(callers: Callers, node: ast.AST, used: LibraryObject) -> list[str]:
+    call = callers.code.parents[node]
+    if not isinstance(call, ast.Call) or call.func is not node:
+        return []
+    fed = parameters_fed(callers.library, used, arguments_of(call))
+    return [each.name for each in fed.values()]
 
 
 def _survey(

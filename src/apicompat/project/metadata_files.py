@@ -6,12 +6,12 @@ import ast
 import functools
 import re
 import tomllib
-import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from apicompat.project.tables import lookup, string, table_at
+from apicompat.source.syntax import parse_module
 from apicompat.system.files import read_bytes, read_toml_if_any
 
 # The bytes of a file, by its path from the project's folder; None if there is no such file.
@@ -127,15 +127,6 @@ def sections_in(text: str) -> Sections:
     for name in sections.keys() & {"metadata", "options"}:  # other keys are the project's names
         sections[name] = {key.lower().replace("-", "_"): text for key, text in parser.items(name)}
     return sections
-
-
-def parse_module(source: bytes) -> ast.Module:
-    """Empty if it is no Python."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return ast.Module([], [])
 
 
 def assigned_value(node: ast.expr, module: ast.Module) -> ast.expr:

@@ -102,22 +102,13 @@ def _groups_in(project: Path) -> Iterator[tuple[str, list[str]]]:
     for name, lines in table_at(tool, "pdm", "dev-dependencies").items():
         yield name, strings(lines)
     yield "dev", strings(lookup(tool, "uv", "dev-dependencies"))
-    of_poetry = {
-        name: lookup(each, "dependencies")
-        for name, each in table_at(tool, "poetry", "group").items()
-    }
-    for name, group in [*of_poetry.items(), ("dev", lookup(tool, "poetry", "dev-dependencies"))]:
-        yield (
-            name,
-            [line for each in table_at(group).items() for line in poetrys_requirements(*each)],
-        )
-    for name, each in (
-        table_at(tool, "hatch", "envs") | table_at(files.toml("hatch.toml"), "envs")
-    ).items():
-        yield (
-            name,
-            strings(lookup(each, "dependencies")) + strings(lookup(each, "extra-dependencies")),
-        )
+    for name, group in table_at(tool, "poetry", "group").items():
+        yield name, _of_poetry(lookup(group, "dependencies"))
+    yield "dev", _of_poetry(lookup(tool, "poetry", "dev-dependencies"))
+    of_hatch = table_at(tool, "hatch", "envs") | table_at(files.toml("hatch.toml"), "envs")
+    for name, environment in of_hatch.items():
+        lines = strings(lookup(environment, "dependencies"))
+        yield name, lines + strings(lookup(environment, "extra-dependencies"))
     yield "test", strings(files.setup_arguments.get("tests_require"))
     yield "test", string(lookup(files.setup_cfg, "options", "tests_require")).splitlines()
     yield from _of_tox(files)
@@ -125,6 +116,10 @@ def _groups_in(project: Path) -> Iterator[tuple[str, list[str]]]:
         for file in filter(Path.is_file, sorted(project.glob(pattern))):
             name = file.relative_to(project).as_posix()
             yield name, files.text(name).splitlines()
+
+
+def _of_poetry(group: object) -> list[str]:
+    return [line for each in table_at(group).items() for line in poetrys_requirements(*each)]
 
 
 def _with_included(name: str, groups: Mapping[str, Any]) -> list[str]:
@@ -174,15 +169,15 @@ def _pytest_settings(files: MetadataFiles) -> tuple[str, Mapping[str, Any]]:
     """From the first file that has them, in pytest's own order."""
     native = table_at(files.pyproject, "tool", "pytest")
     candidates = {
-        **{name: files.toml(name).get("pytest") for name in ("pytest.toml", ".pytest.toml")},
-        **{
-            name: sections_in(files.text(name)).get("pytest")
-            for name in ("pytest.ini", ".pytest.ini")
-        },
+        "pytest.toml": files.toml("pytest.toml").get("pytest"),
+        ".pytest.toml": files.toml(".pytest.toml").get("pytest"),
+        "pytest.ini": sections_in(files.text("pytest.ini")).get("pytest"),
+        ".pytest.ini": sections_in(files.text(".pytest.ini")).get("pytest"),
         "pyproject.toml": native.get("ini_options", native or None),
         "tox.ini": sections_in(files.text("tox.ini")).get("pytest"),
         "setup.cfg": files.setup_cfg.get("tool:pytest"),
     }
-    return next(
-        ((name, table_at(each)) for name, each in candidates.items() if each is not None), ("", {})
-    )
+    for name, settings in candidates.items():
+        if settings is not None:
+            return name, table_at(settings)
+    return "", {}

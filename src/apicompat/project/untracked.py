@@ -15,10 +15,10 @@ from apicompat.golden.folder import read_folder
 from apicompat.model.paths import name_of, parent_of, upwards_from
 from apicompat.project import layout
 from apicompat.project.checkout import Checkout
-from apicompat.project.metadata_files import parse_module
 from apicompat.project.packages import renamed_packages, search_paths
 from apicompat.project.staged import StagedCopy, relevant_files
 from apicompat.source.imports import ModuleName
+from apicompat.source.syntax import parse_module
 
 
 class UnstagedFile(NamedTuple):

@@ -16,10 +16,10 @@ from apicompat.project.metadata_files import (
     assigned_value,
     back_end_of,
     declared_name,
-    parse_module,
     with_hatch_toml,
 )
 from apicompat.project.tables import as_list, lookup, string, strings
+from apicompat.source.syntax import parse_module
 
 _PLACEHOLDER = re.compile(r"v?0(\.0)*($|[-+]|\.?[a-z])", re.IGNORECASE)
 _ASSIGNMENT = r"""(?im)^(?:__version__|VERSION) *= *(['"])v?(?P<version>\d.*?)\1 *(#|$)"""

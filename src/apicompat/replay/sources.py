@@ -12,7 +12,7 @@ from typing import NamedTuple
 from apicompat.model.paths import name_of
 from apicompat.replay.naming import is_private
 from apicompat.resolve.view import View
-from apicompat.source.escapes import parse_module
+from apicompat.source.syntax import parse_module
 
 _PROMPT = re.compile(r"^[ \t]*>>> ", re.MULTILINE)
 _FENCE = re.compile(r"^ *```.*", re.MULTILINE)

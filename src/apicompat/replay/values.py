@@ -12,7 +12,7 @@ import io
 import itertools
 import re
 import types
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["plain", "text", "name", "sequence", "set", "mapping", "object", "unknown"]
@@ -179,10 +179,3 @@ def _attributes(thing: object, cls: type, with_private: bool) -> dict[str, objec
 def _slots(cls: type) -> list[tuple[str, Any]]:
     members = (each for base in cls.__mro__ for each in vars(base).items())
     return [each for each in members if type(each[1]) is types.MemberDescriptorType]
-
-
-def values_in(value: Value) -> Iterator[Value]:
-    """Itself and its items, to any depth."""
-    yield value
-    for each in value.items:
-        yield from values_in(each)

@@ -24,6 +24,7 @@ from apicompat.replay.rules import RESULT_CHANGED
 from apicompat.replay.wording import IsSpelled, class_name, sentence
 from apicompat.resolve.view import View
 
+_EXPECTING_WARNINGS = {"warns", "assertWarns", "deprecated_call"}
 _OF_THE_VERSION = re.compile(r"_*(version|VERSION)(_info|_tuple|_INFO)?_*")
 
 
@@ -91,9 +92,7 @@ def _judge(suspect: Suspect, context: Context) -> Verdict:
 def _excuse_for(failure: Failure, context: Context) -> Excuse | None:
     """By the exception and the line alone, as where a call is refused before it starts."""
     about = _names_in(failure)
-    if failure.exception == "Warning" or {"warns", "assertWarns", "deprecated_call"} & {
-        *failure.words
-    }:
+    if failure.exception == "Warning" or not _EXPECTING_WARNINGS.isdisjoint(failure.words):
         return "warnings"
     if any(map(_OF_THE_VERSION.fullmatch, failure.words)) and not about:
         return "version"

@@ -120,11 +120,12 @@ def from_repository_top(outcome: Outcome) -> Outcome:
 
 def without_cells(outcome: Outcome) -> Outcome:
     """Review tools know only the lines of a notebook's JSON, so the place goes into the message."""
-    from apicompat.model.findings import with_note
 
     def moved(finding: Finding) -> Finding:
-        noted = with_note(finding, f"cell {finding.cell}, line {finding.line}")
-        return dataclasses.replace(noted, cell=None, line=1) if finding.cell else finding
+        if not finding.cell:
+            return finding
+        message = f"{finding.message} (cell {finding.cell}, line {finding.line})"
+        return dataclasses.replace(finding, message=message, cell=None, line=1)
 
     return with_findings(outcome, moved)
 

@@ -9,12 +9,11 @@ import ast
 import builtins
 import contextlib
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from .imports import bound_name
-from .syntax import FunctionNode, decorator_name, last_name
+from .syntax import FunctionNode, decorator_name, last_name, parse_module
 
 _WRAPPERS = frozenset((*vars(builtins), "cast", "partial", "closing"))
 _IMPORTED = re.compile(rb"^[ \t]*from +\S+ +import +(\([^)]*|(?:.*\\\r?\n)*.*)", re.MULTILINE)
@@ -53,15 +52,6 @@ def imported_for_own_use(source: bytes) -> set[str]:
 
 def docstring_in(source: bytes) -> str:
     return ast.get_docstring(parse_module(source), clean=False) or ""
-
-
-def parse_module(source: bytes) -> ast.Module:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return ast.Module([], [])
 
 
 class Escapes:

@@ -274,3 +274,13 @@ def template_of(node: ast.expr | None) -> str:
         case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
             return template_of(form)
     return _GAP
+
+
+def parse_module(source: bytes) -> ast.Module:
+    """Empty if it is no Python."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
