@@ -428,11 +428,45 @@ def rules(rule: str | None, page: bool) -> int:
     return 0
 
 
+# What `--help` lists: each job, with its commands and a line on each.
+_JOBS: dict[str, dict[click.Command, str]] = {
+    "Guard your API": {
+        init: "Set a project up, and record its API in goldens.",
+        check: "Fail on a change that the goldens lack, or on a break.",
+        update: "Record an intended change in the goldens.",
+        docs: "Check docstrings and the API reference against the API.",
+    },
+    "Make a release": {
+        releases.next_version: "Print the lowest version that the changes allow.",
+        releases.notes: "Print release notes.",
+        accept: "Record breaks as intended, so that the release gate passes.",
+        releases.deprecations: "List what is deprecated, and when it may go.",
+        replay: "Run the old version's tests on the new one.",
+    },
+    "Depend on other libraries": {
+        diff: "Compare two versions of any library.",
+        impact: "Show which lines of a codebase an upgrade breaks.",
+        minimums: "Check the lowest versions that your dependencies may have.",
+    },
+    "Look something up": {
+        show: "Print an API as Python-like stubs.",
+        releases.history: "Say in which releases a name came, changed and went.",
+        rules: "List the rules, or explain one.",
+    },
+}
+
+
+class _ByJob(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for job, lines in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(f"{each.name:{width}}", line) for each, line in lines.items()])
+
+
 @click.group(
-    commands=[
-        *(init, update, check, accept, diff, replay, impact, minimums, docs, show, rules),
-        *releases.COMMANDS,
-    ],
+    cls=_ByJob,
+    commands=[command for lines in _JOBS.values() for command in lines],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="apicompat", message="%(prog)s %(version)s")

@@ -175,6 +175,3 @@ def _print_answer(
     for error in outcome.errors:
         complain(error)
     return exit_code(outcome)
-
-
-COMMANDS = [next_version, notes, deprecations, history]
