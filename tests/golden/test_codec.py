@@ -3,6 +3,7 @@
 import dataclasses
 
 import pytest
+from google.protobuf import text_format
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -72,3 +73,18 @@ def test_a_mangled_argspec_is_read_or_refused(argspec):
         assert str(error).startswith("golden:4: malformed golden: the argspec")
     else:
         assert all(each.name for each in read.members["f"].signature.parameters)
+
+
+@seeded
+@given(apis(), st.data())
+def test_the_quick_reader_agrees_with_protobuf_or_leaves_the_text_to_it(api, data):
+    text = codec.render(api.modules["m"], "apicompat").decode()
+    for each in (text, data.draw(mangled(text))):
+        quick = codec._parse_printed(each)
+        assert quick is None or quick == text_format.Parse(each, schema_pb2.Object())
+
+
+def test_the_quick_reader_takes_what_update_writes(project):
+    project.module("class C:\n @classmethod\n async def f(cls, a='x', /, *, b: int = 1): ...")
+    golden = codec.render(project.api().classes["pkg.C"], "apicompat")
+    assert codec._parse_printed(golden.decode()) is not None

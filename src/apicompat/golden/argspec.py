@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import dataclasses
+import functools
 import re
 import warnings
 from typing import Any
@@ -112,6 +113,7 @@ def _strings(text: str) -> list[str]:
     return items
 
 
+@functools.cache
 def _declared(line: str, kind: ParameterKind) -> Parameter:
     name, annotation, default = split_declaration(line)
     if not name.isidentifier():
@@ -130,10 +132,13 @@ def _annotate(parameters: list[Parameter], lines: list[str]) -> None:
         name, _, annotation = map(str.strip, line.partition(":"))
         if name not in places or not annotation:
             raise ValueError(f"annotation {line!r} is not 'parameter: type'")
-        place = places[name]
-        parameters[place] = dataclasses.replace(
-            parameters[place], annotation=parse_type(annotation)
-        )
+        parameters[places[name]] = _annotated(parameters[places[name]], annotation)
+
+
+@functools.cache
+def _annotated(parameter: Parameter, annotation: str) -> Parameter:
+    """Most parameters are like many others, and those that are shared compare at once."""
+    return dataclasses.replace(parameter, annotation=parse_type(annotation))
 
 
 def write_forwarded(parameters: tuple[Parameter, ...], message: Any) -> None:

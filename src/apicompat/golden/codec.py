@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import re
 from typing import Any, cast
 
@@ -59,6 +60,7 @@ _LAST_KNOWN_FIELDS = {
     "OneofOptions": 1,
 }
 _DESCRIPTOR = re.compile(r"^\s*tf_proto\b", re.MULTILINE)
+_ESCAPE = re.compile(r"\\(.)")  # as of a quote; a golden with any other is left to protobuf
 _CLASS_TEXT = re.compile(r"<class '(.+)'>")
 _STRINGS_AND_COMMENTS = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*""")
 
@@ -153,7 +155,7 @@ def _class_text(name: str, dialect: Dialect) -> str:
 
 def parse(data: bytes, label: str, dialect: Dialect) -> Golden:
     text = decode(data, label)
-    message = _parse_message(text, label)
+    message = _parse_printed(text) or _parse_message(text, label)
     reader = _Reader(dialect)
     try:
         return reader.namespace(message)
@@ -161,6 +163,37 @@ def parse(data: bytes, label: str, dialect: Dialect) -> Golden:
         named = re.search(rf"""name\s*:\s*["']{re.escape(reader.member_name)}["']""", text)
         line = text.count("\n", 0, named.start() if named else 0) + 1
         raise ApicompatError(f"{label}:{line}: malformed golden: {error}") from None
+
+
+def _parse_printed(text: str) -> schema_pb2.Object | None:
+    """For a text that is just as protobuf prints it, whose own parser takes ten times as long."""
+    if "tf_proto" in text:
+        return None
+    message = schema_pb2.Object()
+    holders: list[Any] = [message]
+    try:
+        for line in text.split("\n")[:-1]:
+            name, _, value = line.lstrip().partition(": ")
+            if name == "}":
+                holders.pop()
+            elif not value:
+                field = getattr(holders[-1], name.removesuffix(" {"))
+                holders.append(field.add() if hasattr(field, "add") else field)
+                holders[-1].SetInParent()
+            elif hasattr(field := getattr(holders[-1], name), "append"):
+                field.append(_scalar(value))
+            else:
+                setattr(holders[-1], name, _scalar(value))
+    except (AttributeError, IndexError, TypeError, ValueError):
+        return None
+    return message if str(message) == text else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _scalar(text: str) -> object:
+    if text.startswith('"'):
+        return _ESCAPE.sub(r"\1", text[1:-1])
+    return int(text) if text.isdigit() else {"true": True}.get(text, text)
 
 
 def _parse_message(text: str, label: str) -> schema_pb2.Object:

@@ -117,13 +117,18 @@ def write_lines(source: object, message: Any) -> None:
 def read_lines(cls: type, message: Any) -> dict[str, Any]:
     """Keyword arguments for the class. Raises ValueError for a malformed line."""
     fields: dict[str, Any] = {}
-    for line in lines_of(cls):
+    for line in _lines_to_read(cls, tuple([field.name for field, _ in message.ListFields()])):
         value = getattr(message, line.name)
         if value and line.is_repeated:
             fields[line.field] = tuple(map(line.read, value))
         elif value or line.default:  # an empty line says something where the default is not empty
             fields[line.field] = line.read(value)
     return fields
+
+
+@functools.cache
+def _lines_to_read(cls: type, present: tuple[str, ...]) -> list[Line]:
+    return [line for line in lines_of(cls) if line.name in present or line.default]
 
 
 def _read_part(cls: type, message: Any) -> object:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -224,24 +224,28 @@ def _add_from_module(merger: Merger, finding: Finding, versions: Versions) -> No
 
 def _add_from_class(merger: Merger, finding: Finding, cls: Class, versions: Versions) -> None:
     member = finding.path.removeprefix(cls.path)
+    locations = versions.new.api.hints.locations
+    statements = _statements_of(cls, member[1:], locations)
 
     def is_related(other: Class) -> bool:
-        return other.path in cls.bases or _share_a_statement(versions, cls, other, member[1:])
+        """Two classes with one private base share its statements."""
+        for name, location in statements:
+            if location == locations.get(f"{other.path}.{name}"):
+                return True
+        return other.path in cls.bases
 
     merger.add(finding, member, cls, is_related)
 
 
-def _share_a_statement(versions: Versions, cls: Class, other: Class, name: str) -> bool:
-    """As two classes with one private base do: for the member, or any member if that is gone."""
-    locations = versions.new.api.hints.locations
+def _statements_of(
+    cls: Class, name: str, locations: Mapping[str, Location]
+) -> list[tuple[str, Location]]:
+    """That of the member, or of every member if that is gone."""
     names = [name or "__init__"]
     if name in cls.members and f"{cls.path}.{name}" not in locations:
         names = list(cls.members)
-    for each in names:
-        location = locations.get(f"{cls.path}.{each}")
-        if location and location == locations.get(f"{other.path}.{each}"):
-            return True
-    return False
+    paths = {each: f"{cls.path}.{each}" for each in names}
+    return [(each, locations[path]) for each, path in paths.items() if path in locations]
 
 
 def _with_module(finding: Finding, versions: Versions) -> Finding:

@@ -127,7 +127,7 @@ def _holder(pair: Pair[Member], member: Member, target: Target) -> str:
 def _compare_plain_name(pair: Pair[Member], before: Target, after: Target) -> list[Finding]:
     pair.excuse_change("unverified", READ_FROM_SOURCE)
     names = pair.part(_as_name(pair.old, before), _as_name(pair.new, after))
-    findings = run_checks(names, MARK_CHECKS)
+    findings = [] if names.old == names.new else run_checks(names, MARK_CHECKS)
     was_written_here = before.object is pair.old or before.path == pair.path
     is_alias = after.object is not pair.new and after.path != pair.path
     if was_written_here and is_alias and not isinstance(after.object, Attribute):
@@ -157,7 +157,8 @@ def _as_name(member: Member, target: Target) -> Attribute:
     if isinstance(target.object, Attribute | Function):  # a class's marks are told at the class
         deprecated = name.deprecated or target.object.deprecated
         unstable = name.unstable or target.object.unstable
-        name = dataclasses.replace(name, deprecated=deprecated, unstable=unstable)
+        if deprecated or unstable:
+            name = dataclasses.replace(name, deprecated=deprecated, unstable=unstable)
     return name
 
 

@@ -146,9 +146,9 @@ def unclaimed(pair: Pair[Any], inside: tuple[str, ...] = ()) -> Iterator[Finding
     """`inside` names the part of the object that the pair holds."""
     old_facts = {}
     new_facts = {}
-    for name in (each.name for each in fields(pair.old)):
+    for name in pair.old.__dataclass_fields__:
         before, after = getattr(pair.old, name), getattr(pair.new, name)
-        if name in _KEYS or name in pair.claimed or before == after:
+        if before is after or name in _KEYS or name in pair.claimed or before == after:
             continue
         if _has_only_moved(pair.versions, name, before, after):
             pair.excuse(MOVED_NAME_EXCUSE)
