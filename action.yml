@@ -38,6 +38,9 @@ inputs:
   waive-label:
     description: A label that lets a pull request pass the release gate. Its goldens must match the code all the same.
     default: ""
+  cache:
+    description: "`false` not to keep what was read from unchanged source files for the next run. The package is imported either way."
+    default: "true"
 
 runs:
   using: composite
@@ -47,6 +50,16 @@ runs:
       with:
         python-version: "3.12"
         update-environment: false
+
+    # Its entries are named for the content that they come from, so any earlier run's will do.
+    - if: inputs.cache == 'true' && inputs.no-import == 'false' && !contains(inputs.args, '--no-import')
+      uses: actions/cache@v6
+      with:
+        path: ${{ runner.temp }}/apicompat-cache/facts
+        key: apicompat-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.sha }}
+        restore-keys: |
+          apicompat-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-
+          apicompat-${{ runner.os }}-
 
     # Inputs arrive as variables, never as text spliced into the script.
     - shell: bash
@@ -66,6 +79,7 @@ runs:
         ACTION_TOKEN: ${{ (inputs.comment == 'true' || inputs.waive-label) && inputs.token || '' }}
         FOLDER: ${{ inputs.working-directory }}
         MATRIX: ${{ toJSON(matrix) }}
+        APICOMPAT_CACHE_DIR: ${{ runner.temp }}/apicompat-cache
         APICOMPAT_FALLBACK_PYTHON: python
         # Windows would otherwise start a git.exe that lies in the checkout.
         NoDefaultCurrentDirectoryInExePath: "1"

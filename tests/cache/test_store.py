@@ -146,20 +146,42 @@ def test_a_match_without_no_skip_does_not_count_with_it(project, site):
     project.run("check", "--no-skip", code=1)
 
 
-def test_ci_and_no_cache_always_import(cached):
-    cached.run("check", CI="true")
+def test_no_cache_imports_and_leaves_nothing(cached, tmp_path):
     shutil.rmtree(cached.cache)
-    cached.run("check", "--no-cache")
-    assert imports(cached) == 3 and not cached.cache.exists()
+    (tmp_path / "temporary").mkdir()
+    cached.run("check", "--no-cache", TMPDIR=str(tmp_path / "temporary"))
+    assert imports(cached) == 2 and not cached.cache.exists()
+    assert not list((tmp_path / "temporary").iterdir())
+
+
+def test_ci_imports_and_keeps_only_facts_which_serve_wherever_they_are_restored(cached, tmp_path):
+    cached.run("check", CI="true", APICOMPAT_CACHE_DIR=str(tmp_path / "saved"))
+    assert os.listdir(tmp_path / "saved") == ["facts"]
+    restored = shutil.copytree(tmp_path / "saved", tmp_path / "restored")
+    cached.root = cached.root.rename(tmp_path / "elsewhere")
+
+    def entries():
+        return {each: each.stat().st_mtime_ns for each in restored.glob("facts/facts-*")}
+
+    before = entries()
+    cached.run("check", CI="true", APICOMPAT_CACHE_DIR=str(restored))
+    assert imports(cached) == 3 and entries() == before
+    sneak(cached.root / "src/pkg/_impl.py", "aaa", "bbb")
+    cached.run("check", CI="true", APICOMPAT_CACHE_DIR=str(restored), code=1)
+    assert len(entries()) == len(before) + 1
 
 
 def test_no_cache_stays_in_the_project_or_outlives_its_use(cached):
     cached.write({".apicompat_cache/edits/source-1": "a copy"})
-    (idle,) = cached.cache.iterdir()
-    os.utime(idle.rename(cached.cache / "idle") / "CACHEDIR.TAG", (0, 0))
+    (idle,) = cached.cache.glob("project-*")
+    idle.rename(cached.cache / "idle")
+    old_facts, another_tools = cached.cache / "facts/facts-0", cached.cache / "other/CACHEDIR.TAG"
+    cached.write({old_facts: "", another_tools: ""})
+    for file in (old_facts, another_tools, *cached.cache.glob("*/apicompat-cache")):
+        os.utime(file, (0, 0))
     cached.run("check")
-    assert not (cached.root / ".apicompat_cache").exists()
-    assert list(cached.cache.iterdir()) == [idle]
+    assert not (cached.root / ".apicompat_cache").exists() and not old_facts.exists()
+    assert sorted(os.listdir(cached.cache)) == ["facts", "other", idle.name]
 
 
 def test_an_unchanged_project_loads_no_protobuf(cached):
@@ -172,7 +194,7 @@ def test_an_unchanged_project_loads_no_protobuf(cached):
 
 @pytest.mark.parametrize("damage", ["flipped", "cut", "folders", "file"])
 def test_a_damaged_or_unwritable_cache_costs_only_time(cached, damage):
-    (folder,) = cached.cache.iterdir()
+    folder = cached.cache
     for file in [each for each in folder.rglob("*") if each.is_file()]:
         data = file.read_bytes()
         file.write_bytes(

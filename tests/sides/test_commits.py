@@ -1,5 +1,10 @@
 """A ref is read by importing its code."""
 
+import os
+import py_compile
+import sys
+from pathlib import Path
+
 import pytest
 
 from tests.support.projects import Project, make_environment
@@ -212,3 +217,17 @@ def test_an_optional_module_that_stops_importing_is_a_break(project):
     project.write({"app/main.py": "from pkg.table import render"})
     assert project.findings(*GATE) == [("module-unimportable", "pkg.table")]
     assert project.findings("impact", "v1.0.0", ".", "app") == [("use-removed", "pkg.table")]
+
+
+@pytest.mark.parametrize("is_stale", [False, True])
+def test_a_commit_borrows_the_bytecode_of_a_file_that_is_as_it_was(project, is_stale):
+    """This bytecode has other code than its source, so that it shows where it is used."""
+    project.module("globals()['aaa'] = 1")
+    project.commit("v1.0.0")
+    source = project.root / "src/pkg/__init__.py"
+    bytecode = Path(py_compile.compile(source))
+    bytecode.write_bytes(bytecode.read_bytes().replace(b"aaa", b"bbb"))
+    when = source.stat().st_ctime + (-5 if is_stale else 5)
+    os.utime(bytecode, (when, when))
+    shown = project.run("show", "--at", "v1.0.0", "--python", sys.executable).stdout
+    assert ("aaa" if is_stale else "bbb") in shown

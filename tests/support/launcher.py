@@ -3,6 +3,7 @@
 Importing is a third of what a short run costs, and the tests make thousands of runs.
 """
 
+import atexit
 import functools
 import gc
 import importlib
@@ -80,6 +81,7 @@ def _run(words, cwd, variables, outputs):
         traceback.print_exc()
         return 1
     finally:
+        atexit._run_exitfuncs()
         sys.stdout.flush()
         sys.stderr.flush()
 

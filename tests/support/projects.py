@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from apicompat.cache.store import Cache
+from apicompat.cache.store import Cache, FactStore
 from apicompat.project.checkout import Checkout
 from apicompat.project.settings import Settings
 from apicompat.sides.snapshots import take_snapshot
@@ -140,7 +140,8 @@ class Project:
 
     def checkout(self, cache=None, **settings):
         settings = Settings(**{"python": sys.executable, **settings})
-        return Checkout(self.root, self.root / "goldens", settings, cache=cache and Cache(cache))
+        kept = {"cache": Cache(cache), "facts": FactStore(cache / "facts")} if cache else {}
+        return Checkout(self.root, self.root / "goldens", settings, **kept)
 
     def api(self, package="pkg", insides=False, **settings):
         return take_snapshot(self.checkout(**settings), [package], Progress(), insides=insides).api

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from apicompat.cache.inputs import Surroundings, file_state, gather
-from apicompat.cache.store import Cache, key_of
+from apicompat.cache.store import Cache, FactStore, key_of
 from apicompat.probe.request import ENTRY
 from apicompat.probe.result import Editable, Footprint, ResultLines
 from apicompat.system import processes
@@ -26,12 +26,12 @@ class KeptSnapshot(NamedTuple):
     has_same_surroundings: bool
     editable: Mapping[str, Sequence[Any]]  # as in the footprint
 
-    def still_holds(self, cache: Cache, python: str) -> bool:
+    def still_holds(self, cache: Cache, facts: FactStore, python: str) -> bool:
         """Whether no more has changed than comments, and bodies that the import never ran."""
         if not self.has_same_surroundings or set(self.changed_files) - self.editable.keys():
             return False
         edited = {file: Editable(*self.editable[file]) for file in self.changed_files}
-        return _are_harmless(edited, cache, python)
+        return _are_harmless(edited, cache, facts, python)
 
 
 def find_snapshot(cache: Cache, key: str) -> KeptSnapshot | None:
@@ -71,7 +71,9 @@ def keep_snapshot(
     cache.drop_oldest("snapshot")
 
 
-def _are_harmless(edited: Mapping[str, Editable], cache: Cache, python: str) -> bool:
+def _are_harmless(
+    edited: Mapping[str, Editable], cache: Cache, facts: FactStore, python: str
+) -> bool:
     """The project's Python judges each edit once."""
     questions = {}
     size = 0
@@ -80,14 +82,14 @@ def _are_harmless(edited: Mapping[str, Editable], cache: Cache, python: str) -> 
             source = Path(file).read_bytes()
         except OSError:
             return False
-        key, question = key_of("edit", python, file), json.dumps([file, before, source.hex()])
+        key, question = key_of("edit", python, file), json.dumps([before, source.hex()])
         is_edited = hashlib.sha256(source).hexdigest() != before.digest
         if is_edited and cache.recall(key, [question.encode()]) is None:
             questions[key] = question.encode()
             size += len(source)
     if not questions or size > _MOST_BYTES_TO_JUDGE:
         return not questions
-    command = [python, "-I", "-S", ENTRY, "probe.edits", str(cache.facts)]
+    command = [python, "-I", "-S", ENTRY, "probe.edits", str(facts.folder)]
     answers = processes.lines_from(command, stdin=b"\n".join(questions.values()), timeout=_TIMEOUT)
     for key in list(questions)[: len(answers)]:  # they end at the first edit that is in doubt
         cache.remember(key, [questions[key]])

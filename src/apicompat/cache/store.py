@@ -6,8 +6,10 @@ import contextlib
 import functools
 import hashlib
 import os
+import shutil
 import sys
 import time
+import weakref
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,26 +18,33 @@ from apicompat.cache.inputs import code_below, file_state
 from apicompat.system.processes import is_in_ci
 
 _TOOL = str(Path(__file__).parents[1])
+_TAG = "apicompat-cache"  # only a folder that has one is ever deleted
 _MARKS = {
+    _TAG: b"",
     ".gitignore": b"*\n",
     "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",  # backups pass over it
 }
 _MOST_OF_A_KIND = 64
-_IDLE_SECONDS = 30 * 24 * 3600  # after which a project's folder is deleted
+_DAY = 24 * 3600
+_MONTH = 30 * _DAY  # after which an idle project's folder is deleted, and any file's facts
 
 
-def cache_of(project: Path) -> Cache | None:
-    """Outside it, where no build and no commit can take it along.
-
-    None under CI, where a pass must rest on nothing but that run.
-    """
-    if is_in_ci():
-        return None
+def cache_home() -> Path:
+    """Outside any project, where no build and no commit can take it along."""
+    if chosen := os.environ.get("APICOMPAT_CACHE_DIR"):
+        return Path(chosen).expanduser().absolute()
     home = os.environ.get("XDG_CACHE_HOME", "")
     if not os.path.isabs(home):
         native = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
         home = native or os.path.expanduser("~/.cache")
-    return Cache(Path(home, "apicompat", key_of(project.name[:40], project.absolute())))
+    return Path(home, "apicompat")
+
+
+def cache_of(project: Path) -> Cache | None:
+    """None under CI, where a pass must rest on an import in that very run."""
+    if is_in_ci():
+        return None
+    return Cache(cache_home() / key_of(project.name[:40], project.absolute()))
 
 
 def key_of(kind: str, *inputs: object) -> str:
@@ -60,27 +69,20 @@ def _tool_state() -> bytes:
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.facts = folder / "facts"
 
     def start(self) -> int | None:
         """Make the folder, and tell the time by its file system. None if it can't be written."""
         try:
             if not self.folder.exists():
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self._delete_idle_neighbours()
-            for name, text in _MARKS.items():
-                (self.folder / name).write_bytes(text)
-            self.facts.mkdir(exist_ok=True)
-            return (self.folder / ".gitignore").stat().st_mtime_ns
+            return _mark(self.folder)
         except OSError:
             return None
 
     def _delete_idle_neighbours(self) -> None:
-        import shutil
-
-        for mark in self.folder.parent.glob("*/CACHEDIR.TAG"):
+        for mark in self.folder.parent.glob(f"*/{_TAG}"):
             with contextlib.suppress(OSError):  # another run may be doing the same
-                if time.time() - mark.stat().st_mtime > _IDLE_SECONDS:
+                if _age_of(mark) > _MONTH:
                     shutil.rmtree(mark.parent)
 
     def read(self, key: str) -> list[bytes] | None:
@@ -113,6 +115,52 @@ class Cache:
             entries = sorted(self.folder.glob(f"{kind}-*"), key=os.path.getmtime)
             for entry in entries[:-_MOST_OF_A_KIND]:
                 entry.unlink()
+
+
+class FactStore:
+    """Where probes leave what they have read from source, under a digest of each file's content.
+
+    Nothing else decides those facts, so they hold for any project, any side and any machine.
+    """
+
+    def __init__(self, kept_in: Path | None = None) -> None:
+        self._kept_in = kept_in
+
+    @functools.cached_property
+    def folder(self) -> Path:
+        """If none can be kept, it is one that the probes of this run share."""
+        import tempfile
+
+        if self._kept_in:
+            with contextlib.suppress(OSError):
+                _delete_old_facts(self._kept_in)
+                return self._kept_in
+        folder = Path(tempfile.mkdtemp(prefix="apicompat-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return folder
+
+
+def _delete_old_facts(folder: Path) -> None:
+    """Once a day. It makes the folder, too."""
+    if (folder / _TAG).exists() and _age_of(folder / _TAG) < _DAY:
+        return
+    _mark(folder)
+    for entry in folder.glob("facts-*"):
+        with contextlib.suppress(FileNotFoundError):
+            if _age_of(entry) > _MONTH:
+                entry.unlink()
+
+
+def _mark(folder: Path) -> int:
+    """Make it a folder of the cache. Returns the time by its file system."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name, text in _MARKS.items():
+        (folder / name).write_bytes(text)
+    return (folder / _TAG).stat().st_mtime_ns
+
+
+def _age_of(file: Path) -> float:
+    return time.time() - file.stat().st_mtime
 
 
 def _seal(key: str, payload: bytes) -> bytes:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from apicompat.commands.check_against import compared_sides
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_baseline
-from apicompat.release.gate import compare_with_release
+from apicompat.release.gate import compare_with_release, read_both_sides
 from apicompat.release.verdict import read_accepted_breaks, spent_entries
 from apicompat.report.outcome import Outcome, counted, with_short_files
-from apicompat.sides.drift import drift_to_check
-from apicompat.sides.working_tree import read_working_tree
+from apicompat.sides.working_tree import find_guarded
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -24,10 +23,8 @@ def accept(
     baseline = choose_baseline(against, checkout, progress)
     accepted = read_accepted_breaks(baseline, checkout, checkout)
     ledger = accepted.ledger
-    tree = read_working_tree(checkout, progress, update_command)
-    since = compare_with_release(
-        baseline, checkout, tree, drift_to_check(tree, progress).old, progress
-    )
+    sides = read_both_sides(baseline, checkout, find_guarded(checkout, update_command), progress)
+    since = compare_with_release(baseline, checkout, sides, progress)
     breaks = since.changes.breaks()
     new_breaks = [each for each in breaks if not ledger.lists(each)]
     spent = spent_entries(accepted, since.changes, baseline)

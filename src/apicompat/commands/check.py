@@ -11,7 +11,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.report.outcome import Outcome, counted, excused_lines, tally, with_short_files
 from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.snapshots import load_live_code
-from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.sides.working_tree import WorkingTree, find_guarded, read_working_tree
 from apicompat.system import trust
 from apicompat.system.progress import Progress
 
@@ -32,7 +32,7 @@ def check(
         return check_against(options.against, checkout, checked, progress, options)
     if not trust.may_import():  # for a member of a workspace that is newer than the baseline
         return Outcome("check")
-    tree = read_working_tree(checked, progress, options.update_command)
+    tree = read_working_tree(find_guarded(checked, options.update_command), progress)
     drifted, other_files, has_older_format = _compare(tree, progress)
     note_broken_modules(tree.code, progress)
     bump: Bump = "none"

@@ -12,7 +12,12 @@ from apicompat.project.settings import Period
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.changes import judge_drift
 from apicompat.release.dependents import Dependents
-from apicompat.release.gate import SinceRelease, compare_goldens_with_release, compare_with_release
+from apicompat.release.gate import (
+    SinceRelease,
+    compare_goldens_with_release,
+    compare_with_release,
+    read_both_sides,
+)
 from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.verdict import (
     AcceptedBreaks,
@@ -31,9 +36,8 @@ from apicompat.report.outcome import (
     with_short_files,
 )
 from apicompat.report.replay import replay_fields, replay_lines
-from apicompat.sides.drift import drift_to_check
 from apicompat.sides.loading import NOT_IMPORTED
-from apicompat.sides.working_tree import read_working_tree
+from apicompat.sides.working_tree import find_guarded
 from apicompat.system import quoting, trust
 from apicompat.system.errors import some_of
 from apicompat.system.files import shown
@@ -53,13 +57,14 @@ def check_against(
         outcome = _outcome(baseline, accepted, since, checkout, options)
         unread = ["The dependents were not read."] if checkout.settings.dependents else []
         return dataclasses.replace(outcome, summary=[*outcome.summary, NOT_IMPORTED, *unread])
-    tree = read_working_tree(checked, progress, options.update_command)
-    drift = drift_to_check(tree, progress)
-    since = compare_with_release(baseline, checkout, tree, drift.old, progress)
+    guarded = find_guarded(checked, options.update_command)
+    sides = read_both_sides(baseline, checkout, guarded, progress)
+    since = compare_with_release(baseline, checkout, sides, progress)
     outcome = _outcome(baseline, accepted, since, checkout, options)
-    if drifted := judge_drift(drift, checkout):
+    tree, drift = sides.tree, sides.drift
+    if drift and (drifted := judge_drift(drift, checkout)):
         outcome = _with_drift(outcome, drifted, since, drift_advice(drifted, tree, options))
-    elif drift.has_older_format:
+    elif drift and drift.has_older_format:
         notice = older_format_notice(tree, options)
         outcome = dataclasses.replace(outcome, summary=[*outcome.summary, notice])
     if since.dependents and since.dependents.are_read:

@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
-from urllib.request import url2pathname
 
 from apicompat.project.metadata_files import normalized
 from apicompat.project.tables import as_list
@@ -93,6 +92,8 @@ def located(text: str, folder: Path) -> str:
 
 
 def is_a_missing_folder(url: str) -> bool:
+    from urllib.request import url2pathname  # slow to import, and every gate imports this module
+
     return url.startswith("file:") and not os.path.exists(url2pathname(urlsplit(url).path))
 
 

@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from .api import Attribute, Class, Member, Namespace, Signature, definitions_of
+from .api import Attribute, Class, Member, Namespace, Signature
 from .trees import Tree, nodes_of
 from .types import Named
 
@@ -34,33 +34,37 @@ def mentions_by(namespace: Namespace) -> Iterator[tuple[str, Mention]]:
         for mention in mentions_in(member):
             yield name, mention
     if isinstance(namespace, Class):
-        for mention in _mentions((*namespace.type_parameters, namespace.extra_items), None):
-            yield "__class__", mention
+        for tree in filter(None, (*namespace.type_parameters, namespace.extra_items)):
+            for mention in _mentions(tree, None):
+                yield "__class__", mention
 
 
-def mentions_in(member: Member) -> Iterator[Mention]:
+def mentions_in(member: Member) -> list[Mention]:
     """Results first."""
-    for definition in definitions_of(member):
-        if isinstance(definition, Attribute):
-            trees = definition.annotation, definition.aliased_type, definition.type_parameter
-            yield from _mentions(trees, None)
-            continue
-        for form in definition.forms:
-            yield from _in_signature(form)
+    mentions: list[Mention] = []
+    for each in (member, *member.other_definitions):
+        if isinstance(each, Attribute):
+            for tree in filter(None, (each.annotation, each.aliased_type, each.type_parameter)):
+                mentions += _mentions(tree, None)
+        else:
+            for form in each.forms:
+                mentions += _in_signature(form)
+    return mentions
 
 
-def _in_signature(signature: Signature) -> Iterator[Mention]:
-    yield from _mentions((signature.returns,), None)
+def _in_signature(signature: Signature) -> list[Mention]:
+    mentions = [*_mentions(signature.returns, None)] if signature.returns else []
     for parameter in signature.parameters:
         if parameter.annotation is not None:
-            yield from _mentions((parameter.annotation,), parameter.name)
-    yield from _mentions(signature.type_parameters, None)
+            mentions += _mentions(parameter.annotation, parameter.name)
+    for variable in signature.type_parameters:
+        mentions += _mentions(variable, None)
+    return mentions
 
 
-def _mentions(trees: tuple[Tree | None, ...], parameter: str | None) -> Iterator[Mention]:
-    for tree in filter(None, trees):
-        for name in names_in(tree):
-            yield Mention(name, parameter)
+@functools.cache
+def _mentions(tree: Tree, parameter: str | None) -> tuple[Mention, ...]:
+    return tuple(Mention(name, parameter) for name in names_in(tree))
 
 
 def with_types(part: PartT, change: Callable[[Any], Tree]) -> PartT:

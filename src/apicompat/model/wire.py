@@ -16,6 +16,8 @@ from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import Any
 
+from .identity import address
+
 _SINGLETONS = (None, False, True)  # they have the first three numbers, and need no rows
 _BUILDERS: dict[str, Callable[..., object]] = {
     "tuple": lambda *items: items,
@@ -73,7 +75,7 @@ class _Table:
         self._numbers_by_identity: dict[int, int] = {}  # the root keeps all these objects alive
         for number, singleton in enumerate(_SINGLETONS):
             self._numbers[object()] = number  # not the singleton itself, since True equals 1
-            self._numbers_by_identity[id(singleton)] = number
+            self._numbers_by_identity[address(singleton)] = number
 
     def rows_of(self, root: object) -> list[object]:
         self._add((root,))  # in a tuple, so that it is the last row's only part whatever it is
@@ -94,8 +96,8 @@ class _Table:
             elif type(part) is str or type(part) is int:
                 row.append(numbers.setdefault(part, len(numbers)))
             else:
-                row.append(known.get(id(part)) or self._add(part))
-        number = known[id(value)] = numbers.setdefault(tuple(row), len(numbers))
+                row.append(known.get(address(part)) or self._add(part))
+        number = known[address(value)] = numbers.setdefault(tuple(row), len(numbers))
         return number
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..model.conditions import ALWAYS, Condition
+from ..model.identity import address
 from ..model.paths import name_of, parent_of, within
 from ..source.names import Source
 from ..source.scopes import SourceFile, definition_of
@@ -107,22 +108,22 @@ def _public_modules(hosts: Hosts) -> tuple[dict[str, PublicModule], dict[int, st
     paths = {}
     for path, module in loader.modules.items():
         if instance_dict(module).get("__name__") == path:
-            paths[id(module)] = path
+            paths[address(module)] = path
     by_path = skipped_modules(hosts)
-    paths.update({id(public.module): path for path, public in by_path.items()})
+    paths.update({address(public.module): path for path, public in by_path.items()})
     pending = [*loader.modules.items(), *_aliases(loader, paths)]
     for path, module in pending:  # which grows as private modules turn up under public names
         _require_limits(path, len(pending) - len(loader.modules), loader.package)
         loader.status.announce(f"reading {path}")
-        paths.setdefault(id(module), path)
+        paths.setdefault(address(module), path)
         public = ExportReader(path, module, loader, source).read()
         public = by_path[path] = with_conditional_exports(hosts, path, public)
         for name, export in public.exports.items():
             if len(hosts.exports.get(f"{path}.{name}", ())) > 1:
                 continue  # each host would expose another module
-            is_new_module = is_module(export.value) and id(export.value) not in paths
+            is_new_module = is_module(export.value) and address(export.value) not in paths
             if is_new_module and _is_exposed(name, public, loader, source):
-                paths[id(export.value)] = f"{path}.{name}"
+                paths[address(export.value)] = f"{path}.{name}"
                 pending.append((f"{path}.{name}", export.value))
     for path, public in _partly_included(loader, source):
         by_path.setdefault(path, public)
@@ -150,7 +151,7 @@ def _aliases(loader: Loader, paths: dict[int, str]) -> list[tuple[str, Any]]:
     """Old names of modules, which the package keeps alive in `sys.modules`."""
     aliases = []
     for path, module in loader.own_modules().items():
-        if paths.get(id(module), path) == path or name_of(path).startswith("_"):
+        if paths.get(address(module), path) == path or name_of(path).startswith("_"):
             continue
         is_new = path not in loader.modules and not loader.is_excluded(path)
         if is_new and parent_of(path) in loader.modules:
@@ -206,7 +207,7 @@ def _choose_paths(package: Package) -> None:
                 heapq.heappush(queue, nested)
     for live, skeleton in package.hosts.skeletons.twins:
         if package.has_golden(skeleton):
-            package.paths.setdefault(id(live), package.paths[id(skeleton)])
+            package.paths.setdefault(address(live), package.paths[address(skeleton)])
 
 
 def _add_name(package: Package, path: str, export: Export) -> bool:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib.util import source_from_cache
 
 if sys.platform != "win32":
 
@@ -49,3 +50,21 @@ else:
         if not information.change_time:
             return status.st_mtime_ns
         return (int(information.change_time) - _TICKS_BEFORE_1970) * 100
+
+
+def is_stale(bytecode: str) -> bool:
+    """Python accepts bytecode whose source kept its size and its second; we demand a newer one."""
+    try:
+        file = source_from_cache(bytecode)
+    except ValueError:
+        return False
+    source = os.stat(file)
+    compiled = os.stat(bytecode)
+    changed = change_time(file, source)
+    if "site-packages" not in file.split(os.sep):
+        return compiled.st_mtime_ns <= max(changed, source.st_mtime_ns)
+    if changed <= change_time(bytecode, compiled):
+        return False
+    # An unpacked image has its files in any order, so only a change after its folder's counts.
+    folder = os.path.dirname(file)
+    return changed > change_time(folder, os.stat(folder))

@@ -26,8 +26,8 @@ def main(facts_folder: str) -> None:
     """Each line of input is an edit, and each that is harmless gets a line. Any doubt ends that."""
     cache = FactCache(facts_folder)
     for line in sys.stdin.buffer:
-        file, (digest, kinds, lines_run), source = json.loads(line)
-        old = cache.stored(file, bytes.fromhex(digest))
+        (digest, kinds, lines_run), source = json.loads(line)
+        old = cache.stored(digest)
         text = decoded(bytes.fromhex(source))
         if old is None or not is_harmless(old, kinds, lines_run, text):
             return

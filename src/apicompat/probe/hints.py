@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..model.api import Api, ForeignClass, Function, Hints, Location, call_pattern
+from ..model.identity import address
 from ..model.paths import (
     fixed_start,
     matcher,
@@ -129,7 +130,7 @@ def _foreign_bases(package: Package) -> dict[str, ForeignClass]:
     for cls in package.classes.values():
         for base in package.ancestors(cls):
             name = str(package.type_name(base))
-            if name in foreign or id(base) in package.renamed:
+            if name in foreign or address(base) in package.renamed:
                 continue
             if not package.has_golden(base):
                 ancestors = filter(None, map(package.type_name, mro(base)[1:]))

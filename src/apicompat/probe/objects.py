@@ -16,6 +16,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ParamSpec, TypeVar
 
+from ..model.identity import address
 from ..source.scopes import Origin
 from .inputs.watching import depend_on_body
 
@@ -60,11 +61,12 @@ def by_identity(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments,
     kept_alive = []  # so that no id is reused
 
     def remembered(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Answer:
-        key = tuple(map(id, arguments))
-        if key not in answers:
+        key = tuple(map(address, arguments))
+        answer = answers.get(key, MISSING)
+        if answer is MISSING:
             kept_alive.append(arguments)
-            answers[key] = function(*arguments, **keywords)
-        return answers[key]
+            answer = answers[key] = function(*arguments, **keywords)
+        return answer
 
     return remembered
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..model.conditions import Condition
+from ..model.identity import address
 from ..model.paths import is_public_path, name_of, parent_of, upwards_from
 from ..source.names import Source
 from ..source.scopes import Origin, definition_of
@@ -62,14 +63,14 @@ class Package:
 
     def path_of(self, value: object) -> str | None:
         """Of a module, a class or a function. Other values are known by their statement."""
-        return self.paths.get(id(value)) or self.module_paths.get(id(value))
+        return self.paths.get(address(value)) or self.module_paths.get(address(value))
 
     def has_golden(self, cls: type) -> bool:
-        return id(cls) in self.paths
+        return address(cls) in self.paths
 
     def aliases_of(self, cls: type) -> list[str]:
         """All its public names, its path first."""
-        return self.aliases.get(id(cls), [])
+        return self.aliases.get(address(cls), [])
 
     def aliases_of_export(self, export: Export, exported_as: str) -> list[str]:
         """All its public names, its path first. Empty for a module or a foreign object."""
@@ -95,20 +96,20 @@ class Package:
     def owns(self, cls: type) -> bool:
         """Whether the class's members are this package's to describe."""
         # Not remembered: it is asked while paths are still being chosen.
-        if id(cls) in self.renamed:
+        key = address(cls)
+        if key in self.renamed:
             return False
-        if id(cls) in self.paths or self.statements.has(cls):
-            return True
-        return self.source.owns(module_of(cls))
+        return key in self.paths or self.statements.has(cls) or self.source.owns(module_of(cls))
 
+    @by_identity
     def own_bases(self, cls: type) -> list[type]:
-        """The class and those of its ancestors that are this package's, nearest first."""
+        """Once paths are chosen: it and those of its ancestors that are ours, nearest first."""
         return list(filter(self.owns, mro(cls)))
 
     @by_identity
     def type_name(self, cls: type) -> str | None:
         """Its public name, in this package or another."""
-        name = self.paths.get(id(cls)) or self.foreign_name(cls)
+        name = self.paths.get(address(cls)) or self.foreign_name(cls)
         return name and name.removeprefix("builtins.")
 
     @by_identity
@@ -118,10 +119,10 @@ class Package:
         for base in bases(cls):
             name = self.type_name(base)
             if name and name not in _SCAFFOLDING:
-                kept.add(id(base))
+                kept.add(address(base))
             if not name or self.has_golden(base):
-                kept.update(map(id, self.ancestors(base)))
-        return [base for base in mro(cls)[1:] if id(base) in kept]
+                kept.update(map(address, self.ancestors(base)))
+        return [base for base in mro(cls)[1:] if address(base) in kept]
 
     def foreign_name_of_export(self, export: Export) -> str | None:
         """The name by which the source imports it from another package, if that is public."""
@@ -140,8 +141,8 @@ class Package:
     def foreign_name(self, value: Any) -> str | None:
         """The public name of another package's class or function. No other value knows its own."""
         if is_class(value):
-            if id(value) in self.renamed:
-                return as_foreign_name(self.renamed[id(value)])
+            if address(value) in self.renamed:
+                return as_foreign_name(self.renamed[address(value)])
             return None if self.statements.has(value) else name_at_home(value, self.source)
         if is_function(value) or is_a(value, types.BuiltinFunctionType):
             return name_at_home(value, self.source)
@@ -170,7 +171,7 @@ def identity_of(export: Export, path: str) -> object:
     """Equal for two names of one thing. Values go by their statement: any two 1s are one object."""
     value = export.value
     if is_class(value) or is_function(value) or is_a(value, NATIVE_ROUTINES):
-        return id(value)
+        return address(value)
     if export.origin and definition_of(export.origin):
         return export.origin.dotted
     return ("at", path)

@@ -29,7 +29,7 @@ def main(request_file: str) -> None:
 def _read_ahead(request_file: str) -> None:
     request = load_request(request_file)
     keep_secret(request.ignored)
-    cache = FactCache(request.facts_folder, is_kept=request.keeps_facts)
+    cache = FactCache(request.facts_folder)
     # Backwards: the probe works forwards through what is left when its imports are done.
     for file in reversed(_files_of_package(request)):
         cache.prepare(file)

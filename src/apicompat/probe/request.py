@@ -70,13 +70,10 @@ class Request(NamedTuple):
     watch: bool = False  # the result may be kept, so its footprint is wanted
     read_ahead: bool = True  # a second process parses the source while the package is imported
     parsed_file: str = ""  # that process makes it when it has finished
+    earlier_runs: Sequence[str] = ()  # a file of each probe that began first, which goes with it
     status_file: str = ""
+    api_file: str = ""  # it is written first, so that the tool can read it as the probe goes on
     result_file: str = ""
-
-    @property
-    def keeps_facts(self) -> bool:
-        """Those of an old commit or a release go with its temporary folder."""
-        return self.watch and not (self.confined or self.isolated)
 
     @property
     def may_outlive_edits(self) -> bool:

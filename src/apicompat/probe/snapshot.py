@@ -23,39 +23,32 @@ from .loading.skips import contents_of
 from .objects import file_of, folders_of
 from .package import Package
 from .request import Request, load_request
-from .result import CANNOT_WRITE, Failure, Header, ResultLines, to_line
+from .result import CANNOT_WRITE, Failure, Header, to_line
 from .secrets import Secrets, withhold_from_api, withhold_from_docstrings, withhold_from_hints
 from .walk import describe_api
 
 if TYPE_CHECKING:
     from ..model.docstrings import Docstrings
 
+_PROCESS = os.getpid()
 _RECURSION_LIMIT = 3000
 if sys.platform == "win32" and sys.version_info < (3, 12):
     _RECURSION_LIMIT = 2000  # or the 2 MB stack overflows before there is a RecursionError
 
 
-class _Description(NamedTuple):
-    api: Api
-    hints: Hints  # apart from the API, because they change whenever a line moves
-    docstrings: Docstrings | None = None  # if the request asks for them
-    package: Package | None = None  # unless the walk needs none
-
-
 def main(request_file: str) -> None:
     request = load_request(request_file)
-    process = os.getpid()
     warnings.simplefilter("ignore")
     try:
         lines = _take_snapshot(request)
     except BaseException as error:
         lines = [to_line(_failure(error, request.package))]
-    if os.getpid() == process:  # not in a copy that the package forked
-        _write(request.result_file, lines)
+    _write(request.result_file, lines)
     os._exit(0)  # the package's threads and exit handlers get no say
 
 
 def _take_snapshot(request: Request) -> list[bytes]:
+    """The lines of the result, less the API."""
     loader = Loader(request)
     keep_secret(request.ignored)
     start_watching(bodies_too=request.watch and request.may_outlive_edits)
@@ -73,14 +66,16 @@ def _take_snapshot(request: Request) -> list[bytes]:
         failed_scripts=loader.failed_scripts,
     )
     forget_trees()
-    lines = ResultLines(
-        header=to_line(header),
-        api=_encoded(api, loader.secrets),
-        hints=_encoded(hints, loader.secrets, has_paths=True),
-        docstrings=wire.encode(docstrings),
-    )
+    lines = [to_line(header), _encoded(hints, loader.secrets, has_paths=True)]
     footprint = find_footprint(loader) if request.watch else None
-    return [*lines, to_line(footprint) if footprint else b""]
+    return [*lines, wire.encode(docstrings), to_line(footprint) if footprint else b""]
+
+
+class _Description(NamedTuple):
+    api: Api  # it has been sent
+    hints: Hints  # apart from the API, because they change whenever a line moves
+    docstrings: Docstrings | None = None  # if the request asks for them
+    package: Package | None = None  # unless the walk needs none
 
 
 def _describe(loader: Loader) -> _Description:
@@ -88,10 +83,12 @@ def _describe(loader: Loader) -> _Description:
     if request.tensorflow is not None:
         from .tensorflow import TensorFlowWalk
 
-        return _Description(*TensorFlowWalk(request.tensorflow, loader).run())
+        api, hints = TensorFlowWalk(request.tensorflow, loader).run()
+        return _Description(_sent(api, loader), hints)
     loader.load_submodules(request.package)
     if request.imports_only:
-        return _Description(Api({path: Module(path) for path in loader.modules}), Hints())
+        api = Api({path: Module(path) for path in loader.modules})
+        return _Description(_sent(api, loader), Hints())
     package = take_inventory(loader)
     forget_trees()
     return _describe_package(package)
@@ -100,22 +97,24 @@ def _describe(loader: Loader) -> _Description:
 def _describe_package(package: Package) -> _Description:
     request, secrets = package.loader.request, package.loader.secrets
     api, walk = describe_api(package)
-    hints = gather_hints(package, walk)
     if request.public != "modules":
         root = dataclasses.replace(api.modules[request.package], public=request.public)
         api = dataclasses.replace(api, modules={**api.modules, request.package: root})
     if secrets.exist:
         api = withhold_from_api(api, secrets)
-        hints = withhold_from_hints(hints, secrets)
+    bare = {}
     if request.metadata and package.hosts.are_all:
         from .distribution import describe_distribution
 
         distribution = describe_distribution(request.metadata, package.loader)
         if distribution == Distribution(request.package, distribution.name):
-            bare = {request.package: distribution.name}
-            hints = dataclasses.replace(hints, bare_distributions=bare)
+            bare[request.package] = distribution.name
         else:
             api = dataclasses.replace(api, distributions={request.package: distribution})
+    api = _sent(api, package.loader)
+    hints = dataclasses.replace(gather_hints(package, walk), bare_distributions=bare)
+    if secrets.exist:
+        hints = withhold_from_hints(hints, secrets)
     if request.insides:
         from .insides import gather_insides
 
@@ -127,6 +126,12 @@ def _describe_package(package: Package) -> _Description:
 
     docstrings = gather_docstrings(package, walk)
     return _Description(api, hints, withhold_from_docstrings(docstrings, secrets), package)
+
+
+def _sent(api: Api, loader: Loader) -> Api:
+    forget_trees()
+    _write(loader.request.api_file, [_encoded(api, loader.secrets)])
+    return api
 
 
 def _encoded(value: object, secrets: Secrets, *, has_paths: bool = False) -> bytes:
@@ -166,6 +171,8 @@ def _failure(error: BaseException, package: str) -> Failure:
 
 
 def _write(file: str, lines: list[bytes]) -> None:
+    if os.getpid() != _PROCESS:  # this is a copy that the package forked
+        return
     try:
         with open(file, "wb") as stream:
             for line in lines:

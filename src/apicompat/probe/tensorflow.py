@@ -25,6 +25,7 @@ from ..model.api import (
     Parameter,
     Signature,
 )
+from ..model.identity import address
 from ..model.values import Value, verbatim
 from .forms import descriptor_of, is_message
 from .loading.failures import ProbeError
@@ -105,9 +106,9 @@ class TensorFlowWalk:
             )
         else:
             self._classes[path] = Class(path, self._members(path, children), self._bases(parent))
-        above = (*above, id(parent))
+        above = (*above, address(parent))
         for name, child in children.items():
-            if id(child) not in above and self._is_entered(child, f"{path}.{name}"):
+            if address(child) not in above and self._is_entered(child, f"{path}.{name}"):
                 self._visit(child, f"{path}.{name}", above)
 
     def _require_limits(self, path: str) -> None:
@@ -170,11 +171,11 @@ class TensorFlowWalk:
 
     def _function(self, path: str, name: str, routine: Any) -> Function:
         function = attempt(routine, "__func__", routine)
-        if id(function) not in self._signatures:
-            self._signatures[id(function)] = _signature(name, routine, self._default), function
+        if address(function) not in self._signatures:
+            self._signatures[address(function)] = _signature(name, routine, self._default), function
         if code := attempt(function, "__code__"):
             self._locations[path] = (code.co_filename, code.co_firstlineno)
-        signature, _ = self._signatures[id(function)]
+        signature, _ = self._signatures[address(function)]
         return Function(name, signature)
 
     def _bases(self, cls: type) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from ..model.api import (
     one_member,
 )
 from ..model.conditions import Condition
+from ..model.identity import address
 from ..model.paths import parent_of
 from ..source.definitions import Caller, module_stub
 from ..source.guards import UNTOLD
@@ -180,7 +181,7 @@ def _class(
 def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
     members = members_of_class(package, cls)
     is_doubtful = is_unverified(package.hosts, cls, package.statements.find(cls))
-    if id(cls) in package.hosts.skeletons.class_definitions:
+    if address(cls) in package.hosts.skeletons.class_definitions:
         members = {name: _marked(package, each) for name, each in members.items()}
         package.restated.update(
             f"{path}.{name}" for name in abstract_names(cls) if is_private(name)
@@ -204,7 +205,9 @@ def _variant(package: Package, walk: Walk, path: str, cls: type) -> Class:
 def _has_base_made_by_a_call(package: Package, cls: type) -> bool:
     """For a skeleton. Format 2 lists such a base as `<untold>`."""
     skeletons = package.hosts.skeletons.class_definitions
-    statements = [skeletons[id(base)].binding for base in mro(cls) if id(base) in skeletons]
+    statements = [
+        skeletons[address(base)].binding for base in mro(cls) if address(base) in skeletons
+    ]
     return any(text.endswith(")") for each in statements for text in each.bases)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from apicompat.cache.store import Cache, cache_of
+from apicompat.cache.store import Cache, FactStore, cache_home, cache_of
 from apicompat.git.repository import up_to_the_top
 from apicompat.golden.folder import MANIFEST, USUAL_PLACES, usual_folder_in
 from apicompat.golden.names import SUFFIX
@@ -49,6 +49,7 @@ class Checkout:
     redirect: Redirect | None = None  # set when the root lies in a copy of the repository
     is_todays: bool = True  # install records tell of today's code, and not of an old commit's
     listed: tuple[str, ...] | None = None  # the names in its docs, if not those of `listing` today
+    facts: FactStore = field(default_factory=FactStore)
 
     def with_settings(self, **changes: Any) -> Checkout:
         return dataclasses.replace(self, settings=dataclasses.replace(self.settings, **changes))
@@ -121,7 +122,8 @@ def load_checkout(flags: Flags, *, read_from: Callable[[Path], Path] = Path) -> 
     settings = with_flags(values, flags)
     goldens = settings.goldens or default_goldens(root, pyproject)
     cache = None if flags.no_cache else cache_of(top)
-    return Checkout(root, goldens, settings, pyproject, file.name, workspace, cache)
+    facts = FactStore(None if flags.no_cache else cache_home() / "facts")
+    return Checkout(root, goldens, settings, pyproject, file.name, workspace, cache, facts=facts)
 
 
 def checkout_at(folder: Path) -> Checkout:

@@ -6,7 +6,7 @@ import dataclasses
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.git import history
 from apicompat.model.api import Api
@@ -29,7 +29,7 @@ from apicompat.release.verdict import GateVerdict, ReleaseChanges, decide, read_
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.commits import AbsentProjectError
-from apicompat.sides.drift import drift_to_check
+from apicompat.sides.drift import Drift, drift_to_check
 from apicompat.sides.exclusions import leave_out, leave_out_at_the_gate, with_deleted_modules
 from apicompat.sides.kinds import GitRef, GoldensFolder, Wanted
 from apicompat.sides.loading import Side, load_side, side_of
@@ -37,8 +37,9 @@ from apicompat.sides.notices import note_broken_modules
 from apicompat.sides.side_files import Files, files_of
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
-from apicompat.sides.working_tree import WorkingTree, read_working_tree
+from apicompat.sides.working_tree import Guarded, WorkingTree, find_guarded, read_working_tree
 from apicompat.system.progress import Progress
+from apicompat.system.threads import at_once
 
 if TYPE_CHECKING:  # most runs replay nothing, and the gate should start quickly
     from apicompat.release.behaviour import Replayed
@@ -58,19 +59,43 @@ class SinceRelease:
     dependents: Dependents | None = None
 
 
-def compare_with_release(
-    baseline: Baseline, checkout: Checkout, tree: WorkingTree, goldens: Api, progress: Progress
-) -> SinceRelease:
-    """`checkout` is the repository's project, which `tree` may be a copy of.
+class BothSides(NamedTuple):
+    """The working tree and the baseline, read and not yet compared."""
 
-    The tree's `goldens` stand in for what doesn't import here.
-    """
-    today = tree.checkout
-    earlier = scope.settings_at(baseline, checkout)
-    then = earlier or checkout
-    wanted = Wanted(functools.partial(_to_compare, tree, scope.packages_at(baseline, checkout)))
-    departed = compare_departed(baseline, checkout, progress)
-    released = _load_baseline(baseline, wanted, then, departed, progress)
+    tree: WorkingTree
+    drift: Drift | None  # unless there are no goldens
+    earlier: Checkout | None  # with the baseline's own settings, if it has any
+    departed: Departures
+    released: Side
+
+
+def read_both_sides(
+    baseline: Baseline, checkout: Checkout, guarded: Guarded, progress: Progress
+) -> BothSides:
+    """`checkout` is the repository's project, which what is `guarded` may be a copy of."""
+
+    def read_today(progress: Progress) -> tuple[WorkingTree, Drift | None]:
+        tree = read_working_tree(guarded, progress)
+        return tree, drift_to_check(tree, progress) if tree.folder.files else None
+
+    def read_baseline(progress: Progress) -> tuple[Checkout | None, Departures, Side]:
+        earlier = scope.settings_at(baseline, checkout)
+        choose = functools.partial(_to_compare, guarded, scope.packages_at(baseline, checkout))
+        departed = compare_departed(baseline, checkout, progress)
+        released = _load_baseline(baseline, Wanted(choose), earlier or checkout, departed, progress)
+        return earlier, departed, released
+
+    (tree, drift), (earlier, departed, released) = at_once(read_today, read_baseline, progress)
+    return BothSides(tree, drift, earlier, departed, released)
+
+
+def compare_with_release(
+    baseline: Baseline, checkout: Checkout, sides: BothSides, progress: Progress
+) -> SinceRelease:
+    """The tree's goldens stand in for what doesn't import here."""
+    tree, drift, earlier, departed, released = sides
+    today, then = tree.checkout, earlier or checkout
+    goldens = drift.old if drift else Api()
     packages = outermost([*tree.packages, *released.api.modules])
     dropped = _no_longer_listed(packages, tree)
     import_names = [*tree.code.packages, *dropped]
@@ -136,9 +161,8 @@ def judge_code(
 ) -> tuple[SinceRelease, GateVerdict, Ledger]:
     """As the gate does, though the goldens need not be up to date, or be there at all."""
     ledger = read_accepted_breaks(baseline, checkout, checkout).ledger
-    tree = read_working_tree(checkout, progress, None)
-    goldens = drift_to_check(tree, progress).old if tree.folder.files else Api()
-    since = compare_with_release(baseline, checkout, tree, goldens, progress)
+    sides = read_both_sides(baseline, checkout, find_guarded(checkout, None), progress)
+    since = compare_with_release(baseline, checkout, sides, progress)
     return since, decide(since.changes, ledger, since.released.version, baseline), ledger
 
 
@@ -256,13 +280,13 @@ def _no_longer_listed(packages: Sequence[str], tree: WorkingTree) -> list[str]:
     return [package for package in unlisted if has_source(tree.checkout, package)]
 
 
-def _to_compare(tree: WorkingTree, guarded: Sequence[str], released: Sequence[str]) -> list[str]:
+def _to_compare(tree: Guarded, guarded: Sequence[str], released: Sequence[str]) -> list[str]:
     """Of a release's packages: today's, and those that have since been dropped or deleted."""
     settings = tree.checkout.settings
     is_partial_run = "packages" in settings.from_flags or settings.search_paths == ()
     chosen = []
     for package in released:
-        if package in (*tree.packages, *tree.code.packages):
+        if package in (*tree.packages, *tree.import_names):
             is_wanted = True
         elif package in guarded:
             is_wanted = not (is_partial_run and tree.folder.has_package(package))

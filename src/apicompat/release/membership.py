@@ -210,7 +210,8 @@ def _compare(
         recorded = load_side(GoldensFolder(heir.goldens), Wanted(), heir, progress).api
         code = _part_of(recorded, package)
     elif heir:
-        now = scope.for_comparing(then.settings, dataclasses.replace(heir, cache=then.cache), old)
+        heir = dataclasses.replace(heir, cache=then.cache, facts=then.facts)
+        now = scope.for_comparing(then.settings, heir, old)
         code = _part_of(load_live_code([package], now, progress).api, package)
     differences = compare(old, leave_out(old, code, then.settings.exclude))
     return Policy(then.settings, old, promises_of(side, old, then, progress)).apply(differences)

@@ -106,6 +106,8 @@ def _unexported_successors(old: View, new: View, exported: Mapping[str, Class]) 
     pairs += [(old.api.classes[path], cls) for path, cls in exported.items()]
     successors: dict[str, Class] = {}
     sought = old.api.classes.keys() - exported.keys()
+    if _are_undisturbed(sought, pairs, old.api, new.api):
+        return {path: new.api.classes[path] for path in old.api.classes if path in sought}
     while pairs and sought:
         candidates: dict[str, list[Class]] = {}
         for before, after in pairs:
@@ -120,6 +122,20 @@ def _unexported_successors(old: View, new: View, exported: Mapping[str, Class]) 
         if path not in exported and path not in successors and path in new.api.classes:
             successors[path] = new.api.classes[path]
     return successors
+
+
+def _are_undisturbed(
+    classes: set[str], pairs: list[tuple[Namespace, Namespace]], old: Api, new: Api
+) -> bool:
+    """Whether they are as they were, and no member that mentions one has changed."""
+    if any(old.classes[path] != new.classes.get(path) for path in classes):
+        return False
+    for before, after in pairs:
+        for name, member in before.members.items() if before != after else ():
+            if member != after.members.get(name):
+                if not classes.isdisjoint(path for path, _ in mentions_in(member)):
+                    return False
+    return True
 
 
 def _met_together(

@@ -5,7 +5,10 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
+import os
+import time
 from collections.abc import Callable, Sequence
+from importlib.util import source_from_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +20,7 @@ from apicompat.git.copies import Export, export_commit, link
 from apicompat.git.repository import GitError
 from apicompat.golden.folder import has_goldens, read_folder
 from apicompat.model.paths import outermost
+from apicompat.probe.change_times import is_stale
 from apicompat.probe.request import Metadata
 from apicompat.project.build_settings import has_a_build
 from apicompat.project.checkout import Checkout
@@ -279,7 +283,16 @@ class _Commit:
         return self._inside(self._past.path_then(file.parent)) / file.name
 
     def _import_source(self, packages: Sequence[str], additions: Additions) -> Snapshot:
-        return self._import(self._checkout, packages, additions)
+        lend = functools.partial(self._lend_bytecode, packages)
+        return self._import(self._checkout, packages, additions, fill=lend)
+
+    def _lend_bytecode(self, packages: Sequence[str]) -> None:
+        """To compile a package takes longer than to import it, and most files are as they were."""
+        places = source_paths(self._today, packages), source_paths(self._checkout, packages)
+        for today, then in zip(*places, strict=False):
+            for bytecode in today.glob("**/__pycache__/*.pyc"):
+                with contextlib.suppress(OSError, ValueError):
+                    _copy_if_it_serves(bytecode, then / bytecode.relative_to(today))
 
     def _import_built(self, packages: Sequence[str], additions: Additions) -> Snapshot:
         site = self._scratch / "built"
@@ -324,6 +337,19 @@ class _Commit:
             insides=self._wanted.insides,
             leading_paths=list(map(str, additions.paths)),
         )
+
+
+def _copy_if_it_serves(bytecode: Path, place: Path) -> None:
+    source, twin = (Path(source_from_cache(str(each))) for each in (bytecode, place))
+    if twin.resolve() != twin or place.resolve() != place:  # a link may lead out of the copy
+        return
+    if source.read_bytes() == twin.read_bytes() and not is_stale(str(bytecode)):
+        status = source.stat()
+        os.utime(twin, ns=(status.st_atime_ns, status.st_mtime_ns))  # as the bytecode has it
+        place.parent.mkdir(exist_ok=True)
+        place.write_bytes(bytecode.read_bytes())
+        later = time.time_ns() + 10**9  # or a coarse clock would make it look stale
+        os.utime(place, ns=(later, later))
 
 
 def _may_have_had_code(path: Path) -> bool:

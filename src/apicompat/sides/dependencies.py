@@ -78,7 +78,7 @@ def _home_of(dotted: str, source: Source) -> str:
 
 def _read(file: str) -> Facts:
     try:
-        return extract(decoded(Path(file).read_bytes()), with_outline=False)
+        return extract(decoded(Path(file).read_bytes()))
     except (
         SyntaxError,
         ValueError,

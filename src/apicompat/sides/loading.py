@@ -8,6 +8,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,7 @@ from apicompat.sides.snapshots import Snapshot, take_snapshot
 from apicompat.system import trust
 from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.progress import Progress
+from apicompat.system.threads import at_once
 
 if TYPE_CHECKING:
     from apicompat.sides.wheels import ReadRelease
@@ -62,7 +64,6 @@ def load_pair(
     insides: bool = False,
 ) -> tuple[Side, Side]:
     """Both sides, less what is excluded and what either could not import."""
-
     wanted = Wanted(lambda packages: checkout.settings.packages or packages, insides)
     before, after = _load_both(old, new, wanted, checkout, progress)
     old_api = with_deleted_modules(before.api, after.api)
@@ -88,12 +89,16 @@ def _load_both(
 
     parsed: ParsedGoldens = {}
 
-    def load(side: SideDescription, other: SideDescription) -> Side:
+    def load(side: SideDescription, progress: Progress) -> Side:
+        other = new if side is old else old
         if isinstance(side, Release) and isinstance(other, ProjectFolder):
             return _load_release(side, _checkout_of(other, checkout), wanted, checkout, progress)
         return load_side(side, wanted, checkout, progress, parsed)
 
-    return load(old, new), load(new, old)
+    if isinstance(new, ProjectFolder):  # which is only imported, and so can be stopped at any time
+        sides = at_once(partial(load, new), partial(load, old), progress)
+        return sides[1], sides[0]
+    return load(old, progress), load(new, progress)
 
 
 def _checkout_of(project: ProjectFolder, checkout: Checkout) -> Checkout:
@@ -166,7 +171,6 @@ def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens | None =
 def _load_project(
     side: ProjectFolder, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> Side:
-
     own = checkout_at(side.path.resolve())
     # What is compared is for this run's settings to say, and how to import it for the project's.
     names = {"packages", "search_paths", "python", "setup"} - checkout.settings.from_flags

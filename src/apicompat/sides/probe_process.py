@@ -18,9 +18,10 @@ from pathlib import Path
 from apicompat.probe import ending
 from apicompat.probe.request import ENTRY, Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
+from apicompat.sides.results import api_in
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import replace_files, scratch_folder
+from apicompat.system.files import delete_file, replace_files, scratch_folder
 from apicompat.system.progress import Progress
 
 # Each would change what an import does, or keep the interpreter from ending.
@@ -28,7 +29,7 @@ DROPPED_VARIABLES = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHO
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 _TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")
 _TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison")
-
+_RUNNING: list[str] = []
 
 Process = subprocess.Popen[bytes]
 _Start = Callable[..., Process]
@@ -55,12 +56,13 @@ def run_probe(
     how_to_see: Callable[[str], str],
     progress: Progress,
 ) -> tuple[ResultLines, Footprint | None]:
-    with scratch_folder() as scratch:
+    with scratch_folder() as scratch, _in_line(scratch / "running") as earlier_runs:
         request = request._replace(
-            facts_folder=request.facts_folder or str(scratch),
             read_ahead=request.read_ahead and request.tensorflow is None,
+            earlier_runs=earlier_runs,
             parsed_file=str(scratch / "parsed"),
             status_file=str(scratch / "status"),
+            api_file=str(scratch / "api"),
             result_file=str(scratch / "result"),
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
@@ -72,6 +74,19 @@ def run_probe(
         finally:
             progress.done()
         return _read_result(scratch, code, request, python, timeout, how_to_see)
+
+
+@contextlib.contextmanager
+def _in_line(file: Path) -> Iterator[list[str]]:
+    """The files of the probes that other threads have running. This one's is there till the end."""
+    replace_files({file: b""})
+    _RUNNING.append(str(file))
+    try:
+        running = list(_RUNNING)
+        yield running[: running.index(str(file))]
+    finally:
+        _RUNNING.remove(str(file))
+        delete_file(file)
 
 
 def _needed_next(request: Request) -> list[str]:
@@ -105,10 +120,11 @@ def _read_result(
             raise ApicompatError(message)
         kind = MissingModuleError if failure.lacks_module else FailedImportError
         raise kind(message, request.package, Skip(*failure.cause))
-    if code != 0 or len(lines) != len(ResultLines._fields) + 1:
+    if code != 0 or len(lines) != len(ResultLines._fields):
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
-    footprint = Footprint(**json.loads(lines[-1])) if lines[-1] else None
-    return ResultLines(*lines[:-1]), footprint
+    header, hints, docstrings, footprint = lines
+    result = ResultLines(header, _contents(scratch / "api").removesuffix(b"\n"), hints, docstrings)
+    return result, Footprint(**json.loads(footprint)) if footprint else None
 
 
 def _wait(
@@ -120,10 +136,14 @@ def _wait(
     last_status = None
     since = time.monotonic()
     to_load = _needed_next(request)
+    is_decoded = False
     while True:
         while to_load and waiter.is_alive() and _has_a_core_free(request):
             importlib.import_module(f"apicompat.{to_load.pop(0)}")
-        waiter.join(min(0.01 if to_load else 0.2, timeout))
+        if not is_decoded and (line := _contents(scratch / "api")).endswith(b"\n"):
+            is_decoded = True
+            api_in(line.removesuffix(b"\n"))
+        waiter.join(min(0.02, timeout))
         if not waiter.is_alive():
             return worker.returncode
         with contextlib.suppress(OSError):

@@ -52,10 +52,7 @@ class Result:
 
     @functools.cached_property
     def api(self) -> Api:
-        """Without its hints."""
-        api: Api = decode_api(self.lines.api)
-        classes = {path: _with_canonical_descriptor(cls) for path, cls in api.classes.items()}
-        return dataclasses.replace(api, classes=classes)
+        return api_in(self.lines.api)
 
     @functools.cached_property
     def hints(self) -> Hints:
@@ -82,6 +79,14 @@ class Result:
         from apicompat.model import docstrings, wire
 
         return wire.decode(self.lines.docstrings, docstrings) or docstrings.Docstrings()
+
+
+@functools.lru_cache(maxsize=2)  # it is asked for while the probe is still at work
+def api_in(line: bytes) -> Api:
+    """Without its hints."""
+    api: Api = decode_api(line)
+    classes = {path: _with_canonical_descriptor(cls) for path, cls in api.classes.items()}
+    return dataclasses.replace(api, classes=classes)
 
 
 def decode_api(line: bytes, *other_modules: ModuleType) -> Any:

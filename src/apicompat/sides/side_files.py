@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import posixpath
 import re
@@ -83,20 +84,19 @@ def _as_a_page(path: str) -> str:
 
 
 def _files_below(top: Path, project: Path, ignored: set[Path]) -> Iterator[str]:
-    def name_of(path: Path) -> str:
-        return Path(os.path.relpath(path, project)).as_posix()
-
     for folder, folders, names in os.walk(top):
+        start = Path(os.path.relpath(folder, project)).as_posix()
         paths = [Path(folder, name) for name in folders]
         paths = [each for each in paths if each not in ignored and not is_environment(each)]
         folders[:] = [
             each.name
             for each in paths
-            if project.is_relative_to(each) or _is_entered(name_of(each))
+            if project.is_relative_to(each) or _is_entered(f"{start}/{each.name}")
         ]
-        for file in (Path(folder, name) for name in names):
-            if _is_wanted(name_of(file)) and file not in ignored and file.is_file():
-                yield name_of(file)
+        for name in names:
+            path = name if start == "." else f"{start}/{name}"
+            if _is_wanted(path) and (file := Path(folder, name)) not in ignored and file.is_file():
+                yield path
 
 
 def _at_commit(past: PastProject) -> Files:
@@ -139,6 +139,7 @@ def _is_wanted(name: str) -> bool:
     return name.endswith((".py", "/entry_points.txt")) or mentions.is_wanted(name)
 
 
+@functools.cache
 def _is_entered(folder: str) -> bool:
     """Above the project, as at the top of a repository with several, only the docs count."""
     parts = [part for part in folder.split("/") if part not in ("", ".", "..")]

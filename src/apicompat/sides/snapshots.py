@@ -191,16 +191,16 @@ def _result_of(
         elif needs.dependencies and _is_the_projects_own(request, checkout):
             require_dependencies(needs.dependencies, checkout)
         to_parse = kept.changed_files if kept and not copy else _source_files(request, checkout)
-        asked = request._replace(read_ahead=request.read_ahead and not _is_little(to_parse))
+        read_ahead = request.read_ahead and not _is_little(to_parse)
+        asked = request._replace(read_ahead=read_ahead, facts_folder=str(checkout.facts.folder))
         if cache is None or (started := cache.start()) is None:
             return Result(request.package, _probe(asked, checkout, advise, progress)[0], advise)
-        asked = asked._replace(watch=True, facts_folder="" if copy else str(cache.facts))
-        lines, footprint = _probe(asked, checkout, advise, progress)
+        lines, footprint = _probe(asked._replace(watch=True), checkout, advise, progress)
         if footprint:
             keep_snapshot(cache, key, lines, footprint, python, started, copy)
         return Result(request.package, lines, advise)
 
-    if cache and kept and kept.still_holds(cache, python):
+    if cache and kept and kept.still_holds(cache, checkout.facts, python):
         lines = copy.from_kept(kept.lines) if copy else kept.lines
         return Result(request.package, lines, advise, kept.changed_files, ask)
     return ask()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from apicompat.cache.store import key_of
 from apicompat.golden.folder import Folder, read_folder
@@ -47,10 +48,24 @@ class WorkingTree:
         return [repr((self.code.digest(), inputs, list(files))).encode(), *files.values()]
 
 
-def read_working_tree(
-    checkout: Checkout, progress: Progress, update_command: str | None
-) -> WorkingTree:
-    """Given the command that writes them, missing goldens are refused before any import."""
+class Guarded(NamedTuple):
+    """What is known of the working tree before any import."""
+
+    checkout: Checkout
+    packages: Sequence[str]  # as the goldens name them
+    import_names: Sequence[str]  # of those that are still there
+    folder: Folder
+
+
+def read_working_tree(guarded: Guarded, progress: Progress) -> WorkingTree:
+    checkout, packages, import_names, folder = guarded
+    code = load_live_code(import_names, checkout, progress)
+    note_idle_settings(code, packages, folder, progress)
+    return WorkingTree(checkout, packages, code, folder)
+
+
+def find_guarded(checkout: Checkout, update_command: str | None) -> Guarded:
+    """Given the command that writes them, missing goldens are refused."""
     folder = read_folder(checkout.goldens)
     dialect = checkout.settings.dialect
     if folder.manifest is None or dialect != "apicompat":
@@ -62,9 +77,7 @@ def read_working_tree(
     for package in packages:
         if update_command and not _has_joined_a_namespace(package, folder, checkout.settings):
             _require_goldens_of(package, folder, update_command)
-    code = load_live_code(still_there(import_names, checkout), checkout, progress)
-    note_idle_settings(code, packages, folder, progress)
-    return WorkingTree(checkout, packages, code, folder)
+    return Guarded(checkout, packages, still_there(import_names, checkout), folder)
 
 
 def _has_joined_a_namespace(package: str, folder: Folder, settings: Settings) -> bool:

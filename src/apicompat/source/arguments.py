@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 import ast
+import bisect
 from typing import NamedTuple
 
 from .statements import Import, SourceText, local_imports
-from .syntax import FunctionNode, dotted_parts, last_name, leaves_of, local_names, parameters_in
+from .syntax import (
+    DEFINITIONS,
+    FunctionNode,
+    dotted_parts,
+    first_line,
+    last_name,
+    leaves_of,
+    local_names,
+    parameters_in,
+)
 
 _TAKE_ANY_KEYWORD = ("dict", "format", "update")
 
@@ -48,11 +58,29 @@ def variadic_use(
     if function.args.vararg is None and function.args.kwarg is None:
         return None
     reader = _VariadicReader(function, statements, text)
+    starred = filter(None, (function.args.vararg, function.args.kwarg))
+    lines = sorted(line for each in starred for line in text.lines_with(each.arg, function))
     for statement in function.body:
-        for node in ast.walk(statement):
+        for node in _nodes_on(lines, statement):
             reader.read(node)
     use = reader.use()
     return use if any(use) else None
+
+
+def _nodes_on(lines: list[int], statement: ast.stmt) -> list[ast.AST]:
+    """In the order of `ast.walk`, which is slow, less all that lies wholly on other lines."""
+    nodes: list[ast.AST] = []
+    pending: list[ast.AST] = [statement]
+    for node in pending:  # which grows
+        if isinstance(node, (ast.stmt, ast.expr)):
+            first = first_line(node) if isinstance(node, DEFINITIONS) else node.lineno
+            index = bisect.bisect_left(lines, first)
+            if index == len(lines) or lines[index] > (node.end_lineno or first):
+                continue
+        nodes.append(node)
+        if type(node) is not ast.Name:
+            pending += ast.iter_child_nodes(node)
+    return nodes
 
 
 def _removes_key(lookup: ast.expr) -> bool:

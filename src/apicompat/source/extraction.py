@@ -43,8 +43,8 @@ _MAKES_NAMES = re.compile(
 
 # The word must end its phrase: in "private keys" it is about another thing.
 _ENDS = r"(?=\s*($|[.,;:!(]|-\s|--|\N{EM DASH}|(and|only|so|to)\b(?!\s(public|external))))"
-_KEEP_OUT = re.compile(
-    rf"""
+_KEEP_OUT_WORDS = ("private", "internal", "implementation detail", " api")  # it is slow to compile
+_KEEP_OUT = rf"""(?x)
     \b(this|the\ contents\ of\ this)\ (sub)?(module|package|file)(\ and\ [\w ]{{1,30}})?\ (is|are)\s
         ((considered|intended|meant|strictly|purely|entirely|only|to\ be|an?)\ )*
         ( (private|internal)(\ (api|module|package))?{_ENDS}
@@ -57,9 +57,7 @@ _KEEP_OUT = re.compile(
     | \A\W*(private|internal)\ module({_ENDS}|\ (for|that|which|with|containing)\b)
     | \A\W*(private|internal)\ api\W+((do\ not|don't)\ (use|import|rely)|(may|subject\ to)\ change)
     | \A\W*(for\ )?internal\ use\ only
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    """
 
 _TAKING_INPUT = frozenset("input parse_args parse_known_args".split())
 # No hook sees what a database's driver does.
@@ -70,7 +68,7 @@ _ACTING = _SURE_SIGNS.union(
 )
 
 
-def extract(source: str, with_outline: bool = True) -> Facts:
+def extract(source: str) -> Facts:
     module = ast.parse(source)
     text = SourceText(source)
     facts = no_facts()
@@ -82,7 +80,7 @@ def extract(source: str, with_outline: bool = True) -> Facts:
         may_make_names=_may_make_names(source),
         is_script=_is_script(module, source),
         may_refuse=any(map(_may_refuse, statements_in(module.body))),
-        outline=outline_of(module, text.lines) if with_outline else facts.outline,
+        outline=outline_of(module, text.lines),
         mentions_argparse="argparse" in source,
     )
 
@@ -99,8 +97,9 @@ def _may_refuse(statement: ast.stmt) -> bool:
 
 def _may_make_names(source: str) -> bool:
     """The words are looked for first, since the pattern is slow."""
-    has_word = any(word in source for word in _NAME_MAKING_WORDS)
-    return has_word and _MAKES_NAMES.search(source) is not None
+    words = [word for word in _NAME_MAKING_WORDS if word in source]
+    lines = source.split("\n") if words else []
+    return any(_MAKES_NAMES.search(line) for word in words for line in lines if word in line)
 
 
 class _Extractor:
@@ -267,7 +266,8 @@ def _says_private(module: ast.Module) -> bool:
     docstring = ast.get_docstring(module, clean=False) or ""
     if any(line.strip() == ":meta private:" for line in docstring.splitlines()):
         return True
-    return _KEEP_OUT.search(" ".join(docstring.replace("*", "").split())) is not None
+    text = " ".join(docstring.replace("*", "").lower().split())
+    return any(word in text for word in _KEEP_OUT_WORDS) and bool(re.search(_KEEP_OUT, text))
 
 
 def _is_script(module: ast.Module, source: str) -> bool:

@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ..model.conditions import ALWAYS, NEVER
+from ..model.identity import address
 from .facts import (
     Binding,
     ClassStatement,
@@ -388,10 +389,13 @@ def _or_builtin(choices: list[Choice], name: str) -> list[Choice]:
 
 def _merged(choices: Iterable[Choice]) -> list[Choice]:
     """One for each origin, in the order of the source."""
+    choices = list(choices)
+    if len(choices) == 1 and choices[0].when is ALWAYS:  # as for nearly every name
+        return choices
     by_origin: dict[object, Choice] = {}
     for when, origin in choices:
         binding = origin.definition and origin.definition.binding
-        key = (origin.dotted, id(binding), origin.attributes)
+        key = (origin.dotted, address(binding), origin.attributes)
         if key in by_origin:
             when |= by_origin[key].when
         if when != NEVER:

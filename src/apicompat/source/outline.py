@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from .syntax import FunctionNode, docstring_line, first_line, statements_in
 
 _DIGEST_SIZE = 12
+_ONLY_A_COMMENT = re.compile(rb"\s*($|#(?!.*(\"{3}|'{3})))")  # with those, it may end a string
 
 
 class Outline(NamedTuple):
@@ -21,20 +23,21 @@ class Outline(NamedTuple):
 
 def outline_of(module: ast.Module, lines: list[bytes]) -> Outline:
     """The comments and blank lines between statements are no part of it."""
-    outside = [line + b"\n" for line in (*lines, b"")]  # an empty one has been taken out
-    _blank_comments_above(len(outside), outside)
+    outside: list[bytes | None] = [*lines, b""]  # None for a line that has been taken out
+    _take_out_comments_above(len(outside), outside)
     bodies = []
     statements = statements_in(module.body)
     for statement in statements:  # which grows
-        _blank_comments_above(first_line(statement), outside)
+        first = first_line(statement)
+        _take_out_comments_above(first, outside)
         if isinstance(statement, ast.ClassDef):
             statements += statements_in(statement.body)
         elif isinstance(statement, FunctionNode) and (start := _start_of_body(statement, lines)):
             end = statement.end_lineno or start
-            bodies.append((first_line(statement), end, _digest(lines[start - 1 : end])))
-            _blank_comments_above(start, outside)
-            outside[start - 1 : end] = [b""] * (end - start + 1)
-    return Outline(_digest([line for line in outside if line]), tuple(bodies))
+            bodies.append((first, end, _digest(lines[start - 1 : end])))
+            _take_out_comments_above(start, outside)
+            outside[start - 1 : end] = [None] * (end - start + 1)
+    return Outline(_digest([line for line in outside if line is not None]), tuple(bodies))
 
 
 def _start_of_body(function: FunctionNode, lines: list[bytes]) -> int | None:
@@ -45,13 +48,12 @@ def _start_of_body(function: FunctionNode, lines: list[bytes]) -> int | None:
     return first_line(body[0])
 
 
-def _blank_comments_above(line: int, lines: list[bytes]) -> None:
-    for index in reversed(range(line - 1)):
-        text = lines[index].strip()
-        may_end_a_string = b'"""' in text or b"'''" in text
-        if text and (may_end_a_string or not text.startswith(b"#")):
-            return
-        lines[index] = b""
+def _take_out_comments_above(line: int, lines: list[bytes | None]) -> None:
+    """As far as one that is out already, above which this has been done."""
+    index = line - 2
+    while index >= 0 and (text := lines[index]) is not None and _ONLY_A_COMMENT.match(text):
+        lines[index] = None
+        index -= 1
 
 
 def _digest(lines: list[bytes]) -> bytes:

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
+from ..model.identity import address
 from ..model.paths import name_of, parent_of
 from .facts import Binding, ClassStatement, Facts, FunctionStatement, is_decorated
 from .imports import ModuleName
@@ -95,7 +96,7 @@ class Definition(Generic[B_co]):
         return isinstance(other, Definition) and self.binding is other.binding
 
     def __hash__(self) -> int:
-        return id(self.binding)
+        return address(self.binding)
 
     @property
     def scope(self) -> Scope:

@@ -136,6 +136,12 @@ class SourceText:
     def of_optional(self, node: ast.expr | None) -> str | None:
         return None if node is None else self.of(node)
 
+    def lines_with(self, name: str, node: ast.stmt) -> list[int]:
+        """Those of the statement that may have the name. Unicode has several spellings."""
+        lines = self.lines[node.lineno - 1 : node.end_lineno]
+        word, numbered = name.encode(), enumerate(lines, node.lineno)
+        return [number for number, line in numbered if word in line or not line.isascii()]
+
     def parameters(self, args: ast.arguments) -> tuple[WrittenParameter, ...]:
         parameters = []
         for arg, kind, default in parameters_in(args):

@@ -161,7 +161,9 @@ def first_parameter(function: FunctionNode) -> ast.arg | None:
 
 def first_line(node: ast.stmt) -> int:
     """With its decorators, as a function's code object counts it."""
-    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    if isinstance(node, DEFINITIONS) and node.decorator_list:
+        return node.decorator_list[0].lineno
+    return node.lineno
 
 
 def docstring_line(body: list[ast.stmt]) -> int | None:

@@ -33,10 +33,12 @@ def test_stored_facts_come_back_with_their_classes(file, folder):
     assert repr(loaded) == repr(extract(SOURCE))
 
 
-def test_an_edit_replaces_the_entry(file, folder):
+def test_an_entry_serves_any_file_with_that_content_and_no_other(file, folder):
+    file = file.rename(file.with_name("moved.py"))
+    FactCache(str(folder)).load(str(file))
+    assert len(list(folder.iterdir())) == 1
     file.write_text("edited = 1")
     assert list(FactCache(str(folder)).load(str(file)).names) == ["edited"]
-    assert len(list(folder.iterdir())) == 1
 
 
 def test_a_damaged_entry_is_passed_over(file, folder):

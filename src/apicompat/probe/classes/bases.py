@@ -10,6 +10,7 @@ import numbers
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...model.identity import address
 from ...source.definitions import module_stub
 from ...source.facts import expression_of
 from ...source.lineage import lineage
@@ -98,12 +99,14 @@ def typed_dict_ancestors(package: Package, cls: type) -> list[type]:
         live = map(live_object, package.source.bases(definition) if definition else ())
         return [base for base in live if is_class(base) and is_typed_dict(base)]
 
-    return [each for each in lineage(cls, bases_of, id, shared_last=False)[1:] if each is not None]
+    return [
+        each for each in lineage(cls, bases_of, address, shared_last=False)[1:] if each is not None
+    ]
 
 
 def passes_for(package: Package, cls: type) -> set[str]:
     """The names of the classes that claim it, through `register` or a `__subclasscheck__`."""
-    bases = _virtual_bases(package).get(id(cls), ())
+    bases = _virtual_bases(package).get(address(cls), ())
     return {str(package.type_name(base)) for base in bases}
 
 
@@ -112,17 +115,17 @@ def _virtual_bases(package: Package) -> dict[int, list[type]]:
     """By the id of each public class: those of them, or of the standard ABCs, it passes for."""
     classes = package.classes.values()
     virtual_bases: dict[int, list[type]] = {}
-    ancestries = [set(map(id, mro(cls))) for cls in classes]
+    ancestries = [set(map(address, mro(cls))) for cls in classes]
     for base in (*_STANDARD_REGISTRIES, *classes):
         can_be_asked = _has_own_subclass_check(package, base)
         registered = _registered(base)
         if not can_be_asked and not registered:
             continue
         for cls, ancestry in zip(classes, ancestries, strict=True):
-            if id(base) in ancestry:
+            if address(base) in ancestry:
                 continue
             if ancestry & registered or (can_be_asked and _is_subclass(cls, base)):
-                virtual_bases.setdefault(id(cls), []).append(base)
+                virtual_bases.setdefault(address(cls), []).append(base)
     return virtual_bases
 
 
@@ -139,7 +142,7 @@ def _registered(base: type) -> set[int]:
     for reference in abc._get_dump(base)[0]:
         cls = reference()
         if cls is not None and not is_stdlib(module_of(cls)):
-            registered.add(id(cls))
+            registered.add(address(cls))
     return registered
 
 

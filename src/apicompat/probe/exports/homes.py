@@ -7,6 +7,7 @@ import types
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ...model.identity import address
 from ...model.paths import is_public_path
 from ...source.facts import ClassStatement
 from ...source.names import Source
@@ -51,13 +52,14 @@ class ClassStatements:
                 self._match_all(file)
 
     def find(self, cls: type) -> ClassDefinition | None:
-        if id(cls) not in self._definitions and "<locals>" in qualname(cls).split("."):
+        key = address(cls)
+        if key not in self._definitions and "<locals>" in qualname(cls).split("."):
             self._match_local(cls)
-        return self._definitions.get(id(cls)) or self._skeletons.get(id(cls))
+        return self._definitions.get(key) or self._skeletons.get(key)
 
     def has(self, cls: type) -> bool:
         """Whether the class can be reached by the name that its statement gives it."""
-        return id(cls) in self._definitions or id(cls) in self._skeletons
+        return address(cls) in self._definitions or address(cls) in self._skeletons
 
     def definitions(self) -> list[ClassDefinition]:
         """Of the live classes."""
@@ -94,9 +96,9 @@ class ClassStatements:
     def _match(self, cls: type, file: SourceFile, statement: ClassStatement) -> None:
         if statement.nesting.is_conditional and not self._source.owns(module_of(cls)):
             return  # a fallback that wasn't needed
-        known = self._definitions.get(id(cls))
+        known = self._definitions.get(address(cls))
         if known is None or (_holds_code(statement, cls) and not _holds_code(known.binding, cls)):
-            self._definitions[id(cls)] = Definition(file, statement)
+            self._definitions[address(cls)] = Definition(file, statement)
 
 
 def _holds_code(statement: ClassStatement, cls: type) -> bool:

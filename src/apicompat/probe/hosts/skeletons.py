@@ -16,6 +16,7 @@ import typing
 from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, NEVER, Condition, all_of
+from ...model.identity import address
 from ...model.paths import name_of, parent_of
 from ...source.facts import FunctionStatement, expression_of
 from ...source.guards import UNTOLD, Choice, varies
@@ -114,13 +115,13 @@ class Skeletons:
 
     def is_doubtful(self, value: object) -> bool:
         """Whether running its statement may give more than the skeleton has."""
-        return value is UNSEEN or id(value) in self._doubtful
+        return value is UNSEEN or address(value) in self._doubtful
 
     def has_varying_base(self, definition: AnyDefinition | None) -> bool:
         """For a class that derives from one or another of the package's own."""
         if not defines_class(definition):
             return False
-        key = id(definition.binding)
+        key = address(definition.binding)
         if key not in self._bases_that_vary:
             self._bases_that_vary[key] = False  # ends a cycle
             self._bases_that_vary[key] = any(map(self._varies, self.base_choices(definition)))
@@ -148,7 +149,7 @@ class Skeletons:
         definition = definition_of(origin)
         if definition is None:
             return [(ALWAYS, self.modules.get(origin.dotted, UNSEEN))]
-        key = id(definition.binding)
+        key = address(definition.binding)
         if key not in self._made:
             self._made[key] = [(ALWAYS, UNSEEN)]  # ends a cycle
             self._made[key] = self._make(definition, origin)
@@ -180,7 +181,7 @@ class Skeletons:
             return [(ALWAYS, _placeholder(node, definition.scope, self._source))]
         function = function_skeleton(definition)
         if has_unknown_decorator(definition.binding):
-            self._doubtful.add(id(function))
+            self._doubtful.add(address(function))
         return [(ALWAYS, function)]
 
     def _classes(self, definition: ClassDefinition, origin: Origin) -> list[tuple[Condition, Any]]:
@@ -192,7 +193,7 @@ class Skeletons:
         for bases in itertools.islice(ancestries, _MOST_ANCESTRIES):
             if (when := all_of(each.when for each in bases)) != NEVER:
                 cls = self._class(definition, node, [each.value for each in bases])
-                self.class_definitions[id(cls)] = definition
+                self.class_definitions[address(cls)] = definition
                 classes.append((when, cls))
         if classes and is_class(live := live_object(origin)):
             self.twins.append((live, classes[0][1]))
@@ -227,12 +228,12 @@ class Skeletons:
             definition.binding.decorators
         )
         if not is_plain or not all(map(self._is_plain_base, cls.__mro__[1:])):
-            self._doubtful.add(id(cls))
+            self._doubtful.add(address(cls))
         return cls
 
     def _is_plain_base(self, base: type) -> bool:
         """Whether it leaves its subclasses as they are written."""
-        if id(base) in self.foreign_bases.names or id(base) in self._doubtful:
+        if address(base) in self.foreign_bases.names or address(base) in self._doubtful:
             return False
         if is_stdlib(module_of(base)):
             return True
@@ -297,7 +298,7 @@ class ForeignBases:
             else:
                 cls = type("StandIn", (), {})
             self._stand_ins[dotted] = cls
-            self.names[id(cls)] = dotted
+            self.names[address(cls)] = dotted
         return self._stand_ins[dotted]
 
 

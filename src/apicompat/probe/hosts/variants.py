@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...model.conditions import ALWAYS, Condition, any_of
+from ...model.identity import address
 from ...source.facts import Binding, bindings_run, effective, expression_of, imports_in
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
@@ -188,7 +189,7 @@ def renamed_classes(hosts: Hosts, statements: ClassStatements) -> Mapping[int, s
         return {}
     fallbacks = _fallback_bases(statements.definitions(), hosts.skeletons, hosts.source)
     standard = {
-        id(cls): name
+        address(cls): name
         for old, name in _RENAMED.items()
         if is_class(cls := loaded(old)) and not hosts.source.owns(old)
     }
@@ -207,7 +208,7 @@ def _fallback_bases(
                 continue
             for base in (live_object(each.origin) for each in choices):
                 if is_class(base) and base is not object:
-                    names[id(base)] = kept.origin.dotted
+                    names[address(base)] = kept.origin.dotted
     return names
 
 

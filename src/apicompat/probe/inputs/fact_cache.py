@@ -1,4 +1,4 @@
-"""Source facts stored by content, so that a file is parsed once, by either process."""
+"""Source facts stored by content, so that a file is parsed once, by whichever process is first."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import pickle
 import sys
 import warnings
 import zlib
+from collections.abc import Iterator
 
 from ...source import arguments, bodies, facts, imports, outline, statements
 from ...source.extraction import extract
@@ -17,6 +18,9 @@ from ...source.facts import Facts
 from ...source.statements import decoded
 from .files import read_source
 from .watching import read_unwatched
+
+if sys.platform != "win32":
+    import fcntl
 
 _CHECKSUM_SIZE = 4
 _KINDS_OF_FACT = {
@@ -37,11 +41,9 @@ class _FactUnpickler(pickle.Unpickler):
 
 
 class FactCache:
-    """An entry holds the digests of its source and of the extractor, a checksum, and the facts."""
+    """An entry is named for its source and for the extractor. It holds a checksum and the facts."""
 
-    def __init__(self, folder: str, is_kept: bool = True) -> None:
-        """Only a folder that is kept for another run has a use for outlines."""
-        self._is_kept = is_kept
+    def __init__(self, folder: str) -> None:
         self.loaded: dict[str, Facts] = {}  # by file
         self._folder = folder
         self._extractor = _digest_of_extractor()
@@ -50,53 +52,66 @@ class FactCache:
         """The facts of a file; none if it can't be read or parsed."""
         if file not in self.loaded:
             source, digest = _read(file)
-            self.loaded[file] = self.stored(file, digest) or self._extract(file, source, digest)
+            found = self.stored(digest)
+            if found is None:
+                with _locked(self._entry(digest), wait=True):
+                    found = self.stored(digest) or self._extract(source, digest)
+            self.loaded[file] = found
         return self.loaded[file]
 
-    def stored(self, file: str, digest: bytes) -> Facts | None:
-        """The facts that the file had when its source had this digest."""
-        key = digest + self._extractor
-        entry = io.BytesIO(read_unwatched(self._entry(file)))
-        if entry.read(len(key)) != key:
-            return None
-        checksum = entry.read(_CHECKSUM_SIZE)
-        payload = entry.read()
-        if checksum != _checksum(payload):
+    def stored(self, digest: str) -> Facts | None:
+        """Those of the source that has this digest."""
+        entry = read_unwatched(self._entry(digest))
+        checksum, payload = entry[:_CHECKSUM_SIZE], entry[_CHECKSUM_SIZE:]
+        if not payload or checksum != _checksum(payload):
             return None
         loaded: Facts = _FactUnpickler(io.BytesIO(payload)).load()
         return loaded
 
-    def prepare(self, file: str) -> bytes:
-        """Store a file's facts, unless they are there already. Returns its source's digest."""
+    def prepare(self, file: str) -> str:
+        """Store a file's facts, unless another process sees to it. Returns its source's digest."""
         source, digest = _read(file)
-        key = digest + self._extractor
-        if read_unwatched(self._entry(file), len(key)) != key:
-            self._extract(file, source, digest)
+        with _locked(self._entry(digest), wait=False) as is_ours:
+            if is_ours and not read_unwatched(self._entry(digest), 1):
+                self._extract(source, digest)
         return digest
 
-    def _entry(self, file: str) -> str:
-        # One entry per file and interpreter, so that edits don't make the cache grow.
-        name = hashlib.sha256(os.fsencode(file + sys.version)).hexdigest()[:32]
-        return os.path.join(self._folder, name)
+    def _entry(self, digest: str) -> str:
+        name = hashlib.sha256(self._extractor + digest.encode()).hexdigest()[:40]
+        return os.path.join(self._folder, f"facts-{name}")
 
-    def _extract(self, file: str, source: bytes, digest: bytes) -> Facts:
+    def _extract(self, source: bytes, digest: str) -> Facts:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                extracted = extract(decoded(source), with_outline=self._is_kept)
+                extracted = extract(decoded(source))
             payload = pickle.dumps(extracted, pickle.HIGHEST_PROTOCOL)
         except (SyntaxError, ValueError, RecursionError):
             return facts.no_facts()
         # No rename: the checksum exposes an entry that is half written.
-        with contextlib.suppress(OSError), open(self._entry(file), "wb") as stream:
-            stream.write(digest + self._extractor + _checksum(payload) + payload)
+        with contextlib.suppress(OSError), open(self._entry(digest), "wb") as stream:
+            stream.write(_checksum(payload) + payload)
         return extracted
 
 
-def _read(file: str) -> tuple[bytes, bytes]:
+@contextlib.contextmanager
+def _locked(entry: str, *, wait: bool) -> Iterator[bool]:
+    """False if another process has the lock. Where there are none, two may do the same work."""
+    is_ours = True
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            try:
+                stream = stack.enter_context(open(entry, "ab", buffering=0))
+                fcntl.flock(stream, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                is_ours = not isinstance(error, BlockingIOError)
+        yield is_ours
+
+
+def _read(file: str) -> tuple[bytes, str]:
     """The source and its digest."""
     source = read_source(file)
-    return source, hashlib.sha256(source).digest()
+    return source, hashlib.sha256(source).hexdigest()
 
 
 def _digest_of_extractor() -> bytes:

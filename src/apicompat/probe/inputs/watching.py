@@ -71,6 +71,7 @@ class Record:
         # It is told, and may raise, before anything changes outside this process: who asks, and
         # whether that destroys something.
         self.before_acting: Callable[[FrameType, bool], None] = lambda caller, destroys: None
+        self.take_turn: Callable[[], None] = lambda: None  # then this, if the package is acting
 
 
 RECORD = Record()
@@ -238,7 +239,7 @@ def _is_for_the_probe(caller: FrameType) -> bool:
 def _note_open(caller: FrameType, path: Any, mode: object, flags: int) -> None:
     file = _absolute(path)
     if flags & (os.O_WRONLY | os.O_RDWR) and not file.startswith(_OF_THE_MACHINE):
-        RECORD.before_acting(caller, bool(flags & os.O_TRUNC))
+        _note_act(caller, bool(flags & os.O_TRUNC))
     if flags & (os.O_TRUNC | os.O_EXCL):
         RECORD.written_files.add(file)
     elif (
@@ -286,17 +287,23 @@ def _note_library(caller: FrameType, name: object) -> None:
     RECORD.may_miss_inputs |= name is not None  # ctypes itself opens the interpreter
 
 
+def _note_act(caller: FrameType, destroys: bool) -> None:
+    RECORD.before_acting(caller, destroys)
+    if not _is_for_the_probe(caller):
+        RECORD.take_turn()
+
+
 def _note_change(caller: FrameType, *arguments: object) -> None:
-    RECORD.before_acting(caller, False)
+    _note_act(caller, False)
 
 
 def _note_destruction(caller: FrameType, *arguments: object) -> None:
-    RECORD.before_acting(caller, True)
+    _note_act(caller, True)
 
 
 def _note_delegation(caller: FrameType, *arguments: object) -> None:
     """A command may print the files and the variables that it names."""
-    RECORD.before_acting(caller, False)
+    _note_act(caller, False)
     RECORD.may_miss_inputs = True
     for word in re.findall(r"[\w./~-]+", repr(arguments[:2])):
         if word in os.environ:

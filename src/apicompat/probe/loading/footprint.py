@@ -96,7 +96,7 @@ def _editable(loader: Loader) -> dict[str, Editable]:
     editable = {}
     for file, code in RECORD.code.items():
         if os.path.isabs(file) and file not in RECORD.files:
-            digest = loader.cache.prepare(file).hex()
+            digest = loader.cache.prepare(file)
             editable[file] = Editable(digest, kinds_in(code), lines.get(file, []))
     return editable
 

@@ -13,12 +13,13 @@ from importlib.machinery import (
     PathFinder,
     SourceFileLoader,
 )
-from importlib.util import source_from_cache, spec_from_file_location
+from importlib.util import spec_from_file_location
+from time import sleep as _sleep  # a package may patch `time`
 from types import CodeType
 from typing import Any
 
 from ...model.paths import parent_of, upwards_from, within
-from ..change_times import change_time
+from ..change_times import is_stale
 from ..inputs.files import is_ignored
 from ..inputs.watching import RECORD, depend_on_file, read_unwatched
 from ..objects import top_level
@@ -46,8 +47,16 @@ def prepare_imports(request: Request, status: Status) -> None:
     _write_no_bytecode_in([os.getcwd(), *request.search_paths, *request.sibling_paths])
     _watch_imports(top_level(request.package), status)
     _watch_code()
+    RECORD.take_turn = lambda: _wait_for(request.earlier_runs, status)
     for name in request.hidden:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+
+
+def _wait_for(runs: Sequence[str], status: Status) -> None:
+    """Two versions that are imported at once must not meet, as at a port or at a file."""
+    while any(map(os.path.exists, runs)):
+        status.announce(status.activity)  # or the tool would take this for a hang
+        _sleep(0.02)
 
 
 def _watch_imports(package: str, status: Status) -> None:
@@ -102,11 +111,10 @@ def _watch_code() -> None:
 
 
 def _distrust_stale_bytecode() -> None:
-    """Python accepts bytecode whose source kept its size and its second; demand a newer one."""
     read = SourceFileLoader.get_data
 
     def get_data(self: SourceFileLoader, path: str) -> bytes:
-        if str(path).endswith(".pyc") and _is_stale(str(path)):
+        if str(path).endswith(".pyc") and is_stale(str(path)):
             raise OSError("stale bytecode")
         return read(self, path)
 
@@ -123,23 +131,6 @@ def _write_no_bytecode_in(folders: Sequence[str]) -> None:
             write(self, path, *data, **options)
 
     SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
-
-
-def _is_stale(bytecode: str) -> bool:
-    try:
-        file = source_from_cache(bytecode)
-    except ValueError:
-        return False
-    source = os.stat(file)
-    compiled = os.stat(bytecode)
-    changed = change_time(file, source)
-    if "site-packages" not in file.split(os.sep):
-        return compiled.st_mtime_ns <= max(changed, source.st_mtime_ns)
-    if changed <= change_time(bytecode, compiled):
-        return False
-    # An unpacked image has its files in any order, so only a change after its folder's counts.
-    folder = os.path.dirname(file)
-    return changed > change_time(folder, os.stat(folder))
 
 
 def _redirect_imports(redirect: Redirect) -> None:

@@ -41,7 +41,7 @@ class Loader:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.status = Status(request.status_file)
-        self.cache = FactCache(request.facts_folder, request.keeps_facts)
+        self.cache = FactCache(request.facts_folder)
         self.package = request.package
         self.is_included = matcher(request.include)
         self.is_named_by_include = naming_matcher(request.include)
