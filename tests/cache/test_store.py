@@ -221,7 +221,9 @@ MAKERS = """
     def decorate(function):
         DECORATOR
 
-    def make():
+    SIZE = CONSTANT
+
+    def make(PARAMETERS):
         FACTORY
         return made
 
@@ -240,8 +242,24 @@ BODIES = {
     "IDLE": ["return 1", "pass\n        return 2", "yield", "return Client(*args, **kwargs)"],
     "DECORATOR": ["return function", "return functools.partial(function, 1)", "return Client"],
     "FACTORY": ["def made(a): ...", "def made(b): ...", "made = Client"],
+    "CONSTANT": ["1", "2", "len('')"],
+    "PARAMETERS": ["", "size=1", "*, width=SIZE"],
     "METHOD": ["self.a = 1", "b = 2\n\n            self.a = b", "self.b = 1"],
 }
+
+
+# There are enough classes here that those which an edit leaves alone are not described again.
+USERS = """
+from . import m as _m
+class Heir(_m.Client):
+    @_m.decorate
+    def decorated(self, size=_m.SIZE): ...
+class Caller:
+    def call(self, **options):
+        return _m.make(**options)
+class Bystander:
+    def take(self, client: "_m.Client"): ...
+""" + "".join(f"class Idle{number}: ...\n" for number in range(100))
 
 
 class RandomEdits:
@@ -255,6 +273,7 @@ class RandomEdits:
             except ImportError:
                 pass
         """)
+        project.module(USERS, "users")
         self.edit_body()
         self.edit_data()
 
@@ -294,14 +313,17 @@ def test_random_edits_give_what_no_cache_gives(project, new_python):
 
     update()
     steps = [update, edits.edit_data, *[edits.edit_file] * 2, *[edits.edit_body] * 4]
-    codes = set()
+    codes, has_reused = set(), False
     for _ in range(int(os.environ.get("EDITS", 15))):
         edits.chance.choice(steps)()
         kept = check()
         assert kept == check("--no-cache")
         codes.add(kept[0])
+        has_reused |= any(
+            b'"reused": ["' in each.read_bytes() for each in project.cache.glob("*/snap*")
+        )
     assert codes == {0, 1}
-    assert list(project.cache.glob("*/edit-*"))
+    assert list(project.cache.glob("*/edit-*")) and has_reused
 
 
 def test_a_package_may_claim_any_id_for_monitoring(project, new_python):

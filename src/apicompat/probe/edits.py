@@ -10,8 +10,8 @@ import json
 import sys
 from collections.abc import Collection, Iterator
 from types import CodeType
-from typing import Any
 
+from ..source.changes import less_lines
 from ..source.extraction import extract
 from ..source.facts import Facts
 from ..source.outline import differ_in_idle_bodies
@@ -19,7 +19,6 @@ from ..source.statements import decoded
 from .inputs.fact_cache import FactCache
 
 _IS_FUNCTION = 0x1  # `inspect.CO_OPTIMIZED`; that module is slow to import
-_LINE_FIELDS = ("line", "class_line", "docstring_line")
 
 
 def main(facts_folder: str) -> None:
@@ -43,29 +42,9 @@ def is_harmless(old: Facts, old_kinds: str, lines_run: Collection[int], source: 
     # The compiler finds errors that the parser lets by, and knows which is a generator.
     if kinds_in(compile(source, "", "exec", dont_inherit=True)) != old_kinds:
         return False
-    if _by_turns(_less_local_names(old), {}) != _by_turns(_less_local_names(new), {}):
+    if less_lines(_less_local_names(old)) != less_lines(_less_local_names(new)):
         return False
     return differ_in_idle_bodies(old.outline, new.outline, lines_run)
-
-
-def _by_turns(value: Any, turns: dict[int, int]) -> object:
-    """Facts with each line's turn in place of its number, which an edit may change."""
-    if type(value) is int:  # a key of `functions` or `classes`
-        return turns.setdefault(value, len(turns) + 1)
-    if isinstance(value, dict):
-        return [_by_turns(item, turns) for item in value.items()]
-    if hasattr(value, "_fields"):
-        return type(value), [_field(name, getattr(value, name), turns) for name in value._fields]
-    if isinstance(value, (list, tuple)):
-        return [_by_turns(each, turns) for each in value]
-    return value
-
-
-def _field(name: str, value: Any, turns: dict[int, int]) -> object:
-    if name in ("outline", "last_line"):  # the second only tells which methods are a class's own
-        return None
-    is_line = name in _LINE_FIELDS and value
-    return value if type(value) is int and not is_line else _by_turns(value, turns)
 
 
 def _less_local_names(facts: Facts) -> Facts:

@@ -89,7 +89,7 @@ def _changeable(package: Package, walk: Walk) -> dict[str, tuple[str, ...]]:
         return {}
     names: dict[str, set[str]] = {}
     for path, cls in package.classes.items():
-        if package.statements.find(cls):
+        if path not in walk.reused and package.statements.find(cls):
             written = map(package.statements.written_names, package.own_bases(cls))
             names[path] = set(walk.classes[path].members).union(*written)
     for path, module in package.modules.items():

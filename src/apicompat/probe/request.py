@@ -71,6 +71,8 @@ class Request(NamedTuple):
     read_ahead: bool = True  # a second process parses the source while the package is imported
     parsed_file: str = ""  # that process makes it when it has finished
     earlier_runs: Sequence[str] = ()  # a file of each probe that began first, which goes with it
+    edited: Sequence[str] = ()  # the files that have changed since the run that `basis_file` is of
+    basis_file: str = ""  # it need not exist
     status_file: str = ""
     api_file: str = ""  # it is written first, so that the tool can read it as the probe goes on
     result_file: str = ""

@@ -26,6 +26,19 @@ class ResultLines(NamedTuple):
     api: bytes  # this and the next two are in the model's wire encoding
     hints: bytes
     docstrings: bytes
+    basis: bytes = b""  # what a later run needs to know, to pass over the classes that are as here
+    # If this run has passed over any: the API and the hints of the run whose basis that is.
+    earlier_api: bytes = b""
+    earlier_hints: bytes = b""
+
+    @property
+    def whole_api(self) -> bytes:
+        """Of the last run that described everything."""
+        return self.earlier_api or self.api
+
+    @property
+    def whole_hints(self) -> bytes:
+        return self.earlier_hints or self.hints
 
 
 class Skip(NamedTuple):
@@ -51,6 +64,7 @@ class Header(NamedTuple):
     has_excluded: bool  # `exclude` took something out of the API
     tests: Sequence[str]  # modules that would be public, but are taken for tests
     failed_scripts: Mapping[str, str]  # by name: why it can't be loaded
+    reused: Sequence[str]  # the classes that were passed over
 
 
 class Failure(NamedTuple):

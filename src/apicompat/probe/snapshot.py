@@ -7,6 +7,7 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..model import wire
@@ -29,8 +30,10 @@ from .walk import describe_api
 
 if TYPE_CHECKING:
     from ..model.docstrings import Docstrings
+    from .reuse import Basis
 
 _PROCESS = os.getpid()
+_MANY_CLASSES = 100  # to describe fewer takes hardly longer than to see which have changed
 _RECURSION_LIMIT = 3000
 if sys.platform == "win32" and sys.version_info < (3, 12):
     _RECURSION_LIMIT = 2000  # or the 2 MB stack overflows before there is a RecursionError
@@ -54,7 +57,7 @@ def _take_snapshot(request: Request) -> list[bytes]:
     start_watching(bodies_too=request.watch and request.may_outlive_edits)
     root = loader.load_root()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    api, hints, docstrings, package = _describe(loader)
+    api, hints, docstrings, package, reused, basis = _describe(loader)
     header = Header(
         origin=_origin(root),
         skips=loader.skipped,
@@ -64,11 +67,14 @@ def _take_snapshot(request: Request) -> list[bytes]:
         has_excluded=bool(loader.excluded),
         tests=loader.tests,
         failed_scripts=loader.failed_scripts,
+        reused=reused,
     )
     forget_trees()
     lines = [to_line(header), _encoded(hints, loader.secrets, has_paths=True)]
+    lines.append(wire.encode(docstrings))
+    lines.append(_encoded(basis, loader.secrets, has_paths=True) if basis else b"")
     footprint = find_footprint(loader) if request.watch else None
-    return [*lines, wire.encode(docstrings), to_line(footprint) if footprint else b""]
+    return [*lines, to_line(footprint) if footprint else b""]
 
 
 class _Description(NamedTuple):
@@ -76,6 +82,8 @@ class _Description(NamedTuple):
     hints: Hints  # apart from the API, because they change whenever a line moves
     docstrings: Docstrings | None = None  # if the request asks for them
     package: Package | None = None  # unless the walk needs none
+    reused: Sequence[str] = ()
+    basis: Basis | None = None
 
 
 def _describe(loader: Loader) -> _Description:
@@ -96,7 +104,12 @@ def _describe(loader: Loader) -> _Description:
 
 def _describe_package(package: Package) -> _Description:
     request, secrets = package.loader.request, package.loader.secrets
-    api, walk = describe_api(package)
+    if request.watch and request.may_outlive_edits and len(package.classes) >= _MANY_CLASSES:
+        from .reuse import describe_what_changed
+
+        api, walk, basis = describe_what_changed(package)
+    else:
+        (api, walk), basis = describe_api(package), None
     if request.public != "modules":
         root = dataclasses.replace(api.modules[request.package], public=request.public)
         api = dataclasses.replace(api, modules={**api.modules, request.package: root})
@@ -121,7 +134,7 @@ def _describe_package(package: Package) -> _Description:
         insides = gather_insides(package, walk.members)
         hints = dataclasses.replace(hints, insides={request.package: insides})
     if not request.docstrings:
-        return _Description(api, hints, None, package)
+        return _Description(api, hints, None, package, list(walk.reused), basis)
     from .docstrings import gather_docstrings
 
     docstrings = gather_docstrings(package, walk)

@@ -24,6 +24,9 @@ PRIVATE_MODULE = "_"  # stands for any, in `pkg._.Connection`
 PRIVATE_NAME = "_Private"
 _FOR_MAKING = (*CONSTRUCTORS, "__init_subclass__")
 
+# By module or class: each mention of an unexported class, with the member that makes it.
+Mentions = Mapping[str, list[tuple[str, Mention]]]
+
 
 @dataclass
 class _Reached:
@@ -44,12 +47,16 @@ class _Reached:
 class Reach:
     """`describe` is given one of the `unexported` names, which grow in number as it works."""
 
-    def __init__(self, unexported: Mapping[str, object], describe: Callable[[str], Class]) -> None:
+    def __init__(
+        self, unexported: Mapping[str, object], describe: Callable[[str], Class], known: Mentions
+    ) -> None:
+        """`known` stands for the members of those classes, which the API lacks."""
+        self.mentions = dict(known)
         self.paths: dict[str, str] = {}  # by the name of the definition
         self._unexported = unexported
         self._describe = describe
         self._reached: dict[str, _Reached] = {}
-        self._mentioning: dict[str, set[str]] = {}  # by module or class: the members that do
+        self._known = known
 
     def complete(self, api: Api, package: str) -> Api:
         if not any(self._unexported.values()):
@@ -68,9 +75,10 @@ class Reach:
     def _follow(self, namespace: Namespace) -> list[Class]:
         """The classes that it leads to, and that have members yet to be looked at."""
         news = []
-        for member, mention in mentions_by(namespace):
+        for member, mention in self._known.get(namespace.path) or mentions_by(namespace):
             if self._unexported.get(mention.name):
-                self._mentioning.setdefault(namespace.path, set()).add(member)
+                if namespace.path not in self._known:
+                    self.mentions.setdefault(namespace.path, []).append((member, mention))
                 if self._note(namespace.path, member, mention):
                     news.append(self._reached[mention.name].guarded)
         return news
@@ -105,7 +113,7 @@ class Reach:
             self.paths[name] = path if taken[path] == 1 else f"{path}{taken[path]}"
 
     def _renamed(self, namespace: NamespaceT) -> NamespaceT:
-        names = self._mentioning.get(namespace.path)
+        names = {member for member, _ in self.mentions.get(namespace.path, ())}
         if not names:
             return namespace
         members = dict(namespace.members)

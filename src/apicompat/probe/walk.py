@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..model.api import (
     Api,
@@ -19,6 +19,7 @@ from ..model.api import (
 )
 from ..model.conditions import Condition
 from ..model.identity import address
+from ..model.mentions import Mention
 from ..model.paths import parent_of
 from ..source.definitions import Caller, module_stub
 from ..source.guards import UNTOLD
@@ -41,7 +42,7 @@ from .members.described import Described, DescribedMembers, merged, merged_class
 from .members.functions import describe_function, is_routine
 from .objects import CONSTRUCTORS, abstract_names, is_class, is_module, is_private, module_name, mro
 from .package import Package
-from .unexported import Reach
+from .unexported import Mentions, Reach
 
 _CLASSES_PER_ANNOUNCEMENT = 100
 # A compiled class that defines one of these shows others too.
@@ -52,13 +53,16 @@ _SHARING_A_SLOT = ("__eq__", "__ge__", "__gt__", "__le__", "__lt__", "__delitem_
 class Walk:
     """What each path was made from, for locations and docstrings. It fills as the walk goes on."""
 
-    members: DescribedMembers  # by path, less those written elsewhere
-    class_definitions: dict[str, AnyDefinition | None]
-    classes: dict[str, Class]
+    reused: Mentions  # the classes that are passed over, since the tool has them from before
+    members: DescribedMembers = field(default_factory=dict)  # by path, less those written elsewhere
+    class_definitions: dict[str, AnyDefinition | None] = field(default_factory=dict)
+    classes: dict[str, Class] = field(default_factory=dict)
+    mentions: dict[str, list[tuple[str, Mention]]] = field(default_factory=dict)
+    unexported_paths: dict[str, str] = field(default_factory=dict)  # by each one's definition
 
 
-def describe_api(package: Package) -> tuple[Api, Walk]:
-    walk = Walk({}, {}, {})
+def describe_api(package: Package, reused: Mentions | None = None) -> tuple[Api, Walk]:
+    walk = Walk(reused or {})
     loader, classes = package.loader, package.classes
     modules = {}
     for path, module in package.modules.items():
@@ -67,7 +71,10 @@ def describe_api(package: Package) -> tuple[Api, Walk]:
     for count, path in enumerate(sorted(classes, key=lambda path: len(mro(classes[path])))):
         if count % _CLASSES_PER_ANNOUNCEMENT == 0:
             loader.status.announce(f"reading the classes of {loader.package}")
-        walk.classes[path] = _class(package, walk, path, package.variants[path])
+        if path in walk.reused:
+            walk.classes[path] = Class(path)
+        else:
+            walk.classes[path] = _class(package, walk, path, package.variants[path])
     return _with_unexported(package, walk, Api(modules, walk.classes)), walk
 
 
@@ -76,8 +83,10 @@ def _with_unexported(package: Package, walk: Walk, api: Api) -> Api:
         variants = [(each.when, each.value) for each in package.hosts.unexported[name]]
         return _class(package, walk, name, variants)
 
-    reach = Reach(package.hosts.unexported, describe)
+    reach = Reach(package.hosts.unexported, describe, walk.reused)
     api = reach.complete(api, package.loader.package)
+    walk.mentions.update(reach.mentions)
+    walk.unexported_paths.update(reach.paths)
     for name, path in reach.paths.items():
         walk.class_definitions[path] = walk.class_definitions.pop(name)
         for member in api.classes[path].members:

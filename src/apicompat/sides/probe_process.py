@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import importlib
 import json
 import os
@@ -12,13 +11,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from apicompat.probe import ending
 from apicompat.probe.request import ENTRY, Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
-from apicompat.sides.results import api_in
+from apicompat.sides.results import api_in, hints_in
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import delete_file, replace_files, scratch_folder
@@ -28,7 +28,8 @@ from apicompat.system.progress import Progress
 DROPPED_VARIABLES = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHON_LAZY_IMPORTS")
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 _TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")
-_TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison")
+_TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison", "release.changes")
+_LINES_OF_A_RESULT = 5
 _RUNNING: list[str] = []
 
 Process = subprocess.Popen[bytes]
@@ -55,25 +56,35 @@ def run_probe(
     timeout: float,
     how_to_see: Callable[[str], str],
     progress: Progress,
+    earlier: ResultLines | None = None,
 ) -> tuple[ResultLines, Footprint | None]:
+    """The classes that are as they were in the `earlier` result need not be described."""
     with scratch_folder() as scratch, _in_line(scratch / "running") as earlier_runs:
         request = request._replace(
             read_ahead=request.read_ahead and request.tensorflow is None,
             earlier_runs=earlier_runs,
             parsed_file=str(scratch / "parsed"),
+            basis_file=str(scratch / "basis"),
             status_file=str(scratch / "status"),
             api_file=str(scratch / "api"),
             result_file=str(scratch / "result"),
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
+        if earlier:
+            replace_files({scratch / "basis": earlier.basis})
         try:
             with _started(request, python, cwd, scratch) as worker:
-                code = _wait(worker, request, scratch, timeout, progress)
+                code = _wait(worker, request, _meanwhile(request, earlier), timeout, progress)
         except OSError as error:
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
-        return _read_result(scratch, code, request, python, timeout, how_to_see)
+        lines, footprint = _read_result(scratch, code, request, python, timeout, how_to_see)
+    if earlier and json.loads(lines.header)["reused"]:
+        lines = lines._replace(
+            basis=earlier.basis, earlier_api=earlier.whole_api, earlier_hints=earlier.whole_hints
+        )
+    return lines, footprint
 
 
 @contextlib.contextmanager
@@ -89,11 +100,14 @@ def _in_line(file: Path) -> Iterator[list[str]]:
         delete_file(file)
 
 
-def _needed_next(request: Request) -> list[str]:
-    """The tool's modules to load while it waits. After a small edit there is likely a finding."""
-    if request.read_ahead:
-        return list(_TO_COMPARE)
-    return [*_TO_COMPARE, *_TO_JUDGE]
+def _meanwhile(request: Request, earlier: ResultLines | None) -> list[Callable[[], object]]:
+    """What the tool can do while it waits. After a small edit there is likely a finding."""
+    names = _TO_COMPARE if request.read_ahead else (*_TO_COMPARE, *_TO_JUDGE)
+    steps: list[Callable[[], object]] = []
+    steps += [partial(importlib.import_module, f"apicompat.{name}") for name in names]
+    if earlier:
+        steps += [partial(api_in, earlier.whole_api), partial(hints_in, earlier.whole_hints)]
+    return steps
 
 
 def _has_a_core_free(request: Request) -> bool:
@@ -120,26 +134,30 @@ def _read_result(
             raise ApicompatError(message)
         kind = MissingModuleError if failure.lacks_module else FailedImportError
         raise kind(message, request.package, Skip(*failure.cause))
-    if code != 0 or len(lines) != len(ResultLines._fields):
+    if code != 0 or len(lines) != _LINES_OF_A_RESULT:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
-    header, hints, docstrings, footprint = lines
-    result = ResultLines(header, _contents(scratch / "api").removesuffix(b"\n"), hints, docstrings)
+    header, *others, footprint = lines
+    result = ResultLines(header, _contents(scratch / "api").removesuffix(b"\n"), *others)
     return result, Footprint(**json.loads(footprint)) if footprint else None
 
 
 def _wait(
-    worker: Process, request: Request, scratch: Path, timeout: float, progress: Progress
+    worker: Process,
+    request: Request,
+    meanwhile: Sequence[Callable[[], object]],
+    timeout: float,
+    progress: Progress,
 ) -> int | None:
     """The probe's exit code, or None if it was stuck on one step for too long."""
     waiter = threading.Thread(target=worker.wait, daemon=True)  # `wait(timeout)` would poll
     waiter.start()
     last_status = None
     since = time.monotonic()
-    to_load = _needed_next(request)
+    scratch, to_do = Path(request.status_file).parent, list(meanwhile)
     is_decoded = False
     while True:
-        while to_load and waiter.is_alive() and _has_a_core_free(request):
-            importlib.import_module(f"apicompat.{to_load.pop(0)}")
+        while to_do and waiter.is_alive() and _has_a_core_free(request):
+            to_do.pop(0)()
         if not is_decoded and (line := _contents(scratch / "api")).endswith(b"\n"):
             is_decoded = True
             api_in(line.removesuffix(b"\n"))
@@ -207,7 +225,7 @@ def contained(
     `mark` is a name that no other run has.
     """
     variables = {**variables, ending.RUN_MARK: mark}
-    start = functools.partial(processes.start, cwd=cwd, variables=variables)
+    start = partial(processes.start, cwd=cwd, variables=variables)
     if sys.platform == "win32":
         return _in_a_job(start, command, reader)
     return _in_a_group(start, command, reader or [command[0], "-I", "-S", ending.__file__], mark)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from apicompat.model.paths import parent_of
 from apicompat.probe.result import Header, ResultLines, Skip
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
@@ -18,6 +19,7 @@ if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
 
 
 _Value = TypeVar("_Value")
+_HINTS_OF_CLASSES = ("locations", "unexplained", "changeable", "restated")  # by class or member
 
 
 class Result:
@@ -29,13 +31,17 @@ class Result:
         lines: ResultLines,
         how_to_see: Callable[[str], str],
         edited: Collection[str] = (),
-        ask_again: Callable[[], Result] | None = None,
+        ask_again: Callable[[bool], Result] | None = None,
     ) -> None:
-        """`edited` are the files that have changed since, in ways that leave the API as it was."""
+        """`edited` are the files that have changed since, in ways that leave the API as it was.
+
+        `ask_again` runs the probe, and is told whether that may pass over unchanged classes.
+        """
         self.package = package
         self.header = Header(**json.loads(lines.header))
         self.skips = {path: Skip(*fields) for path, fields in self.header.skips.items()}
         self.lines = lines
+        self._reused = set(self.header.reused)
         self._edited = edited
         self._ask_again = functools.cache(ask_again) if ask_again else None
         self._how_to_see = how_to_see
@@ -52,25 +58,44 @@ class Result:
 
     @functools.cached_property
     def api(self) -> Api:
-        return api_in(self.lines.api)
+        api = api_in(self.lines.api)
+        if not self._reused:
+            return api
+        earlier = api_in(self.lines.earlier_api).classes
+        classes = {**api.classes, **{path: earlier[path] for path in self._reused}}
+        return dataclasses.replace(api, classes=classes)
 
     @functools.cached_property
     def hints(self) -> Hints:
-        from apicompat.model import insides
+        hints = hints_in(self.lines.hints)
+        if not self._reused:
+            return hints
+        earlier = hints_in(self.lines.earlier_hints)
+        merged = {}
+        for field in _HINTS_OF_CLASSES:
+            entries = getattr(earlier, field).items()
+            kept = {path: entry for path, entry in entries if self._is_reused(path)}
+            merged[field] = kept | getattr(hints, field)
+        return dataclasses.replace(hints, **merged)
 
-        hints: Hints = decode_api(self.lines.hints, insides)
-        return hints
+    def _is_reused(self, path: str) -> bool:
+        """For a class or a member."""
+        return (path if path in self.api.classes else parent_of(path)) in self._reused
 
     def location_of(self, path: str) -> Location:
         """An edit may have moved it, and only a finding is worth an import to learn where."""
         file, line = self.hints.locations[path]
         if self._ask_again and os.path.abspath(file) in self._edited:
-            return self._ask_again().hints.locations.get(path, (file, line))
+            return self._ask_again(True).hints.locations.get(path, (file, line))
         return file, line
+
+    def may_be_a_hook(self, path: str) -> bool:
+        return path in self.hints.hook_calls or self._is_reused(path)
 
     def calls_of(self, hook: str) -> tuple[Arguments, ...]:
         """An edit to any body may have changed them."""
-        result = self._ask_again() if self._ask_again and self._edited else self
+        is_stale = self._edited or self._is_reused(hook)
+        result = self._ask_again(False) if self._ask_again and is_stale else self
         return result.hints.hook_calls.get(hook, ())
 
     @functools.cached_property
@@ -87,6 +112,14 @@ def api_in(line: bytes) -> Api:
     api: Api = decode_api(line)
     classes = {path: _with_canonical_descriptor(cls) for path, cls in api.classes.items()}
     return dataclasses.replace(api, classes=classes)
+
+
+@functools.lru_cache(maxsize=2)
+def hints_in(line: bytes) -> Hints:
+    from apicompat.model import insides
+
+    hints: Hints = decode_api(line, insides)
+    return hints
 
 
 def decode_api(line: bytes, *other_modules: ModuleType) -> Any:
@@ -188,6 +221,6 @@ class _DeferredLocations(_DeferredHint):
 class _DeferredCalls(_DeferredHint):
     def __getitem__(self, key: str) -> Any:
         for result in self._results:
-            if key in result.hints.hook_calls:
+            if result.may_be_a_hook(key):
                 return result.calls_of(key)
         raise KeyError(key)

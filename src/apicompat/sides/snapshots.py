@@ -78,7 +78,7 @@ class Snapshot:
         """Of the API and what it lacks: an edit that only moves lines leaves it as it was."""
         lacks = [(path, skip.is_broken) for path, skip in self.skips.items()]
         others = [(each.header.skipped_contents, each.header.has_excluded) for each in self.results]
-        apis = [result.lines.api for result in self.results]
+        apis = [line for each in self.results for line in (each.lines.api, each.lines.earlier_api)]
         return digest([repr((lacks, others)).encode(), *apis])
 
     @property
@@ -185,7 +185,7 @@ def _result_of(
     key = _cache_key(request, checkout, needs, copy)
     kept = find_snapshot(cache, key) if cache else None
 
-    def ask() -> Result:
+    def ask(may_reuse: bool) -> Result:
         if copy:
             copy.fill()
         elif needs.dependencies and _is_the_projects_own(request, checkout):
@@ -195,15 +195,18 @@ def _result_of(
         asked = request._replace(read_ahead=read_ahead, facts_folder=str(checkout.facts.folder))
         if cache is None or (started := cache.start()) is None:
             return Result(request.package, _probe(asked, checkout, advise, progress)[0], advise)
-        lines, footprint = _probe(asked._replace(watch=True), checkout, advise, progress)
+        earlier = None
+        if may_reuse and kept and kept.has_same_surroundings and kept.lines.basis:
+            asked, earlier = asked._replace(edited=kept.changed_files), kept.lines
+        lines, footprint = _probe(asked._replace(watch=True), checkout, advise, progress, earlier)
         if footprint:
             keep_snapshot(cache, key, lines, footprint, python, started, copy)
-        return Result(request.package, lines, advise)
+        return Result(request.package, lines, advise, ask_again=ask)
 
     if cache and kept and kept.still_holds(cache, checkout.facts, python):
         lines = copy.from_kept(kept.lines) if copy else kept.lines
         return Result(request.package, lines, advise, kept.changed_files, ask)
-    return ask()
+    return ask(True)
 
 
 def _source_files(request: Request, checkout: Checkout) -> Iterator[Path] | None:
@@ -231,13 +234,17 @@ def _cache_key(request: Request, checkout: Checkout, needs: Needs, copy: Copy | 
 
 
 def _probe(
-    request: Request, checkout: Checkout, how_to_see: Callable[[str], str], progress: Progress
+    request: Request,
+    checkout: Checkout,
+    how_to_see: Callable[[str], str],
+    progress: Progress,
+    earlier: ResultLines | None = None,
 ) -> tuple[ResultLines, Footprint | None]:
     from apicompat.sides.probe_process import MissingModuleError, run_probe
 
     python, timeout = find_python(checkout), checkout.settings.timeout
     try:
-        return run_probe(request, python, checkout.root, timeout, how_to_see, progress)
+        return run_probe(request, python, checkout.root, timeout, how_to_see, progress, earlier)
     except MissingModuleError as error:
         if not is_own_python(python, checkout.settings):
             raise

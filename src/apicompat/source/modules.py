@@ -64,10 +64,14 @@ class Modules:
             self._files[path] = SourceFile(module, path, facts)
         return self._files[path]
 
+    def files_read(self) -> list[SourceFile]:
+        """Those that have been asked for so far, and that have facts."""
+        return [each for each in self._files.values() if each.path.endswith((".py", ".pyi"))]
+
     def paths_read(self) -> list[str]:
-        """Of the package's own Python files, as far as they have been asked for."""
-        own = [each.path for each in self._files.values() if self.owns(each.module)]
-        return [path for path in own if path.endswith(".py")]
+        """Of those, the package's own Python files."""
+        own = [each for each in self.files_read() if self.owns(each.module)]
+        return [each.path for each in own if not each.is_stub]
 
     def is_typed(self, module: str) -> bool:
         """Whether it, or a package around it, has a `py.typed`."""

@@ -38,6 +38,7 @@ from ..loading.loader import Loader
 from ..objects import (
     MISSING,
     attempt,
+    by_identity,
     class_dict,
     home_of,
     instance_dict,
@@ -76,6 +77,7 @@ class Hosts:
     exports: dict[str, list[Export]] = field(default_factory=dict)
     # By where each is defined: the classes that annotations name, and no public name leads to.
     unexported: dict[str, list[Variant]] = field(default_factory=dict)
+    unexported_origins: dict[str, Origin] = field(default_factory=dict)  # how each was found
 
 
 def when_declared(hosts: Hosts, definition: AnyDefinition) -> Condition:
@@ -103,6 +105,7 @@ def may_differ(hosts: Hosts, origin: Origin) -> bool:
     return len(bindings) > 1 and all(isinstance(each, Assignment) for each in bindings)
 
 
+@by_identity
 def conditional_members(
     hosts: Hosts, cls: type, definition: ClassDefinition | None
 ) -> dict[str, list[Variant]]:
@@ -157,6 +160,7 @@ def unexported_name(hosts: Hosts, origin: Origin) -> str | None:
         return None
     name = origin.full_name
     if name not in hosts.unexported:
+        hosts.unexported_origins[name] = origin
         hosts.unexported[name] = (
             [] if hosts.loader.matches_exclude(name) else _unexported_classes(hosts, origin)
         )

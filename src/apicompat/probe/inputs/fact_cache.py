@@ -45,6 +45,8 @@ class FactCache:
 
     def __init__(self, folder: str) -> None:
         self.loaded: dict[str, Facts] = {}  # by file
+        self.digests: dict[str, str] = {}  # of the source of each of those
+        self._entries: dict[str, bytes] = {}
         self._folder = folder
         self._extractor = _digest_of_extractor()
 
@@ -56,7 +58,7 @@ class FactCache:
             if found is None:
                 with _locked(self._entry(digest), wait=True):
                     found = self.stored(digest) or self._extract(source, digest)
-            self.loaded[file] = found
+            self.loaded[file], self.digests[file] = found, digest
         return self.loaded[file]
 
     def stored(self, digest: str) -> Facts | None:
@@ -67,6 +69,13 @@ class FactCache:
             return None
         loaded: Facts = _FactUnpickler(io.BytesIO(payload)).load()
         return loaded
+
+    def may_spell(self, file: str, word: str) -> bool:
+        """Whether the facts of a loaded file may have it. To walk them takes far longer."""
+        if file not in self._entries:
+            self._entries[file] = read_unwatched(self._entry(self.digests[file]))
+        entry = self._entries[file]
+        return word.encode() in entry or not entry
 
     def prepare(self, file: str) -> str:
         """Store a file's facts, unless another process sees to it. Returns its source's digest."""

@@ -93,6 +93,22 @@ def depend_on_lines(file: str, lines: range) -> None:
     RECORD.lines.setdefault(os.path.abspath(file), set()).update(lines)
 
 
+@contextlib.contextmanager
+def files_relied_on() -> Iterator[set[str]]:
+    """In the end it has those that were read meanwhile, or of which a function was read or run."""
+    relied_on: set[str] = set()
+    files, lines, count = RECORD.files, RECORD.lines, len(RECORD.bodies)
+    RECORD.files, RECORD.lines = set(), {}
+    try:
+        yield relied_on
+    finally:
+        run = [os.path.abspath(code.co_filename) for code in RECORD.bodies[count:]]
+        relied_on.update(RECORD.files, RECORD.lines, RECORD.own_files.intersection(run))
+        RECORD.files |= files
+        for file, numbers in lines.items():
+            RECORD.lines.setdefault(file, set()).update(numbers)
+
+
 def read_unwatched(file: str, size: int = -1) -> bytes:
     """For whoever depends on less than the whole of a file. Empty if it can't be read."""
     try:
