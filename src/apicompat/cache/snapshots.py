@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -89,8 +91,14 @@ def _are_harmless(
             size += len(source)
     if not questions or size > _MOST_BYTES_TO_JUDGE:
         return not questions
-    command = [python, "-I", "-S", ENTRY, "probe.edits", str(facts.folder)]
-    answers = processes.lines_from(command, stdin=b"\n".join(questions.values()), timeout=_TIMEOUT)
+    if all(each.python == sys.version for each in edited.values()):
+        from apicompat.probe.edits import verdicts
+
+        answers = list(itertools.takewhile(bool, verdicts(str(facts.folder), questions.values())))
+    else:
+        command = [python, "-I", "-S", ENTRY, "probe.edits", str(facts.folder)]
+        edits = b"\n".join(questions.values())
+        answers = list(map(bool, processes.lines_from(command, stdin=edits, timeout=_TIMEOUT)))
     for key in list(questions)[: len(answers)]:  # they end at the first edit that is in doubt
         cache.remember(key, [questions[key]])
     return len(answers) == len(questions)

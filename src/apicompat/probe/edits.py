@@ -1,14 +1,17 @@
 """The probe's job that judges edits. It runs none of the project's code.
 
-It is the project's Python that does this, since the tool's may accept other syntax.
+It is the project's Python that does this, unless the tool's is the very same build, since another
+may accept other syntax.
 """
 
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import sys
-from collections.abc import Collection, Iterator
+import warnings
+from collections.abc import Collection, Iterable, Iterator
 from types import CodeType
 
 from ..source.changes import less_lines
@@ -23,14 +26,23 @@ _IS_FUNCTION = 0x1  # `inspect.CO_OPTIMIZED`; that module is slow to import
 
 def main(facts_folder: str) -> None:
     """Each line of input is an edit, and each that is harmless gets a line. Any doubt ends that."""
-    cache = FactCache(facts_folder)
-    for line in sys.stdin.buffer:
-        (digest, kinds, lines_run), source = json.loads(line)
-        old = cache.stored(digest)
-        text = decoded(bytes.fromhex(source))
-        if old is None or not is_harmless(old, kinds, lines_run, text):
-            return
+    for _ in itertools.takewhile(bool, verdicts(facts_folder, sys.stdin.buffer)):
         print("harmless")
+
+
+def verdicts(facts_folder: str, edits: Iterable[bytes]) -> Iterator[bool]:
+    cache = FactCache(facts_folder)
+    for line in edits:
+        (digest, kinds, lines_run, _), source = json.loads(line)
+        old = cache.stored(digest)
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                text = decoded(bytes.fromhex(source))
+                verdict = old is not None and is_harmless(old, kinds, lines_run, text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            verdict = False
+        yield verdict
 
 
 def is_harmless(old: Facts, old_kinds: str, lines_run: Collection[int], source: str) -> bool:

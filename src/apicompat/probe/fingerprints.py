@@ -11,6 +11,7 @@ import types
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ..model.identity import address
 from ..model.paths import name_of, parent_of
 from ..source.changes import Name, holders_in
 from ..source.facts import Binding
@@ -40,7 +41,10 @@ from .package import Package
 
 # Far enough for a dozen wrappers, or for the alias of a field in a table of a model's fields.
 _REACH, _STEP_INTO_AN_OBJECT = 15, 3
-_SCALARS = frozenset({str, bytes, float, bool, type(None)})
+_SCALARS = frozenset(map(address, (str, bytes, int, float, bool, type(None))))
+_LEAST_ADDRESS = (
+    2**32
+)  # an `id()` differs in every run, and only the source gives a value to the API
 # No description reads these, and some hold much, or what differs in every run.
 _UNREAD = frozenset(
     "__annotations__ __doc__ __firstlineno__ __pydantic_core_schema__ "
@@ -120,12 +124,10 @@ def _of_value(package: Package, value: Any, reach: int) -> Fingerprint:
         return _of_reference(package, value)
     if is_module(value):
         return Fingerprint(module_name(value))
-    if reach < 0:
+    if reach < 0 or (cls is int and abs(value) > _LEAST_ADDRESS):
         return _of_reference(package, cls)
-    if cls in _SCALARS:
+    if address(cls) in _SCALARS:
         return Fingerprint(repr(value))
-    if cls is int:
-        return Fingerprint(hex(value))
     if cls is types.FunctionType:
         return _of_function(package, value, reach)
     return _of_object(package, value, reach)
@@ -154,12 +156,13 @@ def _of_function(package: Package, function: types.FunctionType, reach: int) -> 
     count = code.co_argcount + code.co_kwonlyargcount
     shape = code.co_posonlyargcount, code.co_argcount, code.co_flags, code.co_varnames[:count]
     held = [*(function.__defaults__ or ())]
-    parts = [place, Fingerprint(repr((shape, len(held))))]
+    own = Fingerprint(repr((place.digest, shape, len(held))), place.names)
     for cell in function.__closure__ or ():
         held += gc.get_referents(cell)
     for table in (function.__kwdefaults__, function.__dict__):
         held += [each for item in (table or {}).items() for each in item]
-    return _joined([*parts, *(_of_value(package, each, reach - 1) for each in held)])
+    parts = [_of_value(package, each, reach - 1) for each in held]
+    return _joined([own, *parts]) if parts else own
 
 
 @by_identity

@@ -92,6 +92,7 @@ class Editable(NamedTuple):
     digest: str  # the SHA-256 of its source
     kinds: str  # a digest of what the compiler made of its functions and classes
     lines_run: Sequence[int]  # a line of each function that ran, or whose body was read
+    python: str  # the `sys.version` that made these
 
 
 def to_line(record: Header | Failure | Footprint) -> bytes:

@@ -20,8 +20,8 @@ _EXTENSIONS = tuple(EXTENSION_SUFFIXES)
 _NEAR_AN_END = 2**17  # bytes; an ELF file names what it imports near one of its ends
 # The system's functions through which compiled code reads from outside, as a binary names them.
 _READS_FROM_OUTSIDE = re.compile(
-    rb"\0_{0,2}(w?f?open(at)?|l?x?statx?|f?access(at)?|opendir|(secure_|w)?getenv|dlopen|socket"
-    rb"|popen|system|v?fork|posix_spawnp?|syscall|CreateFile[AW]|GetEnvironmentVariable[AW])(64)?\0"
+    rb"_{0,2}(w?f?open(at)?|l?x?statx?|f?access(at)?|opendir|(secure_|w)?getenv|dlopen|socket"
+    rb"|popen|system|v?fork|posix_spawnp?|syscall|CreateFile[AW]|GetEnvironmentVariable[AW])(64)?"
 )
 
 
@@ -60,7 +60,7 @@ def _can_read_from_outside(extension: str) -> bool:
     data = read_unwatched(extension)
     if data.startswith(b"\x7fELF"):  # whose bulk is often for debugging, and slow to search
         data = data[:_NEAR_AN_END] + data[-_NEAR_AN_END:]
-    return _READS_FROM_OUTSIDE.search(data) is not None
+    return any(map(_READS_FROM_OUTSIDE.fullmatch, set(data.split(b"\0"))))
 
 
 def _trees(package: str, modules: dict[str, object]) -> set[str]:
@@ -97,7 +97,7 @@ def _editable(loader: Loader) -> dict[str, Editable]:
     for file, code in RECORD.code.items():
         if os.path.isabs(file) and file not in RECORD.files:
             digest = loader.cache.prepare(file)
-            editable[file] = Editable(digest, kinds_in(code), lines.get(file, []))
+            editable[file] = Editable(digest, kinds_in(code), lines.get(file, []), sys.version)
     return editable
 
 
