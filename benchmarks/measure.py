@@ -17,10 +17,11 @@ ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITE
 ENVIRONMENT["XDG_CACHE_HOME"] = str(WORK / "bench" / "cache")
 
 
-def run(command, cwd, code=0):
+def run(command, cwd, code=0, **variables):
     """The seconds that the command takes."""
+    environment = ENVIRONMENT | variables
     started = time.perf_counter()
-    result = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
+    result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     seconds = time.perf_counter() - started
     if result.returncode != code:
         sys.exit(f"{command} exited {result.returncode}\n{result.stdout[-2000:]}{result.stderr}")

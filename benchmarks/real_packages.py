@@ -57,6 +57,9 @@ class Repository:
         self.run([*GIT, "add", "-A"])
         self.run([*GIT, "commit", "-m", message])
 
+    def check_in_ci(self):
+        return run(CHECK, self.root, CI="true")
+
     def check_after_adding(self):
         """The check fails, with one finding. The `update` that follows is not timed."""
         with self.file.open("a") as stream:
@@ -92,6 +95,7 @@ def measure(package, python):
     griffe = [python.with_name("griffe"), "check", package, "--search", "src", "--against", "HEAD"]
     timers = {
         "`check --no-cache`": lambda: repository.run([*CHECK, "--no-cache"]),
+        "`check` in CI, with its cache restored": repository.check_in_ci,
         "`check` after adding a definition": repository.check_after_adding,
         "`check` with nothing changed": lambda: repository.run(CHECK),
         "`check` after editing a function's body": repository.check_after_editing_a_body,
