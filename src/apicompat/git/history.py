@@ -38,15 +38,6 @@ class Revision:
     commit: str
 
 
-@dataclass(frozen=True)
-class Blob:
-    """A file in a commit."""
-
-    name: str
-    id: str
-    size: int
-
-
 class TreeEntry(NamedTuple):
     mode: str
     kind: str  # "blob", "tree", or "commit" for a submodule
@@ -253,20 +244,20 @@ def find_files(revision: Revision, names: tuple[str, ...]) -> Sequence[Path]:
     return [revision.top / path for path in paths if path.rpartition("/")[2] in names]
 
 
-def list_folder(revision: Revision, folder: Path) -> list[Blob]:
-    """The files directly in a folder; none if the commit has no such folder."""
-    top = revision.top
-    entries = _entries_in(top, revision.commit, path_in_repository(top, folder))
-    ids = {
+def ids_in(revision: Revision, folder: Path) -> dict[str, str]:
+    """Of the files directly in a folder, by name; none if the commit has no such folder."""
+    entries = _entries_in(revision.top, revision.commit, path_in_repository(revision.top, folder))
+    return {
         posixpath.basename(name): each.id for name, each in entries.items() if each.kind == "blob"
     }
-    if not ids:
-        return []
+
+
+def sizes_of(top: Path, ids: Mapping[str, str]) -> dict[str, int]:
     fetch_at_once(top, ids.values())
     sizes = git_output(top, "cat-file", "--batch-check=%(objectsize)", stdin=_request(ids.values()))
-    # An object that is missing has no size, and `read_blobs` reports it.
+    # An object that is missing has no size, and `read_objects` reports it.
     numbers = [int(size) if size.isdigit() else 0 for size in sizes.splitlines()]
-    return [Blob(name, ids[name], size) for name, size in zip(ids, numbers, strict=True)]
+    return dict(zip(ids, numbers, strict=True))
 
 
 def fetch_at_once(top: Path, ids: Iterable[str]) -> None:
@@ -285,31 +276,24 @@ def _request(ids: Iterable[str]) -> bytes:
     return "".join(f"{each}\n" for each in ids).encode()
 
 
-def read_blobs(revision: Revision, folder: Path, blobs: Sequence[Blob]) -> dict[str, bytes]:
-    """The bytes of each of a folder's files, by its name."""
-    files = {}
-    contents = read_objects(revision.top, [blob.id for blob in blobs])
-    for blob, data in zip(blobs, contents, strict=True):
-        is_pointer = data.startswith(_LFS_POINTER)
-        files[blob.name] = _read_from_lfs(revision, folder / blob.name) if is_pointer else data
-    return files
-
-
-def read_objects(top: Path, ids: Sequence[str]) -> list[bytes]:
-    """From one run of git."""
-    fetch_at_once(top, ids)
-    output = io.BytesIO(git_output(top, "cat-file", "--batch", stdin=_request(ids)))
-    contents = []
-    for each in ids:
+def read_objects(top: Path, ids: Mapping[str, str]) -> dict[str, bytes]:
+    """Under the same names, from one run of git."""
+    fetch_at_once(top, ids.values())
+    output = io.BytesIO(git_output(top, "cat-file", "--batch", stdin=_request(ids.values())))
+    contents = {}
+    for name, each in ids.items():
         size = output.readline().split()[-1]
         if not size.isdigit():
             raise GitError(f"git can't read the object {each[:12]} in {top}; run `git fetch`")
-        contents.append(output.read(int(size)))
+        contents[name] = output.read(int(size))
         output.readline()  # git ends each object with a line break of its own
     return contents
 
 
-def _read_from_lfs(revision: Revision, file: Path) -> bytes:
+def through_lfs(revision: Revision, file: Path, data: bytes) -> bytes:
+    """The file's content, for which `data` may be only a pointer."""
+    if not data.startswith(_LFS_POINTER):
+        return data
     name = f"{revision.commit}:{path_in_repository(revision.top, file)}"
     with contextlib.suppress(GitError):
         data = git_output(revision.top, "cat-file", "--filters", name)

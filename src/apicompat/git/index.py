@@ -54,18 +54,15 @@ class Staging:
 @functools.cache  # each member of a workspace asks
 def read_staging(top: Path) -> Staging:
     entries = _index_entries(top)
-    names_by_state = _status(top)
-    for name in names_by_state["untracked"]:
-        entries.pop(name, None)
-    changed = [top / name for name in names_by_state["changed"]]
-    return Staging(
-        top,
-        entries,
-        changed=changed + _hidden_from_status(top, entries),
-        untracked=[top / name for name in names_by_state["untracked"]],
-        ignored=[top / name for name in names_by_state["ignored"]],
-        unmerged=[top / name for name in names_by_state["unmerged"]],
-    )
+    files = defaultdict(list)
+    options = ("--untracked-files=all", "--ignored=matching", "--ignore-submodules=all")
+    for record in git_records(top, "status", "--porcelain", "-z", "--no-renames", *options):
+        state, name = _state(record[:2]), record[3:]
+        files[state].append(top / name)
+        if state == "untracked":
+            entries.pop(name, None)
+    changed = files["changed"] + _hidden_from_status(top, entries)
+    return Staging(top, entries, changed, files["untracked"], files["ignored"], files["unmerged"])
 
 
 def commit_names_paths() -> bool:
@@ -97,14 +94,6 @@ def _index_entries(top: Path, index: Path | None = None) -> dict[str, IndexEntry
         tag, mode, object_id, _stage = details.split()
         entries[name] = IndexEntry(tag, mode, object_id)
     return entries
-
-
-def _status(top: Path) -> dict[str, list[str]]:
-    options = ("--untracked-files=all", "--ignored=matching", "--ignore-submodules=all")
-    names_by_state = defaultdict(list)
-    for record in git_records(top, "status", "--porcelain", "-z", "--no-renames", *options):
-        names_by_state[_state(record[:2])].append(record[3:])
-    return names_by_state
 
 
 def _state(code: str) -> str:

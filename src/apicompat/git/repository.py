@@ -42,20 +42,13 @@ class NoRepositoryError(GitError):
 def git_output(
     folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] | None = None
 ) -> bytes:
-    result = _run(folder, arguments, stdin, variables)
-    if result.returncode:
-        raise _error(folder, arguments, result.stderr)
-    return result.stdout
+    return _run(folder, arguments, stdin, variables).stdout
 
 
 def git_answer(folder: Path, *arguments: str) -> str | None:
     """For a command that exits with 1 to say "no", which gives None."""
-    result = _run(folder, arguments)
-    if result.returncode == 1:
-        return None
-    if result.returncode:
-        raise _error(folder, arguments, result.stderr)
-    return os.fsdecode(result.stdout).removesuffix("\n")
+    result = _run(folder, arguments, answers=(0, 1))
+    return None if result.returncode else os.fsdecode(result.stdout).removesuffix("\n")
 
 
 def git_lines(folder: Path, *arguments: str) -> list[str]:
@@ -74,12 +67,16 @@ def _run(
     arguments: Sequence[str],
     stdin: bytes = b"",
     variables: Mapping[str, str] | None = None,
+    answers: Sequence[int] = (0,),  # the exit codes that are no failure
 ) -> CompletedProcess[bytes]:
     environment = {**_environment(folder), **(variables or {})}
     try:
-        return processes.run([*_GIT, *arguments], cwd=folder, variables=environment, stdin=stdin)
+        result = processes.run([*_GIT, *arguments], cwd=folder, variables=environment, stdin=stdin)
     except FileNotFoundError:
         raise GitError("this needs git, which is not on PATH") from None
+    if result.returncode not in answers:
+        raise _error(folder, arguments, result.stderr)
+    return result
 
 
 def _error(folder: Path, arguments: Sequence[str], stderr: bytes) -> GitError:

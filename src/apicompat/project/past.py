@@ -137,13 +137,15 @@ def _moved_away(revision: Revision, checkout: Checkout) -> Folder | None:
 def _read_folder_at(revision: Revision, path: Path) -> Folder | None:
     if not path.resolve().is_relative_to(revision.top.resolve()):
         return None
-    listing = history.list_folder(revision, path)
-    blobs = [blob for blob in listing if blob.name.endswith(SUFFIX)]
-    if not blobs:
+    listing = history.ids_in(revision, path)
+    ids = {name: listing[name] for name in listing if name.endswith(SUFFIX) or name == MANIFEST}
+    if ids.keys() <= {MANIFEST}:
         return None
-    blobs += [blob for blob in listing if blob.name == MANIFEST]
     label = history.label_of(revision, path)
-    check_limits(label, {blob.name: blob.size for blob in blobs})
-    files = history.read_blobs(revision, path, blobs)
+    check_limits(label, history.sizes_of(revision.top, ids))
+    files = {
+        name: history.through_lfs(revision, path / name, data)
+        for name, data in history.read_objects(revision.top, ids).items()
+    }
     manifest = files.pop(MANIFEST, None)
     return Folder(label, files, manifest)

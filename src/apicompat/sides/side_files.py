@@ -109,7 +109,7 @@ def _at_commit(past: PastProject) -> Files:
             name = _as_a_page(path)
         if entry.kind == "blob" and _is_wanted(name):
             ids[name] = entry.id
-    return dict(zip(ids, history.read_objects(top, list(ids.values())), strict=True))
+    return history.read_objects(top, ids)
 
 
 def _in_sdist(side: Sdist | PublishedRelease, checkout: Checkout, progress: Progress) -> Files:
