@@ -16,7 +16,9 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..model.distribution import Command, CommandParameter, Exclusion
 from ..source.syntax import DEFINITIONS, blocks_of, called_name
-from .dry_run import UNKNOWN, Arguments, Doubt, DryRun, Jump, TooLongError, is_vague
+from .dry_run.interpreter import DryRun, TooLongError
+from .dry_run.runtime import Arguments, Jump
+from .dry_run.values import UNKNOWN, Doubt, is_vague
 from .inputs.files import top_statements_of
 from .inputs.watching import RECORD, module_of_frame
 from .loading.failures import ScriptError, require_shallow
