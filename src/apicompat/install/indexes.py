@@ -97,6 +97,11 @@ def is_a_missing_folder(url: str) -> bool:
     return url.startswith("file:") and not os.path.exists(url2pathname(urlsplit(url).path))
 
 
+def present_links(urls: Iterable[str]) -> tuple[str, ...]:
+    """pip passes over a folder in --find-links that doesn't exist."""
+    return tuple(url for url in urls if not is_a_missing_folder(url))
+
+
 def with_login(url: str, username: object, password: object) -> str:
     scheme, _, rest = url.partition("://")
     if not (username or password) or not scheme.startswith("http") or "@" in rest:

@@ -10,7 +10,7 @@ import contextlib
 import os
 import re
 import tomllib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -118,13 +118,9 @@ class Installer:
 
     def unpack_wheel(self, name: str, version: str, folder: Path) -> None:
         """With no dependency and no build, so that none of its code runs."""
-        home = self._home_of(name)
-        with scratch_folder() as scratch:
-            project = _write_project([f"{name}=={version}"], {name: home} if home else {}, scratch)
-            words = ["pip", "install", "-r", project, "--python", self.python]
-            words += ["--target", str(folder), "--no-deps", "--no-build"]
-            words += ["--exclude-newer-package", f"{name}=false", "--no-compile-bytecode"]
-            self._run(words, f"fetching {name} {version}")
+        with self._alone(f"{name}=={version}", self._home_of(name)) as wanted:
+            words = ["pip", "install", "-r", *wanted, "--target", str(folder), "--no-build"]
+            self._run([*words, "--no-compile-bytecode"], f"fetching {name} {version}")
 
     def versions_of(self, requirement: Requirement) -> list[str]:
         """All that it allows, oldest first, less yanked ones and pre-releases.
@@ -160,25 +156,15 @@ class Installer:
         """
         failure = None
         try:
-            with scratch_folder() as scratch:
-                words = ["pip", "compile", _write_project([f"{name} @ {url}"], {}, scratch)]
-                words += [
-                    "--python",
-                    self.python,
-                    "--no-deps",
-                    "--no-build",
-                    "--cache-dir",
-                    str(folder),
-                ]
+            with self._alone(f"{name} @ {url}", None) as wanted:
+                words = ["pip", "compile", *wanted, "--no-build", "--cache-dir", str(folder)]
                 self._run(words, f"fetching the sdist of {name}", {"UV_NO_CACHE": "0"})
         except InstallError as error:
             failure = error
-        tops = sorted(
-            (file.parent for file in folder.rglob("PKG-INFO")), key=lambda top: len(top.parts)
-        )
+        tops = [file.parent for file in folder.rglob("PKG-INFO")]
         if failure and not tops and not self._is_offline:
             raise failure
-        return tops[0] if tops else None
+        return min(tops, key=lambda top: len(top.parts), default=None)
 
     def build(
         self, source: Path, output: Path, version: str = "", sdist_first: bool = False
@@ -207,9 +193,8 @@ class Installer:
                 pins.write_text("".join(lines), encoding="utf-8")
                 self._run(["pip", "compile", project, "-o", str(pins), *options], activity)
                 options += ["--constraints", pins.as_uri()]
-            return self._run(
-                ["pip", "install", "--exact", "-r", project, *options], activity
-            ).stderr
+            words = ["pip", "install", "--exact", "-r", project, *options]
+            return self._run(words, activity).stderr
 
     def _options(self, order: Order, homes: Collection[str], scratch: Path) -> list[str]:
         pinned = [
@@ -306,12 +291,18 @@ class Installer:
     ) -> str:
         """What uv would install for it, without its dependencies."""
         name = Requirement(requirement).name
+        activity = activity or f"looking for {requirement} in {self.sources_of(name)}"
+        with self._alone(requirement, home) as wanted:
+            words = ["pip", "compile", *wanted, *options, *self._refreshing(name)]
+            return self._run(words, activity).stdout
+
+    @contextlib.contextmanager
+    def _alone(self, requirement: str, home: Index | None) -> Iterator[list[str]]:
+        """The words that ask uv for one distribution, of any date, without its dependencies."""
+        name = Requirement(requirement).name
+        options = ["--python", self.python, "--no-deps", "--exclude-newer-package", f"{name}=false"]
         with scratch_folder() as scratch:
-            project = _write_project([requirement], {name: home} if home else {}, scratch)
-            words = ["pip", "compile", project, "--python", self.python, "--no-deps", *options]
-            words += ["--exclude-newer-package", f"{name}=false"]
-            activity = activity or f"looking for {requirement} in {self.sources_of(name)}"
-            return self._run([*words, *self._refreshing(name)], activity).stdout
+            yield [_write_project([requirement], {name: home} if home else {}, scratch), *options]
 
     def _run(
         self, words: Sequence[str], activity: str, variables: Mapping[str, str] | None = None

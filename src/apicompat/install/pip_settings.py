@@ -13,9 +13,9 @@ from apicompat.install.indexes import (
     Index,
     IndexSettings,
     SettingsLevel,
-    is_a_missing_folder,
     is_true,
     located,
+    present_links,
 )
 from apicompat.system.errors import ApicompatError
 
@@ -65,9 +65,7 @@ def index_settings(options: Mapping[str, Option]) -> IndexSettings:
         default=next(iter(defaults), None),
         no_index="no-index" in options and is_true(options["no-index"].value),
         extra=tuple(map(Index, urls("extra-index-url"))),
-        links=tuple(
-            url for url in urls("find-links") if not is_a_missing_folder(url)
-        ),  # as pip does
+        links=present_links(urls("find-links")),
     )
 
 

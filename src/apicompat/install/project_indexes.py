@@ -26,6 +26,7 @@ from apicompat.install.indexes import (
     is_a_missing_folder,
     is_true,
     located,
+    present_links,
     tables_in,
     with_login,
     with_login_from_variables,
@@ -150,8 +151,7 @@ def _requirements(folder: Path) -> IndexSettings:
         url = urlsplit(_index_url(text, folder))
         is_trusted = url.hostname in hosts or url.netloc.rpartition("@")[2] in hosts
         indexes.append(Index(url.geturl(), is_trusted=is_trusted))
-    present = tuple(url for url in links if not is_a_missing_folder(url))
-    return replace(_settings(file.name, indexes, {}), no_index=no_index, links=present)
+    return replace(_settings(file.name, indexes, {}), no_index=no_index, links=present_links(links))
 
 
 def _option_lines(file: Path, seen: set[Path]) -> Iterator[tuple[argparse.Namespace, Path]]:
