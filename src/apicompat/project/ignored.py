@@ -13,22 +13,12 @@ from apicompat.git.repository import ignored_in_project, repository_top
 from apicompat.model.paths import matcher
 from apicompat.project.build_settings import BuildMentions
 from apicompat.project.checkout import Checkout
-from apicompat.project.layout import EXTENSIONS, module_at
+from apicompat.project.layout import EXTENSIONS, module_at, walk
 from apicompat.project.packages import search_paths, source_paths
 from apicompat.source.unbuilt import has_generated_name
 from apicompat.system.files import is_environment, read_bytes
 
-_OUTPUT_FOLDERS = (
-    "build",
-    "_build",
-    "_skbuild",
-    "dist",
-    "target",
-    ".eggs",
-    ".nox",
-    ".pixi",
-    ".tox",
-)
+_OUTPUT_FOLDERS = "build _build _skbuild dist target .eggs .nox .pixi .tox".split()
 _SAYS_GENERATED = re.compile(
     rb"\A(.*\n){0,9}.*((@|auto-?|automatically )generated|generated (by|code|from)|do not edit)",
     re.IGNORECASE,
@@ -97,9 +87,8 @@ def _is_installed_or_built(path: Path) -> bool:
 
 def _files_at(path: Path) -> list[Path]:
     files = [path] if path.is_file() else []
-    for folder, folders, names in os.walk(path):
-        folders[:] = set(folders) - {"__pycache__", "node_modules"}
-        files += [Path(folder, name) for name in names]
+    for folder, names in walk(path, lambda each: each.name not in ("__pycache__", "node_modules")):
+        files += [folder / name for name in names]
     return files
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -82,18 +81,17 @@ def staleness_notice(package: str, origins: Sequence[str], checkout: Checkout) -
 
 
 def _source_files(root: Path, package: Path) -> Iterator[Path]:
-    for folder, folders, files in os.walk(root):
-        here = Path(folder)
-        is_inside = here.is_relative_to(package)
-        folders[:] = sorted(name for name in folders if is_inside or _may_hold_source(here / name))
-        for name in sorted(files):
-            is_python = name.endswith((".py", ".pyi")) and is_inside
+    for folder, names in layout.walk(root, lambda each: _may_hold_source(each, package)):
+        for name in names:
+            is_python = name.endswith((".py", ".pyi")) and folder.is_relative_to(package)
             is_compiled = name.removesuffix(".in").endswith(_COMPILED)
-            if (is_python or is_compiled) and (here / name).exists():
-                yield here / name
+            if (is_python or is_compiled) and (folder / name).exists():
+                yield folder / name
 
 
-def _may_hold_source(folder: Path) -> bool:
+def _may_hold_source(folder: Path, package: Path) -> bool:
+    if folder.parent.is_relative_to(package):
+        return True
     if folder.name in _NOT_SOURCE or is_environment(folder):
         return False
     return layout.could_be_library(folder.name.replace("-", "_"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
@@ -164,6 +164,15 @@ def shipped_as(in_wheel: PurePosixPath, path: Path) -> list[PackageSource]:
         return packages_in(path)
     name = ".".join(in_wheel.parts).removesuffix(".py")
     return [PackageSource(name, path.with_name(path.name.removesuffix(".py")))]
+
+
+def walk(
+    top: Path, is_entered: Callable[[Path], bool], onerror: Callable[[OSError], None] | None = None
+) -> Iterator[tuple[Path, list[str]]]:
+    """This folder and those below it, each with the names of its files, all in order."""
+    for folder, folders, names in os.walk(top, onerror=onerror):
+        folders[:] = [name for name in sorted(folders) if is_entered(Path(folder, name))]
+        yield Path(folder), sorted(names)
 
 
 def possible_search_paths(top: Path, depth: int) -> Iterator[Path]:

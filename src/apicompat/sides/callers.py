@@ -12,7 +12,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from apicompat.git.repository import ignored_paths
 from apicompat.project.checkout import Checkout
-from apicompat.project.layout import could_be_library
+from apicompat.project.layout import could_be_library, walk
 from apicompat.project.metadata import project_table, requirements_in
 from apicompat.project.metadata_files import files_in, normalized
 from apicompat.sides.kinds import PublishedRelease
@@ -25,14 +25,7 @@ if TYPE_CHECKING:
     from apicompat.install.installer import Installer
 
 _SUFFIXES = (".py", ".pyi", ".pyw", ".ipynb")
-_NEVER_ENTERED = (
-    ".git",
-    ".hg",
-    ".ipynb_checkpoints",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-)
+_NEVER_ENTERED = ".git .hg .ipynb_checkpoints __pycache__ node_modules site-packages".split()
 
 
 class Dependent(NamedTuple):
@@ -123,16 +116,10 @@ def find_sources(paths: Sequence[Path]) -> tuple[list[Path], dict[str, str]]:
 
 def _files_below(top: Path, errors: list[OSError]) -> Iterator[Path]:
     ignored = ignored_paths(top)
-    for folder, folders, files in os.walk(top, onerror=errors.append):
-        here = Path(folder)
-        folders[:] = [name for name in sorted(folders) if _is_entered(here / name, ignored)]
-        for name in sorted(files):
-            file = here / name
-            if name.endswith(_SUFFIXES) and file not in ignored and file.is_file():
-                yield file
 
+    def is_entered(folder: Path) -> bool:
+        return not (folder.name in _NEVER_ENTERED or folder in ignored or is_environment(folder))
 
-def _is_entered(folder: Path, ignored: set[Path]) -> bool:
-    if folder.name in _NEVER_ENTERED or folder in ignored:
-        return False
-    return not is_environment(folder)
+    for folder, names in walk(top, is_entered, errors.append):
+        files = (folder / name for name in names if name.endswith(_SUFFIXES))
+        yield from (file for file in files if file not in ignored and file.is_file())

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from apicompat.project.checkout import Checkout
-from apicompat.project.layout import module_name
+from apicompat.project.layout import module_name, walk
 from apicompat.project.metadata import project_table
 from apicompat.project.packages import source_paths
 from apicompat.sides.snapshots import Snapshot
@@ -53,10 +52,9 @@ def _is_entered(folder: str) -> bool:
 def _modules_at(place: Path, package: str) -> Iterator[tuple[str, ModuleFile]]:
     if place.suffix == ".py" and place.is_file():
         yield package, ModuleFile(place, read_bytes(place))
-    for folder, folders, names in os.walk(place):
-        folders[:] = filter(_is_entered, folders)
-        parts = [package, *Path(folder).relative_to(place).parts]
-        for file in (Path(folder, name) for name in names if name.endswith(".py")):
+    for folder, names in walk(place, lambda each: _is_entered(each.name)):
+        parts = [package, *folder.relative_to(place).parts]
+        for file in (folder / name for name in names if name.endswith(".py")):
             if file.is_file():
                 name = ".".join([*parts, file.stem]).removesuffix(".__init__")
                 yield name, ModuleFile(file, read_bytes(file))

@@ -6,7 +6,6 @@ import functools
 import os
 import posixpath
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from apicompat.git import history
 from apicompat.git.history import Revision
 from apicompat.git.repository import GitError, ignored_paths, repository_top
 from apicompat.project.checkout import Checkout, checkout_at
+from apicompat.project.layout import walk
 from apicompat.project.past import PastProject
 from apicompat.sides.kinds import (
     GitRef,
@@ -68,9 +68,7 @@ def at_head(checkout: Checkout) -> Files:
 def in_working_tree(checkout: Checkout) -> Files:
     project = checkout.project
     top = repository_top(project)
-    files = {}
-    for name in _files_below(top, project, ignored_paths(top)):
-        files[name] = read_bytes(project / name)
+    files = _files_below(top, project, ignored_paths(top))
     for path in checkout.settings.listing:
         for file in filter(Path.is_file, (path, *path.rglob("*"))):
             if _is_wanted(name := _as_a_page(file.as_posix())):
@@ -83,20 +81,23 @@ def _as_a_page(path: str) -> str:
     return "docs/listed_" + path.replace("/", "_")
 
 
-def _files_below(top: Path, project: Path, ignored: set[Path]) -> Iterator[str]:
-    for folder, folders, names in os.walk(top):
-        start = Path(os.path.relpath(folder, project)).as_posix()
-        paths = [Path(folder, name) for name in folders]
-        paths = [each for each in paths if each not in ignored and not is_environment(each)]
-        folders[:] = [
-            each.name
-            for each in paths
-            if project.is_relative_to(each) or _is_entered(f"{start}/{each.name}")
-        ]
+def _files_below(top: Path, project: Path, ignored: set[Path]) -> Files:
+    def named(folder: Path) -> str:
+        return Path(os.path.relpath(folder, project)).as_posix()
+
+    def is_entered(folder: Path) -> bool:
+        if folder in ignored or is_environment(folder):
+            return False
+        return project.is_relative_to(folder) or _is_entered(named(folder))
+
+    files = {}
+    for folder, names in walk(top, is_entered):
+        start = named(folder)
         for name in names:
             path = name if start == "." else f"{start}/{name}"
-            if _is_wanted(path) and (file := Path(folder, name)) not in ignored and file.is_file():
-                yield path
+            if _is_wanted(path) and (file := folder / name) not in ignored and file.is_file():
+                files[path] = read_bytes(project / path)
+    return files
 
 
 def _at_commit(past: PastProject) -> Files:
@@ -117,9 +118,7 @@ def _in_sdist(side: Sdist | PublishedRelease, checkout: Checkout, progress: Prog
 
     with scratch_folder() as scratch:
         top = unpack_sdist(side, Installer(checkout, progress), scratch)
-        if top is None:
-            return {}
-        return {name: read_bytes(top / name) for name in _files_below(top, top, set())}
+        return _files_below(top, top, set()) if top else {}
 
 
 def unpack_sdist(side: Sdist | PublishedRelease, installer: Installer, folder: Path) -> Path | None:
