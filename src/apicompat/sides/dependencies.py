@@ -79,11 +79,8 @@ def _home_of(dotted: str, source: Source) -> str:
 def _read(file: str) -> Facts:
     try:
         return extract(decoded(Path(file).read_bytes()))
-    except (
-        SyntaxError,
-        ValueError,
-    ):  # it is for a newer Python, so nothing is shown to be the same
-        return no_facts()
+    except (SyntaxError, ValueError):
+        return no_facts()  # it is for a newer Python, so nothing is shown to be the same
 
 
 class _Installed:

@@ -17,6 +17,7 @@ from apicompat.system.errors import ApicompatError
 
 if TYPE_CHECKING:
     from apicompat.git.history import Revision
+    from apicompat.golden.store import ParsedGoldens
     from apicompat.project.versions import StatedVersion
     from apicompat.sides.probe_process import FailedImportError
 
@@ -116,6 +117,7 @@ class Wanted(NamedTuple):
 
     choose: Callable[[Sequence[str]], Sequence[str]] = list  # from the packages that it has
     insides: bool = False  # what its code shows beyond the API, for `impact`
+    parsed: ParsedGoldens | None = None  # those of the other side, which need no parsing again
 
 
 class UnimportableReleaseError(ApicompatError):

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 
 from apicompat.golden import store
 from apicompat.golden.folder import Folder, read_folder
-from apicompat.golden.store import ParsedGoldens
 from apicompat.model.api import Api
 from apicompat.probe.result import Skip
 from apicompat.project.checkout import Checkout, checkout_at
@@ -87,13 +86,13 @@ def _load_both(
         before, after = read_pair(old, new, wanted, checkout, progress)
         return _release_side(before), _release_side(after)
 
-    parsed: ParsedGoldens = {}
+    wanted = wanted._replace(parsed={})
 
     def load(side: SideDescription, progress: Progress) -> Side:
         other = new if side is old else old
         if isinstance(side, Release) and isinstance(other, ProjectFolder):
             return _load_release(side, _checkout_of(other, checkout), wanted, checkout, progress)
-        return load_side(side, wanted, checkout, progress, parsed)
+        return load_side(side, wanted, checkout, progress)
 
     if isinstance(new, ProjectFolder):  # which is only imported, and so can be stopped at any time
         sides = at_once(partial(load, new), partial(load, old), progress)
@@ -109,22 +108,18 @@ def _checkout_of(project: ProjectFolder, checkout: Checkout) -> Checkout:
 
 
 def load_side(
-    side: SideDescription,
-    wanted: Wanted,
-    checkout: Checkout,
-    progress: Progress,
-    parsed: ParsedGoldens | None = None,
+    side: SideDescription, wanted: Wanted, checkout: Checkout, progress: Progress
 ) -> Side:
     """The side's API of the packages that are wanted."""
     if not trust.may_import():
         return _load_recorded(side, wanted, checkout)
     match side:
         case GoldensFolder():
-            return _load_folder(side.path, wanted, parsed)
+            return _load_folder(side.path, wanted)
         case ProjectFolder():
             return _load_project(side, wanted, checkout, progress)
         case GitRef():
-            return _load_ref(side, wanted, checkout, progress, parsed)
+            return _load_ref(side, wanted, checkout, progress)
         case Wheel() | PublishedRelease():
             return _load_release(side, checkout, wanted, checkout, progress)
 
@@ -155,17 +150,17 @@ def no_goldens_error(name: str) -> ApicompatError:
     )
 
 
-def _load_folder(path: Path, wanted: Wanted, parsed: ParsedGoldens | None = None) -> Side:
+def _load_folder(path: Path, wanted: Wanted) -> Side:
     folder = read_folder(path)
-    return Side(f"the goldens in {folder.label}", _load_goldens(folder, wanted, parsed))
+    return Side(f"the goldens in {folder.label}", _load_goldens(folder, wanted))
 
 
-def _load_goldens(folder: Folder, wanted: Wanted, parsed: ParsedGoldens | None = None) -> Api:
+def _load_goldens(folder: Folder, wanted: Wanted) -> Api:
     recorded = folder.packages()
     packages = wanted.choose(recorded)
     if recorded and not packages:
         raise ApicompatError(f"{folder.label} has goldens of {', '.join(recorded)} only")
-    return store.load(folder, () if packages == recorded else packages, parsed)
+    return store.load(folder, () if packages == recorded else packages, wanted.parsed)
 
 
 def _load_project(
@@ -196,13 +191,7 @@ def side_of(code: Snapshot) -> Side:
     return Side(f"the code of {code.label}", code.api, code.version, Path.cwd(), contents=contents)
 
 
-def _load_ref(
-    side: GitRef,
-    wanted: Wanted,
-    checkout: Checkout,
-    progress: Progress,
-    parsed: ParsedGoldens | None,
-) -> Side:
+def _load_ref(side: GitRef, wanted: Wanted, checkout: Checkout, progress: Progress) -> Side:
     """Its goldens may be stale, so they stand in only for what can't be imported."""
     from apicompat.sides.commits import AbsentProjectError, UnimportableCommitError, import_commit
 
@@ -220,10 +209,11 @@ def _load_ref(
                 "with --with, or compare with its wheel or name==version instead"
             ) from None
         progress.note(f"the code at {name} can't be imported, so its goldens stand in: {error}")
-        return Side(f"the goldens at {place}", _load_goldens(folder, wanted, parsed), side.version)
+        return Side(f"the goldens at {place}", _load_goldens(folder, wanted), side.version)
     api, label = old.snapshot.api, f"the code at {place}"
     if folder and (api.skipped or old.generated or "_pb2" in "".join(folder.files)):
-        api, paths = filled_in(api, _load_goldens(folder, Wanted(), parsed), old.generated)
+        goldens = _load_goldens(folder, Wanted(parsed=wanted.parsed))
+        api, paths = filled_in(api, goldens, old.generated)
         label += f", with its goldens for {some_of(paths, 3)}" if paths else ""
     return Side(label, api, side.version, old.home, old.snapshot.skips, old.contents)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -18,13 +19,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.environment import Environment
 from apicompat.project.interpreter import find_python
 from apicompat.project.packages import choose_packages
-from apicompat.sides.kinds import (
-    PublishedRelease,
-    Release,
-    Sdist,
-    UnimportableReleaseError,
-    Wanted,
-)
+from apicompat.sides.kinds import PublishedRelease, Release, Sdist, UnimportableReleaseError, Wanted
 from apicompat.sides.probe_process import FailedImportError
 from apicompat.sides.wheels import ReadRelease, import_release
 from apicompat.system import quoting
@@ -112,9 +107,9 @@ class _Reader:
     def __init__(
         self, wanted: Wanted, named: Sequence[str], checkout: Checkout, progress: Progress
     ) -> None:
-        self._wanted = wanted
-        self._named = named
-        self._checkout = checkout
+        self._import = functools.partial(
+            import_release, wanted=wanted, named=named, checkout=checkout, progress=progress
+        )
         self._progress = progress
         self._options = release_options(checkout.settings)
         self._installer = Installer(checkout, progress)
@@ -130,7 +125,7 @@ class _Reader:
                 release = self._read_sharing(side, options, others)
             except FailedImportError as error:
                 self._note_dropped(side, options)
-                message = str(_import_failure(side, error, options))
+                message = _import_failure(side, error, options)
                 raise UnimportableReleaseError(message, side, error) from None
             except InstallError as error:
                 if not (may_drop_options and (options.exclude_newer or options.additions)):
@@ -148,11 +143,15 @@ class _Reader:
         return ApicompatError(f"{failure}; --package {release.snapshot.packages[0]} leaves it out")
 
     def advise(self, *releases: ReadRelease) -> None:
+        """For modules that were skipped for their age. Those that need an extra are as expected."""
         for release in releases:
-            if advice := _skips_advice(release.skips, self._options):
-                name = release.side.name
-                self._progress.note(f"not all of {name} imports, so some is not compared; {advice}")
-                return
+            for skip in release.skips:
+                if skip.has_outgrown_dependency or skip.missing_module in ONCE_EVERYWHERE:
+                    self._progress.note(
+                        f"not all of {release.side.name} imports, so some is not compared; "
+                        f"{_import_advice(skip, self._options)}"
+                    )
+                    return
 
     def _note_dropped(self, side: Release, used: ReleaseOptions) -> None:
         dropped = [each for each in self._options.additions if each not in used.additions]
@@ -201,16 +200,9 @@ class _Reader:
         )
         return self._installer.install(order, scratch / "environment")
 
-    def _import(self, side: Release, environment: Environment, scratch: Path) -> ReadRelease:
-        return import_release(
-            side, environment, scratch, self._wanted, self._named, self._checkout, self._progress
-        )
 
-
-def _import_failure(
-    side: Release, error: FailedImportError, options: ReleaseOptions
-) -> ApicompatError:
-    return ApicompatError(f"{side.name}: {error}; {_import_advice(error.cause, options)}")
+def _import_failure(side: Release, error: FailedImportError, options: ReleaseOptions) -> str:
+    return f"{side.name}: {error}; {_import_advice(error.cause, options)}"
 
 
 def _install_advice(
@@ -243,14 +235,6 @@ def _import_advice(cause: Skip, options: ReleaseOptions) -> str:
         f"its dependencies or its Python may be too new for it: try {older}, "
         "or --with 'NAME<VERSION', or an older --python"
     )
-
-
-def _skips_advice(skips: Iterable[Skip], options: ReleaseOptions) -> str | None:
-    """For modules that were skipped for their age. Those that need an extra are as expected."""
-    for skip in skips:
-        if skip.has_outgrown_dependency or skip.missing_module in ONCE_EVERYWHERE:
-            return _import_advice(skip, options)
-    return None
 
 
 def _older_dependencies(options: ReleaseOptions) -> str:
