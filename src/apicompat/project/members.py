@@ -45,7 +45,8 @@ def choose_members(
         progress.note("with --goldens or --search-path, the workspace's members are not run")
         return []
     without_packages = dataclasses.replace(flags, packages=())
-    members = _libraries_below(workspace, root, without_packages)
+    below = [member_at(folder, root, without_packages) for folder in all_member_folders(workspace)]
+    members = [member for member in below if _is_a_library(member.checkout)]
     if not members:
         return []
     if not is_setting_up and _is_guarded_alone(workspace, root, members):
@@ -61,11 +62,6 @@ def choose_members(
         return _having(flags.packages, members, root)
     _note_globs_for_nobody(root, members, progress)
     return members
-
-
-def _libraries_below(workspace: Workspace, root: Checkout, flags: Flags) -> list[WorkspaceMember]:
-    below = [member_at(folder, root, flags) for folder in all_member_folders(workspace)]
-    return [member for member in below if _is_a_library(member.checkout)]
 
 
 def _is_guarded_alone(

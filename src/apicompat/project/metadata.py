@@ -287,10 +287,8 @@ def _table_of_setuptools(files: MetadataFiles) -> dict[str, Any]:
             table["dynamic"].append(key)
         elif value is not None:
             table[key] = value
-    if "dependencies" in table:
-        table["dependencies"] = _lines(table["dependencies"], files)
-    if "classifiers" in table:
-        table["classifiers"] = _lines(table["classifiers"], files)
+    for key in table.keys() & {"dependencies", "classifiers"}:
+        table[key] = _lines(table[key], files)
     if isinstance(extras := table.get("optional-dependencies"), Mapping):
         _add_extras(table, extras, files)
     if "entry-points" in table:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from apicompat.project.tables import lookup, string, table_at
-from apicompat.source.syntax import parse_module
+from apicompat.source.syntax import last_name, parse_module
 from apicompat.system.files import read_bytes, read_toml_if_any
 
 # The bytes of a file, by its path from the project's folder; None if there is no such file.
@@ -145,15 +145,11 @@ def _arguments_in(source: bytes) -> dict[str, Any]:
     module = parse_module(source)
     arguments: dict[str, Any] = {}
     for node in ast.walk(module):
-        if isinstance(node, ast.Call) and _called_name(node) == "setup":
+        if isinstance(node, ast.Call) and last_name(node.func) == "setup":
             for keyword in node.keywords:
                 name, value = keyword.arg or "**", _value(keyword.value, module)
                 arguments[name] = value if arguments.get(name, value) == value else COMPUTED
     return arguments
-
-
-def _called_name(call: ast.Call) -> str:
-    return ast.unparse(call.func).rpartition(".")[2]
 
 
 def _value(written: ast.expr, module: ast.Module) -> Any:
@@ -161,7 +157,7 @@ def _value(written: ast.expr, module: ast.Module) -> Any:
     is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
     if isinstance(written, ast.Name) and not is_text and not _is_untouched(written, node, module):
         return COMPUTED
-    if isinstance(node, ast.Call) and _called_name(node) in _FINDERS:
+    if isinstance(node, ast.Call) and last_name(node.func) in _FINDERS:
         return _search(node, module)
     try:
         value = ast.literal_eval(node)
@@ -182,4 +178,4 @@ def _search(call: ast.Call, module: ast.Module) -> Any:
     find = {name: _value(node, module) for name, node in arguments.items()}
     if COMPUTED in find.values():
         return COMPUTED
-    return {"find": {"where": ".", **find, "namespaces": _FINDERS[_called_name(call)]}}
+    return {"find": {"where": ".", **find, "namespaces": _FINDERS[last_name(call.func)]}}

@@ -20,16 +20,6 @@ if TYPE_CHECKING:
 
 PUBLIC_CHOICES = ("modules", "top-level", "listing")
 GLOB_KEYS = ("exclude", "include", "optional", "unstable")
-_FLAGS_WITHOUT_A_KEY = (
-    "config",
-    "folder",
-    "no_skip",
-    "no_cache",
-    "with_requirements",
-    "exclude_newer",
-    "replay",
-    "pytest_arguments",
-)
 
 
 # It takes a key's value, and the folder that a relative path starts from.
@@ -134,11 +124,9 @@ class Flags:
         """The flags that were given, as `[tool.apicompat]` would hold them."""
         table = {}
         for name, value in dataclasses.asdict(self).items():
-            if name in _FLAGS_WITHOUT_A_KEY or value in (None, ()):
-                continue
-            if isinstance(value, tuple):
-                value = list(value)
-            table[name.replace("_", "-")] = value
+            key = name.replace("_", "-")
+            if key in _KEYS and value not in (None, ()):
+                table[key] = list(value) if isinstance(value, tuple) else value
         return table
 
 

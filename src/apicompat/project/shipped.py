@@ -69,20 +69,15 @@ def install_record(checkout: Checkout) -> InstallRecord | None:
 
 def _public(sources: Iterable[PackageSource], checkout: Checkout) -> list[PackageSource]:
     """Whole packages that exist, less the tests and tools that ship with them by accident."""
-    existing = []
+    packages: list[PackageSource] = []
     for source in map(layout.whole_package, sources):
         top = source.name.partition(".")[0]
         is_misread = top in _CONTAINERS and top not in _names_like_it(checkout)
-        if top.isidentifier() and not top.startswith("_") and not is_misread:
+        is_library = layout.could_be_library(top) or source.name in _names_like_it(checkout)
+        if top.isidentifier() and not top.startswith("_") and is_library and not is_misread:
             if source.is_compiled or layout.has_code(source.path):
-                existing.append(source)
-    libraries = [each for each in existing if _could_be_library(each.name, checkout)]
-    packages = (package for each in libraries for package in layout.own_packages(each))
+                packages += layout.own_packages(source)
     return list(dict.fromkeys(packages))
-
-
-def _could_be_library(name: str, checkout: Checkout) -> bool:
-    return layout.could_be_library(name) or name in _names_like_it(checkout)
 
 
 def _listed_by_import_names(
@@ -183,10 +178,8 @@ def _the_only_one(entries: Sequence[PackageSource]) -> list[PackageSource]:
 
 
 def _is_doubtful(in_root: Sequence[PackageSource], checkout: Checkout) -> bool:
-    if (
-        has_build_script(checkout.root)
-        and len({each.name.partition(".")[0] for each in in_root}) > 1
-    ):
+    tops = {each.name.partition(".")[0] for each in in_root}
+    if has_build_script(checkout.root) and len(tops) > 1:
         return True
     return any(_may_be_misnamed(package, checkout) for package in in_root)
 

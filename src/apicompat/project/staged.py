@@ -217,24 +217,16 @@ def relevant_files(staging: Staging, checkout: Checkout, files: Sequence[Path]) 
         return []
     root = checkout.root.resolve()
     folders = [folder.resolve() for folder in search_paths(checkout)]
-    packages = _package_paths(checkout)
+    names = choose_packages(checkout, read_folder(checkout.goldens))
+    packages = [path.resolve() for path in source_paths(checkout, names)]
     relevant = []
     for file in files:
-        if _is_in_any(packages, file):
+        if any(map(file.is_relative_to, packages)):
             relevant.append(file)
         elif staging.holds(file) or _may_be_imported(file, folders):
             if _may_be_read(file, root, staging.top):
                 relevant.append(file)
     return relevant
-
-
-def _package_paths(checkout: Checkout) -> list[Path]:
-    packages = choose_packages(checkout, read_folder(checkout.goldens))
-    return [path.resolve() for path in source_paths(checkout, packages)]
-
-
-def _is_in_any(folders: Sequence[Path], file: Path) -> bool:
-    return any(file.is_relative_to(folder) for folder in folders)
 
 
 def _may_be_read(file: Path, root: Path, top: Path) -> bool:
@@ -251,4 +243,4 @@ def _may_be_read(file: Path, root: Path, top: Path) -> bool:
 def _may_be_imported(file: Path, folders: Sequence[Path]) -> bool:
     if file.suffix not in layout.MODULE_SUFFIXES or "site-packages" in file.parts:
         return False
-    return _is_in_any(folders, file) or layout.is_regular_package(file.parent)
+    return any(map(file.is_relative_to, folders)) or layout.is_regular_package(file.parent)

@@ -17,12 +17,7 @@ from apicompat.project.tables import as_list, lookup, string, strings, table_at
 
 _FOR_TESTS = re.compile(r"(.*[\W_])?((unit|py)?tests?|testing|testenv)([\W_].*)?")
 _NOT_FOR_A_RUN = re.compile(r"typ(e|ing)|mypy|lint|doc|integration|e2e|downstream|min|bench")
-_REQUIREMENTS_FILES = (
-    "*requirements*.txt",
-    "*requirements*.in",
-    "requirements/*",
-    "test*/req*.txt",
-)
+_REQUIREMENTS_FILES = "*requirements*.txt *requirements*.in requirements/* test*/req*.txt".split()
 # What these would add, a run of the tests has no use for.
 _IDLE = re.compile(
     r"(pytest-)?(black|codecov|coveralls|flake8.*|isort|mypy.*|nox|pre-commit|pylint|pyright|ruff"

@@ -127,10 +127,11 @@ def _in_module(
     tree = parse_module(files.read(file) or b"")
     if text := _constant(name, tree):
         return StatedVersion(text, file)
-    for statement, alias in _imports(tree):
-        if (alias.asname or alias.name) == name and imports < _MOST_IMPORTS:
-            home = _module_file(files, _imported_stem(statement, file))
-            return _in_module(files, home, alias.name, imports + 1) if home else None
+    for statement in (each for each in tree.body if isinstance(each, ast.ImportFrom)):
+        for alias in statement.names:
+            if (alias.asname or alias.name) == name and imports < _MOST_IMPORTS:
+                home = _module_file(files, _imported_stem(statement, file))
+                return _in_module(files, home, alias.name, imports + 1) if home else None
     return None
 
 
@@ -157,12 +158,6 @@ def _constant(name: str, module: ast.Module) -> str | None:
     if isinstance(node, ast.Tuple) and all(isinstance(each, ast.Constant) for each in node.elts):
         return ".".join(map(str, ast.literal_eval(node)))  # as setuptools joins a tuple
     return None
-
-
-def _imports(module: ast.Module) -> Iterator[tuple[ast.ImportFrom, ast.alias]]:
-    for statement in module.body:
-        if isinstance(statement, ast.ImportFrom):
-            yield from ((statement, alias) for alias in statement.names)
 
 
 def _imported_stem(statement: ast.ImportFrom, file: str) -> str:
