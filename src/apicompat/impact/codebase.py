@@ -66,8 +66,7 @@ def _read_caller(path: Path) -> CallerFile:
 
 def parse_caller(text: str) -> ast.Module:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             return parse_any_version(text)
     except SyntaxError as error:
         raise UnreadableError(f"SyntaxError: {error.msg} (line {error.lineno or 1})") from None
@@ -132,9 +131,8 @@ class OwnModules:
 
     def files_imported_by(self, statement: ImportNode, importer: Path) -> Iterator[Path]:
         if isinstance(statement, ast.Import):
-            stems = [
-                self.find(ModuleName(each), importer) for each in _modules_loaded_by(statement)
-            ]
+            loaded = {alias.name for alias in statement.names} | packages_imported_by(statement)
+            stems = [self.find(ModuleName(each), importer) for each in loaded]
         elif stem := self.find(ModuleName(statement.module or "", statement.level), importer):
             stems = [stem, *(stem / alias.name for alias in statement.names)]
         else:
@@ -161,12 +159,6 @@ class OwnModules:
         """The folders that may be on `sys.path`: those that are no package."""
         roots = [each for each in file.parents if "__init__.py" not in self._listing(each)]
         return roots or [file.parent]
-
-
-def _modules_loaded_by(statement: ast.Import) -> Iterator[str]:
-    for alias in statement.names:
-        yield alias.name
-        yield alias.name.partition(".")[0]
 
 
 def _listing(folder: Path) -> frozenset[str]:

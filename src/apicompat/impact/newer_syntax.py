@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
 import libcst as cst
 
@@ -37,81 +38,48 @@ class _Lowering(cst.CSTTransformer):
         lines = [" " * len(line) for line in LINE_END.split(text)]
         return cst.SimpleWhitespace("\\\n".join(lines))
 
-    def leave_LazyImport(self, _: cst.LazyImport, node: cst.LazyImport) -> cst.Import:
-        gap = self._blank("lazy", node.whitespace_after_lazy, node.whitespace_after_import)
-        return cst.Import(node.names, node.semicolon, whitespace_after_import=gap)
-
-    def leave_LazyImportFrom(
-        self, _: cst.LazyImportFrom, node: cst.LazyImportFrom
-    ) -> cst.ImportFrom:
-        gap = self._blank("lazy", node.whitespace_after_lazy, node.whitespace_after_from)
-        return cst.ImportFrom(
-            node.module,
-            node.names,
-            node.relative,
-            node.lpar,
-            node.rpar,
-            node.semicolon,
-            gap,
-            node.whitespace_before_import,
-            node.whitespace_after_import,
-        )
-
-    def leave_FunctionDef(self, _: cst.FunctionDef, node: cst.FunctionDef) -> cst.FunctionDef:
-        gap = self._blank(node.whitespace_after_name, node.type_parameters)
-        return node.with_changes(type_parameters=None, whitespace_after_name=gap)
-
-    def leave_ClassDef(self, _: cst.ClassDef, node: cst.ClassDef) -> cst.ClassDef:
-        gap = self._blank(node.whitespace_after_name, node.type_parameters)
-        return node.with_changes(type_parameters=None, whitespace_after_name=gap)
-
-    def leave_TypeAlias(self, _: cst.TypeAlias, node: cst.TypeAlias) -> cst.Assign:
-        gap = self._blank("type ", node.type_parameters, " ")
-        target = cst.AssignTarget(node.name, gap, node.whitespace_after_equals)
-        return cst.Assign([target], node.value, node.semicolon)
-
-    def leave_ExceptHandler(
-        self, _: cst.ExceptHandler, node: cst.ExceptHandler
-    ) -> cst.ExceptHandler:
-        return node.with_changes(type=_in_brackets(node.type))
-
-    def leave_ExceptStarHandler(
-        self, _: cst.ExceptStarHandler, node: cst.ExceptStarHandler
-    ) -> cst.ExceptStarHandler:
-        return node.with_changes(type=_in_brackets(node.type))
-
-    def leave_ListComp(self, _: cst.ListComp, node: cst.ListComp) -> cst.ListComp:
-        return node.with_changes(elt=_in_a_list(node.elt))
-
-    def leave_SetComp(self, _: cst.SetComp, node: cst.SetComp) -> cst.SetComp:
-        return node.with_changes(elt=_in_a_list(node.elt))
-
-    def leave_GeneratorExp(self, _: cst.GeneratorExp, node: cst.GeneratorExp) -> cst.GeneratorExp:
-        return node.with_changes(elt=_in_a_list(node.elt))
-
-    def leave_StarredDictComp(
-        self, _: cst.StarredDictComp, node: cst.StarredDictComp
-    ) -> cst.SetComp:
-        element = cst.Dict([cst.StarredDictElement(node.value)])
-        return cst.SetComp(element, node.for_in, node.lbrace, node.rbrace, node.lpar, node.rpar)
-
     def visit_ConcatenatedString(self, _: cst.ConcatenatedString) -> bool:
         return False  # its parts have to stay strings, or go together
 
-    def leave_ConcatenatedString(
-        self, _: cst.ConcatenatedString, node: cst.ConcatenatedString
-    ) -> cst.BaseExpression:
-        return self._string(node)
+    def on_leave(self, _: Any, node: Any) -> Any:
+        if isinstance(node, cst.BaseExpression):
+            return self._expression(node)
+        return self._statement(node)
 
-    def leave_FormattedString(
-        self, _: cst.FormattedString, node: cst.FormattedString
-    ) -> cst.BaseExpression:
-        return self._string(node)
+    def _statement(self, node: cst.CSTNode) -> cst.CSTNode:
+        match node:
+            case cst.LazyImport():
+                gap = self._blank("lazy", node.whitespace_after_lazy, node.whitespace_after_import)
+                return cst.Import(node.names, node.semicolon, whitespace_after_import=gap)
+            case cst.LazyImportFrom():
+                gap = self._blank("lazy", node.whitespace_after_lazy, node.whitespace_after_from)
+                parts = node.module, node.names, node.relative, node.lpar, node.rpar, node.semicolon
+                spaces = gap, node.whitespace_before_import, node.whitespace_after_import
+                return cst.ImportFrom(*parts, *spaces)
+            case cst.FunctionDef() | cst.ClassDef():
+                gap = self._blank(node.whitespace_after_name, node.type_parameters)
+                return node.with_changes(type_parameters=None, whitespace_after_name=gap)
+            case cst.TypeAlias():
+                gap = self._blank("type ", node.type_parameters, " ")
+                target = cst.AssignTarget(node.name, gap, node.whitespace_after_equals)
+                return cst.Assign([target], node.value, node.semicolon)
+            case cst.ExceptHandler() | cst.ExceptStarHandler():
+                return node.with_changes(type=_in_brackets(node.type))
+        return node
 
-    def leave_TemplatedString(
-        self, _: cst.TemplatedString, node: cst.TemplatedString
-    ) -> cst.BaseExpression:
-        return self._string(node)
+    def _expression(self, node: cst.BaseExpression) -> cst.BaseExpression:
+        match node:
+            case cst.ListComp() | cst.SetComp() | cst.GeneratorExp():
+                if isinstance(node.elt, cst.StarredElement):
+                    return node.with_changes(elt=cst.List([node.elt]))
+            case cst.StarredDictComp():
+                item = cst.Dict([cst.StarredDictElement(node.value)])
+                return cst.SetComp(
+                    item, node.for_in, node.lbrace, node.rbrace, node.lpar, node.rpar
+                )
+            case cst.ConcatenatedString() | cst.FormattedString() | cst.TemplatedString():
+                return self._string(node)
+        return node
 
     def _string(self, node: _Template | cst.ConcatenatedString) -> cst.BaseExpression:
         """One that this Python refuses becomes a tuple of the expressions in it."""
@@ -134,12 +102,6 @@ def _in_brackets(caught: cst.BaseExpression | None) -> cst.BaseExpression | None
     if isinstance(caught, cst.Tuple) and not caught.lpar:
         return caught.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
     return caught
-
-
-def _in_a_list(element: cst.BaseExpression) -> cst.BaseExpression:
-    if isinstance(element, cst.StarredElement):
-        return cst.List([element])
-    return element
 
 
 def _fields_in(node: cst.BaseExpression) -> Iterator[_Field]:

@@ -8,7 +8,7 @@ import difflib
 import gc
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -282,21 +282,12 @@ class FixedFile:
 
 def patch_of(files: Iterable[FixedFile]) -> bytes:
     """In the form that `git apply` takes."""
-    lines: list[bytes] = []
+    lines = []
     for file in files:
-        lines += _diff_lines(file)
+        before, after = file.before.splitlines(keepends=True), file.after.splitlines(keepends=True)
+        names = os.fsencode(f"a/{shown(file.path)}"), os.fsencode(f"b/{shown(file.path)}")
+        for line in difflib.diff_bytes(difflib.unified_diff, before, after, *names):
+            lines.append(line)
+            if not line.endswith((b"\n", b"\r")):
+                lines.append(b"\n\\ No newline at end of file\n")
     return b"".join(lines)
-
-
-def _diff_lines(file: FixedFile) -> Iterator[bytes]:
-    lines = difflib.diff_bytes(
-        difflib.unified_diff,
-        file.before.splitlines(keepends=True),
-        file.after.splitlines(keepends=True),
-        os.fsencode(f"a/{shown(file.path)}"),
-        os.fsencode(f"b/{shown(file.path)}"),
-    )
-    for line in lines:
-        yield line
-        if not line.endswith((b"\n", b"\r")):
-            yield b"\n\\ No newline at end of file\n"

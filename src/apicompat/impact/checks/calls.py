@@ -9,14 +9,7 @@ from dataclasses import replace
 
 from apicompat.impact import rules
 from apicompat.impact.callers import Callers
-from apicompat.impact.checks.arguments import (
-    Arguments,
-    Rebinding,
-    find_break,
-    find_doubts,
-    rebind,
-    respell,
-)
+from apicompat.impact.checks.arguments import Arguments, find_break, find_doubts, rebind, respell
 from apicompat.impact.checks.subclasses import abstract_members
 from apicompat.impact.checks.uses import TYPE_ERROR, OtherUsage, Usage, Uses, usage_of
 from apicompat.impact.fixes import ArgumentKey, Respell, Respelling
@@ -237,7 +230,10 @@ def _findings_about(
         working = next((call for call in calls if not find_break(path, call)), None)
         if working is None:
             broken = rebind(arguments, olds[0], news[0], renames)
-            return [_with_its_fix(path, broken, is_overloaded=len(olds) * len(new_forms) > 1)]
+            finding = find_break(path, broken)
+            assert finding is not None
+            is_overloaded = len(olds) * len(new_forms) > 1  # then a fix would be a guess
+            return [(finding, {} if is_overloaded else respell(broken))]
         doubts += [(each, {}) for each in find_doubts(library.versions, path, working)]
     return doubts
 
@@ -255,14 +251,6 @@ def _vouched_renames(library: Library, callee: ApiObject) -> dict[str, str]:
 def _that_take(arguments: Arguments, forms: _Forms) -> _Forms:
     """The overloads that fit, if any does."""
     return [each for each in forms if not arguments.bound_to(each).rejection] or forms
-
-
-def _with_its_fix(path: str, call: Rebinding, is_overloaded: bool) -> tuple[Finding, Respelling]:
-    finding = find_break(path, call)
-    assert finding is not None
-    if is_overloaded:
-        return finding, {}  # a fix would be a guess
-    return finding, respell(call)
 
 
 def _check_deprecated_arguments(

@@ -43,9 +43,8 @@ def check_absence(library: Library, used: LibraryObject) -> Finding | None:
         return None
     if isinstance(used.old_holder, Class) and isinstance(used.new_holder, Class):
         return _lost_member(library, used, used.old_holder, used.new_holder)
-    if isinstance(used.new_holder, Module) and used.name in library.new.view.unexported(
-        used.new_holder
-    ):
+    module = used.new_holder
+    if isinstance(module, Module) and used.name in library.new.view.unexported(module):
         message = f"{used.name!r} still imports, but is no longer exported{advice(library, used)}"
         return rules.USE_DEPRECATED.finding(used.path, message, Subject("export", (used.name,)))
     message = f"{exact_noun(used.old)} {used.name!r} was removed{advice(library, used)}"
@@ -58,9 +57,8 @@ def _check_import(library: Library, used: LibraryObject, module: str) -> Finding
         subject = Subject("import", (used.name,))
         reason = library.versions.unimportable[path]
         if library.old.is_live(path) and path not in library.new.view.api.hints.scripts:
-            return rules.USE_REMOVED.finding(
-                used.path, f"{path} no longer imports: {reason}", subject
-            )
+            message = f"{path} no longer imports: {reason}"
+            return rules.USE_REMOVED.finding(used.path, message, subject)
         message = f"the new version of this module didn't import: {reason}"
         return rules.USE_UNDECIDED.finding(used.path, message, subject)
     return None

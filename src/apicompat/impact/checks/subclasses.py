@@ -96,13 +96,11 @@ def check_overrides(callers: Callers, cls: ast.ClassDef, uses: Uses) -> None:
         method = bindings[-1]
         if name in CONSTRUCTORS or not isinstance(method, FunctionNode):
             continue
-        overridden = next(
-            filter(None, (callers.library.member(base, name) for base in bases)), None
-        )
+        inherited = (callers.library.member(base, name) for base in bases)
+        overridden = next(filter(None, inherited), None)
         if overridden and decorator_names(method) <= _KEEP_THE_SIGNATURE:
-            uses.add(
-                method, _check_override(callers.library, overridden, _takes(method)), errors=()
-            )
+            finding = _check_override(callers.library, overridden, _takes(method))
+            uses.add(method, finding, errors=())
 
 
 def _takes(method: FunctionNode) -> Parameters:
@@ -163,9 +161,8 @@ def _finding(base: LibraryObject, who: str, call: MethodCall, takes: Parameters)
     arguments += [f"{keyword}=..." for keyword in call.keywords]
     reason = bind(takes, call.positional, call.keywords).error
     message = f"{who} {base.name}({', '.join(arguments)}), and this override fails: {reason}"
-    return rules.OVERRIDE_REJECTS_CALL.finding(
-        base.path, message, Subject("override", (base.name,))
-    )
+    subject = Subject("override", (base.name,))
+    return rules.OVERRIDE_REJECTS_CALL.finding(base.path, message, subject)
 
 
 def _signature(member: object) -> Parameters | None:
