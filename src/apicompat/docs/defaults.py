@@ -100,9 +100,8 @@ def _is_unconditional(paragraph: str, lead: re.Match[str], value: re.Match[str])
     continues_clause = lead[0][0].islower()
     if continues_clause and _CONDITION.search(clause):
         return False
-    if continues_clause and not _ABOUT_THE_PARAMETER.fullmatch(
-        re.split("[,:]| - ", clause)[-1].strip()
-    ):
+    last_words = re.split("[,:]| - ", clause)[-1].strip()
+    if continues_clause and not _ABOUT_THE_PARAMETER.fullmatch(last_words):
         return False
     return _END.match(paragraph, value.end()) is not None
 
@@ -140,8 +139,7 @@ def read_literal(text: str) -> object:
     """What a docstring's author wrote."""
     text = _LOWER_CASE.get(text, text)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             literal = ast.literal_eval(text.strip())
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return NO_LITERAL

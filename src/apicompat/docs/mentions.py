@@ -152,10 +152,8 @@ def mentions_in(text: str) -> Mentions:
     # Neither of these lists its module.
     for line in _CURRENT_MODULE.sub("", _IMPORT.sub("", text)).splitlines():
         for match in _CHAIN.finditer(line):
-            is_a_section = ":" in match[2] and line.endswith(
-                "[", 0, match.start()
-            )  # of an ini file
-            if match[2] and not is_a_section:
+            is_an_ini_section = ":" in match[2] and line.endswith("[", 0, match.start())
+            if match[2] and not is_an_ini_section:
                 mentions.dotted.add(match[0].replace(":", "."))
             if match[2] or _is_code(match, line):
                 mentions.bare.add(match[1])

@@ -59,7 +59,9 @@ def check_parameters(
             continue
         documented = documented_parameters(docstring.text, style, callee.known_names)
         if documented is None:
-            yield in_docstring(_unparsed(path), docstring)
+            message = "its parameters section can't be read, so it was not checked"
+            finding = rules.DOCSTRING_UNPARSED.finding(path, message, Subject("docstring"))
+            yield in_docstring(finding, docstring)
             return
         for each in documented:
             homes.setdefault(each.name, docstring)
@@ -108,11 +110,6 @@ def _forms(view: View, path: str, api_object: ApiObject) -> list[Parameters]:
 
 def _forms_of(function: Function, *, is_method: bool) -> list[Parameters]:
     return [as_called(function, each, is_method=is_method) for each in function.forms]
-
-
-def _unparsed(path: str) -> Finding:
-    message = "its parameters section can't be read, so it was not checked"
-    return rules.DOCSTRING_UNPARSED.finding(path, message, Subject("docstring"))
 
 
 def _check_documented(

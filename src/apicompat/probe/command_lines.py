@@ -11,11 +11,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-from ..model.distribution import (
-    Command,
-    CommandParameter,
-    Script,
-)
+from ..model.distribution import Command, CommandParameter, Script
 from ..source.statements import Import, local_imports
 from ..source.syntax import dotted_parts
 from .inputs.files import modules_below, statement_at

@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..model.distribution import (
-    Distribution,
-    Extra,
-    Part,
-    Script,
-    extras_for_users,
-)
+from ..model.distribution import Distribution, Extra, Part, Script, extras_for_users
 from .command_lines import script_of
 from .loading.failures import explain
 from .loading.loader import Loader

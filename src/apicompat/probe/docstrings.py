@@ -99,6 +99,7 @@ def _placed(docstring: Docstring, definition: AnyDefinition | None) -> Docstring
     if definition is None:
         return dataclasses.replace(docstring, written_text=docstring.text)
     line = _docstring_line(definition)
+    node = definition_at(definition.file.path, definition.binding.line) if line else None
     parameters: tuple[str, ...] = ()
     if defines_function(definition):
         parameters = tuple([each.name for each in definition.binding.parameters])
@@ -107,15 +108,8 @@ def _placed(docstring: Docstring, definition: AnyDefinition | None) -> Docstring
         file=definition.file.path,
         line=line or definition.binding.line,
         written_parameters=parameters,
-        written_text=_written_text(definition) if line else None,
+        written_text=ast.get_docstring(node, clean=False) if node else None,
     )
-
-
-def _written_text(definition: AnyDefinition) -> str | None:
-    node = definition_at(definition.file.path, definition.binding.line)
-    if node is None:
-        return None
-    return ast.get_docstring(node, clean=False)
 
 
 def _docstring_line(definition: AnyDefinition | None) -> int | None:
@@ -188,10 +182,7 @@ def _text_of(value: Any) -> str | None:
 
 
 def _markers(value: Any) -> set[str]:
-    markers: set[str] = set()
-    for layer in _layers(value):
-        markers.update(instance_dict(layer))
-    return markers
+    return {name for layer in _layers(value) for name in instance_dict(layer)}
 
 
 def _is_hidden(versions: list[Any]) -> bool:

@@ -297,12 +297,10 @@ def test_builds_with_files_of_other_names_have_the_settings_of_their_base(projec
     assert [page.file.name for page in pages_in(project.root / "docs")] == ["new.md"]
 
 
-def test_a_copy_takes_no_settings_from_above_its_top(project):
-    project.write({"conf.py": "exclude_patterns = ['**']", "copy/docs/a.rst": ""})
-    copy = project.root / "copy"
-    assert pages_in(copy / "docs") == []
-    assert [page.file for page in pages_in(copy / "docs", top=copy)] == [copy / "docs/a.rst"]
-    assert len(pages_in(copy / "docs/a.rst")) == 1
+def test_a_named_file_is_a_page_whatever_the_settings_say(project):
+    project.write({"conf.py": "exclude_patterns = ['**']", "docs/a.rst": ""})
+    assert pages_in(project.root / "docs") == []
+    assert len(pages_in(project.root / "docs/a.rst")) == 1
 
 
 @pytest.mark.parametrize(

@@ -32,12 +32,8 @@ class Page:
     mkdocs: MkDocsSite | None = None
 
 
-def pages_in(path: Path, top: Path | None = None) -> list[Page]:
-    """A file is a page whatever the settings say.
-
-    Settings are looked for upwards, as far as the top of the repository. For a copy that is in
-    none, `top` is the last folder to look in.
-    """
+def pages_in(path: Path) -> list[Page]:
+    """A file is a page whatever the settings say."""
     if not (path.is_dir() or path.is_file()):
         raise ApicompatError(f"the listing {shown(path)} doesn't exist")
     path = Path(os.path.abspath(path))
@@ -45,8 +41,8 @@ def pages_in(path: Path, top: Path | None = None) -> list[Page]:
     find_mkdocs = functools.cache(mkdocs_file_in)
     pages = []
     for folder, names in _walk(path) if path.is_dir() else [(path.parent, [path.name])]:
-        conf = _nearest(folder, top, conf_file_in)
-        settings = _nearest(folder, top, find_mkdocs)
+        conf = _nearest(folder, conf_file_in)
+        settings = _nearest(folder, find_mkdocs)
         sphinx = read_sphinx(conf) if conf else None
         mkdocs = read_mkdocs(settings) if settings else None
         sites = [site for site in (sphinx, mkdocs) if site and _overlap(site.folder, path)]
@@ -75,11 +71,12 @@ def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[Path, li
             yield from _walk(folder / entry.name, (*above, real))
 
 
-def _nearest(start: Path, top: Path | None, find: Callable[[Path], Path | None]) -> Path | None:
+def _nearest(start: Path, find: Callable[[Path], Path | None]) -> Path | None:
+    """Settings are looked for upwards, as far as the top of the repository."""
     for folder in (start, *start.parents):
         if file := find(folder):
             return file
-        if (folder / ".git").exists() or (top and folder.samefile(top)):
+        if (folder / ".git").exists():
             break
     return None
 

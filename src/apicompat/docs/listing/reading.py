@@ -26,14 +26,12 @@ _HUGGING_FACE_ENTRY = re.compile(rf"\s*\[\[autodoc\]\]\s+({DOTTED})\s*")
 _BULLET = re.compile(r"""\s+- +["']?(\w+)["']?\s*""")
 
 
-def read_listing(
-    paths: Sequence[Path], packages: Sequence[str], top: Path | None = None
-) -> list[ListedName]:
-    """The entries in these files and folders. Nothing is run. `top` is as for `pages_in`."""
+def read_listing(paths: Sequence[Path], packages: Sequence[str]) -> list[ListedName]:
+    """The entries in these files and folders. Nothing is run."""
     listing = []
     for path in paths:
         names = []
-        for page in pages_in(path, top):
+        for page in pages_in(path):
             names += names_in(markup.read_lines(page.file), page, packages)
         if not names:
             raise ApicompatError(

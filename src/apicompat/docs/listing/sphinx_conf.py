@@ -21,6 +21,7 @@ from apicompat.system.files import read_bytes, shown
 _COMPUTED = "\N{REPLACEMENT CHARACTER}"
 _EXCLUSIONS = ("exclude_patterns", "templates_path", "html_static_path", "html_extra_path")
 _LOADS_MORE = re.compile(rb"\b(exec|execfile|setup_extension|add_source_suffix)\(")
+_FAULTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 _WILDCARDS = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -206,14 +207,7 @@ class _ConfReader(Evaluator):
                 return textwrap.dedent(str(self._value(text)))
         try:
             return super()._value(node)
-        except (
-            NotConstantError,
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ):
+        except (NotConstantError, *_FAULTS):
             match node:
                 case ast.Call(ast.Attribute(template, "format")) | ast.BinOp(template, ast.Mod()):
                     return self._value(template)
