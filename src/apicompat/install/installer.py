@@ -313,7 +313,7 @@ class Installer:
             file = scratch / "uv.toml"
             file.write_text(tomlkit.dumps(self._uv_table()), encoding="utf-8")
             try:
-                words = ["--config-file", str(file), *words]
+                words = [words[0], "--config-file", str(file), *words[1:]]
                 return run_uv(words, activity, {**self._variables, **(variables or {})}, urls)
             finally:
                 self._progress.done()

@@ -71,7 +71,7 @@ def run_uv(
         )
     said = Said(_text(result.stdout), _text(result.stderr))
     if result.returncode:
-        output, log = _without_log(said.stderr, is_streamed="build" in words)
+        output, log = _without_log(said.stderr, is_streamed=words[0] == "build")
         raise InstallError(redacted(activity, urls), redacted(output, urls), log)
     return said
 

@@ -278,7 +278,7 @@ def template_of(node: ast.expr | None) -> str:
     return _GAP
 
 
-def parse_module(source: bytes) -> ast.Module:
+def parse_module(source: str | bytes) -> ast.Module:
     """Empty if it is no Python."""
     try:
         with warnings.catch_warnings():

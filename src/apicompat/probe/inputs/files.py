@@ -10,13 +10,12 @@ import functools
 import os
 import re
 import sys
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import all_suffixes
 from typing import NamedTuple
 
 from ...source.statements import decoded
-from ...source.syntax import DEFINITIONS, FunctionNode, first_line, statements_in
+from ...source.syntax import DEFINITIONS, FunctionNode, first_line, parse_module, statements_in
 from ...source.test_files import BENCHMARKS, are_benchmarks, is_for_users, may_be_test, tests_among
 from .watching import depend_on_file, depend_on_lines, read_unwatched
 
@@ -75,12 +74,7 @@ def top_statements_of(file: str) -> list[ast.stmt]:
 
 @functools.lru_cache(maxsize=32)
 def _tree_of(file: str) -> ast.Module:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(_text_of(file))
-    except (SyntaxError, ValueError, RecursionError):
-        return ast.Module([], [])
+    return parse_module(_text_of(file))
 
 
 @functools.cache
