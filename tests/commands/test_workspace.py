@@ -135,6 +135,31 @@ def test_each_member_has_its_own_tags_and_version(workspace):
     workspace.run(*GATE)
 
 
+def follow_the_advice_for(project, member):
+    lines = project.run(*GATE, code=1).stdout.splitlines()
+    (advice,) = (each for each in lines if each.startswith(f"{member}: ") and " accept " in each)
+    project.run(*advice.split("`")[-2].split()[1:])
+
+
+def test_a_members_advice_accepts_only_its_own_breaks(workspace):
+    workspace.write({CORE: "def g(): ...", WEB: ""})
+    workspace.run("update")
+    follow_the_advice_for(workspace, "core")
+    assert "1 failed (web)" in workspace.run(*GATE, code=1).stdout
+
+
+def test_the_roots_advice_accepts_only_its_own_breaks(library):
+    library.write({"pyproject.toml": library.read("pyproject.toml") + UV})
+    add_member(library, "core", {"src/core/__init__.py": "def f(): ..."})
+    library.run("init")
+    library.commit("v1.0.0")
+    library.module("")
+    library.write({CORE: ""})
+    library.run("update")
+    follow_the_advice_for(library, "pkg")
+    assert "1 failed (core)" in library.run(*GATE, code=1).stdout
+
+
 def test_a_member_whose_tags_are_missing_is_not_taken_for_new(workspace):
     workspace.git("tag", "-d", "web-v0.3.0")
     workspace.git("tag", "frontend-0.3.0", "HEAD~")
@@ -259,7 +284,7 @@ def test_an_installed_copy_does_not_outrank_the_source_in_a_namespace(project):
 def test_a_deleted_member_breaks_its_users_once(workspace):
     workspace.git("rm", "-r", "packages/web")
     assert workspace.findings(*GATE) == [("module-removed", "web")]
-    workspace.run(*ACCEPT, "nobody used it")
+    follow_the_advice_for(workspace, "core")
     workspace.run(*GATE)
 
 

@@ -12,7 +12,7 @@ from apicompat.cli import releases
 from apicompat.cli.options import (
     BASELINES,
     Replaying,
-    accept_command_in_hook,
+    accept_command,
     command_line,
     forbid_imports,
     format_option,
@@ -137,21 +137,25 @@ def check(
     progress = TerminalProgress()
     members = None
     check_one: Callable[..., Outcome] = on_checkout(check)
-    commands = command_line("update", flags), command_line("accept", flags)
+    update_command = command_line("update", flags)
     if hook:
         from apicompat.commands.check_staged import check_in_hook
         from apicompat.commands.hook import staged_members
 
         members = staged_members(flags, progress)
         check_one = check_in_hook
-        commands = update_command_in_hook(flags), accept_command_in_hook(flags)
-    run = functools.partial(check_one, options=CheckOptions(*commands))
+        update_command = update_command_in_hook(flags)
+    run = functools.partial(check_one, options=CheckOptions(update_command))
     if against is None:
         return print_report(run_everywhere("check", run, flags, progress, members), format_name)
 
     from apicompat.commands.workspace_gate import gate_everywhere
 
-    gate = functools.partial(run, options=CheckOptions(*commands, against, release_version))
+    def gate(member: Flags, progress: Progress) -> Outcome:
+        accept = functools.partial(accept_command, flags, member, in_hook=hook)
+        options = CheckOptions(update_command, accept, against, release_version)
+        return check_one(member, progress, options=options)
+
     outcome = gate_everywhere("check", against, gate, run, flags, progress, members)
     return print_report(outcome, format_name)
 

@@ -12,7 +12,8 @@ from typing import Any
 import click
 
 from apicompat.git.repository import repository_top, where_git_was_run, work_tree_top
-from apicompat.project.checkout import find_root, project_root
+from apicompat.golden.folder import read_folder
+from apicompat.project.checkout import Checkout, find_root, project_root
 from apicompat.project.settings import PUBLIC_CHOICES, Flags
 from apicompat.project.tables import as_list
 from apicompat.report import FORMATS
@@ -189,9 +190,20 @@ def command_line(verb: str, flags: Flags) -> str:
     return quoting.join(words)
 
 
-def accept_command_in_hook(flags: Flags) -> str:
-    """A hook's advice is spelled for the folder in which git was run."""
-    return command_line("accept", _flags_for_the_user(flags))
+def accept_command(flags: Flags, member: Flags, checkout: Checkout, *, in_hook: bool) -> str:
+    """For one member of a workspace, it accepts no other's breaks.
+
+    Its settings file is the better way to name one, since its packages leave out any that has gone.
+    A hook's advice is spelled for the folder in which git was run.
+    """
+    if member.folder:
+        file = member.folder / "pyproject.toml"
+        if file.exists() and not checkout.own_workspace and not member.packages:
+            flags = dataclasses.replace(flags, config=Path(shown(file)))
+        else:
+            packages = member.packages or read_folder(checkout.goldens).packages()
+            flags = dataclasses.replace(flags, packages=tuple(packages))
+    return command_line("accept", _flags_for_the_user(flags) if in_hook else flags)
 
 
 def update_command_in_hook(flags: Flags) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from apicompat.project.checkout import Checkout
 from apicompat.sides.working_tree import WorkingTree
 from apicompat.system.errors import some_of
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:  # a run with no findings never loads it
 @dataclass(frozen=True)
 class CheckOptions:
     update_command: str  # these two are as the user would type them
-    accept_command: str = ""
+    accept_command: Callable[[Checkout], str] = lambda checkout: "apicompat accept"
     against: str | None = None
     release_version: str | None = None
     hook_steps: Callable[[], str] | None = None  # how to update the goldens of a commit being made

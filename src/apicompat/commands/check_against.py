@@ -92,7 +92,7 @@ def _outcome(
 ) -> Outcome:
     verdict = decide(since.changes, accepted.ledger, since.released.version, baseline)
     spent = spent_entries(accepted, since.changes, baseline)
-    accept = f"{options.accept_command} --against {baseline.asked} --reason TEXT"
+    accept = f"{options.accept_command(checkout)} --against {baseline.asked} --reason TEXT"
     if for_pytest := checkout.settings.pytest_arguments:
         accept += f" -- {quoting.join(for_pytest)}"
     period = checkout.settings.deprecation_period
