@@ -59,6 +59,19 @@ def test_the_release_being_checked_is_never_its_own_baseline(released):
         assert baseline_of(released, **{variable: "v1.2.0"}) == ("1.1.0", "1.2.0")
 
 
+def test_only_a_release_that_is_compared_with_itself_is_told_to_name_the_one_before(library):
+    def is_told(against):
+        return "is the current commit" in library.run("check", "--against", against).stdout
+
+    library.commit("v1.0.0")
+    assert not is_told("v1.0.0")  # there is none before
+    library.commit("v1.1.0")
+    library.git("branch", "trunk")
+    assert is_told("v1.1.0")
+    change(library, FETCH + CLIENT + "def more(): ...")
+    assert not is_told("v1.1.0") and not is_told("trunk")
+
+
 def test_commits_after_a_release_candidate_are_its_version(released):
     released.write(FROM_TAGS["scm"])
     released.commit("v2.0.0rc1")

@@ -65,7 +65,7 @@ def choose_baseline(
         notices.append(f"{higher.name} is a later release, tagged outside this branch's history.")
     if ref == LATEST_TAG and side.reason != _THE_LATEST:
         notices.append(f"{side.revision.name} is {side.reason}.")
-    if tag and not committing and tag.commit == history.commit_of(side.revision.top, "HEAD"):
+    if tag and not committing and _is_compared_with_itself(tag, timeline):
         notices.append(
             f"{tag.name} is the current commit; to check that release, name the one before."
         )
@@ -75,6 +75,12 @@ def choose_baseline(
     return Baseline(
         text, revision.name, side, revision, is_release, is_latest, upcoming, notices, tags
     )
+
+
+def _is_compared_with_itself(tag: Tag, timeline: Timeline) -> bool:
+    """Though there is an earlier release to compare it with."""
+    has_earlier = any(each.commit != tag.commit for each in timeline.in_history)
+    return tag.commit == timeline.head and has_earlier and not timeline.has_work_since_head()
 
 
 def _released_baseline(
