@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..model.api import Attribute, Function
@@ -21,9 +21,10 @@ from .members.described import Described, DescribedMembers
 from .objects import attempt, inner_function, instance_dict
 from .package import Package
 
-_FEWEST_WORDS = 3  # anything shorter is a version, or a name for a helper to put into words
+_SENTENCE = 3  # words; fewer may be a version, or a name for a helper to put into words
 _MOST_STEPS = 8
 _GAP = "..."
+_TWO_WORDS = re.compile(r"[^\W\d]\S* +\W*[^\W\d]")
 _FOR_A_SUCCESSOR = re.compile(r"alternative|instead|replace|successor|^new($|_)|^use$")
 _PLACEHOLDER = re.compile(r"%(?:\((\w+)\))?[sdr]|\{(\w*)[^{}]*\}")
 _DIRECTIVE = re.compile(r"^( *)\.\. deprecated::.*((?:\n(?:\1 +\S.*)?)+)", re.MULTILINE)
@@ -176,7 +177,7 @@ def _of_call(package: Package, call: ast.Call, place: _Place) -> Notice:
     texts = [_text(package, each, place) for each in call.args]
     named = {each.arg: _text(package, each.value, place) for each in call.keywords if each.arg}
     given = (*texts, *named.values())
-    message = next((each for each in given if len(each.split()) >= _FEWEST_WORDS), "")
+    message = next((each for each in given if len(each.split()) >= _SENTENCE), "")
     imports = local_imports((dotted_parts(call.func) or [])[:1], place.statements)
     helper = callee_of(package.source, call.func, place.caller, imports)
     inner = Notice()
@@ -191,7 +192,16 @@ def _of_call(package: Package, call: ast.Call, place: _Place) -> Notice:
         inner = _of_calls(package, _calls_in(statements), inside)
     successors = [text for key, text in named.items() if _FOR_A_SUCCESSOR.search(key)]
     successor = next((each for each in successors if each not in ("", _GAP)), inner.successor)
-    return Notice(message or inner.message, successor)
+    return Notice(message or inner.message or _short_message(call, given), successor)
+
+
+def _short_message(call: ast.Call, given: Sequence[str]) -> str:
+    """Two words, such as "use read". One word counts only as the text that `warn` is given."""
+    if not SOUNDS_LIKE_A_WARNING.search(called_name(call)):
+        return ""
+    if called_name(call) == "warn" and call.args and isinstance(call.args[0], ast.Constant):
+        return given[0]
+    return next(filter(_TWO_WORDS.search, given), "")
 
 
 def _text(package: Package, node: ast.expr, place: _Place) -> str:
