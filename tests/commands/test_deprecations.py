@@ -31,6 +31,14 @@ WAYS = {
             return read()
         def vague():
             warnings.warn("Use a list instead.", DeprecationWarning)
+        def terse():
+            warnings.warn("use read", DeprecationWarning)
+        def curt():
+            warnings.warn("obsolete", DeprecationWarning)
+        def terse_by_helper():
+            _say("use read")
+        def _say(advice):
+            warnings.warn(advice, DeprecationWarning)
         def foreign():
             warnings.warn("Use 'urllib.parse.quote' instead.", DeprecationWarning)
         @deprecated("Renamed to Client.")
@@ -107,6 +115,9 @@ def test_messages_and_replacements(project):
         "pkg.foreign": ("Use 'urllib.parse.quote' instead.", "urllib.parse.quote"),
         "pkg.legacy": ("pkg.legacy is deprecated", None),
         "pkg.plain": ("plain is deprecated, use pkg.read instead", "pkg.read"),
+        "pkg.terse": ("use read", "pkg.read"),
+        "pkg.terse_by_helper": ("use read", "pkg.read"),
+        "pkg.curt": ("obsolete", None),
         "pkg.vague": ("Use a list instead.", None),
     }
     assert {(each["since"], each["due"]) for each in listed} == {(None, False)}
@@ -149,7 +160,8 @@ def test_a_period_of_releases(deprecating):
         deprecating.run("deprecations").stdout
     )
     for version in ("1.2.0", "1.3.0", "2.0.0"):  # to skip a number or to go major is no shortcut
-        assert "it was deprecated in 1.1.0" in removing(deprecating, "2 minor", version, code=1)
+        said = removing(deprecating, "2 minor", version, code=1)
+        assert "'load' was removed (it was deprecated in 1.1.0, and may go " in said
     release(deprecating, "1.2.0", WARNING)
     deprecating.configure('deprecation-period = "2 minor releases"', "1.2.0")
     (listed,) = deprecating.report("deprecations", code=0)["deprecations"]

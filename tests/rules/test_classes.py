@@ -49,3 +49,11 @@ def test_a_hook_gains_an_option_that_the_package_passes(project):
     # Only a body changes, which the cache takes for an idle edit.
     project.module(HOOKS.format(more=", theme=None", passed=", 2", named=", theme=2"))
     assert outdated() == ["pkg.Field.clean", "pkg.Field.fit", "pkg.Field.render"]
+
+
+def test_a_renamed_self_is_told_once(project):
+    project.module("class Field:\n    def clean(self, value): ...")
+    project.run("update")
+    project.module("class Field:\n    def clean(this, value): ...")
+    (finding,) = project.report("check")["findings"]
+    assert finding["message"] == "'self' is now named 'this', which no call depends on"

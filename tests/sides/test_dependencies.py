@@ -21,3 +21,13 @@ def test_the_dependencys_source_tells_whether_it_is_the_same_class(project):
     project.module(source.replace("old", "new").replace("Old", ""))
     findings = project.report("check", "pkg")["findings"]
     assert [each["path"] for each in findings if each["severity"] != "compatible"] == ["pkg.model"]
+
+
+def test_a_renamed_base_is_named(project):
+    project.write({"src/host/__init__.py": "class Base: ..."})
+    source = "import host\nclass Model(host.Base): ..."
+    project.module(source)
+    project.run("update", "pkg")
+    project.write({"src/host/__init__.py": "class Root: ...\nBase = Root"})
+    (finding,) = project.report("check", "pkg")["findings"]
+    assert finding["message"] == "it refers to host.Root, which was host.Base"

@@ -18,6 +18,7 @@ from apicompat.release.policy import MINOR_REMOVAL
 from apicompat.release.semver import Bump, allows_additions, allows_breaks, needed_bump
 from apicompat.release.tags import highest_release
 from apicompat.replay.rules import REPLAY_RULES
+from apicompat.rules.deprecations import WAS_DEPRECATED
 from apicompat.system.files import parse_toml
 
 _TABLE = "break"
@@ -107,7 +108,10 @@ def _may_be_minor(released: str | None, baseline: Baseline) -> bool:
 
 
 def _as_forbidden(removal: Finding, reason: str) -> Finding:
-    message = removal.message.removesuffix(f" ({MINOR_REMOVAL})")
+    """The reason says more than the notes that it had."""
+    message = removal.message.removesuffix(f" ({MINOR_REMOVAL})").replace(
+        f" ({WAS_DEPRECATED})", ""
+    )
     forbidden = dataclasses.replace(removal, severity=Severity.BREAKING, message=message)
     return with_note(forbidden, reason)
 

@@ -25,7 +25,7 @@ from apicompat.rules.class_options import MATCH_ARGS_CHANGED, OPTION_CHECKS, TUP
 from apicompat.rules.deprecations import compare_deprecation, compare_stability
 from apicompat.rules.functions import SIGNATURE_UNDECIDED
 from apicompat.rules.names import KIND_CHANGED
-from apicompat.rules.pair import DETAIL_CHANGED, MOVED_NAME_EXCUSE, Pair, or_excuses, run_checks
+from apicompat.rules.pair import DETAIL_CHANGED, Pair, or_excuses, run_checks
 
 BASE_REMOVED = Rule(
     "base-removed",
@@ -173,11 +173,12 @@ def _excuse_ancestry(pair: Pair[Class]) -> None:
     """Unless a foreign base is now only registered, so that its unlisted methods are gone."""
     if not set(pair.versions.old.foreign_bases(pair.old)).isdisjoint(pair.new.passes_for):
         return
-    reason = "its bases are listed differently, and it passes for all that it did"
-    if list(map(pair.versions.path_now, ancestors_of(pair.old))) == ancestors_of(pair.new):
-        if ancestors_of(pair.old) != ancestors_of(pair.new):
-            reason = MOVED_NAME_EXCUSE
-    pair.excuse(reason, "bases", "passes_for")
+    before, after = ancestors_of(pair.old), ancestors_of(pair.new)
+    if before != after and list(map(pair.versions.path_now, before)) == after:
+        pair.excuse_moves(zip(before, after, strict=True), "bases", "passes_for")
+    else:
+        reason = "its bases are listed differently, and it passes for all that it did"
+        pair.excuse(reason, "bases", "passes_for")
 
 
 def _compare_order(pair: Pair[Class]) -> Iterator[Finding]:

@@ -162,6 +162,7 @@ class _Cause:
     finding: Finding
     cls: Class | None
     paths: set[str] = field(default_factory=set)
+    has_other_moves: bool = False  # than its message tells of
 
 
 class Merger:
@@ -179,12 +180,14 @@ class Merger:
         is_related: Callable[[Class], bool] | None = None,
     ) -> None:
         """Findings of one rule, subject and key are one, unless they are in unrelated classes."""
-        if finding.subject == MOVED_NAME or finding.subject.kind == LEFT_OUT_OF_NEW_ALL:
+        is_a_move = finding.subject == MOVED_NAME
+        if is_a_move or finding.subject.kind == LEFT_OUT_OF_NEW_ALL:
             key = cls = is_related = None
         earlier = self._by_key.setdefault((finding.rule, finding.subject, key), [])
         for cause in earlier[-_MOST_RELATIVES:]:
             if cause.cls is None or is_related is None or is_related(cause.cls):
                 cause.paths.update([finding.path, *finding.also])
+                cause.has_other_moves |= is_a_move and finding.message not in cause.finding.message
                 return
         earlier.append(_Cause(finding, cls, set(finding.also)))
         self._in_order.append(earlier[-1])
@@ -194,6 +197,8 @@ class Merger:
         for cause in self._in_order:
             also = tuple(sorted(cause.paths - {cause.finding.path}))
             merged.append(replace(cause.finding, also=also) if also else cause.finding)
+            if cause.has_other_moves:
+                merged[-1] = with_note(merged[-1], "other things have moved too")
         return merged
 
 

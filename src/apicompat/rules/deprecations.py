@@ -23,6 +23,9 @@ STABILITY_LOWERED = Rule(
 )
 
 
+WAS_DEPRECATED = "it was deprecated"  # a note on a removal
+
+
 def compare_deprecation(pair: Pair[ApiObject]) -> Iterator[Finding]:
     name = pair.path if isinstance(pair.old, Module) else name_of(pair.path)
     subject = Subject("deprecation", (name,))

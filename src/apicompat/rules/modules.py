@@ -11,7 +11,7 @@ from apicompat.model.paths import name_of, parent_of
 from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import Target
 from apicompat.rules import presence
-from apicompat.rules.deprecations import compare_deprecation, compare_privacy
+from apicompat.rules.deprecations import WAS_DEPRECATED, compare_deprecation, compare_privacy
 from apicompat.rules.distribution import compare_marker
 from apicompat.rules.names import compare_members, compare_name, with_sides
 from apicompat.rules.pair import DETAIL_CHANGED, Pair, harmless, run_checks
@@ -33,7 +33,7 @@ def compare_module_lists(versions: Versions) -> Iterator[Finding]:
         subject = Subject("whole module", (path,))
         removal = presence.MODULE_REMOVED.finding(path, f"module {path!r} was removed", subject)
         if versions.old.is_deprecated(path):
-            removal = with_note(removal, "it was deprecated")
+            removal = with_note(removal, WAS_DEPRECATED)
         beside = arrivals.get(parent_of(path), {})
         yield presence.with_rename_hint(removal, old.modules[path], beside, len(gone))
     for path in come:

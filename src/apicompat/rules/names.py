@@ -48,7 +48,7 @@ from apicompat.rules.conditions import (
 )
 from apicompat.rules.deprecations import compare_deprecation, compare_stability
 from apicompat.rules.functions import CALL_RESULT_UNDECIDED, FUNCTION_CHECKS
-from apicompat.rules.pair import DETAIL_CHANGED, MOVED_NAME_EXCUSE, Pair, or_excuses, run_checks
+from apicompat.rules.pair import DETAIL_CHANGED, Pair, or_excuses, run_checks
 from apicompat.rules.presence import NAME_MOVED, NAME_UNEXPORTED, new_duty
 
 ALIAS_INCOMPATIBLE = Rule(
@@ -146,7 +146,7 @@ def _excuse_new_target(pair: Pair[Member]) -> None:
     if isinstance(old, Attribute) and isinstance(new, Attribute):
         if (old.kind, old.alias_of) == (new.kind, new.alias_of):
             return
-    pair.excuse(MOVED_NAME_EXCUSE)
+    pair.excuse_moves([(alias_of(old) or pair.path, alias_of(new) or pair.path)])
 
 
 def _as_name(member: Member, target: Target) -> Attribute:

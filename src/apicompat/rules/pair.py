@@ -13,7 +13,9 @@ from typing import Any, Generic, TypeVar
 from apicompat.model.api import Class
 from apicompat.model.conditions import ALWAYS, Condition
 from apicompat.model.findings import COMPATIBLE, WARNING, Finding, Rule, Subject
-from apicompat.model.trees import Tree
+from apicompat.model.trees import Tree, nodes_of
+from apicompat.model.types import Named
+from apicompat.model.values import Reference
 from apicompat.resolve.binding import Parameters
 from apicompat.resolve.type_changes import TypeJudge
 from apicompat.resolve.versions import Versions
@@ -30,7 +32,6 @@ DETAIL_CHANGED = Rule(
     "The goldens record something differently that no caller depends on.",
 )
 MOVED_NAME = Subject("moved name")
-MOVED_NAME_EXCUSE = "it refers to something that has another path now"
 
 _KEYS = {"name", "path"}  # they say which object it is, not what it is like
 _PATH_FIELDS = {"alias_of", "mtype"}
@@ -38,6 +39,10 @@ _PATH_FIELDS = {"alias_of", "mtype"}
 
 T = TypeVar("T", covariant=True)
 U = TypeVar("U")
+
+
+class _Move(str):
+    """An excuse that says that something has another path."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,12 @@ class Pair(Generic[T]):
         if getattr(self.old, name) != getattr(self.new, name):
             self.excuse(reason, name)
 
+    def excuse_moves(self, paths: Iterable[tuple[str, str]], *names: str) -> None:
+        """These fields differ only in where things live. Each old path comes with its new one."""
+        moves = [f"it refers to {new}, which was {old}" for old, new in paths if old != new]
+        for reason in moves or ["it refers to something that has another path now"]:
+            self.excuse(_Move(reason), *names)
+
     def part(self, old: U, new: U, setting: Setting | None = None) -> Pair[U]:
         """A part of this object, such as a parameter, which has claims of its own."""
         return Pair(old, new, setting or self.setting, self.comparison, excuses=self.excuses)
@@ -138,7 +149,8 @@ def or_excuses(pair: Pair[Any], findings: list[Finding]) -> list[Finding]:
     if findings or not pair.excuses:
         return findings
     reasons = list(dict.fromkeys(pair.excuses))
-    subject = MOVED_NAME if reasons == [MOVED_NAME_EXCUSE] else Subject("spelling")
+    has_only_moves = all(isinstance(each, _Move) for each in reasons)
+    subject = MOVED_NAME if has_only_moves else Subject("spelling")
     return [DETAIL_CHANGED.finding(pair.path, "; ".join(reasons), subject)]
 
 
@@ -150,18 +162,30 @@ def unclaimed(pair: Pair[Any], inside: tuple[str, ...] = ()) -> Iterator[Finding
         before, after = getattr(pair.old, name), getattr(pair.new, name)
         if before is after or name in _KEYS or name in pair.claimed or before == after:
             continue
-        if _has_only_moved(pair.versions, name, before, after):
-            pair.excuse(MOVED_NAME_EXCUSE)
+        if (moves := _moves_between(pair.versions, name, before, after)) is not None:
+            pair.excuse_moves(moves)
         else:
             old_facts[name] = _plain(before)
             new_facts[name] = _plain(after)
     return differences(pair.path, old_facts, new_facts, inside)
 
 
-def _has_only_moved(versions: Versions, name: str, old: Any, new: Any) -> bool:
+def _moves_between(
+    versions: Versions, name: str, old: Any, new: Any
+) -> list[tuple[str, str]] | None:
+    """The paths in a field, each with the one that it has now. None if more has changed."""
     if name in _PATH_FIELDS:
-        return versions.same_path(old, new)
-    return bool(_plain(old, versions.translate) == _plain(new))
+        return [(old, new)] if versions.same_path(old, new) else None
+    paths: list[str] = []
+
+    def translate(tree: Tree) -> Tree:
+        paths.extend(node.name for node in nodes_of(tree) if isinstance(node, Named))
+        paths.extend(node.path for node in nodes_of(tree) if isinstance(node, Reference))
+        return versions.translate(tree)
+
+    if _plain(old, translate) != _plain(new):
+        return None
+    return [(path, versions.path_now(path)) for path in paths]
 
 
 def _plain(part: Any, translate: Callable[[Tree], Tree] | None = None) -> Any:

@@ -25,6 +25,7 @@ from apicompat.resolve.versions import Versions
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import exact_noun, fate_in_words, noun, rename_hint
 from apicompat.rules.conditions import told_where
+from apicompat.rules.deprecations import WAS_DEPRECATED
 from apicompat.rules.pair import DETAIL_CHANGED, Pair
 
 MODULE_REMOVED = Rule(
@@ -138,7 +139,7 @@ def removed_name(path: str, module: Module, member: Member, versions: Versions) 
 def _where_it_was(removal: Finding, member: Member, versions: Versions) -> Finding:
     when = when_defined(member)
     if removal.severity is BREAKING and versions.old.is_deprecated(removal.path):
-        removal = with_note(removal, "it was deprecated")
+        removal = with_note(removal, WAS_DEPRECATED)
     if member.when and when & versions.new.supported == NEVER:
         message = f"{member.name!r} is gone, and was there only when {when}, which is unsupported"
         return DETAIL_CHANGED.finding(removal.path, message, removal.subject)

@@ -28,7 +28,7 @@ from apicompat.rules.annotations import (
     compare_parameter_type,
     compare_return_type,
 )
-from apicompat.rules.deprecations import retire_parameters
+from apicompat.rules.deprecations import WAS_DEPRECATED, retire_parameters
 from apicompat.rules.pair import Pair, unclaimed
 
 DEFAULT_CHANGED = Rule(
@@ -69,9 +69,7 @@ def compare_signatures(
     yield from retirements
     for finding in pair.comparison.compare_parameters(pair.part(before, after)):
         yield _weighed(finding, functions, before, after)
-    yield from _compare_receivers(pair, functions)
-    if outline(old) != outline(new):
-        pair.excuse("its parameters are declared differently, and take the same calls")
+    yield from _compare_declarations(pair, functions)
     if result_of(functions.old) != result_of(functions.new):
         pair.claim("returns")  # what a call gives is judged as a whole
     elif functions.old.is_context_manager and old.returns != new.returns:
@@ -99,14 +97,18 @@ def outline(signature: Signature) -> list[tuple[str, str]]:
     return [(each.name, each.kind) for each in signature.parameters]
 
 
-def _compare_receivers(pair: Pair[Signature], functions: Pair[Function]) -> Iterator[Finding]:
+def _compare_declarations(pair: Pair[Signature], functions: Pair[Function]) -> Iterator[Finding]:
     """`self` is passed by no call, but a type checker holds callers to its annotation."""
     old = receiver_of(functions.old, pair.old, is_method=pair.setting.old_class is not None)
     new = receiver_of(functions.new, pair.new, is_method=pair.setting.new_class is not None)
+    first = 1 if old and new else 0
+    if outline(pair.old)[first:] != outline(pair.new)[first:]:
+        pair.excuse("its parameters are declared differently, and take the same calls")
     if old is None or new is None or old == new:
         return
+    change = "is declared differently" if old.name == new.name else f"is now named {new.name!r}"
     receivers = pair.part(old, new)
-    receivers.excuse(f"{old.name!r} is declared differently", "kind", "default")
+    receivers.excuse(f"{old.name!r} {change}, which no call depends on", "kind", "default")
     before, after = functions.old, functions.new
     if before.name == after.name and before.method_kind == after.method_kind:
         yield from compare_parameter_type(receivers)
@@ -235,7 +237,7 @@ def _weighed(
     function = functions.old
     names = [name.lstrip("*") for name in finding.subject.names]
     if finding.rule in _ABOUT_REMOVAL and set(names) <= set(function.deprecated_args):
-        finding = with_note(finding, "it was deprecated")
+        finding = with_note(finding, WAS_DEPRECATED)
     if has_names_from_stub(functions) and finding.rule in _ABOUT_NAMES:
         finding = doubted(finding, ONLY_THE_STUB)
         places = [place for place, each in enumerate(old) if each.name in names]
