@@ -156,7 +156,7 @@ def check(
         options = CheckOptions(update_command, accept, against, release_version)
         return check_one(member, progress, options=options)
 
-    outcome = gate_everywhere("check", against, gate, run, flags, progress, members)
+    outcome = gate_everywhere("check", against, gate, flags, progress, members, run_if_new=run)
     return print_report(outcome, format_name)
 
 
@@ -180,15 +180,13 @@ def accept(against: str, reason: str, format_name: str, flags: Flags) -> int:
     from apicompat.commands.accept import accept
     from apicompat.commands.workspace_gate import gate_everywhere
 
-    update_command = command_line("update", flags)
-
-    def run(flags: Flags, progress: Progress) -> Outcome:
-        return accept(against, reason, load_checkout(flags), progress, update_command)
-
-    def run_if_new(flags: Flags, progress: Progress) -> Outcome:
-        return Outcome("accept")
-
-    outcome = gate_everywhere("accept", against, run, run_if_new, flags, TerminalProgress())
+    options = {
+        "against": against,
+        "reason": reason,
+        "update_command": command_line("update", flags),
+    }
+    run = functools.partial(on_checkout(accept), **options)
+    outcome = gate_everywhere("accept", against, run, flags, TerminalProgress())
     return print_report(outcome, format_name)
 
 

@@ -54,8 +54,8 @@ def next_version(against: str, format_name: str, flags: Flags) -> int:
     from apicompat.commands.workspace_gate import gate_everywhere
 
     run = functools.partial(on_checkout(next_version), against=against)
-    first = on_checkout(first_version)
-    outcome = gate_everywhere("next-version", against, run, first, flags, TerminalProgress())
+    first, progress = on_checkout(first_version), TerminalProgress()
+    outcome = gate_everywhere("next-version", against, run, flags, progress, run_if_new=first)
 
     def text(label: str, own: Outcome) -> str:
         return f"{label} {own.answer['version']}\n".lstrip()
@@ -95,7 +95,7 @@ def notes(against: str, format_name: str | None, fragments: Path | None, flags: 
 
     run = functools.partial(on_checkout(notes), against=against)
     progress = TerminalProgress()
-    outcome = gate_everywhere("notes", against, run, lambda *_: Outcome("notes"), flags, progress)
+    outcome = gate_everywhere("notes", against, run, flags, progress)
     if fragments and not outcome.errors:
         markup = None if format_name == "json" else format_name
         project = load_checkout(flags).project

@@ -2,48 +2,34 @@
 
 from __future__ import annotations
 
-from apicompat.commands.check_against import compared_sides
+from apicompat.commands.check_against import compared_sides, spent_lines
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_baseline
-from apicompat.release.gate import compare_with_release, read_both_sides
-from apicompat.release.verdict import read_accepted_breaks, spent_entries
+from apicompat.release.gate import compare_with_release
 from apicompat.report.outcome import Outcome, counted, with_short_files
-from apicompat.sides.working_tree import find_guarded
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
 
 
 def accept(
-    against: str, reason: str, checkout: Checkout, progress: Progress, update_command: str
+    checkout: Checkout, progress: Progress, against: str, reason: str, update_command: str
 ) -> Outcome:
     reason = reason.strip()
     if not reason:
         raise ApicompatError("--reason must say why the breaks are intended")
     baseline = choose_baseline(against, checkout, progress)
-    accepted = read_accepted_breaks(baseline, checkout, checkout)
-    ledger = accepted.ledger
-    sides = read_both_sides(baseline, checkout, find_guarded(checkout, update_command), progress)
-    since = compare_with_release(baseline, checkout, sides, progress)
+    since = compare_with_release(baseline, checkout, progress, update_command)
     breaks = since.changes.breaks()
-    new_breaks = [each for each in breaks if not ledger.lists(each)]
-    spent = spent_entries(accepted, since.changes, baseline)
-
-    label = shown(ledger.file)
-    summary = [
-        f"{label}: the entry for {entry.path} ({entry.change}) no longer matches, and was pruned."
-        for entry in spent
-    ]
-    if new_breaks or spent:
-        ledger.write(breaks, reason=reason, against=baseline.name, drop=spent)
+    new_breaks = [each for each in breaks if not since.ledger.lists(each)]
+    summary = spent_lines(since, ", and was pruned.")
+    if new_breaks or since.spent:
+        since.ledger.write(breaks, reason=reason, against=baseline.name, drop=since.spent)
         count = counted(len(new_breaks), "break")
-        summary.append(f"Accepted {count} since {baseline.name}. Commit {label}.")
+        summary.append(
+            f"Accepted {count} since {baseline.name}. Commit {shown(since.ledger.file)}."
+        )
     else:
         summary.append(f"No new break since {baseline.name}; nothing was written.")
-    return Outcome(
-        "accept",
-        with_short_files(new_breaks),
-        skipped=since.skipped,
-        summary=summary,
-        sides=compared_sides(since, baseline),
-    )
+    findings, sides = with_short_files(new_breaks), compared_sides(since)
+    return Outcome("accept", findings, skipped=since.skipped, summary=summary, sides=sides)

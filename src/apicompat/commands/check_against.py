@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
 from apicompat.model.findings import Finding, Severity, with_note, worst_first
@@ -14,17 +14,10 @@ from apicompat.release.changes import judge_drift
 from apicompat.release.dependents import Dependents
 from apicompat.release.gate import (
     SinceRelease,
-    compare_goldens_with_release,
     compare_with_release,
-    read_both_sides,
 )
-from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.verdict import (
-    AcceptedBreaks,
     GateVerdict,
-    decide,
-    read_accepted_breaks,
-    spent_entries,
 )
 from apicompat.report.outcome import (
     ComparedSide,
@@ -37,8 +30,7 @@ from apicompat.report.outcome import (
 )
 from apicompat.report.replay import replay_fields, replay_lines
 from apicompat.sides.loading import NOT_IMPORTED
-from apicompat.sides.working_tree import find_guarded
-from apicompat.system import quoting, trust
+from apicompat.system import quoting
 from apicompat.system.errors import some_of
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
@@ -49,19 +41,13 @@ def check_against(
 ) -> Outcome:
     """It does all that `check` does too. `checked` is the project, or a copy in its place."""
     committing = checked if options.hook_steps else None
-    # These two come first, so that a fault in either doesn't wait for the import.
     baseline = choose_baseline(against, checkout, progress, options.release_version, committing)
-    accepted = read_accepted_breaks(baseline, checkout, checked)
-    if not trust.may_import():
-        since = compare_goldens_with_release(baseline, checkout, checked, progress)
-        outcome = _outcome(baseline, accepted, since, checkout, options)
+    since = compare_with_release(baseline, checkout, progress, options.update_command, checked)
+    outcome = _outcome(since, checkout, options)
+    tree, drift = since.tree, since.drift
+    if tree is None:
         unread = ["The dependents were not read."] if checkout.settings.dependents else []
         return dataclasses.replace(outcome, summary=[*outcome.summary, NOT_IMPORTED, *unread])
-    guarded = find_guarded(checked, options.update_command)
-    sides = read_both_sides(baseline, checkout, guarded, progress)
-    since = compare_with_release(baseline, checkout, sides, progress)
-    outcome = _outcome(baseline, accepted, since, checkout, options)
-    tree, drift = sides.tree, sides.drift
     if drift and (drifted := judge_drift(drift, checkout)):
         outcome = _with_drift(outcome, drifted, since, drift_advice(drifted, tree, options))
     elif drift and drift.has_older_format:
@@ -83,27 +69,19 @@ def _with_users(outcome: Outcome, dependents: Dependents) -> Outcome:
     return dataclasses.replace(outcome, skipped={**outcome.skipped, **dependents.skipped})
 
 
-def _outcome(
-    baseline: Baseline,
-    accepted: AcceptedBreaks,
-    since: SinceRelease,
-    checkout: Checkout,
-    options: CheckOptions,
-) -> Outcome:
-    verdict = decide(since.changes, accepted.ledger, since.released.version, baseline)
-    spent = spent_entries(accepted, since.changes, baseline)
+def _outcome(since: SinceRelease, checkout: Checkout, options: CheckOptions) -> Outcome:
+    baseline, ledger, verdict = since.baseline, since.ledger, since.verdict
     accept = f"{options.accept_command(checkout)} --against {baseline.asked} --reason TEXT"
     if for_pytest := checkout.settings.pytest_arguments:
         accept += f" -- {quoting.join(for_pytest)}"
-    period = checkout.settings.deprecation_period
     summary = [
         _headline(verdict, baseline),
         *excused_lines(verdict.findings),
         *baseline.notices,
         *_scope_lines(since),
         *replay_lines(since.replayed),
-        *_advice(verdict, since.changes.unusable, baseline, period, f"`{accept}`"),
-        *_spent_lines(spent, accepted.ledger),
+        *_advice(since, checkout.settings.deprecation_period, f"`{accept}`"),
+        *spent_lines(since, "; `apicompat accept` prunes it."),
     ]
     if options.hook_steps and verdict.blocking:
         summary.append("A hook sees only what is staged, so stage the file that this changes.")
@@ -116,17 +94,17 @@ def _outcome(
         skipped=since.skipped,
         summary=summary,
         accepted=intended,
-        reasons={each: accepted.ledger.reason_for(each) for each in intended},
-        sides=compared_sides(since, baseline),
+        reasons={each: ledger.reason_for(each) for each in intended},
+        sides=compared_sides(since),
         goldens=checkout.goldens,
         answer=replay_fields(since.replayed),
     )
 
 
-def compared_sides(since: SinceRelease, baseline: Baseline) -> list[ComparedSide]:
+def compared_sides(since: SinceRelease) -> list[ComparedSide]:
     return [
         ComparedSide("Baseline", since.released.label, since.released.version),
-        ComparedSide("Checked", since.checked.label, baseline.upcoming),
+        ComparedSide("Checked", since.checked.label, since.baseline.upcoming),
     ]
 
 
@@ -181,13 +159,8 @@ def _scope_lines(since: SinceRelease) -> list[str]:
     return lines
 
 
-def _advice(
-    verdict: GateVerdict,
-    unusable: Set[Finding],
-    baseline: Baseline,
-    period: Period | None,
-    accept: str,
-) -> list[str]:
+def _advice(since: SinceRelease, period: Period | None, accept: str) -> list[str]:
+    baseline, verdict, unusable = since.baseline, since.verdict, since.changes.unusable
     lines = []
     has_breaks = any(each.severity is Severity.BREAKING for each in verdict.findings)
     if verdict.unannounced:
@@ -244,9 +217,9 @@ def _version_advice(verdict: GateVerdict, baseline: Baseline) -> str:
     )
 
 
-def _spent_lines(entries: Sequence[LedgerEntry], ledger: Ledger) -> list[str]:
+def spent_lines(since: SinceRelease, ending: str) -> list[str]:
+    label = shown(since.ledger.file)
     return [
-        f"{shown(ledger.file)}: the entry for {entry.path} ({entry.change}) no longer "
-        "matches; `apicompat accept` prunes it."
-        for entry in entries
+        f"{label}: the entry for {entry.path} ({entry.change}) no longer matches{ending}"
+        for entry in since.spent
     ]

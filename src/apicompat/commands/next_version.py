@@ -9,7 +9,7 @@ from apicompat.model.findings import BREAKING, worst_first
 from apicompat.project.checkout import Checkout
 from apicompat.project.versions import declared_version
 from apicompat.release.baseline import choose_baseline
-from apicompat.release.gate import judge_code
+from apicompat.release.gate import compare_with_release
 from apicompat.release.semver import exceeds_a_patch, version_after
 from apicompat.release.tags import is_a_release
 from apicompat.report.outcome import Outcome, with_short_files
@@ -23,7 +23,8 @@ def next_version(checkout: Checkout, progress: Progress, against: str) -> Outcom
     """It fails on a change that no version allows."""
     # As for a hook, a tag on HEAD is a release that has been made.
     baseline = choose_baseline(against, checkout, progress, committing=checkout)
-    since, verdict, _ = judge_code(baseline, checkout, progress)
+    since = compare_with_release(baseline, checkout, progress)
+    verdict = since.verdict
     if verdict.released is None:
         raise ApicompatError(f"the version at {baseline.name} is unknown; name a version tag")
     version = version_after(verdict.released, verdict.bump)
@@ -52,7 +53,7 @@ def next_version(checkout: Checkout, progress: Progress, against: str) -> Outcom
         since.skipped,
         summary,
         with_short_files(accepted),
-        sides=compared_sides(since, baseline),
+        sides=compared_sides(since),
         answer={"version": version},
     )
 

@@ -8,7 +8,7 @@ from apicompat.commands.check_against import compared_sides
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_baseline
 from apicompat.release.deprecations import Advice, Use, advice_on, is_deprecated
-from apicompat.release.gate import judge_code
+from apicompat.release.gate import compare_with_release
 from apicompat.release.notes import is_doubtful, is_for_users, notes_of
 from apicompat.report.outcome import Outcome
 from apicompat.report.replay import replay_lines
@@ -21,7 +21,7 @@ from apicompat.system.progress import Progress
 
 def notes(checkout: Checkout, progress: Progress, against: str) -> Outcome:
     baseline = choose_baseline(against, checkout, progress)
-    since, verdict, ledger = judge_code(baseline, checkout, progress)
+    since = compare_with_release(baseline, checkout, progress)
     old, new = View(since.released.api), View(since.checked.api)
 
     @functools.cache
@@ -40,7 +40,7 @@ def notes(checkout: Checkout, progress: Progress, against: str) -> Outcome:
     findings = [each for each in changes.findings if is_for_users(each, changes.is_promised)]
     doubtful = set(filter(is_doubtful, findings))
     told = [each for each in findings if each not in doubtful and each not in changes.unusable]
-    reasons = {each: ledger.reason_for(each) for each in verdict.accepted}
+    reasons = {each: since.ledger.reason_for(each) for each in since.verdict.accepted}
     written = notes_of(told, reasons, old, new, advise)
     summary = [] if written else [f"Nothing that users rely on has changed since {baseline.name}."]
     if paths := sorted({each.path for each in doubtful}):
@@ -50,14 +50,11 @@ def notes(checkout: Checkout, progress: Progress, against: str) -> Outcome:
     if since.skipped:
         summary.append(f"Not imported, so perhaps not complete: {some_of(list(since.skipped))}.")
     summary += replay_lines(since.replayed)
-    sides = compared_sides(since, baseline)
     return Outcome(
         "notes",
-        (),
-        (),
-        verdict.bump,
-        since.skipped,
-        summary,
-        sides=sides,
+        bump=since.verdict.bump,
+        skipped=since.skipped,
+        summary=summary,
+        sides=compared_sides(since),
         answer={"notes": written},
     )

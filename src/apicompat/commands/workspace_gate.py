@@ -22,10 +22,10 @@ def gate_everywhere(
     command: str,
     against: str,
     run: Run,
-    run_if_new: Run,
     flags: Flags,
     progress: Progress,
     members: Sequence[WorkspaceMember] | None = None,
+    run_if_new: Run | None = None,
 ) -> Outcome:
     """As `run_everywhere`. `run_if_new` is for a member that has no release to break."""
     if members is None:
@@ -40,7 +40,7 @@ def gate_everywhere(
         except ApicompatError:
             if not is_newer_than_baseline(against, load_checkout(flags), everyone):
                 raise
-        outcome = run_if_new(flags, progress)
+        outcome = run_if_new(flags, progress) if run_if_new else Outcome(command)
         excuse = f"It has no release at {against}, so there is none to break."
         return dataclasses.replace(outcome, summary=[excuse, *outcome.summary])
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from apicompat.git import history
@@ -18,14 +18,20 @@ from apicompat.release import scope
 from apicompat.release.baseline import Baseline
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.dependents import Dependents
-from apicompat.release.ledger import Ledger
+from apicompat.release.ledger import Ledger, LedgerEntry
 from apicompat.release.membership import Departures, compare_departed
 from apicompat.release.packaging import compare_packaging
 from apicompat.release.policy import Policy
 from apicompat.release.promises import Promises, todays_promises
 from apicompat.release.shipping import check_shipping, with_failures
 from apicompat.release.tags import number_of
-from apicompat.release.verdict import GateVerdict, ReleaseChanges, decide, read_accepted_breaks
+from apicompat.release.verdict import (
+    GateVerdict,
+    ReleaseChanges,
+    decide,
+    read_accepted_breaks,
+    spent_entries,
+)
 from apicompat.rules.distribution import PY_TYPED_REMOVED
 from apicompat.rules.presence import MODULE_UNIMPORTABLE
 from apicompat.sides.commits import AbsentProjectError
@@ -38,6 +44,7 @@ from apicompat.sides.side_files import Files, files_of
 from apicompat.sides.snapshots import load_live_code
 from apicompat.sides.verdicts import compare
 from apicompat.sides.working_tree import Guarded, WorkingTree, find_guarded, read_working_tree
+from apicompat.system import trust
 from apicompat.system.progress import Progress
 from apicompat.system.threads import at_once
 
@@ -47,54 +54,92 @@ if TYPE_CHECKING:  # most runs replay nothing, and the gate should start quickly
 
 @dataclass(frozen=True)
 class SinceRelease:
+    baseline: Baseline
+    ledger: Ledger  # the accepted breaks
     released: Side
     checked: Side
     changes: ReleaseChanges
-    skipped: dict[str, str]
     unguarded: Sequence[tuple[str, str]]  # what today's settings let go of, and by which key
-    never_guarded: Sequence[str]  # today's excludes, where the baseline has no settings
     softened: Sequence[Finding]  # breaks that `severity` has made something less
+    # The rest takes an import.
+    tree: WorkingTree | None = None
+    drift: Drift | None = None  # unless there are no goldens
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    never_guarded: Sequence[str] = ()  # today's excludes, where the baseline has no settings
     shipping: str = ""  # a sentence on whether the build was checked, if there is anything to say
     replayed: Replayed | None = None
     dependents: Dependents | None = None
 
+    @functools.cached_property
+    def verdict(self) -> GateVerdict:
+        return decide(self.changes, self.ledger, self.released.version, self.baseline)
 
-class BothSides(NamedTuple):
-    """The working tree and the baseline, read and not yet compared."""
+    @functools.cached_property
+    def spent(self) -> list[LedgerEntry]:
+        return spent_entries(self.ledger, self.changes, self.baseline)
 
-    tree: WorkingTree
-    drift: Drift | None  # unless there are no goldens
-    earlier: Checkout | None  # with the baseline's own settings, if it has any
+
+class _Past(NamedTuple):
+    """The baseline, read and not yet compared."""
+
+    baseline: Baseline
+    then: Checkout  # with its own settings, if it has any
     departed: Departures
     released: Side
 
 
-def read_both_sides(
-    baseline: Baseline, checkout: Checkout, guarded: Guarded, progress: Progress
-) -> BothSides:
-    """`checkout` is the repository's project, which what is `guarded` may be a copy of."""
+def compare_with_release(
+    baseline: Baseline,
+    checkout: Checkout,
+    progress: Progress,
+    update_command: str | None = None,
+    copy: Checkout | None = None,
+) -> SinceRelease:
+    """`copy` is a copy of the project, to be judged in its place.
+
+    Without an `update_command` to advise, there need be no goldens.
+    """
+    checked = copy or checkout
+    ledger = read_accepted_breaks(baseline, checkout, checked)  # a fault here needn't wait
+    if not trust.may_import():
+        return _compare_goldens(baseline, ledger, checkout, checked, progress)
+    guarded = find_guarded(checked, update_command)
 
     def read_today(progress: Progress) -> tuple[WorkingTree, Drift | None]:
         tree = read_working_tree(guarded, progress)
         return tree, drift_to_check(tree, progress) if tree.folder.files else None
 
-    def read_baseline(progress: Progress) -> tuple[Checkout | None, Departures, Side]:
-        earlier = scope.settings_at(baseline, checkout)
+    def read_past(progress: Progress) -> _Past:
         choose = functools.partial(_to_compare, guarded, scope.packages_at(baseline, checkout))
-        departed = compare_departed(baseline, checkout, progress)
-        released = _load_baseline(baseline, Wanted(choose), earlier or checkout, departed, progress)
-        return earlier, departed, released
+        return _read_past(baseline, Wanted(choose), checkout, progress)
 
-    (tree, drift), (earlier, departed, released) = at_once(read_today, read_baseline, progress)
-    return BothSides(tree, drift, earlier, departed, released)
+    today, past = at_once(read_today, read_past, progress)
+    return _compare_code(past, ledger, *today, checkout, progress)
 
 
-def compare_with_release(
-    baseline: Baseline, checkout: Checkout, sides: BothSides, progress: Progress
+def _read_past(baseline: Baseline, wanted: Wanted, checkout: Checkout, progress: Progress) -> _Past:
+    side, then = baseline.side, scope.settings_at(baseline, checkout)
+    departed = compare_departed(baseline, checkout, progress)
+    try:
+        released = load_side(side, wanted, then, progress)
+    except AbsentProjectError:  # a workspace that has become one project had no package of its own
+        if not departed.packages or not isinstance(side, GitRef):
+            raise
+        released = Side(f"the members at {baseline.name}", Api(), side.version)
+    return _Past(baseline, then, departed, released)
+
+
+def _compare_code(
+    past: _Past,
+    ledger: Ledger,
+    tree: WorkingTree,
+    drift: Drift | None,
+    checkout: Checkout,
+    progress: Progress,
 ) -> SinceRelease:
     """The tree's goldens stand in for what doesn't import here."""
-    tree, drift, earlier, departed, released = sides
-    today, then = tree.checkout, earlier or checkout
+    baseline, then, departed, released = past
+    today = tree.checkout
     goldens = drift.old if drift else Api()
     packages = outermost([*tree.packages, *released.api.modules])
     dropped = _no_longer_listed(packages, tree)
@@ -117,11 +162,11 @@ def compare_with_release(
     scripts = [path for path, skip in tree.code.skips.items() if skip.is_script]
     unimported = [path for path in code.skipped if path not in scripts]
     unexcused = scope.newly_optional(then.settings, now.settings, old, unimported)
-    broken = _not_as_it_was(unexcused, baseline, released, then)
+    broken = _not_as_it_was(unexcused, past)
     differences = with_failures(differences, [_no_longer_importing(path, code) for path in broken])
     guarded = dataclasses.replace(live, checkout=now)
     shortfalls, shipping = check_shipping(guarded, baseline, released, checkout, progress)
-    promises = _promises_at(baseline, old, then, checkout, progress)
+    promises = _promises_at(past, old, checkout, progress)
     policy = Policy(now.settings, old, promises)
     checked = side_of(live)
     differences += compare_packaging(released, checked)
@@ -136,19 +181,23 @@ def compare_with_release(
         differences += replayed.findings
     differences = [*_of_those_that_stayed(differences, departed), *shortfalls]
     changes = _changes(packages, differences, departed, policy, todays_promises(code, today))
-    changes = _with_waiting(changes, policy, baseline, released, checkout, progress)
+    changes = _with_waiting(changes, policy, past, checkout, progress)
     unguarded = list(scope.what_left(then.settings, today.settings, old, tree.code.api, code))
     unguarded += [(package, "packages") for package in dropped]
     skipped = {path: f"in {baseline.name}: {reason}" for path, reason in old.skipped.items()}
     return SinceRelease(
-        released=released,
+        baseline,
+        ledger,
+        released,
         checked=Side(tree.code.label, code),
         changes=dataclasses.replace(
             changes, unusable=_making_unusable(shortfalls, tree), is_replayed=bool(replayed)
         ),
         skipped={**skipped, **code.skipped, **tree.code.skipped},
         unguarded=unguarded,
-        never_guarded=() if earlier else checkout.settings.exclude,
+        tree=tree,
+        drift=drift,
+        never_guarded=checkout.settings.exclude if then is checkout else (),
         softened=policy.softened(differences),
         shipping=shipping,
         replayed=replayed,
@@ -156,49 +205,32 @@ def compare_with_release(
     )
 
 
-def judge_code(
-    baseline: Baseline, checkout: Checkout, progress: Progress
-) -> tuple[SinceRelease, GateVerdict, Ledger]:
-    """As the gate does, though the goldens need not be up to date, or be there at all."""
-    ledger = read_accepted_breaks(baseline, checkout, checkout).ledger
-    sides = read_both_sides(baseline, checkout, find_guarded(checkout, None), progress)
-    since = compare_with_release(baseline, checkout, sides, progress)
-    return since, decide(since.changes, ledger, since.released.version, baseline), ledger
-
-
-def compare_goldens_with_release(
-    baseline: Baseline, checkout: Checkout, checked: Checkout, progress: Progress
+def _compare_goldens(
+    baseline: Baseline, ledger: Ledger, checkout: Checkout, checked: Checkout, progress: Progress
 ) -> SinceRelease:
-    """The same with no code on either side. `checked` is the project, or a copy of it."""
+    """The same with no code on either side."""
     today = checked.settings
     named = today.published(today.packages) if "packages" in today.from_flags else []
     wanted = Wanted(lambda recorded: [each for each in recorded if each in named or not named])
     current = load_side(GoldensFolder(checked.goldens), wanted, checked, progress)
-    then = scope.settings_at(baseline, checkout) or checkout
-    departed = compare_departed(baseline, checkout, progress)
-    released = _load_baseline(baseline, wanted, then, departed, progress)
+    past = _read_past(baseline, wanted, checkout, progress)
+    _, then, departed, released = past
     old, new = released.api, current.api
     now = dataclasses.replace(today, unstable=then.settings.unstable)
     differences = compare(old, leave_out(old, new, then.settings.exclude))
     differences = _of_those_that_stayed(differences, departed)
-    policy = Policy(now, old, _promises_at(baseline, old, then, checkout, progress))
+    policy = Policy(now, old, _promises_at(past, old, checkout, progress))
     packages = outermost([*old.modules, *new.modules])
     changes = _changes(packages, differences, departed, policy, todays_promises(new, checked))
-    return SinceRelease(
-        released=released,
-        checked=current,
-        changes=_with_waiting(changes, policy, baseline, released, checkout, progress),
-        skipped={},
-        unguarded=list(scope.what_left(then.settings, today, old, new, new)),
-        never_guarded=(),
-        softened=policy.softened(differences),
-    )
+    changes = _with_waiting(changes, policy, past, checkout, progress)
+    unguarded = list(scope.what_left(then.settings, today, old, new, new))
+    softened = policy.softened(differences)
+    return SinceRelease(baseline, ledger, released, current, changes, unguarded, softened)
 
 
-def _promises_at(
-    baseline: Baseline, old: Api, then: Checkout, checkout: Checkout, progress: Progress
-) -> Promises:
+def _promises_at(past: _Past, old: Api, checkout: Checkout, progress: Progress) -> Promises:
     """Everything counts if it did at the baseline, or does today, and so does a dependent."""
+    baseline, then = past.baseline, past.then
 
     def read_files() -> Files:
         files = files_of(baseline.side, then, progress)
@@ -235,38 +267,20 @@ def _changes(
 
 
 def _with_waiting(
-    changes: ReleaseChanges,
-    policy: Policy,
-    baseline: Baseline,
-    released: Side,
-    checkout: Checkout,
-    progress: Progress,
+    changes: ReleaseChanges, policy: Policy, past: _Past, checkout: Checkout, progress: Progress
 ) -> ReleaseChanges:
     """With the removals that come before the deprecation that the settings ask for has run out."""
     period = policy.settings.deprecation_period
     if not period and not policy.settings.require_deprecation:
         return changes
     unannounced = filter(policy.lacks_deprecation, changes.findings)
-    reasons = dict.fromkeys(unannounced, f"it was not deprecated at {baseline.name}")
+    reasons = dict.fromkeys(unannounced, f"it was not deprecated at {past.baseline.name}")
     if period and (retired := list(filter(policy.ends_a_deprecation, changes.findings))):
         from apicompat.release.periods import premature_removals
 
-        versions = number_of(released.version), number_of(baseline.upcoming)
+        versions = number_of(past.released.version), number_of(past.baseline.upcoming)
         reasons |= premature_removals(retired, period, *versions, checkout, progress)
     return dataclasses.replace(changes, unannounced=reasons)
-
-
-def _load_baseline(
-    baseline: Baseline, wanted: Wanted, then: Checkout, departed: Departures, progress: Progress
-) -> Side:
-    """A workspace that has become one project had no package of its own."""
-    side = baseline.side
-    try:
-        return load_side(side, wanted, then, progress)
-    except AbsentProjectError:
-        if not departed.packages or not isinstance(side, GitRef):
-            raise
-        return Side(f"the members at {baseline.name}", Api(), side.version)
 
 
 def _making_unusable(shortfalls: Sequence[Finding], tree: WorkingTree) -> set[Finding]:
@@ -297,18 +311,14 @@ def _to_compare(tree: Guarded, guarded: Sequence[str], released: Sequence[str]) 
     return chosen
 
 
-def _not_as_it_was(
-    paths: Sequence[str], baseline: Baseline, released: Side, checkout: Checkout
-) -> Sequence[str]:
+def _not_as_it_was(paths: Sequence[str], past: _Past) -> Iterator[str]:
     """Less those that are unchanged, and that fail in this environment at the baseline too."""
-    if not isinstance(baseline.side, GitRef):
-        return paths
-    changed = []
+    side = past.baseline.side
     for path in paths:
-        files = source_paths(checkout, [path])
-        if path not in released.skips or history.has_changed_since(baseline.side.revision, files):
-            changed.append(path)
-    return changed
+        if isinstance(side, GitRef) and path in past.released.skips:
+            if not history.has_changed_since(side.revision, source_paths(past.then, [path])):
+                continue
+        yield path
 
 
 def _no_longer_importing(path: str, code: Api) -> Finding:

@@ -36,6 +36,7 @@ class Ledger:
         data = read_bytes(file) if file.exists() else f"# {heading}\nformat = {FORMAT}\n".encode()
         self._text = decode(data, shown(file))
         self.entries = read_entries(parse_toml(data, shown(file)), table, shown(file))
+        self.forgotten: list[LedgerEntry] = []
         self._keys_in_file = [entry.key() for entry in self.entries]
         self._by_key = {entry.key(): entry for entry in self.entries}
         self._without_subject: dict[tuple[str, str], list[object]] = {}  # keys, by rule and path
@@ -43,11 +44,12 @@ class Ledger:
             if entry.subject is None:
                 self._without_subject.setdefault((entry.rule, entry.path), []).append(entry.key())
 
-    def forget(self, entries: Iterable[LedgerEntry]) -> None:
+    def forget(self, entries: list[LedgerEntry]) -> None:
         """These no longer match anything, and are left out if the file is written."""
         for entry in entries:
             self._by_key.pop(entry.key(), None)
         self.entries = list(self._by_key.values())
+        self.forgotten += entries
 
     def lists(self, finding: Finding) -> bool:
         """Whether it has the finding at every path where that shows."""

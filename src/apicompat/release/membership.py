@@ -119,7 +119,7 @@ def compare_departed(baseline: Baseline, checkout: Checkout, progress: Progress)
     releases = _releases_of(heirs, baseline.asked) if departed else {}
     packages, findings = [], []
     for folder, name in departed.items():
-        then = scope.settings_at(baseline, checkout, folder) or checkout
+        then = scope.settings_at(baseline, checkout, folder)
         side = GitRef(revision, folder=folder)
         try:
             old = load_side(side, Wanted(), then.with_settings(packages=()), progress).api

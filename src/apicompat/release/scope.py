@@ -24,10 +24,8 @@ from apicompat.system.errors import ApicompatError
 _SCOPE = "exclude include optional unstable unstable_decorators public promised dependents".split()
 
 
-def settings_at(
-    baseline: Baseline, checkout: Checkout, folder: Path | None = None
-) -> Checkout | None:
-    """Today's checkout with the baseline's scope; None if nothing was guarded before today.
+def settings_at(baseline: Baseline, checkout: Checkout, folder: Path | None = None) -> Checkout:
+    """Today's checkout with the baseline's scope, or itself if nothing was guarded before today.
 
     `folder` is that of another project in the baseline, whose scope is wanted.
     """
@@ -36,7 +34,7 @@ def settings_at(
         past = PastProject(baseline.revision, checkout, folder)
     if past is None:
         _refuse_unseen_history(baseline, checkout)
-        return None
+        return checkout
     scope = {name: getattr(past.settings, name) for name in _SCOPE}
     if scope["public"] == "listing" and not _has_listing(baseline, past):
         scope["public"] = "modules"  # today's may lack a name that has just been removed

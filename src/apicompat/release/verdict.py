@@ -116,31 +116,20 @@ def _as_forbidden(removal: Finding, reason: str) -> Finding:
     return with_note(forbidden, reason)
 
 
-@dataclass(frozen=True)
-class AcceptedBreaks:
-    ledger: Ledger  # without the `released` entries
-    released: Sequence[LedgerEntry]  # they were for breaks that the baseline already has
-
-
-def read_accepted_breaks(
-    baseline: Baseline, checkout: Checkout, checked: Checkout
-) -> AcceptedBreaks:
-    """`checked` is the project, or a copy of it that is judged in its place."""
+def read_accepted_breaks(baseline: Baseline, checkout: Checkout, checked: Checkout) -> Ledger:
+    """It forgets those that the baseline already has. `checked` may be a copy of the project."""
     heading = "Breaks that are intended. `apicompat accept` writes this file."
     ledger = Ledger(checked.accepted, _TABLE, heading)
     if not ledger.entries or not baseline.is_release:
-        return AcceptedBreaks(ledger, ())
+        return ledger
     then = {(entry.key(), entry.against) for entry in _entries_at(baseline, checkout)}
     # An entry from format 1 doesn't say what it was accepted against, so it may be this release.
     dated = [entry for entry in ledger.entries if entry.against not in ("", baseline.name)]
-    released = [entry for entry in dated if (entry.key(), entry.against) in then]
-    ledger.forget(released)
-    return AcceptedBreaks(ledger, released)
+    ledger.forget([entry for entry in dated if (entry.key(), entry.against) in then])
+    return ledger
 
 
-def spent_entries(
-    accepted: AcceptedBreaks, changes: ReleaseChanges, baseline: Baseline
-) -> list[LedgerEntry]:
+def spent_entries(ledger: Ledger, changes: ReleaseChanges, baseline: Baseline) -> list[LedgerEntry]:
     """Those that no comparison with this release, or with anything after it, can need.
 
     A branch can't tell: what it has already taken in is still a break since the release.
@@ -149,10 +138,10 @@ def spent_entries(
         return []
     own = (baseline.name, "") if baseline.is_latest else (baseline.name,)
     was_compared = matcher(changes.packages)
-    unmatched = accepted.ledger.stale(changes.breaks())
+    unmatched = ledger.stale(changes.breaks())
     unmatched = [each for each in unmatched if changes.is_replayed or each.rule not in REPLAY_RULES]
     reverted = [entry for entry in unmatched if entry.against in own and was_compared(entry.path)]
-    return [*accepted.released, *reverted]
+    return [*ledger.forgotten, *reverted]
 
 
 def _entries_at(baseline: Baseline, checkout: Checkout) -> list[LedgerEntry]:
