@@ -23,17 +23,8 @@ from apicompat.system.files import shown
 BASELINES = "a git ref, `latest-tag`, a wheel, an sdist, name==version or `latest-release`"
 _FLAG_NAMES = {field.name for field in dataclasses.fields(Flags)}
 _OPTION_OF_KEY = {"search-paths": "--search-path"}  # the others have the same name
-_goldens_option = click.option(
-    "--goldens", metavar="DIR", help="The goldens folder.  [default: goldens]"
-)
-_config_option = click.option(
-    "--config",
-    metavar="FILE",
-    type=click.Path(path_type=Path),
-    help="Read [tool.apicompat] from this file.",
-)
 _PROJECT_OPTIONS = [
-    _goldens_option,
+    click.option("--goldens", metavar="DIR", help="The goldens folder.  [default: goldens]"),
     click.option(
         "--python",
         metavar="EXE",
@@ -84,7 +75,12 @@ _PROJECT_OPTIONS = [
     click.option(
         "--dialect", type=click.Choice(["apicompat", "tensorflow"]), help="The goldens' dialect."
     ),
-    _config_option,
+    click.option(
+        "--config",
+        metavar="FILE",
+        type=click.Path(path_type=Path),
+        help="Read [tool.apicompat] from this file.",
+    ),
     click.option("--no-cache", is_flag=True, help="Neither read nor write a cache."),
 ]
 
@@ -146,8 +142,8 @@ format_option = formats_option(*FORMATS)
 
 
 def release_options(command: Callable[..., int]) -> Callable[..., int]:
-    """For a command that may install a release. They reach it through `project_options`."""
-    return _with_option(_exclude_newer_option(command))
+    """Those of `project_options` and two more, for a command that may install a release."""
+    return _with_option(_exclude_newer_option(project_options(command)))
 
 
 def project_options(command: Callable[..., int]) -> Callable[..., int]:

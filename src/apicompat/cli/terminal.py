@@ -122,12 +122,13 @@ def print_report(outcome: Outcome, format_name: str) -> int:
     emit(render(outcome, format_name), is_document=format_name != "text")
     if format_name == "github":
         _add_to_job_summary(outcome)
+    return finish(outcome)
+
+
+def finish(outcome: Outcome) -> int:
+    """Tell of what could not be done, and give the exit code."""
     for error in outcome.errors:
         complain(error)
-    return exit_code(outcome)
-
-
-def exit_code(outcome: Outcome) -> int:
     if outcome.errors:
         return CANNOT_RUN
     return 1 if outcome.failing else 0

@@ -12,13 +12,8 @@ from apicompat.project.settings import Period
 from apicompat.release.baseline import Baseline, choose_baseline
 from apicompat.release.changes import judge_drift
 from apicompat.release.dependents import Dependents
-from apicompat.release.gate import (
-    SinceRelease,
-    compare_with_release,
-)
-from apicompat.release.verdict import (
-    GateVerdict,
-)
+from apicompat.release.gate import SinceRelease, compare_with_release
+from apicompat.release.verdict import GateVerdict
 from apicompat.report.outcome import (
     ComparedSide,
     Outcome,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 
 from apicompat.model.api import Api
-from apicompat.model.findings import Severity
+from apicompat.model.findings import Finding, Severity
 from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.changes import with_hidden_breaks
@@ -23,7 +24,7 @@ from apicompat.report.outcome import (
     with_files_renamed,
 )
 from apicompat.sides.kinds import GoldensFolder, UnimportableReleaseError, Wheel
-from apicompat.sides.loading import NOT_IMPORTED, load_pair
+from apicompat.sides.loading import NOT_IMPORTED, Side, load_pair
 from apicompat.sides.verdicts import compare
 from apicompat.system import trust
 from apicompat.system.progress import Progress
@@ -54,20 +55,24 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     findings = Policy(checkout.settings, before.api, promises).apply(findings)
     for home in filter(None, homes):
         findings = with_files_renamed(findings, functools.partial(named_from, home))
+    outcome = verdict_between("diff", before, after, findings, "The two APIs are the same.")
+    return dataclasses.replace(
+        outcome,
+        skipped={**before.api.skipped, **after.api.skipped},
+        summary=outcome.summary if trust.may_import() else [*outcome.summary, NOT_IMPORTED],
+        goldens=new_side.path if isinstance(new_side, GoldensFolder) else checkout.goldens,
+    )
+
+
+def verdict_between(
+    command: str, old: Side, new: Side, findings: list[Finding], if_none: str
+) -> Outcome:
     failing = [each for each in findings if each.severity is Severity.BREAKING]
-    bump = needed_bump(findings, before.version)
-    skipped = {**before.api.skipped, **after.api.skipped}
-    summary = ["The two APIs are the same."]
-    if findings:
-        summary = [f"{tally(findings)}: needs a {bump} release.", *excused_lines(findings)]
-    if not trust.may_import():
-        summary.append(NOT_IMPORTED)
-    sides = [
-        ComparedSide("Old", before.label, before.version),
-        ComparedSide("New", after.label, after.version),
-    ]
-    goldens = new_side.path if isinstance(new_side, GoldensFolder) else checkout.goldens
-    return Outcome("diff", findings, failing, bump, skipped, summary, sides=sides, goldens=goldens)
+    bump = needed_bump(findings, old.version)
+    verdict = f"{tally(findings)}: needs a {bump} release." if findings else if_none
+    summary = [verdict, *excused_lines(findings)]
+    sides = ComparedSide("Old", old.label, old.version), ComparedSide("New", new.label, new.version)
+    return Outcome(command, findings, failing, bump, summary=summary, sides=sides)
 
 
 def _of_broken_wheel(error: UnimportableReleaseError) -> Outcome:

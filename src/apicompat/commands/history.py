@@ -25,7 +25,7 @@ from apicompat.release.past_releases import (
 from apicompat.release.timeline import Timeline
 from apicompat.report import visible
 from apicompat.report.outcome import Outcome, counted
-from apicompat.resolve.view import View
+from apicompat.resolve.view import View, paths_in
 from apicompat.resolve.wording import exact_noun
 from apicompat.sides.verdicts import compare
 from apicompat.system.errors import ApicompatError, some_of
@@ -106,9 +106,7 @@ def _use_meant(path: str, parameter: str | None, views: Sequence[View], unread: 
 
 
 def _names_near(use: Use, view: View) -> Iterator[str]:
-    for namespace in view.api.namespaces():
-        yield namespace.path
-        yield from (f"{namespace.path}.{name}" for name in namespace.members)
+    yield from paths_in(view.api)
     yield from (f"{use.path}({each.name})" for each in parameters_at(use.path, view))
 
 

@@ -24,7 +24,7 @@ from apicompat.project.metadata_files import METADATA_FILES
 from apicompat.project.settings import Flags
 from apicompat.project.staged import StagedCopy, staged_copy, unstaged_settings, unstaged_sources
 from apicompat.project.untracked import UnstagedFile
-from apicompat.report.outcome import Outcome, with_files_renamed
+from apicompat.report.outcome import Outcome, with_file_renamed, with_findings
 from apicompat.rules.records import GOLDENS_UNSETTLED
 from apicompat.system import quoting
 from apicompat.system.errors import ApicompatError, some_of
@@ -86,10 +86,7 @@ def in_staged_copy(
         real = copy.with_real_paths
         outcome = run(copy, RewordedProgress(progress, real))
         return dataclasses.replace(
-            outcome,
-            findings=with_files_renamed(outcome.findings, real),
-            failing=with_files_renamed(outcome.failing, real),
-            accepted=with_files_renamed(outcome.accepted, real),
+            with_findings(outcome, lambda finding: with_file_renamed(finding, real)),
             skipped={path: real(reason) for path, reason in outcome.skipped.items()},
             sides=[side._replace(label=real(side.label)) for side in outcome.sides],
             summary=list(map(real, outcome.summary)),

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from pathlib import Path
 
-from apicompat.model.findings import BREAKING
+from apicompat.commands.diff import verdict_between
 from apicompat.project.checkout import Checkout, checkout_at
 from apicompat.release import behaviour
 from apicompat.release.baseline import choose_side, choose_sides
 from apicompat.release.policy import Policy
 from apicompat.release.promises import promises_of
-from apicompat.release.semver import needed_bump
 from apicompat.report.outcome import (
-    ComparedSide,
     Outcome,
-    excused_lines,
     named_from,
-    tally,
     with_files_renamed,
 )
 from apicompat.report.replay import replay_fields, replay_lines
@@ -47,25 +44,9 @@ def replay(old: str, new: str | None, checkout: Checkout, progress: Progress) ->
     replayed = behaviour.replay(*versions, reported, promises, checkout, progress)
     findings = Policy(checkout.settings, before.api, promises).apply(replayed.findings)
     findings = with_files_renamed(findings, functools.partial(named_from, after.home or Path.cwd()))
-    bump = needed_bump(findings, before.version)
-    verdict = (
-        f"{tally(findings)}: needs a {bump} release."
-        if findings
-        else "No call behaves differently."
-    )
-    return Outcome(
-        "replay",
-        findings,
-        [each for each in findings if each.severity is BREAKING],
-        bump,
-        summary=[*replay_lines(replayed), verdict, *excused_lines(findings)],
-        sides=[
-            ComparedSide("Old", before.label, before.version),
-            ComparedSide("New", after.label, after.version),
-        ],
-        goldens=checkout.goldens,
-        answer=replay_fields(replayed),
-    )
+    outcome = verdict_between("replay", before, after, findings, "No call behaves differently.")
+    summary, answer = [*replay_lines(replayed), *outcome.summary], replay_fields(replayed)
+    return dataclasses.replace(outcome, summary=summary, goldens=checkout.goldens, answer=answer)
 
 
 def _version(description: SideDescription, side: Side) -> Version:

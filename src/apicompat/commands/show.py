@@ -14,7 +14,7 @@ from apicompat.project.checkout import load_checkout
 from apicompat.project.settings import Flags
 from apicompat.release.promises import todays_promises
 from apicompat.report.stubs import stub_of, stub_of_member
-from apicompat.resolve.view import View
+from apicompat.resolve.view import View, paths_in
 from apicompat.system.errors import ApicompatError, suggestion
 from apicompat.system.files import read_bytes, shown
 from apicompat.system.progress import Progress
@@ -71,9 +71,7 @@ def _parts_at(path: str, api: Api, holder: str = "the goldens have") -> list[tup
     chosen = [each for each in goldens if not top or within(each.path, top)]
     if chosen or not path:
         return [(each.path, stub_of(each)) for each in sorted(chosen, key=lambda each: each.path)]
-    paths = [each.path for each in api.namespaces()]
-    paths += [f"{each.path}.{name}" for each in api.namespaces() for name in each.members]
-    raise ApicompatError(f"{holder} no {path!r}{suggestion(path, paths)}")
+    raise ApicompatError(f"{holder} no {path!r}{suggestion(path, paths_in(api))}")
 
 
 def _parse_file(file: Path) -> Golden:

@@ -8,13 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from apicompat.model.findings import (
-    BREAKING,
-    COMPATIBLE,
-    Finding,
-    is_about_types,
-    is_addition,
-)
+from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, is_about_types, is_addition
 from apicompat.model.paths import name_of, parent_of
 from apicompat.release.deprecations import Advice, Use, parameters_at, uses_in
 from apicompat.release.policy import MINOR_REMOVAL, removed_uses

@@ -5,13 +5,12 @@ Goldens hold none of this, so it is read from the two sides.
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
@@ -112,11 +111,9 @@ def _dropped_classifiers(
 
 
 def _requirements_of(side: Side, table: _Table, path: str) -> _Requirements:
-    by_extra: dict[str, list[Requirement]] = defaultdict(list)
-    for extra, lines in requirements_in(table).items():
-        for line in lines:
-            with contextlib.suppress(InvalidRequirement):  # a comment, or one of pip's options
-                by_extra[extra].append(Requirement(line.partition(" #")[0]))
+    from apicompat.sides.callers import parsed_requirements  # slow to import, and seldom needed
+
+    by_extra = {name: [*parsed_requirements(each)] for name, each in requirements_in(table).items()}
     metadata = metadata_in(table)
     extras = [Extra(name, tuple(each)) for name, each in (metadata["extras"] or {}).items()]
     offered = extras_for_users(extras, path, side.api.modules)

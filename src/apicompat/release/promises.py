@@ -18,12 +18,7 @@ from apicompat.docs.mentions import (
     read_documentation,
     site_of_docs,
 )
-from apicompat.model.api import (
-    Api,
-    Attribute,
-    Class,
-    alias_of,
-)
+from apicompat.model.api import Api, Attribute, Class, alias_of
 from apicompat.model.findings import Finding
 from apicompat.model.paths import (
     is_public_path,

@@ -16,6 +16,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.project.past import PastProject, committed_goldens
 from apicompat.project.settings import Settings
 from apicompat.release.baseline import Baseline
+from apicompat.resolve.view import paths_in
 from apicompat.rules.comparison import start_of
 from apicompat.rules.presence import NAME_ADDED
 from apicompat.sides.kinds import GitRef
@@ -165,7 +166,7 @@ def what_left(
         outside = _names_in(old) & _names_in(compared) - _names_in(code)
         yield from ((path, "public") for path in outermost(outside))
     if dropped := _added(today.include, then.include):
-        recorded = set(_all_paths(code))
+        recorded = set(paths_in(code))
         for path in _paths_under(dropped, [each for each in guarded if each not in recorded]):
             yield path, "include"
 
@@ -181,14 +182,8 @@ def _paths_under(globs: Sequence[str], paths: Sequence[str]) -> list[str]:
 def _guarded_paths(old: Api, then: Settings) -> list[str]:
     """`update` keeps the goldens of what is excluded, so those don't count."""
     was_excluded = matcher(then.exclude)
-    return [path for path in _all_paths(old) if not was_excluded(path)]
+    return [path for path in paths_in(old) if not was_excluded(path)]
 
 
 def _names_in(api: Api) -> set[str]:
-    return set(_all_paths(Api(api.modules)))
-
-
-def _all_paths(api: Api) -> Iterator[str]:
-    for namespace in api.namespaces():
-        yield namespace.path
-        yield from (f"{namespace.path}.{name}" for name in namespace.members)
+    return set(paths_in(Api(api.modules)))

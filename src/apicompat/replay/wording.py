@@ -10,6 +10,7 @@ from apicompat.model.paths import name_of, parent_of
 from apicompat.replay.comparison import ORDER, PRINTED, RESULT, Change, Difference, Step
 from apicompat.replay.records import UNNAMED, Argument, Call
 from apicompat.replay.values import Value
+from apicompat.resolve.wording import first_difference, with_article
 
 IsSpelled = Callable[[str], bool]
 
@@ -85,25 +86,20 @@ def _both(old: Value, new: Value, is_spelled: IsSpelled) -> tuple[str, str]:
     if _is_shown_whole(old, new, is_spelled) or old.kind != new.kind or old.type != new.type:
         return was, now
     if old.kind == "text":
-        index = _first_difference(old.text, new.text)
+        index = first_difference(old.text, new.text)
         start = max(index - _CONTEXT, 0)
         was, now = (_value(each, is_spelled, start) for each in (old, new))
         if _exactly(new, is_spelled) and _exactly(old, is_spelled):
             return was, now
         return was, f"{now}, which differs from index {index} on"
     if old.kind == "sequence":
-        return was, f"{now}, which differs from index {_first_difference(old.items, new.items)} on"
+        return was, f"{now}, which differs from index {first_difference(old.items, new.items)} on"
     if old.kind == "mapping":
         before, after = old.items[::2], new.items[::2]
         for word, keys, others in ("without", before, after), ("with", after, before):
             if key := next((each for each in keys if each not in others), None):
                 return was, f"{now}, {word} the key {_brief(key, is_spelled)}"
     return was, now if now != was else f"another {class_name(new)}"
-
-
-def _first_difference(old: Sequence[object], new: Sequence[object]) -> int:
-    shared = range(min(len(old), len(new)))
-    return next((index for index in shared if old[index] != new[index]), len(shared))
 
 
 def _value(value: Value, is_spelled: IsSpelled, start: int = 0) -> str:
@@ -115,8 +111,7 @@ def _value(value: Value, is_spelled: IsSpelled, start: int = 0) -> str:
         stretch = value._replace(text=value.text[start : start + _LONGEST_VALUE])
         is_cut = start + _LONGEST_VALUE < len(value.text)
         return f"{'...' * bool(start)}{_text(stretch)}{'...' * is_cut}"
-    name = class_name(value) or "value"
-    noun = f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
+    noun = with_article(class_name(value) or "value")
     if value.kind == "text":
         return f"{noun} of length {len(value.text)}"
     if value.kind in ("sequence", "set", "mapping"):

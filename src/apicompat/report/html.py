@@ -13,6 +13,7 @@ from apicompat.model.findings import Finding, Severity, rank
 from apicompat.report import visible
 from apicompat.report.outcome import Outcome
 from apicompat.report.text import Entry, entries_of, is_about_api, place, verdict_lines
+from apicompat.resolve.wording import first_difference
 from apicompat.system.errors import some_of
 
 _PAGE = """<!doctype html>
@@ -171,8 +172,8 @@ def _highlighted(old: str, new: str) -> tuple[str, str]:
 
 
 def _runs(before: list[str], after: list[str]) -> list[tuple[bool, list[str], list[str]]]:
-    start = _shared_start(before, after)
-    end = _shared_start(before[start:][::-1], after[start:][::-1])
+    start = first_difference(before, after)
+    end = first_difference(before[start:][::-1], after[start:][::-1])
     was, now = before[start : len(before) - end], after[start : len(after) - end]
     runs = [(True, before[:start], after[:start])]
     if len(was) + len(now) > _MOST_COMPARED:
@@ -182,11 +183,6 @@ def _runs(before: list[str], after: list[str]) -> list[tuple[bool, list[str], li
         for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             runs.append((kind == "equal", was[old_start:old_end], now[new_start:new_end]))
     return [*runs, (True, before[len(before) - end :], after[len(after) - end :])]
-
-
-def _shared_start(one: list[str], other: list[str]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _context(tokens: list[str]) -> str:

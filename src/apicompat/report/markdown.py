@@ -55,7 +55,7 @@ def _item(entry: Entry, outcome: Outcome) -> str:
     if finding.file and outcome.command != "diff":  # a changelog has no use for line numbers
         text += f" ({code(place(finding))})"
     if entry.also:
-        text += f"\n  - also in {code(entry.others(_MOST_PATHS))}"
+        text += f"\n  - also in {code(some_of(entry.also, _MOST_PATHS))}"
     if finding.example:
         text += f"\n  - no longer works: {code(finding.example)}"
     if finding.tests:

@@ -90,11 +90,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}s"
 
 
+def with_file_renamed(finding: Finding, rename: Callable[[str], str]) -> Finding:
+    return dataclasses.replace(finding, file=rename(finding.file)) if finding.file else finding
+
+
 def with_files_renamed(findings: Iterable[Finding], rename: Callable[[str], str]) -> list[Finding]:
-    return [
-        dataclasses.replace(each, file=rename(each.file)) if each.file else each
-        for each in findings
-    ]
+    return [with_file_renamed(each, rename) for each in findings]
 
 
 def with_short_files(findings: Iterable[Finding]) -> list[Finding]:

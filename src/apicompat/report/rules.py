@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable
 
 from apicompat.model.findings import Rule, rank
+from apicompat.project.rulebook import RULES, SECTIONS
+from apicompat.system.errors import ApicompatError, suggestion
 
 _PAGE_HEAD = """\
 # Rules
@@ -15,14 +16,17 @@ _PAGE_HEAD = """\
 """
 
 
-def listing(rules: Iterable[Rule]) -> str:
+def listing() -> str:
     return "".join(
         f"{rule.id:32}{rule.severity:12}{textwrap.shorten(rule.why, 75, placeholder='...')}\n"
-        for rule in sorted(rules, key=_order)
+        for rule in sorted(RULES.values(), key=_order)
     )
 
 
-def explanation(rule: Rule) -> str:
+def explanation(name: str) -> str:
+    if name not in RULES:
+        raise ApicompatError(f"unknown rule {name!r}{suggestion(name, RULES)}")
+    rule = RULES[name]
     paragraphs = [
         f"{rule.id} ({rule.severity})",
         rule.why,
@@ -31,9 +35,9 @@ def explanation(rule: Rule) -> str:
     return "\n\n".join(textwrap.fill(each, 88) for each in paragraphs) + "\n"
 
 
-def page(sections: dict[str, list[Rule]]) -> str:
+def page() -> str:
     lines = [_PAGE_HEAD]
-    for title, rules in sections.items():
+    for title, rules in SECTIONS.items():
         lines += [
             f"## {title}\n",
             "| Rule | Severity | Why | How to do it safely |",

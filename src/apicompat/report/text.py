@@ -39,9 +39,6 @@ class Entry(NamedTuple):
     finding: Finding  # the first, which stands for them all
     also: list[str]  # the other paths
 
-    def others(self, most: int) -> str:
-        return some_of(self.also, most)
-
 
 def render(outcome: Outcome) -> str:
     lines: list[str] = []

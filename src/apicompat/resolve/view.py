@@ -263,6 +263,13 @@ class View:
         return None
 
 
+def paths_in(api: Api) -> Iterator[str]:
+    """Of each module and class, and of the members that it lists."""
+    for namespace in api.namespaces():
+        yield namespace.path
+        yield from (f"{namespace.path}.{name}" for name in namespace.members)
+
+
 def _is_typed_dict(namespace: Namespace) -> bool:
     return isinstance(namespace, Class) and namespace.form == "typeddict"
 

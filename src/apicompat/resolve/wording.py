@@ -56,7 +56,7 @@ def _attribute_noun(attribute: Attribute) -> str:
 
 
 def with_article(word: str) -> str:
-    return f"an {word}" if word[0] in "aeiou" else f"a {word}"
+    return f"an {word}" if word[0].lower() in "aeiou" else f"a {word}"
 
 
 def quoted(names: Sequence[str]) -> str:
@@ -172,9 +172,14 @@ def _listed(parts: list[Tree]) -> str:
     return f"{text} and {more:,} more" if more else text
 
 
+def first_difference(old: Sequence[object], new: Sequence[object]) -> int:
+    """Its index, or else the length of the shorter."""
+    shared = range(min(len(old), len(new)))
+    return next((index for index in shared if old[index] != new[index]), len(shared))
+
+
 def where_they_differ(old: str, new: str) -> tuple[str, str]:
-    places = (place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1])
-    start = next(places, min(len(old), len(new))) - _CONTEXT
+    start = first_difference(old, new) - _CONTEXT
     if start > 0 and max(len(old), len(new)) > _LONGEST_PART:
         old, new = "…" + old[start:], "…" + new[start:]
     return shortened(old), shortened(new)

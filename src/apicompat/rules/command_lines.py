@@ -9,11 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from apicompat.model.distribution import (
-    Command,
-    CommandParameter,
-    Script,
-)
+from apicompat.model.distribution import Command, CommandParameter, Script
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.resolve.wording import quoted
 from apicompat.rules.command_examples import Usage, fewest, labelled, typed, words_for

@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from apicompat.model.api import Api, Module
-from apicompat.model.distribution import (
-    Distribution,
-    Part,
-    for_users,
-)
+from apicompat.model.distribution import Distribution, Part, for_users
 from apicompat.model.findings import BREAKING, COMPATIBLE, WARNING, Finding, Rule, Subject
 from apicompat.model.paths import upwards_from
 from apicompat.resolve.view import pythons_of
