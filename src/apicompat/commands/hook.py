@@ -38,9 +38,7 @@ _MOST_FILES_TO_ADD = 12
 def staging_of(flags: Flags) -> Staging | None:
     """None if the project is in no repository."""
     top = work_tree_top(project_root(flags))
-    if top is None:
-        return None
-    return read_staging(top)
+    return read_staging(top) if top else None
 
 
 def staged_members(flags: Flags, progress: Progress) -> list[WorkspaceMember]:

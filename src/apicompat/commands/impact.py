@@ -77,12 +77,13 @@ def _of_own_files(survey: CallerSurvey, library: Library, mode: Mode) -> Outcome
     if mode == "fix":
         write_fixes(survey.reports)
     findings = [each for report in survey.reports for each in _findings_of(report, mode)]
+    fixed = [report.fixed for report in survey.reports if report.fixed]
     return Outcome(
         "impact",
         findings,
         skipped=survey.skipped,
         summary=[*_summary(survey, findings, library, mode), _UNSEEN],
-        patch=patch_of(_fixed_files(survey)) if mode == "preview" else None,
+        patch=patch_of(fixed) if mode == "preview" else None,
         own_errors=_errors(survey, library),
     )
 
@@ -182,10 +183,6 @@ def _is_unchanged(file: FixedFile) -> bool:
     with contextlib.suppress(OSError):
         return file.path.read_bytes() == file.before
     return False
-
-
-def _fixed_files(survey: CallerSurvey) -> list[FixedFile]:
-    return [report.fixed for report in survey.reports if report.fixed]
 
 
 def _findings_of(report: FileReport, mode: Mode) -> list[Finding]:

@@ -101,11 +101,8 @@ def _untracked_packages(staged: Checkout, real: Checkout) -> list[str]:
     """Those whose goldens, if they were staged, would stand for code that the commit lacks."""
     if staged.settings.packages or staged.settings.dialect != "apicompat":
         return []
-    packages = []
-    for package in read_folder(real.goldens).packages():
-        if has_source(real, package) and not has_source(staged, package):
-            packages.append(package)
-    return packages
+    packages = read_folder(real.goldens).packages()
+    return [each for each in packages if has_source(real, each) and not has_source(staged, each)]
 
 
 def _stopping_the_commit(done: GoldensUpdate, left_out: Sequence[Finding], steps: str) -> Outcome:

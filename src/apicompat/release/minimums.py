@@ -101,27 +101,19 @@ def _finding(use: Finding, name: str, version: str, first: str) -> Finding:
     return dataclasses.replace(finding, file=use.file, line=use.line, cell=use.cell)
 
 
+@dataclasses.dataclass
 class _Releases:
     """Those of one dependency, from the lowest to the one that is installed."""
 
-    def __init__(
-        self,
-        requirement: Requirement,
-        record: InstallRecord,
-        lowest: str,
-        files: Sequence[Path],
-        installer: Installer,
-        checkout: Checkout,
-        progress: Progress,
-    ) -> None:
-        self._name, self._installed = record.name, record.version
-        self._extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
-        self._range = Requirement(f"{record.name}>={lowest},<={Version(record.version).public}")
-        self._range.specifier &= requirement.specifier
-        self._files = files
-        self._installer = installer
-        self._checkout = checkout
-        self._progress = progress
+    requirement: Requirement
+    record: InstallRecord
+    lowest: str
+    files: Sequence[Path]
+    installer: Installer
+    checkout: Checkout
+    progress: Progress
+
+    def __post_init__(self) -> None:
         self.lacking = functools.cache(self._lacking)
 
     def first(self, start: str, will_do: Callable[[Sequence[Finding]], bool]) -> str:
@@ -130,7 +122,7 @@ class _Releases:
         if uses is not None and will_do(uses):
             return start
         untried = [each for each in self._versions if Version(each) > Version(start)]
-        found = self._installed
+        found = self.record.version
         while untried:
             middle = len(untried) // 2
             uses = self.lacking(untried[middle])
@@ -144,35 +136,36 @@ class _Releases:
 
     @functools.cached_property
     def _versions(self) -> list[str]:
-        versions = self._installer.versions_of(self._range)
-        return [each for each in versions if Version(each) < Version(self._installed)]
+        name, installed = self.record.name, Version(self.record.version)
+        allowed = Requirement(f"{name}>={self.lowest},<={installed.public}")
+        allowed.specifier &= self.requirement.specifier
+        return [each for each in self.installer.versions_of(allowed) if Version(each) < installed]
 
     @functools.cached_property
     def _installed_api(self) -> Api:
-        side, environment = (
-            PublishedRelease(self._name, self._installed),
-            Environment(self._installer.python),
-        )
+        side = PublishedRelease(self.record.name, self.record.version)
+        environment, wanted = Environment(self.installer.python), Wanted(insides=True)
         with scratch_folder() as scratch:
-            wanted = Wanted(insides=True)
             release = import_release(
-                side, environment, scratch, wanted, (), self._checkout, self._progress
+                side, environment, scratch, wanted, (), self.checkout, self.progress
             )
         return release.snapshot.api
 
     def _lacking(self, version: str) -> list[Finding] | None:
         """The uses that fail with this release. None if it doesn't install or import here."""
-        if version == self._installed:
+        if version == self.record.version:
             return []
-        release = PastRelease(Version(version), PublishedRelease(self._name, version, self._extras))
-        (reading,) = read_releases([release], self._checkout, self._progress, insides=True)
+        extras = ",".join(sorted(self.requirement.extras))
+        side = PublishedRelease(self.record.name, version, f"[{extras}]" if extras else "")
+        release = PastRelease(Version(version), side)
+        (reading,) = read_releases([release], self.checkout, self.progress, insides=True)
         if reading.may_pass:
             raise ApicompatError(reading.problem)
         if reading.api is None:
             return None
         apis = comparable(self._installed_api, reading.api)
         library = Library(*apis, {}, release_in(version), is_downgrade=True)
-        survey = survey_callers(self._files, library, list, "report", self._progress)
+        survey = survey_callers(self.files, library, list, "report", self.progress)
         if survey.unchecked:
             raise ApicompatError(f"can't analyse {some_of(survey.unchecked)}")
         found = (use.finding for report in survey.reports for use in report.uses)

@@ -197,10 +197,10 @@ def _has_rivals(checkout: Checkout, top: Path, tags: Sequence[Tag]) -> bool:
         return True
     files = history.find_files(Revision(top, "HEAD", head), METADATA_FILES)
     has_siblings = any(file.parent != top and not file.is_relative_to(project) for file in files)
-    return has_siblings and not _is_released_together(checkout, files, tags)
+    return has_siblings and not _is_released_together(files, tags)
 
 
-def _is_released_together(checkout: Checkout, files: Sequence[Path], tags: Sequence[Tag]) -> bool:
+def _is_released_together(files: Sequence[Path], tags: Sequence[Tag]) -> bool:
     """One series of tags, and one version or none, for all the projects."""
     if any(tag.kind in (TagKind.OWN, TagKind.FOREIGN) for tag in tags):
         return False

@@ -51,18 +51,15 @@ BASE_ADDED = Rule(
 
 
 _ABOUT_PRESENCE = {
-    rule.id
-    for rule in (
-        presence.MEMBER_REMOVED,
-        presence.NAME_ADDED,
-        calls.PARAMETER_REMOVED,
-        calls.PARAMETER_RENAMED,
-        calls.PARAMETER_ABSORBED,
-        calls.PARAMETER_INSERTED,
-        calls.PARAMETER_ADDED,
-        calls.REQUIRED_PARAMETER_ADDED,
-        TUPLE_LENGTH_CHANGED,
-    )
+    presence.MEMBER_REMOVED.id,
+    presence.NAME_ADDED.id,
+    calls.PARAMETER_REMOVED.id,
+    calls.PARAMETER_RENAMED.id,
+    calls.PARAMETER_ABSORBED.id,
+    calls.PARAMETER_INSERTED.id,
+    calls.PARAMETER_ADDED.id,
+    calls.REQUIRED_PARAMETER_ADDED.id,
+    TUPLE_LENGTH_CHANGED.id,
 }
 # What users rely on in each form, beyond its members and bases.
 _FORMS = {

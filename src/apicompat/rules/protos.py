@@ -66,16 +66,12 @@ def _compare_messages(old: Descriptor, new: Descriptor, path: str) -> Iterator[F
     yield from _compare_items(old, new, path, "field", "field", _compare_fields)
     yield from _compare_items(old, new, path, "nested_type", "message", _compare_messages)
     yield from _compare_items(old, new, path, "enum_type", "enum", _compare_enums)
-    yield from _compare_rest(old, new, path)
+    yield from differences(path, _rest_of(old), _rest_of(new))
 
 
 def _compare_enums(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
     yield from _compare_items(old, new, path, "value", "enum value", _compare_fields)
-    yield from _compare_rest(old, new, path)
-
-
-def _compare_rest(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:
-    return differences(path, _rest_of(old), _rest_of(new))
+    yield from differences(path, _rest_of(old), _rest_of(new))
 
 
 def _rest_of(descriptor: Descriptor) -> Descriptor:
@@ -147,7 +143,7 @@ def _compare_fields(old: Descriptor, new: Descriptor, path: str) -> Iterator[Fin
             rule = PROTO_NUMBER_CHANGED if key == "number" else PROTO_FIELD_CHANGED
             message = f"the {key} of {name!r} changed from {subject.old} to {subject.new}"
             yield rule.finding(path, message, subject)
-    yield from _compare_rest(old, new, path)
+    yield from differences(path, _rest_of(old), _rest_of(new))
 
 
 def _compare_presence(old: Descriptor, new: Descriptor, path: str) -> Iterator[Finding]:

@@ -88,11 +88,10 @@ def install_both(
 
 def _wanted_by(tests: Iterable[bytes], old: Copy, own: Environment) -> list[Requirement]:
     """What the project declares for them, and what they import that its environment has."""
-    names = set()
+    names: set[str] = set()
     for source in tests:
-        names |= top_level_imports(source) | set(
-            map(bytes.decode, _SKIPPED_WITHOUT.findall(source))
-        )
+        names |= top_level_imports(source)
+        names.update(map(bytes.decode, _SKIPPED_WITHOUT.findall(source)))
     imported = set(filter(layout.could_be_library, names))
     wanted = requirements_of_tests(old.project, old.table, imported)
     wanted += {Requirement(ONCE_EVERYWHERE[each]) for each in imported & ONCE_EVERYWHERE.keys()}
@@ -118,10 +117,8 @@ def _install(
     options, folder = release_options(checkout.settings), copy.top.parent / "environment"
     release = _release_of(copy, checkout, installer)
     if release:
-        library, required = (
-            release.distribution,
-            [requirement_for(release, installer, folder.parent)],
-        )
+        library = release.distribution
+        required = [requirement_for(release, installer, folder.parent)]
     else:
         library, required = "", requirements_in(copy.table)[""]
     siblings: list[Path] = []

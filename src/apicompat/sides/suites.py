@@ -85,11 +85,8 @@ def laid_out(
         for name, text in tests.items():
             file = second.project / name
             is_code = any(map(file.is_relative_to, second.places.values()))
-            if (
-                (file in second.tests_inside or not is_code)
-                and file.is_file()
-                and not file.is_symlink()
-            ):
+            is_a_test = file in second.tests_inside or not is_code
+            if is_a_test and file.is_file() and not file.is_symlink():
                 file.write_bytes(with_lenient_imports(text, old.tops))
         yield first, second, sources
 
