@@ -98,3 +98,10 @@ def test_goldens_of_format_1_alone_do_not_show_that_something_was_never_released
     project.run("update")
     project.module(source.replace("(Base)", ""))
     assert "1 breaking: needs a major release" in project.run("check", code=1).stdout
+
+
+def test_an_excluded_golden_is_not_counted_as_checked(project):
+    project.module("def f(): ...")
+    project.module("class Old: ...", "vendored")
+    project.run("update")
+    assert "matches 1 golden in" in project.run("check", "--exclude", "pkg.vendored").stdout

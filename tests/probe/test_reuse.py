@@ -65,13 +65,17 @@ def large(project):
 
 def test_lines_and_settings_come_out_as_in_a_whole_run(large):
     settings = {"exclude": ("pkg.others.B1.f",), "optional": ("pkg.absent",)}
+    large.module("class Meta(type):\n def __len__(cls): ...", "_meta")
+    large.module("from ._meta import Meta as _Meta\nclass Sized(metaclass=_Meta): ...", "sized")
     described(large, **settings)
     for addition in ("def first(): ...", "class Second: ..."):
         large.module(f"{addition}\n" + large.read("src/pkg/_base.py"), "_base")
         result = described(large, **settings)
-        assert len(result.header.reused) == 100
+        assert len(result.header.reused) == 101
         assert_as_without_a_cache(large, result, **settings)
     assert described(large, **settings).api == result.api  # as it was kept
+    large.module("SIZE = 1\n" + large.read("src/pkg/_meta.py"), "_meta")
+    assert_as_without_a_cache(large, described(large, **settings), **settings)
 
 
 def test_a_namesake_moves_the_unexported_class_that_the_others_name(large):

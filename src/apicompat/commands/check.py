@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
+from apicompat.model.paths import matcher
 from apicompat.model.severity import Severity
 from apicompat.project.checkout import Checkout
 from apicompat.report.outcome import Outcome, counted, excused_lines, tally, with_short_files
@@ -46,14 +47,22 @@ def check(
                 f"{tree.folder.label}/ is in an older format, which recorded some things otherwise."
             )
     else:
-        count = len(tree.folder.of_packages(tree.packages)) - len(other_files)
-        goldens = f"{counted(count, 'golden')} in {tree.folder.label}/"
+        goldens = f"{counted(_count_checked(tree, other_files), 'golden')} in {tree.folder.label}/"
         summary = [f"The API of {tree.code.label} matches {goldens}."]
         if has_older_format:
             summary.append(older_format_notice(tree, options))
     findings = with_short_files(drifted)
     skipped = tree.code.skipped
     return Outcome("check", findings, findings, bump, skipped, summary, goldens=checked.goldens)
+
+
+def _count_checked(tree: WorkingTree, other_files: Sequence[str]) -> int:
+    folder, exclude = tree.folder, tree.checkout.settings.exclude
+    names = folder.of_packages(tree.packages).keys() - other_files
+    if not exclude:
+        return len(names)
+    is_excluded = matcher(exclude)
+    return sum(not is_excluded(folder.claimed_path(name) or "") for name in names)
 
 
 def _verdict(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 
 
 def parent_of(path: str) -> str:
@@ -21,6 +21,11 @@ def upwards_from(path: str) -> Iterator[str]:
     while path:
         yield path
         path = parent_of(path)
+
+
+def nearest_of(paths: Container[str], path: str) -> str | None:
+    """Of those that are the path, or that hold it."""
+    return next((each for each in upwards_from(path) if each in paths), None)
 
 
 def within(path: str, parent: str) -> bool:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from ..model import wire
 from ..model.api import Api
 from ..model.mentions import Mention
-from ..model.paths import name_of, parent_of
+from ..model.paths import name_of, nearest_of, parent_of
 from ..source.changes import INSIDE, WHOLLY, Changes, Name, changed_names, spread
 from ..source.scopes import Origin, Scope, SourceFile
 from .fingerprints import Fingerprint, fingerprint_of_class, fingerprints_of_names
@@ -74,8 +74,8 @@ def _basis(
     files: dict[str, set[str]] = {path: set() for path in classes}
     places = [(parent_of(path), each.definition) for path, each in walk.members.items()]
     for path, definition in (*places, *walk.class_definitions.items()):
-        if definition and path in files:
-            files[path].add(definition.file.path)
+        if definition and (cls := nearest_of(files, path)):  # a member's name may have a dot
+            files[cls].add(definition.file.path)
     known = {}
     for path, fingerprint in classes.items():
         mentions = tuple((member, *mention) for member, mention in walk.mentions.get(path, ()))
@@ -153,7 +153,9 @@ def _describe_rest(
     api, walk = describe_api(package, reused)
     if any(walk.unexported_paths.get(name) != basis.unexported[name][1] for name in mentioned):
         return None
-    package.loader.excluded.update(path for path in basis.excluded if parent_of(path) in reused)
+    for path in basis.excluded:
+        if nearest_of(classes, path) in reused:
+            package.loader.excluded.add(path)
     for file in basis.relied_on:
         depend_on_file(file)
     return api, walk

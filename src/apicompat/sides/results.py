@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from apicompat.model.paths import parent_of
+from apicompat.model.paths import nearest_of
 from apicompat.probe.result import Header, ResultLines, Skip
 
 if TYPE_CHECKING:  # a run in which nothing has changed never loads the model
@@ -78,9 +78,13 @@ class Result:
             merged[field] = kept | getattr(hints, field)
         return dataclasses.replace(hints, **merged)
 
+    @functools.cached_property
+    def _namespaces(self) -> set[str]:
+        return {*self.api.modules, *self.api.classes}
+
     def _is_reused(self, path: str) -> bool:
         """For a class or a member."""
-        return (path if path in self.api.classes else parent_of(path)) in self._reused
+        return bool(self._reused) and nearest_of(self._namespaces, path) in self._reused
 
     def location_of(self, path: str) -> Location:
         """An edit may have moved it, and only a finding is worth an import to learn where."""
