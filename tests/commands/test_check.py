@@ -105,3 +105,20 @@ def test_an_excluded_golden_is_not_counted_as_checked(project):
     project.module("class Old: ...", "vendored")
     project.run("update")
     assert "matches 1 golden in" in project.run("check", "--exclude", "pkg.vendored").stdout
+
+
+def test_many_skipped_modules_are_counted_and_their_reasons_have_no_placeholders(project):
+    project.configure('optional = ["pkg.m*"]')
+    project.module("def f(): ...")
+    for number in range(20):
+        project.module("raise ImportError('install %s first' % 'x'.upper())", f"m{number}")
+    said = project.run("update").stdout
+    assert said.count("install ... first") == 15 and "skipped  5 more" in said
+
+
+def test_a_protocol_that_users_only_supply_may_ask_for_less(project):
+    source = "from typing import Protocol\nclass _Log(Protocol):\n def log(self, text{}): ...\n"
+    project.module(source.format(", **extra") + "def retry(logger: _Log): ...")
+    project.run("update")
+    project.module(source.format("") + "def retry(logger: _Log): ...")
+    assert project.findings("check") == [("detail-changed", "pkg.retry.logger._Private.log")]

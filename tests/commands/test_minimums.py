@@ -68,6 +68,9 @@ def test_each_line_gets_the_lowest_version_that_would_do(project, require):
     assert project.report("minimums") == report  # from the cache
     require("lib>=1.4")
     assert "1.4 has all that the code uses of 1.5" in project.run("minimums", "Lib").stdout
+    project.module("import lib")
+    require("lib>=0.8")
+    assert project.run("minimums").stdout.splitlines()[-1].startswith("Not checked: lib below 1.0.")
 
 
 def test_guarded_uses_are_fine(project, require):

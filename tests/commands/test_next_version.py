@@ -122,3 +122,13 @@ def test_a_new_overload_is_only_an_annotation(library):
     library.module(overloaded("int", "str", "bytes"))
     assert "overload-added" in library.run("diff", "v1.0.0", ".").stdout
     assert next_version(library) == "1.0.1\n"
+
+
+@pytest.mark.parametrize("table", ["", 'tag-pattern = "v{version}"'])
+def test_a_project_whose_numbers_are_not_those_of_the_tags(project, table):
+    project.configure(table, version="0.65.0")
+    project.module(POST)
+    project.commit("v1.44.0")
+    project.configure(table, version="0.66.0.dev0")
+    project.module("def put(): ...")
+    assert next_version(project, "--against", "v1.44.0") == "0.66.0\n"

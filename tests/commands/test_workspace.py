@@ -336,3 +336,16 @@ def test_the_release_commands_answer_for_each_member(workspace):
     assert (listed["path"], listed["replacement"]) == ("core.f", "core.g")
     (event,) = workspace.report("history", "web.serve", code=0)["events"]
     assert event["version"] == "0.3.0"
+
+
+def test_a_member_is_chosen_by_its_name_its_package_or_a_namespace(project):
+    project.write({"pyproject.toml": UV})
+    add_member(project, "acme-api", {"src/acme/plugins/__init__.py": ""})
+    add_member(project, "acme-zip", {"src/acme/plugins/zip/__init__.py": "def f(): ..."})
+
+    def updated(name):
+        return [each["member"] for each in project.report("update", name, code=0)["members"]]
+
+    assert updated("acme") == ["acme-api", "acme-zip"] and not project.goldens()
+    assert updated("Acme_Api") == ["acme-api"]
+    assert updated("acme.plugins.zip") == ["acme-zip"]

@@ -52,7 +52,7 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
     declared, optional = _declared(checkout, packages, installer.interpreter.markers)
     plain = _for_dependencies(checkout, installer.python)
     findings: list[Finding] = []
-    entries, lines, errors = [], [], []
+    entries, lines, errors, untried = [], [], [], []
     for name, requirement in declared.items():
         if names and name not in map(normalized, names):
             continue
@@ -75,13 +75,15 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
             entries[-1] |= {"compared": found.compared, "needed": found.needed}
             findings += found.findings
             lines.append(_line_on(name, requirement, record.version, found))
+            if Version(found.compared) > Version(found.lowest):
+                untried.append(f"{name} below {found.compared}")
     findings = Policy(checkout.settings).apply(findings)
     findings.sort(key=lambda each: (each.file, each.line))
     return Outcome(
         "minimums",
         findings,
         [each for each in findings if each.severity is BREAKING],
-        summary=[*lines, *_passed_over(entries), *_verdict(findings, bool(lines), errors)],
+        summary=[*lines, *_passed_over(entries), *_verdict(findings, bool(lines), errors, untried)],
         own_errors=errors,
         answer={"dependencies": entries},
     )
@@ -189,11 +191,15 @@ def _passed_over(entries: Sequence[Mapping[str, str]]) -> list[str]:
     return lines
 
 
-def _verdict(findings: Sequence[Finding], has_compared: bool, errors: Sequence[str]) -> list[str]:
+def _verdict(
+    findings: Sequence[Finding], has_compared: bool, errors: Sequence[str], untried: Sequence[str]
+) -> list[str]:
     if findings:
         return [f"{tally(findings)}: raise the lower bounds, or guard those lines."]
     if errors:
         return []
+    if untried:
+        return [f"Not checked: {some_of(untried)}. Raise that bound, or use an older --python."]
     return [
         "No line needs more than is declared." if has_compared else "There is nothing to compare."
     ]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apicompat.golden.folder import has_goldens, read_folder
-from apicompat.model.paths import fixed_start, within, within_any
+from apicompat.model.paths import fixed_start, nearest_of, within
 from apicompat.project.checkout import Checkout, checkout_at, load_checkout
-from apicompat.project.metadata_files import declared_name
+from apicompat.project.metadata_files import declared_name, normalized
 from apicompat.project.packages import find_packages
 from apicompat.project.settings import GLOB_KEYS, Flags
 from apicompat.project.shipped import find_shipped
@@ -25,6 +25,9 @@ class WorkspaceMember(NamedTuple):
     label: str  # its distribution's name, or else its folder
     flags: Flags  # with which a command runs for it alone
     checkout: Checkout
+
+
+_Held = tuple[str, WorkspaceMember]  # a package, and the member that has it
 
 
 def member_at(folder: Path, root: Checkout, flags: Flags) -> WorkspaceMember:
@@ -119,19 +122,41 @@ def _packages_of(checkout: Checkout) -> list[str]:
 
 
 def _having(
-    packages: Sequence[str], members: Sequence[WorkspaceMember], root: Checkout
+    names: Sequence[str], members: Sequence[WorkspaceMember], root: Checkout
 ) -> list[WorkspaceMember]:
+    """Each name is a package, a namespace of packages, or a member."""
+    held = [(each, member) for member in members for each in _packages_of(member.checkout)]
+    wanted: dict[Path, list[str]] = {}  # by each member's folder
+    whole, unclaimed = set(), []
+    for name in names:
+        claims = _claims(name, held)
+        named = [each for each in members if normalized(each.label) == normalized(name)]
+        for package, member in claims:
+            wanted.setdefault(member.checkout.root, []).append(package)
+        if not claims and named:
+            whole.add(named[0].checkout.root)
+        elif not claims:
+            unclaimed.append(name)
     chosen = []
-    unclaimed = list(packages)
     for member in members:
-        held = _packages_of(member.checkout)
-        if own := [name for name in packages if within_any(name, held)]:
-            flags = dataclasses.replace(member.flags, packages=tuple(own))
-            chosen.append(member_at(member.checkout.root, root, flags))
-            unclaimed = [name for name in unclaimed if name not in own]
+        folder = member.checkout.root
+        if folder in whole:
+            chosen.append(member)
+        elif folder in wanted:
+            packages = tuple(dict.fromkeys(wanted[folder]))
+            chosen.append(
+                member_at(folder, root, dataclasses.replace(member.flags, packages=packages))
+            )
     if chosen and unclaimed:
         raise ApicompatError(f"no member of the workspace has the package {unclaimed[0]}")
     return chosen
+
+
+def _claims(name: str, held: Sequence[_Held]) -> list[_Held]:
+    """Those whose package is the nearest around the name, or else all that lie inside it."""
+    if nearest := nearest_of({package for package, _ in held}, name):
+        return [(name, member) for package, member in held if package == nearest]
+    return [(package, member) for package, member in held if within(package, name)]
 
 
 def _note_globs_for_nobody(

@@ -184,4 +184,5 @@ def _why_there_is_none(timeline: Timeline) -> str:
 
 def _advice(tag_name: str) -> str:
     setting = f'tag-pattern = "{pattern_of(tag_name)}"'
-    return f"say which tags count, as in `{setting}` in [tool.apicompat], or name the baseline"
+    other = "or name the baseline: a tag, or `latest-release`"
+    return f"say which tags count, as in `{setting}` in [tool.apicompat], {other}"

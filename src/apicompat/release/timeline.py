@@ -117,17 +117,27 @@ class Timeline:
         return history.has_changed_since(head, source_paths(checkout, packages))
 
     def version_at(self, revision: Revision) -> StatedVersion | None:
-        if tag := self.tag_at(revision):
-            return version_of(tag)
         declared = PastProject(revision, self.checkout).declared_version()
+        named = [each for each in self.tags.others if each.name == revision.name]
+        tag = self.tag_at(revision)
+        if any(self._has_its_own_numbers(declared, each) for each in filter(None, [tag, *named])):
+            return declared
+        if tag:
+            return version_of(tag)
         version = self._declared_or_tagged(declared, revision.commit)
         # The user may have named a tag that isn't known to be the project's. The higher of the two
         # versions is the safer, since it allows fewer breaks.
         known = number_of(version)
-        for tag in self.tags.others:
-            if tag.name == revision.name and (known is None or tag.version > known):
-                return version_of(tag)
+        if named and (known is None or named[0].version > known):
+            return version_of(named[0])
         return version
+
+    def _has_its_own_numbers(self, then: StatedVersion | None, tag: Tag) -> bool:
+        """As a workspace's member may: its version has moved on since, and is still the lower."""
+        before, now = number_of(then), number_of(self.declared)
+        if before is None or now is None:
+            return False
+        return before < now and Version(now.base_version) < Version(tag.version.base_version)
 
     @functools.cached_property
     def declared(self) -> StatedVersion | None:

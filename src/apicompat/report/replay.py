@@ -21,7 +21,7 @@ _EXCUSES = {
     "order": "need an earlier test which now fails",
     "warnings": "depend on warnings",
     "exceptions": "check an exception's wording or exact class",
-    "reported": "show a change which `diff` reports",
+    "reported": "fail on a break which `diff` reports, and so may hide another",
 }
 
 
@@ -38,8 +38,8 @@ def replay_lines(replayed: Replayed | None) -> list[str]:
         f"Compared {compared}{'' if replayed.has_tests else ', and found no other tests'}."
     )
     counts = {words: replayed.excused[key] for key, words in _EXCUSES.items()}
-    if excuses := [f"{words} ({count:,})" for words, count in counts.items() if count]:
-        lines[-1] += f" No finding comes from those that {', or '.join(excuses)}."
+    if excuses := [f"{count:,} that {words}" for words, count in counts.items() if count]:
+        lines.append(f"These tests were not compared: {'; '.join(excuses)}.")
     if replayed.lacking:
         from apicompat.release.behaviour import lacking_advice
 

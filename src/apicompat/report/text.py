@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # a run with no findings never loads these
     from apicompat.model.api import Signature
     from apicompat.model.findings import Finding
 
+_MOST_SKIPPED = 15  # or they would push the findings off the screen
 _COLOURS = {
     Severity.BREAKING: "1;31",
     Severity.ERROR: "1;31",
@@ -88,6 +89,9 @@ def is_about_api(outcome: Outcome) -> bool:
 def closing_lines(outcome: Outcome) -> list[str]:
     accepted = [f"accepted  {each.path}: {each.message}" for each in outcome.accepted]
     skipped = [f"skipped  {path}: {reason}" for path, reason in outcome.skipped.items()]
+    if len(skipped) > _MOST_SKIPPED + 1:
+        more = len(skipped) - _MOST_SKIPPED
+        skipped[_MOST_SKIPPED:] = [f"skipped  {more:,} more, which `--format json` lists"]
     return [visible(line) for line in (*accepted, *skipped, *verdict_lines(outcome))]
 
 

@@ -14,6 +14,7 @@ from apicompat.resolve.hierarchy import ancestors_of, gained_bases, lost_bases
 from apicompat.resolve.view import View
 from apicompat.resolve.wording import NOUN_OF_FORM, quoted, with_article
 from apicompat.rules import calls, presence, protos
+from apicompat.rules.annotations import PARAMETER_TYPE_NARROWED, RETURN_TYPE_WIDENED
 from apicompat.rules.attributes import ENUM_MEMBER_DEMOTED
 from apicompat.rules.class_members import (
     IMPLEMENTERS_OUTDATED,
@@ -82,6 +83,9 @@ _HARM_TO_RECEIVERS = {
     presence.MEMBER_REMOVED.id,
     calls.PARAMETER_MADE_POSITIONAL_ONLY.id,
     calls.PARAMETER_MADE_KEYWORD_ONLY.id,
+    calls.VARIADIC_REMOVED.id,
+    PARAMETER_TYPE_NARROWED.id,
+    RETURN_TYPE_WIDENED.id,
 }
 _FEWEST_TELLING_MEMBERS = 3
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import functools
+import re
 import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -273,8 +274,10 @@ def template_of(node: ast.expr | None) -> str:
             return "".join(map(template_of, parts))
         case ast.BinOp(left, ast.Add(), right):
             return template_of(left) + template_of(right)
-        case ast.BinOp(form, ast.Mod()) | ast.Call(ast.Attribute(form, "format")):
-            return template_of(form)
+        case ast.BinOp(form, ast.Mod()):
+            return re.sub(r"%(\(\w+\))?[dirs]", _GAP, template_of(form))
+        case ast.Call(ast.Attribute(form, "format")):
+            return re.sub(r"\{[\w.!:]*\}", _GAP, template_of(form))
     return _GAP
 
 
