@@ -122,3 +122,11 @@ def test_a_protocol_that_users_only_supply_may_ask_for_less(project):
     project.run("update")
     project.module(source.format("") + "def retry(logger: _Log): ...")
     assert project.findings("check") == [("detail-changed", "pkg.retry.logger._Private.log")]
+
+
+def test_a_partial_typed_dict_whose_base_cannot_be_imported(project):
+    project.configure('optional = ["pkg.extra"]')
+    project.module("def f(): ...")
+    project.module("import absent\nclass Options(absent.Base, total=False):\n size: int", "extra")
+    project.run("update")
+    assert "pkg.extra.-options.pbtxt" in project.goldens()

@@ -171,7 +171,7 @@ def class_skeleton(
     for name, value in _namespace(definition, real_bases, members).items():
         namespace[name] = value
     namespace["__orig_bases__"] = tuple(bases)
-    options = _constant_keywords(node.keywords, ["total"])
+    options = _constant_keywords(node.keywords, ["total"] if maker is not type else [])
     cls = maker.__new__(metaclass, node.name, real_bases, namespace, **options)
     if is_a(cls, metaclass):
         maker.__init__(cls, node.name, real_bases, namespace)
