@@ -42,14 +42,14 @@ def release(project, source, **variables):
 def test_both_sides_are_imported_at_the_same_time(project):
     release(project, WAITS_FOR_THE_OTHER)
     result = project.run(*GATE, "--no-cache", "--timeout=20", WAIT="1")
-    assert "Baseline: the code at v1.0.0" in result.stdout
+    assert "No change" in result.stdout and not result.stderr  # which would tell of a failed import
 
 
 @posix_only
 def test_imports_that_act_outside_their_process_take_turns(project, tmp_path):
     release(project, HOLDS_A_LOCK, FOLDER=str(tmp_path))
     result = project.run(*GATE, "--no-cache", FOLDER=str(tmp_path))
-    assert "Baseline: the code at v1.0.0" in result.stdout
+    assert "No change" in result.stdout and not result.stderr  # which would tell of a failed import
 
 
 def test_todays_failure_does_not_wait_for_the_baseline(project):

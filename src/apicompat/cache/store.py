@@ -25,6 +25,7 @@ _MARKS = {
     "CACHEDIR.TAG": b"Signature: 8a477f597d28d172789f06886806bc55\n",  # backups pass over it
 }
 _MOST_OF_A_KIND = 64
+_LONGEST_WAIT = 0.02  # seconds
 _DAY = 24 * 3600
 _MONTH = 30 * _DAY  # after which an idle project's folder is deleted, and any file's facts
 
@@ -75,7 +76,7 @@ class Cache:
         try:
             if not self.folder.exists():
                 self._delete_idle_neighbours()
-            return _mark(self.folder)
+            return _next_tick(self.folder)
         except OSError:
             return None
 
@@ -157,6 +158,16 @@ def _mark(folder: Path) -> int:
     for name, text in _MARKS.items():
         (folder / name).write_bytes(text)
     return (folder / _TAG).stat().st_mtime_ns
+
+
+def _next_tick(folder: Path) -> int:
+    """Its clock moves in steps, and an edit just before a run must not seem to come during it."""
+    first = now = _mark(folder)
+    deadline = time.monotonic() + _LONGEST_WAIT
+    while now == first and time.monotonic() < deadline:
+        time.sleep(0.001)
+        now = _mark(folder)
+    return now
 
 
 def _age_of(file: Path) -> float:
