@@ -27,7 +27,6 @@ _CODE = (
     "py.typed",
 )
 _METADATA = (".dist-info", ".egg-info")
-_COARSEST_TICK = 3  # seconds, of any file system's clock
 _CHUNK_SIZE = 64 * 1024
 
 
@@ -127,8 +126,7 @@ def file_state(path: str) -> str:
         if stat.S_ISDIR(status.st_mode):  # the import has only asked whether it is there
             return f"{status.st_mode} {status.st_ino}"
         state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-        is_telling = status.st_ctime_ns % 10**9 or status.st_ctime < time.time() - _COARSEST_TICK
-        if sys.platform != "win32" and is_telling:
+        if sys.platform != "win32" and status.st_ctime_ns % 10**9:
             return state
         return state + _content_digest(path)  # here ctime is the time of creation, or may not move
     except OSError:

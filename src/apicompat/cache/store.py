@@ -74,11 +74,15 @@ class Cache:
     def start(self) -> int | None:
         """Make the folder, and tell the time by its file system. None if it can't be written."""
         try:
-            if not self.folder.exists():
-                self._delete_idle_neighbours()
-            return _next_tick(self.folder)
+            self._make()
+            return _next_tick(self.folder / _TAG)
         except OSError:
             return None
+
+    def _make(self) -> None:
+        if not self.folder.exists():
+            self._delete_idle_neighbours()
+        _mark(self.folder)
 
     def _delete_idle_neighbours(self) -> None:
         for mark in self.folder.parent.glob(f"*/{_TAG}"):
@@ -108,7 +112,8 @@ class Cache:
         return lines[1] if lines and lines[0] == digest(state).encode() else None
 
     def remember(self, key: str, state: Iterable[bytes], answer: bytes = b"") -> None:
-        if self.start() is not None:
+        with contextlib.suppress(OSError):
+            self._make()
             self.write(key, [digest(state).encode(), answer])
 
     def drop_oldest(self, kind: str) -> None:
@@ -130,12 +135,12 @@ class FactStore:
     @functools.cached_property
     def folder(self) -> Path:
         """If none can be kept, it is one that the probes of this run share."""
-        import tempfile
-
         if self._kept_in:
             with contextlib.suppress(OSError):
                 _delete_old_facts(self._kept_in)
                 return self._kept_in
+        import tempfile
+
         folder = Path(tempfile.mkdtemp(prefix="apicompat-"))
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return folder
@@ -152,21 +157,21 @@ def _delete_old_facts(folder: Path) -> None:
                 entry.unlink()
 
 
-def _mark(folder: Path) -> int:
-    """Make it a folder of the cache. Returns the time by its file system."""
+def _mark(folder: Path) -> None:
+    """Make it a folder of the cache, which is in use."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     for name, text in _MARKS.items():
         (folder / name).write_bytes(text)
-    return (folder / _TAG).stat().st_mtime_ns
 
 
-def _next_tick(folder: Path) -> int:
+def _next_tick(file: Path) -> int:
     """Its clock moves in steps, and an edit just before a run must not seem to come during it."""
-    first = now = _mark(folder)
+    first = now = file.stat().st_mtime_ns
     deadline = time.monotonic() + _LONGEST_WAIT
     while now == first and time.monotonic() < deadline:
         time.sleep(0.001)
-        now = _mark(folder)
+        file.touch()
+        now = file.stat().st_mtime_ns
     return now
 
 

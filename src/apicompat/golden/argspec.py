@@ -70,17 +70,30 @@ def _declaration(parameter: Parameter) -> str:
 
 def read_signature(message: Any) -> Signature:
     """Raises ValueError for lines that make no signature."""
-    argspec = _ARGSPEC.fullmatch(message.argspec)
+    declared = tuple(message.kwonlyarg), tuple(message.annotation)
+    others = read_lines(Signature, message)
+    return _signature(message.argspec, message.positional_only, *declared, **others)
+
+
+@functools.lru_cache(maxsize=4096)  # many are like others, and like those on the other side
+def _signature(
+    text: str,
+    positional_only: int,
+    keyword_only: tuple[str, ...],
+    annotations: tuple[str, ...],
+    **others: Any,
+) -> Signature:
+    argspec = _ARGSPEC.fullmatch(text)
     if argspec is None:
         raise ValueError("the argspec is not 'args=[...], varargs=..., keywords=..., defaults=...'")
-    parameters = _positional(argspec["args"], argspec["defaults"], message.positional_only)
+    parameters = _positional(argspec["args"], argspec["defaults"], positional_only)
     if argspec["varargs"] != "None":
         parameters.append(Parameter(argspec["varargs"], "var_positional"))
-    parameters += [_declared(line, "keyword_only") for line in message.kwonlyarg]
+    parameters += [_declared(line, "keyword_only") for line in keyword_only]
     if argspec["keywords"] != "None":
         parameters.append(Parameter(argspec["keywords"], "var_keyword"))
-    _annotate(parameters, message.annotation)
-    return Signature(tuple(parameters), **read_lines(Signature, message))
+    _annotate(parameters, annotations)
+    return Signature(tuple(parameters), **others)
 
 
 def _positional(args: str, defaults: str, positional_only: int) -> list[Parameter]:
@@ -126,7 +139,7 @@ def _declared(line: str, kind: ParameterKind) -> Parameter:
     )
 
 
-def _annotate(parameters: list[Parameter], lines: list[str]) -> None:
+def _annotate(parameters: list[Parameter], lines: tuple[str, ...]) -> None:
     places = {parameter.name: index for index, parameter in enumerate(parameters)}
     for line in lines:
         name, _, annotation = map(str.strip, line.partition(":"))

@@ -1,8 +1,8 @@
-"""Dataclasses as one line of JSON, for the way from the probe to the tool and for the cache.
+"""Dataclasses as one line of text, for the way from the probe to the tool and for the cache.
 
-The line is a table. Each row is a string, an integer, or a class's name followed by the numbers of
-earlier rows. Equal parts share a row, so a type that is used a thousand times is sent and built
-once, and equal APIs give equal bytes.
+The line is a table, in pieces of JSON with tabs between them. Each row is a string, an integer, or
+a class's name followed by the numbers of earlier rows. Equal parts share a row, so a type that is
+used a thousand times is sent and built once, and equal APIs give equal bytes.
 """
 
 from __future__ import annotations
@@ -32,7 +32,8 @@ _PARTS: dict[type, Callable[[Any], Iterable[object]]] = {
     dict: lambda mapping: itertools.chain.from_iterable(mapping.items()),
     bytes: lambda data: [data.hex()],
 }
-_ROWS_AT_ONCE = 2000  # `json` takes many times the size of what it is encoding
+_ROWS_IN_A_PIECE = 2000  # `json` takes many times the size of its text, in either direction
+_MOST_REMEMBERED = 20_000  # objects, by identity; to remember all takes more room than the table
 
 
 def encode(root: object, respell: Callable[[str], str] | None = None) -> bytes:
@@ -48,9 +49,9 @@ def encode(root: object, respell: Callable[[str], str] | None = None) -> bytes:
                 rows[number - len(_SINGLETONS)] = respell(row)
     encoder = json.JSONEncoder(check_circular=False, separators=(",", ":"))
     pieces = []
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        pieces.append(encoder.encode(rows[start : start + _ROWS_AT_ONCE])[1:-1].encode())
-    return b"[%s]" % b",".join(pieces)
+    for start in range(0, len(rows), _ROWS_IN_A_PIECE):
+        pieces.append(encoder.encode(rows[start : start + _ROWS_IN_A_PIECE]).encode())
+    return b"\t".join(pieces)
 
 
 def decode(line: bytes, *modules: ModuleType) -> Any:
@@ -60,22 +61,20 @@ def decode(line: bytes, *modules: ModuleType) -> Any:
         for name, value in vars(module).items():
             if isinstance(value, type) and dataclasses.is_dataclass(value):
                 builders[name] = value
-    built: list[Any] = [*_SINGLETONS, *json.loads(line)]
+    built: list[Any] = [*_SINGLETONS]
     part = built.__getitem__
-    for number, row in enumerate(built):
-        if type(row) is list:
-            built[number] = builders[row[0]](*map(part, row[1:]))
+    for piece in line.split(b"\t"):
+        for row in json.loads(piece):
+            built.append(builders[row[0]](*map(part, row[1:])) if type(row) is list else row)
     (root,) = built[-1]
     return root
 
 
 class _Table:
     def __init__(self) -> None:
-        self._numbers: dict[object, int] = {}  # of each row, in order
+        # Of each row, in order. No singleton is its own key, since True equals 1.
+        self._numbers: dict[object, int] = {object(): each for each in range(len(_SINGLETONS))}
         self._numbers_by_identity: dict[int, int] = {}  # the root keeps all these objects alive
-        for number, singleton in enumerate(_SINGLETONS):
-            self._numbers[object()] = number  # not the singleton itself, since True equals 1
-            self._numbers_by_identity[address(singleton)] = number
 
     def rows_of(self, root: object) -> list[object]:
         self._add((root,))  # in a tuple, so that it is the last row's only part whatever it is
@@ -95,8 +94,12 @@ class _Table:
                 row.append(1)
             elif type(part) is str or type(part) is int:
                 row.append(numbers.setdefault(part, len(numbers)))
+            elif part is True:
+                row.append(2)
             else:
                 row.append(known.get(address(part)) or self._add(part))
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
         number = known[address(value)] = numbers.setdefault(tuple(row), len(numbers))
         return number
 

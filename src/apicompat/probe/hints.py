@@ -87,19 +87,25 @@ def _changeable(package: Package, walk: Walk) -> dict[str, tuple[str, ...]]:
     request = package.loader.request
     if not request.optional and not request.skip_any:
         return {}
-    names: dict[str, set[str]] = {}
+    as_written: dict[str, list[str]] = {}
+    for path, described in walk.members.items():
+        if _is_as_written(package, described):
+            as_written.setdefault(parent_of(path), []).append(name_of(path))
+    return {
+        path: package.loader.secrets.kept(sorted(names.difference(as_written.get(path, ()))))
+        for path, names in _names_by_namespace(package, walk)
+    }
+
+
+def _names_by_namespace(package: Package, walk: Walk) -> Iterator[tuple[str, set[str]]]:
     for path, cls in package.classes.items():
         if path not in walk.reused and package.statements.find(cls):
             written = map(package.statements.written_names, package.own_bases(cls))
-            names[path] = set(walk.classes[path].members).union(*written)
+            yield path, set(walk.classes[path].members).union(*written)
     for path, module in package.modules.items():
         if module.file and module.file.path.endswith(".py"):
-            names[path] = package.source.stars.bound_names(module.file).union(module.exports)
-            names[path].update(module.absent)
-    for path, described in walk.members.items():
-        if parent_of(path) in names and _is_as_written(package, described):
-            names[parent_of(path)].discard(name_of(path))
-    return {path: package.loader.secrets.kept(sorted(each)) for path, each in names.items()}
+            bound = package.source.stars.bound_names(module.file)
+            yield path, bound.union(module.exports, module.absent)
 
 
 def _is_as_written(package: Package, described: Described) -> bool:

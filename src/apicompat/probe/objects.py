@@ -53,12 +53,14 @@ CONSTRUCTORS = ("__init__", "__new__")
 
 _STANDARD_CATEGORIES = (DeprecationWarning, PendingDeprecationWarning, FutureWarning)
 DEPRECATION_NAME = re.compile("^(?!No[nt]).*(Deprecat|RemovedIn)")
+_REMEMBERED: list[dict[Any, Any] | list[object]] = []
 
 
 def by_identity(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments, _Answer]:
     """Like `functools.cache`, but a metaclass may redefine hashing and equality."""
     answers: dict[tuple[int, ...], _Answer] = {}
-    kept_alive = []  # so that no id is reused
+    kept_alive: list[object] = []  # so that no id is reused
+    _REMEMBERED.extend([answers, kept_alive])
 
     def remembered(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Answer:
         key = tuple(map(address, arguments))
@@ -69,6 +71,12 @@ def by_identity(function: Callable[_Arguments, _Answer]) -> Callable[_Arguments,
         return answer
 
     return remembered
+
+
+def forget_answers() -> None:
+    """Those that `by_identity` has, so that the next stage can use their memory."""
+    for each in _REMEMBERED:
+        each.clear()
 
 
 def mro(cls: type) -> tuple[type, ...]:

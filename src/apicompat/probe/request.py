@@ -74,7 +74,6 @@ class Request(NamedTuple):
     edited: Sequence[str] = ()  # the files that have changed since the run that `basis_file` is of
     basis_file: str = ""  # it need not exist
     status_file: str = ""
-    api_file: str = ""  # it is written first, so that the tool can read it as the probe goes on
     result_file: str = ""
 
     @property

@@ -31,15 +31,6 @@ class ResultLines(NamedTuple):
     earlier_api: bytes = b""
     earlier_hints: bytes = b""
 
-    @property
-    def whole_api(self) -> bytes:
-        """Of the last run that described everything."""
-        return self.earlier_api or self.api
-
-    @property
-    def whole_hints(self) -> bytes:
-        return self.earlier_hints or self.hints
-
 
 class Skip(NamedTuple):
     """Why a module or a name is not described. No text of an exception is in it."""

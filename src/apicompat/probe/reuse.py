@@ -21,6 +21,7 @@ from .fingerprints import Fingerprint, fingerprint_of_class, fingerprints_of_nam
 from .hosts.variants import unexported_name
 from .inputs.watching import depend_on_file, files_relied_on, read_unwatched
 from .package import Package
+from .unexported import Mentions
 from .walk import Walk, describe_api
 
 
@@ -49,8 +50,9 @@ def describe_what_changed(package: Package) -> tuple[Api, Walk, Basis | None]:
     classes = {path: fingerprint_of_class(package, path) for path in package.classes}
     if line := read_unwatched(request.basis_file):
         basis: Basis = wire.decode(line, sys.modules[__name__])
-        changes = _changes_since(basis, package, names, classes)
-        if changes is not None and (described := _describe_rest(package, basis, classes, changes)):
+        reused = _unchanged_classes(basis, package, names, classes)
+        saves_much = 2 * len(reused) >= len(classes)
+        if saves_much and (described := _describe_rest(package, basis, reused)):
             return *described, None
     notices = len(package.loader.notices)
     with files_relied_on() as relied_on:
@@ -92,37 +94,50 @@ def _basis(
     )
 
 
-def _changes_since(
+def _unchanged_classes(
     basis: Basis, package: Package, names: Mapping[str, str], classes: Mapping[str, Fingerprint]
-) -> Changes | None:
-    """None if anything may have changed."""
+) -> Mentions:
     request, cache = package.loader.request, package.loader.cache
     own = {os.path.abspath(path) for path in basis.sources}
     if basis.modules != _modules_of(package) or not own.issuperset(request.edited):
-        return None
+        return {}
     files = [package.source.file(path, module) for path, (module, _) in basis.sources.items()]
+    edited = [file for file in files if cache.digests[file.path] != basis.sources[file.path][1]]
+    changes = _changes_in(edited, basis, package, classes)
+    if changes is None:
+        return {}
+    for name, _ in basis.names.items() ^ names.items():
+        changes[parent_of(name), name_of(name)] = WHOLLY
+    reached = spread(changes, files, lambda file, word: cache.may_spell(file.path, word))
+    if reached is None:
+        return {}
+    edited_paths = {file.path for file in edited}
+    unchanged = {}
+    for path, (digest, its_names) in classes.items():
+        known = basis.classes.get(path)
+        if known is None or known.fingerprint != digest or path in package.modules:
+            continue
+        has_statement = package.statements.find(package.classes[path]) is not None
+        if has_statement and its_names.isdisjoint(reached) and known.files.isdisjoint(edited_paths):
+            unchanged[path] = [(each[0], Mention(*each[1:])) for each in known.unexported]
+    return unchanged
+
+
+def _changes_in(
+    edited: list[SourceFile], basis: Basis, package: Package, classes: Mapping[str, Fingerprint]
+) -> Changes | None:
+    """With the classes that the import has made otherwise. None if anything may have changed."""
     changes: Changes = {}
     for path, fingerprint in classes.items():
         if path in basis.classes and basis.classes[path].fingerprint != fingerprint.digest:
             changes[_name_of_class(package, path)] = INSIDE
-    for file in _edited_since(basis, package):
-        old = cache.stored(basis.sources[file.path][1])
+    for file in edited:
+        old = package.loader.cache.stored(basis.sources[file.path][1])
         edits = old and changed_names(SourceFile(file.module, file.path, old), file)
         if edits is None or os.path.abspath(file.path) in basis.relied_on:
             return None
         changes |= edits
-    for name, _ in basis.names.items() ^ names.items():
-        changes[parent_of(name), name_of(name)] = WHOLLY
-    return spread(changes, files, lambda file, word: cache.may_spell(file.path, word))
-
-
-def _edited_since(basis: Basis, package: Package) -> list[SourceFile]:
-    files = []
-    for path, (module, digest) in basis.sources.items():
-        file = package.source.file(path, module)
-        if package.loader.cache.digests[path] != digest:
-            files.append(file)
-    return files
+    return changes
 
 
 def _name_of_class(package: Package, path: str) -> Name:
@@ -132,29 +147,16 @@ def _name_of_class(package: Package, path: str) -> Name:
     return definition.file.module, definition.binding.qualname.partition(".")[0]
 
 
-def _describe_rest(
-    package: Package, basis: Basis, classes: Mapping[str, Fingerprint], changes: Changes
-) -> tuple[Api, Walk] | None:
-    """None if that would save little, or if a class that was passed over has changed after all."""
-    edited = {file.path for file in _edited_since(basis, package)}
-    reused = {}
-    for path, (digest, names) in classes.items():
-        known = basis.classes.get(path)
-        if known is None or known.fingerprint != digest or path in package.modules:
-            continue
-        has_statement = package.statements.find(package.classes[path]) is not None
-        if has_statement and names.isdisjoint(changes) and known.files.isdisjoint(edited):
-            reused[path] = [(each[0], Mention(*each[1:])) for each in known.unexported]
+def _describe_rest(package: Package, basis: Basis, reused: Mentions) -> tuple[Api, Walk] | None:
+    """None if a class that was passed over has changed after all."""
     mentioned = {mention.name for each in reused.values() for _, mention in each}
-    if 2 * len(reused) < len(classes) or not all(
-        _finds(package, basis, each) for each in mentioned
-    ):
+    if not all(_finds(package, basis, each) for each in mentioned):
         return None
     api, walk = describe_api(package, reused)
     if any(walk.unexported_paths.get(name) != basis.unexported[name][1] for name in mentioned):
         return None
     for path in basis.excluded:
-        if nearest_of(classes, path) in reused:
+        if nearest_of(package.classes, path) in reused:
             package.loader.excluded.add(path)
     for file in basis.relied_on:
         depend_on_file(file)

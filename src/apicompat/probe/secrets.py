@@ -82,6 +82,8 @@ class Secrets:
         return _WORD.sub(lambda word: "withheld" if self._gave_word(word[0]) else word[0], text)
 
     def kept(self, names: Iterable[str]) -> tuple[str, ...]:
+        if not self.exist or not self._words:
+            return tuple(names)
         return tuple(name for name in names if not self.gave(name))
 
     def as_written(self, text: str) -> str:

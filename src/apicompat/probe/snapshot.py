@@ -21,7 +21,7 @@ from .loading.failures import ProbeError, as_skip, explain, places_of
 from .loading.footprint import find_footprint
 from .loading.loader import Loader
 from .loading.skips import contents_of
-from .objects import file_of, folders_of
+from .objects import file_of, folders_of, forget_answers
 from .package import Package
 from .request import Request, load_request
 from .result import CANNOT_WRITE, Failure, Header, to_line
@@ -51,7 +51,6 @@ def main(request_file: str) -> None:
 
 
 def _take_snapshot(request: Request) -> list[bytes]:
-    """The lines of the result, less the API."""
     loader = Loader(request)
     keep_secret(request.ignored)
     start_watching(bodies_too=request.watch and request.may_outlive_edits)
@@ -70,15 +69,20 @@ def _take_snapshot(request: Request) -> list[bytes]:
         reused=reused,
     )
     forget_trees()
-    lines = [to_line(header), _encoded(hints, loader.secrets, has_paths=True)]
-    lines.append(wire.encode(docstrings))
-    lines.append(_encoded(basis, loader.secrets, has_paths=True) if basis else b"")
+    forget_answers()
+    lines = [
+        to_line(header),
+        _encoded(api, loader.secrets),
+        _encoded(hints, loader.secrets, has_paths=True),
+        wire.encode(docstrings),
+        _encoded(basis, loader.secrets, has_paths=True) if basis else b"",
+    ]
     footprint = find_footprint(loader) if request.watch else None
     return [*lines, to_line(footprint) if footprint else b""]
 
 
 class _Description(NamedTuple):
-    api: Api  # it has been sent
+    api: Api
     hints: Hints  # apart from the API, because they change whenever a line moves
     docstrings: Docstrings | None = None  # if the request asks for them
     package: Package | None = None  # unless the walk needs none
@@ -92,11 +96,11 @@ def _describe(loader: Loader) -> _Description:
         from .tensorflow import TensorFlowWalk
 
         api, hints = TensorFlowWalk(request.tensorflow, loader).run()
-        return _Description(_sent(api, loader), hints)
+        return _Description(api, hints)
     loader.load_submodules(request.package)
     if request.imports_only:
         api = Api({path: Module(path) for path in loader.modules})
-        return _Description(_sent(api, loader), Hints())
+        return _Description(api, Hints())
     package = take_inventory(loader)
     forget_trees()
     return _describe_package(package)
@@ -124,7 +128,7 @@ def _describe_package(package: Package) -> _Description:
             bare[request.package] = distribution.name
         else:
             api = dataclasses.replace(api, distributions={request.package: distribution})
-    api = _sent(api, package.loader)
+    forget_trees()
     hints = dataclasses.replace(gather_hints(package, walk), bare_distributions=bare)
     if secrets.exist:
         hints = withhold_from_hints(hints, secrets)
@@ -139,12 +143,6 @@ def _describe_package(package: Package) -> _Description:
 
     docstrings = gather_docstrings(package, walk)
     return _Description(api, hints, withhold_from_docstrings(docstrings, secrets), package)
-
-
-def _sent(api: Api, loader: Loader) -> Api:
-    forget_trees()
-    _write(loader.request.api_file, [_encoded(api, loader.secrets)])
-    return api
 
 
 def _encoded(value: object, secrets: Secrets, *, has_paths: bool = False) -> bytes:

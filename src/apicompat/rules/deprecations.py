@@ -92,6 +92,8 @@ def retire_parameters(
     """
     deprecated = set(functions.new.deprecated_args)
     served = {each.name for each in functions.new.forwarded or ()}
+    if not (deprecated or served or functions.old.deprecated_args):
+        return [], new
     successors = _successors(old, new, deprecated | served)
     findings = list(_compare_deprecated_args(functions, old, new, successors))
     for name, successor in successors.items():

@@ -18,7 +18,7 @@ from pathlib import Path
 from apicompat.probe import ending
 from apicompat.probe.request import ENTRY, Request
 from apicompat.probe.result import CANNOT_WRITE, TOO_OLD, Failure, Footprint, ResultLines, Skip
-from apicompat.sides.results import api_in, hints_in
+from apicompat.sides.results import Earlier
 from apicompat.system import processes
 from apicompat.system.errors import ApicompatError
 from apicompat.system.files import delete_file, replace_files, scratch_folder
@@ -29,7 +29,7 @@ DROPPED_VARIABLES = ("PYTHONOPTIMIZE", "PYTHONWARNINGS", "PYTHONINSPECT", "PYTHO
 _FIRST_WINDOWS_EXCEPTION = 0x80000000  # a process that crashes there exits with such a code
 _TO_COMPARE = ("model.api", "model.wire", "golden.codec", "sides.drift")
 _TO_JUDGE = ("rules.functions", "rules.classes", "rules.comparison", "release.changes")
-_LINES_OF_A_RESULT = 5
+_LINES_OF_A_RESULT = 6
 _RUNNING: list[str] = []
 
 Process = subprocess.Popen[bytes]
@@ -56,9 +56,9 @@ def run_probe(
     timeout: float,
     how_to_see: Callable[[str], str],
     progress: Progress,
-    earlier: ResultLines | None = None,
+    earlier: Earlier | None = None,
 ) -> tuple[ResultLines, Footprint | None]:
-    """The classes that are as they were in the `earlier` result need not be described."""
+    """The classes that are as they were in the `earlier` run need not be described."""
     with scratch_folder() as scratch, _in_line(scratch / "running") as earlier_runs:
         request = request._replace(
             read_ahead=request.read_ahead and request.tensorflow is None,
@@ -66,7 +66,6 @@ def run_probe(
             parsed_file=str(scratch / "parsed"),
             basis_file=str(scratch / "basis"),
             status_file=str(scratch / "status"),
-            api_file=str(scratch / "api"),
             result_file=str(scratch / "result"),
         )
         replace_files({scratch / "request": json.dumps(request._asdict()).encode()})
@@ -79,12 +78,7 @@ def run_probe(
             raise ApicompatError(f"can't run {python}: {error.strerror}") from None
         finally:
             progress.done()
-        lines, footprint = _read_result(scratch, code, request, python, timeout, how_to_see)
-    if earlier and json.loads(lines.header)["reused"]:
-        lines = lines._replace(
-            basis=earlier.basis, earlier_api=earlier.whole_api, earlier_hints=earlier.whole_hints
-        )
-    return lines, footprint
+        return _read_result(scratch, code, request, python, timeout, how_to_see)
 
 
 @contextlib.contextmanager
@@ -100,13 +94,13 @@ def _in_line(file: Path) -> Iterator[list[str]]:
         delete_file(file)
 
 
-def _meanwhile(request: Request, earlier: ResultLines | None) -> list[Callable[[], object]]:
+def _meanwhile(request: Request, earlier: Earlier | None) -> list[Callable[[], object]]:
     """What the tool can do while it waits. After a small edit there is likely a finding."""
     names = _TO_COMPARE if request.read_ahead else (*_TO_COMPARE, *_TO_JUDGE)
     steps: list[Callable[[], object]] = []
     steps += [partial(importlib.import_module, f"apicompat.{name}") for name in names]
     if earlier:
-        steps += [partial(api_in, earlier.whole_api), partial(hints_in, earlier.whole_hints)]
+        steps += [lambda: earlier.api, lambda: earlier.hints]
     return steps
 
 
@@ -136,9 +130,8 @@ def _read_result(
         raise kind(message, request.package, Skip(*failure.cause))
     if code != 0 or len(lines) != _LINES_OF_A_RESULT:
         raise ApicompatError(f"{_explain_death(code, scratch, timeout)} [{python}]")
-    header, *others, footprint = lines
-    result = ResultLines(header, _contents(scratch / "api").removesuffix(b"\n"), *others)
-    return result, Footprint(**json.loads(footprint)) if footprint else None
+    *result, footprint = lines
+    return ResultLines(*result), Footprint(**json.loads(footprint)) if footprint else None
 
 
 def _wait(
@@ -154,14 +147,10 @@ def _wait(
     last_status = None
     since = time.monotonic()
     scratch, to_do = Path(request.status_file).parent, list(meanwhile)
-    is_decoded = False
     while True:
         while to_do and waiter.is_alive() and _has_a_core_free(request):
             to_do.pop(0)()
-        if not is_decoded and (line := _contents(scratch / "api")).endswith(b"\n"):
-            is_decoded = True
-            api_in(line.removesuffix(b"\n"))
-        waiter.join(min(0.02, timeout))
+        waiter.join(min(0.02 if to_do else 0.2, timeout))
         if not waiter.is_alive():
             return worker.returncode
         with contextlib.suppress(OSError):

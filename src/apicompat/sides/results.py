@@ -22,6 +22,30 @@ _Value = TypeVar("_Value")
 _HINTS_OF_CLASSES = ("locations", "unexplained", "changeable", "restated")  # by class or member
 
 
+class Earlier:
+    """The last run that described everything, from which a later one may take classes."""
+
+    def __init__(self, lines: ResultLines) -> None:
+        """The lines are that run's, or a later one's."""
+        self.basis = lines.basis
+        self._api = lines.earlier_api or lines.api
+        self._hints = lines.earlier_hints or lines.hints
+
+    @functools.cached_property
+    def api(self) -> Api:
+        return _api_in(self._api)
+
+    @functools.cached_property
+    def hints(self) -> Hints:
+        return _hints_in(self._hints)
+
+    def completing(self, lines: ResultLines) -> ResultLines:
+        """A later run's lines, with all that is needed to read them."""
+        if not json.loads(lines.header)["reused"]:
+            return lines
+        return lines._replace(basis=self.basis, earlier_api=self._api, earlier_hints=self._hints)
+
+
 class Result:
     """The probe's answer about one package, decoded a line at a time as it is needed."""
 
@@ -32,6 +56,7 @@ class Result:
         how_to_see: Callable[[str], str],
         edited: Collection[str] = (),
         ask_again: Callable[[bool], Result] | None = None,
+        earlier: Earlier | None = None,
     ) -> None:
         """`edited` are the files that have changed since, in ways that leave the API as it was.
 
@@ -42,6 +67,7 @@ class Result:
         self.skips = {path: Skip(*fields) for path, fields in self.header.skips.items()}
         self.lines = lines
         self._reused = set(self.header.reused)
+        self._earlier = earlier if earlier and self._reused else Earlier(lines)
         self._edited = edited
         self._ask_again = functools.cache(ask_again) if ask_again else None
         self._how_to_see = how_to_see
@@ -58,22 +84,21 @@ class Result:
 
     @functools.cached_property
     def api(self) -> Api:
-        api = api_in(self.lines.api)
+        api = _api_in(self.lines.api)
         if not self._reused:
             return api
-        earlier = api_in(self.lines.earlier_api).classes
+        earlier = self._earlier.api.classes
         classes = {**api.classes, **{path: earlier[path] for path in self._reused}}
         return dataclasses.replace(api, classes=classes)
 
     @functools.cached_property
     def hints(self) -> Hints:
-        hints = hints_in(self.lines.hints)
+        hints = _hints_in(self.lines.hints)
         if not self._reused:
             return hints
-        earlier = hints_in(self.lines.earlier_hints)
         merged = {}
         for field in _HINTS_OF_CLASSES:
-            entries = getattr(earlier, field).items()
+            entries = getattr(self._earlier.hints, field).items()
             kept = {path: entry for path, entry in entries if self._is_reused(path)}
             merged[field] = kept | getattr(hints, field)
         return dataclasses.replace(hints, **merged)
@@ -110,16 +135,14 @@ class Result:
         return wire.decode(self.lines.docstrings, docstrings) or docstrings.Docstrings()
 
 
-@functools.lru_cache(maxsize=2)  # it is asked for while the probe is still at work
-def api_in(line: bytes) -> Api:
+def _api_in(line: bytes) -> Api:
     """Without its hints."""
     api: Api = decode_api(line)
     classes = {path: _with_canonical_descriptor(cls) for path, cls in api.classes.items()}
     return dataclasses.replace(api, classes=classes)
 
 
-@functools.lru_cache(maxsize=2)
-def hints_in(line: bytes) -> Hints:
+def _hints_in(line: bytes) -> Hints:
     from apicompat.model import insides
 
     hints: Hints = decode_api(line, insides)

@@ -34,7 +34,7 @@ from apicompat.project.packages import (
 )
 from apicompat.project.settings import Settings
 from apicompat.project.versions import StatedVersion, declared_version
-from apicompat.sides.results import Result, merged_api, merged_docstrings, united
+from apicompat.sides.results import Earlier, Result, merged_api, merged_docstrings, united
 from apicompat.source.test_files import may_be_test
 from apicompat.system import quoting
 from apicompat.system.errors import ApicompatError
@@ -197,11 +197,13 @@ def _result_of(
             return Result(request.package, _probe(asked, checkout, advise, progress)[0], advise)
         earlier = None
         if may_reuse and kept and kept.has_same_surroundings and kept.lines.basis:
-            asked, earlier = asked._replace(edited=kept.changed_files), kept.lines
+            asked, earlier = asked._replace(edited=kept.changed_files), Earlier(kept.lines)
         lines, footprint = _probe(asked._replace(watch=True), checkout, advise, progress, earlier)
+        if earlier:
+            lines = earlier.completing(lines)
         if footprint:
             keep_snapshot(cache, key, lines, footprint, python, started, copy)
-        return Result(request.package, lines, advise, ask_again=ask)
+        return Result(request.package, lines, advise, ask_again=ask, earlier=earlier)
 
     if cache and kept and kept.still_holds(cache, checkout.facts, python):
         lines = copy.from_kept(kept.lines) if copy else kept.lines
@@ -238,7 +240,7 @@ def _probe(
     checkout: Checkout,
     how_to_see: Callable[[str], str],
     progress: Progress,
-    earlier: ResultLines | None = None,
+    earlier: Earlier | None = None,
 ) -> tuple[ResultLines, Footprint | None]:
     from apicompat.sides.probe_process import MissingModuleError, run_probe
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -26,6 +27,9 @@ class ModuleName(NamedTuple):
         return ".".join([*parts, self.name] if self.name else parts)
 
 
+_shared_name = functools.cache(ModuleName)  # one that is shared is stored and loaded once
+
+
 def bound_name(alias: ast.alias) -> str:
     """`import a.b` binds `a`."""
     return alias.asname or alias.name.partition(".")[0]
@@ -34,7 +38,7 @@ def bound_name(alias: ast.alias) -> str:
 def bound_object(statement: ImportNode, alias: ast.alias) -> tuple[ModuleName, str | None]:
     """The module, and the attribute that is taken from it unless the module itself is bound."""
     if isinstance(statement, ast.ImportFrom):
-        return ModuleName(statement.module or "", statement.level), alias.name
+        return _shared_name(statement.module or "", statement.level), alias.name
     return ModuleName(alias.name if alias.asname else bound_name(alias)), None
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import ast
 import hashlib
 import re
+import struct
 from collections.abc import Collection
 from typing import NamedTuple
 
 from .syntax import FunctionNode, docstring_line, first_line, statements_in
 
 _DIGEST_SIZE = 12
+_BODY = struct.Struct(f"<II{_DIGEST_SIZE}s")  # a function's first and last lines, and a digest
 _ONLY_A_COMMENT = re.compile(rb"\s*($|#(?!.*(\"{3}|'{3})))")  # with those, it may end a string
 
 
@@ -18,7 +20,7 @@ class Outline(NamedTuple):
     """Digests of a file's text, which tell what an edit has touched with no copy of the file."""
 
     outside_bodies: bytes = b""
-    bodies: tuple[tuple[int, int, bytes], ...] = ()  # with each function's first and last lines
+    bodies: bytes = b""  # packed, since every run loads them and few read them
 
 
 def outline_of(module: ast.Module, lines: list[bytes]) -> Outline:
@@ -34,10 +36,10 @@ def outline_of(module: ast.Module, lines: list[bytes]) -> Outline:
             statements += statements_in(statement.body)
         elif isinstance(statement, FunctionNode) and (start := _start_of_body(statement, lines)):
             end = statement.end_lineno or start
-            bodies.append((first, end, _digest(lines[start - 1 : end])))
+            bodies.append(_BODY.pack(first, end, _digest(lines[start - 1 : end])))
             _take_out_comments_above(start, outside)
             outside[start - 1 : end] = [None] * (end - start + 1)
-    return Outline(_digest([line for line in outside if line is not None]), tuple(bodies))
+    return Outline(_digest([line for line in outside if line is not None]), b"".join(bodies))
 
 
 def _start_of_body(function: FunctionNode, lines: list[bytes]) -> int | None:
@@ -64,7 +66,8 @@ def differ_in_idle_bodies(old: Outline, new: Outline, lines_run: Collection[int]
     """Or not at all."""
     if old.outside_bodies != new.outside_bodies or len(old.bodies) != len(new.bodies):
         return False
-    for (first, last, before), (_, _, after) in zip(old.bodies, new.bodies, strict=True):
+    pairs = zip(_BODY.iter_unpack(old.bodies), _BODY.iter_unpack(new.bodies), strict=True)
+    for (first, last, before), (_, _, after) in pairs:
         if before != after and any(first <= line <= last for line in lines_run):
             return False
     return True
