@@ -38,10 +38,11 @@ def find_footprint(loader: Loader) -> Footprint | None:
     folders = _absolute([*sys.path, *sys.path_importer_cache, site.USER_SITE])
     folders += sorted(RECORD.searched_folders.difference(folders))
     environment = os.path.join(sys.prefix, "pyvenv.cfg")
-    imported = _absolute(map(file_of, modules.values()))
-    possible_files = {*imported, *_absolute([*loader.cache.loaded, environment])}
+    others = [each for name, each in modules.items() if top_level(name) != top_level(__name__)]
+    imported = _beyond_the_interpreter(map(file_of, others))
+    possible_files = {*imported, *_absolute([*loader.cache.loaded, environment, os.__file__])}
     files = set(filter(os.path.isfile, [*possible_files, *folders]))  # a "folder" may be a zip
-    files.update(_absolute(RECORD.files_run))  # one that has gone since must count
+    files.update(_beyond_the_interpreter(RECORD.files_run))  # one that has gone since must count
     trees = _trees(loader.package, modules)
     if _has_compiled_code(modules):  # it may have been handed a file, and opened that unseen
         files.update(file for tree in trees for file in _data_below(tree))
@@ -54,6 +55,14 @@ def find_footprint(loader: Loader) -> Footprint | None:
         variables=None if RECORD.has_listed_variables else sorted(RECORD.variables),
         editable=_editable(loader) if has_seen_all_bodies() else {},
     )
+
+
+def _beyond_the_interpreter(files: Iterable[object]) -> Iterator[str]:
+    """The standard library changes as a whole, so the interpreter and `os` stand for all of it."""
+    library = os.path.join(os.path.dirname(os.__file__), "")
+    for file in _absolute(files):
+        if not file.startswith(library) or "-packages" in file.removeprefix(library):
+            yield file
 
 
 def _can_read_from_outside(extension: str) -> bool:
