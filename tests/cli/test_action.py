@@ -170,8 +170,8 @@ def test_the_old_tests_are_replayed_on_request(action, released):
 def test_minimums_are_checked_on_request(action, released):
     released.write({"pyproject.toml": released.read("pyproject.toml") + 'dependencies = ["click"]'})
     released.run("update")
-    assert "No lower bound" in action(0, MINIMUMS="true")[1]
-    assert "goldens" not in action(0, MINIMUMS="only")[1]
+    assert "No lower bound" in action(2, MINIMUMS="true")[1]
+    assert "goldens" not in action(2, MINIMUMS="only")[1]
     assert "`no-import` forbids" in action(2, MINIMUMS="only", NO_IMPORT="true")[0]
 
 

@@ -23,12 +23,13 @@ RELEASES["1.5"] = RELEASES["1.4"]
 
 @pytest.fixture(scope="module")
 def surroundings(tmp_path_factory):
-    """The index, and an interpreter that has its last release."""
+    """The index, and an interpreter that has the last releases."""
     top = tmp_path_factory.mktemp("minimums")
     wheels = [make_wheel(top / "house", "lib", *each) for each in RELEASES.items()]
+    installed = wheels[-1], make_wheel(top / "house", "sound", "1.0", {"sound/__init__.py": ""})
     make_environment(top / "environment")
     python = str(scripts_of(top / "environment") / "python")
-    subprocess.run([find_uv_bin(), "pip", "install", "-q", "-p", python, wheels[-1]], check=True)
+    subprocess.run([find_uv_bin(), "pip", "install", "-q", "-p", python, *installed], check=True)
     return top / "house", python
 
 
@@ -68,9 +69,51 @@ def test_each_line_gets_the_lowest_version_that_would_do(project, require):
     assert project.report("minimums") == report  # from the cache
     require("lib>=1.4")
     assert "1.4 has all that the code uses of 1.5" in project.run("minimums", "Lib").stdout
-    project.module("import lib")
+
+
+@pytest.mark.parametrize("others", [[], ["sound>=1"]])
+def test_a_lowest_release_that_doesnt_import_is_an_error(project, require, others):
+    project.module("import lib, sound")
+    require("lib>=0.8", *others)
+    result = project.run("minimums", code=2)
+    assert "lib can't be checked below 1.0" in result.stderr and "ImportError" in result.stderr
+    assert "1.0 has all that the code uses" in result.stdout
+    assert "No line needs more" not in result.stdout
+    states = [each["state"] for each in project.report("minimums", code=2)["dependencies"]]
+    assert states == ["failed", *["compared" for _ in others]]
+
+
+def test_it_is_an_error_if_only_the_installed_release_imports(project, require):
+    project.module("import lib\nlib.fetch('a', timeout=1)")
+    require("lib>=0.8,!=1.0,!=1.1,!=1.2,!=1.3,!=1.4")
+    assert "lib can't be checked below 1.5" in project.run("minimums", code=2).stderr
+
+
+def test_an_ignored_finding_doesnt_hide_the_releases_that_were_not_read(project, require):
+    project.module("import lib\nlib.fetch('a', timeout=1)")
     require("lib>=0.8")
-    assert project.run("minimums").stdout.splitlines()[-1].startswith("Not checked: lib below 1.0.")
+    ignoring = '\nseverity.minimum-too-low = "ignore"'
+    project.write({"pyproject.toml": project.read("pyproject.toml") + ignoring})
+    assert "lib can't be checked below 1.0" in project.run("minimums", code=2).stderr
+
+
+def test_a_workspace_has_the_errors_of_its_members(project, require):
+    def member(name, *requirements):
+        head = f'[project]\nname = "{name}"\nversion = "1"\ndependencies = {list(requirements)!r}'
+        project.write({f"{name}/pyproject.toml": head, f"{name}/uv.toml": project.read("uv.toml")})
+        project.write({f"{name}/src/{name}/__init__.py": "import lib, absent"})
+
+    require()
+    project.write({"pyproject.toml": project.read("pyproject.toml") + '\nmembers = ["one", "two"]'})
+    member("one", "lib>=1.4")
+    member("two", "absent>=1")
+    result = project.run("minimums", code=2)
+    assert "two: absent can't be checked" in result.stderr and "none failed" not in result.stdout
+    assert "absent can't be checked" in project.run("minimums", "--format", "junit", code=2).stdout
+    member("two")
+    project.run("minimums")
+    member("one")
+    assert "nothing was checked" in project.run("minimums", code=2).stderr
 
 
 def test_guarded_uses_are_fine(project, require):
@@ -99,12 +142,18 @@ def test_guarded_uses_are_fine(project, require):
 def test_what_is_not_compared_is_listed(project, require):
     project.module("import lib\nlib.fetch('a', timeout=1)")
     require("lib", "old>=1; python_version < '3'", extra=["fast>=1"])
-    assert project.run("minimums").stdout.splitlines() == [
+    result = project.run("minimums", code=2)
+    assert "nothing was checked" in result.stderr
+    assert result.stdout.splitlines() == [
         "No lower bound, so not compared: lib.",
         "Optional, and not installed, so not compared: fast.",
         "There is nothing to compare.",
     ]
     assert "declares no dependency 'old'" in project.error("minimums", "old")
+    project.module("import lib, sound")
+    require("lib", "sound>=1")
+    assert "No lower bound, so not compared: lib." in project.run("minimums").stdout
+    assert "nothing was checked" in project.run("minimums", "lib", code=2).stderr
 
 
 def test_a_dependency_that_cant_be_checked_is_an_error(project, require):

@@ -312,12 +312,11 @@ def minimums(names: tuple[str, ...], format_name: str, flags: Flags) -> int:
       apicompat minimums
       apicompat minimums click
     """
-    from apicompat.commands.minimums import minimums, require_declared
+    from apicompat.commands.minimums import minimums, require_checked
 
     run = functools.partial(on_checkout(minimums), names=names)
     outcome = run_everywhere("minimums", run, flags, TerminalProgress())
-    require_declared(names, outcome)
-    return print_report(outcome, format_name)
+    return print_report(require_checked(names, outcome), format_name)
 
 
 def _checkout_for_sides(flags: Flags) -> Checkout:

@@ -52,7 +52,8 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
     declared, optional = _declared(checkout, packages, installer.interpreter.markers)
     plain = _for_dependencies(checkout, installer.python)
     findings: list[Finding] = []
-    entries, lines, errors, untried = [], [], [], []
+    entries, lines, errors = [], [], []
+    policy = Policy(checkout.settings)
     for name, requirement in declared.items():
         if names and name not in map(normalized, names):
             continue
@@ -75,15 +76,21 @@ def minimums(checkout: Checkout, progress: Progress, names: Sequence[str]) -> Ou
             entries[-1] |= {"compared": found.compared, "needed": found.needed}
             findings += found.findings
             lines.append(_line_on(name, requirement, record.version, found))
-            if Version(found.compared) > Version(found.lowest):
-                untried.append(f"{name} below {found.compared}")
-    findings = Policy(checkout.settings).apply(findings)
+            # A bound that is known to be too low has to rise past the unread releases anyway.
+            fails = any(each.severity is BREAKING for each in policy.apply(found.findings))
+            if found.problem and not fails:
+                entries[-1]["state"] = "failed"
+                errors.append(
+                    f"{name} can't be checked below {found.compared}, so raise its lower bound "
+                    f"or use an older --python: {found.problem}"
+                )
+    findings = policy.apply(findings)
     findings.sort(key=lambda each: (each.file, each.line))
     return Outcome(
         "minimums",
         findings,
         [each for each in findings if each.severity is BREAKING],
-        summary=[*lines, *_passed_over(entries), *_verdict(findings, bool(lines), errors, untried)],
+        summary=[*lines, *_passed_over(entries), *_verdict(findings, bool(lines), errors)],
         own_errors=errors,
         answer={"dependencies": entries},
     )
@@ -107,12 +114,18 @@ def _state_of(
     return "unused" if provided and imported.isdisjoint(provided) else "compared"
 
 
-def require_declared(names: Sequence[str], outcome: Outcome) -> None:
-    """In a workspace, one member is enough."""
-    known = [each["name"] for each in outcome.answer.get("dependencies", ())]
+def require_checked(names: Sequence[str], outcome: Outcome) -> Outcome:
+    """With an error if nothing was compared. In a workspace, one member is enough."""
+    if outcome.errors:
+        return outcome
+    entries = outcome.answer["dependencies"]
     for name in names:
-        if normalized(name) not in known and not outcome.errors:
+        if not any(each["name"] == normalized(name) for each in entries):
             raise ApicompatError(f"the project declares no dependency {name!r} for this Python")
+    if any(each["state"] == "compared" for each in entries):
+        return outcome
+    error = "nothing was checked: only an imported dependency with a lower bound can be compared"
+    return dataclasses.replace(outcome, own_errors=[error])
 
 
 def _own_files(checkout: Checkout, packages: Sequence[str]) -> list[Path]:
@@ -176,7 +189,7 @@ def _line_on(name: str, requirement: Requirement, installed: str, found: Minimum
     else:
         verdict = f"{found.compared} has all that the code uses of {installed}"
     bounds = [each.version for each in requirement.specifier if each.operator in (">=", "~=")]
-    if Version(found.compared) > Version(found.lowest):
+    if found.problem:
         verdict += f" ({found.lowest} doesn't install or import here)"
     elif found.is_compiled and bounds and Version(found.lowest) > max(map(Version, bounds)):
         verdict += f" (none below {found.lowest} has a wheel for this Python)"
@@ -191,15 +204,11 @@ def _passed_over(entries: Sequence[Mapping[str, str]]) -> list[str]:
     return lines
 
 
-def _verdict(
-    findings: Sequence[Finding], has_compared: bool, errors: Sequence[str], untried: Sequence[str]
-) -> list[str]:
+def _verdict(findings: Sequence[Finding], has_compared: bool, errors: Sequence[str]) -> list[str]:
     if findings:
         return [f"{tally(findings)}: raise the lower bounds, or guard those lines."]
     if errors:
         return []
-    if untried:
-        return [f"Not checked: {some_of(untried)}. Raise that bound, or use an older --python."]
     return [
         "No line needs more than is declared." if has_compared else "There is nothing to compare."
     ]

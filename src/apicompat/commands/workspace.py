@@ -88,7 +88,7 @@ def _merged_lists(outcomes: Sequence[Outcome]) -> dict[str, list[object]]:
 
 def _verdict(members: Sequence[MemberOutcome]) -> str:
     failed = [each.label for each in members if each.outcome.failing]
-    not_run = [each.label for each in members if each.error]
+    not_run = [each.label for each in members if each.errors]
     parts = []
     if failed:
         parts.append(f"{len(failed)} failed ({some_of(failed)})")

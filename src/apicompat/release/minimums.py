@@ -49,6 +49,7 @@ class Minimum(NamedTuple):
     needed: str  # the first from that on which has all that the code uses
     is_compiled: bool
     findings: Sequence[Finding] = ()
+    problem: str = ""  # why the lowest could not be compared
 
 
 def check_minimum(
@@ -79,7 +80,9 @@ def check_minimum(
         firsts = {use: releases.first(version, functools.partial(_serves, use)) for use in uses}
         findings += [_finding(use, record.name, version, first) for use, first in firsts.items()]
         version = max(firsts.values(), key=Version)
-    return Minimum(lowest, compared, version, is_compiled, findings)
+    return Minimum(
+        lowest, compared, version, is_compiled, findings, releases.problems.get(lowest, "")
+    )
 
 
 def _serves(use: Finding, lacking: Sequence[Finding]) -> bool:
@@ -112,6 +115,7 @@ class _Releases:
     installer: Installer
     checkout: Checkout
     progress: Progress
+    problems: dict[str, str] = dataclasses.field(default_factory=dict)  # by version
 
     def __post_init__(self) -> None:
         self.lacking = functools.cache(self._lacking)
@@ -162,6 +166,7 @@ class _Releases:
         if reading.may_pass:
             raise ApicompatError(reading.problem)
         if reading.api is None:
+            self.problems[version] = reading.problem
             return None
         apis = comparable(self._installed_api, reading.api)
         library = Library(*apis, {}, release_in(version), is_downgrade=True)

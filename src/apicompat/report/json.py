@@ -36,8 +36,13 @@ def _report(outcome: Outcome) -> dict[str, object]:
         report["patch"] = outcome.patch.decode(errors="replace")
     if outcome.members:
         report["members"] = [
-            {"member": label, "error": error, "failed": bool(own.failing), **_report(own)}
-            for label, own, error in outcome.members
+            {
+                "member": each.label,
+                "error": "; ".join(each.errors) or None,
+                "failed": bool(each.outcome.failing),
+                **_report(each.outcome),
+            }
+            for each in outcome.members
         ]
     return report
 

@@ -20,8 +20,8 @@ def render(outcome: Outcome) -> str:
     for error in outcome.own_errors:
         _add_result(_add_case(suite, "apicompat", "run"), "error", error)
     for member in outcome.members:
-        if member.error:
-            _add_result(_add_case(suite, member.label, "run"), "error", member.error)
+        for error in member.errors:
+            _add_result(_add_case(suite, member.label, "run"), "error", error)
     if not suite.findall("testcase/failure"):  # the verdict itself, so that no suite is empty
         case = _add_case(suite, "apicompat", outcome.command)
         if outcome.failing:

@@ -35,6 +35,10 @@ class MemberOutcome(NamedTuple):
     outcome: Outcome
     error: str | None = None  # why it could not be run
 
+    @property
+    def errors(self) -> list[str]:
+        return [self.error] if self.error else self.outcome.errors
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -56,7 +60,7 @@ class Outcome:
     @property
     def errors(self) -> list[str]:
         """Those that make the exit code 2, although the rest of the work has been done."""
-        of_members = [f"{each.label}: {each.error}" for each in self.members if each.error]
+        of_members = [f"{each.label}: {error}" for each in self.members for error in each.errors]
         return [*self.own_errors, *of_members]
 
 
