@@ -98,6 +98,52 @@ def test_rst_and_json(changed):
     assert (notes[2]["paths"], notes[2]["replacement"]) == (["pkg.slurp"], "pkg.read")
 
 
+def test_a_long_signature_or_value_is_given_whole(project):
+    signature = (
+        "(address: str, *, connection_timeout: float = 1.0, follow_redirects: bool = True, "
+        "maximum_redirections: int = 3, verify_certificates: bool = True, "
+        "authentication_handler: object = None) -> str"
+    )
+    old = "'Welcome aboard, dearest travellers, and kindly remember everything concerning luggage today'"
+    new = old.replace("luggage", "suitcases")
+    project.module(f"""
+        from typing import overload
+        @overload
+        def fetch{signature}: ...
+        @overload
+        def fetch(address: bytes) -> bytes: ...
+        def fetch(address, **options): ...
+        @overload
+        def load{signature}: ...
+        @overload
+        def load(address: bytes) -> bytes: ...
+        def load(address, **options): ...
+        def greet(text={old}): ...
+    """)
+    project.commit("v1.0.0")
+    project.module(f"""
+        from typing import overload
+        from typing_extensions import deprecated
+        @overload
+        def fetch(address: str) -> str: ...
+        @overload
+        def fetch(address: bytes) -> bytes: ...
+        def fetch(address): ...
+        @overload
+        @deprecated("it is going")
+        def load{signature}: ...
+        @overload
+        def load(address: bytes) -> bytes: ...
+        def load(address, **options): ...
+        def greet(text={new}): ...
+    """)
+    assert [line for line in project.run("notes").stdout.splitlines() if line[:1] == "-"] == [
+        f"- `pkg.fetch`: no overload takes this call of `{signature}` any more.",
+        f"- `pkg.greet`: the default of `text` changed from `{old}` to `{new}`.",
+        f"- `pkg.load`: the overload `{signature}` is now deprecated.",
+    ]
+
+
 def test_the_notes_of_a_tagged_commit_are_that_releases(changed):
     changed.commit("v2.0.0")
     assert "pkg.Mode" in changed.run("notes").stdout

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from apicompat.model.paths import name_of, parent_of
 from apicompat.release.deprecations import Advice, Use, parameters_at, uses_in
 from apicompat.release.policy import MINOR_REMOVAL, removed_uses
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import exact_noun
+from apicompat.resolve.wording import exact_noun, where_they_differ
 
 Section = Literal["breaking", "changed", "deprecated", "added"]
 SECTIONS: tuple[Section, ...] = ("breaking", "changed", "deprecated", "added")
@@ -31,6 +32,7 @@ _WORTH_A_LINE = ("attribute-relaxed", "metadata-changed", "parameter-relaxed", "
 _NO_NEWS = ("base", "metadata", "name", "variadic")  # kinds of their subjects
 _MOST_NAMES = 12
 _MOST_TYPED = 5
+_FEWEST_SHOWN = 20  # characters of anything that a message has cut short
 _GUESS = re.compile(r"; renamed to '(\w+)'\?")
 _CODE = (
     r"`+([^`]+)`+|(?<!\w)'([^'\s]+)'(?!\w)"
@@ -143,12 +145,25 @@ def _note_of(finding: Finding, old: View, new: View) -> Note:
         noun = exact_noun(target.object, in_class=parent_of(target.path) in view.api.classes)
         noun = "constant" if noun == "attribute" and name.isupper() else noun
         return Note(section, (), verb, noun, (path,))
-    message = _GUESS.sub("", finding.message).removesuffix(f" ({MINOR_REMOVAL})")
+    message = _GUESS.sub("", _in_full(finding)).removesuffix(f" ({MINOR_REMOVAL})")
     if repr(name) in message and not finding.old_signature and "." in path:
         message = _capitalised(message.replace(repr(name), f"`{path}`", 1))
         path = ""
     change = _with_code(message, finding.subject.old, finding.subject.new)
     return Note(section, (path,) if path and message[0] != "`" else (), change=change)
+
+
+def _in_full(finding: Finding) -> str:
+    """A message shows only a part of a long signature or value, which is of no use in notes."""
+    message, old, new = finding.message, finding.subject.old, finding.subject.new
+    if old and new:
+        before, after = where_they_differ(old, new)
+        message = message.replace(f"from {before} to {after}", f"from {old} to {new}")
+    for whole in filter(None, (old, new)):
+        start = os.path.commonprefix([whole, message[message.find(whole[:_FEWEST_SHOWN]) :]])
+        if _FEWEST_SHOWN <= len(start) < len(whole):
+            message = message.replace(f"{start}…", whole)
+    return message
 
 
 def _as_users_know_it(path: str) -> str:
