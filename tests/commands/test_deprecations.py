@@ -170,6 +170,18 @@ def test_a_period_of_releases(deprecating):
     assert "in the next major release" in removing(deprecating, "1 major", "1.3.0", code=1)
 
 
+def test_only_the_gate_says_that_a_period_has_passed(deprecating):
+    deprecating.configure('remove-deprecated = "minor"\ndeprecation-period = "2 minor"', "1.2.0")
+    deprecating.module(KEPT)
+    condition = "in a minor release, but only once it has been deprecated for 2 minor releases"
+    assert condition in deprecating.run("check", code=1).stdout
+    assert deprecating.run(*GATE, code=1).stdout.count("'load' was removed") == 1
+    assert condition in deprecating.run("update").stdout
+    assert condition in deprecating.run("diff", "v1.1.0", ".").stdout
+    assert "remove-deprecated allows" not in deprecating.run(*GATE, code=1).stdout
+    assert "allows that in a minor release)" in removing(deprecating, "3 months", "1.2.0", code=0)
+
+
 def test_a_period_of_time(deprecating):
     removing(deprecating, "3 months", "1.2.0", code=0)
     day = datetime.date.today() + datetime.timedelta(days=1)

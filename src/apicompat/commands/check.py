@@ -97,11 +97,13 @@ def _compare(
     findings = []
     if drift.changes.names():
         from apicompat.release.changes import judge_drift
+        from apicompat.release.policy import with_period_unchecked
 
         def load(checkout: Checkout) -> Api:
             return load_live_code(tree.code.packages, checkout, progress).api
 
         findings = judge_drift(drift, tree.checkout, load)
+        findings = with_period_unchecked(findings, tree.checkout.settings)
     elif not drift.other_files:  # or the next run would not mention them
         tree.remember_match(has_older_format=drift.has_older_format)
     return findings, drift.other_files, drift.has_older_format

@@ -11,7 +11,7 @@ from apicompat.project.checkout import Checkout
 from apicompat.release.baseline import choose_sides
 from apicompat.release.changes import with_hidden_breaks
 from apicompat.release.packaging import compare_packaging
-from apicompat.release.policy import Policy
+from apicompat.release.policy import Policy, with_period_unchecked
 from apicompat.release.promises import promises_of
 from apicompat.release.semver import needed_bump
 from apicompat.release.shipping import failed_imports, unimportable, with_failures
@@ -53,6 +53,7 @@ def diff(old: str, new: str, checkout: Checkout, progress: Progress) -> Outcome:
     findings += compare_packaging(before, after)
     promises = promises_of(old_side, before.api, checkout, progress)
     findings = Policy(checkout.settings, before.api, promises).apply(findings)
+    findings = with_period_unchecked(findings, checkout.settings)
     for home in filter(None, homes):
         findings = with_files_renamed(findings, functools.partial(named_from, home))
     outcome = verdict_between("diff", before, after, findings, "The two APIs are the same.")

@@ -28,8 +28,11 @@ def _findings(done: GoldensUpdate) -> list[Finding]:
     if not had_goldens or not done.drift.changes.names():
         return []
     from apicompat.release.changes import judge_drift
+    from apicompat.release.policy import with_period_unchecked
 
-    return with_short_files(judge_drift(done.drift, done.tree.checkout))
+    checkout = done.tree.checkout
+    findings = judge_drift(done.drift, checkout)
+    return with_short_files(with_period_unchecked(findings, checkout.settings))
 
 
 def _summary(done: GoldensUpdate) -> list[str]:

@@ -165,6 +165,20 @@ class Policy:
         return bool(uses) and all(is_deprecated(use, self._view) for use in uses)
 
 
+def with_period_unchecked(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
+    """Only the gate counts `deprecation-period`, so no other command may promise a removal."""
+    if not settings.deprecation_period:
+        return list(findings)
+    note = (
+        f"{MINOR_REMOVAL}, but only once it has been deprecated for {settings.deprecation_period}, "
+        "which `apicompat check --against` checks"
+    )
+    return [
+        dataclasses.replace(each, message=each.message.replace(MINOR_REMOVAL, note))
+        for each in findings
+    ]
+
+
 def removed_uses(finding: Finding) -> list[Use]:
     """None unless it is a removal."""
     if finding.rule not in _REMOVALS and finding.rule not in _REMOVALS_OF_A_USE:
