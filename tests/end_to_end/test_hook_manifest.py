@@ -32,5 +32,6 @@ def test_each_hook_fails_on_a_break(released):
     released.module("")
     released.git("add", "-A")
     said = released.call(*PRE_COMMIT, "run", code=1).stdout
-    assert said.count("...Failed") == 2 and "pkg.fetch" in said
+    assert said.count("...Failed") == 3 and "pkg.fetch" in said
+    assert "nothing was checked" in said  # by `minimums`, since the project has no dependency
     assert "pkg.-client.pbtxt" not in released.goldens()
