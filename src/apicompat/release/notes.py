@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from apicompat.model.paths import name_of, parent_of
 from apicompat.release.deprecations import Advice, Use, parameters_at, uses_in
 from apicompat.release.policy import MINOR_REMOVAL, removed_uses
 from apicompat.resolve.view import View
-from apicompat.resolve.wording import exact_noun, where_they_differ
+from apicompat.resolve.wording import exact_noun, first_difference, where_they_differ
 
 Section = Literal["breaking", "changed", "deprecated", "added"]
 SECTIONS: tuple[Section, ...] = ("breaking", "changed", "deprecated", "added")
@@ -160,9 +159,9 @@ def _in_full(finding: Finding) -> str:
         before, after = where_they_differ(old, new)
         message = message.replace(f"from {before} to {after}", f"from {old} to {new}")
     for whole in filter(None, (old, new)):
-        start = os.path.commonprefix([whole, message[message.find(whole[:_FEWEST_SHOWN]) :]])
-        if _FEWEST_SHOWN <= len(start) < len(whole):
-            message = message.replace(f"{start}…", whole)
+        shown = first_difference(whole, message[message.find(whole[:_FEWEST_SHOWN]) :])
+        if _FEWEST_SHOWN <= shown < len(whole):
+            message = message.replace(f"{whole[:shown]}…", whole)
     return message
 
 
