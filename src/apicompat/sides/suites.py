@@ -7,7 +7,6 @@ the old source. So there is no other copy that a test could import.
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -121,9 +120,8 @@ def _copy_of(version: Version, copy: Path, checkout: Checkout, progress: Progres
 def _tests_in(project: Path) -> dict[str, bytes]:
     """With their helpers, by their paths from the project."""
     tests = {}
-    for folder, folders, names in os.walk(project):
-        folders[:] = sorted(each for each in folders if not is_environment(Path(folder, each)))
-        for file in (Path(folder, name) for name in sorted(names) if name.endswith(".py")):
+    for folder, names in layout.walk(project, lambda each: not is_environment(each)):
+        for file in (folder / name for name in names if name.endswith(".py")):
             path = file.relative_to(project).as_posix()
             if "test" in path.lower() and file.is_file():
                 tests[path] = read_bytes(file)
