@@ -12,8 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from apicompat.system.errors import ApicompatError
-from apicompat.system.files import decode
+from apicompat.system.files import text_of
 
 DOCS_FOLDER = re.compile(
     r"(api|user|dev)?[-_]?docs?([-_]\w+)?|documentation|examples?|man(ual)?|website"
@@ -128,10 +127,7 @@ def read_documentation(files: Mapping[str, bytes]) -> Documentation:
 
 
 def _text_of(name: str, data: bytes) -> str:
-    try:
-        text = decode(data, name)
-    except ApicompatError:  # names are still legible in another encoding, or an unfinished merge
-        text = data.decode(errors="replace")
+    text = text_of(data)  # names are still legible in another encoding, or an unfinished merge
     if not name.endswith(".ipynb"):
         return text
     try:

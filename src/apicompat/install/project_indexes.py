@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import codecs
 import os
 import re
 import shlex
@@ -34,7 +33,7 @@ from apicompat.install.indexes import (
 from apicompat.project.metadata_files import read_pyproject
 from apicompat.project.tables import as_list, lookup, table_at
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import read_bytes, read_toml_if_any, shown
+from apicompat.system.files import read_bytes, read_toml_if_any, shown, text_of
 
 _POETRY_PRIORITIES = ("default", "primary", "secondary", "supplemental")
 _PDM_VARIABLES = ("url", "username", "password", "verify_ssl")
@@ -162,9 +161,7 @@ def _option_lines(file: Path, seen: set[Path]) -> Iterator[tuple[argparse.Namesp
     for names in _REPEATED_OPTIONS:
         parser.add_argument(*names, action="append", default=[])
     seen.add(file.resolve())
-    data = read_bytes(file)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # from PowerShell's `>`
-    text = "\n".join(data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines())
+    text = "\n".join(text_of(read_bytes(file)).splitlines())
     for written in _COMMENT.sub("", text).replace("\\\n", "").splitlines():
         line = _VARIABLE.sub(lambda variable: _expanded(variable[0]), written).strip()
         if not line.startswith("-"):

@@ -20,17 +20,20 @@ _TEMPORARY_SUFFIX = ".apicompat-tmp"
 _CONFLICT = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 
 
+def text_of(data: bytes, errors: str = "replace") -> str:
+    """The text of a file with any BOM and any line ends."""
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # from PowerShell's `>`
+    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def decode(data: bytes, label: str) -> str:
-    """The text of a file with any BOM and any line ends. Refuses an unfinished merge."""
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
+    """Like `text_of`, but it refuses another encoding, and an unfinished merge."""
     try:
-        text = data.decode(encoding)
+        text = text_of(data, "strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ApicompatError(f"{label}:{line}: not UTF-8 text") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if conflict := _CONFLICT.search(text):
         line = text.count("\n", 0, conflict.start()) + 1
         raise ApicompatError(f"{label}:{line}: merge-conflict markers")

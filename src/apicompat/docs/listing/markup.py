@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import itertools
 import re
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apicompat.docs.lines import first_indent, indent_of
-from apicompat.system.files import decode, read_bytes, shown
+from apicompat.system.files import decode, read_bytes, shown, text_of
 
 _BULLETS = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]|#\.) +)*")
 _RST_DIRECTIVE = re.compile(r"\.\. +(?:py:)?([\w:.+-]+?) ?::(?: +(.*))?")
@@ -48,9 +47,7 @@ def lines_of(text: str, file: Path, first: int = 1) -> list[Line]:
 
 
 def read_lines(file: Path) -> list[Line]:
-    data = read_bytes(file)
-    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode(errors="replace").encode()  # prose in any encoding can be passed over
+    data = text_of(read_bytes(file)).encode()  # prose in any encoding can be passed over
     return lines_of(decode(data, shown(file)).removesuffix("\n"), file)
 
 
