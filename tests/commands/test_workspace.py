@@ -178,10 +178,13 @@ def test_a_new_setting_at_the_root_excuses_nothing(workspace, text):
     assert ("name-removed", "core.f") in workspace.findings(*GATE, code=None)
 
 
-def test_old_code_is_imported_with_the_siblings_that_it_had(members):
-    members.write({WEB: "from core import g\ndef serve(port): ..."})
+@pytest.mark.parametrize("declared_then", [UV, ""])
+def test_old_code_is_imported_with_the_siblings_that_it_had(members, declared_then):
+    members.write(
+        {WEB: "from core import g\ndef serve(port): ...", "pyproject.toml": declared_then}
+    )
     members.commit("v1")
-    members.write({CORE: "def f(a): ...", WEB: ""})
+    members.write({CORE: "def f(a): ...", WEB: "", "pyproject.toml": UV})
     members.run("init")
     assert members.findings("check", "web", "--against", "v1") == [("name-removed", "web.serve")]
 

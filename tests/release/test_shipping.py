@@ -46,7 +46,7 @@ def test_it_builds_only_after_a_change_and_leaves_nothing_behind(shipped, tmp_pa
     temporary = tmp_path / "temporary"
     temporary.mkdir()
     before = sorted(shipped.root.rglob("*"))
-    assert "has lost nothing, though pkg.tools" in shipped.run(*GATE, TMPDIR=str(temporary)).stdout
+    assert "never shipped: pkg.tools" in shipped.run(*GATE, TMPDIR=str(temporary)).stdout
     assert sorted(shipped.root.rglob("*")) == before and not list(temporary.iterdir())
 
 
@@ -134,3 +134,19 @@ def test_a_dependency_that_the_wheel_does_not_require(diff_with, module):
     file = module.replace(".", "/") + "/__init__.py"
     files = FILES | {file: "import click\n" + FILES[file]}
     assert diff_with(files) == [("wheel-unimportable", module)]
+
+
+@pytest.mark.parametrize("options", [(), ("--no-skip",), ("--with", "dep-1-py3-none-any.whl")])
+def test_a_releases_module_that_needs_an_extra_is_compared(project, options):
+    make_environment(project.root / ".venv", {"dep-1.dist-info/RECORD": "dep.py,,", "dep.py": ""})
+    make_wheel(project.root, "dep", "1", {"dep.py": ""})
+    cli = "import dep\nfor name in {}:\n    globals()[name] = lambda: None\ndel name"
+    files = {"pkg/__init__.py": "", "pkg/cli.py": cli.format(["start", "stop"])}
+    released = make_wheel(project.root / "wheels", "pkg", "1.0.0", files)
+    configure(project)
+    project.write({"docs/intro.md": "`pkg.cli.stop`", "src/pkg/__init__.py": ""})
+    project.module(cli.format(["start"]), "cli")
+    project.commit()
+    project.run("update")
+    findings = project.findings("check", "--against", released, *options)
+    assert findings == [("name-removed", "pkg.cli.stop")]

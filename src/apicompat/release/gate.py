@@ -111,7 +111,7 @@ def compare_with_release(
 
     def read_past(progress: Progress) -> _Past:
         choose = functools.partial(_to_compare, guarded, scope.packages_at(baseline, checkout))
-        return _read_past(baseline, Wanted(choose), checkout, progress)
+        return _read_past(baseline, Wanted(choose, may_borrow=True), checkout, progress)
 
     today, past = at_once(read_today, read_past, progress)
     return _compare_code(past, ledger, *today, checkout, progress)

@@ -68,7 +68,7 @@ def _check_wheel(
     def shortfall_then() -> Shortfall | None:
         """None if it doesn't build."""
         if baseline.revision is None:
-            return Shortfall(failing={path: Skip(why) for path, why in old.skipped.items()})
+            return Shortfall(failing=dict.fromkeys([*old.skipped, *released.borrowers], Skip("")))
         version = released.version.text if released.version else "0"
         try:
             return shortfall_of_wheel(guarded, baseline.revision, version, checkout, progress)
@@ -90,7 +90,10 @@ def _check_wheel(
         findings = [each if each.path in old.modules else _softened(each) for each in findings]
     if findings or not (short := outermost([*now.lacking, *now.failing])):
         return findings, ""
-    return [], f"The wheel has lost nothing, though {some_of(short, 3)} can't be had from it alone."
+    return (
+        [],
+        f"The wheel has lost nothing. Needing an extra, or never shipped: {some_of(short, 3)}.",
+    )
 
 
 def _of_failed_build(

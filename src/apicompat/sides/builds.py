@@ -140,8 +140,11 @@ def _failed_imports(
 
 def _not_required(site: Path, checkout: Checkout) -> list[str]:
     """The top-level modules that can be imported here, and that a user of the wheel may lack."""
+    from apicompat.install.options import release_options
+
     environment = Environment(find_python(checkout))
     requirements = InstallRecord(next(site.glob("*.dist-info"))).requirements()
+    requirements += release_options(checkout.settings).additions
     needs = needs_of(checkout)
     if needs.sibling_paths:  # one that isn't installed has no record of what it requires
         requirements += [each.name for each in needs.dependencies if not each.marker]

@@ -153,7 +153,8 @@ class _Commit:
 
     def _needs(self) -> Needs:
         dependencies = required_dependencies(self._checkout)
-        if not dependencies or (workspace := self._past.workspace) is None:
+        workspace = self._past.workspace or self._today.workspace  # which may be newly declared
+        if not dependencies or workspace is None:
             return Needs(dependencies, [])
         whole, top = self._scratch / "whole", self._revision.top
         whole.mkdir(exist_ok=True)

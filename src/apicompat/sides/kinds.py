@@ -118,6 +118,7 @@ class Wanted(NamedTuple):
     choose: Callable[[Sequence[str]], Sequence[str]] = list  # from the packages that it has
     insides: bool = False  # what its code shows beyond the API, for `impact`
     parsed: ParsedGoldens | None = None  # those of the other side, which need no parsing again
+    may_borrow: bool = False  # a release may import what it lacks from the project's environment
 
 
 class UnimportableReleaseError(ApicompatError):

@@ -6,7 +6,7 @@ The code for commits and for releases is imported only when one is loaded.
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -52,6 +52,7 @@ class Side:
     home: Path | None = None  # where its files lie, if that is not in the project
     skips: Mapping[str, Skip] = field(default_factory=dict)  # of a release or a commit
     contents: Contents | None = None  # goldens have none
+    borrowers: Sequence[str] = ()  # a release's modules that need more than it requires
 
 
 def load_pair(
@@ -86,13 +87,14 @@ def _load_both(
         before, after = read_pair(old, new, wanted, checkout, progress)
         return _release_side(before), _release_side(after)
 
-    wanted = wanted._replace(parsed={})
+    parsed: store.ParsedGoldens = {}
 
     def load(side: SideDescription, progress: Progress) -> Side:
         other = new if side is old else old
+        of_side = wanted._replace(parsed=parsed, may_borrow=side is old)
         if isinstance(side, Release) and isinstance(other, ProjectFolder):
-            return _load_release(side, _checkout_of(other, checkout), wanted, checkout, progress)
-        return load_side(side, wanted, checkout, progress)
+            return _load_release(side, _checkout_of(other, checkout), of_side, checkout, progress)
+        return load_side(side, of_side, checkout, progress)
 
     if isinstance(new, ProjectFolder):  # which is only imported, and so can be stopped at any time
         sides = at_once(partial(load, new), partial(load, old), progress)
@@ -232,7 +234,8 @@ def _release_side(release: ReadRelease) -> Side:
     label = _with_reason(release.side.name, release.side.reason)
     api = release.snapshot.api
     api = dataclasses.replace(api, skipped={**api.skipped, **release.skipped_packages})
-    return Side(label, api, version, release.site, release.snapshot.skips, release.contents)
+    skips = release.snapshot.skips
+    return Side(label, api, version, release.site, skips, release.contents, release.borrowers)
 
 
 def _with_reason(name: str, reason: str | None) -> str:

@@ -36,7 +36,7 @@ def note_idle_settings(
             progress.note(f"the project ships {package} too: add it to `packages`, or `exclude` it")
     for key in GLOB_KEYS:
         for glob in getattr(checkout.settings, key):
-            if any(map(matcher([glob]), unlisted)):
+            if unlisted and any(map(matcher([glob]), unlisted)):
                 continue
             if not all(glob in result.header.unmatched for result in snapshot.results):
                 continue

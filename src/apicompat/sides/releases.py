@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import functools
 import re
 from collections.abc import Mapping, Sequence
@@ -38,8 +39,10 @@ def read_beside_project(
     named: Sequence[str] = checkout.settings.packages
     with contextlib.suppress(ApicompatError):  # goldens need no project
         named = named or choose_packages(project)
-    reader = _Reader(wanted, named, checkout, progress)
-    release = reader.read(side, Environment(find_python(project)).versions_from_an_index())
+    environment = Environment(find_python(project))
+    sites = [each for each in environment.interpreter.import_path if each.endswith("-packages")]
+    reader = _Reader(wanted, named, checkout, progress, sites if wanted.may_borrow else ())
+    release = reader.read(side, environment.versions_from_an_index())
     if release.unimported:
         raise reader.failure_of(next(iter(release.unimported)), release)
     reader.advise(release)
@@ -105,11 +108,17 @@ def _differences(before: ReadRelease, after: ReadRelease) -> list[str]:
 
 class _Reader:
     def __init__(
-        self, wanted: Wanted, named: Sequence[str], checkout: Checkout, progress: Progress
+        self,
+        wanted: Wanted,
+        named: Sequence[str],
+        checkout: Checkout,
+        progress: Progress,
+        borrowed: Sequence[str] = (),
     ) -> None:
-        self._import = functools.partial(
-            import_release, wanted=wanted, named=named, checkout=checkout, progress=progress
-        )
+        self._wanted = wanted
+        self._named = named
+        self._checkout = checkout
+        self._borrowed = borrowed
         self._progress = progress
         self._options = release_options(checkout.settings)
         self._installer = Installer(checkout, progress)
@@ -190,6 +199,27 @@ class _Reader:
                 raise
             return shared
         return shared if shared and len(shared.skips) <= len(own.skips) else own
+
+    def _import(self, side: Release, environment: Environment, scratch: Path) -> ReadRelease:
+        """A module that needs an extra is compared, if the project's environment has that."""
+        read = functools.partial(
+            import_release, side, environment, scratch, self._wanted, self._named
+        )
+        if not self._borrowed:
+            return read(self._checkout, self._progress)
+        no_skip = self._checkout.settings.no_skip
+        alone = read(self._checkout.with_settings(no_skip=False), self._progress)
+        if not alone.skips:
+            return alone
+        try:
+            whole = read(self._checkout, self._progress, self._borrowed)
+        except ApicompatError:
+            if no_skip:
+                raise
+            return alone
+        if not no_skip and len(whole.skips) >= len(alone.skips):
+            return alone
+        return dataclasses.replace(whole, borrowers=[*alone.snapshot.skips, *alone.unimported])
 
     def _install(
         self, side: Release, options: ReleaseOptions, others: Mapping[str, str], scratch: Path

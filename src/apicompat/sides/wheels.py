@@ -46,6 +46,7 @@ class ReadRelease:
     snapshot: Snapshot
     unimported: Mapping[str, MissingModuleError]  # for each minor package that lacks a dependency
     contents: Contents
+    borrowers: Sequence[str] = ()  # modules that don't import with only what it requires
 
     @property
     def skips(self) -> list[Skip]:
@@ -64,8 +65,12 @@ def import_release(
     named: Sequence[str],
     checkout: Checkout,
     progress: Progress,
+    borrowed: Sequence[str] = (),
 ) -> ReadRelease:
-    """The environment lies in `scratch`. `named` packages may be chosen, if it has them."""
+    """The environment lies in `scratch`. `named` packages may be chosen, if it has them.
+
+    What the environment lacks is looked for in the `borrowed` folders.
+    """
     name, settings = normalized(side.distribution), checkout.settings
     distribution = PathDistribution(environment.records()[name].folder)
     files = distribution.files or []
@@ -98,6 +103,7 @@ def import_release(
                 skip_any=skip_any,
                 isolated=True,
                 insides=wanted.insides,
+                sibling_paths=borrowed,
             )
         except MissingModuleError as error:
             is_required = settings.no_skip or settings.packages
