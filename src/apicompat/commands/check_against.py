@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from apicompat.commands.advice import CheckOptions, drift_advice, is_outdated, older_format_notice
-from apicompat.model.findings import Finding, Severity, with_note, worst_first
+from apicompat.model.findings import Finding, Severity, paths_of, with_note, worst_first
 from apicompat.project.checkout import Checkout
 from apicompat.project.settings import Period
 from apicompat.release.baseline import Baseline, choose_baseline
@@ -57,7 +57,7 @@ def _with_users(outcome: Outcome, dependents: Dependents) -> Outcome:
     def noted(finding: Finding) -> Finding:
         if finding.severity is not Severity.BREAKING:
             return finding
-        users = dependents.using([finding.path, *finding.also])
+        users = dependents.using(paths_of(finding))
         return with_note(finding, f"used by {some_of(users) or 'none of the dependents'}")
 
     outcome = with_findings(outcome, noted)

@@ -9,7 +9,7 @@ from apicompat.docs.listing.coverage import Coverage, sphinx_page
 from apicompat.docs.listing.names import ListedName
 from apicompat.docs.listing.reading import names_in_module_docstrings, read_listing
 from apicompat.docs.rules import DOCSTRING_MISSING, LISTING_ENTRY_MISSING, LISTING_ENTRY_UNRESOLVED
-from apicompat.model.findings import ERROR, Finding
+from apicompat.model.findings import ERROR, Finding, paths_of
 from apicompat.model.paths import matcher, within, within_any
 from apicompat.project.checkout import Checkout
 from apicompat.project.packages import choose_packages
@@ -114,7 +114,7 @@ def _would_show(finding: Finding, coverage: Coverage) -> bool:
     """A docstring is missing only where the API reference would show it."""
     if finding.rule != DOCSTRING_MISSING.id:
         return True
-    return any(map(coverage.covers, (finding.path, *finding.also)))
+    return any(map(coverage.covers, paths_of(finding)))
 
 
 def _stale_entries(

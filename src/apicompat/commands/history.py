@@ -8,7 +8,7 @@ from typing import Any
 
 from apicompat.git.history import require_repository
 from apicompat.model.api import Class, Module
-from apicompat.model.findings import Finding, is_about_types
+from apicompat.model.findings import Finding, is_about_types, paths_of
 from apicompat.model.paths import name_of, parent_of, within, within_any
 from apicompat.project.checkout import Checkout, load_checkout
 from apicompat.project.members import choose_members
@@ -166,7 +166,7 @@ def _changes(use: Use, old: View, new: View) -> Iterator[tuple[str, str]]:
         return
 
     def is_about_it(finding: Finding) -> bool:
-        paths = {finding.path, *finding.also}
+        paths = set(paths_of(finding))
         if use.kind and use.name not in finding.subject.names:
             return False
         if has_members and finding.rule in _COMINGS_AND_GOINGS:

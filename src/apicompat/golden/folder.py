@@ -10,7 +10,7 @@ from pathlib import Path
 
 from apicompat.golden import names
 from apicompat.system.errors import ApicompatError
-from apicompat.system.files import decode, read_bytes, shown
+from apicompat.system.files import read_bytes, shown, text_of
 from apicompat.system.windows import unlimited
 
 MANIFEST = "apicompat-manifest.toml"
@@ -38,12 +38,7 @@ class Folder:
 
     def claimed_path(self, name: str) -> str | None:
         """The path that a file declares, if that gives its name: proof that it is a golden."""
-        data = self.files[name]
-        try:
-            text = decode(data, name)
-        except ApicompatError:
-            text = data.decode(errors="replace")
-        for path in _PATH_LINE.findall(text):
+        for path in _PATH_LINE.findall(text_of(self.files[name])):
             if names.is_named_for(name, path):
                 return str(path)
         return None

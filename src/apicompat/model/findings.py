@@ -70,18 +70,19 @@ class Finding:
     old_signature: Signature | None = field(default=None, compare=False, repr=False)
     new_signature: Signature | None = field(default=None, compare=False, repr=False)
     module: str = field(default="", compare=False, repr=False)  # in which `path` lies
-    is_excused: bool = field(
-        default=False, compare=False, repr=False
-    )  # a break of nothing promised
+    is_excused: bool = field(default=False, compare=False, repr=False)  # nothing promised broke
     tests: tuple[str, ...] = ()  # the old ones that show a change of behaviour
     cell: int | None = None  # of a notebook, from 1; `line` is then counted in that
     code: tuple[str, ...] = field(default=(), compare=False, repr=False)  # parts of the message
 
 
+def paths_of(finding: Finding) -> tuple[str, ...]:
+    """Each path where it shows, its own first."""
+    return finding.path, *finding.also
+
+
 def fingerprints(finding: Finding) -> list[Fingerprint]:
-    """One for each path where it shows, its own first."""
-    paths = (finding.path, *finding.also)
-    return [Fingerprint(finding.rule, path, finding.subject) for path in paths]
+    return [Fingerprint(finding.rule, path, finding.subject) for path in paths_of(finding)]
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -42,6 +42,10 @@ def outermost(names: Collection[str]) -> list[str]:
     return sorted(name for name in unique if unique.isdisjoint(upwards_from(parent_of(name))))
 
 
+def is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__")
+
+
 def is_public_path(dotted: str) -> bool:
     return not any(part.startswith("_") for part in dotted.split("."))
 

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..model.identity import address
-from ..model.paths import name_of, parent_of
+from ..model.paths import is_private, name_of, parent_of
 from ..source.changes import Name, holders_in
 from ..source.facts import Binding
 from ..source.scopes import AnyDefinition, Scope, body_of
@@ -30,7 +30,6 @@ from .objects import (
     is_a,
     is_class,
     is_module,
-    is_private,
     is_stdlib,
     module_dict,
     module_name,

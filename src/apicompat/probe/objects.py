@@ -138,10 +138,6 @@ def is_public(name: object) -> bool:
     return type(name) is str and name.isidentifier() and name[0] != "_"
 
 
-def is_private(name: str) -> bool:
-    return name.startswith("_") and not name.endswith("__")
-
-
 def identifiers_in(names: Iterable[object]) -> list[str]:
     return [name for name in list(names) if type(name) is str and name.isidentifier()]
 

@@ -20,7 +20,7 @@ from ..model.api import (
 from ..model.conditions import Condition
 from ..model.identity import address
 from ..model.mentions import Mention
-from ..model.paths import parent_of
+from ..model.paths import is_private, parent_of
 from ..source.definitions import Caller, module_stub
 from ..source.guards import UNTOLD
 from ..source.scopes import AnyDefinition, Scope, definition_of
@@ -40,7 +40,7 @@ from .members.attributes import describe_attribute
 from .members.calls import always_warns
 from .members.described import Described, DescribedMembers, merged, merged_class
 from .members.functions import describe_function, is_routine
-from .objects import CONSTRUCTORS, abstract_names, is_class, is_module, is_private, module_name, mro
+from .objects import CONSTRUCTORS, abstract_names, is_class, is_module, module_name, mro
 from .package import Package
 from .unexported import Mentions, Reach
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from apicompat.model.api import Api
-from apicompat.model.findings import BREAKING, Finding, Subject, worst_first
+from apicompat.model.findings import BREAKING, Finding, Subject, paths_of, worst_first
 from apicompat.model.paths import matcher
 from apicompat.project.checkout import Checkout
 from apicompat.release.policy import Policy
@@ -72,7 +72,7 @@ def with_hidden_breaks(
     paths = []
     for finding in findings:
         if finding.rule == NAME_UNEXPORTED.id:
-            for path in (finding.path, *finding.also):
+            for path in paths_of(finding):
                 if path not in old.modules and view.resolve(path) is None:
                     paths.append(path)
     if not paths or not trust.may_import():

@@ -13,6 +13,7 @@ from apicompat.model.findings import (
     WARNING,
     Finding,
     Severity,
+    paths_of,
     rank,
     with_note,
     worst_first,
@@ -70,7 +71,7 @@ class Policy:
     def _levels_of(self, finding: Finding) -> set[str]:
         if finding.rule not in self._levels:
             return {finding.severity}
-        return {self._level(finding, path) for path in (finding.path, *finding.also)}
+        return {self._level(finding, path) for path in paths_of(finding)}
 
     def _judge(self, finding: Finding) -> Finding | None:
         if finding.rule in self._levels:
@@ -95,7 +96,7 @@ class Policy:
         return self._promises is None or self._promises.covers(finding)
 
     def _has_own_level(self, finding: Finding) -> bool:
-        paths = (finding.path, *finding.also)
+        paths = paths_of(finding)
         return any(any(map(matches, paths)) for matches, _ in self._levels.get(finding.rule, ()))
 
     def is_minor_removal(self, finding: Finding) -> bool:
@@ -183,7 +184,7 @@ def removed_uses(finding: Finding) -> list[Use]:
     """None unless it is a removal."""
     if finding.rule not in _REMOVALS and finding.rule not in _REMOVALS_OF_A_USE:
         return []
-    return [use for path in (finding.path, *finding.also) for use in uses_in(finding, path)]
+    return [use for path in paths_of(finding) for use in uses_in(finding, path)]
 
 
 def _has_mark(api_object: ApiObject) -> bool:

@@ -9,7 +9,7 @@ import functools
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from apicompat.docs.mentions import (
     Documentation,
@@ -19,7 +19,7 @@ from apicompat.docs.mentions import (
     site_of_docs,
 )
 from apicompat.model.api import Api, Attribute, Class, alias_of
-from apicompat.model.findings import Finding
+from apicompat.model.findings import Finding, paths_of
 from apicompat.model.paths import (
     is_public_path,
     matcher,
@@ -102,9 +102,9 @@ class Promises:
         if finding.rule in _NEVER_EXCUSED:
             return True
         is_about_a_name = finding.rule in _ABOUT_A_NAME
-        return self.has([finding.path, *finding.also], as_names=is_about_a_name)
+        return self.has(paths_of(finding), as_names=is_about_a_name)
 
-    def has(self, paths: list[str], *, as_names: bool = False) -> bool:
+    def has(self, paths: Sequence[str], *, as_names: bool = False) -> bool:
         """Whether any is promised: as a name, or as the object that some promised name gives."""
         if self._why_off or any(
             each in self._packages or self._is_included(each) for each in paths
@@ -175,7 +175,7 @@ class Promises:
         paths = (path for path in self._paths_in(mentions) if within(parent_of(path), package))
         return not all(_ABOUT_THE_RELEASE.fullmatch(name_of(path)) for path in paths)
 
-    def _packages_of(self, paths: list[str]) -> list[str]:
+    def _packages_of(self, paths: Sequence[str]) -> list[str]:
         return [each for each in self._packages if any(within(path, each) for path in paths)]
 
     @functools.cached_property

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from apicompat.git.repository import work_tree_top
 from apicompat.golden import store
 from apicompat.model.api import Api
-from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, with_note, worst_first
+from apicompat.model.findings import BREAKING, COMPATIBLE, Finding, paths_of, with_note, worst_first
 from apicompat.model.formats import are_alike
 from apicompat.model.paths import upwards_from
 from apicompat.project.checkout import Checkout
@@ -57,14 +57,14 @@ def _judged_by(
     released: Api, tag: str, findings: Sequence[Finding], code: Api, settings: Settings
 ) -> list[Finding]:
     """A break of the goldens is harmless where the code breaks nothing of the release."""
-    broken = set()
+    broken: set[str] = set()
     for finding in Policy(settings, released).apply(compare(released, code)):
         if finding.severity is BREAKING or finding.rule == NAME_UNEXPORTED.id:
-            broken.update([finding.path, *finding.also])
+            broken.update(paths_of(finding))
     view = View(released)
     judged = []
     for finding in findings:
-        paths = [finding.path, *finding.also]
+        paths = paths_of(finding)
         if finding.severity is BREAKING and not any(_is_hit(each, broken, view) for each in paths):
             harmless = with_note(finding, f"that was never released: it is newer than {tag}")
             finding = dataclasses.replace(harmless, severity=COMPATIBLE, example=None)

@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
 from apicompat.model.findings import Rule
-from apicompat.model.paths import name_of
-from apicompat.replay.naming import is_private
+from apicompat.model.paths import is_private, name_of
 from apicompat.replay.records import UNNAMED, Call, Trace
 from apicompat.replay.rules import NOW_RAISES, RAISES_DIFFERENTLY, RESULT_CHANGED
 from apicompat.replay.values import Value

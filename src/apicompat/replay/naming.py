@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..model.paths import name_of, parent_of
+from ..model.paths import is_private, name_of, parent_of
 from .records import UNNAMED, Form
 from .values import enclosed_by, own_attributes
 
@@ -111,10 +111,6 @@ def _runs(function: types.FunctionType, callee: Callee) -> bool:
 def _public_members(cls: type) -> dict[str, Any]:
     members = {name: each for base in reversed(cls.__mro__) for name, each in vars(base).items()}
     return {name: each for name, each in members.items() if not is_private(str(name))}
-
-
-def is_private(name: str) -> bool:
-    return name.startswith("_") and not name.endswith("__")
 
 
 def _form_of(name: str, member: object) -> Form:

@@ -9,8 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from apicompat.model.paths import name_of
-from apicompat.replay.naming import is_private
+from apicompat.model.paths import is_private, name_of
 from apicompat.resolve.view import View
 from apicompat.source.syntax import parse_module
 

@@ -20,7 +20,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from .naming import Callee, Named, Names, is_private
+from ..model.paths import is_private
+from .naming import Callee, Named, Names
 from .records import Argument, Call, Ending, Passed, Request, Trace
 from .values import UNKNOWN, Value, describe, own_attributes
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from apicompat.model.findings import BREAKING, Finding, Subject, is_about_types
-from apicompat.model.paths import name_of, parent_of
+from apicompat.model.findings import BREAKING, Finding, Subject, is_about_types, paths_of
+from apicompat.model.paths import is_private, name_of, parent_of
 from apicompat.replay.comparison import (
     CONSTRUCTORS,
     Change,
@@ -18,7 +18,6 @@ from apicompat.replay.comparison import (
     compare_traces,
     first_internal,
 )
-from apicompat.replay.naming import is_private
 from apicompat.replay.records import Failure, Result, file_of, is_a_doctest
 from apicompat.replay.rules import RESULT_CHANGED
 from apicompat.replay.wording import IsSpelled, class_name, sentence
@@ -97,7 +96,7 @@ def _excuse_for(failure: Failure, context: Context) -> Excuse | None:
     if any(map(_OF_THE_VERSION.fullmatch, failure.words)) and not about:
         return "version"
     for finding in context.reported:
-        names = {name_of(each) for each in (finding.path, *finding.also)}
+        names = {name_of(each) for each in paths_of(finding)}
         if not is_about_types(finding) and names & (about or {*failure.words}):
             if finding.severity is BREAKING or about or finding.subject.kind == "value":
                 return "reported"
@@ -123,7 +122,7 @@ def _is_reported(change: Change, failure: Failure, context: Context) -> bool:
     changed = {each.name for each in defaults if now.get(each.name) != each.before}
     about = _names_in(failure)
     for finding in context.reported:
-        if paths.isdisjoint((finding.path, *finding.also)):
+        if paths.isdisjoint(paths_of(finding)):
             continue
         kind, names = finding.subject.kind, set(finding.subject.names)
         if change.rule is RESULT_CHANGED:

@@ -14,6 +14,7 @@ from apicompat.model.findings import (
     Finding,
     Rule,
     Subject,
+    paths_of,
     with_note,
     worst_first,
 )
@@ -186,7 +187,7 @@ class Merger:
         earlier = self._by_key.setdefault((finding.rule, finding.subject, key), [])
         for cause in earlier[-_MOST_RELATIVES:]:
             if cause.cls is None or is_related is None or is_related(cause.cls):
-                cause.paths.update([finding.path, *finding.also])
+                cause.paths.update(paths_of(finding))
                 cause.has_other_moves |= is_a_move and finding.message not in cause.finding.message
                 return
         earlier.append(_Cause(finding, cls, set(finding.also)))

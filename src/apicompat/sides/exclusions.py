@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from apicompat.model.api import Api, Attribute, Member, Module, NamespaceT, in_format
 from apicompat.model.formats import are_alike
-from apicompat.model.paths import matcher, name_of, parent_of, within, within_any
+from apicompat.model.paths import is_private, matcher, name_of, parent_of, within, within_any
 from apicompat.probe.result import NOT_COVERED
 from apicompat.resolve.unverified import without_doubtful_changes
 from apicompat.source.unbuilt import has_generated_name
@@ -60,7 +60,7 @@ def _member_at(path: str, api: Api) -> Member | None:
 
 
 def _is_private_duty(member: Member) -> bool:
-    return member.is_abstract and member.name.startswith("_") and not member.name.endswith("__")
+    return member.is_abstract and is_private(member.name)
 
 
 def leave_out(

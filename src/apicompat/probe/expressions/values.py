@@ -7,6 +7,7 @@ import functools
 import re
 from typing import Any, NamedTuple
 
+from ...model.paths import is_private
 from ...model.values import (
     FALSE,
     NONE,
@@ -25,7 +26,6 @@ from ...source.evaluation import CONVERSIONS, TYPING_CASTS, NotConstantError
 from ...source.facts import effective, expression_of
 from ...source.scopes import LOCAL_VARIABLE, AnyDefinition, Origin, Scope
 from ...source.syntax import dotted_parts, parse
-from ..objects import is_private
 from ..package import Package
 from .constants import evaluate, is_version, value_of
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from ...model.conditions import ALWAYS, NEVER, Condition, all_of
 from ...model.identity import address
-from ...model.paths import name_of, parent_of
+from ...model.paths import is_private, name_of, parent_of
 from ...source.facts import FunctionStatement, expression_of
 from ...source.guards import UNTOLD, Choice, varies
 from ...source.names import Source
@@ -48,7 +48,6 @@ from ..objects import (
     abstract_names,
     is_abstract,
     is_class,
-    is_private,
     is_stdlib,
     live_object,
     module_of,
