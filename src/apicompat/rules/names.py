@@ -205,7 +205,7 @@ def _compare_listing(pair: Pair[Member]) -> Iterator[Finding]:
         pair.excuse(f"{name!r} is no longer left out of __all__")
     elif pair.new.unlisted and not pair.old.unlisted:
         message = f"the module still serves {name!r}, but `import *` no longer gives it"
-        if pair.new.deprecated:  # that is how a name is retired
+        if pair.old.deprecated:  # `import *` has warned of it already
             pair.excuse(message)
         else:
             yield NAME_UNEXPORTED.finding(pair.path, message, Subject("listing", (name,)))
