@@ -75,6 +75,31 @@ def test_a_difference_that_the_source_does_not_explain(project):
     )
 
 
+def test_an_alias_that_now_warns_is_told_at_its_module_and_not_put_down_to_the_host(project):
+    project.write({"src/pkg/_impl.py": "class _Folders: ..."})
+    project.module("""
+        from ._impl import _Folders
+        Folders = _Folders
+        Dirs = Folders
+    """)
+    project.run("update")
+    project.module("""
+        import warnings
+        from ._impl import _Folders
+        Folders = _Folders
+
+        def __getattr__(name):
+            if name == "Dirs":
+                warnings.warn("use Folders", DeprecationWarning, stacklevel=2)
+                return Folders
+            raise AttributeError(name)
+    """)
+    report = project.run("check", code=1).stdout
+    assert "pkg.Dirs  src/pkg/__init__.py:1  [deprecation-added]" in report
+    assert "is now recorded as pkg.Folders, not pkg.Dirs" in report
+    assert "If this is intended" in report and "environment" not in report
+
+
 def test_names_taken_from_all_of_a_standard_module_are_no_api(project):
     project.module("""
         import functools, operator

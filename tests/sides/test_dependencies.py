@@ -30,4 +30,4 @@ def test_a_renamed_base_is_named(project):
     project.run("update", "pkg")
     project.write({"src/host/__init__.py": "class Root: ...\nBase = Root"})
     (finding,) = project.report("check", "pkg")["findings"]
-    assert finding["message"] == "it refers to host.Root, which was host.Base"
+    assert finding["message"] == "what it refers to is now recorded as host.Root, not host.Base"

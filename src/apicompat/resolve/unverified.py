@@ -206,5 +206,7 @@ def _is_unexplained(finding: Finding, code: Api) -> bool:
     if holder not in code.hints.unexplained:
         return False
     namespace = code.modules.get(holder) or code.classes.get(holder)
+    if namespace and name in namespace.members and namespace.members[name].deprecated:
+        return False  # a `__getattr__` that warns of a name was written for that name
     is_gone = namespace is not None and name not in namespace.members
     return name in code.hints.unexplained[holder] or (is_gone and finding.path not in code.modules)

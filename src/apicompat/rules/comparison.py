@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from apicompat.model.api import Api, Class, Location, Module
+from apicompat.model.api import Api, Class, Location, Module, alias_of
 from apicompat.model.findings import (
     BREAKING,
     LEFT_OUT_OF_NEW_ALL,
@@ -271,6 +271,8 @@ def with_location(finding: Finding, view: View) -> Finding:
 
 def _location(path: str, view: View, *, is_call: bool) -> Location | None:
     hints = view.api.hints
+    if (member := view.member_at(path)) and member.deprecated and alias_of(member):
+        return None  # its module's `__getattr__` serves it, wherever the object is written
     target = view.resolve(path)
     home = target.path if target else path
     candidates = [path, home]

@@ -102,7 +102,8 @@ class Pair(Generic[T]):
 
     def excuse_moves(self, paths: Iterable[tuple[str, str]], *names: str) -> None:
         """These fields differ only in where things live. Each old path comes with its new one."""
-        moves = [f"it refers to {new}, which was {old}" for old, new in paths if old != new]
+        moved = [(old, new) for old, new in paths if old != new]
+        moves = [f"what it refers to is now recorded as {new}, not {old}" for old, new in moved]
         for reason in moves or ["it refers to something that has another path now"]:
             self.excuse(_Move(reason), *names)
 
