@@ -112,6 +112,20 @@ def test_the_members_key_and_a_root_with_a_package(members):
     assert "'libs/*' in `members` matches no project" in members.error("check")
 
 
+def test_projects_that_lie_deeper_than_a_glob_reaches_are_named(project):
+    add_member(project, "core", {"src/core/__init__.py": "", "demo/app/setup.cfg": ""})
+    project.write({"packages/codecs/yaml/setup.cfg": "", "packages/codecs/yaml/to_yaml.py": ""})
+    project.write({"packages/codecs/yaml/demo/setup.cfg": "", "packages/notes/todo.md": ""})
+    project.write({"pyproject.toml": '[tool.apicompat]\nmembers = ["packages/*"]'})
+    note = 'projects in packages/codecs/yaml; to guard them, add "packages/codecs/*"\n'
+    assert note in project.run("init").stderr
+    assert note in project.run("check").stderr
+    globs = '["packages/*", "packages/codecs/*"]'
+    project.write({"pyproject.toml": f"[tool.apicompat]\nmembers = {globs}"})
+    result = project.run("init")
+    assert "2 members" in result.stdout and "misses" not in result.stderr
+
+
 def test_a_root_that_was_guarded_alone_stays_so_until_init(library):
     library.write({"pyproject.toml": library.read("pyproject.toml") + UV})
     add_member(library, "core", {"src/core/__init__.py": ""})

@@ -15,8 +15,13 @@ from apicompat.project.packages import find_packages
 from apicompat.project.settings import GLOB_KEYS, Flags
 from apicompat.project.shipped import find_shipped
 from apicompat.project.tables import lookup
-from apicompat.project.workspace import Workspace, is_listed_by_key, member_folders
-from apicompat.system.errors import ApicompatError
+from apicompat.project.workspace import (
+    Workspace,
+    is_listed_by_key,
+    member_folders,
+    projects_too_deep,
+)
+from apicompat.system.errors import ApicompatError, some_of
 from apicompat.system.files import shown
 from apicompat.system.progress import Progress
 
@@ -49,6 +54,13 @@ def choose_members(
         return []
     without_packages = dataclasses.replace(flags, packages=())
     below = [member_at(folder, root, without_packages) for folder in all_member_folders(workspace)]
+    if missed := projects_too_deep(workspace, {member.checkout.root for member in below}):
+        folders = [shown(each, root.root) for each in missed]
+        globs = dict.fromkeys(f'"{shown(each.parent, root.root)}/*"' for each in missed)
+        progress.note(
+            f"`members` misses the projects in {some_of(folders, 3)}; to guard them, add "
+            + ", ".join(globs)
+        )
     members = [member for member in below if _is_a_library(member.checkout)]
     if not members:
         return []

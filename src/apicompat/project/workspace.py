@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from apicompat.golden.folder import usual_folder_in
+from apicompat.project.layout import possible_search_paths
 from apicompat.project.metadata_files import has_metadata
 from apicompat.project.tables import lookup, strings, table_at
 from apicompat.system.errors import ApicompatError
@@ -80,14 +81,27 @@ def member_folders(workspace: Workspace) -> list[Path]:
     """Those that hold a project, other than the root."""
     folders: set[Path] = set()
     for pattern in workspace.members:
-        names = glob.glob(pattern, root_dir=workspace.root, recursive=True)
-        found = [Path(os.path.normpath(workspace.root / name)) for name in names]
-        projects = list(filter(_holds_a_project, found))
+        projects = list(filter(_holds_a_project, _matched(workspace, pattern)))
         if not projects and is_listed_by_key(workspace):
             file = shown(workspace.root / "pyproject.toml")
             raise ApicompatError(f"{file}: {pattern!r} in `members` matches no project's folder")
         folders.update(each for each in projects if has_member(workspace, each))
     return sorted(folders - {workspace.root})
+
+
+def projects_too_deep(workspace: Workspace, members: set[Path]) -> list[Path]:
+    """Those that are in no member, and lie below a folder that `members` matches."""
+    found: set[Path] = set()
+    for pattern in workspace.members if is_listed_by_key(workspace) else ():  # uv refuses its own
+        for folder in _matched(workspace, pattern):
+            if folder != workspace.root and members.isdisjoint((folder, *folder.parents)):
+                found.update(filter(_holds_a_project, possible_search_paths(folder, depth=3)))
+    return sorted(each for each in found - members if (found | members).isdisjoint(each.parents))
+
+
+def _matched(workspace: Workspace, pattern: str) -> list[Path]:
+    names = glob.glob(pattern, root_dir=workspace.root, recursive=True)
+    return [Path(os.path.normpath(workspace.root / name)) for name in names]
 
 
 def _holds_a_project(folder: Path) -> bool:
