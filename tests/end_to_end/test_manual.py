@@ -105,15 +105,15 @@ def write_as_shown(project, name, text):
     project.write({name: text})
 
 
-def run(project, line, code):
+def run(project, line, code, cwd):
     program, *words = shlex.split(line, comments=True)
     if program == "uv":
-        return project.call(find_uv_bin(), *words, code=code)
-    return {"git": project.git, "apicompat": project.run}[program](*words, code=code)
+        return project.call(find_uv_bin(), *words, code=code, cwd=cwd)
+    return {"git": project.git, "apicompat": project.run}[program](*words, code=code, cwd=cwd)
 
 
-def run_as_shown(project, line, shown):
-    result = run(project, line, int(line.partition("# exits ")[2] or 0))
+def run_as_shown(project, line, shown, cwd):
+    result = run(project, line, int(line.partition("# exits ")[2] or 0), cwd)
     pattern = "".join(
         r"(.*\n)*" if each == "...\n" else ".*".join(map(re.escape, each.split("...")))
         for each in shown.splitlines(keepends=True)
@@ -135,9 +135,13 @@ def test_each_command_prints_what_the_page_shows(page, indexes, project):
     assert "console" in dict(blocks_of(page))
     for language, text in blocks_of(page):
         if language == "console":
+            cwd = "."
             for command in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 line, _, shown = command.partition("\n")
-                run_as_shown(project, line, shown)
+                if line.startswith("cd "):  # for the rest of this block
+                    cwd = line.removeprefix("cd ")
+                else:
+                    run_as_shown(project, line, shown, cwd)
         elif name := re.match(r"# (\S+\.\w+)\n", text):
             write_as_shown(project, name[1], text)
 
