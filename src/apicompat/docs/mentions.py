@@ -38,6 +38,7 @@ _CURRENT_MODULE = re.compile(r"currentmodule(::|\}).*")
 _MODULE = re.compile(rf":mod:`[~.]*({_NAME})`|`({_NAME})`+ +(?:sub)?module|[Mm]odule +`+({_NAME})`")
 _ROW = re.compile(rf"^ +~?({_NAME}) *$", re.MULTILINE)
 _CHAIN = re.compile(rf"(?<![\w/-])({_NAME})((?:[.:]{_NAME})*)")
+_DOTTED = re.compile(rf"(?<![\w/-]){_NAME}(?:[.:]{_NAME})+")
 # What stands before or after a word that is code, and what stands around one that is a whole entry.
 _BEFORE_CODE = re.compile(r"([`@~.>\[]|:: +|\} +|\| *)$")
 _AFTER_CODE = re.compile(r"[`(<]")
@@ -116,9 +117,9 @@ def read_documentation(files: Mapping[str, bytes]) -> Documentation:
         if kind == "settings":
             is_generated = is_generated or bool(_GENERATOR.search(text))
         elif kind == "code":  # in which any word may be a variable's name
-            everywhere.dotted.update(mentions_in(text).dotted)
+            everywhere.dotted.update(dotted_names_in(text))
         elif kind == "history":
-            everywhere.in_passing.update(mentions_in(text).dotted)
+            everywhere.in_passing.update(dotted_names_in(text))
         else:
             is_generated = is_generated or bool(_RECURSIVE.search(text))
             (in_pages if kind == "page" else everywhere).update(mentions_in(text))
@@ -137,23 +138,36 @@ def _text_of(name: str, data: bytes) -> str:
 
 
 def mentions_in(text: str) -> Mentions:
-    mentions = Mentions()
     text = text.replace("\\_", "_")  # as Markdown may escape it
-    for module, names in _IMPORT.findall(text):
-        for name in re.findall(rf"{_NAME}|\*", names):
-            mentions.dotted.add(module if name == "*" else f"{module}.{name}")
+    mentions = Mentions(dotted_names_in(text))
     mentions.modules.update(filter(None, (name for each in _MODULE.findall(text) for name in each)))
     if "autosummary" in text:  # whose rows may be modules below the current one
         mentions.modules.update(_ROW.findall(text))
-    # Neither of these lists its module.
-    for line in _CURRENT_MODULE.sub("", _IMPORT.sub("", text)).splitlines():
+    for line in _less_imports(text).splitlines():
         for match in _CHAIN.finditer(line):
-            is_an_ini_section = ":" in match[2] and line.endswith("[", 0, match.start())
-            if match[2] and not is_an_ini_section:
-                mentions.dotted.add(match[0].replace(":", "."))
             if match[2] or _is_code(match, line):
                 mentions.bare.add(match[1])
     return mentions
+
+
+def dotted_names_in(text: str) -> set[str]:
+    """The same as `Mentions.dotted`, in far less time."""
+    text = text.replace("\\_", "_")
+    dotted = set()
+    for module, names in _IMPORT.findall(text):
+        for name in re.findall(rf"{_NAME}|\*", names):
+            dotted.add(module if name == "*" else f"{module}.{name}")
+    text = _less_imports(text)
+    for match in _DOTTED.finditer(text):
+        is_an_ini_section = ":" in match[0] and text.endswith("[", 0, match.start())
+        if not is_an_ini_section:
+            dotted.add(match[0].replace(":", "."))
+    return dotted
+
+
+def _less_imports(text: str) -> str:
+    """Neither an import nor a `currentmodule` lists its module."""
+    return _CURRENT_MODULE.sub("", _IMPORT.sub("", text))
 
 
 def _is_code(match: re.Match[str], line: str) -> bool:

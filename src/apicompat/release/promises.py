@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from apicompat.docs.mentions import (
     Documentation,
     Mentions,
+    dotted_names_in,
     mentions_in,
     read_documentation,
     site_of_docs,
@@ -256,13 +257,13 @@ class Promises:
             names = escapes.reached_from(owner, members)
             if SUBCLASSES in names:
                 names |= self._subclasses_of({owner, *names})
-            for name in names:
-                for reached in classes.pop(name, ()):
+            for name in names.intersection(classes):
+                for reached in classes.pop(name):
                     reach.add(reached)
         return reach
 
     def _add_named_in(self, docstrings: list[str], reach: Reach) -> None:
-        dotted = mentions_in("\n".join(docstrings)).dotted
+        dotted = dotted_names_in("\n".join(docstrings))
         for path in self._paths_in(Mentions(in_passing=dotted)):
             reach.add(path)
 
@@ -288,10 +289,8 @@ class Promises:
         for name in short:
             paths = self._by_short_name.get(name, [])
             yield from [each for each in paths if each in self._offered.names] or paths
-        for path in self._api.modules:
-            last_two = ".".join(path.split(".")[-2:])
-            if name_of(path) in mentions.modules or last_two in mentions.dotted:
-                yield path
+        for name in (*mentions.modules, *filter(parent_of, mentions.dotted)):
+            yield from self._modules_by_short_name.get(name, ())
 
     def _longest_known(self, dotted: str) -> str | None:
         """Less what is inside a class. A name that a module lacks says nothing of the module."""
@@ -311,6 +310,15 @@ class Promises:
             for name in module.members:
                 for short in (name, f"{name_of(module.path)}.{name}"):
                     paths[short].append(f"{module.path}.{name}")
+        return paths
+
+    @functools.cached_property
+    def _modules_by_short_name(self) -> dict[str, list[str]]:
+        """Such as `tools` and `pkg.tools`, for `ns.pkg.tools`."""
+        paths = defaultdict(list)
+        for path in self._api.modules:
+            for short in {name_of(path), ".".join(path.split(".")[-2:])}:
+                paths[short].append(path)
         return paths
 
 

@@ -69,19 +69,25 @@ class Escapes:
         for owner, callee, arguments in self._passed:
             if callee not in self._methods or not callee.startswith("_"):  # a callback, or a hook
                 self._gives[f"{owner}.{_ITSELF}"] |= arguments
+        self._raised = self._followed(self._gives[_RAISED], set())
 
     def reached_from(self, owner: str, members: Iterable[str]) -> set[str]:
         """The names behind these members of the class with this name, or else behind namesakes."""
-        names = self._gives[_RAISED] | self._gives[f"{owner}.{_ITSELF}"]
+        names = set(self._gives[f"{owner}.{_ITSELF}"])
         for member in members:
             names |= self._gives.get(f"{owner}.{member}", self._gives[member])
             names |= self._gives[f"{_ANY_OWNER}.{member}"]
-        pending = list(names)
+        return self._followed(names, self._raised)
+
+    def _followed(self, names: set[str], followed: set[str]) -> set[str]:
+        """With all that they give in turn, and with those that have been followed already."""
+        found = names | followed
+        pending = list(names - followed)
         for each in pending:  # which grows
-            more = self._gives.get(each, set()) - names
+            more = self._gives.get(each, set()) - found
             pending += more
-            names |= more
-        return names
+            found |= more
+        return found
 
     def docstrings_of(self, owner: str, members: Iterable[str]) -> list[str]:
         keys = [f".{owner}", *(f"{owner}.{member}" for member in members)]
