@@ -78,6 +78,21 @@ def test_lines_and_settings_come_out_as_in_a_whole_run(large):
     assert_as_without_a_cache(large, described(large, **settings), **settings)
 
 
+def test_what_a_cached_method_has_answered_is_no_change(large):
+    source = """
+        import functools, os
+        class Memo:
+            @staticmethod
+            @functools.cache
+            def twice(number): return 2 * number
+        Memo.twice(os.getpid())
+    """
+    large.module(source, "memo")
+    described(large)
+    large.module("def first(): ...\n" + large.read("src/pkg/_base.py"), "_base")
+    assert "pkg.memo.Memo" in described(large).header.reused
+
+
 def test_a_namesake_moves_the_unexported_class_that_the_others_name(large):
     large.module(
         BYSTANDERS.replace("_Result", "Result") + "__all__ = [f'B{n}' for n in range(100)]",

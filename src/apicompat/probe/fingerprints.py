@@ -5,6 +5,7 @@ Any module may change any object, so an object's source doesn't tell that.
 
 from __future__ import annotations
 
+import functools
 import gc
 import hashlib
 import types
@@ -41,9 +42,9 @@ from .package import Package
 # Far enough for a dozen wrappers, or for the alias of a field in a table of a model's fields.
 _REACH, _STEP_INTO_AN_OBJECT = 15, 3
 _SCALARS = frozenset(map(address, (str, bytes, int, float, bool, type(None))))
-_LEAST_ADDRESS = (
-    2**32
-)  # an `id()` differs in every run, and only the source gives a value to the API
+# An `id()` differs in every run, and only the source gives a value to the API.
+_LEAST_ADDRESS = 2**32
+_CACHED_FUNCTION = type(functools.cache(len))
 # No description reads these, and some hold much, or what differs in every run.
 _UNREAD = frozenset(
     "__annotations__ __doc__ __firstlineno__ __pydantic_core_schema__ "
@@ -168,7 +169,8 @@ def _of_function(package: Package, function: types.FunctionType, reach: int) -> 
 def _of_object(package: Package, value: Any, reach: int) -> Fingerprint:
     """By what the garbage collector sees in it, so that none of its code is run."""
     keys = dict.keys(value) if is_a(value, dict) else instance_dict(value)
-    held = [*keys, *gc.get_referents(value)]
+    is_cached = type(value) is _CACHED_FUNCTION  # whose answers so far are no part of it
+    held = [*keys, *([instance_dict(value)] if is_cached else gc.get_referents(value))]
     parts = [_of_value(package, each, reach - _STEP_INTO_AN_OBJECT) for each in held]
     if is_a(value, (set, frozenset)):
         parts.sort(key=lambda each: each.digest)

@@ -250,16 +250,19 @@ def _weighed(
             return doubted(finding, "**kwargs hands the old name on")
     if finding.subject.kind == "default" and _is_only_unstated(finding, functions):
         return as_compatible(finding)
-    optional = {each.name for each in old if each.default is not None}
     if finding.subject.kind in ("default", "type") and is_private(names[0]):
-        return as_compatible(finding) if names[0] in optional else finding
+        return as_compatible(finding) if _is_optional(names[0], old) else finding
     if _concerns_only_private_ones(finding, old):
         finding = doubted(finding, PRIVATE_BY_NAME)
         # Some libraries do offer such keywords, to keep them apart from those for `**kwargs`.
-        is_offered = names[0] in optional and not is_operator(function.name)
+        is_offered = _is_optional(names[0], old) and not is_operator(function.name)
         if finding.rule not in _ABOUT_REMOVAL or not is_offered:
             return as_compatible(finding)
     return finding
+
+
+def _is_optional(name: str, parameters: Parameters) -> bool:
+    return any(each.name == name and each.default is not None for each in parameters)
 
 
 def is_nameless(parameters: Parameters, places: Iterable[int]) -> bool:

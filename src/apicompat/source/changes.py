@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import bisect
 import functools
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -119,18 +120,20 @@ def spread(
     changes: Changes, files: Sequence[SourceFile], may_spell: Callable[[SourceFile, str], bool]
 ) -> Changes | None:
     """With all the names whose facts lead to one of these. None if they are very many."""
-    found: Changes = {}
+    found = dict(changes)
     pending = list(changes.items())
-    for name, degree in pending:  # which grows
-        if found.get(name, 0) >= degree:
-            continue
-        found[name] = degree
+    starring = [file for file in files if file.facts.star_imports]
+    for changed, degree in pending:  # which grows
         if len(found) > _MOST_NAMES:
             return None
-        for file in files:
-            pending += _through_star_imports(file, name, degree, files)
-            if may_spell(file, name[1]):
-                pending += _users_in(file, name, degree)
+        reached = [_through_star_imports(file, changed, degree, files) for file in starring]
+        reached += [
+            _users_in(file, changed, degree) for file in files if may_spell(file, changed[1])
+        ]
+        for name, its_degree in itertools.chain(*reached):
+            if its_degree > found.get(name, 0):
+                found[name] = its_degree
+                pending.append((name, its_degree))
     return found
 
 
@@ -138,7 +141,7 @@ def _through_star_imports(
     file: SourceFile, changed: Name, degree: int, files: Sequence[SourceFile]
 ) -> Iterator[tuple[Name, int]]:
     module, name = changed
-    if file.facts.star_imports and module in file.starred:
+    if module in file.starred:
         yield (file.module, name), degree
         for giver in files if name == "__all__" else ():
             if giver.module == module:
