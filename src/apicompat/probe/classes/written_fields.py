@@ -16,7 +16,7 @@ from ...source.facts import Binding, expression_of, is_temporary
 from ...source.scopes import AnyDefinition, ClassDefinition, Definition
 from ...source.statements import Assignment, Declaration
 from ...source.syntax import called_name, keywords_of, parse_optional
-from ..expressions.annotations import type_of_node
+from ..expressions.annotations import type_of_node, type_of_text
 from ..expressions.constants import evaluate
 from ..expressions.values import value_of_node
 from ..forms import model_settings
@@ -35,6 +35,7 @@ class WrittenField(NamedTuple):
     annotation: ast.expr | None
     value: ast.expr | None  # its default, or a call such as `field(default=1)`
     definition: AnyDefinition
+    annotation_text: str | None = None  # if it stands in a class's body
 
 
 def written_fields(package: Package, classes: Sequence[type]) -> dict[str, WrittenField]:
@@ -99,7 +100,7 @@ def _in_body(cls: ClassDefinition) -> dict[str, WrittenField]:
         if binding.annotation or _is_field_call(value):
             annotation = parse_optional(binding.annotation)
             definition = Definition(cls.file, binding)
-            fields[name] = WrittenField(annotation, value, definition)
+            fields[name] = WrittenField(annotation, value, definition, binding.annotation)
     return fields
 
 
@@ -154,6 +155,8 @@ def field_parameter(package: Package, bare: Parameter, field: WrittenField | Non
 def _field_type(package: Package, field: WrittenField | None) -> Type | None:
     if field is None or field.annotation is None:
         return None
+    if field.annotation_text:  # many have the same, and then share one type
+        return type_of_text(package, field.annotation_text, field.definition.scope)
     return type_of_node(package, field.annotation, field.definition.scope)
 
 
