@@ -257,7 +257,7 @@ class Promises:
             names = escapes.reached_from(owner, members)
             if SUBCLASSES in names:
                 names |= self._subclasses_of({owner, *names})
-            for name in names.intersection(classes):
+            for name in classes.keys() & names:
                 for reached in classes.pop(name):
                     reach.add(reached)
         return reach

@@ -90,10 +90,8 @@ def _check_wheel(
         findings = [each if each.path in old.modules else _softened(each) for each in findings]
     if findings or not (short := outermost([*now.lacking, *now.failing])):
         return findings, ""
-    return (
-        [],
-        f"The wheel has lost nothing. Needing an extra, or never shipped: {some_of(short, 3)}.",
-    )
+    paths = some_of(short, 3)
+    return [], f"The wheel has lost nothing. Needing an extra, or never shipped: {paths}."
 
 
 def _of_failed_build(
